@@ -1,0 +1,52 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { basename } from 'node:path';
+import { nodeResolve } from '@rollup/plugin-node-resolve';
+import { dts } from 'rollup-plugin-dts';
+
+// The input is tsc's output: scripts/build.mjs compiles once, and both module formats come from that.
+const compiled = 'build/tsc';
+const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const installedWithUs = Object.keys({ ...dependencies, ...peerDependencies });
+const entryNames = readdirSync('entries').map((file) => basename(file, '.ts'));
+
+// Any other package is bundled, which is how one that is ESM only reaches the CommonJS build.
+const external = (id) =>
+  id.startsWith('node:') || installedWithUs.some((name) => id === name || id.startsWith(`${name}/`));
+
+function onwarn(warning) {
+  if (warning.code !== 'EMPTY_BUNDLE') throw new Error(warning.message);
+}
+
+// One output file a source file lets any bundler drop what an app does not use.
+const modules = (format, extension) => ({
+  format,
+  dir: `dist/${format}`,
+  preserveModules: true,
+  preserveModulesRoot: compiled,
+  generatedCode: 'es2015',
+  // npm leaves folders named node_modules out of a package.
+  entryFileNames: ({ name }) => `${name.replace(/^.*node_modules\//, 'vendor/')}.${extension}`,
+});
+
+const types = (extension) => ({
+  dir: 'dist/types',
+  entryFileNames: `[name].${extension}`,
+  chunkFileNames: `shared-[hash].${extension}`,
+});
+
+export default [
+  {
+    input: entryNames.map((name) => `${compiled}/entries/${name}.js`),
+    output: [modules('esm', 'js'), modules('cjs', 'cjs')],
+    plugins: [nodeResolve()],
+    external,
+    onwarn,
+  },
+  {
+    input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.d.ts`])),
+    output: [types('d.ts'), types('d.cts')],
+    plugins: [dts()],
+    external,
+    onwarn,
+  },
+];

@@ -1,0 +1,3 @@
+export * from './errors.js';
+export * from './options.js';
+export * from './records.js';

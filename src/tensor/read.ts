@@ -1,0 +1,142 @@
+import { describe, isObject, shapeError, typeError } from '../checks/index.js';
+import { fromFloat16Bits, isTypedArray, toNumber } from './elements.js';
+import { readNested } from './read-nested.js';
+import { rowMajorStride, shapeText, sizeOf } from './shape.js';
+import type { NumberArray, TensorLike, View } from './types.js';
+import { forEachRun, rowMajorView } from './view.js';
+
+/** The elements of a tensor, in whatever its library keeps them. */
+export type Store = ArrayLike<unknown> | { readonly length: number; get(index: number): unknown };
+
+/** A tensor as its library holds it: a `View` whose store is not yet known to be a typed array of numbers. */
+export interface StoredTensor extends Omit<View, 'data'> {
+  readonly data: Store;
+}
+
+type Fields = Record<string, unknown>;
+
+/** Whether `value` is one of the kinds of tensor, as opposed to a number or a record. Its contents are not checked. */
+export function isTensor(value: unknown): value is TensorLike {
+  if (typeof value !== 'object' || value === null) return false;
+  if (Array.isArray(value) || isTypedArray(value)) return true;
+  // `data` is not read here: on a GPU tensor that throws.
+  const { shape, dims, ort_tensor: inner } = value as Fields;
+  return ((Array.isArray(shape) || Array.isArray(dims)) && 'data' in value) || isObject(inner);
+}
+
+/** Whether `value` holds named values, as `{loss, acc}` does. */
+export function isRecord(value: unknown): value is Record<string, unknown> {
+  return isObject(value) && !isTensor(value);
+}
+
+/** Reads a number or any tensor, on the same memory where its store is a typed array of numbers. */
+export function readTensor(value: unknown): View {
+  const stored = locateElements(value);
+  return holdsNumbers(stored.data) ? (stored as View) : convert(stored);
+}
+
+/** As `readTensor`, but a number, a boolean or a tensor of rank 0 gives a number. */
+export function readValue(value: unknown): number | View {
+  if (typeof value === 'number') return value;
+  const view = readTensor(value);
+  return view.shape.length === 0 ? view.data[view.offset] : view;
+}
+
+/** Finds a tensor's store and layout. Only numbers, nested arrays and float16 bit patterns are copied. */
+export function locateElements(value: unknown): StoredTensor {
+  if (typeof value === 'number' || typeof value === 'boolean') return rowMajorView(Float64Array.of(Number(value)), []);
+  if (!isTensor(value)) throw typeError(`expected a number or a tensor, got ${describe(value)}`);
+  if (isTypedArray(value)) return { data: value, shape: [value.length], stride: [1], offset: 0 };
+  if (Array.isArray(value)) return readNested(value);
+
+  const fields = value as unknown as Fields;
+  if (typeof fields.dataSync === 'function') return fromTfjs(fields);
+  if (isObject(fields.ort_tensor)) return fromOnnx(fields.ort_tensor);
+  if (!Array.isArray(fields.shape)) return fromOnnx(fields);
+  return checkLayout(fields.data, fields.shape, fields.stride ?? fields.strides, fields.offset);
+}
+
+function fromTfjs(tensor: Fields): StoredTensor {
+  if (tensor.isDisposed) {
+    throw typeError('expected a live tensor, got a disposed one; emit it before dispose() or the end of tf.tidy()');
+  }
+  if (tensor.dtype === 'string' || tensor.dtype === 'complex64') {
+    throw typeError(`expected a tensor of real numbers, got dtype ${tensor.dtype}`);
+  }
+  // Its `strides` lacks the last axis, and its data is always row-major.
+  return checkLayout((tensor.dataSync as () => unknown)(), tensor.shape);
+}
+
+function fromOnnx(tensor: Fields): StoredTensor {
+  const { location = 'cpu', type } = tensor;
+  if (location === 'none') throw typeError('expected a live tensor, got a disposed one; emit it before dispose()');
+  if (location !== 'cpu' && location !== 'cpu-pinned') {
+    throw typeError(`expected a tensor in CPU memory, got one in ${describe(location)}; pipe through readTensors()`);
+  }
+  if (type === 'string' || type === 'int4' || type === 'uint4') {
+    throw typeError(`expected a tensor of numbers of at least 8 bits, got type ${type}`);
+  }
+  const { data } = tensor;
+  const holdsBits = type === 'float16' && data instanceof Uint16Array;
+  return checkLayout(holdsBits ? Float32Array.from(data, fromFloat16Bits) : data, tensor.dims);
+}
+
+function checkLayout(store: unknown, givenShape: unknown, givenStride?: unknown, givenOffset?: unknown): StoredTensor {
+  const data = store as Store;
+  if (typeof data !== 'object' || typeof data?.length !== 'number') {
+    throw typeError(`expected a tensor's data to be an array or a typed array, got ${describe(data)}`);
+  }
+  if (!isIntegerList(givenShape, 0)) {
+    throw shapeError(`expected a shape of whole numbers of at least 0, got ${describe(givenShape)}`);
+  }
+  const shape = givenShape;
+  const size = sizeOf(shape);
+  if (givenStride === undefined && givenOffset === undefined) {
+    if (data.length === size) return { data, shape, stride: rowMajorStride(shape), offset: 0 };
+    throw shapeError(`expected ${size} values for shape ${shapeText(shape)}, got ${data.length}`);
+  }
+
+  // stdlib gives a tensor of rank 0 one stride.
+  const stride = givenStride === undefined || shape.length === 0 ? rowMajorStride(shape) : givenStride;
+  const offset = (givenOffset ?? 0) as number;
+  if (!isIntegerList(stride, -Infinity) || stride.length !== shape.length || !Number.isInteger(offset)) {
+    const got = `${describe(stride)} and ${describe(offset)}`;
+    throw shapeError(`expected a whole stride for each axis of ${shapeText(shape)} and a whole offset, got ${got}`);
+  }
+  let lowest = offset;
+  let highest = offset;
+  for (let axis = 0; axis < shape.length; axis++) {
+    const reach = stride[axis] * (shape[axis] - 1);
+    if (reach < 0) lowest += reach;
+    else highest += reach;
+  }
+  if (size > 0 && (lowest < 0 || highest >= data.length)) {
+    const layout = `shape ${shapeText(shape)}, stride ${shapeText(stride)} and offset ${offset}`;
+    throw shapeError(`expected data at indexes ${lowest} to ${highest} for ${layout}, got ${data.length} values`);
+  }
+  return { data, shape, stride, offset };
+}
+
+function isIntegerList(list: unknown, lowest: number): list is number[] {
+  if (!Array.isArray(list)) return false;
+  for (let index = 0; index < list.length; index++) {
+    if (!Number.isInteger(list[index]) || list[index] < lowest) return false;
+  }
+  return true;
+}
+
+/** Whether a store can be read, and written, in place. */
+export function holdsNumbers(data: Store): data is NumberArray {
+  return isTypedArray(data) && !(data as NumberArray)[Symbol.toStringTag].startsWith('Big');
+}
+
+/** Copies the elements of a plain array, a store with `get`, or an array of 64-bit integers. */
+function convert(stored: StoredTensor): View {
+  const { data, shape } = stored;
+  const elementAt = (index: number): unknown => ('get' in data ? data.get(index) : data[index]);
+  const values = new Float64Array(sizeOf(shape));
+  forEachRun(stored, 0, values.length, (from, step, length, done) => {
+    for (let index = 0; index < length; index++) values[done + index] = toNumber(elementAt(from + index * step));
+  });
+  return rowMajorView(values, shape);
+}

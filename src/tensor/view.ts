@@ -1,0 +1,104 @@
+import { rowMajorStride, sizeOf } from './shape.js';
+import type { NumberArray, View } from './types.js';
+
+export function rowMajorView<Data extends NumberArray>(data: Data, shape: readonly number[]): View<Data> {
+  return { data, shape, stride: rowMajorStride(shape), offset: 0 };
+}
+
+/** The same memory with its axes in the given order. */
+export function permute<Data extends NumberArray>(view: View<Data>, axes: readonly number[]): View<Data> {
+  const shape = axes.map((axis) => view.shape[axis]);
+  return { data: view.data, shape, stride: axes.map((axis) => view.stride[axis]), offset: view.offset };
+}
+
+/** Whether the elements lie side by side in row-major order, from `offset` on. */
+export function isRowMajor({ shape, stride }: View): boolean {
+  let step = 1;
+  for (let axis = shape.length - 1; axis >= 0; axis--) {
+    if (shape[axis] !== 1 && stride[axis] !== step) return false;
+    step *= shape[axis];
+  }
+  return true;
+}
+
+/**
+ * Walks elements `start` to `start + count` of a strided tensor, in row-major order, as evenly spaced runs: each has
+ * `length` elements, `step` apart from index `from` of the store, and `done` elements came before it.
+ */
+export function forEachRun(
+  { shape, stride, offset }: Omit<View, 'data'>,
+  start: number,
+  count: number,
+  visit: (from: number, step: number, length: number, done: number) => void,
+): void {
+  // Trailing axes that continue one another make a single run.
+  let outerRank = shape.length;
+  let runLength = 1;
+  let step = 1;
+  for (; outerRank > 0; outerRank--) {
+    const axis = outerRank - 1;
+    if (runLength === 1) step = stride[axis];
+    else if (shape[axis] !== 1 && stride[axis] !== step * runLength) break;
+    runLength *= shape[axis];
+  }
+
+  for (let done = 0; done < count;) {
+    const inRun = (start + done) % runLength;
+    let from = offset + inRun * step;
+    let outerIndex = (start + done - inRun) / runLength;
+    for (let axis = outerRank - 1; axis >= 0; axis--) {
+      const index = outerIndex % shape[axis];
+      from += index * stride[axis];
+      outerIndex = (outerIndex - index) / shape[axis];
+    }
+    const length = Math.min(runLength - inRun, count - done);
+    visit(from, step, length, done);
+    done += length;
+  }
+}
+
+// Below this, making a subarray costs more than the loop that it saves.
+const SHORTEST_BLOCK_COPY = 32;
+
+/** Copies `count` elements of `view`, from element `start` in row-major order, to the front of `target`. */
+export function gather(view: View, start: number, count: number, target: NumberArray): void {
+  const { data } = view;
+  forEachRun(view, start, count, (from, step, length, done) => {
+    if (step === 1 && length >= SHORTEST_BLOCK_COPY) target.set(data.subarray(from, from + length), done);
+    else for (let index = 0; index < length; index++) target[done + index] = data[from + index * step];
+  });
+}
+
+/** The reverse of `gather`: writes the front of `source` through the strides of `view`. */
+export function scatter(source: NumberArray, view: View, start: number, count: number): void {
+  const { data } = view;
+  forEachRun(view, start, count, (from, step, length, done) => {
+    if (step === 1 && length >= SHORTEST_BLOCK_COPY) data.set(source.subarray(done, done + length), from);
+    else for (let index = 0; index < length; index++) data[from + index * step] = source[done + index];
+  });
+}
+
+/** A row-major copy of the elements, as float64. */
+export function toFloat64(view: View): Float64Array {
+  const values = new Float64Array(sizeOf(view.shape));
+  gather(view, 0, values.length, values);
+  return values;
+}
+
+/** A new array of the same element type. For Node's Buffer, whose constructor is deprecated, a Uint8Array. */
+export function allocateLike<Data extends NumberArray>(data: Data, length: number): Data {
+  const Kind = (data instanceof Uint8Array ? Uint8Array : data.constructor) as new (length: number) => Data;
+  return new Kind(length);
+}
+
+/** A row-major copy with the same element type. */
+export function copyView<Data extends NumberArray>(view: View<Data>): View<Data> {
+  const data = allocateLike(view.data, sizeOf(view.shape));
+  gather(view, 0, data.length, data);
+  return rowMajorView(data, view.shape.slice());
+}
+
+/** Whether float32 holds every value of this element type exactly: float32, float16, and 8- or 16-bit integers. */
+export function fitsFloat32(data: NumberArray): boolean {
+  return data.BYTES_PER_ELEMENT <= 2 || data[Symbol.toStringTag] === 'Float32Array';
+}
