@@ -1,0 +1,79 @@
+// Runs test/**/*.test.ts, or the files and folders named, each file in a process of its own.
+import { spawn } from 'node:child_process';
+import { readdirSync, statSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+
+const FILE_TIME_LIMIT_MS = 300_000;
+const preload = new URL('./preload.mjs', import.meta.url).href;
+const tsconfig = fileURLToPath(new URL('../../test/tsconfig.json', import.meta.url));
+
+function findTests(path) {
+  if (!statSync(path).isDirectory()) return [path];
+  const names = readdirSync(path, { recursive: true }).filter((name) => name.endsWith('.test.ts'));
+  return names.sort().map((name) => join(path, name));
+}
+
+/** A file named `*.portable.test.ts` also runs as under a strict Content-Security-Policy. */
+function jobsOf(file) {
+  const plain = { file, label: file, restricted: false };
+  if (!file.endsWith('.portable.test.ts')) return [plain];
+  return [plain, { file, label: `${file} (no WebAssembly, no code generation)`, restricted: true }];
+}
+
+function runJob({ file, restricted }) {
+  const child = spawn(process.execPath, ['--expose-gc', '--import', preload, file], {
+    env: { ...process.env, TEST_TSCONFIG: tsconfig, TEST_RESTRICTED: restricted ? '1' : '' },
+    stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
+    timeout: FILE_TIME_LIMIT_MS,
+    killSignal: 'SIGKILL',
+  });
+  let output = '';
+  let report = '';
+  child.stdout.on('data', (chunk) => (output += chunk));
+  child.stderr.on('data', (chunk) => (output += chunk));
+  child.stdio[3].on('data', (chunk) => (report += chunk));
+  return new Promise((resolve) => {
+    child.on('close', (code, signal) => resolve({ output, ...judge(report, signal ?? code) }));
+  });
+}
+
+/** uvu's exit code is not enough: a test passes only if the ledger saw it pass. */
+function judge(report, exit) {
+  const { passed = 0, unfinished = [], skipped = [], problems = [] } = report ? JSON.parse(report) : {};
+  const failures = [...unfinished.map((name) => `did not pass: ${name}`), ...problems];
+  if (process.env.CI) failures.push(...skipped.filter((skip) => !skip.allowedInCi).map(describeSkip));
+  if (failures.length === 0 && exit !== 0) failures.push(`the process ended with ${exit}`);
+  if (failures.length === 0 && passed + skipped.length === 0) failures.push('the file holds no test');
+  return { passed, failures, skipped };
+}
+
+const describeSkip = ({ reason }) => `skipped: ${reason}`;
+
+const paths = process.argv.length > 2 ? process.argv.slice(2) : ['test'];
+const jobs = paths.flatMap(findTests).flatMap(jobsOf);
+const total = { passed: 0, failed: 0 };
+const skips = [];
+if (jobs.length === 0) {
+  console.log(`FAIL no test file in ${paths.join(', ')}`);
+  total.failed += 1;
+}
+
+async function work() {
+  for (let job = jobs.shift(); job; job = jobs.shift()) {
+    const started = performance.now();
+    const { output, passed, failures, skipped } = await runJob(job);
+    const seconds = ((performance.now() - started) / 1000).toFixed(1);
+    console.log(`${failures.length > 0 ? 'FAIL' : 'ok  '} ${job.label} (${passed} in ${seconds} s)`);
+    if (failures.length > 0) console.log([output, ...failures.map((failure) => `  ${failure}`)].join('\n'));
+    total.passed += passed;
+    total.failed += failures.length;
+    skips.push(...skipped);
+  }
+}
+
+await Promise.all(Array.from({ length: availableParallelism() }, work));
+for (const skip of new Set(skips.map(describeSkip))) console.log(skip);
+console.log(`${total.passed} passed, ${total.failed} failed${skips.length > 0 ? `, ${skips.length} skipped` : ''}`);
+process.exitCode = total.failed > 0 ? 1 : 0;
