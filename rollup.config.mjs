@@ -1,11 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
+import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { dts } from 'rollup-plugin-dts';
 
 // The input is tsc's output: scripts/build.mjs compiles once, and both module formats come from that.
 const compiled = 'build/tsc';
-const { dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
+const { bin, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const installedWithUs = Object.keys({ ...dependencies, ...peerDependencies });
 const entryNames = readdirSync('entries').map((file) => basename(file, '.ts'));
 
@@ -34,14 +34,22 @@ const types = (extension) => ({
   chunkFileNames: `shared-[hash].${extension}`,
 });
 
+const entries = entryNames.map((name) => `${compiled}/entries/${name}.js`);
+const code = (input, output, plugins = []) => ({
+  input,
+  output,
+  plugins: [nodeResolve(), ...plugins],
+  external,
+  onwarn,
+});
+
+// npm does this when it installs the package, but `npm link` and a rebuilt checkout need it too.
+const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync(bin['rxjs-metrics'], 0o755) };
+
 export default [
-  {
-    input: entryNames.map((name) => `${compiled}/entries/${name}.js`),
-    output: [modules('esm', 'js'), modules('cjs', 'cjs')],
-    plugins: [nodeResolve()],
-    external,
-    onwarn,
-  },
+  // The command is run, never imported, so it needs only one format.
+  code([...entries, `${compiled}/integrations/cli/main.js`], modules('esm', 'js'), [makeCommandExecutable]),
+  code(entries, modules('cjs', 'cjs')),
   {
     input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.d.ts`])),
     output: [types('d.ts'), types('d.cts')],

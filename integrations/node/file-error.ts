@@ -1,0 +1,23 @@
+import { getSystemErrorMap } from 'node:util';
+import { locate } from '../../src/checks/index.js';
+
+/**
+ * Puts `place` (a file, or a call and a file) before the message of one of our errors or of the system's. Node names
+ * no file when a read or a write fails. A system error keeps its `code`, so that callers can test for `ENOENT`.
+ */
+export function fileError(error: unknown, place: string): unknown {
+  const { code, errno, syscall, path } = (error ?? {}) as NodeJS.ErrnoException;
+  const cause = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  if (cause === undefined) return locate(error, place);
+  const message = `${place}: ${code === 'EISDIR' ? 'expected a file, got a folder' : cause} (${code})`;
+  return Object.assign(new Error(message, { cause: error }), { code, syscall, path });
+}
+
+/** Runs `work`, and names `place` in its failure as `fileError` does. */
+export async function withinFile<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw fileError(error, place);
+  }
+}

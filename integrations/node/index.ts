@@ -1,0 +1,2 @@
+export { fileError, withinFile } from './file-error.js';
+export { Input } from './input.js';

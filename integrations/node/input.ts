@@ -1,0 +1,113 @@
+import { randomUUID } from 'node:crypto';
+import { open, rm, type FileHandle } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+
+const CHUNK_BYTES = 1 << 16;
+
+/** A file that can be read at any position, as a pipe cannot. */
+export interface SeekableFile {
+  readonly handle: FileHandle;
+  readonly size: number;
+}
+
+/** The bytes of a file, a pipe or any stream, read from the front and only when asked for. */
+export class Input {
+  /** How many bytes have been taken. */
+  position = 0;
+  /** Read from the source, and not yet taken. */
+  private ahead: Uint8Array = new Uint8Array(0);
+
+  private constructor(
+    private readonly source: AsyncIterator<Uint8Array>,
+    private handle?: FileHandle,
+    /** The length in bytes; not known for a pipe or a stream. */
+    public size?: number,
+  ) {}
+
+  static async open(path: string | URL): Promise<Input> {
+    const handle = await open(path);
+    try {
+      const status = await handle.stat();
+      return new Input(chunksOf(handle), handle, status.isFile() ? status.size : undefined);
+    } catch (error) {
+      await handle.close();
+      throw error;
+    }
+  }
+
+  static of(chunks: AsyncIterable<Uint8Array>): Input {
+    return new Input(chunks[Symbol.asyncIterator]());
+  }
+
+  /** The next `length` bytes, or all that are left, without taking them. */
+  async peek(length: number): Promise<Uint8Array> {
+    while (this.ahead.length < length) {
+      const next = await this.source.next();
+      if (next.done) break;
+      this.ahead = Buffer.concat([this.ahead, next.value]);
+    }
+    return this.ahead.subarray(0, length);
+  }
+
+  /** Takes bytes until `target` is full or there are no more, and says how many it took. */
+  async fill(target: Uint8Array): Promise<number> {
+    let filled = 0;
+    while (filled < target.length) {
+      const chunk = await this.take(target.length - filled);
+      if (!chunk) break;
+      target.set(chunk, filled);
+      filled += chunk.length;
+    }
+    return filled;
+  }
+
+  /** Takes all that is left. No chunk's memory is used again. */
+  async *chunks(): AsyncGenerator<Uint8Array, void> {
+    for (let chunk = await this.take(Infinity); chunk; chunk = await this.take(Infinity)) yield chunk;
+  }
+
+  /** The whole input, for reading at any position. A stream, of which nothing may have been taken, is copied to disk. */
+  async seekable(): Promise<SeekableFile> {
+    if (this.handle && this.size !== undefined) return { handle: this.handle, size: this.size };
+    const path = join(tmpdir(), `rxjs-metrics-${randomUUID()}`);
+    const copy = await open(path, 'wx+', 0o600);
+    try {
+      // Without a name, the copy goes when it is closed, even by a crash.
+      await rm(path);
+      for await (const chunk of this.chunks()) await copy.appendFile(chunk);
+      await this.handle?.close();
+    } catch (error) {
+      await copy.close();
+      throw error;
+    }
+    this.handle = copy;
+    this.size = this.position;
+    return { handle: copy, size: this.size };
+  }
+
+  async close(): Promise<void> {
+    await this.source.return?.();
+    await this.handle?.close();
+  }
+
+  private async take(most: number): Promise<Uint8Array | undefined> {
+    while (this.ahead.length === 0) {
+      const next = await this.source.next();
+      if (next.done) return undefined;
+      this.ahead = next.value;
+    }
+    const chunk = this.ahead.subarray(0, most);
+    this.ahead = this.ahead.subarray(chunk.length);
+    this.position += chunk.length;
+    return chunk;
+  }
+}
+
+async function* chunksOf(handle: FileHandle): AsyncGenerator<Uint8Array, void> {
+  for (;;) {
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafeSlow(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+    if (bytesRead === 0) return;
+    yield buffer.subarray(0, bytesRead);
+  }
+}
