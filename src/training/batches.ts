@@ -1,0 +1,141 @@
+import type { NdArray } from 'ndarray';
+import {
+  aBoolean,
+  anything,
+  aPositiveInteger,
+  checkExclusive,
+  checkOptions,
+  checkValue,
+  describe,
+  getField,
+  isObject,
+  numberRule,
+  oneOf,
+  typeError,
+  within,
+  type Rules,
+} from '../checks/index.js';
+import type { NumberArray, TensorLike } from '../tensor/index.js';
+import { readTable, takeRows, type BatchDtype, type DataSet, type Table } from './data-set.js';
+import { seededRandom, shuffledIndexes } from './shuffle.js';
+
+/** One element type for a whole data set, or one for each of some keys of a record. */
+export type BatchDtypes = BatchDtype | { readonly [key: string]: BatchDtype | undefined };
+
+/** The options of {@link batches}. */
+export interface BatchOptions<Dtype extends BatchDtypes | undefined = BatchDtypes | undefined> {
+  /** The most rows in a batch. Default 32. */
+  readonly batchSize?: number;
+  /** How many times to go through the data; may be `Infinity`. Default 1. */
+  readonly epochs?: number;
+  /** Gives the rows in a new random order in each epoch. */
+  readonly shuffle?: boolean;
+  /** An integer that fixes the shuffle: every iteration then gives the same batches. */
+  readonly seed?: number;
+  /** Makes the sizes differ by at most 1: 10 rows at 8 give 5 + 5, not 8 + 2. Not with `dropLast`. */
+  readonly balance?: boolean;
+  /** Leaves out each epoch's last batch if it is short. */
+  readonly dropLast?: boolean;
+  /** The element type of the batches, as `'float32'` or `{xs: 'float32', ys: 'int32'}`. By default the data's own. */
+  readonly dtype?: Dtype;
+}
+
+type ArrayOf<Dtype> = Dtype extends BatchDtype
+  ? { float32: Float32Array; float64: Float64Array; int32: Int32Array }[Dtype]
+  : NumberArray;
+
+/** Some rows of a data set: an ndarray, or a record of ndarrays with the same keys. */
+export type Batch<Data, Dtype = undefined> = Data extends TensorLike
+  ? NdArray<ArrayOf<Dtype>>
+  : { -readonly [Key in keyof Data]: NdArray<ArrayOf<Key extends keyof Dtype ? Dtype[Key] : Dtype>> };
+
+/** What {@link batches} gives. Each iteration starts from the first batch. */
+export interface Batches<Item> extends Iterable<Item> {
+  /** Batch `index` belongs to epoch `Math.floor(index / batchesPerEpoch)`. */
+  readonly batchesPerEpoch: number;
+}
+
+const batchRules = (): Rules<BatchOptions> => ({
+  batchSize: aPositiveInteger,
+  epochs: numberRule('a positive integer or Infinity', (value) => value > 0 && Math.floor(value) === value),
+  shuffle: aBoolean,
+  seed: numberRule('an integer', Number.isSafeInteger),
+  balance: aBoolean,
+  dropLast: aBoolean,
+  dtype: anything,
+});
+
+/**
+ * Cuts a tensor, or a record of tensors that share axis 0, into batches of rows. The result can be iterated any number
+ * of times, by `for…of`, `from` or `fromLoop`.
+ *
+ * Each batch is row-major with a `data` of exactly its size, so `tf.tensor(batch.data, batch.shape)` is right. Unless
+ * it is shuffled, strided or converted, it is **a view on the data**: the data is kept, not copied, so leave it
+ * unchanged while you iterate. Data with no rows gives no batches.
+ *
+ * @throws `ShapeError` if the tensors differ in rows. While iterating, a `RangeError` for a value that `'int32'` does
+ * not hold.
+ *
+ * @example
+ * ```ts
+ * import { batches } from 'rxjs-metrics';
+ *
+ * const data = { xs: [[1, 2], [3, 4], [5, 6]], ys: [0, 1, 0] };
+ * for (const { xs, ys } of batches(data, { batchSize: 2, dtype: 'float32' })) console.log(xs.shape, ys.shape);
+ * // → [ 2, 2 ] [ 2 ]
+ * // → [ 1, 2 ] [ 1 ]
+ * ```
+ */
+export function batches<Data extends DataSet<Data>, const Dtype extends BatchDtypes | undefined = undefined>(
+  data: Data,
+  options?: BatchOptions<Dtype>,
+): Batches<Batch<Data, Dtype>>;
+export function batches(data: unknown, options: BatchOptions = {}): Batches<unknown> {
+  const table = within('batches', () => {
+    checkOptions(options, batchRules());
+    checkExclusive(options, 'balance', 'dropLast', 'balanced batches leave no short one to drop');
+    const table = readTable(data);
+    checkDtype(options.dtype, table);
+    return table;
+  });
+  const { batchSize = 32, epochs = 1, shuffle, seed, balance, dropLast, dtype } = options;
+  const { rowCount } = table;
+  const batchesPerEpoch = (dropLast ? Math.floor : Math.ceil)(rowCount / batchSize);
+  const dtypeOf = (key?: string): BatchDtype | undefined => (typeof dtype === 'object' ? getField(dtype, key!) : dtype);
+
+  function startOf(batch: number): number {
+    if (!balance) return Math.min(batch * batchSize, rowCount);
+    return batch * Math.floor(rowCount / batchesPerEpoch) + Math.min(batch, rowCount % batchesPerEpoch);
+  }
+
+  function* iterate(): Generator<unknown> {
+    const random = seed === undefined ? Math.random : seededRandom(seed);
+    for (let epoch = 0; epoch < epochs && batchesPerEpoch > 0; epoch++) {
+      const order = shuffle ? shuffledIndexes(rowCount, random) : undefined;
+      for (let batch = 0; batch < batchesPerEpoch; batch++) {
+        const start = startOf(batch);
+        const end = startOf(batch + 1);
+        const rows = order ? order.subarray(start, end) : { start, length: end - start };
+        yield within('batches', () => takeRows(table, rows, dtypeOf));
+      }
+    }
+  }
+
+  return { batchesPerEpoch, [Symbol.iterator]: iterate };
+}
+
+function checkDtype(dtype: unknown, { views }: Table): void {
+  const aDtype = oneOf('float32', 'float64', 'int32');
+  if (!views || !isObject(dtype)) {
+    if (dtype !== undefined) checkValue('dtype', dtype, aDtype);
+    return;
+  }
+  for (const [key, keyDtype] of Object.entries(dtype)) {
+    if (!Object.hasOwn(views, key)) {
+      throw typeError(
+        `expected dtype to name keys of the data (${Object.keys(views).join(', ')}), got ${describe(key)}`,
+      );
+    }
+    if (keyDtype !== undefined) checkValue(`dtype.${key}`, keyDtype, aDtype);
+  }
+}

@@ -1,0 +1,99 @@
+import type { NdArray } from 'ndarray';
+import { describe, keyPlace, mapFields, rangeError, shapeError, typeError } from '../checks/index.js';
+import {
+  allocateLike,
+  createNdarray,
+  gather,
+  isRecord,
+  isRowMajor,
+  isTensor,
+  readTensor,
+  shapeText,
+  sizeOf,
+  type NumberArray,
+  type TensorLike,
+  type View,
+} from '../tensor/index.js';
+
+/** A tensor, or a record of tensors that share axis 0. */
+export type DataSet<Data> = TensorLike | (object & { readonly [Key in keyof Data]: TensorLike | undefined });
+
+/** An element type that batches can be converted to. */
+export type BatchDtype = 'float32' | 'float64' | 'int32';
+
+/** Rows side by side, or the indexes of any rows. */
+export type RowChoice = { readonly start: number; readonly length: number } | Uint32Array;
+
+type Rows = NdArray<NumberArray>;
+
+/** A data set once read and checked: one tensor, or tensors by key. */
+export interface Table {
+  readonly rowCount: number;
+  readonly view?: View;
+  readonly views?: Record<string, View>;
+}
+
+export function readTable(data: unknown): Table {
+  if (isTensor(data)) {
+    const view = readRows(data);
+    return { rowCount: view.shape[0], view };
+  }
+  const fields = isRecord(data) ? Object.entries(data).filter(([, field]) => field !== undefined) : [];
+  if (fields.length === 0) throw typeError(`expected a tensor or a record of tensors, got ${describe(data)}`);
+
+  const views = mapFields(Object.fromEntries(fields), readRows);
+  const [[firstKey, first], ...others] = Object.entries(views);
+  const rowCount = first.shape[0];
+  for (const [key, { shape }] of others) {
+    if (shape[0] === rowCount) continue;
+    const expected = `${rowCount} rows on axis 0, as ${keyPlace(firstKey)} has`;
+    throw shapeError(`${keyPlace(key)}: expected ${expected}, got shape ${shapeText(shape)}`);
+  }
+  return { rowCount, views };
+}
+
+function readRows(tensor: unknown): View {
+  const view = readTensor(tensor);
+  if (view.shape.length === 0) throw shapeError('expected a tensor with rows on axis 0, got a single number');
+  return view;
+}
+
+/** Some rows of each tensor, row-major from offset 0. They are copied only if picked, strided or converted. */
+export function takeRows(
+  { view, views }: Table,
+  rows: RowChoice,
+  dtypeOf: (key?: string) => BatchDtype | undefined = () => undefined,
+): Rows | Record<string, Rows> {
+  return view ? rowsOf(view, rows, dtypeOf()) : mapFields(views!, (field, key) => rowsOf(field, rows, dtypeOf(key)));
+}
+
+function rowsOf(view: View, rows: RowChoice, dtype: BatchDtype | undefined): Rows {
+  const rowShape = view.shape.slice(1);
+  const rowSize = sizeOf(rowShape);
+  const values = 'start' in rows ? slice(view, rows.start * rowSize, rows.length * rowSize) : pick(view, rows, rowSize);
+  return createNdarray(dtype ? convert(values, dtype) : values, [rows.length, ...rowShape]);
+}
+
+function slice(view: View, start: number, count: number): NumberArray {
+  if (isRowMajor(view)) return view.data.subarray(view.offset + start, view.offset + start + count);
+  const values = allocateLike(view.data, count);
+  gather(view, start, count, values);
+  return values;
+}
+
+function pick(view: View, rows: Uint32Array, rowSize: number): NumberArray {
+  const values = allocateLike(view.data, rows.length * rowSize);
+  rows.forEach((row, place) => gather(view, row * rowSize, rowSize, values.subarray(place * rowSize)));
+  return values;
+}
+
+function convert(values: NumberArray, dtype: BatchDtype): NumberArray {
+  const Kind = { float32: Float32Array, float64: Float64Array, int32: Int32Array }[dtype];
+  if (values[Symbol.toStringTag] === Kind.name) return values;
+  // An Int32Array would silently turn a missing label into class 0.
+  const misfit = dtype === 'int32' ? values.find((value) => (value | 0) !== value) : undefined;
+  if (misfit !== undefined) {
+    throw rangeError(`expected whole numbers of 32 bits for dtype 'int32', got ${misfit}; use 'float32' to keep it`);
+  }
+  return new Kind(values);
+}
