@@ -1,0 +1,120 @@
+import { readSync } from 'node:fs';
+import { setImmediate } from 'node:timers/promises';
+import { formatError, rangeError } from '../../src/checks/index.js';
+import {
+  checkNoKey,
+  chooseNpzEntry,
+  decodeElements,
+  ELEMENT_BYTES,
+  isNpy,
+  isZip,
+  NPY_HEADER_LIMIT,
+  readNpyHeader,
+  runLength,
+  runStarts,
+  storedStride,
+  tilesOf,
+  wrongNpySize,
+  Zip,
+  type NpyHeader,
+  type Tile,
+} from '../../src/formats/index.js';
+import { shapeText, sizeOf, type View } from '../../src/tensor/index.js';
+import { Input, type SeekableFile } from './input.js';
+
+const LARGEST_TILE = 1 << 30;
+const READS_PER_TURN = 1024;
+
+/** An .npy file, or one array of an .npz file, read a tile at a time. */
+export class ArrayFile {
+  /** How much of the array has been read, from 0 to 1. */
+  share = 0;
+
+  private constructor(
+    private readonly input: Input,
+    readonly header: NpyHeader,
+    private readonly ownsInput: boolean,
+  ) {}
+
+  /** Gives `undefined`, and takes nothing from `input`, unless it is a NumPy file. `keyOption` is for messages. */
+  static async open(input: Input, key: string | undefined, keyOption: string): Promise<ArrayFile | undefined> {
+    const head = await input.peek(8);
+    if (!isZip(head)) {
+      checkNoKey(key);
+      return isNpy(head) ? new ArrayFile(input, await readHeader(input, input.size), false) : undefined;
+    }
+    const zip = zipOf(await input.seekable());
+    const [, entry] = chooseNpzEntry(zip, key, keyOption);
+    const unpacked = Input.of(withTurns(zip.chunks(entry)));
+    return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
+  }
+
+  /** The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. */
+  async *tiles(shape: readonly number[]): AsyncGenerator<View, void> {
+    const { header } = this;
+    const width = ELEMENT_BYTES[header.type];
+    if (sizeOf(shape) * width > LARGEST_TILE) {
+      throw rangeError(`expected at most 1 GiB in a batch, got ${header.type} of shape ${shapeText(shape)}`);
+    }
+    try {
+      const isInOrder = runLength(header, shape) === sizeOf(shape);
+      const file = isInOrder && this.input.size === undefined ? undefined : await this.input.seekable();
+      if (file && file.size !== header.fileSize) throw wrongNpySize(header, file.size);
+      if (!file) await this.input.fill(new Uint8Array(header.dataOffset));
+
+      const buffer = new Uint8Array(sizeOf(shape) * width);
+      for (const tile of tilesOf(header, shape)) {
+        const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
+        if (file) await this.readTile(file, tile, bytes);
+        else if ((await this.input.fill(bytes)) < bytes.length) throw wrongNpySize(header, this.input.position);
+        this.share += sizeOf(tile.shape) / sizeOf(header.shape);
+        const stride = storedStride(tile.shape, header.fortranOrder);
+        yield { data: decodeElements(bytes, header), shape: tile.shape, stride, offset: 0 };
+      }
+      if (!file && (await this.input.peek(1)).length > 0) throw wrongNpySize(header, undefined);
+    } finally {
+      if (this.ownsInput) await this.input.close();
+    }
+  }
+
+  private async readTile({ handle }: SeekableFile, tile: Tile, target: Uint8Array): Promise<void> {
+    const { header } = this;
+    const width = ELEMENT_BYTES[header.type];
+    const length = runLength(header, tile.shape) * width;
+    let run = 0;
+    for (const start of runStarts(header, tile)) {
+      const position = header.dataOffset + start * width;
+      // A Fortran-order tile is many short reads, and the thread pool would cost more than the reads themselves.
+      const bytesRead =
+        length === target.length
+          ? (await handle.read(target, 0, length, position)).bytesRead
+          : readSync(handle.fd, target, run * length, length, position);
+      if (bytesRead < length) throw shrunk();
+      if (length < target.length && run++ % READS_PER_TURN === 0) await setImmediate();
+    }
+  }
+}
+
+/** Reads the header without taking it, and holds it against the file's `size` before anything is allocated. */
+async function readHeader(input: Input, size: number | undefined): Promise<NpyHeader> {
+  const header = readNpyHeader(await input.peek(NPY_HEADER_LIMIT));
+  if (size !== undefined && size !== header.fileSize) throw wrongNpySize(header, size);
+  return header;
+}
+
+const shrunk = (): Error => formatError('expected the file to stay as it was, but it was cut short while being read');
+
+/** A zip file that is read from disk as needed. */
+export function zipOf({ handle, size }: SeekableFile): Zip {
+  const read = (offset: number, length: number): Uint8Array => {
+    const bytes = new Uint8Array(length);
+    if (readSync(handle.fd, bytes, 0, length, offset) < length) throw shrunk();
+    return bytes;
+  };
+  return new Zip({ size, read });
+}
+
+/** Lets timers and sockets run between chunks that are made synchronously. */
+async function* withTurns(chunks: Iterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
+  for (const chunk of chunks) yield await setImmediate(chunk);
+}

@@ -1,0 +1,37 @@
+import { hasSignature } from './bytes.js';
+
+const PICKLE = 'a Python pickle, which only Python can read; save its arrays with numpy.savez';
+
+/** Files that people bring in place of ours, by their first bytes. */
+const SIGNATURES: readonly (readonly [string, string])[] = [
+  ['version https://git-lfs', 'a Git LFS pointer; fetch the file with git lfs pull'],
+  ['\x1f\x8b', 'gzip data; decompress it first'],
+  ['\x28\xb5\x2f\xfd', 'Zstandard data; decompress it first'],
+  ['\xfd7zXZ', 'xz data; decompress it first'],
+  ['\x80\x02', PICKLE],
+  ['\x80\x03', PICKLE],
+  ['\x80\x04', PICKLE],
+  ['\x80\x05', PICKLE],
+  ['\x89HDF', 'an HDF5 file; save its arrays with numpy.savez'],
+  ['PAR1\x15', 'a Parquet file; export it as CSV or .npy'],
+  ['\xd0\xcf\x11\xe0', 'an Office document; export it as CSV'],
+  ['\xac\xed\x00\x05', 'a serialized Java object; load it in DL4J and save it again with NormalizerSerializer'],
+  ['<!DOCTYPE html', 'a web page; check the address that it came from'],
+  ['<!doctype html', 'a web page; check the address that it came from'],
+];
+
+/** What a file is and what to do about it, if it is of a well-known kind that cannot be read. */
+export function foreignContent(head: Uint8Array): string | undefined {
+  return SIGNATURES.find(([signature]) => hasSignature(head, signature))?.[1];
+}
+
+/** An account of a file that cannot be read, for the "got …" of a message. */
+export function describeContent(head: Uint8Array): string {
+  if (head.length === 0) return 'an empty file';
+  const start = Array.from(head.subarray(0, 16));
+  const isText = start.every((byte) => (byte >= 0x20 && byte < 0x7f) || byte === 9 || byte === 10 || byte === 13);
+  const shown = isText
+    ? JSON.stringify(String.fromCharCode(...start))
+    : `with the bytes ${start.map((byte) => byte.toString(16).padStart(2, '0')).join(' ')}`;
+  return foreignContent(head) ?? `a file that starts ${shown}`;
+}
