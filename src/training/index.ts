@@ -1,3 +1,6 @@
 export * from './batches.js';
 export * from './data-set.js';
 export type * from './log-entry.js';
+export * from './patience.js';
+export * from './read-all.js';
+export * from './read-number.js';

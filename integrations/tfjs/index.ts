@@ -1,0 +1,2 @@
+export * from './from-fit.js';
+export * from './from-fit-dataset.js';

@@ -1,0 +1,5 @@
+export * from './add-batch-axis.js';
+export * from './assert-shape.js';
+export * from './clamp-bounds.js';
+export * from './fill.js';
+export * from './shapes.js';

@@ -1,0 +1,44 @@
+/** What `earlyStopping` emits for each value. */
+export interface StoppingState {
+  readonly value: number;
+  /** The value of the last improvement; NaN before the first. */
+  readonly best: number;
+  /** The index of the input that brought `best`; −1 before the first improvement. */
+  readonly bestIndex: number;
+  /** Whether this value became `best`: the moment to save the model. */
+  readonly improved: boolean;
+  /** Whether patience has run out, which makes this the last state. */
+  readonly stopped: boolean;
+}
+
+/** When a run has stopped improving. */
+export interface StoppingRule {
+  /** How many values in a row without improvement end the stream. At least 1. */
+  readonly patience: number;
+  /** A value improves only if it beats `best` by more than this. Default 0. */
+  readonly minDelta?: number;
+  /** Whether lower (`'min'`, the default) or higher (`'max'`) is better. */
+  readonly mode?: 'min' | 'max';
+}
+
+/** Tracks the best value of one run. */
+export class Patience {
+  #best = NaN;
+  #bestIndex = -1;
+  #waited = 0;
+
+  constructor(private readonly rule: StoppingRule) {}
+
+  add(value: number, index: number): StoppingState {
+    const { patience, minDelta = 0, mode } = this.rule;
+    const sign = mode === 'max' ? -1 : 1;
+    const toBeat = this.#bestIndex < 0 ? Infinity : sign * this.#best - minDelta;
+    const improved = sign * value < toBeat;
+    if (improved) {
+      this.#best = value;
+      this.#bestIndex = index;
+    }
+    this.#waited = improved ? 0 : this.#waited + 1;
+    return { value, best: this.#best, bestIndex: this.#bestIndex, improved, stopped: this.#waited >= patience };
+  }
+}

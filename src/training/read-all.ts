@@ -1,0 +1,89 @@
+import type { NdArray } from 'ndarray';
+import { keyPlace, locate, setField } from '../checks/index.js';
+import {
+  isRecord,
+  isTensor,
+  isTypedArray,
+  type NestedArray,
+  type NumberArray,
+  type TensorLike,
+  type TypedArray,
+} from '../tensor/index.js';
+import { download } from './download.js';
+
+type ReadRank<Rank extends string> = `${Rank}` extends 'R0' ? number : NdArray<NumberArray>;
+
+/** `Input` with a number or an ndarray in place of each tensor. */
+export type TensorsRead<Input> = Input extends { readonly rankType: infer Rank extends string }
+  ? ReadRank<Rank>
+  : Input extends TypedArray | NestedArray
+    ? NdArray<NumberArray>
+    : Input extends TensorLike
+      ? number | NdArray<NumberArray>
+      : Input extends Date | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ((...args: never) => unknown)
+        ? Input
+        : { [Key in keyof Input]: TensorsRead<Input[Key]> };
+
+type Container = Record<string, unknown>;
+
+/** Whether an array holds separate things, as the result of `model.evaluate` does, and not the rows of one tensor. */
+function isList(value: unknown): value is unknown[] {
+  const isThing = (item: unknown): boolean =>
+    Array.isArray(item) ? isList(item) : typeof item === 'string' || (item === Object(item) && !isTypedArray(item));
+  return Array.isArray(value) && value.some(isThing);
+}
+
+const isPlainRecord = (value: unknown): boolean =>
+  isRecord(value) && [Object.prototype, null].includes(Object.getPrototypeOf(value));
+
+/**
+ * Copies each tensor in `input`, which may be one, or records and lists of them. Every read starts at once. `output`
+ * has the result once `done` has resolved, or already if there is no `done`.
+ */
+export function readAll(input: unknown, dispose: boolean): { output: { value?: unknown }; done?: Promise<unknown> } {
+  const reads = new Map<object, unknown>();
+  const waits: Promise<unknown>[] = [];
+  const errors: unknown[] = [];
+
+  function read(value: unknown, target: Container, key: string, path: readonly string[]): void {
+    // Below the top, an instance of a class is left alone: it may be a whole model.
+    if (isList(value) || (path.length === 0 ? isRecord(value) : isPlainRecord(value))) {
+      const fields = (Array.isArray(value) ? [] : {}) as Container;
+      setField<unknown>(target, key, fields);
+      for (const [name, field] of Object.entries(value as Container)) read(field, fields, name, [...path, name]);
+      return;
+    }
+    setField(target, key, value);
+    if (!isTensor(value)) return;
+
+    const store = (result: unknown): void => setField(target, key, result);
+    const fail = (error: unknown): unknown =>
+      errors.push(path.length ? locate(error, keyPlace(path.join('.'))) : error);
+    try {
+      if (!reads.has(value)) reads.set(value, download(value));
+      const result = reads.get(value);
+      if (result instanceof Promise) waits.push(result.then(store, fail));
+      else store(result);
+    } catch (error) {
+      reads.set(value, undefined);
+      fail(error);
+    }
+  }
+
+  // Errors wait until here, so that one bad field does not leak the others.
+  function finish(): void {
+    if (dispose) for (const tensor of reads.keys()) release(tensor as Container);
+    if (errors.length > 0) throw errors[0];
+  }
+
+  const output = {};
+  read(input, output, 'value', []);
+  if (waits.length > 0) return { output, done: Promise.all(waits).then(finish) };
+  finish();
+  return { output };
+}
+
+function release(tensor: Container): void {
+  // A `tf.Variable` is a weight that the model still needs; `tf.tidy` spares it too.
+  if (typeof tensor.dispose === 'function' && typeof tensor.assign !== 'function') tensor.dispose();
+}
