@@ -43,7 +43,10 @@ export default defineConfig(
   restrict(['src/**'], [aboveSource, onlyPackages(['ndarray'], 'src/ imports only ndarray.')]),
   restrict(
     ['src/formats/**'],
-    [aboveSource, onlyPackages(['ndarray', 'fflate', 'pbf', 'crc-32'], 'src/formats/ imports only its codecs.')],
+    [
+      aboveSource,
+      onlyPackages(['ndarray', 'fflate', 'pbf', 'crc-32', 'papaparse'], 'src/formats/ imports only its codecs.'),
+    ],
   ),
   restrict(
     ['operators/**'],

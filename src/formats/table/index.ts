@@ -1,0 +1,5 @@
+export * from './find-columns.js';
+export * from './options.js';
+export * from './read-table.js';
+export { isRemark } from './row-splitter.js';
+export * from './table-reader.js';

@@ -1,0 +1,91 @@
+import { describe, formatError } from '../../checks/index.js';
+import { LineReader } from '../text/index.js';
+import { findColumns } from './find-columns.js';
+import { theOption, type TableOptions } from './options.js';
+import { countKind, type SampleRow } from './sample-rows.js';
+import { TableReader, type Row, type TableHandler } from './table-reader.js';
+
+/** Some rows of a table's numeric columns. */
+export interface TableBlock {
+  /** The columns taken, the same in every block. */
+  readonly columns: readonly string[];
+  /** The named columns that were not taken. */
+  readonly ignored: readonly string[];
+  readonly rows: number;
+  /** Row-major, of length `rows × columns.length`, and the block's own. An empty cell or `NA` is NaN. */
+  readonly data: Float64Array;
+}
+
+/**
+ * Reads the numbers of a delimited table, about a block for each chunk, at the pace of the caller. It takes
+ * `options.columns`, or else each named column that is not mostly text. A table with no rows gives no block.
+ */
+export async function* readTable(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  options: TableOptions = {},
+): AsyncGenerator<TableBlock, void> {
+  const blocks = new BlockBuilder(options.columns);
+  const table = new TableReader(blocks, options);
+  const lines = new LineReader((text, line, ended) => table.add(text, line, ended), options.encoding);
+  for await (const chunk of chunks) {
+    lines.push(chunk);
+    if (blocks.rows > 0) yield blocks.take();
+  }
+  lines.end();
+  table.end();
+  if (blocks.rows > 0) yield blocks.take();
+}
+
+class BlockBuilder implements TableHandler {
+  rows = 0;
+  private taken: readonly string[] | undefined;
+  private ignored: readonly string[] = [];
+  private places: readonly number[] = [];
+  private leastWidth = 0;
+  private data = new Float64Array(1024);
+
+  constructor(private readonly wanted?: readonly string[]) {}
+
+  columns(header: readonly string[], sample: readonly SampleRow[]): void {
+    // The first column has no name where it is a data frame's index, and the last after a trailing separator.
+    const names = header.map((name, at) => name || (at > 0 && countKind(sample, at, 'number') > 0 ? String(at) : ''));
+    const isNumeric = (name: string, column: number): boolean =>
+      name !== '' && sample.length > 0 && countKind(sample, column, 'number') >= countKind(sample, column, 'text');
+    this.places = findColumns(this.taken ?? this.wanted ?? names.filter(isNumeric), names);
+    this.leastWidth = this.places.reduce((width, column) => Math.max(width, column + 1), 0);
+    if (this.taken) return;
+    const chosen = new Set(this.places);
+    this.taken = this.places.map((column) => names[column]);
+    this.ignored = names.filter((name, column) => name !== '' && !chosen.has(column));
+  }
+
+  row(row: Row): void {
+    const { places } = this;
+    if (places.length === 0) throw formatError(`expected a table with numbers, got ${describe(row.cell(0))}`);
+    if (row.width < this.leastWidth) throw formatError(`expected ${this.leastWidth} cells, got ${row.width}`);
+    const start = this.rows * places.length;
+    if (start + places.length > this.data.length) {
+      const larger = new Float64Array(2 * (start + places.length));
+      larger.set(this.data);
+      this.data = larger;
+    }
+    const { data } = this;
+    for (let index = 0; index < places.length; index++) {
+      const kind = row.read(places[index]);
+      if (kind === 'text') {
+        throw formatError(
+          `expected a number in column ${describe(this.taken![index])}, got ${describe(row.cell(places[index]))}; ` +
+            `correct it, or leave the column out with ${theOption('columns')}`,
+        );
+      }
+      data[start + index] = kind === 'number' ? row.value : NaN;
+    }
+    this.rows++;
+  }
+
+  take(): TableBlock {
+    const { rows, ignored } = this;
+    this.rows = 0;
+    return { columns: this.taken!, ignored, rows, data: this.data.slice(0, rows * this.places.length) };
+  }
+}

@@ -1,0 +1,3 @@
+export * from './byte-queue.js';
+export { decodeText } from './encoding.js';
+export * from './line-reader.js';
