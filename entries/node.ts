@@ -1,1 +1,1 @@
-export {};
+export { readBatches, type ReadBatchesOptions } from '../integrations/node/read-batches.js';

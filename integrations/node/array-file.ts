@@ -1,11 +1,13 @@
 import { readSync } from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
-import { formatError, rangeError } from '../../src/checks/index.js';
+import { Turns } from '../../operators/event-loop.js';
+import { formatError } from '../../src/checks/index.js';
 import {
   checkNoKey,
   chooseNpzEntry,
   decodeElements,
   ELEMENT_BYTES,
+  foreignContent,
+  isNd4j,
   isNpy,
   isZip,
   NPY_HEADER_LIMIT,
@@ -22,8 +24,8 @@ import {
 import { shapeText, sizeOf, type View } from '../../src/tensor/index.js';
 import { Input, type SeekableFile } from './input.js';
 
-const LARGEST_TILE = 1 << 30;
-const READS_PER_TURN = 1024;
+/** In bytes. */
+export const LARGEST_BATCH = 1 << 30;
 
 /** An .npy file, or one array of an .npz file, read a tile at a time. */
 export class ArrayFile {
@@ -36,15 +38,17 @@ export class ArrayFile {
     private readonly ownsInput: boolean,
   ) {}
 
-  /** Gives `undefined`, and takes nothing from `input`, unless it is a NumPy file. `keyOption` is for messages. */
-  static async open(input: Input, key: string | undefined, keyOption: string): Promise<ArrayFile | undefined> {
-    const head = await input.peek(8);
+  /** Gives `undefined`, and takes nothing from `input`, unless it is a NumPy file. */
+  static async open(input: Input, key: string | undefined): Promise<ArrayFile | undefined> {
+    const head = await input.peek(64);
+    const foreign = foreignContent(head) ?? (isNd4j(head) ? 'an ND4J array; read it with decodeTensor' : undefined);
+    if (foreign) throw formatError(`expected CSV, .npy or .npz data, got ${foreign}`);
     if (!isZip(head)) {
       checkNoKey(key);
       return isNpy(head) ? new ArrayFile(input, await readHeader(input, input.size), false) : undefined;
     }
     const zip = zipOf(await input.seekable());
-    const [, entry] = chooseNpzEntry(zip, key, keyOption);
+    const [, entry] = chooseNpzEntry(zip, key, 'the option key (--key)');
     const unpacked = Input.of(withTurns(zip.chunks(entry)));
     return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
   }
@@ -53,8 +57,8 @@ export class ArrayFile {
   async *tiles(shape: readonly number[]): AsyncGenerator<View, void> {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
-    if (sizeOf(shape) * width > LARGEST_TILE) {
-      throw rangeError(`expected at most 1 GiB in a batch, got ${header.type} of shape ${shapeText(shape)}`);
+    if (sizeOf(shape) * width > LARGEST_BATCH) {
+      throw batchTooLarge(shape);
     }
     try {
       const isInOrder = runLength(header, shape) === sizeOf(shape);
@@ -81,6 +85,7 @@ export class ArrayFile {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
     const length = runLength(header, tile.shape) * width;
+    const turns = new Turns();
     let run = 0;
     for (const start of runStarts(header, tile)) {
       const position = header.dataOffset + start * width;
@@ -88,9 +93,9 @@ export class ArrayFile {
       const bytesRead =
         length === target.length
           ? (await handle.read(target, 0, length, position)).bytesRead
-          : readSync(handle.fd, target, run * length, length, position);
+          : readSync(handle.fd, target, run++ * length, length, position);
       if (bytesRead < length) throw shrunk();
-      if (length < target.length && run++ % READS_PER_TURN === 0) await setImmediate();
+      if (turns.isDue) await turns.give();
     }
   }
 }
@@ -101,6 +106,9 @@ async function readHeader(input: Input, size: number | undefined): Promise<NpyHe
   if (size !== undefined && size !== header.fileSize) throw wrongNpySize(header, size);
   return header;
 }
+
+export const batchTooLarge = (shape: readonly number[]): Error =>
+  formatError(`expected at most 1 GiB in a batch, got shape ${shapeText(shape)}; lower batchSize`);
 
 const shrunk = (): Error => formatError('expected the file to stay as it was, but it was cut short while being read');
 
@@ -116,5 +124,9 @@ export function zipOf({ handle, size }: SeekableFile): Zip {
 
 /** Lets timers and sockets run between chunks that are made synchronously. */
 async function* withTurns(chunks: Iterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
-  for (const chunk of chunks) yield await setImmediate(chunk);
+  const turns = new Turns();
+  for (const chunk of chunks) {
+    yield chunk;
+    if (turns.isDue) await turns.give();
+  }
 }

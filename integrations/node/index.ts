@@ -1,2 +1,4 @@
 export { fileError, withinFile } from './file-error.js';
 export { Input } from './input.js';
+export { ArrayFile } from './array-file.js';
+export { toPath } from './path.js';

@@ -6,3 +6,5 @@ export { DECODE_TENSOR_RULES } from './tensors/decode-tensor.js';
 export * from './tensors/npy-header.js';
 export { checkNoKey, chooseNpzEntry, listNames } from './tensors/npz.js';
 export * from './tensors/tiles.js';
+export { isNd4j } from './tensors/nd4j.js';
+export * from './tensors/array-columns.js';
