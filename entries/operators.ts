@@ -6,3 +6,5 @@ export { earlyStopping, type StoppingOptions } from '../operators/early-stopping
 export type { ScalarInput } from '../operators/map-numbers.js';
 export { readTensors, type ReadTensorsOptions } from '../operators/read-tensors.js';
 export type { StoppingRule, StoppingState, TensorsRead } from '../src/training/index.js';
+export { evaluateBatches } from '../operators/evaluate-batches.js';
+export type { BatchResult, EvaluateOptions, Evaluation } from '../operators/evaluate-batches.js';

@@ -1,18 +1,16 @@
 import type { NdArray } from 'ndarray';
 import {
   aBoolean,
-  anything,
   aPositiveInteger,
   checkExclusive,
   checkOptions,
-  checkValue,
   describe,
   getField,
   isObject,
   numberRule,
-  oneOf,
   typeError,
   within,
+  type Rule,
   type Rules,
 } from '../checks/index.js';
 import type { NumberArray, TensorLike } from '../tensor/index.js';
@@ -55,6 +53,15 @@ export interface Batches<Item> extends Iterable<Item> {
   readonly batchesPerEpoch: number;
 }
 
+const dtypesIn = (value: unknown): unknown[] =>
+  isObject(value) ? Object.values(value).filter((dtype) => dtype !== undefined) : [value];
+
+export const batchDtypes: Rule = {
+  expected: "'float32', 'float64' or 'int32', or a record of those",
+  hasType: (value) => dtypesIn(value).every((dtype) => typeof dtype === 'string'),
+  inRange: (value) => dtypesIn(value).every((dtype) => ['float32', 'float64', 'int32'].includes(dtype as string)),
+};
+
 const batchRules = (): Rules<BatchOptions> => ({
   batchSize: aPositiveInteger,
   epochs: numberRule('a positive integer or Infinity', (value) => value > 0 && Math.floor(value) === value),
@@ -62,7 +69,7 @@ const batchRules = (): Rules<BatchOptions> => ({
   seed: numberRule('an integer', Number.isSafeInteger),
   balance: aBoolean,
   dropLast: aBoolean,
-  dtype: anything,
+  dtype: batchDtypes,
 });
 
 /**
@@ -91,13 +98,16 @@ export function batches<Data extends DataSet<Data>, const Dtype extends BatchDty
   options?: BatchOptions<Dtype>,
 ): Batches<Batch<Data, Dtype>>;
 export function batches(data: unknown, options: BatchOptions = {}): Batches<unknown> {
-  const table = within('batches', () => {
+  return within('batches', () => {
     checkOptions(options, batchRules());
     checkExclusive(options, 'balance', 'dropLast', 'balanced batches leave no short one to drop');
-    const table = readTable(data);
-    checkDtype(options.dtype, table);
-    return table;
+    return cutTable('batches', readTable(data), options);
   });
+}
+
+/** The batches of a data set that has been read. `call` is named in errors that come while iterating. */
+export function cutTable(call: string, table: Table, options: BatchOptions): Batches<unknown> {
+  checkDtypeKeys(options.dtype, table);
   const { batchSize = 32, epochs = 1, shuffle, seed, balance, dropLast, dtype } = options;
   const { rowCount } = table;
   const batchesPerEpoch = (dropLast ? Math.floor : Math.ceil)(rowCount / batchSize);
@@ -116,7 +126,7 @@ export function batches(data: unknown, options: BatchOptions = {}): Batches<unkn
         const start = startOf(batch);
         const end = startOf(batch + 1);
         const rows = order ? order.subarray(start, end) : { start, length: end - start };
-        yield within('batches', () => takeRows(table, rows, dtypeOf));
+        yield within(call, () => takeRows(table, rows, dtypeOf));
       }
     }
   }
@@ -124,18 +134,11 @@ export function batches(data: unknown, options: BatchOptions = {}): Batches<unkn
   return { batchesPerEpoch, [Symbol.iterator]: iterate };
 }
 
-function checkDtype(dtype: unknown, { views }: Table): void {
-  const aDtype = oneOf('float32', 'float64', 'int32');
-  if (!views || !isObject(dtype)) {
-    if (dtype !== undefined) checkValue('dtype', dtype, aDtype);
-    return;
-  }
-  for (const [key, keyDtype] of Object.entries(dtype)) {
-    if (!Object.hasOwn(views, key)) {
-      throw typeError(
-        `expected dtype to name keys of the data (${Object.keys(views).join(', ')}), got ${describe(key)}`,
-      );
-    }
-    if (keyDtype !== undefined) checkValue(`dtype.${key}`, keyDtype, aDtype);
-  }
+function checkDtypeKeys(dtype: BatchDtypes | undefined, { views }: Table): void {
+  if (typeof dtype !== 'object') return;
+  if (!views) throw typeError(`expected one dtype for a single tensor, got ${describe(dtype)}`);
+  const unknownKey = Object.keys(dtype).find((key) => !Object.hasOwn(views, key));
+  if (unknownKey === undefined) return;
+  const keys = Object.keys(views).join(', ');
+  throw typeError(`expected dtype to name keys of the data (${keys}), got ${describe(unknownKey)}`);
 }

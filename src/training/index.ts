@@ -4,3 +4,4 @@ export type * from './log-entry.js';
 export * from './patience.js';
 export * from './read-all.js';
 export * from './read-number.js';
+export * from './evaluation-total.js';
