@@ -4,3 +4,7 @@ export * from './read.js';
 export * from './shape.js';
 export type * from './types.js';
 export * from './view.js';
+export * from './batch.js';
+export * from './broadcast.js';
+export * from './feature-axis.js';
+export type * from './infer.js';

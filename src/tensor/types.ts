@@ -46,6 +46,9 @@ export type Value = number | boolean | TensorLike;
 /** The ndarrays that hold statistics. */
 export type Float64NdArray = NdArray<Float64Array>;
 
+/** An ndarray that is known to have an axis, so that its statistics are typed as ndarrays, never as numbers. */
+export type RankedNdArray<Data extends NumberArray = NumberArray> = NdArray<Data> & { shape: [number, ...number[]] };
+
 /** The one form in which the library reads every tensor. It may share memory with the input: never keep it. */
 export interface View<Data extends NumberArray = NumberArray> {
   readonly data: Data;

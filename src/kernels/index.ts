@@ -1,0 +1,4 @@
+export * from './add-moments.js';
+export * from './moment-table.js';
+export * from './rescale.js';
+export * from './rounding.js';
