@@ -1,0 +1,16 @@
+export * from './custom-scan.js';
+export * from './layout.js';
+export * from './memory.js';
+export * from './meter.js';
+export * from './non-finite.js';
+export * from './options.js';
+export * from './rank-one.js';
+export * from './restore.js';
+export * from './run.js';
+export * from './scan.js';
+export * from './snapshot.js';
+export type * from './statistic.js';
+export * from './stored-fields.js';
+export * from './summary-window.js';
+export * from './tally.js';
+export * from './track.js';

@@ -1,0 +1,110 @@
+import { describe, getField, keyPlace, locate, setField, typeError } from '../../checks/index.js';
+import { isRecord, isTensor } from '../../tensor/index.js';
+import type { Settings } from './options.js';
+import { ResetKey } from './reset-key.js';
+
+/** What measures one stream of numbers or tensors. */
+export interface Channel<Output> {
+  add(value: unknown, weight: unknown, mask: unknown): Output;
+  reset(): void;
+}
+
+/** An output, or a record of them for a record of inputs. */
+export type Mirrored<Output> = Output | Record<string, Output>;
+
+export function isValue(value: unknown): boolean {
+  return typeof value === 'number' || typeof value === 'boolean' || isTensor(value);
+}
+
+/** The weights or mask for one key: its own from a record, otherwise the shared one. */
+export function weightsOf(weights: unknown, key: string): unknown {
+  return isRecord(weights) ? (getField(weights, key) ?? undefined) : weights;
+}
+
+/** Routes a stream's inputs to one channel, or to a channel for each key of a record. */
+export class Meter<Output, Measure extends Channel<Output>> {
+  single: Measure | undefined;
+  byKey: Map<string, Measure> | undefined;
+  readonly resetKey: ResetKey | undefined;
+  /** How the user can pick fields, for messages. */
+  advice = 'pick what to measure with select, as in select: (entry) => entry.metrics';
+
+  constructor(
+    private readonly settings: Settings,
+    private readonly openChannel: (key: string | undefined) => Measure,
+    private readonly checkFirstRecord?: (record: Record<string, unknown>) => void,
+  ) {
+    this.resetKey = ResetKey.for(settings.resetOn);
+  }
+
+  reset(): void {
+    this.single?.reset();
+    this.byKey?.forEach((channel) => channel.reset());
+  }
+
+  /** Runs the user's callbacks on an input and measures it. `undefined` if there was nothing to measure. */
+  add(input: unknown): Mirrored<Output> | undefined {
+    if (input === null || input === undefined) return undefined;
+    const { select, weight, mask } = this.settings;
+    if (this.resetKey?.changes(input)) this.reset();
+    const value = select === undefined ? input : select(input);
+    if (value === null || value === undefined) return undefined;
+    return this.addValue(value, weight && requireWeight(weight(input)), mask?.(input) ?? undefined);
+  }
+
+  addValue(value: unknown, weight: unknown, mask: unknown): Mirrored<Output> {
+    if (typeof value === 'number' && this.single !== undefined) return this.single.add(value, weight, mask);
+    if (isRecord(value)) return this.addRecord(value, weight, mask);
+    if (!isValue(value)) {
+      throw typeError(`expected a number, a tensor or a record of those, got ${describe(value)}; ${this.advice}`);
+    }
+    const channel = this.channelFor(undefined);
+    const output = channel.add(value, weight, mask);
+    this.keep(undefined, channel);
+    return output;
+  }
+
+  private addRecord(record: Record<string, unknown>, weight: unknown, mask: unknown): Record<string, Output> {
+    if (this.byKey === undefined) this.checkFirstRecord?.(record);
+    const outputs: Record<string, Output> = {};
+    this.forEachField(record, (field, key) => {
+      const channel = this.channelFor(key);
+      setField(outputs, key, channel.add(field, weightsOf(weight, key), weightsOf(mask, key)));
+      this.keep(key, channel);
+    });
+    return outputs;
+  }
+
+  /** Visits the fields that are present. An error of ours names its key. */
+  forEachField(record: Record<string, unknown>, visit: (field: unknown, key: string) => void): void {
+    for (const key of Object.keys(record)) {
+      const field = record[key];
+      if (field === null || field === undefined) continue;
+      try {
+        if (!isValue(field)) throw typeError(`expected a number or a tensor, got ${describe(field)}; ${this.advice}`);
+        visit(field, key);
+      } catch (error) {
+        throw locate(error, keyPlace(key));
+      }
+    }
+  }
+
+  /** The channel of a key (`undefined` outside a record). A new one is not remembered until `keep`. */
+  channelFor(key: string | undefined): Measure {
+    if ((key === undefined ? this.byKey : this.single) !== undefined) {
+      const [before, now] = key === undefined ? ['a record', 'a single value'] : ['a single value', 'a record'];
+      throw typeError(`expected ${before}, as before, got ${now}; measure each in a stream of its own`);
+    }
+    return (key === undefined ? this.single : this.byKey?.get(key)) ?? this.openChannel(key);
+  }
+
+  keep(key: string | undefined, channel: Measure): void {
+    if (key === undefined) this.single = channel;
+    else (this.byKey ??= new Map()).set(key, channel);
+  }
+}
+
+export function requireWeight(weight: unknown): unknown {
+  if (weight !== undefined && weight !== null) return weight;
+  throw typeError(`expected weight to return a number or a tensor, got ${weight}; return 1 for an ordinary input`);
+}

@@ -1,0 +1,38 @@
+import type { Run, SnapshotBase } from './snapshot.js';
+
+// Two runs that start within one millisecond, as on a retry, still need an order.
+const TICK = 2 ** -8;
+let lastStart = 0;
+
+export function randomOrigin(): string {
+  const words = crypto.getRandomValues(new Uint32Array(2));
+  return Array.from(words, (word) => word.toString(16).padStart(8, '0')).join('');
+}
+
+/** A run that starts now, and goes on from `checkpoints`. */
+export function startRun(checkpoints: readonly SnapshotBase[] = []): Run {
+  const started = (lastStart = Math.max(Date.now(), lastStart + TICK));
+  const latestRuns = new Map<string, number>();
+  for (const { origin, run } of checkpoints) {
+    const own = origin === undefined ? [] : [{ origin, order: run?.order ?? 0 }];
+    for (const ancestor of [...(run?.ancestors ?? []), ...own]) {
+      latestRuns.set(ancestor.origin, Math.max(ancestor.order, latestRuns.get(ancestor.origin) ?? 0));
+    }
+  }
+  const ancestors = Array.from(latestRuns, ([origin, order]) => ({ origin, order }));
+  const order = ancestors.reduce((latest, ancestor) => Math.max(latest, ancestor.order + TICK), started);
+  return { order, started, ancestors };
+}
+
+/** Positive if `first` is the later run, 0 if they are the same. A missing run is the earliest. */
+export function compareRuns(first: Run | undefined, second: Run | undefined): number {
+  return (first?.order ?? 0) - (second?.order ?? 0) || (first?.started ?? 0) - (second?.started ?? 0);
+}
+
+/** Positive if `first` is the newer snapshot of an origin, 0 if they are the same. */
+export function compareStamps(
+  first: Pick<SnapshotBase, 'run' | 'position'>,
+  second: Pick<SnapshotBase, 'run' | 'position'>,
+): number {
+  return compareRuns(first.run, second.run) || (first.position ?? 0) - (second.position ?? 0);
+}

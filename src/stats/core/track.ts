@@ -1,0 +1,138 @@
+import {
+  isShapelessEmpty,
+  listAxes,
+  matchFeatures,
+  readTensor,
+  readWeights,
+  sizeOf,
+  type Batch,
+  type FeatureAxis,
+  type View,
+} from '../../tensor/index.js';
+import { checkSameFeatures, createLayout, layoutOf, RANK_ONE_ADVICE } from './layout.js';
+import { Memory, type Forgetful } from './memory.js';
+import { refuseNonFinite } from './non-finite.js';
+import type { Settings } from './options.js';
+import type { Restored } from './restore.js';
+import type { Layout, Summarizer, Summary } from './statistic.js';
+
+/** An input that has passed every check. `[]` has no batch. */
+export interface Checked {
+  readonly layout: Layout;
+  readonly batch: Batch | undefined;
+}
+
+function forgetful<State extends Summary>(summarizer: Summarizer<State>): Forgetful<State> {
+  return {
+    merge: (older, newer) => summarizer.merge(older, newer),
+    // A feature that gets no sample stands still.
+    decay: (older, newer, decay) =>
+      summarizer.scale(
+        older,
+        summarizer.counts(newer).map((count) => (count > 0 ? decay : 1)),
+      ),
+  };
+}
+
+/** One statistic of one stream of numbers or tensors: a record has a track for each key. */
+export class Track<State extends Summary> {
+  /** Set by the first input. Until a summary is held it is only a guess, which the next input may replace. */
+  layout: Layout = createLayout([], []);
+  private memory: Memory<State>;
+
+  constructor(
+    private readonly summarizer: Summarizer<State>,
+    private readonly settings: Settings,
+    /** The user's choice, if there is one. */
+    private featureAxis: FeatureAxis | undefined,
+    private readonly defaultAxis: FeatureAxis,
+  ) {
+    this.memory = new Memory(forgetful(summarizer), settings);
+  }
+
+  get isEmpty(): boolean {
+    return this.memory.isEmpty;
+  }
+
+  get total(): State {
+    return this.memory.isEmpty ? this.summarizer.empty(sizeOf(this.layout.shape)) : this.memory.total;
+  }
+
+  reset(): void {
+    this.memory = new Memory(forgetful(this.summarizer), this.settings);
+  }
+
+  add(value: unknown, weight: unknown, mask: unknown): this {
+    const isPlainNumber = Number.isFinite(value) && weight === undefined && mask === undefined;
+    if (isPlainNumber && this.layout.shape.length === 0 && this.summarizer.addNumber) this.addNumber(value as number);
+    else this.commit(this.check(value, weight, mask));
+    return this;
+  }
+
+  private addNumber(value: number): void {
+    const { memory, summarizer } = this;
+    if (memory.keepsAll && !memory.isEmpty) memory.total = summarizer.addNumber!(memory.total, value);
+    else memory.push(summarizer.addNumber!(summarizer.empty(1), value));
+  }
+
+  /** Reads an input and throws if it does not fit. It changes nothing. */
+  check(value: unknown, weight: unknown, mask: unknown): Checked {
+    const values = readTensor(value);
+    const { shape } = values;
+    const choice = this.featureAxis === undefined ? this.defaultAxis : this.featureAxis;
+    if (isShapelessEmpty(shape)) {
+      return { layout: this.isEmpty ? layoutOf(shape, choice === null ? null : -1) : this.layout, batch: undefined };
+    }
+    const layout = this.isEmpty ? layoutOf(shape, choice) : this.layout;
+    const featureAxes = matchFeatures(shape, listAxes(choice, shape.length), layout.shape, this.hintFor(values));
+    const batch: Batch = {
+      values,
+      featureAxes,
+      features: sizeOf(layout.shape),
+      weights: weight === undefined ? undefined : readWeights('weight', weight, shape, featureAxes),
+      mask: mask === undefined ? undefined : readWeights('mask', mask, shape, featureAxes),
+      skipNonFinite: (this.settings.nonFinite ?? 'propagate') !== 'propagate',
+    };
+    return { layout, batch };
+  }
+
+  private hintFor({ shape }: View): string {
+    return this.featureAxis === undefined && shape.length === 1 && this.layout.shape.length <= 1
+      ? `; ${RANK_ONE_ADVICE}`
+      : '';
+  }
+
+  /** Adds a checked input. If it throws, nothing has changed. */
+  commit({ layout, batch }: Checked): void {
+    const { memory, summarizer } = this;
+    const refuses = this.settings.nonFinite === 'error';
+    if (batch === undefined) {
+      // It still takes its place in a window.
+      if (!memory.isEmpty) memory.push(summarizer.empty(sizeOf(layout.shape)));
+    } else if (memory.keepsAll && !memory.isEmpty && !refuses && summarizer.add) {
+      memory.total = summarizer.add(memory.total, batch);
+    } else {
+      const summary = summarizer.of(batch);
+      if (refuses && summary.skipped > 0) refuseNonFinite(batch);
+      memory.push(summary);
+    }
+    this.layout = layout;
+  }
+
+  /** Throws unless `absorb` can take this snapshot. */
+  checkRestored({ layout, summary }: Restored<State>): void {
+    if (summary === undefined) return;
+    const choice = this.featureAxis;
+    const isFree = choice === undefined || layout.shape.length === 0;
+    if (!this.isEmpty) checkSameFeatures(this.layout, layout);
+    else if (!isFree) checkSameFeatures({ ...layout, featureAxis: listAxes(choice, layout.shape.length) }, layout);
+  }
+
+  /** Adds a checked snapshot, as one input. The first one also settles the axes that the user left open. */
+  absorb({ layout, summary }: Restored<State>): void {
+    if (this.isEmpty) this.layout = layout;
+    if (summary === undefined) return;
+    if (this.isEmpty && this.featureAxis === undefined) this.featureAxis = layout.featureAxis;
+    this.memory.push(summary);
+  }
+}

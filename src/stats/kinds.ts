@@ -1,0 +1,28 @@
+// Every kind of snapshot that can be merged and stored. A new kind joins the type and the list.
+import { describe, typeError } from '../checks/index.js';
+import { isSnapshotLike, type SnapshotBase, type SnapshotKind } from './core/index.js';
+import { momentsKind, type Moments } from './moments/index.js';
+
+/** A snapshot of any kind. Its `kind` tells which. */
+export type Snapshot = Moments;
+
+/** A snapshot or a record of snapshots: what a `scan…` operator emits. */
+export type Stats = Snapshot | { readonly [key: string]: Snapshot | undefined };
+
+const kinds = [momentsKind] as readonly SnapshotKind<SnapshotBase>[];
+
+export const kindNames = (): string[] => kinds.map(({ name }) => name);
+
+export function findKind(name: unknown): SnapshotKind<SnapshotBase> | undefined {
+  return kinds.find((kind) => kind.name === name);
+}
+
+export function kindOf(snapshot: SnapshotBase): SnapshotKind<SnapshotBase> {
+  const kind = findKind(snapshot.kind);
+  if (kind) return kind;
+  throw typeError(`expected a snapshot of kind ${kindNames().join(', ')}, got ${describe(snapshot.kind)}`);
+}
+
+export function isSnapshot(value: unknown): value is Snapshot {
+  return isSnapshotLike(value) && findKind(value.kind) !== undefined;
+}

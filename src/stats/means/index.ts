@@ -1,0 +1,4 @@
+export * from './channels.js';
+export * from './mean-summarizer.js';
+export * from './number-window.js';
+export * from './running-mean.js';

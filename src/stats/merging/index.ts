@@ -1,0 +1,2 @@
+export * from './combine-stats.js';
+export * from './ledger.js';

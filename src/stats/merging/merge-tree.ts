@@ -1,0 +1,39 @@
+/** The merge of a growing row of slots, kept up to date in O(log slots) merges for each change. */
+export class MergeTree<State> {
+  /** `levels[0]` holds the slots, and each later level the merges of pairs of the one before. */
+  private readonly levels: (State | undefined)[][] = [[]];
+
+  constructor(private readonly merge: (older: State, newer: State) => State) {}
+
+  get total(): State | undefined {
+    return this.levels[this.levels.length - 1][0];
+  }
+
+  /** Adds an empty slot, and gives its number. */
+  addSlot(): number {
+    const slot = this.levels[0].push(undefined) - 1;
+    if (slot === 2 ** (this.levels.length - 1)) this.levels.push([this.total]);
+    return slot;
+  }
+
+  get(slot: number): State | undefined {
+    return this.levels[0][slot];
+  }
+
+  set(slot: number, summary: State | undefined): void {
+    const { levels } = this;
+    levels[0][slot] = summary;
+    for (let level = 1, index = slot >> 1; level < levels.length; level++, index >>= 1) {
+      levels[level][index] = this.join(levels[level - 1][2 * index], levels[level - 1][2 * index + 1]);
+    }
+  }
+
+  /** Merges a summary into a slot. */
+  add(slot: number, summary: State | undefined): void {
+    this.set(slot, this.join(this.get(slot), summary));
+  }
+
+  private join(left: State | undefined, right: State | undefined): State | undefined {
+    return left === undefined || right === undefined ? (left ?? right) : this.merge(left, right);
+  }
+}

@@ -1,0 +1,42 @@
+import { sizeOf } from '../../tensor/index.js';
+import {
+  checkSameFeatures,
+  restore,
+  type Layout,
+  type SnapshotBase,
+  type Stamp,
+  type Statistic,
+  type Summary,
+} from '../core/index.js';
+import { kindOf } from '../kinds.js';
+import { MergeTree } from './merge-tree.js';
+
+/** The parts of one total, a slot each. The first snapshot settles their kind, and the first with data their shape. */
+export class Pool {
+  readonly tree: MergeTree<Summary>;
+  /** The slot where snapshots with no origin pile up. */
+  readonly sharedSlot: number;
+  private readonly statistic: Statistic<Summary, SnapshotBase>;
+  private layout!: Layout;
+  private hasData = false;
+
+  constructor(first: SnapshotBase) {
+    this.statistic = kindOf(first).statisticOf(first);
+    this.tree = new MergeTree((older, newer) => this.statistic.merge(older, newer));
+    this.sharedSlot = this.tree.addSlot();
+  }
+
+  /** The summary of a snapshot that fits the others; `undefined` if it has seen nothing. */
+  admit(snapshot: SnapshotBase): Summary | undefined {
+    const { layout, summary } = restore(this.statistic, snapshot);
+    if (!this.hasData) this.layout = layout;
+    else if (summary !== undefined) checkSameFeatures(this.layout, layout);
+    this.hasData ||= summary !== undefined;
+    return summary;
+  }
+
+  snapshot(stamp: Stamp | undefined): SnapshotBase {
+    const { statistic, layout } = this;
+    return statistic.snapshot(this.tree.total ?? statistic.empty(sizeOf(layout.shape)), layout, stamp);
+  }
+}

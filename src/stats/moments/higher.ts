@@ -1,0 +1,68 @@
+// The third and fourth central sums, as two more rows of a moment table.
+import { M2, MEAN, MEAN_LOW, MOMENT_ROWS } from '../../kernels/index.js';
+import { forEachTile, type Batch } from '../../tensor/index.js';
+
+export const M3 = MOMENT_ROWS;
+export const M4 = MOMENT_ROWS + 1;
+export const HIGHER_ROWS = MOMENT_ROWS + 2;
+
+/** A second pass over a batch whose mean is already in `table`. */
+export function sumHigherPowers(table: Float64Array, batch: Batch): void {
+  const { features } = batch;
+  forEachTile(batch, ({ rows, values, weights }) => {
+    for (let feature = 0; feature < features; feature++) {
+      const mean = table[MEAN * features + feature];
+      const meanLow = table[MEAN_LOW * features + feature];
+      let cubes = 0;
+      let fourths = 0;
+      for (let index = feature; index < rows * features; index += features) {
+        if (weights[index] === 0) continue;
+        const deviation = values[index] - mean - meanLow;
+        const cube = weights[index] * deviation * deviation * deviation;
+        cubes += cube;
+        fourths += cube * deviation;
+      }
+      table[M3 * features + feature] += cubes;
+      table[M4 * features + feature] += fourths;
+    }
+  });
+}
+
+/** Pébay's pairwise update (2008). It reads the lower moments of both sides, so it runs before they are merged. */
+export function mergeHigherPowers(table: Float64Array, part: Float64Array, features: number): void {
+  for (let feature = 0; feature < features; feature++) {
+    const at = (row: number): number => row * features + feature;
+    const weight = table[feature] + part[feature];
+    if (table[feature] === 0 || part[feature] === 0) {
+      table[at(M3)] += part[at(M3)];
+      table[at(M4)] += part[at(M4)];
+      continue;
+    }
+    const a = table[feature] / weight;
+    const b = part[feature] / weight;
+    const delta = part[at(MEAN)] - table[at(MEAN)] + (part[at(MEAN_LOW)] - table[at(MEAN_LOW)]);
+    const between = delta * delta * weight * a * b;
+    table[at(M4)] +=
+      part[at(M4)] +
+      between * delta * delta * (a * a - a * b + b * b) +
+      6 * delta * delta * (a * a * part[at(M2)] + b * b * table[at(M2)]) +
+      4 * delta * (a * part[at(M3)] - b * table[at(M3)]);
+    table[at(M3)] += part[at(M3)] + between * delta * (a - b) + 3 * delta * (a * part[at(M2)] - b * table[at(M2)]);
+  }
+}
+
+/** The population skewness and excess kurtosis of each feature. */
+export function shapeFigures(
+  table: Float64Array,
+  features: number,
+): { skewness: Float64Array; kurtosis: Float64Array } {
+  const skewness = new Float64Array(features);
+  const kurtosis = new Float64Array(features);
+  for (let feature = 0; feature < features; feature++) {
+    const m2 = table[M2 * features + feature];
+    const variance = m2 / table[feature];
+    skewness[feature] = table[M3 * features + feature] / m2 / Math.sqrt(variance);
+    kurtosis[feature] = table[M4 * features + feature] / m2 / variance - 3;
+  }
+  return { skewness, kurtosis };
+}

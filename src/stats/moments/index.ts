@@ -1,0 +1,9 @@
+export * from './moments.js';
+export * from './moments-from.js';
+export * from './running-moments.js';
+export * from './sample-variance.js';
+export { flatFigure, shapeOfMoments } from './snapshot.js';
+export * from './statistic.js';
+export type { MomentSummary } from './summarizer.js';
+export type * from './types.js';
+export * from './windowed-mean-class.js';

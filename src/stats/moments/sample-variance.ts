@@ -1,0 +1,29 @@
+import { within } from '../../checks/index.js';
+import { M2, WEIGHT_LOW } from '../../kernels/index.js';
+import { toOutput, type Figure } from '../../tensor/index.js';
+import { expectKind } from '../core/index.js';
+import { flatFigure, shapeOfMoments } from './snapshot.js';
+import type { Moments } from './types.js';
+
+/**
+ * The variance with Bessel's correction: divided by n − 1, where n is each feature's total weight. It is NaN where n
+ * is at most 1, or unknown.
+ *
+ * @example
+ * ```ts
+ * import { moments, sampleVariance } from 'rxjs-metrics';
+ *
+ * console.log(sampleVariance(moments([1, 2, 6], { featureAxis: null }))); // → 7
+ * ```
+ */
+export function sampleVariance<V extends Figure>(stats: Moments<V>): V {
+  return within('sampleVariance', () => {
+    const moments = expectKind<Moments>(stats, 'moments');
+    const counts = flatFigure(moments.counts);
+    const m2Start = (M2 - WEIGHT_LOW) * counts.length;
+    const variances = counts.map((count, feature) =>
+      count > 1 ? moments.exact[m2Start + feature] / (count - 1) : NaN,
+    );
+    return toOutput(variances, shapeOfMoments(moments)) as V;
+  });
+}

@@ -1,0 +1,148 @@
+// Between the private moment table and the `Moments` that users see.
+import { shapeError, typeError } from '../../checks/index.js';
+import { M2, M2_LOW, MAX, MEAN, MEAN_LOW, MIN, MOMENT_ROWS, WEIGHT, WEIGHT_LOW } from '../../kernels/index.js';
+import {
+  gather,
+  readTensor,
+  sameList,
+  shapeText,
+  sizeOf,
+  toFloat64,
+  toOutput,
+  type Figure,
+} from '../../tensor/index.js';
+import { stamped, type Layout, type Stamp } from '../core/index.js';
+import { HIGHER_ROWS, shapeFigures } from './higher.js';
+import type { MomentSummary } from './summarizer.js';
+import type { MomentOrder, Moments } from './types.js';
+
+/** The figures of `Moments` as flat arrays. `exact` is the table's rows from `WEIGHT_LOW` on. */
+export interface MomentArrays {
+  readonly counts: Float64Array;
+  readonly mean: Float64Array;
+  readonly variance: Float64Array;
+  readonly std: Float64Array;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+  readonly exact: Float64Array;
+  readonly skewness?: Float64Array;
+  readonly kurtosis?: Float64Array;
+  readonly range?: readonly [number, number];
+}
+
+/** Makes `Moments` on these arrays, which it keeps. */
+export function assembleMoments(arrays: MomentArrays, { shape, featureAxis }: Layout, skipped: number): Moments {
+  const { counts, exact, skewness, kurtosis, range } = arrays;
+  let count = 0;
+  for (let feature = 0; feature < counts.length; feature++) count = Math.max(count, counts[feature]);
+  const moments: { -readonly [Name in keyof Moments]: Moments[Name] } = {
+    kind: 'moments',
+    count,
+    counts: toOutput(counts, shape),
+    mean: toOutput(arrays.mean, shape),
+    variance: toOutput(arrays.variance, shape),
+    std: toOutput(arrays.std, shape),
+    min: toOutput(arrays.min, shape),
+    max: toOutput(arrays.max, shape),
+    skipped,
+    featureAxis,
+    exact: shape.length === 0 ? Array.from(exact) : exact,
+  };
+  if (skewness && kurtosis) {
+    moments.skewness = toOutput(skewness, shape);
+    moments.kurtosis = toOutput(kurtosis, shape);
+  }
+  if (range) moments.range = range;
+  return moments;
+}
+
+export function snapshotMoments(summary: MomentSummary, layout: Layout, stamp: Stamp | undefined): Moments {
+  const { table, skipped } = summary;
+  if (stamp === undefined || layout.shape.length > 0 || table.length > MOMENT_ROWS || table[WEIGHT] === 0) {
+    return stamped(assembleMoments(arraysOf(summary), layout, skipped), stamp);
+  }
+  // The hot path of a stream of numbers: one literal, with no array in between.
+  const count = table[WEIGHT];
+  const variance = table[M2] / count;
+  return {
+    kind: 'moments',
+    count,
+    counts: count,
+    mean: table[MEAN],
+    variance,
+    std: Math.sqrt(variance),
+    min: table[MIN],
+    max: table[MAX],
+    skipped,
+    featureAxis: layout.featureAxis,
+    exact: [table[WEIGHT_LOW], table[MEAN_LOW], table[M2], table[M2_LOW]],
+    origin: stamp.origin,
+    run: stamp.run,
+    position: stamp.position,
+  };
+}
+
+function arraysOf({ table, features }: MomentSummary): MomentArrays {
+  // One allocation holds the table's copy, the variance and the std.
+  const copy = new Float64Array(table.length + 2 * features);
+  copy.set(table);
+  const row = (start: number): Float64Array => copy.subarray(start, start + features);
+  const arrays: MomentArrays = {
+    counts: row(WEIGHT * features),
+    mean: row(MEAN * features),
+    variance: row(table.length),
+    std: row(table.length + features),
+    min: row(MIN * features),
+    max: row(MAX * features),
+    exact: copy.subarray(WEIGHT_LOW * features, table.length),
+  };
+  const { counts, mean, variance, std, min, max } = arrays;
+  for (let feature = 0; feature < features; feature++) {
+    variance[feature] = table[M2 * features + feature] / counts[feature];
+    std[feature] = Math.sqrt(variance[feature]);
+    if (counts[feature] === 0) mean[feature] = min[feature] = max[feature] = NaN;
+  }
+  return table.length > MOMENT_ROWS * features ? { ...arrays, ...shapeFigures(table, features) } : arrays;
+}
+
+export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === undefined ? 2 : 4);
+
+export const shapeOfMoments = ({ mean }: Moments): readonly number[] =>
+  typeof mean === 'number' ? [] : readTensor(mean).shape;
+
+/** A flat copy of one figure, which may be a structured clone. */
+export const flatFigure = (figure: Figure): Float64Array => toFloat64(readTensor(figure));
+
+export function restoreMoments(moments: Moments): MomentSummary {
+  const shape = shapeOfMoments(moments);
+  const features = sizeOf(shape);
+  const table = new Float64Array((orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features);
+  if (moments.exact?.length !== table.length - WEIGHT_LOW * features) {
+    throw typeError('expected moments as this library made them, got edited ones; make your own with momentsFrom()');
+  }
+  table.set(moments.exact, WEIGHT_LOW * features);
+
+  function copyRow(row: number, figure: Figure): void {
+    if (typeof figure === 'number' && shape.length === 0) {
+      table[row] = figure;
+      return;
+    }
+    const view = readTensor(figure);
+    if (!sameList(view.shape, shape)) {
+      throw shapeError(`expected every figure to have shape ${shapeText(shape)}, got ${shapeText(view.shape)}`);
+    }
+    gather(view, 0, features, table.subarray(row * features));
+  }
+  copyRow(WEIGHT, moments.counts);
+  copyRow(MEAN, moments.mean);
+  copyRow(MIN, moments.min);
+  copyRow(MAX, moments.max);
+
+  for (let feature = 0; feature < features; feature++) {
+    if (table[feature] > 0) continue;
+    table[MEAN * features + feature] = table[M2 * features + feature] = 0;
+    table[MIN * features + feature] = Infinity;
+    table[MAX * features + feature] = -Infinity;
+  }
+  return { skipped: moments.skipped, features, table };
+}
