@@ -8,3 +8,14 @@ export { readTensors, type ReadTensorsOptions } from '../operators/read-tensors.
 export type { StoppingRule, StoppingState, TensorsRead } from '../src/training/index.js';
 export { evaluateBatches } from '../operators/evaluate-batches.js';
 export type { BatchResult, EvaluateOptions, Evaluation } from '../operators/evaluate-batches.js';
+export { destandardize } from '../operators/destandardize.js';
+export { mergeStats, type MergeStatsOptions } from '../operators/merge-stats.js';
+export type { StatsSource } from '../operators/scale-by.js';
+export { scanMoments, type ScanMomentsOptions } from '../operators/scan-moments.js';
+export { scanStats } from '../operators/scan-stats.js';
+export { smoothedMean } from '../operators/smoothed-mean.js';
+export { standardize } from '../operators/standardize.js';
+export { standardizeOnline } from '../operators/standardize-online.js';
+export { windowedMean } from '../operators/windowed-mean.js';
+export type { StandardizeOnlineOptions, StandardizeOptions } from '../src/scaling/index.js';
+export type { CustomScanOptions, CustomStatistic, MeanOptions, ScanOptions } from '../src/stats/index.js';

@@ -1,0 +1,76 @@
+import { from, merge, of, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
+import { aName, checkOptions, describe, isObject, typeError, within } from '../src/checks/index.js';
+import { isSnapshotLike, Ledger, randomOrigin, startRun, type Stats } from '../src/stats/index.js';
+import { mapInputs } from './map-inputs.js';
+
+/** The options of `mergeStats`. */
+export interface MergeStatsOptions {
+  /** The origin of the totals, for merges that nest; by default random. */
+  readonly origin?: string;
+}
+
+const isStream = (value: unknown): value is ObservableInput<Stats> =>
+  typeof value === 'object' &&
+  value !== null &&
+  (Symbol.iterator in value ||
+    Symbol.asyncIterator in value ||
+    ['subscribe', 'then'].some((name) => typeof Reflect.get(value, name) === 'function'));
+
+const isStats = (value: unknown): value is Stats =>
+  isSnapshotLike(value) || (isObject(value) && Object.values(value).some(isSnapshotLike));
+
+function toStream(other: unknown): Observable<Stats> {
+  if (isStream(other)) return from(other);
+  if (isStats(other)) return of(other);
+  throw typeError(`expected streams of snapshots and then options, got ${describe(other)}`);
+}
+
+/**
+ * Emits the total after each snapshot (or record of them) of the source and of any `others`, which may also be plain
+ * snapshots. It keeps only the newest snapshot of each origin, so cumulative streams, repeats and any order of arrival
+ * give the right total. Different origins must cover different data.
+ *
+ * A snapshot with no origin is a separate batch, added each time that it arrives. A later run of a named origin
+ * replaces the earlier one, and a resumed run replaces those that it descends from. It waits for no worker, and keeps
+ * the last snapshot of those that have finished. An update costs O(log origins).
+ *
+ * @example
+ * ```ts
+ * import { merge, of } from 'rxjs';
+ * import { mergeStats, scanMoments } from 'rxjs-metrics';
+ *
+ * merge(of(1, 2, 3).pipe(scanMoments()), of(10).pipe(scanMoments()))
+ *   .pipe(mergeStats())
+ *   .subscribe(({ mean }) => console.log(mean)); // → 1, 1.5, 2, 4
+ * ```
+ */
+export function mergeStats(
+  options?: MergeStatsOptions & { readonly kind?: undefined },
+): <S extends Stats>(source: Observable<S>) => Observable<S>;
+/** Emits the total over the source and the other streams or snapshots. */
+export function mergeStats<S extends Stats>(
+  ...others:
+    (ObservableInput<NoInfer<S>> | NoInfer<S>)[] | [...(ObservableInput<NoInfer<S>> | NoInfer<S>)[], MergeStatsOptions]
+): MonoTypeOperatorFunction<S>;
+export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> {
+  const last = args[args.length - 1];
+  const endsInOptions = last === undefined || (isObject(last) && !isStream(last) && !isStats(last));
+  const options = (endsInOptions ? args.pop() : undefined) as MergeStatsOptions | undefined;
+  const others = within('mergeStats', () => {
+    checkOptions(options, { origin: aName });
+    return args.map(toStream);
+  });
+  const givenOrigin = options?.origin;
+
+  return (source) =>
+    mapInputs('mergeStats', merge(source, ...others), () => {
+      const ledger = new Ledger();
+      const origin = givenOrigin ?? randomOrigin();
+      const run = startRun();
+      return (stats, position) => {
+        if (stats === null || stats === undefined) return undefined;
+        ledger.update(stats);
+        return ledger.total({ origin, run, position }) as Stats;
+      };
+    });
+}

@@ -1,0 +1,64 @@
+import type { Observable, OperatorFunction } from 'rxjs';
+import {
+  anOrder,
+  momentStatistic,
+  readSettings,
+  Scan,
+  scanRules,
+  type MomentOrder,
+  type Moments,
+  type MomentsOf,
+  type OrderOption,
+  type ScanOptions,
+  type Selecting,
+  type WithoutCallbacks,
+} from '../src/stats/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
+import { accumulate } from './accumulate.js';
+
+/** The options of `scanMoments`, besides `select`. */
+export interface ScanMomentsOptions<T = never, Axis = FeatureAxisOption, Order = MomentOrder>
+  extends ScanOptions<T, Moments, Axis>, OrderOption<Order> {}
+
+/**
+ * Emits the count, mean, variance, std, min and max of each feature so far, once for every input.
+ *
+ * Features are on the last axis unless `featureAxis` says otherwise, so a tensor of rank 1 is one sample. A record
+ * gives a record of `Moments`, with every key seen so far. With no samples `count` is 0 and the figures are NaN. By
+ * default a NaN or an Infinity shows as in NumPy, until a window or a reset drops it.
+ *
+ * @example
+ * ```ts
+ * import { of } from 'rxjs';
+ * import { scanMoments } from 'rxjs-metrics';
+ *
+ * of([[1, 10], [3, 30]], [[8, 80]])
+ *   .pipe(scanMoments())
+ *   .subscribe(({ count, mean }) => console.log(count, ...mean.data)); // → 2 2 20, 3 4 40
+ * ```
+ */
+export function scanMoments<const Axis extends AxisChoice = undefined, Order extends MomentOrder = 2>(
+  options?: ScanMomentsOptions<never, Axis, Order> & WithoutCallbacks,
+): <T extends Input<T>>(source: Observable<T>) => Observable<MomentsOf<T, Axis, Order>>;
+/** Emits the moments so far of what `select` picks from each input. */
+export function scanMoments<
+  T,
+  Selected extends Input<Selected>,
+  const Axis extends AxisChoice = undefined,
+  Order extends MomentOrder = 2,
+>(
+  options: ScanMomentsOptions<T, Axis, Order> & Selecting<T, Selected>,
+): OperatorFunction<T, MomentsOf<Selected, Axis, Order>>;
+/** Emits the moments so far, with weights, masks or resets that depend on the input. */
+export function scanMoments<
+  T extends Input<T>,
+  const Axis extends AxisChoice = undefined,
+  Order extends MomentOrder = 2,
+>(options: ScanMomentsOptions<T, Axis, Order>): OperatorFunction<T, MomentsOf<T, Axis, Order>>;
+export function scanMoments(options?: unknown): OperatorFunction<never, unknown> {
+  return accumulate(
+    'scanMoments',
+    () => readSettings<OrderOption>(options, { ...scanRules, order: anOrder }),
+    (settings) => new Scan(momentStatistic(settings.order), settings),
+  );
+}

@@ -1,0 +1,34 @@
+import { anything, checkOptions, within } from '../checks/index.js';
+import type { SnapshotBase } from '../stats/index.js';
+import type { ScalerOptions } from './options.js';
+import { frozenPlans, type Fit } from './plan.js';
+import { Rescaler } from './rescaler.js';
+import type { TransformOptions } from './types.js';
+
+type Transform = (input: unknown, options?: TransformOptions) => unknown;
+
+/** A `Scaler` before its types are known. */
+export interface UntypedScaler {
+  readonly transform: Transform;
+  readonly revert: Transform;
+}
+
+/** The scaler that `fit` describes. `call` names it in errors; `options` have been checked. */
+export function createScaler(
+  call: string,
+  stats: unknown,
+  fit: (snapshot: SnapshotBase) => Fit,
+  options: ScalerOptions,
+): UntypedScaler {
+  const plans = within(call, () => frozenPlans(stats, fit, options));
+
+  function method(name: keyof UntypedScaler): Transform {
+    const rescaler = new Rescaler({ ...options }, name === 'revert');
+    return (input, extras) =>
+      within(`${call}.${name}`, () => {
+        if (extras !== undefined) checkOptions(extras, { mask: anything, out: anything });
+        return rescaler.apply(plans, input, extras?.mask ?? undefined, extras?.out);
+      });
+  }
+  return { transform: method('transform'), revert: method('revert') };
+}

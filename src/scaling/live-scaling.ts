@@ -1,0 +1,92 @@
+import { aFunction, aPositiveInteger, checkOptions, rangeError } from '../checks/index.js';
+import { expectKind, withinKey, type Weights } from '../stats/index.js';
+import type { Absent } from '../tensor/index.js';
+import { holdInput } from './held-input.js';
+import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
+import { chooseSnapshots, frozenPlans, isUsable, type Plans } from './plan.js';
+import { Rescaler } from './rescaler.js';
+import { fitStandard } from './standard-scaler.js';
+
+/** The options of `standardize` and `destandardize`. */
+export interface StandardizeOptions<
+  T = never,
+  Keys extends string = string,
+  Dtype = ScaledDtype,
+> extends StandardScalerOptions<Keys, Dtype> {
+  /** Results are 0 where the mask is 0. */
+  readonly mask?: (input: T) => Weights | Absent;
+  /** How many inputs may wait for live statistics; by default 1024. One more is a `RangeError`. */
+  readonly maxPending?: number;
+}
+
+export type StandardizeSettings = StandardizeOptions<unknown>;
+
+export function readStandardizeSettings(options: unknown): StandardizeSettings {
+  checkOptions(options, { ...standardRules, mask: aFunction, maxPending: aPositiveInteger });
+  const settings = { ...(options as StandardizeSettings) };
+  checkRuleForConstants(settings);
+  return settings;
+}
+
+export const standardPlans = (stats: unknown, settings: StandardScalerOptions): Plans =>
+  frozenPlans(stats, (snapshot) => fitStandard(snapshot, settings), settings);
+
+/** An input that came before the statistics. */
+export interface PendingInput {
+  readonly index: number;
+  readonly scale: () => unknown;
+}
+
+/** Standardizes by the latest usable statistics, and holds the inputs that come before any. */
+export class LiveScaling {
+  /** Oldest first. */
+  readonly pending: PendingInput[] = [];
+  private readonly rescaler: Rescaler;
+  private stats: unknown;
+  /** Made on demand, as statistics may come far more often than inputs. */
+  private plans: Plans | undefined;
+
+  constructor(
+    private readonly settings: StandardizeSettings,
+    inverse: boolean,
+  ) {
+    this.rescaler = new Rescaler(settings, inverse);
+  }
+
+  get hasStats(): boolean {
+    return this.stats !== undefined;
+  }
+
+  /** Statistics with no samples, as after a reset, leave the last ones in use. */
+  offer(stats: unknown): void {
+    if (stats === null || stats === undefined) return;
+    const chosen = chooseSnapshots(stats, this.settings.keys);
+    if (!isUsable(chosen)) return;
+    for (const [key, snapshot] of chosen) withinKey(key, () => expectKind(snapshot, 'moments'));
+    this.stats = stats;
+    this.plans = undefined;
+  }
+
+  /** The scaled input, or `undefined` if it has to wait. */
+  next(input: unknown, index: number): unknown {
+    if (input === null || input === undefined) return undefined;
+    const { mask: maskOf, maxPending = 1024 } = this.settings;
+    const mask = maskOf?.(input) ?? undefined;
+    if (this.hasStats && this.pending.length === 0) return this.scale(input, mask);
+
+    if (this.pending.length >= maxPending) {
+      throw rangeError(
+        `expected statistics within ${maxPending} inputs (maxPending), got none with samples; ` +
+          'await the statistics first, or raise maxPending',
+      );
+    }
+    const [heldInput, heldMask] = [holdInput(input), holdInput(mask)];
+    this.pending.push({ index, scale: () => this.scale(heldInput(), heldMask()) });
+    return undefined;
+  }
+
+  private scale(input: unknown, mask: unknown): unknown {
+    this.plans ??= standardPlans(this.stats, this.settings);
+    return this.rescaler.apply(this.plans, input, mask);
+  }
+}

@@ -1,0 +1,68 @@
+import { checkOptions, rangeError, within, type Rule } from '../checks/index.js';
+import { expectKind, flatFigure, shapeOfMoments, type Moments, type SnapshotBase, type Stats } from '../stats/index.js';
+import { createScaler } from './create-scaler.js';
+import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
+import type { Fit } from './plan.js';
+import type { ScaledKeys, Scaler } from './types.js';
+
+/** The options of `minMaxScaler`. */
+export interface MinMaxScalerOptions<Keys extends string = string, Dtype = ScaledDtype> extends ScalerOptions<
+  Keys,
+  Dtype
+> {
+  /** Where the minimum and the maximum go. By default the statistics' own `range`, or else [0, 1]. */
+  readonly range?: readonly [number, number];
+}
+
+const aRange: Rule = {
+  expected: '[low, high], finite and with low < high',
+  hasType: (range) => Array.isArray(range) && range.length === 2 && range.every((end) => typeof end === 'number'),
+  inRange: ([low, high]: [number, number]) => low < high && Number.isFinite(high - low),
+};
+
+function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit {
+  const moments = expectKind<Moments>(snapshot, 'moments');
+  const min = flatFigure(moments.min);
+  const max = flatFigure(moments.max);
+  const mean = flatFigure(moments.mean);
+  // A NaN in the data makes the mean NaN too, so these extremes were never known.
+  if (
+    mean.some((value, feature) => !Number.isNaN(value) && (Number.isNaN(min[feature]) || Number.isNaN(max[feature])))
+  ) {
+    throw rangeError(
+      'expected statistics with a min and a max, got none; give them to momentsFrom(), or use standardScaler()',
+    );
+  }
+  return {
+    shape: shapeOfMoments(moments).slice(),
+    featureAxis: moments.featureAxis.slice(),
+    counts: flatFigure(moments.counts),
+    center: min,
+    spread: max.map((top, feature) => (top === min[feature] ? 1 : top - min[feature])),
+    range: range ?? moments.range,
+  };
+}
+
+/**
+ * A scaler that takes each feature's `min` and `max` to the ends of `range`. Values outside them land outside the
+ * range. A constant feature is divided by 1, so its value goes to the low end; one with no samples is left as it is.
+ *
+ * @throws `RangeError` for statistics with no samples at all, or with no `min` and `max`.
+ *
+ * @example
+ * ```ts
+ * import { minMaxScaler, moments } from 'rxjs-metrics';
+ *
+ * const scaler = minMaxScaler(moments([[7, 2], [7, 6]]));
+ * console.log(...scaler.transform([[7, 3]]).data); // → 0 0.25
+ * ```
+ */
+export function minMaxScaler<
+  S extends Stats,
+  const Keys extends string = never,
+  Dtype extends ScaledDtype | undefined = undefined,
+>(stats: S, options?: MinMaxScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;
+export function minMaxScaler(stats: Stats, options: MinMaxScalerOptions = {}): unknown {
+  within('minMaxScaler', () => checkOptions(options, { ...scalerRules, range: aRange }));
+  return createScaler('minMaxScaler', stats, (snapshot) => fitMinMax(snapshot, options), options);
+}

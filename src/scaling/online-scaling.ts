@@ -1,0 +1,135 @@
+import { aFunction, describe, setField, typeError } from '../checks/index.js';
+import {
+  isValue,
+  momentStatistic,
+  readSettings,
+  requireWeight,
+  Scan,
+  scanRules,
+  snapshotsIn,
+  withinKey,
+  type Accumulator,
+  type Moments,
+  type MomentSummary,
+  type ScanOptions,
+  type Settings,
+} from '../stats/index.js';
+import { isRecord, readTensor, rowMajorView, toFloat64, type FeatureAxisOption } from '../tensor/index.js';
+import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
+import { planOf, type Fit, type Plan } from './plan.js';
+import { requireField, Rescaler } from './rescaler.js';
+import { fitStandard } from './standard-scaler.js';
+
+/** The options of `standardizeOnline`: those of a statistic, with `keys` in place of `select`, and those of scaling. */
+export interface StandardizeOnlineOptions<
+  T = never,
+  Keys extends string = string,
+  Dtype = ScaledDtype,
+  Axis = FeatureAxisOption,
+  Gathered = never,
+>
+  extends ScanOptions<T, Moments, Axis>, Omit<StandardScalerOptions<Keys, Dtype>, 'featureAxis'> {
+  /** Where it gives `false` the input is only scaled, as in evaluation. */
+  readonly update?: (input: T, index: number) => boolean;
+  /** Gets the statistics after each update: to save them, show them or merge them. */
+  readonly onStats?: (stats: Gathered) => void;
+}
+
+export type OnlineSettings = Settings &
+  StandardizeOnlineOptions<unknown, string, ScaledDtype, FeatureAxisOption, unknown>;
+
+export function readOnlineSettings(options: unknown): OnlineSettings {
+  const statisticRules = Object.entries(scanRules).filter(([name]) => name !== 'select');
+  const rules = { ...Object.fromEntries(statisticRules), ...standardRules, update: aFunction, onStats: aFunction };
+  const settings = readSettings<OnlineSettings>(options, rules);
+  checkRuleForConstants(settings);
+  return settings;
+}
+
+/** One run of `standardizeOnline`. */
+export class OnlineScaling implements Accumulator<unknown> {
+  private readonly scan: Scan<MomentSummary, Moments>;
+  private readonly rescaler: Rescaler;
+
+  constructor(private readonly settings: OnlineSettings) {
+    this.scan = new Scan(momentStatistic(), settings);
+    this.scan.tally.meter.advice = 'list the fields to scale in keys';
+    this.rescaler = new Rescaler(settings, false);
+  }
+
+  next(input: unknown, index: number): unknown {
+    if (input === null || input === undefined) return undefined;
+    const { weight, update, onStats } = this.settings;
+    const { meter } = this.scan.tally;
+    const mask = this.settings.mask?.(input) ?? undefined;
+    const measured = this.pick(input);
+
+    const updates = update === undefined || update(input, index);
+    if (updates) {
+      if (meter.resetKey?.changes(input)) meter.reset();
+      meter.addValue(measured, weight && requireWeight(weight(input)), mask);
+    }
+    const stats = this.scan.snapshot(index);
+    const scaled = this.rescaler.apply(this.plansFor(measured, stats), input, mask);
+    if (updates) onStats?.(stats);
+    return scaled;
+  }
+
+  reset(): void {
+    this.scan.reset();
+  }
+
+  /** The part of an input that is measured, after `inputScale`. */
+  private pick(input: unknown): unknown {
+    const { keys } = this.settings;
+    if (!isRecord(input)) {
+      if (keys === undefined) return this.prescale(input);
+      throw typeError(`expected a record with the keys ${keys.join(', ')}, got ${describe(input)}`);
+    }
+    const picked: Record<string, unknown> = {};
+    for (const key of keys ?? Object.keys(input).filter((name) => (input[name] ?? null) !== null)) {
+      setField(
+        picked,
+        key,
+        withinKey(key, () => this.prescale(requireField(input, key))),
+      );
+    }
+    this.scan.tally.meter.forEachField(picked, () => {});
+    return picked;
+  }
+
+  private prescale(value: unknown): unknown {
+    const { inputScale = 1 } = this.settings;
+    if (inputScale === 1 || !isValue(value)) return value;
+    const view = readTensor(value);
+    return rowMajorView(
+      toFloat64(view).map((element) => element * inputScale),
+      view.shape,
+    );
+  }
+
+  private plansFor(measured: unknown, stats: unknown): Map<string | undefined, Plan> {
+    const { settings } = this;
+    const snapshots = new Map(snapshotsIn(stats));
+    const keys = isRecord(measured) ? Object.keys(measured) : [undefined];
+    return new Map(
+      keys.map((key) => {
+        // Refuses a record after single values, and the reverse, even where nothing is updated.
+        this.scan.tally.meter.channelFor(key);
+        const snapshot = snapshots.get(key);
+        return [key, planOf(snapshot?.count ? fitStandard(snapshot, settings) : nothingSeen(), settings)];
+      }),
+    );
+  }
+}
+
+/** Leaves a tensor of any shape as it is. */
+function nothingSeen(): Fit {
+  return {
+    shape: [],
+    featureAxis: [],
+    counts: new Float64Array(1),
+    center: new Float64Array(1),
+    spread: new Float64Array(1),
+  };
+}

@@ -1,0 +1,100 @@
+import { describe, getField, isObject, keyPlace, locate, setField, shapeError, typeError } from '../checks/index.js';
+import { rescale } from '../kernels/index.js';
+import { weightsOf } from '../stats/index.js';
+import {
+  copyView,
+  featureAxisOf,
+  isRecord,
+  isShapelessEmpty,
+  listAxes,
+  matchFeatures,
+  readTensor,
+  readWeights,
+  shapeText,
+  viewToNdarray,
+  type View,
+} from '../tensor/index.js';
+import type { ScalerOptions } from './options.js';
+import { mayClobber, Outputs, readOut } from './outputs.js';
+import type { Plan, Plans } from './plan.js';
+
+/** The field of a record that is to be scaled, which must be there. */
+export function requireField(record: Record<string, unknown>, key: string): unknown {
+  const field = getField(record, key);
+  if (field !== undefined && field !== null) return field;
+  throw typeError(
+    `expected a field to scale, got ${describe(record)} with no value for it; list the fields to scale in keys`,
+  );
+}
+
+/** Applies plans, in one direction, to numbers, tensors and records. */
+export class Rescaler {
+  private readonly outputs: Outputs;
+
+  constructor(
+    private readonly options: ScalerOptions,
+    private readonly inverse: boolean,
+  ) {
+    this.outputs = new Outputs(options);
+  }
+
+  apply(plans: Plans, input: unknown, mask?: unknown, out?: unknown): unknown {
+    const single = plans.get(undefined);
+    if (single !== undefined) {
+      if (!isRecord(input)) return this.prepare(undefined, single, input, mask, out)();
+      throw typeError(
+        `expected a number or a tensor, got ${describe(input)}; for a record give keys, or a record of statistics`,
+      );
+    }
+    if (!isRecord(input)) {
+      throw typeError(`expected a record with the keys ${[...plans.keys()].join(', ')}, got ${describe(input)}`);
+    }
+    if (out !== undefined && !isRecord(out))
+      throw typeError(`expected out to be a record, as the input is, got ${describe(out)}`);
+
+    // Every field is checked before any is written, as `out` may be the input.
+    const writers = Array.from(plans as ReadonlyMap<string, Plan>, ([key, plan]) => {
+      try {
+        const ownOut = isObject(out) ? getField(out, key) : undefined;
+        return { key, write: this.prepare(key, plan, requireField(input, key), weightsOf(mask, key), ownOut) };
+      } catch (error) {
+        throw locate(error, keyPlace(key));
+      }
+    });
+    const result = { ...input };
+    for (const { key, write } of writers) setField(result, key, write());
+    return result;
+  }
+
+  /** Checks one value, and gives the function that scales it. */
+  private prepare(
+    key: string | undefined,
+    plan: Plan,
+    value: unknown,
+    givenMask: unknown,
+    givenOut: unknown,
+  ): () => unknown {
+    const values = readTensor(value);
+    const { shape } = values;
+    const out = givenOut === undefined ? this.outputs.for(key, values) : readOut(givenOut, shape);
+    if (isShapelessEmpty(shape)) return () => viewToNdarray(out);
+
+    const featureAxes = matchFeatures(shape, this.featureAxisFor(key, plan), plan.shape);
+    const mask = givenMask === undefined ? undefined : readWeights('mask', givenMask, shape, featureAxes);
+    const safe = (view: View): View => (mayClobber(view, out) ? copyView(view) : view);
+    return () => {
+      rescale(plan.affine, { values: safe(values), featureAxes, mask: mask && safe(mask), out, inverse: this.inverse });
+      return shape.length === 0 ? out.data[out.offset] : viewToNdarray(out);
+    };
+  }
+
+  private featureAxisFor(key: string | undefined, plan: Plan): readonly number[] {
+    const choice = featureAxisOf(this.options.featureAxis, key);
+    if (choice === undefined || plan.shape.length === 0) return plan.featureAxis;
+    const axes = listAxes(choice, plan.shape.length);
+    if (axes.length === plan.shape.length) return axes;
+    throw shapeError(
+      `expected a featureAxis for each axis of the statistics, ${shapeText(plan.shape)}, got ${describe(choice)}`,
+    );
+  }
+}

@@ -1,0 +1,62 @@
+import { checkOptions, rangeError, within } from '../checks/index.js';
+import { expectKind, flatFigure, shapeOfMoments, type Moments, type SnapshotBase, type Stats } from '../stats/index.js';
+import { createScaler } from './create-scaler.js';
+import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
+import type { Fit } from './plan.js';
+import type { ScaledKeys, Scaler } from './types.js';
+
+/** The std, or 1 for a constant feature: one whose spread is no more than the rounding of its values. */
+export function stdOrOne(mean: number, std: number): number {
+  return std <= 2 ** -50 * Math.abs(mean) ? 1 : std;
+}
+
+export function fitStandard(snapshot: SnapshotBase, { center = true, minStd, epsilon }: StandardScalerOptions): Fit {
+  const moments = expectKind<Moments>(snapshot, 'moments');
+  const mean = flatFigure(moments.mean);
+  if (moments.range !== undefined && mean.every(Number.isNaN)) {
+    throw rangeError('expected statistics with a mean and a std, got a min-max normalizer; use minMaxScaler()');
+  }
+  const spread = flatFigure(epsilon === undefined ? moments.std : moments.variance);
+  for (let feature = 0; feature < spread.length; feature++) {
+    if (epsilon !== undefined) spread[feature] = Math.sqrt(spread[feature] + epsilon);
+    else if (minStd !== undefined) spread[feature] = Math.max(spread[feature], minStd);
+    else spread[feature] = stdOrOne(mean[feature], spread[feature]);
+    if (spread[feature] === 0) spread[feature] = 1;
+  }
+  return {
+    shape: shapeOfMoments(moments).slice(),
+    featureAxis: moments.featureAxis.slice(),
+    counts: flatFigure(moments.counts),
+    center: center ? mean : mean.fill(0),
+    spread,
+  };
+}
+
+/**
+ * A scaler for `(x − mean) / std` along the statistics' `featureAxis`. A constant feature is divided by 1, and one with
+ * no samples is left as it is. A record of statistics scales those fields of a record, and passes the rest through.
+ *
+ * @throws `RangeError` for statistics with no samples at all.
+ *
+ * @example
+ * ```ts
+ * import { moments, standardScaler } from 'rxjs-metrics';
+ *
+ * const scaler = standardScaler(moments([[1, 7], [5, 7]]));
+ * const scaled = scaler.transform([[7, 8]]);
+ * console.log(...scaled.data); // → 2 1
+ * console.log(...scaler.revert(scaled).data); // → 7 8
+ * ```
+ */
+export function standardScaler<
+  S extends Stats,
+  const Keys extends string = never,
+  Dtype extends ScaledDtype | undefined = undefined,
+>(stats: S, options?: StandardScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;
+export function standardScaler(stats: Stats, options: StandardScalerOptions = {}): unknown {
+  within('standardScaler', () => {
+    checkOptions(options, standardRules);
+    checkRuleForConstants(options);
+  });
+  return createScaler('standardScaler', stats, (snapshot) => fitStandard(snapshot, options), options);
+}
