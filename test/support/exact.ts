@@ -1,0 +1,66 @@
+// An oracle in exact integer arithmetic: every float64 is an integer times a power of two.
+import * as assert from 'uvu/assert';
+
+const bits = new DataView(new ArrayBuffer(8));
+
+function decompose(value: number): [integer: bigint, exponent: number] {
+  if (value === 0) return [0n, 0];
+  bits.setFloat64(0, value);
+  const raw = bits.getBigUint64(0);
+  const exponent = Number((raw >> 52n) & 0x7ffn);
+  const magnitude = (raw & (2n ** 52n - 1n)) | (exponent === 0 ? 0n : 2n ** 52n);
+  return [value < 0 ? -magnitude : magnitude, Math.max(exponent, 1) - 1075];
+}
+
+/** The values as integers over one power of two. */
+function toIntegers(values: ArrayLike<number>): { integers: bigint[]; exponent: number } {
+  const parts = Array.from(values, decompose);
+  const exponent = parts.reduce((lowest, [, own]) => Math.min(lowest, own), 0);
+  return { integers: parts.map(([integer, own]) => integer << BigInt(own - exponent)), exponent };
+}
+
+/** `numerator / denominator · 2^exponent`, rounded once. */
+function toFloat(numerator: bigint, denominator: bigint, exponent: number): number {
+  if (numerator === 0n) return 0;
+  const shift = 128 + 4 * (denominator.toString(16).length - numerator.toString(16).length);
+  const quotient =
+    shift >= 0 ? (numerator << BigInt(shift)) / denominator : numerator / (denominator << BigInt(-shift));
+  const power = exponent - shift;
+  return Number(quotient) * 2 ** Math.floor(power / 2) * 2 ** Math.ceil(power / 2);
+}
+
+/** The population moments of finite values. */
+export function exactMoments(values: ArrayLike<number>, weights: ArrayLike<number> = Array.from(values, () => 1)) {
+  const x = toIntegers(values);
+  const w = toIntegers(weights);
+  let [weight, sum, squares] = [0n, 0n, 0n];
+  x.integers.forEach((value, index) => {
+    weight += w.integers[index];
+    sum += w.integers[index] * value;
+    squares += w.integers[index] * value * value;
+  });
+  if (weight === 0n) return { count: 0, mean: NaN, variance: NaN };
+  return {
+    count: toFloat(weight, 1n, w.exponent),
+    mean: toFloat(sum, weight, x.exponent),
+    variance: toFloat(squares * weight - sum * sum, weight * weight, 2 * x.exponent),
+  };
+}
+
+type Figures = { mean: number; variance: number };
+
+/** The promised accuracy of a mean: 1e-14 of |mean| + std, and exact for constant data. */
+export function assertAccurateMean(mean: number, exact: Figures, place = '') {
+  const tolerance = exact.variance === 0 ? 0 : 1e-14 * (Math.abs(exact.mean) + Math.sqrt(exact.variance));
+  const holds = Number.isFinite(exact.mean) ? Math.abs(mean - exact.mean) <= tolerance : Object.is(mean, exact.mean);
+  assert.ok(holds, `${place}: expected the mean ${exact.mean}, got ${mean}`);
+}
+
+/** The promised accuracy of moments: also the variance within 1e-12 relative, and so exactly 0 for constant data. */
+export function assertAccurate({ mean, variance }: Figures, exact: Figures, place = '') {
+  assertAccurateMean(mean, exact, place);
+  const holds = Number.isNaN(exact.variance)
+    ? Number.isNaN(variance)
+    : Math.abs(variance - exact.variance) <= 1e-12 * exact.variance;
+  assert.ok(holds, `${place}: expected the variance ${exact.variance}, got ${variance}`);
+}
