@@ -17,6 +17,12 @@ function onwarn(warning) {
   if (warning.code !== 'EMPTY_BUNDLE') throw new Error(warning.message);
 }
 
+// A bundled package's licence must go wherever its code goes.
+function licenceOf({ facadeModuleId }) {
+  const folder = /^.*node_modules[\\/][^\\/]+/.exec(facadeModuleId ?? '')?.[0];
+  return folder ? `/*! ${basename(folder)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}*/` : '';
+}
+
 // One output file a source file lets any bundler drop what an app does not use.
 const modules = (format, extension) => ({
   format,
@@ -24,6 +30,7 @@ const modules = (format, extension) => ({
   preserveModules: true,
   preserveModulesRoot: compiled,
   generatedCode: 'es2015',
+  banner: licenceOf,
   // npm leaves folders named node_modules out of a package.
   entryFileNames: ({ name }) => `${name.replace(/^.*node_modules\//, 'vendor/')}.${extension}`,
 });

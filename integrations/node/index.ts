@@ -2,3 +2,5 @@ export { fileError, withinFile } from './file-error.js';
 export { Input } from './input.js';
 export { ArrayFile } from './array-file.js';
 export { toPath } from './path.js';
+export { logStream, type LogStreamOptions } from './log-stream.js';
+export { RunFinder } from './run-finder.js';

@@ -2,13 +2,15 @@ import { describe, formatError } from '../../checks/index.js';
 
 const NAMES_LISTED = 20;
 
+/** A name without what people do not tell apart: padding, letter case and the way that accents are stored. */
+export const foldName = (name: string): string => name.trim().normalize().toLowerCase();
+
 /** The place of each wanted name among `names`: spelled the same, or else in another letter case. */
 export function findColumns(wanted: readonly string[], names: readonly string[]): number[] {
-  const fold = (name: string): string => name.trim().normalize().toLowerCase();
-  const places = new Map(names.map((name, column) => [fold(name), column]));
+  const places = new Map(names.map((name, column) => [foldName(name), column]));
   const exactPlaces = new Map(names.map((name, column) => [name, column]));
   return wanted.map((name) => {
-    const column = exactPlaces.get(name) ?? places.get(fold(name));
+    const column = exactPlaces.get(name) ?? places.get(foldName(name));
     if (column !== undefined) return column;
     const listed = names.slice(0, NAMES_LISTED).map(describe).join(', ');
     throw formatError(`expected a column ${describe(name)}, got ${listed}${names.length > NAMES_LISTED ? ', …' : ''}`);

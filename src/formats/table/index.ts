@@ -1,3 +1,4 @@
+export { cellValue, isMissing } from './cell-value.js';
 export * from './find-columns.js';
 export * from './options.js';
 export * from './read-table.js';
