@@ -5,3 +5,7 @@ export { writeTensorBoard } from '../integrations/node/write-tensor-board.js';
 export type { Loggable } from '../src/formats/logs/index.js';
 export type { TableOptions } from '../src/formats/table/index.js';
 export type { LogEntry } from '../src/training/log-entry.js';
+export { checkpoint, type CheckpointOptions } from '../integrations/node/checkpoint.js';
+export { loadStats } from '../integrations/node/load-stats.js';
+export { saveStats, type SaveStatsOptions } from '../integrations/node/save-stats.js';
+export type { EncodeStatsOptions, MeanAndStd, StatsFormat } from '../src/formats/index.js';

@@ -1,5 +1,7 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addFit } from './fit.js';
+import { addMerge } from './merge.js';
 import { warn } from './report.js';
 
 export function createProgram(): Command {
@@ -7,15 +9,15 @@ export function createProgram(): Command {
   const program = new Command('rxjs-metrics')
     .description('Watch training logs, and compute and merge statistics of data sets.')
     .version(version)
-    .configureOutput({
-      outputError: (text) =>
-        warn(
-          text
-            .trim()
-            .replace(/^error: /, '')
-            .replaceAll('\n', ' '),
-        ),
-    });
+    .configureOutput({ outputError: reportUsageError });
 
+  addFit(program);
+  addMerge(program);
   return program;
+}
+
+/** Commander puts a suggestion on a line of its own. */
+function reportUsageError(text: string): void {
+  const message = text.trim().replace(/^error: /, '');
+  warn(message.replaceAll('\n', ' '));
 }

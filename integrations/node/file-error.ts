@@ -7,10 +7,15 @@ import { locate } from '../../src/checks/index.js';
  */
 export function fileError(error: unknown, place: string): unknown {
   const { code, errno, syscall, path } = (error ?? {}) as NodeJS.ErrnoException;
-  const cause = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
-  if (cause === undefined) return locate(error, place);
-  const message = `${place}: ${code === 'EISDIR' ? 'expected a file, got a folder' : cause} (${code})`;
-  return Object.assign(new Error(message, { cause: error }), { code, syscall, path });
+  const meaning = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
+  if (meaning === undefined) return locate(error, place);
+  const reason = `${code === 'EISDIR' ? 'expected a file, got a folder' : meaning} (${code})`;
+  // One that has been here before keeps the places that it was given.
+  const { message, cause } = error as Error;
+  const located = message.endsWith(reason)
+    ? new Error(`${place}: ${message}`, { cause })
+    : new Error(`${place}: ${reason}`, { cause: error });
+  return Object.assign(located, { code, errno, syscall, path });
 }
 
 /** Runs `work`, and names `place` in its failure as `fileError` does. */

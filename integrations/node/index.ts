@@ -4,3 +4,6 @@ export { ArrayFile } from './array-file.js';
 export { toPath } from './path.js';
 export { logStream, type LogStreamOptions } from './log-stream.js';
 export { RunFinder } from './run-finder.js';
+export { readStats } from './load-stats.js';
+export { formatOfName } from './save-stats.js';
+export { writeAtomically } from './write-atomically.js';

@@ -1,9 +1,8 @@
-import type { NdArray } from 'ndarray';
 import { from, type Observable } from 'rxjs';
 import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../src/checks/index.js';
 import { DECODE_TENSOR_RULES, findArrayColumns, takeColumns } from '../../src/formats/index.js';
 import { readTable, tableRules, type TableOptions } from '../../src/formats/table/index.js';
-import { copyView, createNdarray, sizeOf, viewToNdarray, type NumberArray } from '../../src/tensor/index.js';
+import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../src/tensor/index.js';
 import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
 import { fileError } from './file-error.js';
 import { Input } from './input.js';
@@ -29,8 +28,6 @@ const DEFAULT_BATCH_SIZE = 32;
 /** Elements read at a time. Fortran order takes a read for each column, so it gains from more. */
 const READ_AHEAD = { rowMajor: 1 << 18, fortran: 1 << 22 };
 
-type Batch = NdArray<NumberArray>;
-
 /**
  * Reads a CSV, `.npy` or `.npz` file of any size as batches of rows. The content tells which it is.
  *
@@ -55,7 +52,7 @@ type Batch = NdArray<NumberArray>;
 export function readBatches(
   path: string | URL,
   options: ReadBatchesOptions = {},
-): Observable<NdArray<NumberArray>> & AsyncIterable<NdArray<NumberArray>> {
+): Observable<RankedNdArray> & AsyncIterable<RankedNdArray> {
   const file = within('readBatches', () => {
     checkOptions(options, RULES);
     return toPath(path);
@@ -64,7 +61,7 @@ export function readBatches(
   return Object.assign(from(iterable), iterable);
 }
 
-async function* batchesOfFile(path: string, options: ReadBatchesOptions): AsyncGenerator<Batch, void> {
+async function* batchesOfFile(path: string, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
   let input: Input | undefined;
   try {
     input = await Input.open(path);
@@ -77,7 +74,7 @@ async function* batchesOfFile(path: string, options: ReadBatchesOptions): AsyncG
   }
 }
 
-async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): AsyncGenerator<Batch, void> {
+async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
   const { batchSize = DEFAULT_BATCH_SIZE, columns } = options;
   const { shape, fortranOrder } = array.header;
   if (shape.length === 0) throw formatError('expected an array with rows, got a single number');
@@ -89,21 +86,21 @@ async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): A
     for (let row = 0; row < tile.shape[0]; row += batchSize) {
       const rows = Math.min(batchSize, tile.shape[0] - row);
       const batch = { ...tile, shape: [rows, ...rowShape], offset: row * tile.stride[0] };
-      yield viewToNdarray(places ? takeColumns(batch, places) : copyView(batch));
+      yield viewToNdarray(places ? takeColumns(batch, places) : copyView(batch)) as RankedNdArray;
     }
   }
 }
 
-async function* batchesOfTable(input: Input, options: ReadBatchesOptions): AsyncGenerator<Batch, void> {
+async function* batchesOfTable(input: Input, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
   const { batchSize = DEFAULT_BATCH_SIZE, onColumns } = options;
   let width = 0;
   // A batch is allocated only once its rows have come, as batchSize may be far more than the file has.
   const pieces: Float64Array[] = [];
   let length = 0;
-  const takeBatch = (): Batch => {
+  const takeBatch = (): RankedNdArray => {
     const data = new Float64Array(length);
     for (const piece of pieces.splice(0).reverse()) data.set(piece, (length -= piece.length));
-    return createNdarray(data, [data.length / width, width]);
+    return createNdarray(data, [data.length / width, width]) as RankedNdArray;
   };
 
   for await (const { columns, data } of readTable(input.chunks(), options)) {

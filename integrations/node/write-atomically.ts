@@ -1,67 +1,117 @@
+// A file is replaced whole or not at all: written aside, synced, and renamed.
 import { randomBytes } from 'node:crypto';
-import { mkdir, open, readlink, realpath, rename, rm, stat, writeFile } from 'node:fs/promises';
+import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { withinFile } from './file-error.js';
+import { promisify } from 'node:util';
+import { fileError } from './file-error.js';
 
-/** A finished copy beside the file that it is to replace. */
-interface Draft {
-  readonly path: string;
-  readonly target: string;
-  readonly temporary: string;
-}
+type NewFile = readonly [path: string, bytes: Uint8Array];
+
+let lastWrite: Promise<unknown> = Promise.resolve();
 
 /**
- * Replaces each file whole or not at all: written aside, synced, and renamed. Every copy is on disk before the first
- * rename, so a full disk changes none of them. An error names its file.
+ * Every file is on disk before the first rename, so a full disk changes none of them. Calls take turns, so of two for
+ * one file the later wins. An error names its file.
  */
-export async function writeAtomically(files: readonly (readonly [path: string, bytes: Uint8Array])[]): Promise<void> {
-  const drafts: Draft[] = [];
-  try {
-    for (const [path, bytes] of files) {
-      await withinFile(path, async () => {
-        const old = await stat(path).catch(unlessMissing);
-        // A device or a pipe, such as /dev/stdout, must be written to and not replaced. A folder is refused here too.
-        if (old && !old.isFile()) return writeFile(path, bytes);
-        const target = await followLinks(path);
-        await mkdir(dirname(target), { recursive: true });
-        const temporary = join(dirname(target), `.rxjs-metrics-${randomBytes(6).toString('hex')}.tmp`);
-        drafts.push({ path, target, temporary });
-        return writeAndSync(temporary, bytes, old?.mode);
-      });
-    }
-    for (const { path, target, temporary } of drafts) await withinFile(path, () => rename(temporary, target));
-  } catch (error) {
-    await Promise.allSettled(drafts.map(({ temporary }) => rm(temporary)));
-    throw error;
-  }
-  for (const folder of new Set(drafts.map(({ target }) => dirname(target)))) await syncFolder(folder);
+export function writeAtomically(files: readonly NewFile[]): Promise<void> {
+  const write = lastWrite.then(() => writeAll(files));
+  lastWrite = write.catch(() => {});
+  return write;
 }
 
-function unlessMissing(error: NodeJS.ErrnoException): undefined {
-  if (error.code !== 'ENOENT') throw error;
+async function writeAll(files: readonly NewFile[]): Promise<void> {
+  const drafts: Draft[] = [];
+  let path = '';
+  try {
+    for (const file of files) {
+      const draft = new Draft((path = file[0]));
+      drafts.push(draft);
+      await promisify(fs.writeFile)(draft.descriptor, file[1]);
+      if (draft.isAside) await promisify(fs.fsync)(draft.descriptor);
+    }
+    drafts.forEach((draft, index) => {
+      [path] = files[index];
+      draft.commit();
+    });
+  } catch (error) {
+    drafts.forEach((draft) => draft.discard());
+    throw fileError(error, path);
+  }
+}
+
+/** For a caller that cannot count on the event loop. */
+export function writeAtomicallySync(path: string, bytes: Uint8Array): void {
+  let draft: Draft | undefined;
+  try {
+    draft = new Draft(path);
+    fs.writeFileSync(draft.descriptor, bytes);
+    if (draft.isAside) fs.fsyncSync(draft.descriptor);
+    draft.commit();
+  } catch (error) {
+    draft?.discard();
+    throw fileError(error, path);
+  }
+}
+
+/** An open file beside the one that it is to replace. */
+class Draft {
+  readonly descriptor: number;
+  /** False for a device or a pipe, such as /dev/stdout, which must be written to and not replaced. */
+  readonly isAside: boolean;
+  private readonly target: string;
+  private readonly temporary: string;
+  private isOpen = true;
+
+  constructor(path: string) {
+    const old = fs.statSync(path, { throwIfNoEntry: false });
+    this.isAside = old?.isFile() ?? true;
+    this.target = this.isAside ? followLinks(path) : path;
+    this.temporary = join(dirname(this.target), `.rxjs-metrics-${randomBytes(6).toString('hex')}.tmp`);
+    if (!old) fs.mkdirSync(dirname(this.target), { recursive: true });
+    this.descriptor = this.isAside ? fs.openSync(this.temporary, 'wx', old?.mode) : fs.openSync(path, 'w');
+    // Opening applied the umask to the old permissions.
+    if (old && this.isAside) ifPossible(() => fs.fchmodSync(this.descriptor, old.mode));
+  }
+
+  commit(): void {
+    this.close();
+    if (!this.isAside) return;
+    fs.renameSync(this.temporary, this.target);
+    // This makes the rename outlast a power cut. Windows cannot do it, and the file is whole either way.
+    ifPossible(() => syncFolder(dirname(this.target)));
+  }
+
+  discard(): void {
+    ifPossible(() => this.close());
+    ifPossible(() => fs.rmSync(this.temporary));
+  }
+
+  private close(): void {
+    if (!this.isOpen) return;
+    this.isOpen = false;
+    fs.closeSync(this.descriptor);
+  }
 }
 
 /** The file that a link points to, even if it is yet to be made, so that the link stays a link. */
-async function followLinks(path: string): Promise<string> {
-  const link = await readlink(path).catch(() => undefined);
-  return link === undefined ? path : followLinks(resolve(await realpath(dirname(path)), link));
+function followLinks(path: string): string {
+  if (!fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink()) return path;
+  return followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
-async function writeAndSync(path: string, bytes: Uint8Array, mode: number | undefined): Promise<void> {
-  const handle = await open(path, 'wx', mode);
+function syncFolder(folder: string): void {
+  const descriptor = fs.openSync(folder, 'r');
   try {
-    // `open` applied the umask. A file system without permissions refuses this, and loses nothing.
-    if (mode !== undefined) await handle.chmod(mode).catch(() => {});
-    await handle.writeFile(bytes);
-    await handle.sync();
+    fs.fsyncSync(descriptor);
   } finally {
-    await handle.close();
+    fs.closeSync(descriptor);
   }
 }
 
-/** Makes a rename survive a power cut. Windows and some network file systems cannot, and the file is whole without it. */
-async function syncFolder(folder: string): Promise<void> {
-  const handle = await open(folder).catch(() => undefined);
-  await handle?.sync().catch(() => {});
-  await handle?.close();
+function ifPossible(step: () => void): void {
+  try {
+    step();
+  } catch {
+    // No step that comes here decides whether the file is whole.
+  }
 }

@@ -8,3 +8,7 @@ export { checkNoKey, chooseNpzEntry, listNames } from './tensors/npz.js';
 export * from './tensors/tiles.js';
 export { isNd4j } from './tensors/nd4j.js';
 export * from './tensors/array-columns.js';
+export { concatBytes } from './binary/bytes.js';
+export * from './stats/decode-stats.js';
+export * from './stats/encode-stats.js';
+export * from './stats/pair.js';

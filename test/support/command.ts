@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
+import * as assert from 'uvu/assert';
 
 /** The built command. */
 export const commandPath = resolve(JSON.parse(readFileSync('package.json', 'utf8')).bin['rxjs-metrics']);
@@ -27,4 +28,12 @@ export function runCommand(args: string[], { cwd, input, node = [] }: CommandOpt
       done({ status, stdout: bytes.toString(), stderr, bytes });
     });
   });
+}
+
+/** The command fails with one line on standard error, which has each of the facts, and prints nothing else. */
+export async function assertRefusal(args: string[], options: CommandOptions, ...facts: string[]) {
+  const { status, stdout, stderr } = await runCommand(args, options);
+  assert.equal([status, stdout], [1, ''], stderr);
+  assert.match(stderr, /^rxjs-metrics: \P{Cc}+\n$/u);
+  for (const fact of facts) assert.match(stderr, fact, `expected ${fact} in: ${stderr}`);
 }

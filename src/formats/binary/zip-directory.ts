@@ -41,7 +41,7 @@ export function readZipDirectory(source: ByteRanges): Map<string, ZipEntry> {
   if (size > LARGEST_DIRECTORY) throw formatError(`expected a zip directory of at most 16 MiB, got ${size} bytes`);
   const directory = readRange(source, offset, size);
   const fields = dataViewOf(directory);
-  const decoder = new TextDecoder();
+  const decoder = new TextDecoder('utf-8', { ignoreBOM: true });
   const entries = new Map<string, ZipEntry>();
   for (let start = 0; start < size;) {
     const nameStart = start + 46;

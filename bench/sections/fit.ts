@@ -1,0 +1,89 @@
+// `rxjs-metrics fit` against numpy.load with mean and std, as whole processes on files in the page cache.
+import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { toNdarray, type Moments } from 'rxjs-metrics';
+import { loadStats } from 'rxjs-metrics/node';
+import { printTable, race, ratio } from '../harness.js';
+
+const COLUMNS = 128;
+const BLOCK_ROWS = 1 << 14;
+const command: string = JSON.parse(readFileSync('package.json', 'utf8')).bin['rxjs-metrics'];
+const folder = mkdtempSync(join(tmpdir(), 'rxjs-metrics-bench-'));
+const [data, output] = [join(folder, 'data'), join(folder, 'stats.npz')];
+
+const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
+const NUMPY = `
+import resource, sys, numpy
+x = numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1) if sys.argv[2] == "csv" else numpy.load(sys.argv[1])
+x.mean(axis=0), x.std(axis=0)
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "darwin" else 1))`;
+const hasNumpy = spawnSync('python3', ['-c', 'import numpy']).status === 0;
+
+/** Runs a program whose last line is its peak memory in KiB, and gives that in MB. */
+function peakOf(program: string, args: string[]): number {
+  const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
+  assert.equal(status, 0, stderr);
+  return (Number(stdout.trim().split('\n').at(-1)) * 1024) / 1e6;
+}
+
+const noise = new Float32Array(BLOCK_ROWS * COLUMNS).map(() => 100 + Math.random());
+
+function writeArray(blocks: number, fortranOrder: 'True' | 'False'): void {
+  const shape = `(${blocks * BLOCK_ROWS}, ${COLUMNS})`;
+  const header = `{'descr': '<f4', 'fortran_order': ${fortranOrder}, 'shape': ${shape}, }`.padEnd(117);
+  writeFileSync(data, `\x93NUMPY\x01\0\x76\0${header}\n`, 'latin1');
+  for (let block = 0; block < blocks; block++) appendFileSync(data, noise);
+}
+
+function writeTable(blocks: number): void {
+  const row = (at: number): string => Array.from(noise.subarray(at * 16, (at + 1) * 16), (x) => x.toFixed(4)).join();
+  const text = Array.from({ length: BLOCK_ROWS }, (_, at) => `${row(at)}\n`).join('');
+  writeFileSync(data, `${[...'abcdefghijklmnop']}\n`);
+  for (let block = 0; block < blocks; block++) appendFileSync(data, text);
+}
+
+const cases = [
+  { file: '.npy', blocks: 32, write: () => writeArray(32, 'False') },
+  { file: '.npy', blocks: 128, write: () => writeArray(128, 'False') },
+  { file: '.npy, Fortran order', blocks: 128, write: () => writeArray(128, 'True') },
+  { file: 'csv', blocks: 64, write: () => writeTable(64) },
+];
+
+try {
+  const rows = [];
+  for (const { file, blocks, write } of cases) {
+    write();
+    const peaks = { fit: 0, numpy: 0 };
+    const times = await race(
+      {
+        fit: () =>
+          (peaks.fit = Math.max(
+            peaks.fit,
+            peakOf(process.execPath, ['--import', REPORT_PEAK, command, 'fit', data, '-o', output]),
+          )),
+        numpy: () => hasNumpy && (peaks.numpy = peakOf('python3', ['-c', NUMPY, data, file])),
+      },
+      { rounds: 3, warmUps: 1 },
+    );
+    const stats = await loadStats<Moments>(output);
+    assert.equal(stats.count, blocks * BLOCK_ROWS);
+    assert.ok(toNdarray(stats.std).data.every((std) => Math.abs(std - Math.sqrt(1 / 12)) < 0.01));
+    rows.push({
+      file,
+      MB: Math.round(statSync(data).size / 1e6),
+      'fit, s': (times.fit / 1000).toFixed(2),
+      'fit, peak MB': Math.round(peaks.fit),
+      ...(hasNumpy && {
+        'NumPy, s': (times.numpy / 1000).toFixed(2),
+        'NumPy, peak MB': Math.round(peaks.numpy),
+        'speed against NumPy': ratio(times.numpy / times.fit),
+      }),
+    });
+  }
+  printTable(`fit: mean and std of each column${hasNumpy ? '' : ' (install NumPy to compare)'}`, rows);
+} finally {
+  rmSync(folder, { recursive: true });
+}

@@ -1,0 +1,84 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { typeError } from '../../src/checks/index.js';
+import { shapeOfMoments, stamped, type Moments } from '../../src/stats/index.js';
+import { shapeText } from '../../src/tensor/index.js';
+import { Fitter, type FitOptions } from './fitter.js';
+import { checkOneStandardInput, fileIdentity, inputName, totalSize, withArgument } from './input.js';
+import { eraseProgress, startProgress } from './progress.js';
+import { warn } from './report.js';
+import {
+  addOutputFlags,
+  counted,
+  newStamp,
+  outputName,
+  prepareOutput,
+  tell,
+  type OutputFlags,
+} from './stats-output.js';
+import { addTableFlags } from './table-flags.js';
+
+const NAMES_LISTED = 40;
+
+export function addFit(program: Command): void {
+  const command = program
+    .command('fit')
+    .description('compute the mean, std, min and max of each feature in data of any size')
+    .argument('<file...>', 'CSV, .npy or .npz files with the same features, or - for standard input')
+    .action(fit);
+  addOutputFlags(command);
+  command
+    .option('--feature-axis <axes>', "an array's axes to keep, as 1 or 1,2, or none (default: the last)", parseAxes)
+    .option('--key <name>', 'the array to read from an .npz file')
+    .addOption(
+      new Option('--non-finite <rule>', 'for empty cells, NaN and Infinity')
+        .choices(['skip', 'propagate'])
+        .default('skip'),
+    );
+  addTableFlags(command);
+}
+
+function parseAxes(text: string): number[] {
+  if (text === 'none' || text === 'null') return [];
+  if (/^-?\d+(,\s*-?\d+)*$/.test(text)) return text.split(',').map(Number);
+  throw new InvalidArgumentError('Expected an axis such as 1 or -1, a list such as 1,2, or none.');
+}
+
+async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<void> {
+  checkOneStandardInput(files);
+  const outputIdentity = fileIdentity(flags.output);
+  if (outputIdentity && files.some((file) => fileIdentity(file) === outputIdentity)) {
+    throw typeError(
+      `${flags.output}: expected an output apart from the data, which it would replace; choose another name`,
+    );
+  }
+  const write = prepareOutput(flags);
+  const fitter = new Fitter(flags);
+  const showProgress = startProgress(totalSize(files));
+  let done = 0;
+  for (const file of files) {
+    await withArgument(file, async (input) => {
+      await fitter.add(input, (bytes) => showProgress(done + bytes));
+      done += input.size ?? input.position;
+    });
+  }
+  eraseProgress();
+  const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
+  const stats = stamped(fitter.finish(inputName(files[0]) + others), newStamp(flags));
+  await write(stats);
+  report(stats, fitter, flags);
+}
+
+function report(stats: Moments, { columns, ignored }: Fitter, flags: FitOptions & OutputFlags): void {
+  if (columns) tell(flags, `columns: ${list(columns)}`);
+  if (ignored.length > 0 && !flags.columns) tell(flags, `left out, as they hold text: ${list(ignored)}`);
+  const shape = shapeOfMoments(stats);
+  const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
+  const axes = columns || shape.length === 0 ? '' : ` on ${shape.length > 1 ? 'axes' : 'axis'} ${stats.featureAxis}`;
+  tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
+  if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
+}
+
+function list(names: readonly string[]): string {
+  const rest = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
+  return names.slice(0, NAMES_LISTED).join(', ') + rest;
+}

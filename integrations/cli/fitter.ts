@@ -1,0 +1,110 @@
+import { describe, formatError, rangeError, shapeError } from '../../src/checks/index.js';
+import { findArrayColumns, listNames, runLength, takeColumns, tileShape } from '../../src/formats/index.js';
+import { readTable, type TableBlock, type TableOptions } from '../../src/formats/table/index.js';
+import { RunningMoments, type Moments } from '../../src/stats/index.js';
+import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../src/tensor/index.js';
+import { ArrayFile, type Input } from '../node/index.js';
+
+export interface FitOptions extends TableOptions {
+  readonly featureAxis?: readonly number[];
+  readonly key?: string;
+  readonly nonFinite: 'skip' | 'propagate';
+}
+
+/** Each takes about 200 bytes while it is being fitted. */
+const MOST_FEATURES = 1 << 22;
+/** Elements in a tile: few enough to stay in the cache where it is one read, and more where it takes many. */
+const TILE = { inOrder: 1 << 18, scattered: 1 << 22 };
+
+/** The moments of several files of data, none of which is ever held whole. */
+export class Fitter {
+  /** The names of the features, if they came from tables. */
+  columns: readonly string[] | undefined;
+  ignored: readonly string[] = [];
+  private state: { moments: RunningMoments; features: readonly number[] } | undefined;
+
+  constructor(private readonly options: FitOptions) {}
+
+  /** `onProgress` is told how many bytes of the input are done. */
+  async add(input: Input, onProgress: (bytes: number) => void): Promise<void> {
+    const array = await ArrayFile.open(input, this.options.key);
+    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input)) {
+      this.state!.moments.add(tile);
+      onProgress(array && input.size ? array.share * input.size : input.position);
+    }
+  }
+
+  /** `place` names the files, for the error where they hold no sample. */
+  finish(place: string): Moments {
+    try {
+      if (this.state) return this.state.moments.build();
+    } catch (error) {
+      if ((error as Error).name !== 'RangeError') throw error;
+    }
+    throw rangeError(`${place}: expected at least one finite number, got none`);
+  }
+
+  private async *tilesOfArray(array: ArrayFile): AsyncGenerator<View, void> {
+    const { header } = array;
+    const { shape } = header;
+    const places = this.options.columns && findArrayColumns(this.options.columns, shape);
+    if (sizeOf(shape) === 0) return;
+    // A file with one axis is a column of samples, and not one sample.
+    const featureAxis = this.options.featureAxis ?? (shape.length > 1 ? [-1] : []);
+    const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
+    if (places) this.columns ??= this.options.columns;
+    const inOrder = tileShape(header, kept, TILE.inOrder);
+    const tile = runLength(header, inOrder) === sizeOf(inOrder) ? inOrder : tileShape(header, kept, TILE.scattered);
+    for await (const view of array.tiles(tile)) yield places ? takeColumns(view, places) : view;
+  }
+
+  private async *tilesOfTable(input: Input): AsyncGenerator<View, void> {
+    let isFirst = true;
+    // Later files are read by the names of the first, so their columns may stand in another order.
+    for await (const block of readTable(input.chunks(), {
+      ...this.options,
+      columns: this.columns ?? this.options.columns,
+    })) {
+      if (isFirst) this.startTable(block);
+      isFirst = false;
+      yield rowMajorView(block.data, [block.rows, block.columns.length]);
+    }
+  }
+
+  private startTable({ columns, ignored }: TableBlock): void {
+    const known = new Set(this.ignored.map((name) => name.toLowerCase()));
+    const added = this.columns && !this.options.columns ? ignored.filter((name) => !known.has(name.toLowerCase())) : [];
+    if (added.length > 0) {
+      throw formatError(`expected the columns of the first file, got also ${listNames(added)}; choose with --columns`);
+    }
+    this.startRows(columns.length);
+    if (!this.columns) this.ignored = ignored;
+    this.columns ??= columns;
+  }
+
+  /** As `start`, for rows of chosen columns. Gives the axis of the columns. */
+  private startRows(width: number): number[] {
+    const featureAxis = this.options.featureAxis ?? [-1];
+    if (featureAxis.some((axis) => axis !== 1 && axis !== -1)) {
+      throw shapeError(`expected --feature-axis 1, -1 or none for columns, got ${describe(featureAxis)}`);
+    }
+    this.start([1, width], featureAxis);
+    return [1];
+  }
+
+  /** Holds a file's features against those of the files before it, and gives its kept axes. */
+  private start(shape: readonly number[], featureAxis: readonly number[]): number[] {
+    const kept = resolveAxes('--feature-axis', featureAxis, shape);
+    const features = kept.map((axis) => shape[axis]);
+    if (sizeOf(features) > MOST_FEATURES) {
+      const got = `${sizeOf(features)} in shape ${shapeText(shape)}`;
+      throw rangeError(`expected at most ${MOST_FEATURES} features, got ${got}; choose another --feature-axis`);
+    }
+    const { nonFinite } = this.options;
+    this.state ??= { moments: new RunningMoments({ featureAxis, nonFinite }) as RunningMoments, features };
+    if (sameList(features, this.state.features)) return kept;
+    throw shapeError(
+      `expected features of shape ${shapeText(this.state.features)}, as before, got ${shapeText(features)}`,
+    );
+  }
+}

@@ -1,0 +1,52 @@
+import { Option, type Command } from 'commander';
+import { typeError, within } from '../../src/checks/index.js';
+import { STATS_FORMATS, statsWriter, type StatsFormat } from '../../src/formats/index.js';
+import { randomOrigin, startRun, type Stamp, type Stats } from '../../src/stats/index.js';
+import { formatOfName, writeAtomically } from '../node/index.js';
+import { note, printable } from './report.js';
+
+export interface OutputFlags {
+  readonly output: string;
+  readonly format?: StatsFormat;
+  readonly origin?: string;
+}
+
+export function addOutputFlags(command: Command): void {
+  command
+    .requiredOption('-o, --output <file>', 'the file to write, or - for standard output')
+    .addOption(
+      new Option('--format <format>', 'by default npz for .npz, dl4j for .bin, else json').choices(STATS_FORMATS),
+    )
+    .option('--origin <name>', 'names the data, so that a later result for it replaces this one in a merge');
+}
+
+export const outputName = ({ output }: OutputFlags): string => (output === '-' ? 'standard output' : output);
+
+/** Checks the flags before any long work, and gives the function that writes its result. */
+export function prepareOutput(flags: OutputFlags): (stats: Stats) => Promise<void> {
+  const { output, format = formatOfName(output), origin } = flags;
+  if (output === '' || origin === '')
+    throw typeError(`expected a name after --${output ? 'origin' : 'output'}, got none`);
+  if (output === '-' && format !== 'json' && process.stdout.isTTY) {
+    throw typeError(`expected a file or a pipe for the format ${format}, got a terminal`);
+  }
+  return async (stats) => {
+    const bytes = within(outputName(flags), () => statsWriter(format)(stats));
+    if (output === '-') process.stdout.write(bytes);
+    else await writeAtomically([[output, bytes]]);
+  };
+}
+
+/** Says what was done: on standard output, unless the statistics themselves went there. */
+export function tell({ output }: OutputFlags, line: string): void {
+  if (output === '-' || output === '/dev/stdout') note(line);
+  else process.stdout.write(`${printable(line)}\n`);
+}
+
+/** A result has an origin, so that a merge that is given it twice counts it once. */
+export function newStamp({ origin }: OutputFlags): Stamp {
+  return { origin: origin ?? randomOrigin(), run: startRun(), position: 0 };
+}
+
+/** `1 file`, `2 files` */
+export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

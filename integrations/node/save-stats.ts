@@ -1,0 +1,72 @@
+import { extname, resolve } from 'node:path';
+import { checkOptions, describe, isObject, rangeError, typeError, type Rules } from '../../src/checks/index.js';
+import {
+  aStatsFormat,
+  ENCODE_STATS_RULES,
+  statsWriter,
+  writePairPart,
+  type EncodeStatsOptions,
+  type MeanAndStd,
+  type StatsFormat,
+} from '../../src/formats/index.js';
+import type { Moments, Stats } from '../../src/stats/index.js';
+import { withinFile } from './file-error.js';
+import { toPath } from './path.js';
+import { writeAtomically } from './write-atomically.js';
+
+export interface SaveStatsOptions extends EncodeStatsOptions {
+  /** By default `'npz'` for a name that ends in `.npz`, `'dl4j'` for `.bin`, and otherwise `'json'`. */
+  readonly format?: StatsFormat;
+}
+
+export const SAVE_STATS_RULES: Rules<SaveStatsOptions> = { format: aStatsFormat, ...ENCODE_STATS_RULES };
+
+/**
+ * Writes statistics as `encodeStats` does, atomically: after a crash or a full disk, the file is the old one or the new
+ * one. Missing folders are made. `{mean, std}` names a pair of ND4J files, or of `.npy` files if their names end so;
+ * each of the two is atomic, but a crash can come between them.
+ *
+ * @throws What `encodeStats` throws, or a system error that names the file and has its `code`, such as `'ENOSPC'`.
+ *
+ * @example
+ * ```ts
+ * import { moments } from 'rxjs-metrics';
+ * import { saveStats } from 'rxjs-metrics/node';
+ *
+ * const stats = moments([[1, 10], [3, 30]]);
+ * await saveStats('stats.npz', stats); // For NumPy.
+ * await saveStats('normalizer.bin', stats); // For DL4J.
+ * ```
+ */
+export function saveStats(path: string | URL, stats: Stats, options?: SaveStatsOptions): Promise<void>;
+export function saveStats(paths: MeanAndStd<string | URL>, stats: Moments): Promise<void>;
+export function saveStats(path: unknown, stats: Stats, options?: SaveStatsOptions): Promise<void> {
+  return withinFile('saveStats', async () => {
+    checkOptions(options, SAVE_STATS_RULES);
+    if (isObject(path)) return savePair(path, stats, options);
+    const file = toPath(path);
+    return writeAtomically([[file, statsWriter(options?.format ?? formatOfName(file), options?.range)(stats)]]);
+  });
+}
+
+const extensionOf = (path: string): string => extname(path).toLowerCase();
+
+export function formatOfName(path: string): StatsFormat {
+  const extension = extensionOf(path);
+  if (extension === '.npy') {
+    throw rangeError(`expected a name for statistics, got ${describe(path)}; .npy holds one array, so use .npz`);
+  }
+  return extension === '.npz' ? 'npz' : extension === '.bin' ? 'dl4j' : 'json';
+}
+
+function savePair(paths: Record<string, unknown>, stats: Stats, options: SaveStatsOptions | undefined): Promise<void> {
+  if (options?.format ?? options?.range) throw typeError('expected no format or range with a pair of files, got one');
+  const files = (['mean', 'std'] as const).map((name) => {
+    const path = toPath(paths[name], name);
+    return [path, writePairPart(stats, name, extensionOf(path) === '.npy' ? 'npy' : 'nd4j')] as const;
+  });
+  const [[mean], [std]] = files;
+  if (resolve(mean) === resolve(std))
+    throw rangeError(`expected two files for mean and std, got ${describe(mean)} twice`);
+  return writeAtomically(files);
+}

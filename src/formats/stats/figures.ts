@@ -1,0 +1,71 @@
+// Between `Moments` and the bare arrays that other tools keep.
+import { formatError, rangeError, shapeError } from '../../checks/index.js';
+import { flatFigure, foreignMoments, shapeOfMoments, type ForeignFigures, type Moments } from '../../stats/index.js';
+import { rowMajorView, shapeText, type View } from '../../tensor/index.js';
+
+type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
+
+/** Moments from arrays that ND4J keeps: rows, whose features lie on axis 1 of the data. */
+export function fromNd4jFigures(arrays: Arrays, range?: readonly number[]): Moments {
+  const vectors = mapArrays(arrays, ({ data, shape }, name) => {
+    if (data.length > 0 && shape.filter((length) => length > 1).length <= 1) return rowMajorView(data, [data.length]);
+    throw formatError(`expected ${name} to be a row of features, got shape ${shapeText(shape)}`);
+  });
+  return fromFile({ ...vectors, featureAxis: 1 }, range);
+}
+
+/** Moments from arrays that apply to the data as NumPy broadcasts them: shape [3, 1, 1] is 3 features on axis -3. */
+export function fromNumpyFigures(arrays: Arrays, range?: readonly number[]): Moments {
+  const { shape } = (arrays.mean ?? arrays.min)!;
+  const keptAxes = (lengths: readonly number[]): number[] => {
+    const axes = lengths.flatMap((length, axis) => (length === 1 ? [] : [axis - lengths.length]));
+    return axes.length === 0 && lengths.length > 0 ? [-1] : axes;
+  };
+  const featureAxis = keptAxes(shape);
+  const squeezed = mapArrays(arrays, (view, name) => {
+    if (name === 'count' && view.data.length === 1) return rowMajorView(view.data, []);
+    const axes = keptAxes(view.shape);
+    if (axes.length > 0 && axes.join() !== featureAxis.join()) {
+      throw formatError(`expected ${name} to have shape ${shapeText(shape)} too, got ${shapeText(view.shape)}`);
+    }
+    return rowMajorView(
+      view.data,
+      axes.map((axis) => view.shape.at(axis)!),
+    );
+  });
+  return fromFile({ ...squeezed, featureAxis }, range);
+}
+
+function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View): Arrays {
+  return Object.fromEntries(Object.entries(arrays).map(([name, view]) => [name, view && convert(view, name)]));
+}
+
+function fromFile(figures: ForeignFigures, range: readonly number[] | undefined): Moments {
+  if (range && !isRange(range))
+    throw formatError(`expected a target range from low to high, got ${shapeText(range.slice(0, 4))}`);
+  try {
+    return foreignMoments({ ...figures, range });
+  } catch (error) {
+    // What would be a caller's mistake in momentsFrom is here a fault of the file.
+    throw formatError((error as Error).message, { cause: error });
+  }
+}
+
+export function isRange(range: readonly number[]): range is readonly [number, number] {
+  return range.length === 2 && range.every(Number.isFinite) && range[0] < range[1];
+}
+
+/** One figure as the `[1, F]` row that ND4J keeps. ND4J has no notion of a missing one, so all must be finite. */
+export function toNd4jRow(moments: Moments, name: 'mean' | 'std' | 'min' | 'max'): View {
+  const shape = shapeOfMoments(moments);
+  const values = flatFigure(moments[name]);
+  if (shape.length > 1 || values.length === 0) {
+    throw shapeError(`expected statistics along one axis for ND4J, got shape ${shapeText(shape)}; use 'npz' or 'json'`);
+  }
+  const feature = values.findIndex((value) => !Number.isFinite(value));
+  if (feature >= 0) {
+    const got = `${values[feature]} for feature ${feature}`;
+    throw rangeError(`expected a finite ${name} for ND4J, got ${got}; give it samples, with nonFinite: 'skip'`);
+  }
+  return rowMajorView(values, [1, values.length]);
+}

@@ -1,0 +1,92 @@
+// Our statistics as an .npz file: an array for each figure, which NumPy opens, and one JSON entry for all else.
+import { describe, formatError, isObject, mapFields, setField, within } from '../../checks/index.js';
+import {
+  fromStored,
+  snapshotsIn,
+  toStored,
+  withinKey,
+  type Snapshot,
+  type SnapshotBase,
+  type Stats,
+} from '../../stats/index.js';
+import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../tensor/index.js';
+import type { ZipEntry } from '../binary/zip-directory.js';
+import { writeZip, type Zip } from '../binary/zip.js';
+import { npzEntries, readNpzEntry, toNpzEntries } from '../tensors/npz.js';
+
+export const MANIFEST = 'rxjs-metrics.json';
+const FORMAT = 'rxjs-metrics';
+const VERSION = 1;
+const LARGEST_MANIFEST = 16 << 20;
+
+const arrayKey = (key: string | undefined, field: string): string => (key === undefined ? field : `${key}/${field}`);
+
+export function writeOwnNpz(stats: unknown): Uint8Array<ArrayBuffer> {
+  const arrays: Record<string, unknown> = {};
+  const record: Record<string, unknown> = {};
+  let content: Record<string, unknown> = { record };
+  for (const [key, snapshot] of snapshotsIn(stats)) {
+    const { header, fields } = withinKey(key, () => toStored(snapshot));
+    // For NumPy's users only: it follows from the fields.
+    arrays[arrayKey(key, 'count')] = snapshot.count;
+    for (const [name, values] of Object.entries(fields)) {
+      arrays[arrayKey(key, name)] = rowMajorView(values, naturalShape(snapshot, name, values.length, header.shape));
+    }
+    const listing = { ...header, fields: Object.keys(fields) };
+    if (key === undefined) content = { snapshot: listing };
+    else setField(record, key, listing);
+  }
+  const manifest = JSON.stringify({ format: FORMAT, version: VERSION, ...content });
+  return writeZip({ ...toNpzEntries(arrays), [MANIFEST]: new TextEncoder().encode(manifest) });
+}
+
+/** The shape that a stored field has in the snapshot, or else that of the features, or else flat. */
+function naturalShape(
+  snapshot: SnapshotBase,
+  name: string,
+  size: number,
+  features: readonly number[],
+): readonly number[] {
+  const figure = snapshot[name as keyof SnapshotBase] as unknown;
+  const own = typeof figure === 'number' || isTensor(figure) ? [readTensor(figure).shape] : [];
+  return [...own, features].find((shape) => sizeOf(shape) === size) ?? [size];
+}
+
+export function readOwnNpz(zip: Zip, manifestEntry: ZipEntry): Stats {
+  const { snapshot, record } = within(MANIFEST, () => readManifest(zip, manifestEntry));
+  const entries = npzEntries(zip);
+
+  function readSnapshot(header: unknown, key: string | undefined): Snapshot {
+    const names = isObject(header) ? header.fields : undefined;
+    if (!Array.isArray(names)) throw formatError(`expected a snapshot with "fields", got ${describe(header)}`);
+    const fields: Record<string, Float64Array> = {};
+    for (const name of new Set(names)) {
+      const entry = typeof name === 'string' && entries.get(arrayKey(key, name));
+      if (!entry) throw formatError(`expected the array ${describe(name)} that ${MANIFEST} lists, got none`);
+      setField(fields, name, toFloat64(readNpzEntry(zip, name, entry)));
+    }
+    return fromStored({ header, fields });
+  }
+
+  return isObject(record) ? mapFields(record, readSnapshot) : readSnapshot(snapshot, undefined);
+}
+
+function readManifest(zip: Zip, entry: ZipEntry): Record<string, unknown> {
+  if (entry.size > LARGEST_MANIFEST) throw formatError(`expected at most 16 MiB, got ${entry.size} bytes`);
+  const text = new TextDecoder().decode(zip.read(entry));
+  let manifest: unknown;
+  try {
+    manifest = JSON.parse(text);
+  } catch (cause) {
+    throw formatError(`expected JSON, got ${describe(text)}`, { cause });
+  }
+  return checkEnvelope(manifest);
+}
+
+function checkEnvelope(manifest: unknown): Record<string, unknown> {
+  if (isObject(manifest) && manifest.format === FORMAT && manifest.version === VERSION) return manifest;
+  const version = isObject(manifest) ? manifest.version : undefined;
+  const advice =
+    typeof version === 'number' && version > VERSION ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
+  throw formatError(`expected format "${FORMAT}" of version ${VERSION}, got version ${describe(version)}${advice}`);
+}

@@ -1,0 +1,29 @@
+// A mean and a standard deviation in a file each, as ND4J's DistributionStats saves them and many Python projects do.
+import { expectKind, type Moments } from '../../stats/index.js';
+import type { View } from '../../tensor/index.js';
+import { readTensorFile } from '../tensors/decode-tensor.js';
+import { isNd4j, writeNd4j } from '../tensors/nd4j.js';
+import { writeNpy } from '../tensors/npy.js';
+import { fromNd4jFigures, fromNumpyFigures, toNd4jRow } from './figures.js';
+
+/** The two files of a mean and a standard deviation. Nothing inside them tells which is which. */
+export interface MeanAndStd<File> {
+  readonly mean: File;
+  readonly std: File;
+}
+
+interface PairPart {
+  readonly view: View;
+  readonly isNd4j: boolean;
+}
+
+export const readPairPart = (bytes: Uint8Array): PairPart => ({ view: readTensorFile(bytes), isNd4j: isNd4j(bytes) });
+
+export function joinPair(mean: PairPart, std: PairPart): Moments {
+  return (mean.isNd4j ? fromNd4jFigures : fromNumpyFigures)({ mean: mean.view, std: std.view });
+}
+
+export function writePairPart(stats: unknown, name: 'mean' | 'std', format: 'nd4j' | 'npy'): Uint8Array {
+  const moments = expectKind<Moments>(stats, 'moments');
+  return format === 'npy' ? writeNpy(moments[name]) : writeNd4j(toNd4jRow(moments, name));
+}

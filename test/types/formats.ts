@@ -1,0 +1,56 @@
+import type { NdArray } from 'ndarray';
+import { of } from 'rxjs';
+import {
+  fromLoop,
+  moments,
+  scanMoments,
+  standardScaler,
+  type Moments,
+  type RankedNdArray,
+  type Stats,
+} from 'rxjs-metrics';
+import {
+  decodeStats,
+  decodeTensor,
+  encodeStats,
+  encodeTensor,
+  type Dl4jNormalizer,
+  type NumberArray,
+} from 'rxjs-metrics/formats';
+import { checkpoint, loadStats, readBatches, saveStats } from 'rxjs-metrics/node';
+import { typeOf } from './expect.js';
+
+declare const bytes: Uint8Array;
+interface Split {
+  xs: number[][];
+  ys: Float32Array;
+}
+declare const split: Split;
+
+typeOf(decodeTensor(bytes)).is<NdArray<NumberArray>>();
+typeOf(decodeStats(bytes)).is<Stats>();
+typeOf(decodeStats({ mean: bytes, std: new ArrayBuffer(0) })).is<Moments>();
+standardScaler(decodeStats<Dl4jNormalizer>(bytes).features);
+standardScaler(await loadStats('stats.npz'));
+of([[1]]).pipe(scanMoments({ resumeFrom: await loadStats<Moments>('stats.npz') }));
+new Blob([encodeTensor(split, 'npz'), encodeStats(moments(split), 'npz')]);
+await saveStats({ mean: 'mean.bin', std: new URL('file:///std.bin') }, moments([[1]]));
+
+typeOf(of(1).pipe(scanMoments(), checkpoint('stats.json'))).emits<Moments<number>>();
+of(split)
+  .pipe(scanMoments(), checkpoint('stats.json'))
+  .subscribe(({ xs }) => xs.mean.get(0));
+typeOf(readBatches('data.csv')).emits<RankedNdArray>();
+typeOf(fromLoop(readBatches('data.csv'), (batch) => batch.shape[0])).emits<number>();
+readBatches('data.npy')
+  .pipe(scanMoments(), checkpoint('stats.npz'))
+  .subscribe(({ mean }) => mean.get(0));
+
+// @ts-expect-error A record of tensors needs 'npz'.
+encodeTensor(split, 'npy');
+// @ts-expect-error Text is no tensor.
+encodeTensor({ name: 'a' }, 'npz');
+// @ts-expect-error A pair of files is not replaced in one step.
+checkpoint({ mean: 'mean.bin', std: 'std.bin' });
+// @ts-expect-error Only snapshots can be stored.
+of(1).pipe(checkpoint('stats.json'));
