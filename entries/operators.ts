@@ -19,3 +19,6 @@ export { standardizeOnline } from '../operators/standardize-online.js';
 export { windowedMean } from '../operators/windowed-mean.js';
 export type { StandardizeOnlineOptions, StandardizeOptions } from '../src/scaling/index.js';
 export type { CustomScanOptions, CustomStatistic, MeanOptions, ScanOptions } from '../src/stats/index.js';
+export { detectDrift, type DriftOptions } from '../operators/detect-drift.js';
+export { detectSpikes, type SpikeOptions } from '../operators/detect-spikes.js';
+export type { Drift, Spike } from '../src/training/index.js';

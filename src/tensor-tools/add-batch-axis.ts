@@ -7,6 +7,7 @@ import {
   readTensor,
   sizeOf,
   type NumberArray,
+  type RankedNdArray,
   type Value,
 } from '../tensor/index.js';
 
@@ -21,12 +22,12 @@ import {
  * console.log(addBatchAxis(Float32Array.of(1, 2, 3)).shape); // → [ 1, 3 ]
  * ```
  */
-export function addBatchAxis<Store extends NumberArray>(x: Store): NdArray<Store>;
+export function addBatchAxis<Store extends NumberArray>(x: Store): RankedNdArray<Store>;
 export function addBatchAxis<Store extends Data<number>>(x: {
   readonly data: Store;
   readonly shape: readonly number[];
 }): NdArray<Store>;
-export function addBatchAxis(x: Value): NdArray<NumberArray>;
+export function addBatchAxis(x: Value): RankedNdArray;
 export function addBatchAxis(x: Value): NdArray {
   return within('addBatchAxis', () => {
     const stored = locateElements(x);

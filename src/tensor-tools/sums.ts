@@ -1,3 +1,5 @@
+import { sumError } from '../kernels/index.js';
+
 /** Running sums that keep what each addition rounds away (Neumaier, 1974), so `1e18 + 1 − 1e18` is 1. */
 export class Sums {
   readonly #high: Float64Array;
@@ -8,24 +10,26 @@ export class Sums {
     this.#low = new Float64Array(length);
   }
 
-  /** Adds `weight · values[i]` to sum `first + i · step`. */
-  add(values: Float64Array, first: number, step: number, weight = 1): void {
-    const high = this.#high;
-    const low = this.#low;
-    for (let index = 0, slot = first; index < values.length; index++, slot += step) {
-      const term = weight * values[index];
-      const before = high[slot];
-      const after = before + term;
-      // Knuth's two-sum finds the rounding error with no branch.
-      const part = after - before;
-      low[slot] += before - (after - part) + (term - part);
-      high[slot] = after;
-    }
+  add(slot: number, term: number): void {
+    const before = this.#high[slot];
+    const after = before + term;
+    this.#low[slot] += sumError(before, term, after);
+    this.#high[slot] = after;
+  }
+
+  /** Adds one value, times `weight`, to each sum. */
+  addEach(values: Float64Array, weight: number): void {
+    for (let slot = 0; slot < values.length; slot++) this.add(slot, weight * values[slot]);
   }
 
   /** A new array of the sums, each divided by `divisor`. */
   read(divisor = 1): Float64Array {
-    // Beside an infinite sum, the rounding error is NaN.
-    return this.#high.map((high, slot) => (Number.isFinite(high) ? high + this.#low[slot] : high) / divisor);
+    const sums = this.#high.slice();
+    for (let slot = 0; slot < sums.length; slot++) {
+      // Beside an infinite sum, the rounding error is NaN.
+      if (Number.isFinite(sums[slot])) sums[slot] += this.#low[slot];
+      sums[slot] /= divisor;
+    }
+    return sums;
   }
 }

@@ -1,4 +1,3 @@
-import type { NdArray } from 'ndarray';
 import {
   aBoolean,
   aPositiveInteger,
@@ -13,7 +12,7 @@ import {
   type Rule,
   type Rules,
 } from '../checks/index.js';
-import type { NumberArray, TensorLike } from '../tensor/index.js';
+import type { NumberArray, RankedNdArray, TensorLike } from '../tensor/index.js';
 import { readTable, takeRows, type BatchDtype, type DataSet, type Table } from './data-set.js';
 import { seededRandom, shuffledIndexes } from './shuffle.js';
 
@@ -44,8 +43,8 @@ type ArrayOf<Dtype> = Dtype extends BatchDtype
 
 /** Some rows of a data set: an ndarray, or a record of ndarrays with the same keys. */
 export type Batch<Data, Dtype = undefined> = Data extends TensorLike
-  ? NdArray<ArrayOf<Dtype>>
-  : { -readonly [Key in keyof Data]: NdArray<ArrayOf<Key extends keyof Dtype ? Dtype[Key] : Dtype>> };
+  ? RankedNdArray<ArrayOf<Dtype>>
+  : { -readonly [Key in keyof Data]: RankedNdArray<ArrayOf<Key extends keyof Dtype ? Dtype[Key] : Dtype>> };
 
 /** What {@link batches} gives. Each iteration starts from the first batch. */
 export interface Batches<Item> extends Iterable<Item> {

@@ -50,7 +50,7 @@ export class EvaluationTotal {
       throw typeError(`expected evaluate to give {loss, gradients?, inputGradients?}, got ${describe(result)}`);
     }
     const loss = within('loss', () => readNumber(result.loss, 'give the mean over the batch'));
-    this.#loss.add(Float64Array.of(loss), 0, 1, rows);
+    this.#loss.add(0, loss * rows);
     const count = this.#count + rows;
     const gradients = within('gradients', () => this.#addGradients(result.gradients, rows));
     const inputGradients = within('inputGradients', () => this.#appendRows(result.inputGradients, rows));
@@ -75,7 +75,7 @@ export class EvaluationTotal {
       if (!known) throw typeError(`expected no gradient here, as in the first batch, got one; ${sameEveryTime}`);
       checkSameShape(known.shape, view, 'as in the first batch');
       missing.delete(path);
-      known.sums.add(toFloat64(view), 0, 1, rows);
+      known.sums.addEach(toFloat64(view), rows);
       return toOutput(known.sums.read(this.#count + rows), known.shape);
     };
 

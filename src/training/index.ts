@@ -5,3 +5,5 @@ export * from './patience.js';
 export * from './read-all.js';
 export * from './read-number.js';
 export * from './evaluation-total.js';
+export * from './drift.js';
+export * from './spikes.js';

@@ -1,28 +1,13 @@
-import type { NdArray } from 'ndarray';
 import { keyPlace, locate, setField } from '../checks/index.js';
-import {
-  isRecord,
-  isTensor,
-  isTypedArray,
-  type NestedArray,
-  type NumberArray,
-  type TensorLike,
-  type TypedArray,
-} from '../tensor/index.js';
+import { isRecord, isTensor, isTypedArray, type ByRank, type RankedNdArray, type TensorLike } from '../tensor/index.js';
 import { download } from './download.js';
 
-type ReadRank<Rank extends string> = `${Rank}` extends 'R0' ? number : NdArray<NumberArray>;
-
 /** `Input` with a number or an ndarray in place of each tensor. */
-export type TensorsRead<Input> = Input extends { readonly rankType: infer Rank extends string }
-  ? ReadRank<Rank>
-  : Input extends TypedArray | NestedArray
-    ? NdArray<NumberArray>
-    : Input extends TensorLike
-      ? number | NdArray<NumberArray>
-      : Input extends Date | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ((...args: never) => unknown)
-        ? Input
-        : { [Key in keyof Input]: TensorsRead<Input[Key]> };
+export type TensorsRead<Input> = Input extends TensorLike
+  ? ByRank<Input, number, RankedNdArray>
+  : Input extends Date | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ((...args: never) => unknown)
+    ? Input
+    : { [Key in keyof Input]: TensorsRead<Input[Key]> };
 
 type Container = Record<string, unknown>;
 

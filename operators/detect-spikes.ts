@@ -1,0 +1,58 @@
+import type { OperatorFunction } from 'rxjs';
+import {
+  aFunction,
+  aNonNegativeNumber,
+  aPositiveInteger,
+  checkOptions,
+  within,
+  type Rules,
+} from '../src/checks/index.js';
+import { SpikeDetector, type Spike } from '../src/training/index.js';
+import { mapNumbers, type ScalarInput } from './map-numbers.js';
+
+/** The options of {@link detectSpikes}. */
+export interface SpikeOptions<Input = ScalarInput> {
+  /** How many finite values before it each value is compared with. Default 50. */
+  readonly window?: number;
+  /** In standard deviations. Default 4. */
+  readonly threshold?: number;
+  /** What to watch. An input for which it gives `null` or `undefined` is passed over. */
+  readonly select?: (input: Input) => ScalarInput;
+}
+
+const spikeRules = (): Rules<SpikeOptions> => ({
+  window: aPositiveInteger,
+  threshold: aNonNegativeNumber,
+  select: aFunction,
+});
+
+/**
+ * Emits each value that is not finite, or lies over `threshold` standard deviations above or below the mean of the
+ * `window` values before it. No finite value is reported until the window is full.
+ *
+ * A finite spike enters the window, and NaN and ±Infinity never do. The standard deviation is the population one; that
+ * of a constant window counts as 1.
+ *
+ * @example
+ * ```ts
+ * import { of } from 'rxjs';
+ * import { detectSpikes } from 'rxjs-metrics';
+ *
+ * of(1, 3, 9, NaN)
+ *   .pipe(detectSpikes({ window: 2 }))
+ *   .subscribe(({ index, score }) => console.log(index, score)); // → 2 7, 3 NaN
+ * ```
+ */
+export function detectSpikes<Input>(
+  options: SpikeOptions<Input> & Required<Pick<SpikeOptions<Input>, 'select'>>,
+): OperatorFunction<Input, Spike>;
+export function detectSpikes(options?: SpikeOptions): OperatorFunction<ScalarInput, Spike>;
+export function detectSpikes<Input>(options: SpikeOptions<Input> = {}): OperatorFunction<Input, Spike> {
+  within('detectSpikes', () => checkOptions(options, spikeRules()));
+  const { window: size = 50, threshold = 4, select } = options;
+  return (source) =>
+    mapNumbers('detectSpikes', source, select, () => {
+      const detector = new SpikeDetector(size, threshold);
+      return (value, index) => detector.add(value, index);
+    });
+}

@@ -1,0 +1,120 @@
+import { within } from '../checks/index.js';
+import { M2, MEAN } from '../kernels/index.js';
+import { toOutput, type Figure, type Value } from '../tensor/index.js';
+import {
+  degreesOfFreedom,
+  forEachResultRun,
+  momentTableOf,
+  readReduction,
+  type Reduced,
+  type ReducedAxis,
+  type ReduceOptions,
+  type Reduction,
+  type VarianceOptions,
+} from './reduction.js';
+import { Sums } from './sums.js';
+
+/**
+ * The sum over `axis` (by default all), compensated and in float64 whatever the input. The sum of nothing is 0.
+ *
+ * @example
+ * ```ts
+ * import { sum } from 'rxjs-metrics/tensor';
+ *
+ * console.log(sum([1e18, 1, -1e18]), ...sum([[1, 2], [3, 4]], { axis: 0 }).data); // → 1 4 6
+ * ```
+ */
+export function sum<
+  Tensor extends Value,
+  const Axis extends ReducedAxis | undefined = undefined,
+  KeepDims extends boolean = false,
+>(x: Tensor, options?: ReduceOptions<Axis, KeepDims>): Reduced<Tensor, Axis, KeepDims>;
+export function sum(x: Value, options?: ReduceOptions): Figure {
+  return reduce('sum', x, options, (reduction) => {
+    const sums = new Sums(reduction.size);
+    forEachResultRun(reduction, (values, from, length, slot, step) => {
+      for (let index = 0; index < length; index++) sums.add(slot + index * step, values[from + index]);
+    });
+    return sums.read();
+  });
+}
+
+/**
+ * The mean over `axis` (by default all), in float64. Constant data gives exactly that constant, and no data NaN.
+ *
+ * @example
+ * ```ts
+ * import { mean } from 'rxjs-metrics/tensor';
+ *
+ * console.log(...mean([[1, 2], [3, 5]], { axis: -1 }).data); // → 1.5 4
+ * ```
+ */
+export function mean<
+  Tensor extends Value,
+  const Axis extends ReducedAxis | undefined = undefined,
+  KeepDims extends boolean = false,
+>(x: Tensor, options?: ReduceOptions<Axis, KeepDims>): Reduced<Tensor, Axis, KeepDims>;
+export function mean(x: Value, options?: ReduceOptions): Figure {
+  return reduce('mean', x, options, (reduction) => {
+    const means = momentRow(reduction, MEAN);
+    return reduction.samples === 0 ? means.fill(NaN) : means;
+  });
+}
+
+/**
+ * The variance over `axis` (by default all), in float64. It divides by n − 1, so one sample gives NaN, unless
+ * `biasCorrected` is false. `Moments` differ on both points: they name the axes kept, and divide by n.
+ *
+ * @example
+ * ```ts
+ * import { variance } from 'rxjs-metrics/tensor';
+ *
+ * console.log(variance([1, 3]), variance([1, 3], { biasCorrected: false })); // → 2 1
+ * ```
+ */
+export function variance<
+  Tensor extends Value,
+  const Axis extends ReducedAxis | undefined = undefined,
+  KeepDims extends boolean = false,
+>(x: Tensor, options?: VarianceOptions<Axis, KeepDims>): Reduced<Tensor, Axis, KeepDims>;
+export function variance(x: Value, options?: VarianceOptions): Figure {
+  return reduce('variance', x, options, (reduction) => variancesOf(reduction, options));
+}
+
+/**
+ * The square root of {@link variance}, with the same options.
+ *
+ * @example
+ * ```ts
+ * import { std } from 'rxjs-metrics/tensor';
+ *
+ * console.log(std([1, 3, 5])); // → 2
+ * ```
+ */
+export function std<
+  Tensor extends Value,
+  const Axis extends ReducedAxis | undefined = undefined,
+  KeepDims extends boolean = false,
+>(x: Tensor, options?: VarianceOptions<Axis, KeepDims>): Reduced<Tensor, Axis, KeepDims>;
+export function std(x: Value, options?: VarianceOptions): Figure {
+  return reduce('std', x, options, (reduction) => variancesOf(reduction, options).map(Math.sqrt));
+}
+
+function reduce(
+  call: string,
+  x: Value,
+  options: VarianceOptions | undefined,
+  compute: (reduction: Reduction) => Float64Array,
+): Figure {
+  const reduction = within(call, () => readReduction(x, options));
+  return toOutput(compute(reduction), reduction.resultShape);
+}
+
+function momentRow(reduction: Reduction, row: number): Float64Array {
+  return momentTableOf(reduction).slice(row * reduction.size, (row + 1) * reduction.size);
+}
+
+function variancesOf(reduction: Reduction, options: VarianceOptions | undefined): Float64Array {
+  const degrees = degreesOfFreedom(reduction, options);
+  return momentRow(reduction, M2).map((squares) => squares / degrees);
+}

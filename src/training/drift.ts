@@ -1,0 +1,120 @@
+import { describe, rangeError, shapeError, typeError } from '../checks/index.js';
+import { MEAN_LOW, WEIGHT_LOW } from '../kernels/index.js';
+import { fitStandard, type Fit } from '../scaling/index.js';
+import {
+  Meter,
+  momentStatistic,
+  snapshotsIn,
+  Track,
+  type Channel,
+  type Moments,
+  type MomentSummary,
+  type Settings,
+} from '../stats/index.js';
+import {
+  isShapelessEmpty,
+  listAxes,
+  matchFeatures,
+  readTensor,
+  shapeText,
+  toOutput,
+  type FeatureAxis,
+  type Figure,
+} from '../tensor/index.js';
+import { distanceFromMean } from './score.js';
+
+/** What `detectDrift` emits for each input. */
+export interface Drift<Scores = Figure> {
+  /** Whether `features` names any. */
+  readonly drifted: boolean;
+  /** The flat indexes of the scores that are over the threshold or NaN; none until the window is full. */
+  readonly features: number[];
+  /** How far each feature's mean in the window is from the reference's, in the reference's standard deviations. */
+  readonly scores: Scores;
+}
+
+/** The checked arguments of `detectDrift`. */
+export interface DriftRule {
+  readonly reference: Fit;
+  readonly referenceLow: Float64Array;
+  readonly featureAxis: readonly number[];
+  readonly threshold: number;
+  readonly settings: Settings & { readonly window: number };
+}
+
+/** Reads the reference, and the axes along which inputs meet it. */
+export function readReference(
+  stats: unknown,
+  axis: FeatureAxis | undefined,
+): Omit<DriftRule, 'threshold' | 'settings'> {
+  const [[key, snapshot] = ['xs']] = snapshotsIn(stats);
+  if (key !== undefined || snapshot === undefined) {
+    throw typeError(
+      `expected one snapshot, got ${describe(stats)}; pass stats.${key}, and select that field of the inputs`,
+    );
+  }
+  const reference = fitStandard(snapshot, {});
+  if (snapshot.count === 0)
+    throw rangeError('expected a reference with samples, got no samples; gather it from data first');
+
+  const { shape, center } = reference;
+  const featureAxis = axis === undefined ? reference.featureAxis : listAxes(axis, shape.length);
+  if (featureAxis.length !== shape.length) {
+    throw shapeError(
+      `expected a featureAxis for each axis of the reference, ${shapeText(shape)}, got ${describe(axis)}`,
+    );
+  }
+  const lowStart = (MEAN_LOW - WEIGHT_LOW) * center.length;
+  const referenceLow = center.map((_, feature) => (snapshot as Moments).exact[lowStart + feature]);
+  return { reference, referenceLow, featureAxis };
+}
+
+/** Gives the drift after each input of one stream, or `undefined` for an input that brings no value. */
+export function driftMeter(rule: DriftRule): (input: unknown) => Drift | undefined {
+  const meter = new Meter<Drift, DriftChannel>(
+    rule.settings,
+    () => new DriftChannel(rule),
+    (record) => {
+      throw typeError(
+        `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
+      );
+    },
+  );
+  return (input) => meter.add(input) as Drift | undefined;
+}
+
+class DriftChannel implements Channel<Drift> {
+  readonly #recent: Track<MomentSummary>;
+  #inputs = 0;
+
+  constructor(private readonly rule: DriftRule) {
+    this.#recent = new Track(momentStatistic(), rule.settings, rule.featureAxis, null);
+  }
+
+  reset(): void {
+    this.#recent.reset();
+    this.#inputs = 0;
+  }
+
+  add(value: unknown, weight: unknown, mask: unknown): Drift {
+    const { reference, referenceLow, featureAxis, threshold, settings } = this.rule;
+    const { center, spread, shape } = reference;
+    const view = readTensor(value);
+    if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, shape);
+    const recent = this.#recent.add(typeof value === 'number' ? value : view, weight, mask);
+    const table = recent.isEmpty ? undefined : recent.total.table;
+    const isFull = ++this.#inputs >= settings.window;
+
+    const scores = new Float64Array(center.length).fill(NaN);
+    const features: number[] = [];
+    for (let feature = 0; feature < scores.length; feature++) {
+      // The table's first row is each feature's weight.
+      if (table && table[feature] > 0) {
+        scores[feature] =
+          distanceFromMean(table, scores.length, feature, center[feature], referenceLow[feature]) / spread[feature];
+      }
+      if (isFull && !(scores[feature] <= threshold)) features.push(feature);
+    }
+    return { drifted: features.length > 0, features, scores: toOutput(scores, shape) };
+  }
+}

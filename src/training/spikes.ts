@@ -1,0 +1,34 @@
+import { M2, MEAN, WEIGHT } from '../kernels/index.js';
+import { stdOrOne } from '../scaling/index.js';
+import { momentStatistic, Track, type MomentSummary } from '../stats/index.js';
+import { distanceFromMean } from './score.js';
+
+/** What `detectSpikes` emits. */
+export interface Spike {
+  /** The index of the input, from 0. */
+  readonly index: number;
+  readonly value: number;
+  /** Its distance from the window's mean, in standard deviations. NaN for NaN, and Infinity for either infinity. */
+  readonly score: number;
+}
+
+/** Scores each value of one stream against the finite values before it. */
+export class SpikeDetector {
+  readonly #recent: Track<MomentSummary>;
+
+  constructor(
+    private readonly size: number,
+    private readonly threshold: number,
+  ) {
+    this.#recent = new Track(momentStatistic(), { window: size }, null, null);
+  }
+
+  add(value: number, index: number): Spike | undefined {
+    if (!Number.isFinite(value)) return { index, value, score: Math.abs(value) };
+    const { table } = this.#recent.total;
+    const isFull = table[WEIGHT] >= this.size;
+    const score = distanceFromMean(table, 1, 0, value) / stdOrOne(table[MEAN], Math.sqrt(table[M2] / table[WEIGHT]));
+    this.#recent.add(value, undefined, undefined);
+    return isFull && score > this.threshold ? { index, value, score } : undefined;
+  }
+}

@@ -1,0 +1,195 @@
+import { from, map, range, take, tap } from 'rxjs';
+import { detectDrift, moments, momentsFrom, parseStats, serializeStats } from 'rxjs-metrics';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
+
+// Means 0 and 20, standard deviations 1 and 10.
+const reference = moments([
+  [-1, 10],
+  [1, 30],
+]);
+const drifts = (stats: any, inputs: any[], options?: any): Promise<any[]> =>
+  collect(from(inputs).pipe(detectDrift(stats, options)));
+const scoresOf = async (...args: Parameters<typeof drifts>) =>
+  (await drifts(...args)).map(({ scores }) => plain(scores));
+
+test('scores come from the first input on, and features once the window is full', async () => {
+  const all = await drifts(
+    reference,
+    [
+      [-8, 20],
+      [0, 40],
+      [6, 80],
+    ],
+    { window: 2 },
+  );
+  assertClose(
+    all.map(({ scores }) => plain(scores)),
+    [
+      [8, 0],
+      [4, 1],
+      [3, 4],
+    ],
+  );
+  assert.equal(
+    all.map(({ drifted, features }) => [drifted, features]),
+    [
+      [false, []],
+      [true, [0]],
+      [true, [1]],
+    ],
+  );
+});
+
+test('by default the window is 50 inputs and the threshold 3', async () => {
+  const all = await drifts(reference, Array(51).fill([3.1, 49]));
+  assert.equal([all.findIndex(({ drifted }) => drifted), all[50].features], [49, [0]]);
+});
+
+test('every row counts once, however the batches are cut, and masked ones not at all', async () => {
+  const inputs = [
+    {
+      x: [
+        [1, 20],
+        [1, 20],
+        [NaN, 0],
+      ],
+      m: [1, 1, 0],
+    },
+    null,
+    {},
+    { x: [[4, 50]] },
+  ];
+  const options = { select: (input: any) => input.x, mask: (input: any) => input.m };
+  assertClose(await scoresOf(reference, inputs, options), [
+    [1, 0],
+    [2, 1],
+  ]);
+});
+
+test('a NaN or a huge value is drift in its own feature, until it has left the window', async () => {
+  const all = await drifts(
+    reference,
+    [
+      [NaN, 20],
+      [1, 20],
+      [1, 1e18],
+      [1, 30],
+      [1, 30],
+    ],
+    { window: 2 },
+  );
+  assert.equal(
+    all.map(({ features }) => features),
+    [[], [0], [1], [1], []],
+  );
+  assert.equal(plain(all[4].scores), [1, 1]);
+});
+
+test('a constant feature of the reference is divided by 1', async () => {
+  assertClose(await scoresOf(moments([[0.1], [0.1], [0.1]]), [[0.1], [2.1]], { window: 1 }), [[0], [2]]);
+});
+
+test('numbers give numbers, accurate far from zero', async () => {
+  const far = moments(
+    [1, 2, 4].map((value) => 1e12 + value),
+    { featureAxis: null },
+  );
+  const inputs = [2, 4, 10].map((value) => 1e12 + value);
+  assertClose(
+    await scoresOf(far, inputs),
+    [1, 2, 9].map((thirds) => thirds / Math.sqrt(14)),
+    1e-12,
+  );
+  assert.equal((await drifts(far, [0], { window: 1 }))[0].features, [0]);
+  assertClose(await scoresOf(far, [inputs]), [9 / Math.sqrt(14)], 1e-12);
+});
+
+test("inputs line up by the reference's axes, or by featureAxis, never by their lengths", async () => {
+  const input = [
+    [
+      [1, 3],
+      [40, 60],
+    ],
+    [
+      [1, 3],
+      [40, 60],
+    ],
+  ];
+  assertClose(await scoresOf(momentsFrom({ mean: [0, 20], std: [1, 10], featureAxis: 1 }), [input]), [[2, 3]]);
+  assertClose(await scoresOf(reference, [input], { featureAxis: 1 }), [[2, 3]]);
+  assertClose(await scoresOf(reference, [input]), [[20.5, 1.15]]);
+  const grid = momentsFrom({
+    mean: [
+      [0, 0],
+      [0, 0],
+    ],
+    std: 1,
+  });
+  assert.equal(
+    (
+      await drifts(
+        grid,
+        [
+          [
+            [0, 0],
+            [9, 0],
+          ],
+        ],
+        { window: 1 },
+      )
+    )[0].features,
+    [2],
+  );
+});
+
+test('a reference that was cloned or stored gives the same scores', async () => {
+  for (const copy of [structuredClone(reference), parseStats(serializeStats(reference))]) {
+    assert.equal(await scoresOf(copy, [[2, 50]]), [[2, 3]]);
+  }
+});
+
+test('an empty batch adds nothing', async () => {
+  assertClose(await scoresOf(reference, [[], [2, 50], []]), [
+    [NaN, NaN],
+    [2, 3],
+    [2, 3],
+  ]);
+});
+
+test('each subscriber starts afresh, keeps no input, and stops a synchronous source', async () => {
+  const buffer = new Float32Array(2);
+  let made = 0;
+  const drift$ = range(1, 1e6).pipe(
+    tap(() => made++),
+    map((value) => buffer.fill(20 * value)),
+    detectDrift(reference),
+    take(2),
+  );
+  for (const all of [await collect(drift$), await collect(drift$)]) {
+    assert.equal(
+      all.map(({ scores }) => plain(scores)),
+      [
+        [20, 0],
+        [30, 1],
+      ],
+    );
+  }
+  assert.is(made, 4);
+});
+
+test('an input of another shape fails, and a bad reference or option throws at the call', async () => {
+  await assertFails(drifts(reference, [[[1, 2, 3]]]), 'ShapeError', 'detectDrift: input 0', '[*, 2]', '[1, 3]');
+  await assertFails(drifts(reference, [1]), 'ShapeError', 'a number');
+  await assertFails(drifts(reference, [{ xs: [1, 2] }]), 'TypeError', 'select');
+  const call = (stats: any, options?: any) => () => detectDrift(stats, options);
+  assertThrows(call({ xs: reference }), 'TypeError', 'detectDrift', 'stats.xs');
+  assertThrows(call({ mean: 0, std: 1 }), 'TypeError', 'momentsFrom');
+  assertThrows(call(moments([], { featureAxis: null })), 'RangeError', 'no samples');
+  assertThrows(call(reference, { featureAxis: [0, 1] }), 'ShapeError', 'featureAxis');
+  assertThrows(call(reference, { window: 1.5 }), 'RangeError', 'window');
+  assertThrows(call(reference, { limit: 1 }), 'TypeError', '"limit"');
+});
+
+test.run();

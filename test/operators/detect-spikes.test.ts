@@ -1,0 +1,81 @@
+import { from, range, take, tap, map } from 'rxjs';
+import { detectSpikes } from 'rxjs-metrics';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { assertClose, assertFails, assertThrows, collect } from '../support/assertions.js';
+
+async function spikes(values: any[], options?: any) {
+  const found = await collect(from(values).pipe(detectSpikes(options)));
+  return found.map(({ index, value, score }) => [index, value, score]);
+}
+
+test('a value is scored against the full window before it, in either direction', async () => {
+  assertClose(await spikes([1, 3, 7], { window: 2 }), [[2, 7, 5]]);
+  assertClose(await spikes([-1, -3, -7], { window: 2 }), [[2, -7, 5]]);
+  assert.equal(await spikes([1, 3, 6], { window: 2 }), []);
+  assert.equal(await spikes([1, 3, 1000], { window: 3 }), []);
+});
+
+test('by default the window is 50 and the threshold 4', async () => {
+  const calm = Array.from({ length: 50 }, (_, index) => (index % 2 ? 1 : -1));
+  assertClose(await spikes([...calm, 4.5]), [[50, 4.5, 4.5]]);
+  assert.equal([await spikes([...calm, 3.9]), await spikes([...calm.slice(1), 99])], [[], []]);
+});
+
+test('a finite spike enters the window, and leaves no trace once it is out', async () => {
+  assertClose(await spikes([1, 3, 1e18, 1e18, 2, 4, 8], { window: 2 }), [
+    [2, 1e18, 1e18],
+    [4, 2, 1e18],
+    [6, 8, 5],
+  ]);
+});
+
+test('a non-finite value is always reported, and never enters the window', async () => {
+  assertClose(await spikes([NaN, 1, -Infinity, 3, Infinity, 7], { window: 2 }), [
+    [0, NaN, NaN],
+    [2, -Infinity, Infinity],
+    [4, Infinity, Infinity],
+    [5, 7, 5],
+  ]);
+});
+
+test('a constant window is divided by 1, whatever came before it', async () => {
+  assertClose(await spikes([900.1, 3e-6, 0.7, 0.7, 0.7, 0.7, 0.8], { window: 3 }), []);
+  assertClose(await spikes([0.1, 0.1, 0.1, 5.1], { window: 3 }), [[3, 5.1, 5]]);
+  assertClose(await spikes([0.3, 0.1 + 0.2, 0.4], { window: 2 }), []);
+});
+
+test('scores keep their accuracy far from zero', async () => {
+  const [[, , score]] = await spikes(
+    [1, 2, 4, 9].map((value) => 1e12 + value),
+    { window: 3 },
+  );
+  assertClose(score, 20 / Math.sqrt(14), 1e-12);
+});
+
+test('missing values are passed over, and index counts inputs', async () => {
+  const entries = [{ loss: 1 }, {}, null, { loss: 3 }, { loss: null }, { loss: 7 }];
+  assertClose(await spikes(entries, { window: 2, select: (entry: any) => entry.loss }), [[5, 7, 5]]);
+});
+
+test('each subscriber starts afresh, and stops a synchronous source', async () => {
+  let made = 0;
+  const first$ = range(1e6).pipe(
+    tap(() => made++),
+    map((index) => 10 * index),
+    detectSpikes({ window: 1 }),
+    take(1),
+  );
+  assert.equal(await collect(first$), [{ index: 1, value: 10, score: 10 }]);
+  assert.equal(await collect(first$), [{ index: 1, value: 10, score: 10 }]);
+  assert.is(made, 4);
+});
+
+test('bad input fails, and bad options throw at the call', async () => {
+  await assertFails(spikes([{ loss: 1 }]), 'TypeError', 'detectSpikes: input 0', 'select');
+  assertThrows(() => detectSpikes({ window: 0 }), 'RangeError', 'detectSpikes', 'window');
+  assertThrows(() => detectSpikes({ threshold: NaN }), 'RangeError', 'threshold');
+  assertThrows(() => detectSpikes({ sigma: 3 } as any), 'TypeError', '"sigma"');
+});
+
+test.run();
