@@ -35,10 +35,13 @@ const modules = (format, extension) => ({
   entryFileNames: ({ name }) => `${name.replace(/^.*node_modules\//, 'vendor/')}.${extension}`,
 });
 
-const types = (extension) => ({
-  dir: 'dist/types',
-  entryFileNames: `[name].${extension}`,
-  chunkFileNames: `shared-[hash].${extension}`,
+// Each entry point gets one declaration file that stands alone, so a user's inferred types never name a private file.
+const types = (name) => ({
+  input: `${compiled}/entries/${name}.d.ts`,
+  output: [{ file: `dist/types/${name}.d.ts` }, { file: `dist/types/${name}.d.cts` }],
+  plugins: [dts()],
+  external,
+  onwarn,
 });
 
 const entries = entryNames.map((name) => `${compiled}/entries/${name}.js`);
@@ -57,11 +60,5 @@ export default [
   // The command is run, never imported, so it needs only one format.
   code([...entries, `${compiled}/integrations/cli/main.js`], modules('esm', 'js'), [makeCommandExecutable]),
   code(entries, modules('cjs', 'cjs')),
-  {
-    input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.d.ts`])),
-    output: [types('d.ts'), types('d.cts')],
-    plugins: [dts()],
-    external,
-    onwarn,
-  },
+  ...entryNames.map(types),
 ];

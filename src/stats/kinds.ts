@@ -1,13 +1,14 @@
 // Every kind of snapshot that can be merged and stored. A new kind joins the type and the list.
+import type { NdArray } from 'ndarray';
 import { describe, typeError } from '../checks/index.js';
-import { isSnapshotLike, type SnapshotBase, type SnapshotKind } from './core/index.js';
+import { isSnapshotLike, type OneOrByKey, type SnapshotBase, type SnapshotKind } from './core/index.js';
 import { momentsKind, type Moments } from './moments/index.js';
 
 /** A snapshot of any kind. Its `kind` tells which. */
 export type Snapshot = Moments;
 
 /** A snapshot or a record of snapshots: what a `scan…` operator emits. */
-export type Stats = Snapshot | { readonly [key: string]: Snapshot | undefined };
+export type Stats = OneOrByKey<Snapshot | Moments<number | NdArray>>;
 
 const kinds = [momentsKind] as readonly SnapshotKind<SnapshotBase>[];
 

@@ -10,6 +10,7 @@ import {
   type OneOrByKey,
   type ReadingOptions,
   type Settings,
+  type SnapshotBase,
 } from '../core/index.js';
 import type { SampleWeights } from './moments.js';
 import { anOrder, momentStatistic } from './statistic.js';
@@ -60,7 +61,7 @@ export class RunningMoments<
   }
 
   /** Adds the moments of other data. For a window or a decay they count as one input. */
-  merge(stats: OneOrByKey<Moments>): this {
+  merge(stats: OneOrByKey<SnapshotBase>): this {
     within('RunningMoments.merge', () => this.tally.absorb(stats));
     return this;
   }

@@ -1,6 +1,7 @@
+import type { NdArray } from 'ndarray';
 import { within } from '../../checks/index.js';
 import { M2, WEIGHT_LOW } from '../../kernels/index.js';
-import { toOutput, type Figure } from '../../tensor/index.js';
+import { toOutput } from '../../tensor/index.js';
 import { expectKind } from '../core/index.js';
 import { flatFigure, shapeOfMoments } from './snapshot.js';
 import type { Moments } from './types.js';
@@ -16,7 +17,7 @@ import type { Moments } from './types.js';
  * console.log(sampleVariance(moments([1, 2, 6], { featureAxis: null }))); // → 7
  * ```
  */
-export function sampleVariance<V extends Figure>(stats: Moments<V>): V {
+export function sampleVariance<V extends number | NdArray>(stats: Moments<V>): V {
   return within('sampleVariance', () => {
     const moments = expectKind<Moments>(stats, 'moments');
     const counts = flatFigure(moments.counts);
