@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { typeError } from '../../src/checks/index.js';
-import { shapeOfMoments, stamped, type Moments } from '../../src/stats/index.js';
+import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../src/stats/index.js';
 import { shapeText } from '../../src/tensor/index.js';
 import { Fitter, type FitOptions } from './fitter.js';
 import { checkOneStandardInput, fileIdentity, inputName, totalSize, withArgument } from './input.js';
@@ -76,6 +76,10 @@ function report(stats: Moments, { columns, ignored }: Fitter, flags: FitOptions 
   const axes = columns || shape.length === 0 ? '' : ` on ${shape.length > 1 ? 'axes' : 'axis'} ${stats.featureAxis}`;
   tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
   if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
+  const unusable = Array.from(flatFigure(stats.std)).flatMap((std, at) =>
+    Number.isFinite(std) ? [] : [columns?.[at] ?? `${at}`],
+  );
+  if (unusable.length > 0) warn(`warning: no finite std for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
 }
 
 function list(names: readonly string[]): string {

@@ -1,5 +1,12 @@
 import { describe, formatError, rangeError, shapeError } from '../../src/checks/index.js';
-import { findArrayColumns, listNames, runLength, takeColumns, tileShape } from '../../src/formats/index.js';
+import {
+  findArrayColumns,
+  listNames,
+  runLength,
+  takeColumns,
+  tileShape,
+  type NpyHeader,
+} from '../../src/formats/index.js';
 import { readTable, type TableBlock, type TableOptions } from '../../src/formats/table/index.js';
 import { RunningMoments, type Moments } from '../../src/stats/index.js';
 import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../src/tensor/index.js';
@@ -11,10 +18,13 @@ export interface FitOptions extends TableOptions {
   readonly nonFinite: 'skip' | 'propagate';
 }
 
-/** Each takes about 200 bytes while it is being fitted. */
+/** Far more than an image has pixels, and few enough that their statistics fit in memory and in an .npz file. */
 const MOST_FEATURES = 1 << 22;
-/** Elements in a tile: few enough to stay in the cache where it is one read, and more where it takes many. */
-const TILE = { inOrder: 1 << 18, scattered: 1 << 22 };
+/** In elements. A small tile stays in the cache between being read and being measured. */
+const SMALL_TILE = 1 << 18;
+const LARGE_TILE = 1 << 22;
+/** Each tile costs a merge for every feature, which this many samples make up for. */
+const FEWEST_SAMPLES = 64;
 
 /** The moments of several files of data, none of which is ever held whole. */
 export class Fitter {
@@ -53,8 +63,7 @@ export class Fitter {
     const featureAxis = this.options.featureAxis ?? (shape.length > 1 ? [-1] : []);
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
-    const inOrder = tileShape(header, kept, TILE.inOrder);
-    const tile = runLength(header, inOrder) === sizeOf(inOrder) ? inOrder : tileShape(header, kept, TILE.scattered);
+    const tile = chooseTile(header, kept);
     for await (const view of array.tiles(tile)) yield places ? takeColumns(view, places) : view;
   }
 
@@ -107,4 +116,11 @@ export class Fitter {
       `expected features of shape ${shapeText(this.state.features)}, as before, got ${shapeText(features)}`,
     );
   }
+}
+
+function chooseTile(header: NpyHeader, kept: readonly number[]): number[] {
+  const small = tileShape(header, kept, SMALL_TILE);
+  const features = sizeOf(kept.map((axis) => header.shape[axis]));
+  const isOneRead = runLength(header, small) === sizeOf(small);
+  return isOneRead && features * FEWEST_SAMPLES <= SMALL_TILE ? small : tileShape(header, kept, LARGE_TILE);
 }

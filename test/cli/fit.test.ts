@@ -51,6 +51,11 @@ test('fit takes chosen columns, a rule for gaps and an origin', async () => {
   assert.equal(plain((await fit(['matrix.npy', '--columns', '2,0'])).mean), [21.5, 1.5]);
 });
 
+test('fit warns of a feature that has no samples', async () => {
+  const { stderr } = await runCommand(['fit', '-', '-o', 'gap.json'], { cwd, input: 'x,gap,y\n1,,2\n3,,4\n' });
+  assert.match(stderr, 'warning: no finite std for 1 feature: gap\n');
+});
+
 test('an array of one axis is a column of samples', async () => {
   const { count, mean, featureAxis } = await fit(['-'], npyFile('|u1', [3], Uint8Array.of(1, 2, 6)));
   assert.equal([count, mean, featureAxis], [3, 3, []]);
