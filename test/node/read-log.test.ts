@@ -160,8 +160,9 @@ test('what a crash cut off is left out, with a warning', async () => {
 test('a word among numbers is left out with a warning, and a number in another form is refused', async () => {
   assert.match((await readWarned('step,loss\n1,0.5\n2,skipped\n')).warnings, '"skipped"');
   for (const cell of ['(0.5)', '0.5-', 'about 0.5', '0.5s']) {
-    await assertFails(read(`step,loss\n1,${cell}\n2,1\n`), 'FormatError', cell, '--columns');
+    await assertFails(read(`step,loss\n1,${cell}\n2,1\n`), 'FormatError', cell, 'line 2', '--columns');
   }
+  await assertFails(read('step,reward\n1,(0.5)\n2,(1.5)\n'), 'FormatError', 'line 2', '(0.5)');
   assert.equal(await read('step,x,loss\n1,(2),0.5\n2,1,0.25\n', { columns: ['Loss'] }), entries);
   assert.is((await read('step,commit\n1,1e5\n2,a3f2\n')).length, 2);
 });

@@ -10,6 +10,8 @@ const [STEP, ITERATION, ITER, EPOCH] = [0, 2, 3, 4];
 const MOST_FIELDS = 250_000;
 // A number among words or signs, as in "ca. 0.5" or "(0.5)", and not a name such as "a3f2".
 const HOLDS_NUMBER = /(^|\s)[^\w\s]{0,3}\d[\d.,]{0,40}(e[+-]?\d+)?[^\w\s]{0,3}[a-z]{0,3}($|\s)/i;
+// As accountants write them. A whole column of these would otherwise pass for text.
+const NEGATIVE_NUMBER = /^(\(\d+[.,]\d+\)|\d+[.,]\d+-)$/;
 const MARKED_NUMBER = /^[^\w\s]{0,3}\d+([.,]\d+)?[^\w\s]{0,3}$/;
 
 /** The rank of a name among the positions, or -1. */
@@ -25,7 +27,7 @@ export interface Field {
   hasNumbers: boolean;
   hasWarned: boolean;
   /** Text that may be a number in a form that we do not read. */
-  doubt: string | undefined;
+  doubt: { readonly text: string; readonly line: number } | undefined;
 }
 
 /** Makes entries of the rows of any log: give it a row's values, then call `finish`. */
@@ -57,25 +59,25 @@ export class EntryBuilder {
 
   number(field: Field, value: number): void {
     if (!field.isWanted) return;
-    if (field.doubt !== undefined) throw unreadable(field, field.doubt);
+    if (field.doubt) throw unreadable(field, `${describe(field.doubt.text)} on line ${field.doubt.line}`);
     field.hasNumbers = true;
     this.numberCount++;
     if (field.position >= 0) this.positions[field.position] = value;
     else setField(this.metrics, field.name, value);
   }
 
-  text(field: Field, text: string): void {
+  text(field: Field, text: string, line: number): void {
     if (field.isPhase) this.phase = text;
     if (field.isPhase || !field.isWanted) return;
     if (field.position >= 0) {
       if (field.hasNumbers) this.badPosition = { field, text };
       return;
     }
-    if (field.doubt === undefined && HOLDS_NUMBER.test(text)) field.doubt = text;
-    if (field.hasNumbers && field.doubt !== undefined) throw unreadable(field, field.doubt);
+    if (!field.doubt && HOLDS_NUMBER.test(text)) field.doubt = { text, line };
+    if ((field.hasNumbers && field.doubt) || NEGATIVE_NUMBER.test(text)) throw unreadable(field, describe(text));
     if (!field.hasWarned && (field.hasNumbers || MARKED_NUMBER.test(text))) {
       field.hasWarned = true;
-      this.options.onWarning?.(`text in ${describe(field.name)}, such as ${describe(text)}, is left out`);
+      this.options.onWarning?.(`line ${line}: text in ${describe(field.name)}, such as ${describe(text)}, is left out`);
     }
   }
 
@@ -137,9 +139,9 @@ export class EntryBuilder {
   }
 }
 
-function unreadable({ name }: Field, text: string): Error {
+function unreadable({ name }: Field, got: string): Error {
   return formatError(
-    `expected plain numbers for ${describe(name)}, got ${describe(text)} among them; ` +
+    `expected plain numbers for ${describe(name)}, got ${got}; ` +
       `correct it, or leave the column out with ${theOption('columns')}`,
   );
 }

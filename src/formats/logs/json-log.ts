@@ -21,6 +21,8 @@ export class JsonLog {
   private scanner: JsonScanner | undefined;
   private isFirstLine = true;
   private isFirstRecord = true;
+  /** The line that the current record starts on. */
+  private line = 0;
 
   constructor(
     private readonly builder: EntryBuilder,
@@ -50,6 +52,7 @@ export class JsonLog {
   }
 
   private addText(text: string, line: number, ended: boolean): void {
+    this.line = line;
     try {
       const record = this.parse(text, line, ended);
       if (record !== undefined) this.addRecord(record);
@@ -95,7 +98,7 @@ export class JsonLog {
         const text = value.trim();
         const number = text.includes(',') ? undefined : cellValue(text, '.');
         if (number !== undefined) builder.number(builder.field(name), number);
-        else if (!isMissing(text)) builder.text(builder.field(name), text);
+        else if (!isMissing(text)) builder.text(builder.field(name), text, this.line);
       } else if (isObject(value) && depth < DEEPEST_NESTING) {
         this.addFields(value, `${name}/`, depth + 1);
       }

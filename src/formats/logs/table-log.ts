@@ -42,7 +42,7 @@ export class TableLog implements TableHandler {
       if (!field || !(field.isWanted || field.isPhase)) continue;
       const kind = row.read(column);
       if (kind === 'number') builder.number(field, row.value);
-      else if (kind === 'text') builder.text(field, row.cell(column));
+      else if (kind === 'text') builder.text(field, row.cell(column), row.line);
     }
     const entry = builder.finish();
     if (entry) {

@@ -73,7 +73,12 @@ function namedByText([first, ...others]: readonly SampleRow[]): SampleRow | unde
   const below = others.slice(0, ROWS_COMPARED);
   const headsNumbers = (kind: string, column: number): boolean =>
     kind === 'text' && countKind(below, column, 'number') > countKind(below, column, 'text');
-  return first.kinds.some(headsNumbers) ? first : undefined;
+  if (!first.kinds.some(headsNumbers)) return undefined;
+  // Otherwise it may be the first row of data, with a slip in it.
+  const isName = (cell: string, column: number): boolean =>
+    first.kinds[column] !== 'text' || /^[\p{L}_#](?!.*\s[-(]?\d)/u.test(cell);
+  if (first.cells.every(isName) && numbersRise(first)) return first;
+  throw namesOrData(first);
 }
 
 /** Where no row is all text, the first row is a header with numbers for names, or data. */
@@ -88,15 +93,22 @@ function headerWithNumbers(rows: readonly SampleRow[]): SampleRow | undefined {
   const hasFractions = others[0].cells.some((cell) => /\d[.,]\d/.test(cell));
   const mayBeIndexes = countsFrom(0) && first.cells.length > (hasFractions ? 1 : 3);
   // As in "country,2019,2020": text that no other row has, beside whole numbers that rise.
-  const numbers = first.cells.filter((_, column) => first.kinds[column] === 'number').map(Number);
-  const rises = numbers.every((value, at) => Number.isInteger(value) && (at === 0 || value > numbers[at - 1]));
   const hasOwnText = first.cells.some(
     (cell, column) =>
       first.kinds[column] === 'text' && !/\d/.test(cell) && others.every((row) => row.cells[column] !== cell),
   );
-  if (!mayBeIndexes && !(hasOwnText && rises && numbers.length > 1)) return undefined;
-  throw formatError(
-    `line ${first.line}: ${describe(first.cells.join(', '))} could be names or data; ` +
-      `set ${theOption('header')} to ${first.line} or false`,
+  if (!mayBeIndexes && !(hasOwnText && numbersRise(first) && first.numbers > 1)) return undefined;
+  throw namesOrData(first);
+}
+
+/** Numbers that serve as names count up, as years and indexes do. */
+function numbersRise({ cells, kinds }: SampleRow): boolean {
+  const numbers = cells.filter((cell, column) => kinds[column] === 'number' && /\d/.test(cell)).map(Number);
+  return numbers.every((value, at) => Number.isInteger(value) && (at === 0 || value > numbers[at - 1]));
+}
+
+function namesOrData({ line, cells }: SampleRow): Error {
+  return formatError(
+    `line ${line}: ${describe(cells.join(', '))} could be names or data; set ${theOption('header')} to ${line} or false`,
   );
 }

@@ -106,7 +106,7 @@ function checkIsNotOneColumn(rows: readonly SampleRow[], separator: string): voi
   const start = rows.findIndex(hasNumbers);
   const isOneNumber = (row: SampleRow): boolean => row.cells.length <= 2 && kindOf(row.cells.join()) === 'number';
   if (separator !== ',' || start < 1 || !rows.slice(start).every(isOneNumber)) return;
-  const pair = rows.slice(start).find((row) => row.cells.length === 2);
+  const pair = rows.slice(start).find((row) => row.cells[1]);
   if (!pair) return;
   throw formatError(
     `line ${pair.line}: ${describe(pair.cells.join())} could be one number or two; ` +

@@ -3,6 +3,7 @@ import { formatError } from '../../checks/index.js';
 
 /** More than the values of a 224 × 224 × 3 image. */
 const MOST_COLUMNS = 250_000;
+const MOST_QUOTES = 2 * MOST_COLUMNS;
 const LONGEST_OPEN_QUOTE = 2 ** 20;
 const MOST_QUOTES_REOPENED = 100;
 
@@ -76,6 +77,10 @@ export class RowSplitter {
 
   private splitQuoted(text: string): boolean {
     this.open = undefined;
+    // The parser keeps an object for each stray quote, which could fill the heap.
+    if (text.length > MOST_QUOTES && text.split('"', MOST_QUOTES + 2).length > MOST_QUOTES + 1) {
+      throw formatError(`expected at most ${MOST_QUOTES} quotes in a row, got more`);
+    }
     const unpadded = text.trimEnd().endsWith('"') && this.separator !== '\t' ? text.trimEnd() : text;
     const input = unpadded.includes(' "') ? unpadded.replace(this.paddedQuote, '$1"') : unpadded;
     const { data, errors } = this.quoted.parse(input, 0, false) as Papa.ParseResult<string[]>;

@@ -11,6 +11,7 @@ const SAMPLE_LINES = 1000;
 const SAMPLE_CHARACTERS = 2 ** 18;
 /** While a file is being written, an unclear decimal mark gets this many rows to become clear. */
 const ROWS_OF_DOUBT = 10;
+const TOTALS = /^[\s,;|]*((?:grand )?totals?|sum|average|mean):? *[,;|\t]/i;
 const [SPACE, HASH, MINUS] = [32, 35, 45];
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
@@ -47,6 +48,9 @@ export class TableReader implements Row {
   private columnCount = 0;
   /** A column that has held a number: a digit there shows at a glance that a row is no header. */
   private probe = -1;
+  private rowsLikeTotals = 0;
+  /** The complaint about the last row, if it looks like totals. */
+  private lastTotals: string | undefined;
 
   /** `formerHeader` names the columns of a file that goes on from another one, with no header of its own. */
   constructor(
@@ -103,6 +107,8 @@ export class TableReader implements Row {
     if (this.sample && this.options.header) {
       throw formatError(`expected the header on line ${this.options.header}, got a shorter file`);
     }
+    // A label that other rows have too is a category.
+    if (this.lastTotals && this.rowsLikeTotals === 1) throw formatError(this.lastTotals);
     if (this.splitter.isInQuote)
       throw formatError(`line ${this.line}: expected a closing quote, got the end of the file`);
   }
@@ -127,7 +133,10 @@ export class TableReader implements Row {
   private nameColumns({ names, data }: Layout): void {
     const width = data[0]?.cells.length ?? 0;
     this.header = names ?? (this.formerHeader?.length === width ? this.formerHeader : undefined);
-    const columns = this.header ? distinct(this.header) : Array.from({ length: width }, (_, column) => String(column));
+    const hasTrailingSeparator = data.every((row) => !row.cells[width - 1]);
+    const numbered = (_: unknown, column: number): string =>
+      column === width - 1 && hasTrailingSeparator ? '' : String(column);
+    const columns = this.header ? distinct(this.header) : Array.from({ length: width }, numbered);
     this.columnCount = columns.length;
     this.handler.columns(columns, data);
   }
@@ -136,11 +145,19 @@ export class TableReader implements Row {
     try {
       if (this.splitter.split(text, line) && this.isData()) {
         if (this.width !== this.columnCount) this.checkWidth();
+        this.noteTotals();
         this.handler.row(this);
       }
     } catch (error) {
       throw locate(error, `line ${this.line}`);
     }
+  }
+
+  private noteTotals(): void {
+    const { text } = this.splitter;
+    const label = isDigit(text.charCodeAt(0)) ? undefined : TOTALS.exec(text)?.[1];
+    if (label) this.rowsLikeTotals++;
+    this.lastTotals = label && `line ${this.line}: expected data, got a row of totals (${describe(label)}); remove it`;
   }
 
   /** Passes over remarks and empty rows, and takes up a repeated header. */

@@ -117,6 +117,7 @@ test('without a header the columns are numbered and no row is lost', async () =>
     ],
   });
   assert.equal((await read('1\n2\n')).rows, [[1], [2]]);
+  assert.equal((await read('NA,\n1,\n2,\n')).rows, [[NaN], [1], [2]]);
 });
 
 test('names may be numbers, and may come twice', async () => {
@@ -161,6 +162,17 @@ test('a later row settles the decimal mark of an earlier one', async () => {
     [1234, 1.234],
     [2, 0.5],
   ]);
+});
+
+test('a row of totals is refused, and a category of the same name is not', async () => {
+  await assertFails(read('name,x\na,1\nb,2\nTotal,3\n'), 'FormatError', 'line 4', 'totals');
+  assert.equal((await read('pooling,x\nmean,1\nmax,2\nmean,3\n')).rows, [[1], [2], [3]]);
+});
+
+test('a slip in the first row of a table without a header does not make it the header', async () => {
+  for (const row of ['1.5,2,x', '1,2,3-', '1,2,(3)', '1,2,about 3']) {
+    await assertFails(read(`${row}\n4,5,6\n7,8,9\n`), 'FormatError', 'line 1', 'names or data');
+  }
 });
 
 test('another encoding is read when it is named', async () => {
