@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { addFit } from './fit.js';
 import { addMerge } from './merge.js';
 import { warn } from './report.js';
+import { addSummary } from './summary.js';
 
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('rxjs-metrics/package.json') as { version: string };
@@ -11,6 +12,7 @@ export function createProgram(): Command {
     .version(version)
     .configureOutput({ outputError: reportUsageError });
 
+  addSummary(program);
   addFit(program);
   addMerge(program);
   return program;

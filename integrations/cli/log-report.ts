@@ -1,0 +1,35 @@
+import { figuresOf, type LogSummary } from '../../src/training/log-summary.js';
+import { jsonText, numberText, sparkline, textTable } from './text-table.js';
+
+const TREND_WIDTH = 16;
+
+/** A row for each metric, and for each of its phases where it has several. */
+export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary): string {
+  const series = [...metrics].flatMap(([name, phases]) =>
+    [...phases].map(([phase, one]) => ({
+      metric: phases.size > 1 && phase !== undefined ? `${name} (${phase})` : name,
+      trend: sparkline(one.trend.means(TREND_WIDTH)),
+      ...figuresOf([one]),
+    })),
+  );
+  const hasNonFinite = series.some(({ nonFinite }) => nonFinite > 0);
+  const rows = series.map(({ metric, count, nonFinite, last, mean, std, min, max, trend }) => ({
+    metric,
+    count,
+    ...(hasNonFinite && { 'non-finite': nonFinite }),
+    last,
+    ...(count > nonFinite ? { mean, std, min, max } : { mean: '-', std: '-', min: '-', max: '-' }),
+    trend,
+  }));
+  const steps = `from step ${numberText(firstStep)} to step ${numberText(lastStep)}`;
+  return `${entries} ${entries === 1 ? 'entry' : 'entries'}, ${steps}\n\n${textTable(rows)}`;
+}
+
+/** The figures of each metric over all its phases. Those of a metric with no finite value are `null`. */
+export function logJson({ metrics }: LogSummary): string {
+  const figures = [...metrics].map(([name, phases]) => {
+    const all = figuresOf([...phases.values()]);
+    return [name, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
+  });
+  return jsonText(Object.fromEntries(figures));
+}

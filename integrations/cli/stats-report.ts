@@ -1,0 +1,85 @@
+import { flatFigure, snapshotsIn, type Snapshot, type Stats } from '../../src/stats/index.js';
+import { shapeText, sizeOf, type Figure } from '../../src/tensor/index.js';
+import { printable } from './report.js';
+import { figuresOf, rowsOf } from './stats-figures.js';
+import { counted } from './stats-output.js';
+import { jsonText, textTable } from './text-table.js';
+
+const FEATURES_SHOWN = 50;
+
+const keyed = (stats: Stats): (readonly [string | undefined, Snapshot])[] =>
+  snapshotsIn(stats) as (readonly [string | undefined, Snapshot])[];
+
+const shapeOf = (figure: Figure): readonly number[] => (typeof figure === 'number' ? [] : figure.shape);
+
+/** The first figure of every kind has one value for each feature. */
+const featureShape = (figures: Record<string, Figure>): readonly number[] => shapeOf(Object.values(figures)[0]);
+
+/** A heading and a row for each feature. The snapshots of plain numbers in a record share one table. */
+export function statsTable(stats: Stats): string {
+  const snapshots = keyed(stats);
+  if (snapshots.length === 0) return 'no statistics\n';
+  const sections = new Map<string, Record<string, string | number>[]>();
+  for (const [key, snapshot] of snapshots) {
+    const shape = featureShape(figuresOf(snapshot));
+    const rowOf = rowsOf(snapshot);
+    if (key !== undefined && shape.length === 0) {
+      const rows = sections.get(snapshot.kind) ?? [];
+      sections.set(snapshot.kind, rows);
+      rows.push({
+        key,
+        count: snapshot.count,
+        ...rowOf(0),
+        ...(snapshot.skipped > 0 && { skipped: snapshot.skipped }),
+      });
+    } else {
+      const rows = Array.from({ length: Math.min(sizeOf(shape), FEATURES_SHOWN) }, (_, feature) => ({
+        ...(shape.length > 0 && { feature: indexText(feature, shape) }),
+        ...rowOf(feature),
+      }));
+      sections.set(heading(key, snapshot, shape), rows);
+    }
+  }
+  return [...sections].map(([title, rows]) => `${printable(title)}\n\n${textTable(rows)}`).join('\n');
+}
+
+function heading(
+  key: string | undefined,
+  { kind, count, skipped, featureAxis, origin }: Snapshot,
+  shape: readonly number[],
+): string {
+  const facts = [
+    `${kind} of ${Number.isNaN(count) ? 'an unknown number of samples' : counted(count, 'sample')}`,
+    shape.length > 0 &&
+      `features ${shapeText(shape)} on ${shape.length > 1 ? 'axes' : 'axis'} ${featureAxis.join(', ')}`,
+    skipped > 0 && `${counted(skipped, 'value')} skipped`,
+    origin !== undefined && `origin ${origin}`,
+    sizeOf(shape) > FEATURES_SHOWN && `the first ${FEATURES_SHOWN} features (--json has all)`,
+  ];
+  return (key === undefined ? '' : `${key}: `) + facts.filter(Boolean).join('; ');
+}
+
+function indexText(flat: number, shape: readonly number[]): string {
+  return shape.map((length, axis) => Math.floor(flat / sizeOf(shape.slice(axis + 1))) % length).join(',');
+}
+
+export function statsJson(stats: Stats): string {
+  const described = keyed(stats).map(([key, snapshot]) => {
+    const { kind, count, skipped, featureAxis, origin } = snapshot;
+    const figures = figuresOf(snapshot);
+    const lists = Object.entries(figures).map(([name, figure]) => [name, nested(flatFigure(figure), shapeOf(figure))]);
+    return [
+      key,
+      { kind, count, skipped, featureAxis, origin, shape: featureShape(figures), ...Object.fromEntries(lists) },
+    ];
+  });
+  return jsonText(
+    described.length === 1 && described[0][0] === undefined ? described[0][1] : Object.fromEntries(described),
+  );
+}
+
+function nested(values: Float64Array, [length, ...inner]: readonly number[]): unknown {
+  if (length === undefined) return values[0];
+  const size = sizeOf(inner);
+  return Array.from({ length }, (_, index) => nested(values.subarray(index * size, (index + 1) * size), inner));
+}

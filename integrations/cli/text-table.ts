@@ -1,0 +1,58 @@
+import { printable } from './report.js';
+
+const BARS = '▁▂▃▄▅▆▇█';
+const WIDE =
+  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+
+/** Five significant digits, or more to give the whole part in full. */
+export function numberText(value: number): string {
+  if (!Number.isFinite(value) || Number.isSafeInteger(value)) return String(value);
+  if (Math.abs(value) >= 1e4 && Math.abs(value) < 1e15) return value.toFixed(0);
+  const rounded = Number(value.toPrecision(5));
+  return Math.abs(rounded) < 1e-4 || Math.abs(rounded) >= 1e5 ? rounded.toExponential() : String(rounded);
+}
+
+/** A bar for each value, from `floor` (by default the least) to the greatest, and `!` for one that is not finite. */
+export function sparkline(values: readonly number[], floor?: number): string {
+  const finite = values.filter(Number.isFinite);
+  const [low, high] = [floor ?? Math.min(...finite), Math.max(...finite)];
+  // The means of a constant differ by their rounding.
+  const isFlat = high - low <= 1e-9 * Math.abs(high);
+  const bar = (value: number): string =>
+    BARS[isFlat ? 0 : Math.round(((value / 2 - low / 2) / (high / 2 - low / 2)) * (BARS.length - 1))];
+  return values.map((value) => (Number.isFinite(value) ? bar(value) : '!')).join('');
+}
+
+/** How many cells of a terminal a text takes. */
+const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '..')].length;
+
+/** Rows under their keys as headings: text to the left of its column, and numbers to the right. */
+export function textTable(rows: readonly Readonly<Record<string, string | number>>[]): string {
+  const headings = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+  const columns = headings.map((heading) => {
+    const values = rows.map((row) => row[heading] ?? '');
+    const isNumeric = values.some((value) => typeof value === 'number');
+    const cells = [heading, ...values].map((value) =>
+      typeof value === 'number' ? numberText(value) : printable(value),
+    );
+    const width = cells.reduce((most, cell) => Math.max(most, widthOf(cell)), 0);
+    return cells.map((cell) => {
+      const padding = ' '.repeat(width - widthOf(cell));
+      return isNumeric ? padding + cell : cell + padding;
+    });
+  });
+  const line = (index: number): string =>
+    columns
+      .map((cells) => cells[index])
+      .join('  ')
+      .trimEnd();
+  return Array.from({ length: rows.length + 1 }, (_, index) => `${line(index)}\n`).join('');
+}
+
+/** JSON in which the numbers that it lacks are the strings "NaN", "Infinity" and "-Infinity". */
+export function jsonText(value: unknown): string {
+  const spell = (_: string, field: unknown): unknown =>
+    typeof field === 'number' && !Number.isFinite(field) ? String(field) : field;
+  // JSON escapes only some of the characters that a terminal obeys.
+  return `${JSON.stringify(value, spell, 2).replace(/[^\n]+/g, printable)}\n`;
+}

@@ -1,0 +1,88 @@
+import { formatError } from '../checks/index.js';
+import { combineStats, moments, type Moments } from '../stats/index.js';
+import type { LogEntry } from './log-entry.js';
+import { Trend } from './trend.js';
+
+const MOST_SERIES = 20_000;
+/** Values are summarized in batches, once this many are waiting in all series together. */
+const MOST_WAITING = 2 ** 16;
+const LEAST_BATCH = 64;
+
+/** The figures of a metric. `count` includes non-finite values; those from `mean` on leave them out. */
+export interface MetricFigures {
+  readonly count: number;
+  readonly nonFinite: number;
+  readonly last: number;
+  readonly mean: number;
+  readonly std: number;
+  readonly min: number;
+  readonly max: number;
+}
+
+/** One metric in one phase. */
+export class Series {
+  readonly trend = new Trend();
+  last = NaN;
+  /** The index of the entry that `last` came in. */
+  lastIndex = 0;
+  private waiting: number[] = [];
+  private total: Moments<number> | undefined;
+
+  add(value: number, index: number): void {
+    this.waiting.push(value);
+    this.trend.add(value);
+    this.last = value;
+    this.lastIndex = index;
+  }
+
+  moments(): Moments<number> {
+    if (this.waiting.length > 0) {
+      const batch = moments(new Float64Array(this.waiting), { featureAxis: null, nonFinite: 'skip' });
+      this.total = this.total ? combineStats(this.total, batch) : batch;
+      this.waiting = [];
+    }
+    return this.total!;
+  }
+}
+
+/** The figures of some series taken together. */
+export function figuresOf(series: readonly Series[]): MetricFigures {
+  const { count, skipped, mean, std, min, max } = series
+    .map((one) => one.moments())
+    .reduce((a, b) => combineStats(a, b));
+  const { last } = series.reduce((a, b) => (b.lastIndex > a.lastIndex ? b : a));
+  return { count: count + skipped, nonFinite: skipped, last, mean, std, min, max };
+}
+
+/** Summarizes a log of any length in memory that depends only on the number of its metrics. */
+export class LogSummary {
+  /** The series of each metric by phase, in the order that they came. */
+  readonly metrics = new Map<string, Map<string | undefined, Series>>();
+  entries = 0;
+  firstStep = NaN;
+  lastStep = NaN;
+  private readonly series: Series[] = [];
+  private waiting = 0;
+
+  add({ step, phase, metrics }: LogEntry): void {
+    if (this.entries++ === 0) this.firstStep = step;
+    this.lastStep = step;
+    for (const name of Object.keys(metrics)) {
+      (this.metrics.get(name)?.get(phase) ?? this.addSeries(name, phase)).add(metrics[name], this.entries);
+      this.waiting++;
+    }
+    if (this.waiting < Math.max(MOST_WAITING, LEAST_BATCH * this.series.length)) return;
+    for (const series of this.series) series.moments();
+    this.waiting = 0;
+  }
+
+  private addSeries(name: string, phase: string | undefined): Series {
+    if (this.series.length === MOST_SERIES) {
+      throw formatError(`expected at most ${MOST_SERIES} metrics, got more; choose some with --columns`);
+    }
+    const series = new Series();
+    this.series.push(series);
+    this.metrics.set(name, (this.metrics.get(name) ?? new Map()).set(phase, series));
+    return series;
+  }
+}
