@@ -1,0 +1,49 @@
+import * as tf from '@tensorflow/tfjs';
+import { FEATURES, SPECIES } from './data.js';
+
+// Silences TF.js's advice to install its native backend, which so small a model does not need.
+tf.enableProdMode();
+
+interface Matrix {
+  data: Float32Array;
+  shape: [number, ...number[]];
+}
+
+export interface Examples {
+  xs: Matrix;
+  ys: Matrix;
+}
+
+const toTensor = ({ data, shape }: Matrix): tf.Tensor => tf.tensor(data, shape);
+
+/** A small network. Every instance starts from the same weights, so that runs can be compared. */
+export class Classifier {
+  private readonly optimizer = tf.train.sgd(0.05);
+  private readonly model = tf.sequential({
+    layers: [
+      tf.layers.dense({
+        inputShape: [FEATURES.length],
+        units: 16,
+        activation: 'tanh',
+        kernelInitializer: tf.initializers.glorotUniform({ seed: 1 }),
+      }),
+      tf.layers.dense({ units: SPECIES.length, kernelInitializer: tf.initializers.glorotUniform({ seed: 2 }) }),
+    ],
+  });
+
+  /** Takes one step of gradient descent, and gives the batch's loss. */
+  train({ xs, ys }: Examples): number {
+    return tf.tidy(() => {
+      const loss = (): tf.Scalar => tf.losses.softmaxCrossEntropy(toTensor(ys), this.predict(xs));
+      return this.optimizer.minimize(loss, true)!.dataSync()[0];
+    });
+  }
+
+  accuracy({ xs, ys }: Examples): number {
+    return tf.tidy(() => this.predict(xs).argMax(1).equal(toTensor(ys).argMax(1)).mean().dataSync()[0]);
+  }
+
+  private predict(xs: Matrix): tf.Tensor {
+    return this.model.apply(toTensor(xs)) as tf.Tensor;
+  }
+}
