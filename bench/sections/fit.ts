@@ -1,33 +1,25 @@
 // `rxjs-metrics fit` against numpy.load with mean and std, as whole processes on files in the page cache.
 import assert from 'node:assert/strict';
 import { spawnSync } from 'node:child_process';
-import { appendFileSync, mkdtempSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { toNdarray, type Moments } from 'rxjs-metrics';
 import { loadStats } from 'rxjs-metrics/node';
 import { printTable, race, ratio } from '../harness.js';
+import { command, REPORT_PEAK, runMeasured } from '../processes.js';
 
 const COLUMNS = 128;
 const BLOCK_ROWS = 1 << 14;
-const command: string = JSON.parse(readFileSync('package.json', 'utf8')).bin['rxjs-metrics'];
 const folder = mkdtempSync(join(tmpdir(), 'rxjs-metrics-bench-'));
 const [data, output] = [join(folder, 'data'), join(folder, 'stats.npz')];
 
-const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
 const NUMPY = `
 import resource, sys, numpy
 x = numpy.loadtxt(sys.argv[1], delimiter=",", skiprows=1) if sys.argv[2] == "csv" else numpy.load(sys.argv[1])
 x.mean(axis=0), x.std(axis=0)
 print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "darwin" else 1))`;
 const hasNumpy = spawnSync('python3', ['-c', 'import numpy']).status === 0;
-
-/** Runs a program whose last line is its peak memory in KiB, and gives that in MB. */
-function peakOf(program: string, args: string[]): number {
-  const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
-  assert.equal(status, 0, stderr);
-  return (Number(stdout.trim().split('\n').at(-1)) * 1024) / 1e6;
-}
 
 const noise = new Float32Array(BLOCK_ROWS * COLUMNS).map(() => 100 + Math.random());
 
@@ -57,17 +49,14 @@ try {
   for (const { file, blocks, write } of cases) {
     write();
     const peaks = { fit: 0, numpy: 0 };
-    const times = await race(
-      {
-        fit: () =>
-          (peaks.fit = Math.max(
-            peaks.fit,
-            peakOf(process.execPath, ['--import', REPORT_PEAK, command, 'fit', data, '-o', output]),
-          )),
-        numpy: () => hasNumpy && (peaks.numpy = peakOf('python3', ['-c', NUMPY, data, file])),
-      },
-      { rounds: 3, warmUps: 1 },
-    );
+    const measure = (name: keyof typeof peaks, program: string, ...args: string[]): void => {
+      peaks[name] = Math.max(peaks[name], runMeasured(program, args).megabytes);
+    };
+    const contenders = {
+      fit: () => measure('fit', process.execPath, '--import', REPORT_PEAK, command, 'fit', data, '-o', output),
+      numpy: () => hasNumpy && measure('numpy', 'python3', '-c', NUMPY, data, file),
+    };
+    const times = await race(contenders, { rounds: 3, warmUps: 1 });
     const stats = await loadStats<Moments>(output);
     assert.equal(stats.count, blocks * BLOCK_ROWS);
     assert.ok(toNdarray(stats.std).data.every((std) => Math.abs(std - Math.sqrt(1 / 12)) < 0.01));
