@@ -42,6 +42,7 @@ const sameLog: Record<string, string | Uint8Array> = {
   'JSON Lines': `${lines.join('\n')}\n`,
   'JSON Lines in UTF-16 with a comment': Buffer.from(`\ufeff// run 7\r\n${lines.join('\r\n\r\n')}`, 'utf16le'),
   'JSON Lines with numbers as text': '{" Step":"1","loss":"0.5"}\n{"Step":"2","loss":" 2.5e-1"}',
+  'JSON Lines under a title': `Run 7\nseed: 1\n${lines.join('\n')}\n`,
   'a JSON array': JSON.stringify(history),
   'an indented JSON array': JSON.stringify(history, null, 2),
   'indented JSON objects': history.map((row) => JSON.stringify(row, null, 2)).join('\n'),
@@ -91,6 +92,16 @@ test('a resumed run may repeat the header with more columns', async () => {
     entries[0],
     { step: 2, metrics: { acc: 0.75, loss: 0.25 } },
   ]);
+});
+
+test('the rows of a second table are never read under the names of the first', async () => {
+  assert.equal(await read('step,loss\n1,0.5\nepoch,acc\n3,1\n'), [
+    entries[0],
+    { step: 3, epoch: 3, metrics: { acc: 1 } },
+  ]);
+  await assertFails(read('a,b\n1,2\nc,d\n3,4\n'), 'FormatError', 'line 3', '--header');
+  await assertFails(read('2024\nloss\n0.5\n'), 'FormatError', 'line 2', '--header');
+  assert.equal(await read('2024\nloss\n0.5\n', { header: 2 }), [{ step: 0, metrics: { loss: 0.5 } }]);
 });
 
 test('the monitor file of Stable-Baselines3 counts its rows', async () => {
@@ -196,6 +207,7 @@ test('an empty log gives nothing, and what is no log is refused', async () => {
   for (const content of ['', '\n', 'step,loss\n', '[]', trainerState([])]) assert.equal(await read(content), []);
   await assertFails(read('Dear reader,\nthis is a letter.\n'), 'FormatError', 'expected a log');
   await assertFails(read(lines[0], { columns: ['lost'] }), 'FormatError', '"lost"', '"loss"');
+  await assertFails(read('[1,2,3]\n'), 'FormatError', 'expected a JSON object');
   await assertFails(readLog(folderWith()), 'FormatError', 'folder');
   await assertFails(readLog(join(folderWith(), 'absent.csv')), 'Error', 'absent.csv', 'ENOENT');
 });

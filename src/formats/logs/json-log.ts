@@ -11,7 +11,7 @@ const DEEPEST_NESTING = 8;
 const MOST_RESTARTS_TRIED = 16;
 
 /** Whether a file whose first line is this one is JSON. A title may start with a bracket too. */
-export const startsJson = (text: string): boolean => /^\s*(\{\s*(["'}]|$)|\[\s*([{\]]|$))/.test(text);
+export const startsJson = (text: string): boolean => /^\s*(\{\s*(["'}]|$)|\[\s*([{[\]]|-?[\d.]+,|$))/.test(text);
 
 /** Whether a line is a whole log by itself, and so is complete without a line end. */
 export const isWholeLog = (text: string): boolean => /^\s*\[|"log_history"/.test(text) && tryJson(text) !== undefined;

@@ -6,7 +6,10 @@ import { EntryBuilder } from './entry-builder.js';
 import { RECORD_HEAD_BYTES, RecordReader, startsRecord } from './event-records.js';
 import { isWholeLog, JsonLog, startsJson } from './json-log.js';
 import type { LogOptions, RunContext } from './options.js';
+import { tryJson } from './parse-json.js';
 import { TableLog } from './table-log.js';
+
+const MOST_TITLE_LINES = 50;
 
 /** Turns the bytes of a log into entries, as they come. The content tells the format. */
 export class LogParser {
@@ -17,6 +20,8 @@ export class LogParser {
   private lines: LineReader | undefined;
   private json: JsonLog | undefined;
   private isTable = false;
+  /** Whether the lines so far could all be a title. */
+  private isAtTop = true;
 
   constructor(
     private readonly emit: (entry: LogEntry) => void,
@@ -72,9 +77,12 @@ export class LogParser {
   }
 
   private addLine(text: string, line: number, ended: boolean): void {
-    if (!this.isTable && !this.json && text.trim() !== '' && !isRemark(text)) {
-      if (startsJson(text)) this.json = new JsonLog(this.builder, this.emit, this.options);
-      else this.isTable = true;
+    if (this.isAtTop && text.trim() !== '' && !isRemark(text)) {
+      // After a title, only a whole record is proof enough of JSON.
+      const isJson = this.isTable ? text.startsWith('{"') && tryJson(text) !== undefined : startsJson(text);
+      if (isJson) this.json = new JsonLog(this.builder, this.emit, this.options);
+      this.isTable = !isJson;
+      this.isAtTop = !isJson && line < MOST_TITLE_LINES && !this.table.hasEntries && !/^\s*-?[\d.]+[,;\t]/.test(text);
     }
     if (this.json) this.json.add(text, line, ended);
     else this.table.reader.add(text, line, ended);

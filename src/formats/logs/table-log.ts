@@ -1,16 +1,18 @@
 import { describe, formatError } from '../../checks/index.js';
 import type { LogEntry } from '../../training/log-entry.js';
-import { TableReader, type Row, type TableHandler } from '../table/index.js';
+import { TableReader, theOption, type Row, type TableHandler } from '../table/index.js';
 import type { EntryBuilder, Field } from './entry-builder.js';
 import type { LogOptions, RunContext } from './options.js';
 
 /** A log that is a delimited table: an entry a row. */
 export class TableLog implements TableHandler {
   readonly reader: TableReader;
+  hasEntries = false;
   private fields: readonly (Field | undefined)[] = [];
   private lastWidth = 0;
-  private hasEntries = false;
   private firstText: string | undefined;
+  /** The line of a row that has text in place of all its numbers. Below the data that is a note. */
+  private strayNames: number | undefined;
 
   constructor(
     private readonly builder: EntryBuilder,
@@ -28,6 +30,7 @@ export class TableLog implements TableHandler {
       name === '' && at === 0 ? undefined : this.builder.field(name || String(at)),
     );
     this.lastWidth = names.length;
+    this.strayNames = undefined;
   }
 
   row(row: Row): void {
@@ -37,18 +40,27 @@ export class TableLog implements TableHandler {
       return;
     }
     this.lastWidth = row.width;
+    let textsForNumbers = 0;
     for (let column = 0; column < fields.length; column++) {
       const field = fields[column];
       if (!field || !(field.isWanted || field.isPhase)) continue;
       const kind = row.read(column);
       if (kind === 'number') builder.number(field, row.value);
       else if (kind === 'text') builder.text(field, row.cell(column), row.line);
+      if (kind === 'text' && field.hasNumbers) textsForNumbers++;
     }
     const entry = builder.finish();
+    if (entry && this.strayNames) {
+      throw formatError(
+        `expected one table, got more rows after the names on line ${this.strayNames}; ` +
+          `set ${theOption('header')} to ${this.strayNames} to read on from there`,
+      );
+    }
     if (entry) {
       this.hasEntries = true;
       this.emit(entry);
     } else {
+      if (textsForNumbers >= (this.reader.header ? 2 : 1)) this.strayNames ??= row.line;
       this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}`;
     }
   }

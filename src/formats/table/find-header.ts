@@ -22,6 +22,10 @@ export function repeatsNames(cells: readonly string[], former: readonly string[]
   return named.length > 0 && named.filter((name) => names.has(name.toLowerCase())).length * 2 >= named.length;
 }
 
+/** A step or an epoch among the cells marks the header of a log. */
+export const namesPosition = (cells: readonly string[]): boolean =>
+  cells.some((cell) => /^((global_)?step|epoch|iter(ation)?)$/i.test(cell));
+
 /** The row that names the columns, if one does. Titles, export details and group names may stand above it. */
 export function findHeader(rows: readonly SampleRow[]): SampleRow | undefined {
   const candidates: { row: SampleRow; score: number }[] = [];
@@ -59,7 +63,7 @@ const isDirectlyAbove = (upper: SampleRow, lower: SampleRow, rows: readonly Samp
 function chooseAmongEquals(equals: readonly SampleRow[], rows: readonly SampleRow[]): SampleRow {
   const data = rows.find((row) => row.line > equals[0].line && row.numbers > 0)!;
   const stacked = equals.filter((row) => row.line < data.line);
-  const positioned = stacked.find((row) => row.cells.some((cell) => /^(step|epoch|iter(ation)?)$/i.test(cell)));
+  const positioned = stacked.find((row) => namesPosition(row.cells));
   const [upper, lower] = stacked.slice(-2);
   if (positioned || !lower) return positioned ?? upper;
   if (lower.line > upper.line + 1 || repeatsNames(lower.cells, upper.cells)) return lower;

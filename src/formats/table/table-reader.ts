@@ -1,6 +1,6 @@
 import { describe, formatError, locate } from '../../checks/index.js';
 import { kindOf, type CellKind } from './cell-value.js';
-import { repeatsNames } from './find-header.js';
+import { namesPosition, repeatsNames } from './find-header.js';
 import { findLayout, type Layout } from './find-layout.js';
 import { NumberReader } from './number-reader.js';
 import { theOption, type TableOptions } from './options.js';
@@ -184,7 +184,7 @@ export class TableReader implements Row {
     const header = this.header!;
     const isSame = cells.length === header.length && cells.every((cell, column) => cell === header[column]);
     if (isSame) return cells.some((cell) => kindOf(cell) !== 'number');
-    if (hasNumbers || !repeatsNames(cells, header)) return false;
+    if (hasNumbers || !(repeatsNames(cells, header) || namesPosition(cells))) return false;
     this.header = cells;
     this.columnCount = cells.length;
     this.probe = -1;
