@@ -64,7 +64,9 @@ export class Fitter {
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
     const tile = chooseTile(header, kept);
-    for await (const view of array.tiles(tile)) yield places ? takeColumns(view, places) : view;
+    for await (const view of array.tiles(tile, { mayBlock: true })) {
+      yield places ? takeColumns(view, places) : view;
+    }
   }
 
   private async *tilesOfTable(input: Input): AsyncGenerator<View, void> {

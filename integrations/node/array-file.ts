@@ -53,8 +53,11 @@ export class ArrayFile {
     return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
   }
 
-  /** The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. */
-  async *tiles(shape: readonly number[]): AsyncGenerator<View, void> {
+  /**
+   * The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. A caller
+   * that has the process to itself sets `mayBlock`, and saves a trip to the thread pool for each tile.
+   */
+  async *tiles(shape: readonly number[], { mayBlock = false } = {}): AsyncGenerator<View, void> {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
     if (sizeOf(shape) * width > LARGEST_BATCH) {
@@ -69,7 +72,7 @@ export class ArrayFile {
       const buffer = new Uint8Array(sizeOf(shape) * width);
       for (const tile of tilesOf(header, shape)) {
         const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
-        if (file) await this.readTile(file, tile, bytes);
+        if (file) await this.readTile(file, tile, bytes, mayBlock);
         else if ((await this.input.fill(bytes)) < bytes.length) throw wrongNpySize(header, this.input.position);
         this.share += sizeOf(tile.shape) / sizeOf(header.shape);
         const stride = storedStride(tile.shape, header.fortranOrder);
@@ -81,7 +84,7 @@ export class ArrayFile {
     }
   }
 
-  private async readTile({ handle }: SeekableFile, tile: Tile, target: Uint8Array): Promise<void> {
+  private async readTile({ handle }: SeekableFile, tile: Tile, target: Uint8Array, mayBlock: boolean): Promise<void> {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
     const length = runLength(header, tile.shape) * width;
@@ -91,7 +94,7 @@ export class ArrayFile {
       const position = header.dataOffset + start * width;
       // A Fortran-order tile is many short reads, and the thread pool would cost more than the reads themselves.
       const bytesRead =
-        length === target.length
+        length === target.length && !mayBlock
           ? (await handle.read(target, 0, length, position)).bytesRead
           : readSync(handle.fd, target, run++ * length, length, position);
       if (bytesRead < length) throw shrunk();

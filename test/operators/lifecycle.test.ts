@@ -1,9 +1,11 @@
 // What every operator promises of subscriptions and memory. A new operator joins with one line in `subjects`.
 import { concat, EMPTY, from, map, NEVER, Observable, of, range, Subject, take, tap, throwError } from 'rxjs';
 import * as metrics from 'rxjs-metrics';
+import { checkpoint } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { collect } from '../support/assertions.js';
+import { scratchFolder } from '../support/binary-files.js';
 
 const stats = metrics.moments([
   [0, 5],
@@ -23,6 +25,7 @@ const subjects: Record<string, () => any> = {
   'scanMoments, resumed': () => metrics.scanMoments({ resumeFrom: stats }),
   scanStats: () => metrics.scanStats({ of: first, merge: Math.max }, { window: 2 }),
   mergeStats: () => (source) => source.pipe(metrics.scanMoments(), metrics.mergeStats()),
+  checkpoint: () => (source) => source.pipe(metrics.scanMoments(), checkpoint(scratchFolder()('stats.json'))),
   standardize: () => metrics.standardize(stats),
   'standardize, live': () => metrics.standardize(concat(of(stats), NEVER)),
   destandardize: () => metrics.destandardize(stats),
