@@ -9,3 +9,9 @@ export { checkpoint, type CheckpointOptions } from '../integrations/node/checkpo
 export { loadStats } from '../integrations/node/load-stats.js';
 export { saveStats, type SaveStatsOptions } from '../integrations/node/save-stats.js';
 export type { EncodeStatsOptions, MeanAndStd, StatsFormat } from '../src/formats/index.js';
+export {
+  serveDashboard,
+  type DashboardServer,
+  type ServeDashboardOptions,
+} from '../integrations/node/dashboard-server/serve-dashboard.js';
+export type { DashboardStreams, DashboardValue } from '../integrations/dashboard/index.js';

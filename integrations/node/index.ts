@@ -7,3 +7,8 @@ export { RunFinder } from './run-finder.js';
 export { readStats } from './load-stats.js';
 export { formatOfName } from './save-stats.js';
 export { writeAtomically } from './write-atomically.js';
+export {
+  serveDashboard,
+  type DashboardServer,
+  type ServeDashboardOptions,
+} from './dashboard-server/serve-dashboard.js';

@@ -1,0 +1,57 @@
+import type { Subscription } from 'rxjs';
+import { aName, checkOptions, checkValue, oneOf, within, type Rule, type Rules } from '../../src/checks/index.js';
+import { checkStreams, recordStreams, type DashboardStreams } from './recording/record-streams.js';
+import { Recording } from './recording/recording.js';
+import { DashboardView } from './view/dashboard-view.js';
+
+/** The options of `mountDashboard`. */
+export interface DashboardOptions {
+  /** The heading. By default `'rxjs-metrics'`. */
+  readonly title?: string;
+  /** The colours to start with. By default `'auto'`, which follows the system. */
+  readonly theme?: 'auto' | 'light' | 'dark';
+}
+
+const rules: Rules<DashboardOptions> = { title: aName, theme: /* @__PURE__ */ oneOf('auto', 'light', 'dark') };
+
+const anElement: Rule = {
+  expected: 'an element of a page',
+  hasType: (value) =>
+    typeof (value as Element | undefined)?.append === 'function' && !!(value as Element).ownerDocument,
+  hint: () =>
+    typeof document === 'undefined' ? "outside a page, use serveDashboard of 'rxjs-metrics/node'" : undefined,
+};
+
+/**
+ * Subscribes to the streams at once, and shows them live at the end of `element`: a chart for each metric, and a card
+ * for each snapshot. Each stream, phase and metric is a series of its own. An input with no `step` takes its index.
+ *
+ * A stream that fails, or emits what cannot be shown, is marked with its message while the others go on. Unsubscribing
+ * leaves the streams and removes the dashboard.
+ *
+ * @throws `TypeError` or `RangeError` for a bad argument or option.
+ *
+ * @example
+ * ```ts
+ * // Needs a page.
+ * import { interval, map } from 'rxjs';
+ * import { mountDashboard } from 'rxjs-metrics/dashboard';
+ *
+ * const loss$ = interval(50).pipe(map((step) => 1 / (step + 1)));
+ * const dashboard = mountDashboard(document.body, { loss: loss$ }, { title: 'My run' });
+ * addEventListener('pagehide', () => dashboard.unsubscribe());
+ * ```
+ */
+export function mountDashboard(element: Element, streams: DashboardStreams, options?: DashboardOptions): Subscription {
+  within('mountDashboard', () => {
+    checkValue('element', element, anElement);
+    checkStreams(streams);
+    checkOptions(options, rules);
+  });
+  const recording = new Recording(options?.title);
+  const view = new DashboardView(element, recording.follow(), options?.theme);
+  const subscription = recordStreams(streams, recording, () => view.invalidate());
+  subscription.add(() => view.destroy());
+  view.render();
+  return subscription;
+}

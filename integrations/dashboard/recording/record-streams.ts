@@ -1,0 +1,89 @@
+import { isObservable, of, Subscription, tap, type Observable } from 'rxjs';
+import { describe, isObject, keyPlace, locate, typeError } from '../../../src/checks/index.js';
+import type { Recording } from './recording.js';
+import { StreamRecorder } from './stream-recorder.js';
+
+/**
+ * What a dashboard's stream may emit: a number, a boolean, a tensor of one value, a snapshot, a record of those, or a
+ * `LogEntry`. `null` and `undefined` are no update.
+ */
+export type DashboardValue = number | boolean | object | null | undefined;
+
+/**
+ * The streams of a dashboard, by name. An observable of such records adds streams as it emits them; a name that comes
+ * again takes over from the earlier stream, as a resumed run does.
+ */
+export type DashboardStreams =
+  | Readonly<Record<string, Observable<DashboardValue>>>
+  | Observable<Readonly<Record<string, Observable<DashboardValue>>>>;
+
+type Named = Record<string, Observable<DashboardValue>>;
+
+/** The name under which the failure of an observable of streams is shown. */
+const LIST_NAME = '(new streams)';
+
+function checkRecord(streams: unknown): void {
+  if (!isObject(streams) || isObservable(streams)) {
+    throw typeError(`expected a record of observables, such as { loss: loss$ }, got ${describe(streams)}`);
+  }
+  for (const [name, stream] of Object.entries(streams)) {
+    if (!isObservable(stream)) {
+      throw typeError(`${keyPlace(name)}: expected an observable, got ${describe(stream)}; wrap it in of() or from()`);
+    }
+  }
+}
+
+export function checkStreams(streams: unknown): void {
+  if (!isObservable(streams)) checkRecord(streams);
+}
+
+function messageOf(error: unknown): string {
+  if (typeof error === 'string') return error;
+  const { name, message } = Object(error) as Partial<Error>;
+  if (typeof message !== 'string') return describe(error);
+  return typeof name === 'string' && name !== 'Error' ? `${name}: ${message}` : message;
+}
+
+/** Subscribes to the streams, and calls `onChange` after each change to the recording. No error gets out. */
+export function recordStreams(streams: DashboardStreams, recording: Recording, onChange: () => void): Subscription {
+  const all = new Subscription();
+  const byName = new Map<string, { recorder: StreamRecorder; stream$: unknown; subscription: Subscription }>();
+
+  function report(recorder: StreamRecorder, ...state: Parameters<StreamRecorder['setState']>): void {
+    recorder.setState(...state);
+    onChange();
+  }
+
+  function add(name: string, stream$: Observable<DashboardValue>): void {
+    const earlier = byName.get(name);
+    if (earlier?.stream$ === stream$) return;
+    earlier?.subscription.unsubscribe();
+    const recorder = earlier?.recorder ?? new StreamRecorder(recording, name);
+    let index = 0;
+    function record(input: unknown): void {
+      try {
+        recorder.add(input, index);
+      } catch (error) {
+        throw locate(error, `input ${index}`);
+      }
+      index += 1;
+      onChange();
+    }
+    report(recorder, 'live');
+    const subscription = stream$.pipe(tap(record)).subscribe({
+      error: (error) => report(recorder, 'failed', messageOf(error)),
+      complete: () => report(recorder, 'finished'),
+    });
+    byName.set(name, { recorder, stream$, subscription });
+    all.add(subscription);
+  }
+
+  const records$ = (isObservable(streams) ? streams : of(streams)) as Observable<Named>;
+  all.add(
+    records$.pipe(tap<Named>(checkRecord)).subscribe({
+      next: (record) => Object.entries(record).forEach(([name, stream$]) => add(name, stream$)),
+      error: (error) => report(new StreamRecorder(recording, LIST_NAME), 'failed', messageOf(error)),
+    }),
+  );
+  return all;
+}

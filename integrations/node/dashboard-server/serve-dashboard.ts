@@ -1,0 +1,87 @@
+import { createServer } from 'node:http';
+import { aName, checkOptions, numberRule, within, type Rules } from '../../../src/checks/index.js';
+import { checkStreams, Recording, recordStreams, type DashboardStreams } from '../../dashboard/index.js';
+import { EventFeed } from './event-feed.js';
+import { listen } from './listen.js';
+import { respond } from './respond.js';
+
+/** The options of `serveDashboard`. */
+export interface ServeDashboardOptions {
+  /** 0 takes any free port. By default 6116, or any free port if that is busy. */
+  readonly port?: number;
+  /** By default `'127.0.0.1'`. There is no login: whoever can reach another address can see the dashboard. */
+  readonly host?: string;
+  /** The heading and the title of the page. By default `'rxjs-metrics'`. */
+  readonly title?: string;
+}
+
+/** A dashboard that is being served. */
+export interface DashboardServer {
+  /** The address of the page, such as `http://127.0.0.1:6116/`. */
+  readonly url: string;
+  /** Leaves the streams, gives open pages their last update and frees the port. It may be called again. */
+  close(): Promise<void>;
+}
+
+const CLOSE_PATIENCE_MS = 1000;
+
+const rules: Rules<ServeDashboardOptions> = {
+  port: /* @__PURE__ */ numberRule(
+    'an integer from 0 to 65535',
+    (port) => Number.isInteger(port) && port >= 0 && port <= 65_535,
+  ),
+  host: aName,
+  title: aName,
+};
+
+/**
+ * Subscribes to the streams at once, and serves the page of `mountDashboard` for them. It stays up, and keeps the
+ * process alive, until `close()`. A page that opens late gets the run so far, and a slow one never slows the streams.
+ *
+ * A stream's error is shown in the page, and is not thrown. The promise rejects, with the streams left again, for a bad
+ * argument or option (`TypeError`, `RangeError`) or a port that cannot be had (with the system's `code`).
+ *
+ * @example
+ * ```ts
+ * import { of } from 'rxjs';
+ * import { serveDashboard } from 'rxjs-metrics/node';
+ *
+ * const dashboard = await serveDashboard({ loss: of(0.9, 0.5, 0.3) }, { port: 0 });
+ * console.log((await fetch(dashboard.url)).status); // → 200
+ * await dashboard.close();
+ * ```
+ */
+export async function serveDashboard(
+  streams: DashboardStreams,
+  options?: ServeDashboardOptions,
+): Promise<DashboardServer> {
+  within('serveDashboard', () => {
+    checkStreams(streams);
+    checkOptions(options, rules);
+  });
+  const { port, host = '127.0.0.1', title } = options ?? {};
+  const recording = new Recording(title);
+  const feed = new EventFeed(recording);
+  const subscription = recordStreams(streams, recording, () => feed.notify());
+  const server = createServer((request, response) => respond(request, response, feed, host));
+
+  async function shutDown(): Promise<void> {
+    const closed = new Promise((resolve) => server.close(resolve));
+    try {
+      subscription.unsubscribe();
+    } finally {
+      await feed.end(CLOSE_PATIENCE_MS);
+      server.closeAllConnections();
+      await closed;
+    }
+  }
+
+  try {
+    const url = await listen(server, port, host);
+    let closing: Promise<void> | undefined;
+    return { url, close: () => (closing ??= shutDown()) };
+  } catch (error) {
+    subscription.unsubscribe();
+    throw error;
+  }
+}

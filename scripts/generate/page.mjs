@@ -1,0 +1,41 @@
+// Turns uPlot and the served page into modules, so that the dashboard reads no file and fetches nothing at run time.
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
+import { buildSync } from 'esbuild';
+
+function write(path, code) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `// @ts-nocheck\n// Written by scripts/generate/page.mjs.\n${code}\n`);
+}
+
+const fromUplot = (file) => readFileSync(`node_modules/uplot/${file}`, 'utf8');
+
+// uPlot touches the window as it loads. Inside a function, that waits until the first chart is drawn.
+write(
+  'integrations/dashboard/generated/uplot.ts',
+  `export function loadUplot(): unknown {
+/*! uPlot, https://github.com/leeoniya/uPlot
+${fromUplot('LICENSE')}
+*/
+${fromUplot('dist/uPlot.iife.min.js')}
+return uPlot;
+}
+
+export const uplotStyles: string = ${JSON.stringify(fromUplot('dist/uPlot.min.css'))};`,
+);
+
+const { outputFiles } = buildSync({
+  stdin: {
+    contents: "import { startServedPage } from './start-served-page.js'; startServedPage();",
+    resolveDir: 'integrations/dashboard',
+  },
+  bundle: true,
+  minify: true,
+  target: 'es2022',
+  legalComments: 'eof',
+  write: false,
+});
+write(
+  'integrations/node/dashboard-server/generated/page-script.ts',
+  `export const pageScript: string = ${JSON.stringify(outputFiles[0].text)};`,
+);

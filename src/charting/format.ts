@@ -1,0 +1,31 @@
+const withoutPadding = (text: string): string => text.replace(/\.?0*e\+?/, 'e');
+
+/** A value to about four digits; one of up to nine digits before the point keeps them all. */
+export function formatValue(value: number): string {
+  const size = Math.abs(value);
+  if (size === 0 || !Number.isFinite(size)) return String(value);
+  if (size < 1e-4 || size >= 1e9) return withoutPadding(value.toExponential(3));
+  return size >= 1000 ? formatStep(Math.round(value)) : String(Number(value.toPrecision(4)));
+}
+
+/** A step or a count in full, with its thousands marked. */
+export function formatStep(step: number): string {
+  const text = String(Number.isInteger(step) ? step : Number(step.toPrecision(10)));
+  return text.replace(/^-?\d+/, (whole) => whole.replace(/\B(?=(\d{3})+$)/g, ','));
+}
+
+/** The shortest label that tells ticks `interval` apart, on an axis whose values reach `size`. */
+export function formatTick(value: number, interval: number, size: number): string {
+  if (value === 0) return '0';
+  const magnitude = (of: number): number => Math.floor(Math.log10(Math.abs(of)) + 1e-9);
+  const digits = Math.min(17, Math.max(1, magnitude(value) - magnitude(interval) + 1));
+  if (size < 1e-3 || size >= 1e9) return withoutPadding(value.toExponential(digits - 1));
+  const [unit, suffix] =
+    size >= 1e6 && interval >= 1e4 ? [1e6, 'M'] : size >= 1e3 && interval >= 100 ? [1e3, 'k'] : [1, ''];
+  return Math.abs(value) < unit && unit === 1e3
+    ? String(value)
+    : `${Number((value / unit).toPrecision(digits))}${suffix}`;
+}
+
+/** Such as "1 run" or "1,200 runs". */
+export const countOf = (count: number, noun: string): string => `${formatStep(count)} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,0 +1,58 @@
+import { between, type Points } from './buckets.js';
+
+/** A closed range of an axis. */
+export type Span = readonly [from: number, to: number];
+
+/** How many of the ascending `values` are at most `limit`. */
+export function countUpTo(values: readonly number[], limit: number): number {
+  let low = 0;
+  for (let high = values.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (values[middle] <= limit) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
+/** The index of the point nearest to `position`, or -1 if there is no point. */
+export function nearestIndex({ x }: Points, position: number): number {
+  const after = countUpTo(x, position);
+  if (after === x.length) return after - 1;
+  return after > 0 && position - x[after - 1] <= x[after] - position ? after - 1 : after;
+}
+
+/** The line's value at `position`: `undefined` beyond its ends. */
+export function interpolate({ x, y }: Points, position: number): number | undefined {
+  const before = countUpTo(x, position) - 1;
+  if (x[before] === position) return y[before];
+  if (before < 0 || before === x.length - 1) return undefined;
+  return between(y[before], y[before + 1], (position - x[before]) / (x[before + 1] - x[before]));
+}
+
+/** From the first point of any of the lines to the last, or `undefined` if there is no point. */
+export function spanOf(lines: readonly Points[]): Span | undefined {
+  const filled = lines.filter(({ x }) => x.length > 0);
+  if (filled.length === 0) return undefined;
+  return [Math.min(...filled.map(({ x }) => x[0])), Math.max(...filled.map(({ x }) => x[x.length - 1]))];
+}
+
+/** The lowest and highest finite value above `floor` that the lines reach within `span`. */
+export function extentOf(lines: readonly Points[], [from, to]: Span, floor = -Infinity): Span | undefined {
+  let lowest = Infinity;
+  let highest = -Infinity;
+  function include(value: number | undefined): void {
+    if (value === undefined || !(value > floor && value < Infinity)) return;
+    if (value < lowest) lowest = value;
+    if (value > highest) highest = value;
+  }
+  for (const line of lines) {
+    for (let index = countUpTo(line.x, to) - 1; line.x[index] >= from; index--) include(line.y[index]);
+    include(interpolate(line, from));
+    include(interpolate(line, to));
+  }
+  return lowest <= highest ? [lowest, highest] : undefined;
+}
+
+export function filterPoints({ x, y }: Points, keep: (value: number) => boolean): Points {
+  return { x: x.filter((_, index) => keep(y[index])), y: y.filter(keep) };
+}
