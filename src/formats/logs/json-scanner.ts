@@ -1,7 +1,6 @@
 import { describe, formatError } from '../../checks/index.js';
 import { LONGEST_LINE } from '../text/index.js';
-
-const STRUCTURE = /"[^"\\]*(?:\\.[^"\\]*)*"?|[[\]{}]/g;
+import { stringEnd } from './parse-json.js';
 
 /**
  * Finds the records of a JSON document that spans lines, without holding it whole: the objects in a top-level array,
@@ -23,15 +22,17 @@ export class JsonScanner {
   add(text: string, line: number): void {
     let recordStart = 0;
     let end = 0;
-    STRUCTURE.lastIndex = 0;
-    for (let found = STRUCTURE.exec(text); found; found = STRUCTURE.exec(text)) {
-      const [token] = found;
-      if (!this.record) this.checkGap(text.slice(end, token[0] === '"' ? STRUCTURE.lastIndex : found.index), line);
-      end = STRUCTURE.lastIndex;
-      if (token[0] === '"') {
-        this.lastString = token;
+    for (let at = 0; at < text.length; at++) {
+      const token = text[at];
+      if (token !== '"' && token !== '{' && token !== '}' && token !== '[' && token !== ']') continue;
+      const next = token === '"' ? stringEnd(text, at) : at + 1;
+      if (!this.record) this.checkGap(text.slice(end, token === '"' ? next : at), line);
+      end = next;
+      if (token === '"') {
+        if (this.depth === 1) this.lastString = text.slice(at, end);
+        at = end - 1;
       } else if (token === '{' || token === '[') {
-        if (this.open(token, line)) recordStart = found.index;
+        if (this.open(token, line)) recordStart = at;
       } else if (--this.depth === this.record?.depth) {
         const { text: before, line: firstLine } = this.record;
         this.record = undefined;

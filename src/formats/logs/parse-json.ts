@@ -1,15 +1,38 @@
 import { formatError } from '../../checks/index.js';
 
-// Strings are matched too, so that the words inside them are passed over.
-const STRING_OR_WORD = /"[^"\\]*(?:\\.[^"\\]*)*"?|-?Infinity|NaN/g;
+const [QUOTE, BACKSLASH] = [34, 92];
+
+/** The place after the string that opens at `start`. A regular expression would run out of stack on a long one. */
+export function stringEnd(text: string, start: number): number {
+  for (let at = start + 1; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) return at + 1;
+    if (code === BACKSLASH) at++;
+  }
+  return text.length;
+}
+
+/** Puts quotes around each `NaN`, `Infinity` and `-Infinity` that is outside a string. */
+function quoteWords(text: string): string {
+  const tokens = /"|-?Infinity|NaN/g;
+  let quoted = '';
+  let copied = 0;
+  for (let found = tokens.exec(text); found; found = tokens.exec(text)) {
+    if (found[0] === '"') {
+      tokens.lastIndex = stringEnd(text, found.index);
+    } else {
+      quoted += `${text.slice(copied, found.index)}"${found[0]}"`;
+      copied = tokens.lastIndex;
+    }
+  }
+  return quoted + text.slice(copied);
+}
 
 /** Parses JSON as Python writes it: a bare `NaN`, `Infinity` or `-Infinity` becomes a string of that word. */
 export function parseJson(text: string): unknown {
   const hasWords = text.includes('NaN') || text.includes('Infinity');
   try {
-    return JSON.parse(
-      hasWords ? text.replace(STRING_OR_WORD, (found) => (found[0] === '"' ? found : `"${found}"`)) : text,
-    );
+    return JSON.parse(hasWords ? quoteWords(text) : text);
   } catch (error) {
     throw formatError(`expected JSON: ${(error as Error).message}`, { cause: error });
   }

@@ -73,4 +73,10 @@ test('a mutated event behind a valid checksum ends in a result or a FormatError'
   assert.ok(faults.length > 0);
 });
 
+test('a string of millions of escapes is read like any other', () => {
+  const row = `{"step":1,"loss":NaN,"text":"${'\\n'.repeat(4e6)}"}`;
+  for (const text of [row, `[\n${row}]`])
+    assert.equal(outcome(Buffer.from(text)), [{ step: 1, metrics: { loss: NaN } }]);
+});
+
 test.run();
