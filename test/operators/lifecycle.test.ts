@@ -30,6 +30,13 @@ const subjects: Record<string, () => any> = {
   'standardize, live': () => metrics.standardize(concat(of(stats), NEVER)),
   destandardize: () => metrics.destandardize(stats),
   standardizeOnline: () => metrics.standardizeOnline(),
+  readTensors: () => metrics.readTensors(),
+  earlyStopping: () => metrics.earlyStopping({ patience: 9, select: first }),
+  detectSpikes: () => metrics.detectSpikes({ window: 2, select: first }),
+  detectDrift: () => metrics.detectDrift(stats, { window: 2 }),
+  // These two pass their inputs through, buffer and all.
+  checkShape: () => (source) => source.pipe(metrics.checkShape([2]), map(first)),
+  throttleLatest: () => (source) => source.pipe(map(first), metrics.throttleLatest(60_000)),
 };
 
 const rows = [

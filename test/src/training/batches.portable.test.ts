@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { batches } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { assertThrows, plain } from '../support/assertions.js';
+import { assertThrows, plain } from '../../support/assertions.js';
 
 const upTo = (length: number) => Float64Array.from({ length }, (_, index) => index);
 const rowsOf = (data: any, options?: any) => [...batches(data, options)].map(plain);

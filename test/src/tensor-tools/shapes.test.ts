@@ -6,8 +6,8 @@ import { checkShape } from 'rxjs-metrics';
 import { addBatchAxis, assertShape, clampBounds, fill, formatShape, shapeSize, totalSize } from 'rxjs-metrics/tensor';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { assertFails, assertThrows, collect, plain } from '../support/assertions.js';
-import { useSlowBackend } from '../support/slow-backend.js';
+import { assertFails, assertThrows, collect, plain } from '../../support/assertions.js';
+import { useSlowBackend } from '../../support/slow-backend.js';
 
 tf.env().set('IS_TEST', true);
 const zeros = (...shape: number[]) => ({ data: new Float32Array(shapeSize(shape)), shape });

@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { mean, std, sum, variance, varianceGradient } from 'rxjs-metrics/tensor';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { assertClose, assertThrows, plain } from '../support/assertions.js';
+import { assertClose, assertThrows, plain } from '../../support/assertions.js';
 
 const X = [
   [1, 2, 3, 4],

@@ -1,0 +1,177 @@
+// What watching a run costs: for each value as the stream grows, beside the demo's training, and in memory.
+import * as tf from '@tensorflow/tfjs';
+import { identity, lastValueFrom, map, range, type Observable, type OperatorFunction } from 'rxjs';
+import {
+  batches,
+  checkShape,
+  detectDrift,
+  detectSpikes,
+  earlyStopping,
+  evaluateBatches,
+  fromLoop,
+  moments,
+  readTensors,
+  throttleLatest,
+  windowedMean,
+} from 'rxjs-metrics';
+import { fromFit } from 'rxjs-metrics/tfjs';
+import { Classifier } from '../../examples/penguins/classifier.js';
+import { FEATURES, loadPenguins, SPECIES } from '../../examples/penguins/data.js';
+import { median, printTable, race, ratio } from '../harness.js';
+
+const finish = (stream$: Observable<unknown>) => lastValueFrom(stream$, { defaultValue: undefined });
+
+async function costOfOneValue() {
+  const [short, long] = [20_000, 400_000];
+  const losses = Float64Array.from({ length: 1024 }, (_, index) => 2 + Math.sin(index));
+  const lossAt = (index: number) => losses[index % losses.length];
+  const through = (operator: OperatorFunction<number, unknown>) => (length: number) =>
+    range(length).pipe(map(lossAt), operator);
+  const streams: Record<string, (length: number) => Observable<unknown>> = {
+    'a bare map': through(identity),
+    fromLoop: (length) => fromLoop(Array(length).keys(), lossAt),
+    throttleLatest: through(throttleLatest(50)),
+    readTensors: through(readTensors()),
+    checkShape: through(checkShape([])),
+    earlyStopping: through(earlyStopping({ patience: long })),
+    detectSpikes: through(detectSpikes()),
+    'detectSpikes, window 5000': through(detectSpikes({ window: 5000 })),
+    detectDrift: through(detectDrift(moments(losses, { featureAxis: null }))),
+    evaluateBatches: (length) => evaluateBatches(new Float32Array(length), () => ({ loss: 1 }), { batchSize: 1 }),
+  };
+
+  const rows = [];
+  for (const [name, stream] of Object.entries(streams)) {
+    // Both sides handle the same number of values, in many short streams or in one long one.
+    const times = await race(
+      {
+        async short() {
+          for (let done = 0; done < long; done += short) await finish(stream(short));
+        },
+        long: () => finish(stream(long)),
+      },
+      { rounds: 3, warmUps: 1 },
+    );
+    const nanoseconds = (ms: number) => ((ms * 1e6) / long).toFixed(0);
+    rows.push({
+      '': name,
+      [`ns in ${short}`]: nanoseconds(times.short),
+      [`ns in ${long}`]: nanoseconds(times.long),
+      growth: ratio(times.long / times.short),
+    });
+  }
+  printTable('The cost of one value, by the length of the stream', rows);
+}
+
+/** The time of a run outside its training steps, as a share of the time in them. Noise in the steps cancels out. */
+async function overheadOf(run: (timed: { start(): void; stop(): void }) => unknown) {
+  let inSteps = 0;
+  const started = performance.now();
+  await run({ start: () => void (inSteps -= performance.now()), stop: () => void (inSteps += performance.now()) });
+  const total = performance.now() - started;
+  return { total, share: (total - inSteps) / inSteps };
+}
+
+async function costOfWatching() {
+  const { training } = loadPenguins();
+  const schedule = batches(training, { batchSize: 32, epochs: 100, shuffle: true, seed: 1, dtype: 'float32' });
+  const show = (loss$: Observable<number>) =>
+    finish(
+      loss$.pipe(
+        windowedMean(20),
+        throttleLatest(50),
+        map((loss) => loss.toFixed(4)),
+      ),
+    );
+
+  const loop = (watched: boolean) =>
+    overheadOf(async ({ start, stop }) => {
+      const classifier = new Classifier();
+      function step(batch: Parameters<Classifier['train']>[0]) {
+        start();
+        const loss = classifier.train(batch);
+        stop();
+        return loss;
+      }
+      if (watched) await show(fromLoop(schedule, step));
+      else for (const batch of schedule) step(batch);
+    });
+
+  const [xs, ys] = [tf.tensor(training.xs), tf.tensor(training.ys)];
+  const fit = (watched: boolean) =>
+    overheadOf(async ({ start, stop }) => {
+      const hidden = tf.layers.dense({ inputShape: [FEATURES.length], units: 16, activation: 'tanh' });
+      const model = tf.sequential({
+        layers: [hidden, tf.layers.dense({ units: SPECIES.length, activation: 'softmax' })],
+      });
+      model.compile({ optimizer: tf.train.sgd(0.05), loss: 'categoricalCrossentropy' });
+      const args = { batchSize: 32, epochs: 100, callbacks: { onBatchBegin: start, onBatchEnd: stop } };
+      await (watched
+        ? show(fromFit(model, xs, ys, args).pipe(map(({ metrics }) => metrics.loss)))
+        : model.fit(xs, ys, args));
+    });
+
+  const rows = [];
+  for (const [name, run] of Object.entries({ 'fromLoop against for…of': loop, 'fromFit against model.fit': fit })) {
+    const pairs = [];
+    for (let round = 0; round < 7; round++) pairs.push({ bare: await run(false), watched: await run(true) });
+    const added = median(pairs.map(({ bare, watched }) => (1 + watched.share) / (1 + bare.share) - 1));
+    rows.push({
+      '': name,
+      'bare, ms': median(pairs.map(({ bare }) => bare.total)).toFixed(0),
+      'watched, ms': median(pairs.map(({ watched }) => watched.total)).toFixed(0),
+      'added between steps': `${(100 * added).toFixed(2)} %`,
+    });
+  }
+  printTable("Watching the demo's training, with windowedMean and throttleLatest", rows);
+}
+
+async function peakMemory() {
+  const width = 64;
+  const weights = tf.variable(tf.ones([width, width]));
+  const heldBytes = () => {
+    // Array buffers are freed in the background; the second collection waits for the first one's.
+    gc!();
+    gc!();
+    return process.memoryUsage().arrayBuffers;
+  };
+  const megabytes = (bytes: number) => (bytes / 2 ** 20).toFixed(2);
+
+  const rows = [];
+  for (const [rowCount, batchSize] of [
+    [2048, 256],
+    [16_384, 256],
+    [16_384, 2048],
+    [16_384, 16_384],
+  ]) {
+    const data = { data: new Float32Array(rowCount * width).fill(0.5), shape: [rowCount, width] };
+    const [tensorBytes, before] = [tf.memory().numBytes, heldBytes()];
+    let held = 0;
+    const pass$ = evaluateBatches(
+      data,
+      (batch) => {
+        held = Math.max(held, heldBytes() - before);
+        return tf.tidy(() => {
+          const { value, grads } = tf.variableGrads(
+            () => tf.tensor(batch.data, batch.shape).matMul(weights).square().mean(),
+            [weights],
+          );
+          return { loss: value, gradients: grads };
+        });
+      },
+      { batchSize, dispose: true },
+    );
+    const { peakBytes } = await tf.profile(async () => (await lastValueFrom(pass$)).loss);
+    rows.push({
+      rows: rowCount,
+      batchSize,
+      'peak of tensors, MB': megabytes(peakBytes - tensorBytes),
+      'held between batches, MB': megabytes(held),
+    });
+  }
+  printTable('The memory of evaluateBatches, beside the data', rows);
+}
+
+await costOfOneValue();
+await costOfWatching();
+await peakMemory();
