@@ -63,18 +63,25 @@ async function costOfOneValue() {
   printTable('The cost of one value, by the length of the stream', rows);
 }
 
-/** The time of a run outside its training steps, as a share of the time in them. Noise in the steps cancels out. */
-async function overheadOf(run: (timed: { start(): void; stop(): void }) => unknown) {
-  let inSteps = 0;
-  const started = performance.now();
-  await run({ start: () => void (inSteps -= performance.now()), stop: () => void (inSteps += performance.now()) });
-  const total = performance.now() - started;
-  return { total, share: (total - inSteps) / inSteps };
+/** How much longer each run takes than the first: the median over many short rounds, in an order that rotates. */
+async function addedTimes(runs: (() => unknown)[]): Promise<string[]> {
+  const ratios = runs.map((): number[] => []);
+  for (let round = 0; round < 65; round++) {
+    const times: number[] = [];
+    for (let turn = 0; turn < runs.length; turn++) {
+      const place = (round + turn) % runs.length;
+      const started = performance.now();
+      await runs[place]();
+      times[place] = performance.now() - started;
+    }
+    const isWarm = round >= 5;
+    if (isWarm) times.forEach((time, place) => ratios[place].push(time / times[0]));
+  }
+  return ratios.map((values) => `${(100 * (median(values) - 1)).toFixed(1)} %`);
 }
 
 async function costOfWatching() {
   const { training } = loadPenguins();
-  const schedule = batches(training, { batchSize: 32, epochs: 100, shuffle: true, seed: 1, dtype: 'float32' });
   const show = (loss$: Observable<number>) =>
     finish(
       loss$.pipe(
@@ -84,44 +91,26 @@ async function costOfWatching() {
       ),
     );
 
-  const loop = (watched: boolean) =>
-    overheadOf(async ({ start, stop }) => {
-      const classifier = new Classifier();
-      function step(batch: Parameters<Classifier['train']>[0]) {
-        start();
-        const loss = classifier.train(batch);
-        stop();
-        return loss;
-      }
-      if (watched) await show(fromLoop(schedule, step));
-      else for (const batch of schedule) step(batch);
-    });
+  const classifier = new Classifier();
+  const schedule = batches(training, { batchSize: 32, epochs: 25, shuffle: true, seed: 1, dtype: 'float32' });
+  function loop() {
+    for (const batch of schedule) classifier.train(batch);
+  }
+  const watchedLoop = () => show(fromLoop(schedule, (batch) => classifier.train(batch)));
 
-  const [xs, ys] = [tf.tensor(training.xs), tf.tensor(training.ys)];
-  const fit = (watched: boolean) =>
-    overheadOf(async ({ start, stop }) => {
-      const hidden = tf.layers.dense({ inputShape: [FEATURES.length], units: 16, activation: 'tanh' });
-      const model = tf.sequential({
-        layers: [hidden, tf.layers.dense({ units: SPECIES.length, activation: 'softmax' })],
-      });
-      model.compile({ optimizer: tf.train.sgd(0.05), loss: 'categoricalCrossentropy' });
-      const args = { batchSize: 32, epochs: 100, callbacks: { onBatchBegin: start, onBatchEnd: stop } };
-      await (watched
-        ? show(fromFit(model, xs, ys, args).pipe(map(({ metrics }) => metrics.loss)))
-        : model.fit(xs, ys, args));
-    });
+  const hidden = tf.layers.dense({ inputShape: [FEATURES.length], units: 16, activation: 'tanh' });
+  const model = tf.sequential({ layers: [hidden, tf.layers.dense({ units: SPECIES.length, activation: 'softmax' })] });
+  model.compile({ optimizer: tf.train.sgd(0.05), loss: 'categoricalCrossentropy' });
+  const [xs, ys, args] = [tf.tensor(training.xs), tf.tensor(training.ys), { batchSize: 32, epochs: 10 }];
+  const fit = () => model.fit(xs, ys, args);
+  const watchedFit = () => show(fromFit(model, xs, ys, args).pipe(map(({ metrics }) => metrics.loss)));
 
+  // Timing only the gaps between steps would mislead: V8 moves the model's garbage collections into them.
+  const pairs = { 'fromLoop against for…of': [loop, watchedLoop], 'fromFit against model.fit': [fit, watchedFit] };
   const rows = [];
-  for (const [name, run] of Object.entries({ 'fromLoop against for…of': loop, 'fromFit against model.fit': fit })) {
-    const pairs = [];
-    for (let round = 0; round < 7; round++) pairs.push({ bare: await run(false), watched: await run(true) });
-    const added = median(pairs.map(({ bare, watched }) => (1 + watched.share) / (1 + bare.share) - 1));
-    rows.push({
-      '': name,
-      'bare, ms': median(pairs.map(({ bare }) => bare.total)).toFixed(0),
-      'watched, ms': median(pairs.map(({ watched }) => watched.total)).toFixed(0),
-      'added between steps': `${(100 * added).toFixed(2)} %`,
-    });
+  for (const [name, [bare, watched]] of Object.entries(pairs)) {
+    const [, added, noise] = await addedTimes([bare, watched, bare]);
+    rows.push({ '': name, 'time added': added, 'noise (unwatched against itself)': noise });
   }
   printTable("Watching the demo's training, with windowedMean and throttleLatest", rows);
 }
