@@ -4,6 +4,7 @@ import { addFit } from './fit.js';
 import { addMerge } from './merge.js';
 import { warn } from './report.js';
 import { addSummary } from './summary.js';
+import { addWatch } from './watch.js';
 
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('rxjs-metrics/package.json') as { version: string };
@@ -12,6 +13,7 @@ export function createProgram(): Command {
     .version(version)
     .configureOutput({ outputError: reportUsageError });
 
+  addWatch(program);
   addSummary(program);
   addFit(program);
   addMerge(program);
