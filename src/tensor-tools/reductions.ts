@@ -33,7 +33,8 @@ export function sum(x: Value, options?: ReduceOptions): Figure {
   return reduce('sum', x, options, (reduction) => {
     const sums = new Sums(reduction.size);
     forEachResultRun(reduction, (values, from, length, slot, step) => {
-      for (let index = 0; index < length; index++) sums.add(slot + index * step, values[from + index]);
+      if (step === 0) sums.addAll(slot, values, from, from + length);
+      else for (let index = 0; index < length; index++) sums.add(slot + index * step, values[from + index]);
     });
     return sums.read();
   });

@@ -17,6 +17,19 @@ export class Sums {
     this.#high[slot] = after;
   }
 
+  /** Adds `values` from index `from` up to `to` to one sum, which stays in registers meanwhile. */
+  addAll(slot: number, values: Float64Array, from: number, to: number): void {
+    let high = this.#high[slot];
+    let low = this.#low[slot];
+    for (let index = from; index < to; index++) {
+      const after = high + values[index];
+      low += sumError(high, values[index], after);
+      high = after;
+    }
+    this.#high[slot] = high;
+    this.#low[slot] = low;
+  }
+
   /** Adds one value, times `weight`, to each sum. */
   addEach(values: Float64Array, weight: number): void {
     for (let slot = 0; slot < values.length; slot++) this.add(slot, weight * values[slot]);
