@@ -47,3 +47,6 @@ export type {
   TensorLike,
   Value,
 } from '../src/tensor/index.js';
+export { robustScaler, type RobustScalerOptions } from '../src/scaling/index.js';
+export { correlation, quantile } from '../src/stats/index.js';
+export type { Covariance, CovarianceOf, Histogram, HistogramOf, Quantiles, QuantilesOf } from '../src/stats/index.js';

@@ -22,3 +22,6 @@ export type { CustomScanOptions, CustomStatistic, MeanOptions, ScanOptions } fro
 export { detectDrift, type DriftOptions } from '../operators/detect-drift.js';
 export { detectSpikes, type SpikeOptions } from '../operators/detect-spikes.js';
 export type { Drift, Spike } from '../src/training/index.js';
+export { scanCovariance, type ScanCovarianceOptions } from '../operators/scan-covariance.js';
+export { scanHistogram, type ScanHistogramOptions } from '../operators/scan-histogram.js';
+export { scanQuantiles, type ScanQuantilesOptions } from '../operators/scan-quantiles.js';

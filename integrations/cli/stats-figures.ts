@@ -1,12 +1,12 @@
 import { mapFields } from '../../src/checks/index.js';
-import { flatFigure, type Snapshot } from '../../src/stats/index.js';
+import { flatFigure, type Moments, type Snapshot } from '../../src/stats/index.js';
 import type { Figure } from '../../src/tensor/index.js';
 
 type Row = Record<string, string | number>;
 
 /** What `summary` tells of a snapshot. The first figure has one value for each feature. */
 export function figuresOf(snapshot: Snapshot): Record<string, Figure> {
-  const { counts, mean, std, min, max, skewness, kurtosis } = snapshot;
+  const { counts, mean, std, min, max, skewness, kurtosis } = snapshot as Moments;
   return { counts, mean, std, min, max, ...(skewness !== undefined && { skewness, kurtosis: kurtosis! }) };
 }
 

@@ -27,9 +27,9 @@ export type SnapshotPicture = SpreadPicture | HistogramPicture | CorrelationPict
 
 /** The spreads of the kinds of snapshot that have them. */
 export function spreadsOf(snapshot: Snapshot): Spreads | undefined {
-  return momentSpreads(snapshot);
+  return momentSpreads(snapshot as never);
 }
 
 export function snapshotPicture(snapshot: Snapshot): SnapshotPicture {
-  return { kind: snapshot.kind, ...featureProfile(momentSpreads(snapshot)) };
+  return { kind: snapshot.kind as never, ...featureProfile(momentSpreads(snapshot as never)) };
 }

@@ -5,5 +5,6 @@ export * from './online-scaling.js';
 export * from './options.js';
 export * from './plan.js';
 export * from './rescaler.js';
+export * from './robust-scaler.js';
 export * from './standard-scaler.js';
 export type * from './types.js';

@@ -14,7 +14,7 @@ export interface MinMaxScalerOptions<Keys extends string = string, Dtype = Scale
   readonly range?: readonly [number, number];
 }
 
-const aRange: Rule = {
+export const aRange: Rule = {
   expected: '[low, high], finite and with low < high',
   hasType: (range) => Array.isArray(range) && range.length === 2 && range.every((end) => typeof end === 'number'),
   inRange: ([low, high]: [number, number]) => low < high && Number.isFinite(high - low),

@@ -2,15 +2,20 @@
 import type { NdArray } from 'ndarray';
 import { describe, typeError } from '../checks/index.js';
 import { isSnapshotLike, type OneOrByKey, type SnapshotBase, type SnapshotKind } from './core/index.js';
+import { covarianceKind, type Covariance } from './covariance/index.js';
+import { histogramKind, type Histogram } from './histogram/index.js';
 import { momentsKind, type Moments } from './moments/index.js';
+import { quantilesKind, type Quantiles } from './quantiles/index.js';
+
+type AnyKind<V extends number | NdArray> = Moments<V> | Quantiles<V> | Histogram<V> | Covariance<V>;
 
 /** A snapshot of any kind. Its `kind` tells which. */
-export type Snapshot = Moments;
+export type Snapshot = Moments | Quantiles | Histogram | Covariance;
 
 /** A snapshot or a record of snapshots: what a `scan…` operator emits. */
-export type Stats = OneOrByKey<Snapshot | Moments<number | NdArray>>;
+export type Stats = OneOrByKey<Snapshot | AnyKind<number | NdArray>>;
 
-const kinds = [momentsKind] as readonly SnapshotKind<SnapshotBase>[];
+const kinds = [momentsKind, quantilesKind, histogramKind, covarianceKind] as readonly SnapshotKind<SnapshotBase>[];
 
 export const kindNames = (): string[] => kinds.map(({ name }) => name);
 

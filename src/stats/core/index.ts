@@ -1,7 +1,9 @@
 export * from './custom-scan.js';
+export * from './largest-count.js';
 export * from './layout.js';
 export * from './memory.js';
 export * from './meter.js';
+export type * from './mirror.js';
 export * from './non-finite.js';
 export * from './options.js';
 export * from './rank-one.js';

@@ -18,3 +18,10 @@ export function storedNonNegative(fields: StoredFields, name: string, length?: n
   if (negative !== undefined) throw formatError(`expected no negative value in "${name}", got ${negative}`);
   return field;
 }
+
+/** As `storedField`, for weights, which are never NaN either. */
+export function storedWeights(fields: StoredFields, name: string, length?: number): Float64Array {
+  const field = storedNonNegative(fields, name, length);
+  if (field.some(Number.isNaN)) throw formatError(`expected no NaN in "${name}", got one`);
+  return field;
+}

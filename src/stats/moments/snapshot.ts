@@ -107,8 +107,10 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
 
 export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === undefined ? 2 : 4);
 
-export const shapeOfMoments = ({ mean }: Moments): readonly number[] =>
-  typeof mean === 'number' ? [] : readTensor(mean).shape;
+export const shapeOfFigure = (figure: Figure): readonly number[] =>
+  typeof figure === 'number' ? [] : readTensor(figure).shape;
+
+export const shapeOfMoments = ({ mean }: Moments): readonly number[] => shapeOfFigure(mean);
 
 /** A flat copy of one figure, which may be a structured clone. */
 export const flatFigure = (figure: Figure): Float64Array => toFloat64(readTensor(figure));

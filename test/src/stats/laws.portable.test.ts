@@ -1,7 +1,16 @@
 // The laws that every summary keeps. A new statistic joins with one line in `subjects`.
 import fc from 'fast-check';
 import { from, lastValueFrom, map, merge } from 'rxjs';
-import { combineStats, mergeStats, parseStats, scanMoments, serializeStats } from 'rxjs-metrics';
+import {
+  combineStats,
+  mergeStats,
+  parseStats,
+  scanCovariance,
+  scanHistogram,
+  scanMoments,
+  scanQuantiles,
+  serializeStats,
+} from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { toStored } from '../../../src/stats/index.js';
@@ -11,6 +20,10 @@ import { check } from '../../support/tensors.js';
 const subjects: Record<string, (options) => any> = {
   moments: (options) => scanMoments(options),
   'moments of order 4': (options) => scanMoments({ ...options, order: 4 }),
+  quantiles: (options) => scanQuantiles(options),
+  'quantiles with few bins': (options) => scanQuantiles({ ...options, maxBins: 2 }),
+  histogram: (options) => scanHistogram({ ...options, edges: [-30, -1, 0, 5, 20] }),
+  covariance: (options) => scanCovariance(options),
 };
 
 const FEATURES = 2;

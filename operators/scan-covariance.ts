@@ -1,0 +1,54 @@
+import type { Observable, OperatorFunction } from 'rxjs';
+import {
+  covarianceStatistic,
+  readSettings,
+  Scan,
+  scanRules,
+  type Covariance,
+  type CovarianceOf,
+  type ScanOptions,
+  type Selecting,
+  type WithoutCallbacks,
+} from '../src/stats/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
+import { accumulate } from './accumulate.js';
+
+/** The options of `scanCovariance`, besides `select`. */
+export type ScanCovarianceOptions<T = never, Axis = FeatureAxisOption> = ScanOptions<T, Covariance, Axis>;
+
+/**
+ * Emits the mean and the population covariance of the features so far, once for every input. See also `correlation`.
+ *
+ * A masked or skipped value drops its whole sample, and the features of a sample share one weight. By default a NaN or
+ * an Infinity makes its feature's row and column NaN. Each key of a record has a matrix of its own: to relate metrics
+ * to one another, `select` them as an array. Past 4096 features, or fewer in a long window, the first input is a
+ * `RangeError`.
+ *
+ * @example
+ * ```ts
+ * import { last, of } from 'rxjs';
+ * import { scanCovariance } from 'rxjs-metrics';
+ *
+ * of([1, 30], [3, 10])
+ *   .pipe(scanCovariance(), last())
+ *   .subscribe(({ covariance }) => console.log(...covariance.data)); // → 1 -10 -10 100
+ * ```
+ */
+export function scanCovariance<const Axis extends AxisChoice = undefined>(
+  options?: ScanCovarianceOptions<never, Axis> & WithoutCallbacks,
+): <T extends Input<T>>(source: Observable<T>) => Observable<CovarianceOf<T, Axis>>;
+/** Emits the covariance of what `select` picks from each input. */
+export function scanCovariance<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
+  options: ScanCovarianceOptions<T, Axis> & Selecting<T, Selected>,
+): OperatorFunction<T, CovarianceOf<Selected, Axis>>;
+/** Emits the covariance, with weights, masks or resets that depend on the input. */
+export function scanCovariance<T extends Input<T>, const Axis extends AxisChoice = undefined>(
+  options: ScanCovarianceOptions<T, Axis>,
+): OperatorFunction<T, CovarianceOf<T, Axis>>;
+export function scanCovariance(options?: unknown): OperatorFunction<never, unknown> {
+  return accumulate(
+    'scanCovariance',
+    () => readSettings(options, scanRules),
+    (settings) => new Scan(covarianceStatistic(settings.window), settings),
+  );
+}

@@ -1,0 +1,62 @@
+import type { Observable, OperatorFunction } from 'rxjs';
+import {
+  histogramStatistic,
+  someEdges,
+  readSettings,
+  Scan,
+  scanRules,
+  type Histogram,
+  type HistogramOf,
+  type EdgesOption,
+  type ScanOptions,
+  type Selecting,
+  type WithoutCallbacks,
+} from '../src/stats/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
+import { accumulate } from './accumulate.js';
+
+/** The options of `scanHistogram`, besides `select`. */
+export interface ScanHistogramOptions<T = never, Axis = FeatureAxisOption>
+  extends ScanOptions<T, Histogram, Axis>, EdgesOption {}
+
+/**
+ * Emits how many of each feature's values have fallen between each pair of `edges`, once for every input.
+ *
+ * As in NumPy, a bin holds its lower edge, and the last bin its upper edge too. Values outside the edges are counted in
+ * `below` and `above`, and NaN in `nan`. With weights or decay the bins hold total weights. Past 2²⁴ bins over all
+ * features, the first input is a `RangeError`.
+ *
+ * @throws `RangeError` for edges that do not rise.
+ *
+ * @example
+ * ```ts
+ * import { last, of } from 'rxjs';
+ * import { scanHistogram } from 'rxjs-metrics';
+ *
+ * of(0, 0.5, 1, 7)
+ *   .pipe(scanHistogram({ edges: [0, 0.5, 1] }), last())
+ *   .subscribe(({ bins, above }) => console.log(...bins.data, above)); // → 1 2 1
+ * ```
+ */
+export function scanHistogram<const Axis extends AxisChoice = undefined>(
+  options: ScanHistogramOptions<never, Axis> & WithoutCallbacks,
+): <T extends Input<T>>(source: Observable<T>) => Observable<HistogramOf<T, Axis>>;
+/** Emits a histogram of what `select` picks from each input. */
+export function scanHistogram<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
+  options: ScanHistogramOptions<T, Axis> & Selecting<T, Selected>,
+): OperatorFunction<T, HistogramOf<Selected, Axis>>;
+/** Emits a histogram, with weights, masks or resets that depend on the input. */
+export function scanHistogram<T extends Input<T>, const Axis extends AxisChoice = undefined>(
+  options: ScanHistogramOptions<T, Axis>,
+): OperatorFunction<T, HistogramOf<T, Axis>>;
+export function scanHistogram(options?: unknown): OperatorFunction<never, unknown> {
+  return accumulate(
+    'scanHistogram',
+    () => {
+      const settings = readSettings<EdgesOption>(options, { ...scanRules, edges: someEdges }, ['edges']);
+      // A copy, as the caller may change the list before anyone subscribes.
+      return { ...settings, edges: Array.from(settings.edges) };
+    },
+    (settings) => new Scan(histogramStatistic(settings.edges), settings),
+  );
+}

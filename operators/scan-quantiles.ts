@@ -1,0 +1,57 @@
+import type { Observable, OperatorFunction } from 'rxjs';
+import {
+  accuracyOf,
+  quantileStatistic,
+  sketchRules,
+  readSettings,
+  Scan,
+  scanRules,
+  type Quantiles,
+  type QuantilesOf,
+  type SketchOptions,
+  type ScanOptions,
+  type Selecting,
+  type WithoutCallbacks,
+} from '../src/stats/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
+import { accumulate } from './accumulate.js';
+
+/** The options of `scanQuantiles`, besides `select`. */
+export interface ScanQuantilesOptions<T = never, Axis = FeatureAxisOption>
+  extends ScanOptions<T, Quantiles, Axis>, SketchOptions {}
+
+/**
+ * Emits a sketch of each feature's distribution so far, once for every input. Read it with `quantile(sketch, q)`.
+ *
+ * Every quantile is within `relativeError` (1 % by default) of the true one, for values of either sign and any tail, in
+ * bounded memory. Zeros and ±Infinity are kept exactly. By default a NaN makes its feature's quantiles NaN, until a
+ * window or a reset drops it. Sketches with the same `relativeError` and `maxBins` merge with no further loss.
+ *
+ * @example
+ * ```ts
+ * import { last, range } from 'rxjs';
+ * import { quantile, scanQuantiles } from 'rxjs-metrics';
+ *
+ * range(1, 1000)
+ *   .pipe(scanQuantiles({ relativeError: 0.0001 }), last())
+ *   .subscribe((sketch) => console.log(...quantile(sketch, [0.5, 0.99]).map(Math.round))); // → 500 990
+ * ```
+ */
+export function scanQuantiles<const Axis extends AxisChoice = undefined>(
+  options?: ScanQuantilesOptions<never, Axis> & WithoutCallbacks,
+): <T extends Input<T>>(source: Observable<T>) => Observable<QuantilesOf<T, Axis>>;
+/** Emits a sketch of what `select` picks from each input. */
+export function scanQuantiles<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
+  options: ScanQuantilesOptions<T, Axis> & Selecting<T, Selected>,
+): OperatorFunction<T, QuantilesOf<Selected, Axis>>;
+/** Emits a sketch, with weights, masks or resets that depend on the input. */
+export function scanQuantiles<T extends Input<T>, const Axis extends AxisChoice = undefined>(
+  options: ScanQuantilesOptions<T, Axis>,
+): OperatorFunction<T, QuantilesOf<T, Axis>>;
+export function scanQuantiles(options?: unknown): OperatorFunction<never, unknown> {
+  return accumulate(
+    'scanQuantiles',
+    () => readSettings<SketchOptions>(options, { ...scanRules, ...sketchRules }),
+    (settings) => new Scan(quantileStatistic(accuracyOf(settings), settings.decay !== undefined), settings),
+  );
+}

@@ -1,0 +1,3 @@
+export * from './options.js';
+export * from './statistic.js';
+export type * from './types.js';

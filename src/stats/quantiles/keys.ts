@@ -1,0 +1,21 @@
+// The logarithmic bins of DDSketch (Masson, Rim and Lee, 2019). A key has its value's sign, so keys sort as values do.
+// 0 and ±Infinity are their own keys. These formulas are part of the stored format.
+
+/** Lifts the logarithm of the smallest float64, −744.4, above 0. */
+const LOG_OFFSET = 745;
+/** More than `log` and `exp` round away, so that a value on the edge of a bin is within the error too. */
+const MARGIN = 1e-12;
+
+/** The logarithm of the ratio between the ends of a bin. */
+export const binWidth = (relativeError: number): number => 2 * (Math.atanh(relativeError) - MARGIN);
+
+export function keyOf(value: number, width: number): number {
+  return value === 0 ? 0 : Math.sign(value) * Math.ceil((Math.log(Math.abs(value)) + LOG_OFFSET) / width);
+}
+
+/** The number that is within `relativeError` of every value with this key. */
+export function valueOfKey(key: number, relativeError: number): number {
+  if (key === 0 || !Number.isFinite(key)) return key;
+  const logOfTop = Math.abs(key) * binWidth(relativeError) - LOG_OFFSET;
+  return Math.sign(key) * Math.min(Number.MAX_VALUE, Math.exp(logOfTop + Math.log1p(-relativeError) + MARGIN));
+}

@@ -1,0 +1,65 @@
+// Between the private sketch and the `Quantiles` that users see.
+import { toOutput } from '../../tensor/index.js';
+import { largestCount, stamped, type Layout, type Stamp } from '../core/index.js';
+import { flatFigure } from '../moments/index.js';
+import { settledBins, type Accuracy, type Sketch } from './summarizer.js';
+import type { Bins, Quantiles } from './types.js';
+
+export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layout, stamp?: Stamp): Quantiles {
+  const { counts, min, max, weighted, skipped, bins, recent } = sketch;
+  const { relativeError, maxBins } = accuracy;
+  const { shape, featureAxis } = layout;
+  const count = counts[0];
+  if (stamp !== undefined && shape.length === 0 && count > 0) {
+    // The hot path of a stream of numbers: one literal, with no array in between.
+    return {
+      kind: 'quantiles',
+      count,
+      counts: count,
+      min: min[0],
+      max: max[0],
+      relativeError,
+      maxBins,
+      weighted,
+      skipped,
+      featureAxis,
+      exact: { bins, recent },
+      origin: stamp.origin,
+      run: stamp.run,
+      position: stamp.position,
+    };
+  }
+  const snapshot: Quantiles = {
+    kind: 'quantiles',
+    count: largestCount(counts),
+    counts: toOutput(counts.slice(), shape),
+    min: toOutput(whereSeen(min, counts, NaN), shape),
+    max: toOutput(whereSeen(max, counts, NaN), shape),
+    relativeError,
+    maxBins,
+    weighted,
+    skipped,
+    featureAxis,
+    exact: { bins, recent },
+  };
+  return stamped(snapshot, stamp);
+}
+
+function whereSeen(values: Float64Array, counts: Float64Array, otherwise: number): Float64Array {
+  return values.map((value, feature) => (counts[feature] > 0 ? value : otherwise));
+}
+
+export const binsOf = (snapshot: Quantiles): Bins => settledBins(snapshot.exact as Sketch, snapshot);
+
+export function restoreSketch(snapshot: Quantiles): Sketch {
+  const counts = flatFigure(snapshot.counts);
+  return {
+    skipped: snapshot.skipped,
+    weighted: snapshot.weighted,
+    counts,
+    min: whereSeen(flatFigure(snapshot.min), counts, Infinity),
+    max: whereSeen(flatFigure(snapshot.max), counts, -Infinity),
+    bins: binsOf(snapshot),
+    recent: null,
+  };
+}
