@@ -63,13 +63,16 @@ async function costOfOneValue() {
   printTable('The cost of one value, by the length of the stream', rows);
 }
 
-/** How much longer each run takes than the first: the median over many short rounds, in an order that rotates. */
-async function addedTimes(runs: (() => unknown)[]): Promise<string[]> {
+/** How much longer each run takes than `bare`: the median over many short rounds. */
+async function addedTimes(bare: () => unknown, others: Record<string, () => unknown>) {
+  const names = ['the same again (noise)', ...Object.keys(others)];
+  const runs = [bare, bare, ...Object.values(others)];
   const ratios = runs.map((): number[] => []);
-  for (let round = 0; round < 65; round++) {
+  // Each round has another order, so that no run always inherits the same one's garbage.
+  const orders = batches(Int32Array.from(runs.keys()), { epochs: 85, shuffle: true, seed: 1 });
+  for (const [round, order] of [...orders].entries()) {
     const times: number[] = [];
-    for (let turn = 0; turn < runs.length; turn++) {
-      const place = (round + turn) % runs.length;
+    for (const place of order.data) {
       const started = performance.now();
       await runs[place]();
       times[place] = performance.now() - started;
@@ -77,7 +80,10 @@ async function addedTimes(runs: (() => unknown)[]): Promise<string[]> {
     const isWarm = round >= 5;
     if (isWarm) times.forEach((time, place) => ratios[place].push(time / times[0]));
   }
-  return ratios.map((values) => `${(100 * (median(values) - 1)).toFixed(1)} %`);
+  return names.map((name, place) => ({
+    '': name,
+    'time added': `${(100 * (median(ratios[place + 1]) - 1)).toFixed(1)} %`,
+  }));
 }
 
 async function costOfWatching() {
@@ -105,14 +111,20 @@ async function costOfWatching() {
   const fit = () => model.fit(xs, ys, args);
   const watchedFit = () => show(fromFit(model, xs, ys, args).pipe(map(({ metrics }) => metrics.loss)));
 
+  const fitWithCallback = () => model.fit(xs, ys, { ...args, callbacks: { onBatchEnd() {} } });
+
   // Timing only the gaps between steps would mislead: V8 moves the model's garbage collections into them.
-  const pairs = { 'fromLoop against for…of': [loop, watchedLoop], 'fromFit against model.fit': [fit, watchedFit] };
-  const rows = [];
-  for (const [name, [bare, watched]] of Object.entries(pairs)) {
-    const [, added, noise] = await addedTimes([bare, watched, bare]);
-    rows.push({ '': name, 'time added': added, 'noise (unwatched against itself)': noise });
-  }
-  printTable("Watching the demo's training, with windowedMean and throttleLatest", rows);
+  printTable(
+    "Watching the demo's training, against a bare for…of",
+    await addedTimes(loop, { 'fromLoop, windowedMean and throttleLatest': watchedLoop }),
+  );
+  printTable(
+    'Watching model.fit of the same network, against one with no callback',
+    await addedTimes(fit, {
+      'a callback that does nothing': fitWithCallback,
+      'fromFit, windowedMean and throttleLatest': watchedFit,
+    }),
+  );
 }
 
 async function peakMemory() {
