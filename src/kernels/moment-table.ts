@@ -22,38 +22,56 @@ export function emptyMomentTable(features: number, rows = MOMENT_ROWS): Float64A
   return table;
 }
 
-/** Adds the samples of `part` to `table`, by the pairwise update of Chan, Golub and LeVeque (1983). */
-export function mergeMomentTables(table: Float64Array, part: Float64Array, features: number): void {
-  for (let feature = 0; feature < features; feature++) {
+/**
+ * Adds the samples of `part` to `table`, by the pairwise update of Chan, Golub and LeVeque (1983). With `first` and
+ * `count`, `part` has only `MOMENT_ROWS` rows, which begin with that range of the table's features.
+ */
+export function mergeMomentTables(
+  table: Float64Array,
+  part: Float64Array,
+  features: number,
+  first = 0,
+  count?: number,
+): void {
+  const pitch = count === undefined ? features : part.length / MOMENT_ROWS;
+  for (let index = 0, feature = first; index < (count ?? features); index++, feature++) {
     const minAt = MIN * features + feature;
     const maxAt = MAX * features + feature;
-    table[minAt] = Math.min(table[minAt], part[minAt]);
-    table[maxAt] = Math.max(table[maxAt], part[maxAt]);
+    table[minAt] = Math.min(table[minAt], part[MIN * pitch + index]);
+    table[maxAt] = Math.max(table[maxAt], part[MAX * pitch + index]);
 
     const weightA = table[feature];
-    const weightB = part[feature];
+    const weightB = part[index];
     const weightLowAt = WEIGHT_LOW * features + feature;
-    storeSum(table, feature, weightLowAt, weightA, weightB, table[weightLowAt] + part[weightLowAt]);
+    storeSum(table, feature, weightLowAt, weightA, weightB, table[weightLowAt] + part[WEIGHT_LOW * pitch + index]);
     const weight = table[feature];
 
     const meanAt = MEAN * features + feature;
     const meanLowAt = MEAN_LOW * features + feature;
     const m2At = M2 * features + feature;
     const m2LowAt = M2_LOW * features + feature;
-    const delta = part[meanAt] - table[meanAt] + (part[meanLowAt] - table[meanLowAt]);
+    const mean = part[MEAN * pitch + index];
+    const meanLow = part[MEAN_LOW * pitch + index];
+    const delta = mean - table[meanAt] + (meanLow - table[meanLowAt]);
     // Stepping from the heavier side keeps the step, and so its rounding error, within the standard deviation.
-    const moment = delta * (weightA >= weightB ? weightB : -weightA);
+    const isHeavier = weightA >= weightB;
+    const moment = delta * (isHeavier ? weightB : -weightA);
     if (!Number.isFinite(moment)) {
-      table[meanAt] = meanOfExtremes(table[meanAt], weightA, part[meanAt], weightB);
+      table[meanAt] = meanOfExtremes(table[meanAt], weightA, mean, weightB);
       table[m2At] = Number.isFinite(table[meanAt]) ? Infinity : NaN;
       table[meanLowAt] = table[m2LowAt] = 0;
     } else if (weight > 0) {
-      const heavier = weightA >= weightB ? table : part;
       const step = moment / weight;
-      const between = Math.abs(step * delta) * Math.max(weightA, weightB);
-      storeSum(table, meanAt, meanLowAt, heavier[meanAt], step, heavier[meanLowAt]);
-      storeSum(table, m2At, m2LowAt, table[m2At], part[m2At], table[m2LowAt] + part[m2LowAt]);
-      storeSum(table, m2At, m2LowAt, table[m2At], between, table[m2LowAt]);
+      const added = part[M2 * pitch + index] + Math.abs(step * delta) * (isHeavier ? weightA : weightB);
+      storeSum(
+        table,
+        meanAt,
+        meanLowAt,
+        isHeavier ? table[meanAt] : mean,
+        step,
+        isHeavier ? table[meanLowAt] : meanLow,
+      );
+      storeSum(table, m2At, m2LowAt, table[m2At], added, table[m2LowAt] + part[M2_LOW * pitch + index]);
     }
   }
 }

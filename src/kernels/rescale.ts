@@ -1,4 +1,8 @@
-import { gather, scatter, sizeOf, type View } from '../tensor/index.js';
+import { fitsFloat32, sizeOf, type View } from '../tensor/index.js';
+import * as at from './memory-map.js';
+import { scaleColumn } from './scale-columns.js';
+import { Tiling, type Box } from './tiling.js';
+import { slotOf } from './workspace.js';
 
 /** `y = clamp((x · inputScale − center) / spread · gain + base, ±clip)`. Once made, it is never written again. */
 export interface Affine {
@@ -21,35 +25,42 @@ export interface RescaleJob {
   readonly inverse: boolean;
 }
 
-const CHUNK = 4096;
-
 /** Writes the scaled values to `out`, and 0 where the mask is 0. */
-export function rescale(affine: Affine, { values, featureAxes, mask, out, inverse }: RescaleJob): void {
-  const { inputScale, gain, base, clip } = affine;
-  const { shape } = values;
-  const stride = shape.map(() => 0);
-  featureAxes.reduceRight((step, axis) => (stride[axis] = step) * shape[axis], 1);
+export function rescale(affine: Affine, job: RescaleJob): void {
+  if (sizeOf(job.out.shape) === 0) return;
+  const tiling = new Tiling(job.out, job.featureAxes);
+  const values = tiling.arrange(job.values);
+  const mask = job.mask && tiling.arrange(job.mask);
+  const out = tiling.arrange(job.out);
+  const isNarrow = fitsFloat32(values.data) && fitsFloat32(out.data);
+  const flags = (isNarrow ? at.NARROW : 0) | (mask ? at.MASKED : 0);
 
-  const size = sizeOf(shape);
-  const [chunk, centers, spreads, kept] = [0, 0, 0, 1].map((fill) =>
-    new Float64Array(Math.min(size, CHUNK)).fill(fill),
-  );
-  for (let start = 0; start < size; start += CHUNK) {
-    const count = Math.min(CHUNK, size - start);
-    gather(values, start, count, chunk);
-    gather({ data: affine.center, shape, stride, offset: 0 }, start, count, centers);
-    gather({ data: affine.spread, shape, stride, offset: 0 }, start, count, spreads);
-    if (mask) gather(mask, start, count, kept);
-    for (let index = 0; index < count; index++) {
-      if (kept[index] === 0) {
-        chunk[index] = 0;
-      } else if (inverse) {
-        chunk[index] = (((chunk[index] - base) / gain) * spreads[index] + centers[index]) / inputScale;
-      } else {
-        const scaled = ((chunk[index] * inputScale - centers[index]) / spreads[index]) * gain + base;
-        chunk[index] = Math.min(clip, Math.max(-clip, scaled));
+  tiling.forEachBlock((block) => {
+    fillSlots(tiling, block, affine, job.inverse);
+    tiling.forEachTile(block, (tile) => {
+      tiling.load(values, tile, at.VALUES, flags);
+      if (mask) tiling.load(mask, tile, at.MASK);
+      tiling.run(block, tile, tiling.workspace.simd?.scalePairs, scaleColumn, flags);
+      tiling.store(out, tile, flags);
+    });
+  });
+}
+
+function fillSlots({ workspace, fold, lanes }: Tiling, block: Box, affine: Affine, inverse: boolean): void {
+  const { wide } = workspace;
+  const { center, spread, inputScale, gain, base, clip } = affine;
+  for (let copy = 0, column = 0; copy < fold; copy++) {
+    for (let feature = block.feature; feature < block.feature + block.features; feature++) {
+      for (let lane = 0; lane < lanes; lane++) {
+        // The inverse has the same form, with the two ranges swapped.
+        const slot = slotOf(column++);
+        wide[slot + at.FACTOR] = inverse ? 1 : inputScale;
+        wide[slot + at.CENTER] = inverse ? base : center[feature];
+        wide[slot + at.SPREAD] = inverse ? gain : spread[feature];
+        wide[slot + at.GAIN] = inverse ? spread[feature] / inputScale : gain;
+        wide[slot + at.BASE] = inverse ? center[feature] / inputScale : base;
+        wide[slot + at.CLIP] = inverse ? Infinity : clip;
       }
     }
-    scatter(chunk, out, start, count);
   }
 }

@@ -21,38 +21,45 @@ export function isRowMajor({ shape, stride }: View): boolean {
   return true;
 }
 
+type Strided = Omit<View, 'data'>;
+
+/** Of the first `rank` axes, the last ones that continue one another, as a single run. They start at `axis`. */
+export function lastRun({ shape, stride }: Strided, rank: number): { axis: number; length: number; step: number } {
+  let axis = rank;
+  let length = 1;
+  let step = 1;
+  for (; axis > 0; axis--) {
+    if (length === 1) step = stride[axis - 1];
+    else if (shape[axis - 1] !== 1 && stride[axis - 1] !== step * length) break;
+    length *= shape[axis - 1];
+  }
+  return { axis, length, step };
+}
+
+/** Where an element, counted in row-major order, is in the store. */
+export function storeIndex({ shape, stride, offset }: Strided, element: number): number {
+  for (let axis = shape.length - 1; element > 0; axis--) {
+    const index = element % shape[axis];
+    offset += index * stride[axis];
+    element = (element - index) / shape[axis];
+  }
+  return offset;
+}
+
 /**
  * Walks elements `start` to `start + count` of a strided tensor, in row-major order, as evenly spaced runs: each has
  * `length` elements, `step` apart from index `from` of the store, and `done` elements came before it.
  */
 export function forEachRun(
-  { shape, stride, offset }: Omit<View, 'data'>,
+  view: Strided,
   start: number,
   count: number,
   visit: (from: number, step: number, length: number, done: number) => void,
 ): void {
-  // Trailing axes that continue one another make a single run.
-  let outerRank = shape.length;
-  let runLength = 1;
-  let step = 1;
-  for (; outerRank > 0; outerRank--) {
-    const axis = outerRank - 1;
-    if (runLength === 1) step = stride[axis];
-    else if (shape[axis] !== 1 && stride[axis] !== step * runLength) break;
-    runLength *= shape[axis];
-  }
-
+  const run = lastRun(view, view.shape.length);
   for (let done = 0; done < count;) {
-    const inRun = (start + done) % runLength;
-    let from = offset + inRun * step;
-    let outerIndex = (start + done - inRun) / runLength;
-    for (let axis = outerRank - 1; axis >= 0; axis--) {
-      const index = outerIndex % shape[axis];
-      from += index * stride[axis];
-      outerIndex = (outerIndex - index) / shape[axis];
-    }
-    const length = Math.min(runLength - inRun, count - done);
-    visit(from, step, length, done);
+    const length = Math.min(run.length - ((start + done) % run.length), count - done);
+    visit(storeIndex(view, start + done), run.step, length, done);
     done += length;
   }
 }

@@ -1,0 +1,66 @@
+// The SIMD forms of ../scale-columns.ts. They write over the values that they read.
+import { BASE, CENTER, CLIP, CLIPPED, FACTOR, GAIN, GROUP, MASK, MASKED, NARROW, SPREAD, VALUES } from '../memory-map';
+import { addressOfPair, loadNarrowed, loadPair } from './vectors';
+
+/** Four columns at a time in float32 arithmetic, with the fields that `splitForFloat32` writes. */
+export function scaleFloat32(
+  start: i32,
+  groups: i32,
+  groupPitch: i32,
+  rows: i32,
+  rowPitch: i32,
+  firstGroup: i32,
+  flags: i32,
+): void {
+  const pitch = rowPitch << 2;
+  for (let slots = addressOfPair(firstGroup << 1); groups > 0; groups--, start += groupPitch, slots += GROUP * 8) {
+    const center = loadNarrowed(slots + CENTER * 8);
+    const gain = loadNarrowed(slots + GAIN * 8);
+    const gainLow = loadNarrowed(slots + SPREAD * 8);
+    const base = loadNarrowed(slots + BASE * 8);
+    const clip = loadNarrowed(slots + CLIP * 8);
+    const negativeClip = f32x4.neg(clip);
+    let address = start << 2;
+    const end = address + rows * pitch;
+    do {
+      const deviations = f32x4.sub(v128.load(address, VALUES * 8), center);
+      let scaled = f32x4.add(f32x4.mul(deviations, gain), f32x4.add(f32x4.mul(deviations, gainLow), base));
+      if (flags & CLIPPED) scaled = f32x4.pmin(f32x4.pmax(scaled, negativeClip), clip);
+      v128.store(address, scaled, VALUES * 8);
+      address += pitch;
+    } while (address !== end);
+  }
+}
+
+/** Two columns at a time in float64 arithmetic. */
+export function scalePairs(
+  start: i32,
+  groups: i32,
+  groupPitch: i32,
+  rows: i32,
+  rowPitch: i32,
+  firstGroup: i32,
+  flags: i32,
+): void {
+  for (let pair = 0; pair < groups << 1; pair++) {
+    const slots = addressOfPair((firstGroup << 1) + pair);
+    const factor = v128.load(slots, FACTOR * 8);
+    const center = v128.load(slots, CENTER * 8);
+    const spread = v128.load(slots, SPREAD * 8);
+    const gain = v128.load(slots, GAIN * 8);
+    const base = v128.load(slots, BASE * 8);
+    const clip = v128.load(slots, CLIP * 8);
+    const negativeClip = f64x2.neg(clip);
+    let position = start + (pair >> 1) * groupPitch + (pair & 1) * 2;
+    const end = position + rows * rowPitch;
+    do {
+      const deviations = f64x2.sub(f64x2.mul(loadPair(position, flags & NARROW), factor), center);
+      let scaled = f64x2.add(f64x2.mul(f64x2.div(deviations, spread), gain), base);
+      scaled = f64x2.pmin(f64x2.pmax(scaled, negativeClip), clip);
+      if (flags & MASKED) scaled = v128.and(scaled, f64x2.ne(v128.load(position << 3, MASK * 8), f64x2.splat(0)));
+      if (flags & NARROW) v128.store64_lane(position << 2, f32x4.demote_f64x2_zero(scaled), 0, VALUES * 8);
+      else v128.store(position << 3, scaled, VALUES * 8);
+      position += rowPitch;
+    } while (position !== end);
+  }
+}

@@ -1,0 +1,69 @@
+import { binary } from './generated/binary.js';
+import { END, GROUP, GROUPS } from './memory-map.js';
+
+/**
+ * Works down the columns of the tile, which come in groups of 4 neighbours. Group `g` starts at value
+ * `start + g · groupPitch`, has `rows` (at least 1) that are `rowPitch` apart, and the slots of group `firstGroup + g`.
+ */
+export type Kernel = (
+  start: number,
+  groups: number,
+  groupPitch: number,
+  rows: number,
+  rowPitch: number,
+  firstGroup: number,
+  flags: number,
+) => void;
+
+/** The same in JavaScript, for one column and its slot. */
+export type ColumnKernel = (
+  workspace: Workspace,
+  start: number,
+  rows: number,
+  rowPitch: number,
+  slot: number,
+  flags: number,
+) => void;
+
+/** The exports of ./assembly. */
+export interface Simd extends Record<'sumFloat32' | 'sumPairs' | 'scaleFloat32' | 'scalePairs', Kernel> {
+  spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
+}
+
+/** The memory of ./memory-map.ts. Nothing in it outlasts a call, and no user's code runs during one. */
+export interface Workspace {
+  readonly narrow: Float32Array;
+  readonly wide: Float64Array;
+  readonly simd: Simd | undefined;
+}
+
+// Smaller inputs gain nothing from WebAssembly, so a program that has only those never compiles it.
+const FEWEST_FOR_SIMD = 128;
+const PAGE_BYTES = 65536;
+
+let plain: Workspace | undefined;
+let fastest: Workspace | undefined;
+
+/** The workspace for an input of this many values. */
+export function workspaceFor(size: number): Workspace {
+  if (size < FEWEST_FOR_SIMD) return (plain ??= workspaceOn(new ArrayBuffer(END * 8)));
+  return (fastest ??= startSimd() ?? workspaceFor(0));
+}
+
+function workspaceOn(buffer: ArrayBuffer, simd?: Simd): Workspace {
+  return { narrow: new Float32Array(buffer), wide: new Float64Array(buffer), simd };
+}
+
+function startSimd(): Workspace | undefined {
+  try {
+    const module = new WebAssembly.Module(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
+    const memory = new WebAssembly.Memory({ initial: Math.ceil((END * 8) / PAGE_BYTES) });
+    return workspaceOn(memory.buffer, new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd);
+  } catch {
+    // There is no WebAssembly, it has no SIMD, or a Content-Security-Policy forbids it.
+    return undefined;
+  }
+}
+
+/** Where the slot of a column is in `wide`. */
+export const slotOf = (column: number): number => GROUPS + (column >> 2) * GROUP + (column & 3);
