@@ -1,1 +1,2 @@
-export {};
+export { publishStats, watchStats } from '../integrations/nats/index.js';
+export type { NatsConnection, PublishStatsOptions, WatchStatsOptions } from '../integrations/nats/index.js';

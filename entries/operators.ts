@@ -25,3 +25,6 @@ export type { Drift, Spike } from '../src/training/index.js';
 export { scanCovariance, type ScanCovarianceOptions } from '../operators/scan-covariance.js';
 export { scanHistogram, type ScanHistogramOptions } from '../operators/scan-histogram.js';
 export { scanQuantiles, type ScanQuantilesOptions } from '../operators/scan-quantiles.js';
+export { fromPort } from '../operators/from-port.js';
+export type { Port } from '../operators/ports/protocol.js';
+export { postStats } from '../operators/post-stats.js';

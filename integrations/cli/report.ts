@@ -3,6 +3,9 @@ import { eraseProgress } from './progress.js';
 // Control codes, line separators, and the marks that reverse the direction of text.
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
+// An address that was mistyped, or given to the wrong command, is quoted in an error as if it were a file.
+const CREDENTIALS = /\b([a-z]+:\/\/|nats:\/?).*@/gi;
+
 /** Text from a user's file as one line that a terminal shows and does not obey. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, (character) => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`);
@@ -11,7 +14,7 @@ export function printable(text: string): string {
 /** Writes one line to standard error, which leaves standard output to results. */
 export function note(message: string): void {
   eraseProgress();
-  process.stderr.write(`${printable(message)}\n`);
+  process.stderr.write(`${printable(message).replace(CREDENTIALS, '$1***@')}\n`);
 }
 
 /** As `note`, under the command's name: for what has gone wrong. */

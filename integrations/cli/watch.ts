@@ -1,10 +1,10 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { merge, Subject, tap, type Observable } from 'rxjs';
 import type { TableOptions } from '../../src/formats/table/index.js';
-import type { LogEntry } from '../../src/training/log-entry.js';
 import { serveDashboard } from '../node/index.js';
 import { checkOneStandardInput } from './input.js';
-import { logSources } from './log-sources.js';
+import { logSources, type NamedStream } from './log-sources.js';
+import { isNatsAddress, natsSources } from './nats-sources.js';
 import { reportError } from './report.js';
 import { addTableFlags } from './table-flags.js';
 
@@ -18,7 +18,7 @@ export function addWatch(program: Command): void {
   const command = program
     .command('watch')
     .description('follow training logs in a live dashboard')
-    .argument('<path...>', 'logs, folders of runs, or - for standard input')
+    .argument('<path...>', 'logs, folders of runs, nats://HOST/BUCKET, or - for standard input')
     .option('--port <number>', 'the port to serve on, or 0 for any (default: 6116 if it is free)', parsePort)
     .option('--host <address>', 'the address to listen on (default: this machine only)')
     .option('--title <text>', "the page's title")
@@ -35,8 +35,11 @@ function parsePort(text: string): number {
 async function watch(paths: string[], { port, host, title, ...options }: WatchFlags): Promise<void> {
   checkOneStandardInput(paths);
   const distinct = [...new Set(paths)];
-  const sources$ = merge(...distinct.map((path) => logSources(path, options, distinct.length === 1)));
-  const added = new Subject<Record<string, Observable<LogEntry>>>();
+  const isAlone = distinct.length === 1;
+  const sourcesOf = (path: string): Observable<NamedStream<object>> =>
+    isNatsAddress(path) ? natsSources(path, isAlone) : logSources(path, options, isAlone);
+  const sources$ = merge(...distinct.map(sourcesOf));
+  const added = new Subject<Record<string, Observable<object>>>();
   const dashboard = await serveDashboard(added, { port, host, title });
   process.stdout.write(`${dashboard.url}\n`);
 

@@ -1,0 +1,72 @@
+import { Kvm, type KV } from '@nats-io/kv';
+import { Observable } from 'rxjs';
+import { isPromise } from '../../operators/event-loop.js';
+import { typeError } from '../../src/checks/index.js';
+
+/** What `connect` of `@nats-io/transport-node`, or `wsconnect` of `@nats-io/nats-core`, resolves to. */
+export type NatsConnection = Extract<ConstructorParameters<typeof Kvm>[0], { isClosed(): boolean }>;
+
+/** The pause before work that met an outage is tried again. */
+export const RETRY_MS = 250;
+
+export function checkConnection(connection: unknown): void {
+  if (['status', 'closed', 'request'].every((name) => typeof Object(connection)[name] === 'function')) return;
+  // The value is never quoted, as an address or options may hold a password.
+  const got = isPromise(connection) ? 'a promise; await it' : `a value of type ${typeof connection}`;
+  throw typeError(`expected a NATS connection, as connect() resolves to, got ${got}`);
+}
+
+/** Emits false when the server is lost and true when it is back. Completes when the connection is closed for good. */
+export function onlineChanges(connection: NatsConnection): Observable<boolean> {
+  return new Observable((subscriber) => {
+    if (connection.isClosed()) return subscriber.complete();
+    const statuses = connection.status();
+    void (async () => {
+      for await (const { type } of statuses) {
+        if (type === 'disconnect' || type === 'reconnect') subscriber.next(type === 'reconnect');
+      }
+    })()
+      .catch(() => {})
+      .then(() => subscriber.complete());
+    // The client's iterator has `stop`, though its type does not say so; `return` would wait for the next status.
+    return () => (statuses as { stop?(): void }).stop?.();
+  });
+}
+
+// JetStream's codes for: unavailable for now, no such consumer, a stream made twice at once, no such stream, and (two
+// of them) a key that has changed since it was read.
+const PASSING_CODES = [10008, 10014, 10058, 10059, 10071, 10164];
+const PASSING_NAMES = ['TimeoutError', 'RequestError', 'NoResponders'];
+
+/** A bucket that may come and go with its server. */
+export class Bucket {
+  private wasOpened = false;
+
+  constructor(
+    readonly connection: NatsConnection,
+    readonly name: string,
+  ) {}
+
+  /** Creates the bucket if it is not there, and leaves the settings of one that is. */
+  async open(): Promise<KV> {
+    const store = await new Kvm(this.connection).create(this.name);
+    this.wasOpened = true;
+    return store;
+  }
+
+  /** Whether trying again may help. */
+  isPassing(error: unknown): boolean {
+    const { name, code, cause } = Object(error) as { name?: string; code?: number; cause?: Error };
+    if (this.connection.isClosed() || cause?.name === 'PermissionViolationError') return false;
+    // The client also says this of a bucket that has gone.
+    if (name === 'JetStreamNotEnabled') return this.wasOpened;
+    return PASSING_NAMES.includes(name!) || PASSING_CODES.includes(code!);
+  }
+
+  /** The error for a failure that will not pass. */
+  failure(call: string, cause: unknown): Error {
+    const { name, message } = Object(cause) as Partial<Error>;
+    const advice = name === 'JetStreamNotEnabled' ? '; start nats-server with --jetstream' : '';
+    return new Error(`${call}: bucket "${this.name}": ${message ?? String(cause)}${advice}`, { cause });
+  }
+}

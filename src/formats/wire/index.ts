@@ -1,0 +1,3 @@
+export { readFrame } from './frame.js';
+export * from './parts.js';
+export * from './stats.js';
