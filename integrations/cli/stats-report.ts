@@ -1,4 +1,4 @@
-import { flatFigure, snapshotsIn, type Snapshot, type Stats } from '../../src/stats/index.js';
+import { flatFigure, shapeOfFigure, snapshotsIn, type Snapshot, type Stats } from '../../src/stats/index.js';
 import { shapeText, sizeOf, type Figure } from '../../src/tensor/index.js';
 import { printable } from './report.js';
 import { figuresOf, rowsOf } from './stats-figures.js';
@@ -10,10 +10,8 @@ const FEATURES_SHOWN = 50;
 const keyed = (stats: Stats): (readonly [string | undefined, Snapshot])[] =>
   snapshotsIn(stats) as (readonly [string | undefined, Snapshot])[];
 
-const shapeOf = (figure: Figure): readonly number[] => (typeof figure === 'number' ? [] : figure.shape);
-
 /** The first figure of every kind has one value for each feature. */
-const featureShape = (figures: Record<string, Figure>): readonly number[] => shapeOf(Object.values(figures)[0]);
+const featureShape = (figures: Record<string, Figure>): readonly number[] => shapeOfFigure(Object.values(figures)[0]);
 
 /** A heading and a row for each feature. The snapshots of plain numbers in a record share one table. */
 export function statsTable(stats: Stats): string {
@@ -22,7 +20,7 @@ export function statsTable(stats: Stats): string {
   const sections = new Map<string, Record<string, string | number>[]>();
   for (const [key, snapshot] of snapshots) {
     const shape = featureShape(figuresOf(snapshot));
-    const rowOf = rowsOf(snapshot);
+    const rowOf = rowsOf(snapshot, (feature) => indexText(feature, shape));
     if (key !== undefined && shape.length === 0) {
       const rows = sections.get(snapshot.kind) ?? [];
       sections.set(snapshot.kind, rows);
@@ -67,7 +65,10 @@ export function statsJson(stats: Stats): string {
   const described = keyed(stats).map(([key, snapshot]) => {
     const { kind, count, skipped, featureAxis, origin } = snapshot;
     const figures = figuresOf(snapshot);
-    const lists = Object.entries(figures).map(([name, figure]) => [name, nested(flatFigure(figure), shapeOf(figure))]);
+    const lists = Object.entries(figures).map(([name, figure]) => [
+      name,
+      nested(flatFigure(figure), shapeOfFigure(figure)),
+    ]);
     return [
       key,
       { kind, count, skipped, featureAxis, origin, shape: featureShape(figures), ...Object.fromEntries(lists) },

@@ -1,4 +1,5 @@
-import { moments, serializeStats } from 'rxjs-metrics';
+import { from, lastValueFrom } from 'rxjs';
+import { moments, scanCovariance, scanHistogram, scanQuantiles, serializeStats } from 'rxjs-metrics';
 import { encodeStats } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -121,6 +122,52 @@ test('the numbers of a record share a table, and a long list of features is cut 
   const text = await summary(serializeStats({ loss: moments(1), accuracy: moments(0.5), wide }));
   assert.match(text, /\nloss +1 +1 .*\naccuracy +1 +0\.5 /);
   assert.match(text, /wide: .*\[2, 30\].*first 50[^]*\n1,19 +1 +2 .*\n$/);
+});
+
+test('quantiles, histograms and covariance have figures of their own', async () => {
+  const rows$ = from([
+    [
+      [1, 8, 0],
+      [2, 6, 1],
+      [3, 4, 1],
+      [4, 2, 0],
+    ],
+  ]);
+  const text = serializeStats({
+    sketch: await lastValueFrom(from([...Array(101).keys()]).pipe(scanQuantiles())),
+    counted: await lastValueFrom(rows$.pipe(scanHistogram({ edges: [1, 2, 3, 5] }))),
+    paired: await lastValueFrom(rows$.pipe(scanCovariance())),
+  });
+  const { sketch, counted, paired } = await summaryJson(text);
+  assertClose(
+    [sketch.min, sketch.p5, sketch.p25, sketch.p50, sketch.p75, sketch.p95, sketch.max],
+    [0, 5, 25, 50, 75, 95, 100],
+    0.01,
+  );
+  assert.equal(
+    [counted.edges, counted.bins, counted.below, counted.above],
+    [
+      [1, 2, 3, 5],
+      [
+        [1, 1, 2],
+        [0, 1, 1],
+        [2, 0, 0],
+      ],
+      [0, 0, 2],
+      [0, 2, 0],
+    ],
+  );
+  assertClose(
+    [paired.std, paired.covariance[0].slice(0, 2)],
+    [
+      [Math.sqrt(1.25), Math.sqrt(5), 0.5],
+      [1.25, -2.5],
+    ],
+  );
+  const table = await summary(text);
+  assert.match(table, /key +count +min +p5 .* max\nsketch +101 +0 .* 100\n/);
+  assert.match(table, /\n1 +4 +0 +2 +0 +1 ▁██ 5\n/);
+  assert.match(table, /strongest correlation +with\n0 +2\.5 +1\.118 +-1 +1\n1 +5 +2\.2361 +-1 +0\n/);
 });
 
 test.run();
