@@ -64,3 +64,21 @@ export function assertAccurate({ mean, variance }: Figures, exact: Figures, plac
     : Math.abs(variance - exact.variance) <= 1e-12 * exact.variance;
   assert.ok(holds, `${place}: expected the variance ${exact.variance}, got ${variance}`);
 }
+
+/** For each value, `total weight · (value − mean)` as an integer over `2^exponent`. */
+function scaledDeviations(values: ArrayLike<number>, weights: bigint[], weight: bigint) {
+  const { integers, exponent } = toIntegers(values);
+  const sum = integers.reduce((total, value, index) => total + weights[index] * value, 0n);
+  return { deviations: integers.map((value) => value * weight - sum), exponent };
+}
+
+/** The weighted mean of the product of these columns' deviations: the covariance of two, a central moment of copies. */
+export function exactCentralMoment(columns: ArrayLike<number>[], weights = Array.from(columns[0], () => 1)) {
+  const w = toIntegers(weights).integers;
+  const weight = w.reduce((total, own) => total + own, 0n);
+  const parts = columns.map((column) => scaledDeviations(column, w, weight));
+  const termAt = (index: number) => parts.reduce((product, { deviations }) => product * deviations[index], w[index]);
+  const sum = w.reduce((total, _, index) => total + termAt(index), 0n);
+  const exponent = parts.reduce((total, part) => total + part.exponent, 0);
+  return toFloat(sum, weight ** BigInt(columns.length + 1), exponent);
+}
