@@ -1,5 +1,5 @@
 // What one input costs in quantiles, histograms, covariance and fourth-order moments, as the stream grows.
-import { lastValueFrom, map, range, type OperatorFunction } from 'rxjs';
+import { from, lastValueFrom, map, range, type OperatorFunction } from 'rxjs';
 import { scanCovariance, scanHistogram, scanMoments, scanQuantiles } from 'rxjs-metrics';
 import { printTable, race, ratio } from '../harness.js';
 
@@ -13,7 +13,8 @@ type Subject = [name: string, inputAt: (index: number) => unknown, operator: unk
 const subjects: Subject[] = [
   ['scanQuantiles, numbers', numberAt, scanQuantiles(), 100_000],
   ['scanQuantiles, numbers, window 100', numberAt, scanQuantiles({ window: 100 }), 2000],
-  ['scanQuantiles, numbers, decay 0.9', numberAt, scanQuantiles({ decay: 0.9 }), 5000],
+  // Its cost follows the bins in use, which level off once the oldest decay away: after about 1000 inputs here.
+  ['scanQuantiles, numbers, decay 0.5', numberAt, scanQuantiles({ decay: 0.5 }), 4000],
   ['scanQuantiles, [32, 16]', batchAt, scanQuantiles(), 300],
   ['scanHistogram, numbers', numberAt, scanHistogram({ edges }), 10_000],
   ['scanHistogram, [32, 16]', batchAt, scanHistogram({ edges }), 1000],
@@ -26,14 +27,11 @@ const run = (length: number, inputAt: Subject[1], operator: unknown) =>
 
 // First, while the shared code has met only one statistic, as in a program that uses only this one.
 const LENGTH = 1_000_000;
+// A plain array is the cheapest source, so that the map is really bare.
+const numbers$ = from(Array.from({ length: LENGTH }, (_, index) => numberAt(index)));
 const scalar = await race({
-  map: () =>
-    run(
-      LENGTH,
-      numberAt,
-      map((value: number) => value + 1),
-    ),
-  sketch: () => run(LENGTH, numberAt, scanQuantiles()),
+  map: () => lastValueFrom(numbers$.pipe(map((value) => value + 1))),
+  sketch: () => lastValueFrom(numbers$.pipe(scanQuantiles())),
 });
 printTable('scanQuantiles of numbers against a bare map', [
   {
