@@ -1,8 +1,39 @@
-import { filter, Observable, type Subscriber } from 'rxjs';
+import { Observable, Subscriber } from 'rxjs';
 import { locate } from '../src/checks/index.js';
 
 /** How messages name one input of an operator. */
 export const inputPlace = (call: string, index: number): string => `${call}: input ${index}`;
+
+type Step<Input, Output> = (input: Input, index: number) => Output | undefined;
+
+/**
+ * What RxJS 7 builds its own operators on. `map` and `filter` would put three more calls before each step, which costs
+ * more than a windowed mean does. It ends with its destination, so an unsubscription stops even a synchronous source.
+ */
+class StepSubscriber<Input, Output> extends Subscriber<Input> {
+  private index = 0;
+
+  constructor(
+    private readonly call: string,
+    private readonly step: Step<Input, Output>,
+    destination: Subscriber<Output>,
+  ) {
+    super(destination);
+  }
+
+  override next(input: Input): void {
+    if (this.isStopped) return;
+    const { destination } = this;
+    const index = this.index++;
+    let output: Output | undefined;
+    try {
+      output = this.step(input, index);
+    } catch (error) {
+      return destination.error(locate(error, inputPlace(this.call, index)));
+    }
+    if (output !== undefined) destination.next(output);
+  }
+}
 
 /**
  * The body of an operator that keeps state. `start` runs for each subscription and gives the step for each input. A
@@ -11,22 +42,9 @@ export const inputPlace = (call: string, index: number): string => `${call}: inp
 export function mapInputs<Input, Output>(
   call: string,
   source: Observable<Input>,
-  start: (subscriber: Subscriber<Output>) => (input: Input, index: number) => Output | undefined,
+  start: (subscriber: Subscriber<Output>) => Step<Input, Output>,
 ): Observable<Output> {
   return new Observable<Output>((subscriber) => {
-    const step = start(subscriber);
-    // One `filter` that forwards the results itself costs a stage less than `map` and `filter`. Subscribing with
-    // `subscriber` lets an unsubscription stop even a synchronous source.
-    const forward = filter((input: Input, index): input is never => {
-      let output: Output | undefined;
-      try {
-        output = step(input, index);
-      } catch (error) {
-        throw locate(error, inputPlace(call, index));
-      }
-      if (output !== undefined) subscriber.next(output);
-      return false;
-    });
-    forward(source).subscribe(subscriber);
+    source.subscribe(new StepSubscriber(call, start(subscriber), subscriber));
   });
 }

@@ -9,7 +9,8 @@ try {
     run(`scripts/generate/${generator}`);
   if (!process.argv.includes('--generate')) {
     rmSync('build/tsc', { recursive: true, force: true });
-    run('node_modules/typescript/bin/tsc');
+    // Without that option tsc inlines const enums, which the kernels' loops need.
+    run('node_modules/typescript/bin/tsc', '--verbatimModuleSyntax', 'false');
     rmSync('dist', { recursive: true, force: true });
     run('node_modules/rollup/dist/bin/rollup', '--config', '--silent');
     writeFileSync('build/finished', '');

@@ -1,9 +1,9 @@
 // One pass sums each feature's deviations from a shift, and their squares. That is accurate while the shift is near the
 // mean (Chan, Golub and LeVeque, 1983), which the sums themselves show; if it was not, the block is summed again.
 import { fitsFloat32, sizeOf, type Batch, type View } from '../tensor/index.js';
-import * as at from './memory-map.js';
+import { Flag, Part, Size, Sums } from './memory-map.js';
 import { M2, MAX, MEAN, MEAN_LOW, mergeMomentTables, MIN, MOMENT_ROWS, WEIGHT } from './moment-table.js';
-import { productError, storeSum } from './rounding.js';
+import { productError, sumError } from './rounding.js';
 import { SMALL, sumColumn, sumWeightedColumn } from './sum-columns.js';
 import { Tiling, type Box } from './tiling.js';
 import { slotOf } from './workspace.js';
@@ -12,11 +12,8 @@ import { slotOf } from './workspace.js';
 const MOST_CANCELLATION = 16;
 /** Enough to find non-finite values, then an overflow, and then the mean to its last bit. */
 const MOST_PASSES = 5;
-/** A flag beside those of the kernels: the sums overflow. */
-const OVERFLOWING = 64;
-const { SLOTS } = at;
 
-/** The moments of one block, as a table of `SLOTS` features. Before a pass, its means are the shifts. */
+/** The moments of one block, as a table of `Size.Slots` features. Its means are the shifts of any further pass. */
 let blockTable: Float64Array | undefined;
 
 /** Adds a batch to a moment table. Returns how many non-finite values it skipped. */
@@ -30,7 +27,7 @@ export function addMoments(table: Float64Array, batch: Batch): number {
 class Summation {
   readonly tiling: Tiling;
   skipped = 0;
-  private readonly part = (blockTable ??= new Float64Array(MOMENT_ROWS * SLOTS));
+  private readonly part = (blockTable ??= new Float64Array(MOMENT_ROWS * Size.Slots));
   private readonly values: View;
   private readonly weights: View | undefined;
   private readonly mask: View | undefined;
@@ -45,61 +42,48 @@ class Summation {
     this.values = tiling.arrange(values);
     this.weights = weights && tiling.arrange(weights);
     this.mask = mask && tiling.arrange(mask);
-    this.flags = (fitsFloat32(values.data) ? at.NARROW : 0) | (weights ? at.WEIGHTED : 0) | (mask ? at.MASKED : 0);
+    this.flags =
+      (fitsFloat32(values.data) ? Flag.Narrow : 0) | (weights ? Flag.Weighted : 0) | (mask ? Flag.Masked : 0);
   }
 
   add(block: Box): void {
-    this.guessShifts(block);
     for (let pass = 1; ; pass++) {
-      this.clearSlots(block);
+      this.clearSlots(block, pass === 1);
       this.tiling.forEachTile(block, (tile) => this.sum(block, tile));
       if (this.summarize(block, pass === MOST_PASSES)) break;
     }
     mergeMomentTables(this.table, this.part, this.batch.features, block.feature, block.features);
   }
 
-  /** The mean so far, or 0 where that is near enough, which saves a subtraction. */
-  private guessShifts({ feature: first, features: count }: Box): void {
-    const { table, part } = this;
-    const { features } = this.batch;
-    for (let index = 0, feature = first; index < count; index++, feature++) {
-      const mean = table[MEAN * features + feature];
-      const isFar = mean * mean * table[feature] > (MOST_CANCELLATION / 2) * table[M2 * features + feature];
-      part[MEAN * SLOTS + index] = isFar ? mean : 0;
-    }
-  }
-
-  private clearSlots({ features }: Box): void {
-    const { part, tiling } = this;
+  /** The first shift is the mean so far, or 0 where that is near enough, which saves a subtraction. */
+  private clearSlots({ feature: first, features: count }: Box, isFirstPass: boolean): void {
+    const { table, part, tiling } = this;
     const { fold, lanes } = tiling;
     const { wide } = tiling.workspace;
-    let flags = this.flags & ~at.SHIFTED;
-    for (let copy = 0, column = 0; copy < fold; copy++) {
-      for (let feature = 0; feature < features; feature++) {
-        const mean = part[MEAN * SLOTS + feature];
-        const shift = Number.isFinite(mean) ? mean : 0;
-        if (shift !== 0) flags |= at.SHIFTED;
-        for (let lane = 0; lane < lanes; lane++) {
-          const slot = slotOf(column++);
-          wide[slot + at.SHIFT] = shift;
-          wide[slot + at.TOTAL] = wide[slot + at.SUM] = wide[slot + at.SQUARES] = 0;
-          wide[slot + at.SKIPPED] = wide[slot + at.SMALL_SUM] = 0;
-          wide[slot + at.LOWEST] = Infinity;
-          wide[slot + at.HIGHEST] = -Infinity;
-        }
+    const means = MEAN * this.batch.features;
+    const m2s = M2 * this.batch.features;
+    wide.copyWithin(Part.Slots, Part.Blank, Part.Blank + Math.ceil((fold * count * lanes) / 4) * Size.Group);
+    this.flags &= ~Flag.Shifted;
+    for (let index = 0, feature = first; index < count; index++, feature++) {
+      const shift = isFirstPass ? table[means + feature] : part[MEAN * Size.Slots + index];
+      const isFar = !isFirstPass || shift * shift * table[feature] > (MOST_CANCELLATION / 2) * table[m2s + feature];
+      if (!isFar || !Number.isFinite(shift)) continue;
+      this.flags |= Flag.Shifted;
+      for (let copy = 0; copy < fold; copy++) {
+        for (let lane = 0; lane < lanes; lane++)
+          wide[slotOf((copy * count + index) * lanes + lane) + Sums.Shift] = shift;
       }
     }
-    this.flags = flags;
   }
 
   private sum(block: Box, tile: Box): void {
     const { tiling, flags, weights, mask } = this;
-    tiling.load(this.values, tile, at.VALUES, flags);
-    if (weights) tiling.load(weights, tile, at.WEIGHTS);
-    if (mask) tiling.load(mask, tile, at.MASK);
-    const isPlain = (flags & (at.WEIGHTED | at.MASKED | at.SKIPPING | OVERFLOWING)) === 0;
-    const simd = flags & OVERFLOWING ? undefined : tiling.workspace.simd;
-    const kernel = isPlain && flags & at.NARROW ? simd?.sumFloat32 : simd?.sumPairs;
+    tiling.load(this.values, tile, Part.Values, flags);
+    if (weights) tiling.load(weights, tile, Part.Weights);
+    if (mask) tiling.load(mask, tile, Part.Mask);
+    const isPlain = (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping | Flag.Overflowing)) === 0;
+    const simd = flags & Flag.Overflowing ? undefined : tiling.workspace.simd;
+    const kernel = isPlain && flags & Flag.Narrow ? simd?.sumFloat32 : simd?.sumPairs;
     tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
   }
 
@@ -122,22 +106,22 @@ class Summation {
       for (let copy = 0; copy < fold; copy++) {
         for (let lane = 0; lane < lanes; lane++) {
           const slot = slotOf((copy * count + index) * lanes + lane);
-          weight += wide[slot + at.TOTAL];
-          sum += wide[slot + at.SUM];
-          smallSum += wide[slot + at.SMALL_SUM];
-          squares += wide[slot + at.SQUARES];
-          skipped += wide[slot + at.SKIPPED];
-          if (wide[slot + at.LOWEST] < min) min = wide[slot + at.LOWEST];
-          if (wide[slot + at.HIGHEST] > max) max = wide[slot + at.HIGHEST];
+          weight += wide[slot + Sums.Weight];
+          sum += wide[slot + Sums.Deviations];
+          smallSum += wide[slot + Sums.Small];
+          squares += wide[slot + Sums.Squares];
+          skipped += wide[slot + Sums.Skipped];
+          if (wide[slot + Sums.Min] < min) min = wide[slot + Sums.Min];
+          if (wide[slot + Sums.Max] > max) max = wide[slot + Sums.Max];
         }
       }
 
-      let mean = wide[slotOf(index * lanes) + at.SHIFT];
+      let mean = wide[slotOf(index * lanes) + Sums.Shift];
       let step = 0;
       let stepLow = 0;
       let m2 = 0;
       if (Number.isNaN(squares) || min === -Infinity || max === Infinity) {
-        if (skipNonFinite) this.flags |= at.SKIPPING;
+        if (skipNonFinite) this.flags |= Flag.Skipping;
         if (Number.isNaN(squares)) min = max = NaN;
         mean = min + max;
         m2 = NaN;
@@ -146,25 +130,27 @@ class Summation {
       } else if (squares < Infinity) {
         step = sum / weight;
         // With the remainder of the division, the mean of integers comes out exact.
-        stepLow = (sum - step * weight - productError(step, weight, step * weight)) / weight || 0;
+        if (Number.isInteger(sum))
+          stepLow = (sum - step * weight - productError(step, weight, step * weight)) / weight || 0;
         m2 = Math.max(0, squares - sum * step);
         // What cancels must be small beside the block's share of the squares once it is merged.
         const before = table[feature];
         const delta = mean + step - table[MEAN * features + feature];
-        const share = ((delta * delta * before + table[M2 * features + feature]) * weight) / (before + weight);
-        if (squares > MOST_CANCELLATION * (m2 + (before > 0 ? share : 0))) isAccurate = false;
+        const share = before > 0 ? (delta * delta * before + table[M2 * features + feature]) * weight : 0;
+        if ((squares / MOST_CANCELLATION - m2) * (before + weight) > share) isAccurate = false;
       } else {
         // Whether the squares overflow around the mean too, only the last pass tells.
-        this.flags |= OVERFLOWING;
+        this.flags |= Flag.Overflowing;
         mean = smallSum / weight / SMALL;
         m2 = Infinity;
         isAccurate = false;
       }
-      part[WEIGHT * SLOTS + index] = weight;
-      part[MIN * SLOTS + index] = min;
-      part[MAX * SLOTS + index] = max;
-      part[M2 * SLOTS + index] = m2;
-      storeSum(part, MEAN * SLOTS + index, MEAN_LOW * SLOTS + index, mean, step, stepLow);
+      part[WEIGHT * Size.Slots + index] = weight;
+      part[MIN * Size.Slots + index] = min;
+      part[MAX * Size.Slots + index] = max;
+      part[M2 * Size.Slots + index] = m2;
+      part[MEAN * Size.Slots + index] = mean + step;
+      part[MEAN_LOW * Size.Slots + index] = (sumError(mean, step, mean + step) || 0) + stepLow;
     }
 
     const isDone = isLastPass || (isAccurate && flags === this.flags);

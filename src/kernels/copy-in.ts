@@ -1,5 +1,5 @@
 import { lastRun, storeIndex, type View } from '../tensor/index.js';
-import { STRETCH, TILE } from './memory-map.js';
+import { Part, Size } from './memory-map.js';
 import type { Simd } from './workspace.js';
 
 // A call of `set` costs about as much as copying this many values one by one.
@@ -31,11 +31,19 @@ export function copyIn(
     const across = (rows - 1) * rowStep;
     const lowest = from + Math.min(along, 0) + Math.min(across, 0);
     const stretch = Math.abs(along) + Math.abs(across) + 1;
-    const isCompact = stretch * size <= 16 * TILE && stretch <= 8 * rows * length && rows * length >= CALL_COST;
+    const isCompact = stretch * size <= 16 * Size.Tile && stretch <= 8 * rows * length && rows * length >= CALL_COST;
 
     if (simd && isCompact && (step !== 1 || rows > 1)) {
-      target.set(data.subarray(lowest, lowest + stretch), (STRETCH * 8) / size);
-      simd.spread(STRETCH * 8 + (from - lowest) * size, rows, rowStep * size, length, step * size, to * size, size);
+      target.set(data.subarray(lowest, lowest + stretch), (Part.Stretch * 8) / size);
+      simd.spread(
+        Part.Stretch * 8 + (from - lowest) * size,
+        rows,
+        rowStep * size,
+        length,
+        step * size,
+        to * size,
+        size,
+      );
     } else if (step === 1 && length >= CALL_COST) {
       rows = 1;
       target.set(length === data.length ? data : data.subarray(from, from + length), to);

@@ -1,45 +1,61 @@
-// The scratch memory that all kernels work in. The AssemblyScript kernels import this file too.
+// The scratch memory that all kernels work in. The AssemblyScript kernels import this file too. These are const enums
+// as the build inlines those, while V8 loads an imported constant anew at every use.
 
-/** The most values in a tile. With its copy on the way in, it stays in the processor's second cache. */
-export const TILE = 32768;
-/** The most columns that are worked on at once. Each has a slot: a few float64 fields, side by side in groups of 4. */
-export const SLOTS = 2040;
+export const enum Size {
+  /** The most values in a tile, which then stays in the processor's second cache. */
+  Tile = 32768,
+  /** The most columns that are worked on at once. Each has a slot of float64 fields. */
+  Slots = 2040,
+  /** The float64s in a group of 4 slots, which lie side by side in each field. */
+  Group = 32,
+}
 
-// Where each part starts, in float64s. Kernels may read and write a vector past the end of a tile.
-export const VALUES = 0;
-export const WEIGHTS = VALUES + TILE + 8;
-export const MASK = WEIGHTS + TILE + 8;
-/** A stretch of a strided tensor as it lies in memory, before it is made dense. */
-export const STRETCH = MASK + TILE + 8;
-export const GROUPS = STRETCH + 2 * TILE + 8;
-/** The float64s in a group of 4 slots. */
-export const GROUP = 32;
-export const END = GROUPS + 8 * SLOTS;
+/** Where each part starts, in float64s. Kernels may read and write a vector past the end of a tile. */
+export const enum Part {
+  Values = 0,
+  Weights = Values + Size.Tile + 8,
+  Mask = Weights + Size.Tile + 8,
+  /** A stretch of a strided tensor as it lies in memory, before it is made dense. */
+  Stretch = Mask + Size.Tile + 8,
+  Slots = Stretch + 2 * Size.Tile + 8,
+  /** Slots that have summed nothing, to copy from. */
+  Blank = Slots + 8 * Size.Slots,
+  End = Blank + 8 * Size.Slots,
+}
 
-// The fields of a slot while moments are summed, as offsets from it.
-export const SHIFT = 0;
-export const TOTAL = 4;
-export const SUM = 8;
-export const SQUARES = 12;
-export const LOWEST = 16;
-export const HIGHEST = 20;
-export const SKIPPED = 24;
-/** The sum of the values themselves, scaled down so that it cannot overflow. */
-export const SMALL_SUM = 28;
+/** The fields of a slot while moments are summed, as offsets from it. */
+export const enum Sums {
+  Shift = 0,
+  Weight = 4,
+  Deviations = 8,
+  Squares = 12,
+  Min = 16,
+  Max = 20,
+  Skipped = 24,
+  /** The sum of the values themselves, scaled down so that it cannot overflow. */
+  Small = 28,
+}
 
-// The fields of a slot for `clamp((x · FACTOR − CENTER) / SPREAD · GAIN + BASE, ±CLIP)`.
-export const CENTER = 0;
-export const SPREAD = 4;
-export const GAIN = 8;
-export const BASE = 12;
-export const FACTOR = 16;
-export const CLIP = 20;
+/** The fields of a slot for `clamp((x · Factor − Center) / Spread · Gain + Base, ±Clip)`. */
+export const enum Scale {
+  Factor = 0,
+  Center = 4,
+  Spread = 8,
+  Gain = 12,
+  Base = 16,
+  Clip = 20,
+  /** Four float32 fields of the group, for `(x − center) · (high + low) + rest`. */
+  Narrow = 24,
+}
 
-// The flags that a kernel takes.
-/** The values are float32, not float64. Weights and masks are always float64. */
-export const NARROW = 1;
-export const SHIFTED = 2;
-export const WEIGHTED = 4;
-export const MASKED = 8;
-export const SKIPPING = 16;
-export const CLIPPED = 32;
+export const enum Flag {
+  /** The values are float32, not float64. Weights and masks are always float64. */
+  Narrow = 1,
+  Shifted = 2,
+  Weighted = 4,
+  Masked = 8,
+  Skipping = 16,
+  Clipped = 32,
+  /** The sums overflow, so that `Sums.Small` is needed. */
+  Overflowing = 64,
+}

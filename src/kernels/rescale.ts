@@ -1,5 +1,5 @@
 import { fitsFloat32, sizeOf, type View } from '../tensor/index.js';
-import * as at from './memory-map.js';
+import { Flag, Part, Scale } from './memory-map.js';
 import { scaleColumn } from './scale-columns.js';
 import { Tiling, type Box } from './tiling.js';
 import { slotOf } from './workspace.js';
@@ -14,6 +14,8 @@ export interface Affine {
   readonly base: number;
   /** Infinity for none. The inverse ignores it. */
   readonly clip: number;
+  /** Whether a float32 result may be 2 ulp off. Not for min-max, which must reach the ends of its range exactly. */
+  readonly mayRound: boolean;
 }
 
 /** One tensor to scale. `mask` and `out` have the shape of `values`; `out` is `values` itself or does not overlap it. */
@@ -33,14 +35,17 @@ export function rescale(affine: Affine, job: RescaleJob): void {
   const mask = job.mask && tiling.arrange(job.mask);
   const out = tiling.arrange(job.out);
   const isNarrow = fitsFloat32(values.data) && fitsFloat32(out.data);
-  const flags = (isNarrow ? at.NARROW : 0) | (mask ? at.MASKED : 0);
+  const flags = (isNarrow ? Flag.Narrow : 0) | (mask ? Flag.Masked : 0) | (affine.clip < Infinity ? Flag.Clipped : 0);
+  const { simd } = tiling.workspace;
 
   tiling.forEachBlock((block) => {
     fillSlots(tiling, block, affine, job.inverse);
+    const mayRound = simd && isNarrow && !mask && !job.inverse && affine.mayRound;
+    const kernel = mayRound && splitForFloat32(tiling, block) ? simd.scaleFloat32 : simd?.scalePairs;
     tiling.forEachTile(block, (tile) => {
-      tiling.load(values, tile, at.VALUES, flags);
-      if (mask) tiling.load(mask, tile, at.MASK);
-      tiling.run(block, tile, tiling.workspace.simd?.scalePairs, scaleColumn, flags);
+      tiling.load(values, tile, Part.Values, flags);
+      if (mask) tiling.load(mask, tile, Part.Mask);
+      tiling.run(block, tile, kernel, scaleColumn, flags);
       tiling.store(out, tile, flags);
     });
   });
@@ -54,13 +59,36 @@ function fillSlots({ workspace, fold, lanes }: Tiling, block: Box, affine: Affin
       for (let lane = 0; lane < lanes; lane++) {
         // The inverse has the same form, with the two ranges swapped.
         const slot = slotOf(column++);
-        wide[slot + at.FACTOR] = inverse ? 1 : inputScale;
-        wide[slot + at.CENTER] = inverse ? base : center[feature];
-        wide[slot + at.SPREAD] = inverse ? gain : spread[feature];
-        wide[slot + at.GAIN] = inverse ? spread[feature] / inputScale : gain;
-        wide[slot + at.BASE] = inverse ? center[feature] / inputScale : base;
-        wide[slot + at.CLIP] = inverse ? Infinity : clip;
+        wide[slot + Scale.Factor] = inverse ? 1 : inputScale;
+        wide[slot + Scale.Center] = inverse ? base : center[feature];
+        wide[slot + Scale.Spread] = inverse ? gain : spread[feature];
+        wide[slot + Scale.Gain] = inverse ? spread[feature] / inputScale : gain;
+        wide[slot + Scale.Base] = inverse ? center[feature] / inputScale : base;
+        wide[slot + Scale.Clip] = inverse ? Infinity : clip;
       }
     }
   }
+}
+
+/**
+ * Writes `Scale.Narrow`, and tells whether float32 has the range for it. The center and the slope each get a second
+ * word, so only the subtraction (1 ulp), one product and one sum (half an ulp each) round.
+ */
+function splitForFloat32({ workspace, fold, lanes }: Tiling, block: Box): boolean {
+  const { narrow, wide } = workspace;
+  for (let column = 0; column < fold * block.features * lanes; column++) {
+    const slot = slotOf(column);
+    const factor = wide[slot + Scale.Factor];
+    const slope = factor / wide[slot + Scale.Spread];
+    const center = Math.fround(wide[slot + Scale.Center] / factor);
+    if (!(slope > 1e-18 && slope < 1e18 && Math.abs(center) < 1e18)) return false;
+    // Rounded down: were the low word not positive, an infinite value would give NaN.
+    const high = Math.fround(Math.fround(slope) > slope ? slope * (1 - 2 ** -24) : slope);
+    const at = 2 * (slot + Scale.Narrow) - (column & 3);
+    narrow[at] = center;
+    narrow[at + 4] = high;
+    narrow[at + 8] = slope - high || slope * 1e-12;
+    narrow[at + 12] = (center * factor - wide[slot + Scale.Center]) / wide[slot + Scale.Spread];
+  }
+  return true;
 }

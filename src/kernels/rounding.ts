@@ -24,10 +24,13 @@ export function productError(a: number, b: number, product: number): number {
 /** Stores `a + b + low` as a high and a low word. A sum that is not finite has no low word. */
 export function storeSum(table: Float64Array, highAt: number, lowAt: number, a: number, b: number, low: number): void {
   const sum = a + b;
-  const rest = Number.isFinite(sum) ? sumError(a, b, sum) + low : 0;
+  const fromB = sum - a;
+  // `sumError`, spelled out: V8 boxes the arguments of a call that it does not inline.
+  const rest = a - (sum - fromB) + (b - fromB) + low;
   const high = sum + rest;
-  table[highAt] = high;
-  table[lowAt] = rest === 0 ? 0 : sumError(sum, rest, high);
+  const isFinite = high - high === 0;
+  table[highAt] = isFinite ? high : sum;
+  table[lowAt] = isFinite ? rest - (high - sum) : 0;
 }
 
 /** The mean of two parts whose means are too far apart to subtract, or not finite. As NumPy, `∞ + −∞` is NaN. */

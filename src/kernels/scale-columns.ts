@@ -1,20 +1,20 @@
-import { BASE, CENTER, CLIP, FACTOR, GAIN, MASK, MASKED, NARROW, SPREAD } from './memory-map.js';
+import { Flag, Part, Scale } from './memory-map.js';
 import type { ColumnKernel } from './workspace.js';
 
 /** Scales a column in place, by the fields of its slot. */
 export const scaleColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitch, slot, flags) => {
-  const factor = wide[slot + FACTOR];
-  const center = wide[slot + CENTER];
-  const spread = wide[slot + SPREAD];
-  const gain = wide[slot + GAIN];
-  const base = wide[slot + BASE];
-  const clip = wide[slot + CLIP];
+  const factor = wide[slot + Scale.Factor];
+  const center = wide[slot + Scale.Center];
+  const spread = wide[slot + Scale.Spread];
+  const gain = wide[slot + Scale.Gain];
+  const base = wide[slot + Scale.Base];
+  const clip = wide[slot + Scale.Clip];
   for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
-    const value = flags & NARROW ? narrow[position] : wide[position];
+    const value = flags & Flag.Narrow ? narrow[position] : wide[position];
     let scaled = ((value * factor - center) / spread) * gain + base;
     if (Math.abs(scaled) > clip) scaled = scaled > 0 ? clip : -clip;
-    if (flags & MASKED && wide[MASK + position] === 0) scaled = 0;
-    if (flags & NARROW) narrow[position] = scaled;
+    if (flags & Flag.Masked && wide[Part.Mask + position] === 0) scaled = 0;
+    if (flags & Flag.Narrow) narrow[position] = scaled;
     else wide[position] = scaled;
   }
 };

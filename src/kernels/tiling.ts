@@ -1,6 +1,6 @@
 import { permute, scatter, type View } from '../tensor/index.js';
 import { copyIn } from './copy-in.js';
-import { NARROW, SLOTS, TILE } from './memory-map.js';
+import { Flag, Size } from './memory-map.js';
 import { slotOf, workspaceFor, type ColumnKernel, type Kernel, type Workspace } from './workspace.js';
 
 /** A box in a tensor seen as `[rows, features, depth]`: where it starts on each axis, and its lengths. */
@@ -78,8 +78,8 @@ export class Tiling {
   }
 
   forEachBlock(visit: (block: Box) => void): void {
-    const features = Math.min(this.features, Math.floor(SLOTS / this.lanes));
-    const depth = Math.min(this.depth, TILE);
+    const features = Math.min(this.features, Math.floor(Size.Slots / this.lanes));
+    const depth = Math.min(this.depth, Size.Tile);
     const rows = this.isDeep
       ? Math.ceil((MOST_CALLS * 4 * LONGEST_COLUMN) / Math.max(depth, 4 * LONGEST_COLUMN))
       : MOST_CALLS * Math.min(this.fold * LONGEST_COLUMN, this.rowsInTile(features * depth));
@@ -89,23 +89,23 @@ export class Tiling {
 
   forEachTile(block: Box, visit: (tile: Box) => void): void {
     const { features, depth } = block;
-    cut(block, this.rowsInTile(features * depth), Math.floor(TILE / depth), depth, visit);
+    cut(block, this.rowsInTile(features * depth), Math.floor(Size.Tile / depth), depth, visit);
   }
 
   private rowsInTile(width: number): number {
-    return Math.floor(TILE / width / this.fold) * this.fold || 1;
+    return Math.floor(Size.Tile / width / this.fold) * this.fold || 1;
   }
 
   /** Copies a tile of an arranged tensor to a part of the workspace, which starts at float64 number `part`. */
   load(view: View, tile: Box, part: number, flags = 0): void {
     const { narrow, wide, simd } = this.workspace;
-    const [target, to] = flags & NARROW ? [narrow, 2 * part] : [wide, part];
+    const [target, to] = flags & Flag.Narrow ? [narrow, 2 * part] : [wide, part];
     this.forEachRange(tile, (start, count, done) => copyIn(view, start, count, target, to + done, simd));
   }
 
   /** Copies the values in the workspace to a tile of an arranged tensor. */
   store(view: View, tile: Box, flags: number): void {
-    const source = flags & NARROW ? this.workspace.narrow : this.workspace.wide;
+    const source = flags & Flag.Narrow ? this.workspace.narrow : this.workspace.wide;
     this.forEachRange(tile, (start, count, done) => scatter(source.subarray(done), view, start, count));
   }
 

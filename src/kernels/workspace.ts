@@ -1,5 +1,5 @@
 import { binary } from './generated/binary.js';
-import { END, GROUP, GROUPS } from './memory-map.js';
+import { Part, Size, Sums } from './memory-map.js';
 
 /**
  * Works down the columns of the tile, which come in groups of 4 neighbours. Group `g` starts at value
@@ -46,18 +46,22 @@ let fastest: Workspace | undefined;
 
 /** The workspace for an input of this many values. */
 export function workspaceFor(size: number): Workspace {
-  if (size < FEWEST_FOR_SIMD) return (plain ??= workspaceOn(new ArrayBuffer(END * 8)));
+  if (size < FEWEST_FOR_SIMD) return (plain ??= workspaceOn(new ArrayBuffer(Part.End * 8)));
   return (fastest ??= startSimd() ?? workspaceFor(0));
 }
 
 function workspaceOn(buffer: ArrayBuffer, simd?: Simd): Workspace {
-  return { narrow: new Float32Array(buffer), wide: new Float64Array(buffer), simd };
+  const wide = new Float64Array(buffer);
+  for (let group = Part.Blank; group < Part.End; group += Size.Group) {
+    wide.fill(Infinity, group + Sums.Min, group + Sums.Max).fill(-Infinity, group + Sums.Max, group + Sums.Skipped);
+  }
+  return { narrow: new Float32Array(buffer), wide, simd };
 }
 
 function startSimd(): Workspace | undefined {
   try {
     const module = new WebAssembly.Module(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
-    const memory = new WebAssembly.Memory({ initial: Math.ceil((END * 8) / PAGE_BYTES) });
+    const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
     return workspaceOn(memory.buffer, new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd);
   } catch {
     // There is no WebAssembly, it has no SIMD, or a Content-Security-Policy forbids it.
@@ -66,4 +70,4 @@ function startSimd(): Workspace | undefined {
 }
 
 /** Where the slot of a column is in `wide`. */
-export const slotOf = (column: number): number => GROUPS + (column >> 2) * GROUP + (column & 3);
+export const slotOf = (column: number): number => Part.Slots + (column >> 2) * Size.Group + (column & 3);

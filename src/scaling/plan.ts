@@ -34,18 +34,15 @@ export function isUsable(chosen: readonly KeyedSnapshot<SnapshotBase | undefined
   return chosen.length > 0 && chosen.every(([, snapshot]) => snapshot !== undefined && snapshot.count !== 0);
 }
 
-export function planOf(
-  { shape, featureAxis, counts, center, spread, range = [0, 1] }: Fit,
-  options: ScalerOptions,
-): Plan {
-  const [base, top] = range;
+export function planOf({ shape, featureAxis, counts, center, spread, range }: Fit, options: ScalerOptions): Plan {
+  const [base, top] = range ?? [0, 1];
   counts.forEach((count, feature) => {
     if (count !== 0) return;
     center[feature] = base;
     spread[feature] = top - base;
   });
   const { inputScale = 1, clip = Infinity } = options;
-  return { shape, featureAxis, affine: { center, spread, inputScale, gain: top - base, base, clip } };
+  return { shape, featureAxis, affine: { center, spread, inputScale, gain: top - base, base, clip, mayRound: !range } };
 }
 
 /** Plans from statistics that will not change, and so must have samples. */

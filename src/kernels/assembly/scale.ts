@@ -1,6 +1,6 @@
 // The SIMD forms of ../scale-columns.ts. They write over the values that they read.
-import { BASE, CENTER, CLIP, CLIPPED, FACTOR, GAIN, GROUP, MASK, MASKED, NARROW, SPREAD, VALUES } from '../memory-map';
-import { addressOfPair, loadNarrowed, loadPair } from './vectors';
+import { Flag, Part, Scale, Size } from '../memory-map';
+import { addressOfPair, loadPair } from './vectors';
 
 /** Four columns at a time in float32 arithmetic, with the fields that `splitForFloat32` writes. */
 export function scaleFloat32(
@@ -13,20 +13,20 @@ export function scaleFloat32(
   flags: i32,
 ): void {
   const pitch = rowPitch << 2;
-  for (let slots = addressOfPair(firstGroup << 1); groups > 0; groups--, start += groupPitch, slots += GROUP * 8) {
-    const center = loadNarrowed(slots + CENTER * 8);
-    const gain = loadNarrowed(slots + GAIN * 8);
-    const gainLow = loadNarrowed(slots + SPREAD * 8);
-    const base = loadNarrowed(slots + BASE * 8);
-    const clip = loadNarrowed(slots + CLIP * 8);
+  for (let slots = addressOfPair(firstGroup << 1); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
+    const center = v128.load(slots, Scale.Narrow * 8);
+    const high = v128.load(slots, Scale.Narrow * 8 + 16);
+    const low = v128.load(slots, Scale.Narrow * 8 + 32);
+    const rest = v128.load(slots, Scale.Narrow * 8 + 48);
+    const clip = f32x4.splat(load<f64>(slots, Scale.Clip * 8) as f32);
     const negativeClip = f32x4.neg(clip);
     let address = start << 2;
     const end = address + rows * pitch;
     do {
-      const deviations = f32x4.sub(v128.load(address, VALUES * 8), center);
-      let scaled = f32x4.add(f32x4.mul(deviations, gain), f32x4.add(f32x4.mul(deviations, gainLow), base));
-      if (flags & CLIPPED) scaled = f32x4.pmin(f32x4.pmax(scaled, negativeClip), clip);
-      v128.store(address, scaled, VALUES * 8);
+      const deviations = f32x4.sub(v128.load(address, Part.Values * 8), center);
+      let scaled = f32x4.add(f32x4.mul(deviations, high), f32x4.add(f32x4.mul(deviations, low), rest));
+      if (flags & Flag.Clipped) scaled = f32x4.pmin(f32x4.pmax(scaled, negativeClip), clip);
+      v128.store(address, scaled, Part.Values * 8);
       address += pitch;
     } while (address !== end);
   }
@@ -44,22 +44,23 @@ export function scalePairs(
 ): void {
   for (let pair = 0; pair < groups << 1; pair++) {
     const slots = addressOfPair((firstGroup << 1) + pair);
-    const factor = v128.load(slots, FACTOR * 8);
-    const center = v128.load(slots, CENTER * 8);
-    const spread = v128.load(slots, SPREAD * 8);
-    const gain = v128.load(slots, GAIN * 8);
-    const base = v128.load(slots, BASE * 8);
-    const clip = v128.load(slots, CLIP * 8);
+    const factor = v128.load(slots, Scale.Factor * 8);
+    const center = v128.load(slots, Scale.Center * 8);
+    const spread = v128.load(slots, Scale.Spread * 8);
+    const gain = v128.load(slots, Scale.Gain * 8);
+    const base = v128.load(slots, Scale.Base * 8);
+    const clip = v128.load(slots, Scale.Clip * 8);
     const negativeClip = f64x2.neg(clip);
     let position = start + (pair >> 1) * groupPitch + (pair & 1) * 2;
     const end = position + rows * rowPitch;
     do {
-      const deviations = f64x2.sub(f64x2.mul(loadPair(position, flags & NARROW), factor), center);
+      const deviations = f64x2.sub(f64x2.mul(inline.always(loadPair(position, flags & Flag.Narrow)), factor), center);
       let scaled = f64x2.add(f64x2.mul(f64x2.div(deviations, spread), gain), base);
       scaled = f64x2.pmin(f64x2.pmax(scaled, negativeClip), clip);
-      if (flags & MASKED) scaled = v128.and(scaled, f64x2.ne(v128.load(position << 3, MASK * 8), f64x2.splat(0)));
-      if (flags & NARROW) v128.store64_lane(position << 2, f32x4.demote_f64x2_zero(scaled), 0, VALUES * 8);
-      else v128.store(position << 3, scaled, VALUES * 8);
+      if (flags & Flag.Masked)
+        scaled = v128.and(scaled, f64x2.ne(v128.load(position << 3, Part.Mask * 8), f64x2.splat(0)));
+      if (flags & Flag.Narrow) v128.store64_lane(position << 2, f32x4.demote_f64x2_zero(scaled), 0, Part.Values * 8);
+      else v128.store(position << 3, scaled, Part.Values * 8);
       position += rowPitch;
     } while (position !== end);
   }
