@@ -1,6 +1,7 @@
 import { aFunction, describe, setField, typeError } from '../checks/index.js';
 import {
   isValue,
+  layoutOf,
   momentStatistic,
   readSettings,
   requireWeight,
@@ -13,8 +14,19 @@ import {
   type MomentSummary,
   type ScanOptions,
   type Settings,
+  type Stats,
 } from '../stats/index.js';
-import { isRecord, readTensor, rowMajorView, toFloat64, type FeatureAxisOption } from '../tensor/index.js';
+import {
+  featureAxisOf,
+  isRecord,
+  isShapelessEmpty,
+  readTensor,
+  rowMajorView,
+  sizeOf,
+  toFloat64,
+  type FeatureAxis,
+  type FeatureAxisOption,
+} from '../tensor/index.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import { planOf, type Fit, type Plan } from './plan.js';
 import { requireField, Rescaler } from './rescaler.js';
@@ -22,11 +34,11 @@ import { fitStandard } from './standard-scaler.js';
 
 /** The options of `standardizeOnline`: those of a statistic, with `keys` in place of `select`, and those of scaling. */
 export interface StandardizeOnlineOptions<
-  T = never,
+  T,
   Keys extends string = string,
   Dtype = ScaledDtype,
   Axis = FeatureAxisOption,
-  Gathered = never,
+  Gathered = Stats,
 >
   extends ScanOptions<T, Moments, Axis>, Omit<StandardScalerOptions<Keys, Dtype>, 'featureAxis'> {
   /** Where it gives `false` the input is only scaled, as in evaluation. */
@@ -117,19 +129,21 @@ export class OnlineScaling implements Accumulator<unknown> {
         // Refuses a record after single values, and the reverse, even where nothing is updated.
         this.scan.tally.meter.channelFor(key);
         const snapshot = snapshots.get(key);
-        return [key, planOf(snapshot?.count ? fitStandard(snapshot, settings) : nothingSeen(), settings)];
+        if (snapshot?.count) return [key, planOf(fitStandard(snapshot, settings), settings)];
+        const value = key === undefined ? measured : (measured as Record<string, unknown>)[key];
+        return [
+          key,
+          withinKey(key, () => planOf(nothingSeen(value, featureAxisOf(settings.featureAxis, key)), settings)),
+        ];
       }),
     );
   }
 }
 
-/** Leaves a tensor of any shape as it is. */
-function nothingSeen(): Fit {
-  return {
-    shape: [],
-    featureAxis: [],
-    counts: new Float64Array(1),
-    center: new Float64Array(1),
-    spread: new Float64Array(1),
-  };
+/** Leaves `value` as it is. It still has features, as a mask lines up with the other axes. */
+function nothingSeen(value: unknown, featureAxis: FeatureAxis = -1): Fit {
+  const { shape } = readTensor(value);
+  const layout = layoutOf(shape, isShapelessEmpty(shape) ? null : featureAxis);
+  const zeros = (): Float64Array => new Float64Array(sizeOf(layout.shape));
+  return { ...layout, counts: zeros(), center: zeros(), spread: zeros() };
 }

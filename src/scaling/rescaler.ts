@@ -1,6 +1,6 @@
 import { describe, getField, isObject, keyPlace, locate, setField, shapeError, typeError } from '../checks/index.js';
 import { rescale } from '../kernels/index.js';
-import { weightsOf } from '../stats/index.js';
+import { checkKeysMatch, weightsOf } from '../stats/index.js';
 import {
   copyView,
   featureAxisOf,
@@ -51,6 +51,9 @@ export class Rescaler {
     }
     if (out !== undefined && !isRecord(out))
       throw typeError(`expected out to be a record, as the input is, got ${describe(out)}`);
+
+    checkKeysMatch('mask', mask, input);
+    checkKeysMatch('out', out, input);
 
     // Every field is checked before any is written, as `out` may be the input.
     const writers = Array.from(plans as ReadonlyMap<string, Plan>, ([key, plan]) => {

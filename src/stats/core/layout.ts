@@ -18,20 +18,13 @@ export function layoutOf(shape: readonly number[], choice: FeatureAxis): Layout 
   );
 }
 
-/** Throws unless statistics laid out as `found` can join those laid out as `expected`. */
+/**
+ * Throws unless statistics laid out as `found` can join those laid out as `expected`. The axes must be spelled alike:
+ * snapshots do not hold the rank that would tell whether `1` and `-1` are one axis.
+ */
 export function checkSameFeatures(expected: Layout, found: Layout): void {
-  if (!sameList(expected.shape, found.shape)) {
-    const text = ({ shape }: Layout): string => (shape.length === 0 ? 'numbers' : `shape ${shapeText(shape)}`);
-    throw shapeError(`expected statistics of ${text(expected)}, got ${text(found)}; only the same features merge`);
-  }
-  checkSameAxes(expected.featureAxis, found.featureAxis);
-}
-
-/** Throws where two lists name different axes at any rank. `1` and `-1` pass, as they are one axis of a matrix. */
-export function checkSameAxes(expected: readonly number[], found: readonly number[]): void {
-  const differs = (axis: number, place: number): boolean => axis !== found[place] && axis < 0 === found[place] < 0;
-  if (expected.length !== found.length || expected.some(differs)) {
-    const lists = `${shapeText(expected)}, got ${shapeText(found)}`;
-    throw shapeError(`expected statistics with featureAxis ${lists}; gather them along the same axes`);
-  }
+  if (sameList(expected.shape, found.shape) && sameList(expected.featureAxis, found.featureAxis)) return;
+  const text = ({ shape, featureAxis }: Layout): string =>
+    shape.length === 0 ? 'numbers' : `shape ${shapeText(shape)} with featureAxis ${shapeText(featureAxis)}`;
+  throw shapeError(`expected statistics of ${text(expected)}, got ${text(found)}; gather all parts alike`);
 }

@@ -21,6 +21,13 @@ export function weightsOf(weights: unknown, key: string): unknown {
   return isRecord(weights) ? (getField(weights, key) ?? undefined) : weights;
 }
 
+/** Tensors by key that are for none of a record's fields are misnamed, and would silently do nothing. */
+export function checkKeysMatch(name: string, byKey: unknown, record: Record<string, unknown>): void {
+  if (!isRecord(byKey) || Object.keys(byKey).some((key) => key in record) || !Object.values(byKey).some(isTensor))
+    return;
+  throw typeError(`expected the ${name} to have a key of ${describe(record)}, got ${describe(byKey)}`);
+}
+
 /** Routes a stream's inputs to one channel, or to a channel for each key of a record. */
 export class Meter<Output, Measure extends Channel<Output>> {
   single: Measure | undefined;
@@ -66,6 +73,8 @@ export class Meter<Output, Measure extends Channel<Output>> {
 
   private addRecord(record: Record<string, unknown>, weight: unknown, mask: unknown): Record<string, Output> {
     if (this.byKey === undefined) this.checkFirstRecord?.(record);
+    checkKeysMatch('weight', weight, record);
+    checkKeysMatch('mask', mask, record);
     const outputs: Record<string, Output> = {};
     this.forEachField(record, (field, key) => {
       const channel = this.channelFor(key);

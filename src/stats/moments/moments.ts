@@ -1,5 +1,5 @@
-import { anything, describe, typeError, within } from '../../checks/index.js';
-import type { Absent, AxisChoice, FeatureAxisOption, Input } from '../../tensor/index.js';
+import { anything, describe, isObject, typeError, within } from '../../checks/index.js';
+import { isRecord, type Absent, type AxisChoice, type FeatureAxisOption, type Input } from '../../tensor/index.js';
 import { readingRules, readSettings, refuseRankOne, Tally, type ReadingOptions, type Weights } from '../core/index.js';
 import { anOrder, momentStatistic } from './statistic.js';
 import type { MomentOrder, MomentsOf, OrderOption } from './types.js';
@@ -42,10 +42,17 @@ export function moments(input: unknown, options?: MomentsOptions): unknown {
     if (input === null || input === undefined) {
       throw typeError(`expected a number, a tensor or a record of those, got ${describe(input)}`);
     }
+    refuseStrayAxes(input, settings.featureAxis);
     refuseRankOne(input, settings.featureAxis);
     const tally = new Tally(momentStatistic(settings.order), settings);
     tally.meter.advice = 'pass only the fields to measure';
     tally.meter.addValue(input, weight, mask ?? undefined);
     return tally.snapshot();
   });
+}
+
+/** In a stream a key may come later, but a single input has all that there will be. */
+function refuseStrayAxes(input: unknown, featureAxis: unknown): void {
+  if (!isRecord(input) || !isObject(featureAxis) || Object.keys(featureAxis).every((key) => key in input)) return;
+  throw typeError(`expected featureAxis to have only keys of ${describe(input)}, got ${describe(featureAxis)}`);
 }

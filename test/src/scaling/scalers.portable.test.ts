@@ -220,4 +220,15 @@ test('bad statistics and options are refused at once', () => {
   assertThrows(() => minMaxScaler(momentsFrom({ mean: 0, std: 1 })), 'RangeError', 'min and a max');
 });
 
+test('a mask or an out under a misspelt key is refused, not ignored', () => {
+  const scaler = standardScaler({ xs: stats });
+  assertThrows(() => scaler.transform({ xs: [[1, 2]] }, { mask: { x: [0] } }), 'TypeError', 'mask', '{x}');
+  assertThrows(
+    () => scaler.transform({ xs: [[1, 2]] }, { out: { x: new Float64Array(2) } }),
+    'TypeError',
+    'out',
+    '{x}',
+  );
+});
+
 test.run();
