@@ -14,7 +14,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanCovariance`, besides `select`. */
-export type ScanCovarianceOptions<T = never, Axis = FeatureAxisOption> = ScanOptions<T, Covariance, Axis>;
+export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, Covariance, Axis>;
 
 /**
  * Emits the mean and the population covariance of the features so far, once for every input. See also `correlation`.

@@ -16,7 +16,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanHistogram`, besides `select`. */
-export interface ScanHistogramOptions<T = never, Axis = FeatureAxisOption>
+export interface ScanHistogramOptions<T, Axis = FeatureAxisOption>
   extends ScanOptions<T, Histogram, Axis>, EdgesOption {}
 
 /**

@@ -17,7 +17,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanMoments`, besides `select`. */
-export interface ScanMomentsOptions<T = never, Axis = FeatureAxisOption, Order = MomentOrder>
+export interface ScanMomentsOptions<T, Axis = FeatureAxisOption, Order = MomentOrder>
   extends ScanOptions<T, Moments, Axis>, OrderOption<Order> {}
 
 /**

@@ -17,7 +17,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanQuantiles`, besides `select`. */
-export interface ScanQuantilesOptions<T = never, Axis = FeatureAxisOption>
+export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption>
   extends ScanOptions<T, Quantiles, Axis>, SketchOptions {}
 
 /**

@@ -39,7 +39,7 @@ export function standardizeOnline<const Keys extends string = never, Dtype exten
 ): <T extends Accepted<T, Keys>>(source: Observable<T>) => Observable<Scaled<T, KeysOrAll<T, Keys>, Dtype>>;
 /** The same, with callbacks that get the input or the statistics. */
 export function standardizeOnline<
-  T,
+  T extends Accepted<T, Keys>,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
   const Axis extends AxisChoice = undefined,

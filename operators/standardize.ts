@@ -1,7 +1,7 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { Scalable, Scaled, ScaledDtype, ScaledKeys, StandardizeOptions } from '../src/scaling/index.js';
 import type { Stats } from '../src/stats/index.js';
-import type { Absent } from '../src/tensor/index.js';
+import type { Absent, Value } from '../src/tensor/index.js';
 import { scaleBy, type StatsSource } from './scale-by.js';
 
 /**
@@ -40,13 +40,13 @@ export function standardize<
 ) => Observable<Scaled<T, ScaledKeys<S, Keys>, Dtype>>;
 /** The same, with results of 0 where the input's mask is 0. */
 export function standardize<
-  T,
+  T extends Value | object | Absent,
   S extends Stats,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
 >(
   stats: StatsSource<S>,
-  options: StandardizeOptions<T, Keys, Dtype> & { readonly mask: unknown },
+  options: StandardizeOptions<T, Keys, Dtype>,
 ): OperatorFunction<T, Scaled<T, ScaledKeys<S, Keys>, Dtype>>;
 export function standardize(stats: unknown, options?: unknown): OperatorFunction<never, unknown> {
   return scaleBy('standardize', stats, options);

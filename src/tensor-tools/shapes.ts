@@ -50,12 +50,12 @@ export function shapeSize(shape: readonly number[], fromAxis = 0): number {
  * console.log(totalSize([[4, 3], [3]])); // → 15
  * ```
  */
-export function totalSize(shapes: readonly (readonly number[])[]): number {
+export function totalSize(shapes: readonly (readonly (number | null)[])[]): number {
   within('totalSize', () => {
     checkValue('shapes', shapes, { expected: 'a list of shapes', hasType: Array.isArray });
     shapes.forEach((shape, index) => checkValue(`shapes[${index}]`, shape, aShape));
   });
-  return shapes.reduce((total, shape) => total + sizeOf(shape), 0);
+  return shapes.reduce((total, shape) => total + sizeOf(shape as readonly number[]), 0);
 }
 
 /**

@@ -5,7 +5,11 @@ import type { Float64NdArray, NestedArray, TypedArray, Value } from './types.js'
 export type Absent = null | undefined;
 
 /** Use as `T extends Input<T>`: a number, a tensor or a flat record of those. It accepts interfaces, and no text. */
-export type Input<T> = Value | Absent | (object & { readonly [Key in keyof T]: Value | Absent });
+export type Input<T> =
+  | Value
+  | Absent
+  | { readonly [key: string]: Value | Absent }
+  | (object & { readonly [Key in keyof T]: Value | Absent });
 
 /** `AsNumber` for a number, `AsTensor` for a tensor with an axis, and both where the type does not tell the rank. */
 export type ByRank<T, AsNumber, AsTensor> = T extends number | boolean

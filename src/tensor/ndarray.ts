@@ -3,7 +3,8 @@ import ndarray, { type NdArray } from 'ndarray';
 import { within } from '../checks/index.js';
 import { readTensor } from './read.js';
 import { rowMajorStride, sizeOf } from './shape.js';
-import type { NumberArray, Value, View } from './types.js';
+import type { ByRank } from './infer.js';
+import type { NumberArray, RankedNdArray, Value, View } from './types.js';
 
 /** Stands in for an ndarray where a Content-Security-Policy forbids the `new Function` that ndarray is built on. */
 class PlainView {
@@ -84,6 +85,7 @@ export function toOutput<Data extends NumberArray>(data: Data, shape: readonly n
  * console.log(toNdarray({ data: Float32Array.of(1, 2, 3, 4), shape: [2, 2] }).get(1, 0)); // → 3
  * ```
  */
+export function toNdarray<T extends Value>(tensor: T): ByRank<T, NdArray<NumberArray>, RankedNdArray>;
 export function toNdarray(tensor: Value): NdArray<NumberArray> {
   return within('toNdarray', () => viewToNdarray(readTensor(tensor)));
 }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from 'ndarray';
-import { of, type Observable } from 'rxjs';
+import { BehaviorSubject, of, type Observable } from 'rxjs';
 import {
   destandardize,
   minMaxScaler,
@@ -12,6 +12,8 @@ import {
   standardScaler,
   type Moments,
   type RankedNdArray,
+  type StandardizeOnlineOptions,
+  type StandardizeOptions,
 } from 'rxjs-metrics';
 import { typeOf } from './expect.js';
 
@@ -58,6 +60,12 @@ typeOf(
 ).emits<number>();
 example$.pipe(standardizeOnline({ keys: ['ys'], onStats: ({ ys }) => ys.mean.get(0) }));
 
+const options: StandardizeOptions<number> = { clip: 5 };
+typeOf(of(1).pipe(standardize(stats, options))).emits<number>();
+const onlineOptions: StandardizeOnlineOptions<number> = { clip: 5 };
+typeOf(of(1).pipe(standardizeOnline(onlineOptions))).emits<number>();
+typeOf(of([[1]]).pipe(standardize(new BehaviorSubject<Moments | null>(null)))).emits<Float64>();
+
 const kept = standardize(stats);
 typeOf(of([[1]]).pipe(kept)).emits<Float64>();
 typeOf(of(new Float32Array(1)).pipe(kept)).emits<Float32>();
@@ -70,3 +78,7 @@ example$.pipe(standardize({ pixels: stats }));
 example$.pipe(standardizeOnline());
 // @ts-expect-error Min-max scaling has no epsilon.
 minMaxScaler(stats, { epsilon: 1 });
+// @ts-expect-error A callback does not let text in.
+of('1').pipe(standardizeOnline({ update: () => true }));
+// @ts-expect-error Nor a misspelt key.
+example$.pipe(standardizeOnline({ keys: ['x'], update: () => true }));

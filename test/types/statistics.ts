@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { NdArray } from 'ndarray';
 import type { Tensor as OnnxTensor } from 'onnxruntime-common';
-import { merge, of, type Observable, type OperatorFunction } from 'rxjs';
+import { merge, of, pipe, type Observable, type OperatorFunction } from 'rxjs';
 import {
   combineStats,
   mergeStats,
@@ -18,6 +18,7 @@ import {
   type HigherMoments,
   type LogEntry,
   type Moments,
+  type ScanMomentsOptions,
 } from 'rxjs-metrics';
 import { typeOf } from './expect.js';
 
@@ -78,6 +79,13 @@ const recent = windowedMean(5, { nonFinite: 'skip', resetOn: entry$ });
 typeOf(number$.pipe(recent)).emits<number>();
 typeOf(matrix$.pipe(recent)).emits<Figures>();
 export const annotated: OperatorFunction<number, Moments<number>> = scanMoments();
+
+const smooth = pipe(windowedMean(3), smoothedMean(0.5));
+typeOf(number$.pipe(smooth)).emits<number>();
+
+// Options in a variable have a type to name.
+const options: ScanMomentsOptions<number> = { window: 5 };
+number$.pipe(scanMoments(options)).subscribe(({ mean }) => typeOf(mean).is<number>());
 
 // Merging keeps the type.
 const shard$ = matrix$.pipe(scanMoments());

@@ -19,7 +19,7 @@ import type { OneOrByKey, SnapshotBase } from './snapshot.js';
 /** What to do with NaN and ±Infinity: let them show in the results, leave them out and count them, or fail. */
 export type NonFinite = 'propagate' | 'skip' | 'error';
 
-/** The inputs that arrived less than `duration` ms ago, by `clock` (an RxJS `TimestampProvider`; by default `Date`). */
+/** The inputs that arrived less than `duration` ms ago, by `clock` (an RxJS `TimestampProvider`; by default the wall clock). */
 export interface TimeWindow {
   readonly duration: number;
   readonly clock?: { now(): number };
@@ -37,7 +37,7 @@ export interface Notifier {
  * Weights or a mask: a number, a tensor of the data's rank (it broadcasts), or a lower-rank one that matches the
  * leading sample axes. For a record, one for all keys or a record by key.
  */
-export type Weights = Value | { readonly [key: string]: Value | Absent };
+export type Weights = Value | { readonly [key: string]: Value | Absent } | object;
 
 /** How values are read. */
 export interface ReadingOptions<Axis = FeatureAxisOption> {
