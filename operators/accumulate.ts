@@ -1,4 +1,4 @@
-import type { Observable, OperatorFunction } from 'rxjs';
+import { asyncScheduler, type Observable, type OperatorFunction } from 'rxjs';
 import { within } from '../src/checks/index.js';
 import type { Accumulator, Settings } from '../src/stats/index.js';
 import { mapInputs } from './map-inputs.js';
@@ -12,8 +12,11 @@ export function accumulate<Checked extends Settings, Output>(
   prepare: () => Checked,
   create: (settings: Checked) => Accumulator<Output>,
 ): OperatorFunction<unknown, Output> {
-  const settings = within(call, prepare);
-  const { resetOn, resumeFrom } = settings;
+  const checked = within(call, prepare);
+  const { resetOn, resumeFrom, window: span } = checked;
+  // RxJS's own clock is the wall clock, and virtual time in a marble test.
+  const settings =
+    typeof span === 'object' ? { ...checked, window: { ...span, clock: span.clock ?? asyncScheduler } } : checked;
   // Only resuming shows whether a checkpoint fits the other options.
   if (resumeFrom !== undefined) within(call, () => create(settings));
 

@@ -6,7 +6,7 @@ import { mapInputs } from './map-inputs.js';
 /**
  * Passes inputs through untouched, and fails with a `ShapeError` at the first that lacks the expected shape. The
  * arguments are those of `assertShape`: `null` matches any length, and a list or record of shapes checks a list or
- * record of tensors.
+ * record of tensors. A `null` or `undefined` input emits nothing.
  *
  * @example
  * ```ts
@@ -22,10 +22,11 @@ import { mapInputs } from './map-inputs.js';
 export function checkShape(
   expected: ExpectedShape,
   options?: ShapeOptions,
-): <Input>(source: Observable<Input>) => Observable<Input> {
+): <Input>(source: Observable<Input>) => Observable<NonNullable<Input>> {
   const check = within('checkShape', () => shapeCheck(expected, options));
   return (source) =>
     mapInputs('checkShape', source, () => (input) => {
+      if (input === null || input === undefined) return undefined;
       check(input);
       return input;
     });

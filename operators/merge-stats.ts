@@ -60,10 +60,12 @@ export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> 
     checkOptions(options, { origin: aName });
     return args.map(toStream);
   });
+  // Plain snapshots go in first, so that every total includes them.
+  const [ready, streams] = [true, false].map((wanted) => others.filter((_, place) => isStats(args[place]) === wanted));
   const givenOrigin = options?.origin;
 
   return (source) =>
-    mapInputs('mergeStats', merge(source, ...others), () => {
+    mapInputs('mergeStats', merge(...ready, source, ...streams), () => {
       const ledger = new Ledger();
       const origin = givenOrigin ?? randomOrigin();
       const run = startRun();

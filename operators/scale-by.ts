@@ -1,10 +1,11 @@
-import { from, map, Observable, takeUntil, type OperatorFunction } from 'rxjs';
-import { rangeError, within } from '../src/checks/index.js';
+import { from, Observable, takeUntil, tap, type OperatorFunction } from 'rxjs';
+import { within } from '../src/checks/index.js';
 import { LiveScaling, readStandardizeSettings, Rescaler, standardPlans } from '../src/scaling/index.js';
+import type { Absent } from '../src/tensor/index.js';
 import { inputPlace, mapInputs } from './map-inputs.js';
 
 /** Statistics that are final, or an observable or a promise of them. */
-export type StatsSource<S> = S | Observable<S> | PromiseLike<S>;
+export type StatsSource<S> = S | Observable<S | Absent> | PromiseLike<S>;
 
 const isLive = (stats: unknown): stats is Observable<unknown> | PromiseLike<unknown> =>
   typeof (stats as Observable<unknown>)?.subscribe === 'function' ||
@@ -59,13 +60,6 @@ function scaleLive(
       release();
     }
 
-    function endStats(): void {
-      if (scaling.hasStats) return;
-      const message =
-        'expected statistics with samples, got a stream that ended with none; check that its source has data';
-      subscriber.error(rangeError(`${call}: ${message}`));
-    }
-
     function endSource(): void {
       sourceHasEnded = true;
       release();
@@ -74,7 +68,8 @@ function scaleLive(
     // `takeUntil` stops even a synchronous source, which has handed out no subscription yet.
     const ended$ = new Observable<void>((ended) => subscriber.add(() => ended.next()));
     const error = (cause: unknown): void => subscriber.error(cause);
-    stats$.pipe(map(takeStats), takeUntil(ended$)).subscribe({ error, complete: endStats });
+    const endStats = (): void => within(`${call}: the statistics ended`, () => scaling.endOffers());
+    stats$.pipe(tap({ next: takeStats, complete: endStats }), takeUntil(ended$)).subscribe({ error });
     mapInputs(call, source, () => (input, index) => scaling.next(input, index))
       .pipe(takeUntil(ended$))
       .subscribe({ next: (scaled) => subscriber.next(scaled), error, complete: endSource });

@@ -8,11 +8,10 @@ import { Rescaler } from './rescaler.js';
 import { fitStandard } from './standard-scaler.js';
 
 /** The options of `standardize` and `destandardize`. */
-export interface StandardizeOptions<
-  T = never,
-  Keys extends string = string,
-  Dtype = ScaledDtype,
-> extends StandardScalerOptions<Keys, Dtype> {
+export interface StandardizeOptions<T, Keys extends string = string, Dtype = ScaledDtype> extends StandardScalerOptions<
+  Keys,
+  Dtype
+> {
   /** Results are 0 where the mask is 0. */
   readonly mask?: (input: T) => Weights | Absent;
   /** How many inputs may wait for live statistics; by default 1024. One more is a `RangeError`. */
@@ -43,6 +42,7 @@ export class LiveScaling {
   readonly pending: PendingInput[] = [];
   private readonly rescaler: Rescaler;
   private stats: unknown;
+  private lastOffer: unknown;
   /** Made on demand, as statistics may come far more often than inputs. */
   private plans: Plans | undefined;
 
@@ -60,11 +60,20 @@ export class LiveScaling {
   /** Statistics with no samples, as after a reset, leave the last ones in use. */
   offer(stats: unknown): void {
     if (stats === null || stats === undefined) return;
+    this.lastOffer = stats;
     const chosen = chooseSnapshots(stats, this.settings.keys);
     if (!isUsable(chosen)) return;
     for (const [key, snapshot] of chosen) withinKey(key, () => expectKind(snapshot, 'moments'));
     this.stats = stats;
     this.plans = undefined;
+  }
+
+  /** Throws if the statistics have ended with none that can be used, and says what the last ones lacked. */
+  endOffers(): void {
+    if (this.hasStats) return;
+    if (this.lastOffer === undefined)
+      throw rangeError('expected statistics, got none; check that their source has data');
+    standardPlans(this.lastOffer, this.settings);
   }
 
   /** The scaled input, or `undefined` if it has to wait. */

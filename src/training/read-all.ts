@@ -11,11 +11,20 @@ export type TensorsRead<Input> = Input extends TensorLike
 
 type Container = Record<string, unknown>;
 
-/** Whether an array holds separate things, as the result of `model.evaluate` does, and not the rows of one tensor. */
+/** The lengths of nested arrays, going by their first items. */
+const leadingLengths = (item: unknown): string =>
+  Array.isArray(item) || isTypedArray(item) ? `${item.length} ${leadingLengths(item[0])}` : '';
+
+/**
+ * Whether an array holds separate things, and not the rows of one tensor: other objects, as the result of
+ * `model.evaluate` does, or arrays of different shapes, as the gradients of a layer's weights and bias.
+ */
 function isList(value: unknown): value is unknown[] {
+  if (!Array.isArray(value)) return false;
   const isThing = (item: unknown): boolean =>
     Array.isArray(item) ? isList(item) : typeof item === 'string' || (item === Object(item) && !isTypedArray(item));
-  return Array.isArray(value) && value.some(isThing);
+  const firstLengths = leadingLengths(value[0]);
+  return value.some((item) => isThing(item) || leadingLengths(item) !== firstLengths);
 }
 
 const isPlainRecord = (value: unknown): boolean =>

@@ -203,4 +203,26 @@ test('parts that do not belong together are refused', async () => {
   assertThrows(() => mergeStats(5 as any), 'TypeError', 'mergeStats:', 'got 5');
 });
 
+test('a plain snapshot is in every total, even with a synchronous source', async () => {
+  const totals = await collect(of(1, 2).pipe(scanMoments(), mergeStats(moments(5, { weight: 100 }))));
+  assert.equal(
+    totals.map(({ count }) => count),
+    [100, 101, 102],
+  );
+});
+
+test('axes that only happen to have the same length do not merge or resume', () => {
+  const cube = { data: new Float32Array(8), shape: [2, 2, 2] };
+  for (const featureAxis of [0, 1]) {
+    const other = moments(cube, { featureAxis });
+    assertThrows(
+      () => combineStats(other, moments(cube)),
+      'ShapeError',
+      `featureAxis [${featureAxis}]`,
+      'featureAxis [-1]',
+    );
+    assertThrows(() => scanMoments({ featureAxis: -1, resumeFrom: other }), 'ShapeError', 'resumeFrom', 'featureAxis');
+  }
+});
+
 test.run();

@@ -152,4 +152,22 @@ test('bad options throw at the call', () => {
   assertThrows(() => readTensors({ free: true } as any), 'TypeError', 'readTensors', '"free"');
 });
 
+test('arrays of different shapes are a list of tensors, not one ragged tensor', async () => {
+  const gradients = [
+    [
+      [1, 2],
+      [3, 4],
+    ],
+    Float32Array.of(5, 6),
+  ];
+  const [read] = await collect<any>(of({ gradients }).pipe(readTensors()));
+  assert.equal(read.gradients.map(plain), [
+    [
+      [1, 2],
+      [3, 4],
+    ],
+    [5, 6],
+  ]);
+});
+
 test.run();

@@ -111,8 +111,8 @@ test('one input past maxPending is an error that stops the source', async () => 
 });
 
 test('statistics that end with nothing, fail, or are no statistics fail the stream', async () => {
-  await assertFails(run(standardize(EMPTY), 1), 'RangeError', 'standardize:', 'ended with none');
-  await assertFails(run(destandardize(of(nothing)), 1), 'RangeError', 'destandardize:', 'ended with none');
+  await assertFails(run(standardize(EMPTY), 1), 'RangeError', 'standardize:', 'ended', 'got none');
+  await assertFails(run(destandardize(of(nothing)), 1), 'RangeError', 'destandardize:', 'ended', 'count 0');
   await assertFails(run(standardize(throwError(() => new SyntaxError('unreadable'))), 1), 'SyntaxError', 'unreadable');
   await assertFails(run(standardize(of(5) as any), 1), 'TypeError', 'standardize: statistics', 'got 5');
   assertThrows(() => standardize(nothing), 'RangeError', 'standardize:', 'count 0');
@@ -197,6 +197,42 @@ test('it resumes from stored statistics bit for bit', async () => {
   );
   const resumed$ = from(inputs.slice(5)).pipe(standardizeOnline({ decay: 0.9, resumeFrom: parseStats(saved[4]) }));
   assert.equal((await collect(resumed$)).map(plain), unbroken.slice(5));
+});
+
+test('while it has no samples, a mask still lines up with the sample axes', async () => {
+  const series = [
+    [
+      [1, 2, 3],
+      [4, 5, 6],
+    ],
+  ];
+  assert.equal(await run(standardizeOnline({ featureAxis: 1, mask: () => [[1, 0, 1]], update: () => false }), series), [
+    [
+      [
+        [1, 0, 3],
+        [4, 0, 6],
+      ],
+    ],
+  ]);
+  assert.equal(await run(standardizeOnline({ featureAxis: 1, mask: () => [[0, 0, 0]] }), series), [
+    [
+      [
+        [0, 0, 0],
+        [0, 0, 0],
+      ],
+    ],
+  ]);
+});
+
+test('statistics that end without a key, or with no samples for it, name the key', async () => {
+  await assertFails(
+    run(standardize<any, 'x'>(of({ xs: stats }), { keys: ['x'] }), { x: 1 }),
+    'RangeError',
+    'ended',
+    '"x"',
+    '{xs}',
+  );
+  await assertFails(run(standardize(of({ xs: stats, ys: nothing })), {}), 'RangeError', 'ended', '"ys"', 'count 0');
 });
 
 test.run();

@@ -320,4 +320,27 @@ test('scanStats decays by scale, and takes 0 as a summary like any other', async
   assertThrows(() => scanStats({ of: sum.of } as any), 'TypeError', 'scanStats:', 'merge');
 });
 
+test('a mask, weights or axes under a misspelt key are refused, not ignored', async () => {
+  const batch = { xs: [[1], [999]] };
+  for (const option of ['mask', 'weight']) {
+    await assertFails(run(scanMoments({ [option]: () => ({ x: [1, 0] }) }), batch), 'TypeError', option, '{xs}', '{x}');
+  }
+  assertThrows(() => moments(batch, { featureAxis: { x: 0 } }), 'TypeError', 'featureAxis', '{xs}', '{x}');
+});
+
+test('a time window follows virtual time by default', () => {
+  new TestScheduler(assert.equal).run(({ cold, expectObservable }) => {
+    expectObservable(cold('a 5s b', { a: 1, b: 3 }).pipe(windowedMean({ duration: 1000 }))).toBe('a 5s b', {
+      a: 1,
+      b: 3,
+    });
+  });
+});
+
+test('a clock that is set back does not stop expiry', async () => {
+  const readings = [1000, 0, 6, 12];
+  const clock = { now: () => readings.shift()! };
+  assert.equal(await run(windowedMean({ duration: 10, clock }), 1, 2, 3, 5), [1, 1.5, 2, 4]);
+});
+
 test.run();

@@ -1,4 +1,4 @@
-import { describe, isObject, keyPlace, typeError } from '../../checks/index.js';
+import { describe, isObject, typeError } from '../../checks/index.js';
 
 /** One subscription under an origin. `mergeStats` reads it to tell which snapshots replace which. */
 export interface Run {
@@ -64,13 +64,12 @@ export type KeyedSnapshot<Snapshot = SnapshotBase> = readonly [key: string | und
 /** The snapshots in one snapshot or a record of them. Anything else is an error. */
 export function snapshotsIn(stats: unknown): KeyedSnapshot[] {
   if (isSnapshotLike(stats)) return [[undefined, stats]];
-  const advice = 'make them with scanMoments(), moments(), momentsFrom() or parseStats()';
-  if (!isObject(stats))
+  const advice = 'make them with scanMoments(), moments() or momentsFrom(), and store them with serializeStats()';
+  const entries = isObject(stats)
+    ? Object.entries(stats).filter(([, field]) => field !== undefined && field !== null)
+    : [];
+  if (!isObject(stats) || !entries.every(([, field]) => isSnapshotLike(field))) {
     throw typeError(`expected a snapshot or a record of snapshots, got ${describe(stats)}; ${advice}`);
-  const entries = Object.entries(stats).filter(([, field]) => field !== undefined && field !== null);
-  for (const [key, field] of entries) {
-    if (!isSnapshotLike(field))
-      throw typeError(`${keyPlace(key)}: expected a snapshot, got ${describe(field)}; ${advice}`);
   }
   return entries as [string, SnapshotBase][];
 }

@@ -13,6 +13,8 @@ export class SummaryWindow<State> {
   private newerTimes: number[] = [];
   private newerTotal!: State;
   private inputs = 0;
+  private lastReading = -Infinity;
+  private setBack = 0;
 
   constructor(
     private readonly window: Window,
@@ -23,13 +25,20 @@ export class SummaryWindow<State> {
   push(summary: State): State {
     // A window by count is one by time, on a clock that ticks once an input.
     const { window } = this;
-    const now = typeof window === 'number' ? this.inputs++ : (window.clock ?? Date).now();
+    const now = typeof window === 'number' ? this.inputs++ : this.advance((window.clock ?? Date).now());
     this.expire(now, typeof window === 'number' ? window : window.duration);
 
     this.newerTotal = this.newer.length === 0 ? summary : this.merge(this.newerTotal, summary);
     this.newer.push(summary);
     this.newerTimes.push(now);
     return this.older.length === 0 ? this.newerTotal : this.merge(this.older[this.older.length - 1], this.newerTotal);
+  }
+
+  /** A clock that is set back counts as standing still, or nothing would expire until it had caught up. */
+  private advance(reading: number): number {
+    if (reading < this.lastReading) this.setBack += this.lastReading - reading;
+    this.lastReading = reading;
+    return reading + this.setBack;
   }
 
   private expire(now: number, duration: number): void {

@@ -101,7 +101,7 @@ export function foreignMoments(figures: ForeignFigures): Moments {
     }
     const values = view.shape.length === 0 ? new Float64Array(features).fill(view.data[view.offset]) : toFloat64(view);
     const isSigned = name === 'mean' || name === 'min' || name === 'max';
-    const wrong = isSigned ? undefined : values.find((value) => value < 0 || (name === 'count' && value === Infinity));
+    const wrong = isSigned ? undefined : values.find((value) => value < 0 || value === Infinity);
     if (wrong !== undefined) throw rangeError(`expected ${name} to be finite and at least 0, got ${wrong}`);
     return values;
   }

@@ -96,7 +96,7 @@ function readEnvelope(text: string): Record<string, unknown> {
     throw formatError(`expected whole JSON, got text that is cut off or damaged (${reason})`, { cause });
   }
   if (!isObject(json) || json.format !== FORMAT) {
-    const advice = 'for figures from another tool use momentsFrom()';
+    const advice = 'write them with serializeStats(), or use momentsFrom() for figures from elsewhere';
     throw formatError(`expected statistics with "format": "${FORMAT}", got ${describe(json)}; ${advice}`);
   }
   if (json.version !== VERSION) {
