@@ -50,6 +50,21 @@ test('it keeps that accuracy with weights of very different sizes, and under dec
   checkerFor(rows, aged)(await lastOf(rows, scanCovariance({ decay: 0.99 })), 'decay');
 });
 
+test('a far outlier of almost no weight does not spoil it', async () => {
+  for (const [far, light] of [
+    [1e17, 1e-60],
+    [1e8, 1e-40],
+  ]) {
+    const rows = [
+      [far, 1],
+      [0.1, 2],
+      [0.1, 4],
+    ];
+    const weights = [light, 1, 1];
+    checkerFor(rows, weights)(await lastOf([rows], scanCovariance({ weight: () => weights })), `outlier ${far}`);
+  }
+});
+
 test('a masked or skipped value drops its whole sample, and then nothing decays', async () => {
   const rows = [
     [1, 30],
