@@ -4,7 +4,6 @@ import {
   readSettings,
   Scan,
   scanRules,
-  type Covariance,
   type CovarianceOf,
   type ScanOptions,
   type Selecting,
@@ -14,7 +13,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanCovariance`, besides `select`. */
-export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, Covariance, Axis>;
+export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, Axis>;
 
 /**
  * Emits the mean and the population covariance of the features so far, once for every input. See also `correlation`.

@@ -5,7 +5,6 @@ import {
   readSettings,
   Scan,
   scanRules,
-  type Histogram,
   type HistogramOf,
   type EdgesOption,
   type ScanOptions,
@@ -16,8 +15,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanHistogram`, besides `select`. */
-export interface ScanHistogramOptions<T, Axis = FeatureAxisOption>
-  extends ScanOptions<T, Histogram, Axis>, EdgesOption {}
+export interface ScanHistogramOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, EdgesOption {}
 
 /**
  * Emits how many of each feature's values have fallen between each pair of `edges`, once for every input.

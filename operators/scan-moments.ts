@@ -6,7 +6,6 @@ import {
   Scan,
   scanRules,
   type MomentOrder,
-  type Moments,
   type MomentsOf,
   type OrderOption,
   type ScanOptions,
@@ -18,7 +17,7 @@ import { accumulate } from './accumulate.js';
 
 /** The options of `scanMoments`, besides `select`. */
 export interface ScanMomentsOptions<T, Axis = FeatureAxisOption, Order = MomentOrder>
-  extends ScanOptions<T, Moments, Axis>, OrderOption<Order> {}
+  extends ScanOptions<T, Axis>, OrderOption<Order> {}
 
 /**
  * Emits the count, mean, variance, std, min and max of each feature so far, once for every input.

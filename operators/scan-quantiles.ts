@@ -6,7 +6,6 @@ import {
   readSettings,
   Scan,
   scanRules,
-  type Quantiles,
   type QuantilesOf,
   type SketchOptions,
   type ScanOptions,
@@ -17,8 +16,7 @@ import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.j
 import { accumulate } from './accumulate.js';
 
 /** The options of `scanQuantiles`, besides `select`. */
-export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption>
-  extends ScanOptions<T, Quantiles, Axis>, SketchOptions {}
+export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, SketchOptions {}
 
 /**
  * Emits a sketch of each feature's distribution so far, once for every input. Read it with `quantile(sketch, q)`.

@@ -40,7 +40,7 @@ export interface StandardizeOnlineOptions<
   Axis = FeatureAxisOption,
   Gathered = Stats,
 >
-  extends ScanOptions<T, Moments, Axis>, Omit<StandardScalerOptions<Keys, Dtype>, 'featureAxis'> {
+  extends ScanOptions<T, Axis>, Omit<StandardScalerOptions<Keys, Dtype>, 'featureAxis'> {
   /** Where it gives `false` the input is only scaled, as in evaluation. */
   readonly update?: (input: T, index: number) => boolean;
   /** Gets the statistics after each update: to save them, show them or merge them. */

@@ -66,9 +66,9 @@ export interface ForgettingOptions {
 }
 
 /** The options of every statistic that emits snapshots. */
-export interface ScanOptions<T, Snapshot, Axis = FeatureAxisOption> extends MeanOptions<T, Axis>, ForgettingOptions {
+export interface ScanOptions<T, Axis = FeatureAxisOption> extends MeanOptions<T, Axis>, ForgettingOptions {
   /** A snapshot to go on from, whose `featureAxis` becomes the default. Not with `window`. */
-  readonly resumeFrom?: OneOrByKey<Snapshot | SnapshotBase>;
+  readonly resumeFrom?: OneOrByKey<SnapshotBase>;
   /** Names the data in a merge; by default random. Name it where a run may start again. */
   readonly origin?: string;
 }
@@ -88,7 +88,7 @@ export interface WithoutCallbacks {
 }
 
 /** Checked options of any statistic, with the user's types forgotten. */
-export type Settings = ScanOptions<unknown, unknown> & Partial<Selecting<unknown, unknown>>;
+export type Settings = ScanOptions<unknown> & Partial<Selecting<unknown, unknown>>;
 
 const timeWindowRules: Rules<TimeWindow> = {
   duration: aPositiveNumber,

@@ -1,7 +1,7 @@
 import { rangeError } from '../../checks/index.js';
 import { createLayout } from './layout.js';
 import { expectKind, type SnapshotBase } from './snapshot.js';
-import type { Layout, Statistic, Summary } from './statistic.js';
+import type { Layout, Merger, Summary } from './statistic.js';
 
 const LONGEST_SIGNATURE = 200;
 const shorten = (text: string): string =>
@@ -13,25 +13,25 @@ export interface Restored<State> {
   readonly summary: State | undefined;
 }
 
-/** Checks that `given` can be merged into `statistic`, and gives a private copy of its summary. */
+/** Checks that `given` can be merged by `merger`, and gives a private copy of its summary. */
 export function restore<State extends Summary, Snapshot extends SnapshotBase>(
-  statistic: Statistic<State, Snapshot>,
+  merger: Merger<State, Snapshot>,
   given: SnapshotBase,
 ): Restored<State> {
-  const { kind } = statistic;
+  const { kind } = merger;
   const snapshot = expectKind<Snapshot>(given, kind.name);
   if (Number.isNaN(snapshot.count)) {
     throw rangeError(
       'expected statistics with a count, got none; a merge weighs its parts by it, so give momentsFrom() a count',
     );
   }
-  const { signature } = kind.statisticOf(snapshot);
-  if (signature !== statistic.signature) {
+  const { signature } = kind.mergerOf(snapshot);
+  if (signature !== merger.signature) {
     throw rangeError(
-      `expected ${shorten(statistic.signature)}, got ${shorten(signature)}; gather all parts with the same options`,
+      `expected ${shorten(merger.signature)}, got ${shorten(signature)}; gather all parts with the same options`,
     );
   }
   const layout = createLayout(kind.shapeOf(snapshot), snapshot.featureAxis);
   const isVacant = snapshot.count === 0 && snapshot.skipped === 0;
-  return { layout, summary: isVacant ? undefined : statistic.restore(snapshot) };
+  return { layout, summary: isVacant ? undefined : merger.restore(snapshot) };
 }

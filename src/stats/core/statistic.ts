@@ -9,14 +9,18 @@ export interface Summary {
   readonly skipped: number;
 }
 
-/** The algebra of a summary. `of`, `merge` and `scale` leave their arguments as they are. */
-export interface Summarizer<State extends Summary> {
+/** The part of a summary's algebra that joining snapshots needs. `merge` leaves its arguments as they are. */
+export interface Mergeable<State extends Summary> {
   /** The identity of `merge`. */
   empty(features: number): State;
-  /** It must keep no reference to the batch's memory. */
-  of(batch: Batch): State;
   /** Associative. */
   merge(older: State, newer: State): State;
+}
+
+/** The whole algebra of a summary. `of` and `scale` leave their arguments as they are. */
+export interface Summarizer<State extends Summary> extends Mergeable<State> {
+  /** It must keep no reference to the batch's memory. */
+  of(batch: Batch): State;
   /** Multiplies the weights by a factor in [0, 1] for each entry of `counts`. */
   scale(summary: State, factors: Float64Array): State;
   /** The total weight of each feature, or one total where the features always come together. */
@@ -35,8 +39,8 @@ export interface Layout {
   readonly featureAxis: readonly number[];
 }
 
-/** A summary that has snapshots, and so can be resumed, merged across workers and stored. */
-export interface Statistic<State extends Summary, Snapshot extends SnapshotBase> extends Summarizer<State> {
+/** What merges snapshots of one kind and settings. An app that merges bundles this much of every kind, and no more. */
+export interface Merger<State extends Summary, Snapshot extends SnapshotBase> extends Mergeable<State> {
   readonly kind: SnapshotKind<Snapshot>;
   /** The kind and its settings, as messages say them: "moments of order 2". Only equal signatures merge. */
   readonly signature: string;
@@ -46,14 +50,22 @@ export interface Statistic<State extends Summary, Snapshot extends SnapshotBase>
   restore(snapshot: Snapshot): State;
 }
 
-/** The figures of a snapshot as flat arrays, under names that are part of the stored formats. */
-export type StoredFields = Readonly<Record<string, Float64Array>>;
+/** A summary that has snapshots, and so can be resumed, merged across workers and stored. */
+export interface Statistic<State extends Summary, Snapshot extends SnapshotBase>
+  extends Summarizer<State>, Merger<State, Snapshot> {}
 
 /** What can be done with a snapshot of which only the `kind` is known. */
 export interface SnapshotKind<Snapshot extends SnapshotBase> {
   readonly name: Snapshot['kind'];
-  statisticOf(snapshot: Snapshot): Statistic<Summary, Snapshot>;
+  mergerOf(snapshot: Snapshot): Merger<Summary, Snapshot>;
   shapeOf(snapshot: Snapshot): readonly number[];
+}
+
+/** The figures of a snapshot as flat arrays, under names that are part of the stored formats. */
+export type StoredFields = Readonly<Record<string, Float64Array>>;
+
+/** How the snapshots of one kind are stored. */
+export interface StoredForm<Snapshot extends SnapshotBase> {
   pack(snapshot: Snapshot): StoredFields;
   /** The reverse of `pack`. The fields come from outside: it throws a `FormatError` if they make no such snapshot. */
   unpack(fields: StoredFields, layout: Layout, skipped: number): Snapshot;

@@ -1,3 +1,4 @@
 export * from './correlation.js';
 export * from './statistic.js';
 export type * from './types.js';
+export * from './stored.js';

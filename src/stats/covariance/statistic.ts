@@ -1,13 +1,12 @@
-import { stamped, type SnapshotKind, type Statistic, type Window } from '../core/index.js';
+import { stamped, type Merger, type SnapshotKind, type Statistic, type Window } from '../core/index.js';
 import { shapeOfFigure } from '../moments/index.js';
 import { restoreCovariance, snapshotCovariance } from './snapshot.js';
-import { packCovariance, unpackCovariance } from './stored.js';
-import { covarianceSummarizer, type CovarianceSummary } from './summarizer.js';
+import { covarianceSummarizer, mergeableCovariance, type CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';
 
-export function covarianceStatistic(window?: Window): Statistic<CovarianceSummary, Covariance> {
+function covarianceMerger(): Merger<CovarianceSummary, Covariance> {
   return {
-    ...covarianceSummarizer(typeof window === 'number' ? window : 1),
+    ...mergeableCovariance,
     kind: covarianceKind,
     signature: 'a covariance',
     snapshot: (summary, layout, stamp) => stamped(snapshotCovariance(summary, layout), stamp),
@@ -15,10 +14,12 @@ export function covarianceStatistic(window?: Window): Statistic<CovarianceSummar
   };
 }
 
+export function covarianceStatistic(window?: Window): Statistic<CovarianceSummary, Covariance> {
+  return { ...covarianceMerger(), ...covarianceSummarizer(typeof window === 'number' ? window : 1) };
+}
+
 export const covarianceKind: SnapshotKind<Covariance> = {
   name: 'covariance',
-  statisticOf: () => covarianceStatistic(),
+  mergerOf: covarianceMerger,
   shapeOf: ({ mean }) => shapeOfFigure(mean),
-  pack: packCovariance,
-  unpack: unpackCovariance,
 };

@@ -1,6 +1,6 @@
 import { formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedWeights, type Layout, type StoredFields } from '../core/index.js';
+import { storedField, storedWeights, type Layout, type StoredFields, type StoredForm } from '../core/index.js';
 import { flatFigure } from '../moments/index.js';
 import { assembleCovariance } from './snapshot.js';
 import { pairsOf } from './summarizer.js';
@@ -14,7 +14,7 @@ const exactParts = (features: number): [name: string, length: number][] => [
   ['productsLow', pairsOf(features)],
 ];
 
-export function packCovariance(snapshot: Covariance): StoredFields {
+function packCovariance(snapshot: Covariance): StoredFields {
   const fields: Record<string, Float64Array> = {
     count: Float64Array.of(snapshot.count),
     mean: flatFigure(snapshot.mean),
@@ -26,7 +26,7 @@ export function packCovariance(snapshot: Covariance): StoredFields {
   return fields;
 }
 
-export function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number): Covariance {
+function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number): Covariance {
   const features = sizeOf(layout.shape);
   const [count] = storedWeights(fields, 'count', 1);
   const mean = storedField(fields, 'mean', features);
@@ -41,3 +41,5 @@ export function unpackCovariance(fields: StoredFields, layout: Layout, skipped: 
   parts.reduce((start, part) => (exact.set(part, start), start + part.length), 0);
   return assembleCovariance({ count, mean, covariance, exact }, layout, skipped);
 }
+
+export const storedCovariance: StoredForm<Covariance> = { pack: packCovariance, unpack: unpackCovariance };

@@ -11,7 +11,7 @@ import {
   WEIGHT_LOW,
 } from '../../kernels/index.js';
 import { forEachTile, type Batch } from '../../tensor/index.js';
-import type { Summarizer, Summary } from '../core/index.js';
+import type { Mergeable, Summarizer, Summary } from '../core/index.js';
 import { wholeSamples } from './whole-samples.js';
 
 export interface CovarianceSummary extends Summary {
@@ -86,6 +86,16 @@ function merge(older: CovarianceSummary, newer: CovarianceSummary): CovarianceSu
   return { skipped: older.skipped + newer.skipped, features, table, products };
 }
 
+export const mergeableCovariance: Mergeable<CovarianceSummary> = {
+  empty: (features) => ({
+    skipped: 0,
+    features,
+    table: emptyMomentTable(features),
+    products: new Float64Array(2 * pairsOf(features)),
+  }),
+  merge,
+};
+
 function scale(summary: CovarianceSummary, [factor]: Float64Array): CovarianceSummary {
   const table = summary.table.slice();
   scaleMomentTable(table, new Float64Array(summary.features).fill(factor));
@@ -103,8 +113,7 @@ function scale(summary: CovarianceSummary, [factor]: Float64Array): CovarianceSu
 export function covarianceSummarizer(window: number): Summarizer<CovarianceSummary> {
   function empty(features: number): CovarianceSummary {
     checkSize(features, window);
-    const products = new Float64Array(2 * pairsOf(features));
-    return { skipped: 0, features, table: emptyMomentTable(features), products };
+    return mergeableCovariance.empty(features);
   }
 
   function of(batch: Batch): CovarianceSummary {

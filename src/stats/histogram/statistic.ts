@@ -1,14 +1,13 @@
-import { stamped, type SnapshotKind, type Statistic } from '../core/index.js';
+import { stamped, type Merger, type SnapshotKind, type Statistic } from '../core/index.js';
 import { shapeOfFigure } from '../moments/index.js';
 import { restoreHistogram, snapshotHistogram } from './snapshot.js';
-import { packHistogram, unpackHistogram } from './stored.js';
-import { histogramSummarizer, type HistogramSummary } from './summarizer.js';
+import { histogramSummarizer, mergeableHistogram, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
 
-export function histogramStatistic(given: ArrayLike<number>): Statistic<HistogramSummary, Histogram> {
+function histogramMerger(given: readonly number[]): Merger<HistogramSummary, Histogram> {
   const edges = Object.freeze(Array.from(given));
   return {
-    ...histogramSummarizer(edges),
+    ...mergeableHistogram(edges.length - 1),
     kind: histogramKind,
     signature: `a histogram with the ${edges.length} edges [${edges.join(', ')}]`,
     snapshot: (summary, layout, stamp) => stamped(snapshotHistogram(summary, edges, layout), stamp),
@@ -16,10 +15,12 @@ export function histogramStatistic(given: ArrayLike<number>): Statistic<Histogra
   };
 }
 
+export function histogramStatistic(edges: readonly number[]): Statistic<HistogramSummary, Histogram> {
+  return { ...histogramMerger(edges), ...histogramSummarizer(edges) };
+}
+
 export const histogramKind: SnapshotKind<Histogram> = {
   name: 'histogram',
-  statisticOf: ({ edges }) => histogramStatistic(edges),
+  mergerOf: ({ edges }) => histogramMerger(edges),
   shapeOf: ({ counts }) => shapeOfFigure(counts),
-  pack: packHistogram,
-  unpack: unpackHistogram,
 };

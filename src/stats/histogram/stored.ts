@@ -1,19 +1,19 @@
 import { describe, formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedWeights, type Layout, type StoredFields } from '../core/index.js';
+import { storedField, storedWeights, type Layout, type StoredFields, type StoredForm } from '../core/index.js';
 import { flatFigure } from '../moments/index.js';
 import { someEdges } from './options.js';
 import { joinRows, snapshotHistogram } from './snapshot.js';
 import { TALLY_ROWS } from './summarizer.js';
 import type { Histogram } from './types.js';
 
-export function packHistogram(histogram: Histogram): StoredFields {
+function packHistogram(histogram: Histogram): StoredFields {
   const fields: Record<string, Float64Array> = { edges: Float64Array.from(histogram.edges) };
   for (const name of ['bins', ...TALLY_ROWS] as const) fields[name] = flatFigure(histogram[name]);
   return fields;
 }
 
-export function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number): Histogram {
+function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number): Histogram {
   const features = sizeOf(layout.shape);
   const edges = Object.freeze(Array.from(storedField(fields, 'edges')));
   if (!someEdges.inRange!(edges as never)) {
@@ -23,3 +23,5 @@ export function unpackHistogram(fields: StoredFields, layout: Layout, skipped: n
   const bins = storedWeights(fields, 'bins', features * (edges.length - 1));
   return snapshotHistogram(joinRows([...rows, bins], skipped), edges, layout);
 }
+
+export const storedHistogram: StoredForm<Histogram> = { pack: packHistogram, unpack: unpackHistogram };

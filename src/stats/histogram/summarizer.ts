@@ -1,6 +1,6 @@
 import { rangeError } from '../../checks/index.js';
 import { forEachTile, type Batch } from '../../tensor/index.js';
-import type { Summarizer, Summary } from '../core/index.js';
+import type { Mergeable, Summarizer, Summary } from '../core/index.js';
 
 /** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */
 export const TALLY_ROWS = ['counts', 'below', 'above', 'nan'] as const;
@@ -15,12 +15,23 @@ export interface HistogramSummary extends Summary {
   readonly table: Float64Array;
 }
 
+export const mergeableHistogram = (bins: number): Mergeable<HistogramSummary> => ({
+  empty: (features) => ({ skipped: 0, features, table: new Float64Array((BINS + bins) * features) }),
+
+  merge(older, newer) {
+    const table = older.table.slice();
+    for (let index = 0; index < table.length; index++) table[index] += newer.table[index];
+    return { skipped: older.skipped + newer.skipped, features: older.features, table };
+  },
+});
+
 /** 128 MiB, which every snapshot copies. */
 const MOST_BINS = 2 ** 24;
 
 export function histogramSummarizer(edgeList: readonly number[]): Summarizer<HistogramSummary> {
   const edges = Float64Array.from(edgeList);
   const bins = edges.length - 1;
+  const mergeable = mergeableHistogram(bins);
 
   function empty(features: number): HistogramSummary {
     if (features * bins > MOST_BINS) {
@@ -29,7 +40,7 @@ export function histogramSummarizer(edgeList: readonly number[]): Summarizer<His
           'use fewer edges, or keep fewer axes with featureAxis',
       );
     }
-    return { skipped: 0, features, table: new Float64Array((BINS + bins) * features) };
+    return mergeable.empty(features);
   }
 
   function count({ features, table }: HistogramSummary, feature: number, value: number, weight: number): void {
@@ -60,14 +71,9 @@ export function histogramSummarizer(edgeList: readonly number[]): Summarizer<His
   }
 
   return {
+    ...mergeable,
     empty,
     of: (batch) => add(empty(batch.features), batch),
-
-    merge(older, newer) {
-      const table = older.table.slice();
-      for (let index = 0; index < table.length; index++) table[index] += newer.table[index];
-      return { skipped: older.skipped + newer.skipped, features: older.features, table };
-    },
 
     scale({ skipped, features, table: before }, factors) {
       const table = before.slice();

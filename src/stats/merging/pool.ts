@@ -3,9 +3,9 @@ import {
   checkSameFeatures,
   restore,
   type Layout,
+  type Merger,
   type SnapshotBase,
   type Stamp,
-  type Statistic,
   type Summary,
 } from '../core/index.js';
 import { kindOf } from '../kinds.js';
@@ -16,19 +16,19 @@ export class Pool {
   readonly tree: MergeTree<Summary>;
   /** The slot where snapshots with no origin pile up. */
   readonly sharedSlot: number;
-  private readonly statistic: Statistic<Summary, SnapshotBase>;
+  private readonly merger: Merger<Summary, SnapshotBase>;
   private layout!: Layout;
   private hasData = false;
 
   constructor(first: SnapshotBase) {
-    this.statistic = kindOf(first).statisticOf(first);
-    this.tree = new MergeTree((older, newer) => this.statistic.merge(older, newer));
+    this.merger = kindOf(first).mergerOf(first);
+    this.tree = new MergeTree((older, newer) => this.merger.merge(older, newer));
     this.sharedSlot = this.tree.addSlot();
   }
 
   /** The summary of a snapshot that fits the others; `undefined` if it has seen nothing. */
   admit(snapshot: SnapshotBase): Summary | undefined {
-    const { layout, summary } = restore(this.statistic, snapshot);
+    const { layout, summary } = restore(this.merger, snapshot);
     if (!this.hasData) this.layout = layout;
     else if (summary !== undefined) checkSameFeatures(this.layout, layout);
     this.hasData ||= summary !== undefined;
@@ -36,7 +36,7 @@ export class Pool {
   }
 
   snapshot(stamp: Stamp | undefined): SnapshotBase {
-    const { statistic, layout } = this;
-    return statistic.snapshot(this.tree.total ?? statistic.empty(sizeOf(layout.shape)), layout, stamp);
+    const { merger, layout } = this;
+    return merger.snapshot(this.tree.total ?? merger.empty(sizeOf(layout.shape)), layout, stamp);
   }
 }

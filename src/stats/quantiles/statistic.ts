@@ -1,14 +1,13 @@
-import type { SnapshotKind, Statistic } from '../core/index.js';
+import type { Merger, SnapshotKind, Statistic } from '../core/index.js';
 import { shapeOfFigure } from '../moments/index.js';
 import { restoreSketch, snapshotSketch } from './snapshot.js';
-import { packQuantiles, unpackQuantiles } from './stored.js';
-import { sketchSummarizer, type Accuracy, type Sketch } from './summarizer.js';
+import { mergeableSketch, sketchSummarizer, type Accuracy, type Sketch } from './summarizer.js';
 import type { Quantiles } from './types.js';
 
-export function quantileStatistic({ relativeError, maxBins }: Accuracy, decays = false): Statistic<Sketch, Quantiles> {
+function quantileMerger({ relativeError, maxBins }: Accuracy): Merger<Sketch, Quantiles> {
   const accuracy = { relativeError, maxBins };
   return {
-    ...sketchSummarizer(accuracy, decays),
+    ...mergeableSketch(accuracy),
     kind: quantilesKind,
     signature: `quantiles with relativeError ${relativeError} and maxBins ${maxBins}`,
     snapshot: (sketch, layout, stamp) => snapshotSketch(sketch, accuracy, layout, stamp),
@@ -16,10 +15,12 @@ export function quantileStatistic({ relativeError, maxBins }: Accuracy, decays =
   };
 }
 
+export function quantileStatistic(accuracy: Accuracy, decays = false): Statistic<Sketch, Quantiles> {
+  return { ...quantileMerger(accuracy), ...sketchSummarizer(accuracy, decays) };
+}
+
 export const quantilesKind: SnapshotKind<Quantiles> = {
   name: 'quantiles',
-  statisticOf: (snapshot) => quantileStatistic(snapshot),
+  mergerOf: quantileMerger,
   shapeOf: ({ counts }) => shapeOfFigure(counts),
-  pack: packQuantiles,
-  unpack: unpackQuantiles,
 };

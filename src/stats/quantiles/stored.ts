@@ -1,13 +1,13 @@
 import { formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedWeights, type Layout, type StoredFields } from '../core/index.js';
+import { storedField, storedWeights, type Layout, type StoredFields, type StoredForm } from '../core/index.js';
 import { flatFigure } from '../moments/index.js';
 import { sketchRules } from './options.js';
 import { binsOf, snapshotSketch } from './snapshot.js';
 import type { Sketch } from './summarizer.js';
 import type { Quantiles } from './types.js';
 
-export function packQuantiles(snapshot: Quantiles): StoredFields {
+function packQuantiles(snapshot: Quantiles): StoredFields {
   const { sizes, keys, weights } = binsOf(snapshot);
   return {
     relativeError: Float64Array.of(snapshot.relativeError),
@@ -26,7 +26,7 @@ function check(holds: boolean, name: string, expected: string, got: unknown): vo
   if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${String(got)}`);
 }
 
-export function unpackQuantiles(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
+function unpackQuantiles(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
   const features = sizeOf(layout.shape);
   const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
     const [value] = storedField(fields, name, 1);
@@ -70,3 +70,5 @@ function checkBins({ weighted, counts, min, max, bins: { sizes, keys, weights } 
     check(!(excess > 1e-6 * count + 1e-300), 'counts', `the sum of "binWeights", ${total}`, count);
   });
 }
+
+export const storedQuantiles: StoredForm<Quantiles> = { pack: packQuantiles, unpack: unpackQuantiles };

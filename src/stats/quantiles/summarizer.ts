@@ -1,5 +1,5 @@
 import { forEachTile, type Batch } from '../../tensor/index.js';
-import type { Summarizer, Summary } from '../core/index.js';
+import type { Mergeable, Summarizer, Summary } from '../core/index.js';
 import { createBins, mergeBins, scaleBins } from './bins.js';
 import { binWidth, keyOf } from './keys.js';
 import type { Bins, Recent, SketchOptions } from './types.js';
@@ -50,20 +50,33 @@ function sortedBins(weightsByKey: readonly Map<number, number>[]): Bins {
   return bins;
 }
 
+const empty = (features: number): Sketch => ({
+  skipped: 0,
+  weighted: false,
+  counts: new Float64Array(features),
+  min: new Float64Array(features).fill(Infinity),
+  max: new Float64Array(features).fill(-Infinity),
+  bins: createBins(features, 0),
+  recent: null,
+});
+
+export const mergeableSketch = (accuracy: Accuracy): Mergeable<Sketch> => ({
+  empty,
+  merge: (older, newer) => ({
+    skipped: older.skipped + newer.skipped,
+    weighted: older.weighted || newer.weighted,
+    counts: older.counts.map((count, feature) => count + newer.counts[feature]),
+    min: older.min.map((min, feature) => Math.min(min, newer.min[feature])),
+    max: older.max.map((max, feature) => Math.max(max, newer.max[feature])),
+    bins: mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), accuracy.maxBins),
+    recent: null,
+  }),
+});
+
 /** With `decays`, every sample counts as weighted, even before the first step of decay. */
 export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarizer<Sketch> {
   const { maxBins } = accuracy;
   const width = binWidth(accuracy.relativeError);
-
-  const empty = (features: number): Sketch => ({
-    skipped: 0,
-    weighted: false,
-    counts: new Float64Array(features),
-    min: new Float64Array(features).fill(Infinity),
-    max: new Float64Array(features).fill(-Infinity),
-    bins: createBins(features, 0),
-    recent: null,
-  });
 
   function of(batch: Batch): Sketch {
     const { features } = batch;
@@ -91,18 +104,8 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
   }
 
   return {
-    empty,
+    ...mergeableSketch(accuracy),
     of,
-
-    merge: (older, newer) => ({
-      skipped: older.skipped + newer.skipped,
-      weighted: older.weighted || newer.weighted,
-      counts: older.counts.map((count, feature) => count + newer.counts[feature]),
-      min: older.min.map((min, feature) => Math.min(min, newer.min[feature])),
-      max: older.max.map((max, feature) => Math.max(max, newer.max[feature])),
-      bins: mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), maxBins),
-      recent: null,
-    }),
 
     scale: (sketch, factors) => ({
       ...sketch,

@@ -1,8 +1,12 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
 import { describe, formatError, isObject } from '../../checks/index.js';
 import { shapeText } from '../../tensor/index.js';
-import { createLayout, type Run, type SnapshotBase, type StoredFields } from '../core/index.js';
+import { createLayout, type Run, type SnapshotBase, type StoredFields, type StoredForm } from '../core/index.js';
+import { storedCovariance } from '../covariance/index.js';
+import { storedHistogram } from '../histogram/index.js';
 import { findKind, kindNames, kindOf, type Snapshot } from '../kinds.js';
+import { storedMoments } from '../moments/index.js';
+import { storedQuantiles } from '../quantiles/index.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
 export interface StoredHeader {
@@ -20,18 +24,26 @@ export interface StoredSnapshot {
   readonly fields: StoredFields;
 }
 
+// Apart from the kinds, so that an app that merges but does not store bundles none of this.
+const forms: { readonly [Kind in Snapshot as Kind['kind']]: StoredForm<Kind> } = {
+  moments: storedMoments,
+  quantiles: storedQuantiles,
+  histogram: storedHistogram,
+  covariance: storedCovariance,
+};
+const formOf = (kind: string): StoredForm<SnapshotBase> => forms[kind as Snapshot['kind']];
+
 export function toStored(snapshot: SnapshotBase): StoredSnapshot {
   const kind = kindOf(snapshot);
   const { featureAxis, skipped } = snapshot;
   const header = { kind: kind.name, shape: kind.shapeOf(snapshot), featureAxis, skipped, ...stampIn(snapshot) };
-  return { header, fields: kind.pack(snapshot) };
+  return { header, fields: formOf(kind.name).pack(snapshot) };
 }
 
 /** The reverse of `toStored`, for data from outside: any fault is a `FormatError`. The snapshot keeps the fields. */
 export function fromStored({ header, fields }: { readonly header: unknown; readonly fields: StoredFields }): Snapshot {
   checkHeader(header);
-  const kind = findKind(header.kind)!;
-  const snapshot = kind.unpack(fields, createLayout(header.shape, header.featureAxis), header.skipped);
+  const snapshot = formOf(header.kind).unpack(fields, createLayout(header.shape, header.featureAxis), header.skipped);
   return Object.assign(snapshot, stampIn(header)) as Snapshot;
 }
 
