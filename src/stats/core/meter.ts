@@ -33,6 +33,11 @@ export class Meter<Output, Measure extends Channel<Output>> {
   single: Measure | undefined;
   byKey: Map<string, Measure> | undefined;
   readonly resetKey: ResetKey | undefined;
+  /** Whether there is no callback to run, so that an input goes straight to its channel. */
+  private readonly isBare: boolean;
+  /** The keys of the latest record and their channels, which saves looking them up. */
+  private readonly recentKeys: string[] = [];
+  private readonly recentChannels: Measure[] = [];
   /** How the user can pick fields, for messages. */
   advice = 'pick what to measure with select, as in select: (entry) => entry.metrics';
 
@@ -42,6 +47,7 @@ export class Meter<Output, Measure extends Channel<Output>> {
     private readonly checkFirstRecord?: (record: Record<string, unknown>) => void,
   ) {
     this.resetKey = ResetKey.for(settings.resetOn);
+    this.isBare = !(this.resetKey || settings.select || settings.weight || settings.mask);
   }
 
   reset(): void {
@@ -52,6 +58,7 @@ export class Meter<Output, Measure extends Channel<Output>> {
   /** Runs the user's callbacks on an input and measures it. `undefined` if there was nothing to measure. */
   add(input: unknown): Mirrored<Output> | undefined {
     if (input === null || input === undefined) return undefined;
+    if (this.isBare) return this.addValue(input, undefined, undefined);
     const { select, weight, mask } = this.settings;
     if (this.resetKey?.changes(input)) this.reset();
     const value = select === undefined ? input : select(input);
@@ -76,17 +83,23 @@ export class Meter<Output, Measure extends Channel<Output>> {
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
     const outputs: Record<string, Output> = {};
+    const { recentKeys, recentChannels } = this;
+    let place = 0;
     this.forEachField(record, (field, key) => {
-      const channel = this.channelFor(key);
+      const isRecent = place < recentKeys.length && recentKeys[place] === key;
+      const channel = isRecent ? recentChannels[place] : this.channelFor(key);
       setField(outputs, key, channel.add(field, weightsOf(weight, key), weightsOf(mask, key)));
-      this.keep(key, channel);
+      if (!isRecent) this.keep((recentKeys[place] = key), (recentChannels[place] = channel));
+      place += 1;
     });
     return outputs;
   }
 
   /** Visits the fields that are present. An error of ours names its key. */
   forEachField(record: Record<string, unknown>, visit: (field: unknown, key: string) => void): void {
-    for (const key of Object.keys(record)) {
+    // V8 reads the fields of a `for…in` by position, and drops this very form of the check for own keys.
+    for (const key in record) {
+      if (!Object.prototype.hasOwnProperty.call(record, key)) continue;
       const field = record[key];
       if (field === null || field === undefined) continue;
       try {
