@@ -1,5 +1,6 @@
 import { anything, checkOptions, within } from '../checks/index.js';
 import type { SnapshotBase } from '../stats/index.js';
+import { givenOut } from './given-out.js';
 import type { ScalerOptions } from './options.js';
 import { frozenPlans, type Fit } from './plan.js';
 import { Rescaler } from './rescaler.js';
@@ -27,7 +28,8 @@ export function createScaler(
     return (input, extras) =>
       within(`${call}.${name}`, () => {
         if (extras !== undefined) checkOptions(extras, { mask: anything, out: anything });
-        return rescaler.apply(plans, input, extras?.mask ?? undefined, extras?.out);
+        const out = extras?.out === undefined ? undefined : givenOut(extras.out, input, rescaler.outputs);
+        return rescaler.apply(plans, input, extras?.mask ?? undefined, out);
       });
   }
   return { transform: method('transform'), revert: method('revert') };

@@ -1,21 +1,15 @@
-import { describe, shapeError, typeError, within } from '../checks/index.js';
-import {
-  fitsFloat32,
-  isTensor,
-  isTypedArray,
-  locateElements,
-  rowMajorView,
-  sameList,
-  shapeText,
-  sizeOf,
-  type View,
-} from '../tensor/index.js';
+import { fitsFloat32, rowMajorView, sameList, sizeOf, type View } from '../tensor/index.js';
 import type { ScalerOptions } from './options.js';
 
 export type FloatView = View<Float32Array | Float64Array>;
 
+/** Where results go. */
+export interface Destination {
+  for(key: string | undefined, values: View): FloatView;
+}
+
 /** Makes the arrays that results go to: new ones, or with `reuseOutput` one for each key. */
-export class Outputs {
+export class Outputs implements Destination {
   private readonly reused = new Map<string | undefined, Float32Array | Float64Array>();
 
   constructor(private readonly options: ScalerOptions) {}
@@ -31,23 +25,6 @@ export class Outputs {
     if (!(buffer instanceof Kind) || buffer.length < size) this.reused.set(key, (buffer = new Kind(size)));
     return rowMajorView(buffer.length === size ? buffer : buffer.subarray(0, size), shape);
   }
-}
-
-/** The user's own tensor to write to. A flat typed array of the right size stands for any shape. */
-export function readOut(out: unknown, shape: readonly number[]): FloatView {
-  // Nested arrays would be copied, and a TF.js tensor must not change.
-  const isWritable =
-    isTensor(out) && !Array.isArray(out) && !('dataSync' in out) && !('type' in out && out.type === 'float16');
-  const view = isWritable ? within('out', () => locateElements(out)) : undefined;
-  const type = isTypedArray(view?.data) ? (view.data as Float64Array)[Symbol.toStringTag] : '';
-  if (view === undefined || !['Float32Array', 'Float64Array'].includes(type)) {
-    throw typeError(
-      `expected out to be a Float32Array, a Float64Array or an ndarray on one, got ${describe(view?.data ?? out)}`,
-    );
-  }
-  if (isTypedArray(out) && out.length === sizeOf(shape)) return rowMajorView(out as Float64Array, shape);
-  if (sameList(view.shape, shape)) return view as FloatView;
-  throw shapeError(`expected out to have the input's shape ${shapeText(shape)}, got ${shapeText(view.shape)}`);
 }
 
 /** Whether writing to `out` could change an element of `view` before it is read. */

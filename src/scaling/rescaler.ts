@@ -1,4 +1,4 @@
-import { describe, getField, isObject, keyPlace, locate, setField, shapeError, typeError } from '../checks/index.js';
+import { describe, getField, keyPlace, locate, setField, shapeError, typeError } from '../checks/index.js';
 import { rescale } from '../kernels/index.js';
 import { checkKeysMatch, weightsOf } from '../stats/index.js';
 import {
@@ -15,7 +15,7 @@ import {
   type View,
 } from '../tensor/index.js';
 import type { ScalerOptions } from './options.js';
-import { mayClobber, Outputs, readOut } from './outputs.js';
+import { mayClobber, Outputs, type Destination } from './outputs.js';
 import type { Plan, Plans } from './plan.js';
 
 /** The field of a record that is to be scaled, which must be there. */
@@ -29,7 +29,7 @@ export function requireField(record: Record<string, unknown>, key: string): unkn
 
 /** Applies plans, in one direction, to numbers, tensors and records. */
 export class Rescaler {
-  private readonly outputs: Outputs;
+  readonly outputs: Outputs;
 
   constructor(
     private readonly options: ScalerOptions,
@@ -38,7 +38,7 @@ export class Rescaler {
     this.outputs = new Outputs(options);
   }
 
-  apply(plans: Plans, input: unknown, mask?: unknown, out?: unknown): unknown {
+  apply(plans: Plans, input: unknown, mask?: unknown, out: Destination = this.outputs): unknown {
     const single = plans.get(undefined);
     if (single !== undefined) {
       if (!isRecord(input)) return this.prepare(undefined, single, input, mask, out)();
@@ -49,17 +49,12 @@ export class Rescaler {
     if (!isRecord(input)) {
       throw typeError(`expected a record with the keys ${[...plans.keys()].join(', ')}, got ${describe(input)}`);
     }
-    if (out !== undefined && !isRecord(out))
-      throw typeError(`expected out to be a record, as the input is, got ${describe(out)}`);
-
     checkKeysMatch('mask', mask, input);
-    checkKeysMatch('out', out, input);
 
     // Every field is checked before any is written, as `out` may be the input.
     const writers = Array.from(plans as ReadonlyMap<string, Plan>, ([key, plan]) => {
       try {
-        const ownOut = isObject(out) ? getField(out, key) : undefined;
-        return { key, write: this.prepare(key, plan, requireField(input, key), weightsOf(mask, key), ownOut) };
+        return { key, write: this.prepare(key, plan, requireField(input, key), weightsOf(mask, key), out) };
       } catch (error) {
         throw locate(error, keyPlace(key));
       }
@@ -75,11 +70,11 @@ export class Rescaler {
     plan: Plan,
     value: unknown,
     givenMask: unknown,
-    givenOut: unknown,
+    destination: Destination,
   ): () => unknown {
     const values = readTensor(value);
     const { shape } = values;
-    const out = givenOut === undefined ? this.outputs.for(key, values) : readOut(givenOut, shape);
+    const out = destination.for(key, values);
     if (isShapelessEmpty(shape)) return () => viewToNdarray(out);
 
     const featureAxes = matchFeatures(shape, this.featureAxisFor(key, plan), plan.shape);

@@ -1,0 +1,44 @@
+import { describe, getField, shapeError, typeError, within } from '../checks/index.js';
+import { checkKeysMatch } from '../stats/index.js';
+import {
+  isRecord,
+  isTensor,
+  isTypedArray,
+  locateElements,
+  rowMajorView,
+  sameList,
+  shapeText,
+  sizeOf,
+} from '../tensor/index.js';
+import type { Destination, FloatView } from './outputs.js';
+
+/** The `out` of `transform` and `revert`. A field that it has no tensor for goes to `otherwise`. */
+export function givenOut(out: unknown, input: unknown, otherwise: Destination): Destination {
+  if (isRecord(input)) {
+    if (!isRecord(out)) throw typeError(`expected out to be a record, as the input is, got ${describe(out)}`);
+    checkKeysMatch('out', out, input);
+  }
+  return {
+    for(key, values) {
+      const own = key === undefined ? out : getField(out as Record<string, unknown>, key);
+      return own === undefined ? otherwise.for(key, values) : readOut(own, values.shape);
+    },
+  };
+}
+
+/** The user's own tensor to write to. A flat typed array of the right size stands for any shape. */
+function readOut(out: unknown, shape: readonly number[]): FloatView {
+  // Nested arrays would be copied, and a TF.js tensor must not change.
+  const isWritable =
+    isTensor(out) && !Array.isArray(out) && !('dataSync' in out) && !('type' in out && out.type === 'float16');
+  const view = isWritable ? within('out', () => locateElements(out)) : undefined;
+  const type = isTypedArray(view?.data) ? (view.data as Float64Array)[Symbol.toStringTag] : '';
+  if (view === undefined || !['Float32Array', 'Float64Array'].includes(type)) {
+    throw typeError(
+      `expected out to be a Float32Array, a Float64Array or an ndarray on one, got ${describe(view?.data ?? out)}`,
+    );
+  }
+  if (isTypedArray(out) && out.length === sizeOf(shape)) return rowMajorView(out as Float64Array, shape);
+  if (sameList(view.shape, shape)) return view as FloatView;
+  throw shapeError(`expected out to have the input's shape ${shapeText(shape)}, got ${shapeText(view.shape)}`);
+}
