@@ -32,15 +32,20 @@ export class Classifier {
   });
 
   /** Takes one step of gradient descent, and gives the batch's loss. */
-  train({ xs, ys }: Examples): number {
-    return tf.tidy(() => {
-      const loss = (): tf.Scalar => tf.losses.softmaxCrossEntropy(toTensor(ys), this.predict(xs));
-      return this.optimizer.minimize(loss, true)!.dataSync()[0];
-    });
+  train(batch: Examples): number {
+    return tf.tidy(() => this.optimizer.minimize(() => this.crossEntropy(batch), true)!.dataSync()[0]);
+  }
+
+  loss(examples: Examples): number {
+    return tf.tidy(() => this.crossEntropy(examples).dataSync()[0]);
   }
 
   accuracy({ xs, ys }: Examples): number {
     return tf.tidy(() => this.predict(xs).argMax(1).equal(toTensor(ys).argMax(1)).mean().dataSync()[0]);
+  }
+
+  private crossEntropy({ xs, ys }: Examples): tf.Scalar {
+    return tf.losses.softmaxCrossEntropy(toTensor(ys), this.predict(xs));
   }
 
   private predict(xs: Matrix): tf.Tensor {

@@ -42,7 +42,11 @@ const anElement: Rule = {
  * addEventListener('pagehide', () => dashboard.unsubscribe());
  * ```
  */
-export function mountDashboard(element: Element, streams: DashboardStreams, options?: DashboardOptions): Subscription {
+export function mountDashboard<Name extends string>(
+  element: Element,
+  streams: DashboardStreams<Name>,
+  options?: DashboardOptions,
+): Subscription {
   within('mountDashboard', () => {
     checkValue('element', element, anElement);
     checkStreams(streams);

@@ -13,8 +13,8 @@ export type DashboardValue = number | boolean | object | null | undefined;
  * The streams of a dashboard, by name. An observable of such records adds streams as it emits them; a name that comes
  * again takes over from the earlier stream, as a resumed run does.
  */
-export type DashboardStreams =
-  | Readonly<Record<string, Observable<DashboardValue>>>
+export type DashboardStreams<Name extends string = string> =
+  | { readonly [Key in Name]: Observable<DashboardValue> }
   | Observable<Readonly<Record<string, Observable<DashboardValue>>>>;
 
 type Named = Record<string, Observable<DashboardValue>>;

@@ -51,8 +51,8 @@ const rules: Rules<ServeDashboardOptions> = {
  * await dashboard.close();
  * ```
  */
-export async function serveDashboard(
-  streams: DashboardStreams,
+export async function serveDashboard<Name extends string>(
+  streams: DashboardStreams<Name>,
   options?: ServeDashboardOptions,
 ): Promise<DashboardServer> {
   within('serveDashboard', () => {

@@ -1,0 +1,17 @@
+import { Subject, type Observable, type Observer } from 'rxjs';
+import { serveDashboard } from 'rxjs-metrics/node';
+
+/** A dashboard to which streams are added as the demo comes to them: `source$.pipe(tap(dashboard.add('name')))`. */
+export async function openDashboard(): Promise<{ url: string; add<T extends object>(name: string): Observer<T> }> {
+  const added$ = new Subject<Record<string, Observable<object>>>();
+  const { url } = await serveDashboard(added$, { title: 'Palmer penguins' });
+  console.log(`Watch it at ${url}\n`);
+  return {
+    url,
+    add<T extends object>(name: string) {
+      const stream$ = new Subject<T>();
+      added$.next({ [name]: stream$ });
+      return stream$;
+    },
+  };
+}

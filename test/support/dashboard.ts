@@ -1,0 +1,96 @@
+import { readFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { once } from 'node:events';
+import { buildSync } from 'esbuild';
+import type { Locator, Page } from 'playwright-core';
+import type * as rxjs from 'rxjs';
+import type * as metrics from 'rxjs-metrics';
+import type { mountDashboard } from 'rxjs-metrics/dashboard';
+import * as assert from 'uvu/assert';
+
+declare global {
+  /** RxJS, the root entry point and `mountDashboard`, in a page that `openLibrary` made. */
+  const lib: typeof rxjs & typeof metrics & { mountDashboard: typeof mountDashboard };
+}
+
+export const STRICT_POLICY = "default-src 'none'; script-src 'self'";
+let script: Uint8Array | undefined;
+
+/** Opens an empty page that has `lib`, under a Content-Security-Policy that comes as a real header. */
+export async function openLibrary(page: Page, policy = STRICT_POLICY) {
+  const contents = ['rxjs', 'rxjs-metrics', 'rxjs-metrics/dashboard']
+    .map((name) => `export * from '${name}';`)
+    .join('');
+  const options = { bundle: true, write: false, globalName: 'lib', tsconfig: 'test/tsconfig.json' } as const;
+  script ??= buildSync({ ...options, stdin: { contents, resolveDir: 'test' } }).outputFiles[0].contents;
+  const server = createServer(({ url }, response) => {
+    const [type, body] =
+      url === '/lib.js' ? ['javascript', script] : ['html', '<!doctype html><script src="lib.js"></script><body>'];
+    response
+      .writeHead(200, { 'Content-Type': `text/${type}; charset=utf-8`, 'Content-Security-Policy': policy })
+      .end(body);
+  });
+  await once(server.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await page.goto(`http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  } finally {
+    server.close().closeAllConnections();
+  }
+}
+
+/** Waits until `read` gives `expected`, and fails with the difference if it never does. */
+export async function eventually<T>(read: () => T | Promise<T>, expected: T) {
+  const deadline = Date.now() + 30_000;
+  for (;;) {
+    const actual = await read();
+    try {
+      return assert.equal(actual, expected);
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+    await new Promise((resolve) => setTimeout(resolve, 25));
+  }
+}
+
+export const card = (page: Page, name: string) => page.getByRole('region', { name, exact: true });
+
+/** The text of each cell of a card's table. */
+export const rowsOf = (card: Locator) =>
+  card.locator('tbody tr').evaluateAll((rows) => rows.map((row) => [...row.children].map((cell) => cell.textContent)));
+
+/** What a screen reader is told of a card's plot. */
+export const summaryOf = (card: Locator) => card.getByRole('img').getAttribute('aria-label');
+
+export const statesOf = (page: Page) =>
+  page
+    .getByRole('listitem')
+    .evaluateAll((items) => items.map((item) => (item as HTMLElement).innerText.split(/\n+/).join(' | ')));
+
+/** The lines of the CSV file that a card's button downloads. */
+export async function csvOf(card: Locator) {
+  const [download] = await Promise.all([card.page().waitForEvent('download'), card.getByLabel('Download CSV').click()]);
+  return readFileSync(await download.path(), 'utf8')
+    .trim()
+    .split('\r\n');
+}
+
+/** The box around a plot's coloured pixels, in shares of the plot from its top left. Axes and grid are grey. */
+export async function inkOf(card: Locator) {
+  await card.locator('canvas').waitFor();
+  return card.evaluate((element) => {
+    const canvas = element.querySelector('canvas')!;
+    const [outer, plot] = [canvas, element.querySelector('.u-over')!].map((part) => part.getBoundingClientRect());
+    const { data } = canvas.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height);
+    const ink = { left: 9, right: -9, top: 9, bottom: -9, topAt: NaN };
+    for (let pixel = 0; pixel < data.length / 4; pixel++) {
+      const [red, , blue, alpha] = data.subarray(4 * pixel, 4 * pixel + 4);
+      if (alpha < 20 || Math.abs(red - blue) < 80) continue;
+      const x = (outer.left + (pixel % canvas.width) - plot.left) / plot.width;
+      const y = (outer.top + Math.floor(pixel / canvas.width) - plot.top) / plot.height;
+      if (y < ink.top) [ink.top, ink.topAt] = [y, x];
+      [ink.left, ink.right, ink.bottom] = [Math.min(ink.left, x), Math.max(ink.right, x), Math.max(ink.bottom, y)];
+    }
+    return ink;
+  });
+}
