@@ -1,30 +1,38 @@
-export { fromLoop } from '../operators/from-loop.js';
-export { throttleLatest } from '../operators/throttle-latest.js';
-export { checkShape } from '../operators/check-shape.js';
-export type { ExpectedShape, ShapeOptions, ShapePattern } from '../src/tensor-tools/index.js';
-export { earlyStopping, type StoppingOptions } from '../operators/early-stopping.js';
-export type { ScalarInput } from '../operators/map-numbers.js';
-export { readTensors, type ReadTensorsOptions } from '../operators/read-tensors.js';
-export type { StoppingRule, StoppingState, TensorsRead } from '../src/training/index.js';
-export { evaluateBatches } from '../operators/evaluate-batches.js';
-export type { BatchResult, EvaluateOptions, Evaluation } from '../operators/evaluate-batches.js';
-export { destandardize } from '../operators/destandardize.js';
+// Statistics
 export { mergeStats, type MergeStatsOptions } from '../operators/merge-stats.js';
-export type { StatsSource } from '../operators/scale-by.js';
-export { scanMoments, type ScanMomentsOptions } from '../operators/scan-moments.js';
-export { scanStats } from '../operators/scan-stats.js';
-export { smoothedMean } from '../operators/smoothed-mean.js';
-export { standardize } from '../operators/standardize.js';
-export { standardizeOnline } from '../operators/standardize-online.js';
-export { windowedMean } from '../operators/windowed-mean.js';
-export type { StandardizeOnlineOptions, StandardizeOptions } from '../src/scaling/index.js';
-export type { CustomScanOptions, CustomStatistic, MeanOptions, ScanOptions } from '../src/stats/index.js';
-export { detectDrift, type DriftOptions } from '../operators/detect-drift.js';
-export { detectSpikes, type SpikeOptions } from '../operators/detect-spikes.js';
-export type { Drift, Spike } from '../src/training/index.js';
 export { scanCovariance, type ScanCovarianceOptions } from '../operators/scan-covariance.js';
 export { scanHistogram, type ScanHistogramOptions } from '../operators/scan-histogram.js';
+export { scanMoments, type ScanMomentsOptions } from '../operators/scan-moments.js';
 export { scanQuantiles, type ScanQuantilesOptions } from '../operators/scan-quantiles.js';
+export { scanStats } from '../operators/scan-stats.js';
+export { smoothedMean } from '../operators/smoothed-mean.js';
+export { windowedMean } from '../operators/windowed-mean.js';
+export type { CustomScanOptions, CustomStatistic, MeanOptions } from '../src/stats/index.js';
+
+// Scaling
+export { destandardize } from '../operators/destandardize.js';
+export { standardizeOnline } from '../operators/standardize-online.js';
+export { standardize } from '../operators/standardize.js';
+export type { StandardizeOnlineOptions, StandardizeOptions } from '../src/scaling/index.js';
+
+// Training loops
+export { checkShape } from '../operators/check-shape.js';
+export { detectDrift, type DriftOptions } from '../operators/detect-drift.js';
+export { detectSpikes, type SpikeOptions } from '../operators/detect-spikes.js';
+export { earlyStopping, type StoppingOptions } from '../operators/early-stopping.js';
+export {
+  evaluateBatches,
+  type BatchResult,
+  type EvaluateOptions,
+  type Evaluation,
+} from '../operators/evaluate-batches.js';
+export { fromLoop } from '../operators/from-loop.js';
+export { readTensors, type ReadTensorsOptions } from '../operators/read-tensors.js';
+export { throttleLatest } from '../operators/throttle-latest.js';
+export type { ExpectedShape, ShapeOptions } from '../src/tensor-tools/index.js';
+export type { Drift, Spike, StoppingState, TensorsRead } from '../src/training/index.js';
+
+// Threads
 export { fromPort } from '../operators/from-port.js';
 export type { Port } from '../operators/ports/protocol.js';
 export { postStats } from '../operators/post-stats.js';

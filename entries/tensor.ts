@@ -4,17 +4,12 @@ export {
   clampBounds,
   fill,
   formatShape,
+  mean,
   shapeSize,
+  std,
+  sum,
   totalSize,
+  variance,
+  varianceGradient,
 } from '../src/tensor-tools/index.js';
-export type { ExpectedShape, ShapeOptions, ShapePattern } from '../src/tensor-tools/index.js';
-export { mean, std, sum, variance, varianceGradient } from '../src/tensor-tools/index.js';
-export type { Reduced, ReducedAxis, ReduceOptions, VarianceOptions } from '../src/tensor-tools/index.js';
-export type {
-  Float64NdArray,
-  NestedArray,
-  NumberArray,
-  OnnxTensor,
-  StridedTensor,
-  TypedArray,
-} from '../src/tensor/index.js';
+export type { ExpectedShape, ReduceOptions, ShapeOptions, VarianceOptions } from '../src/tensor-tools/index.js';

@@ -1,11 +1,17 @@
-// Every kind of snapshot that can be merged and stored. A new kind joins the type and the list.
+// Every kind of snapshot that can be merged and stored. A new kind joins the types and the two lists.
 import type { NdArray } from 'ndarray';
 import { describe, typeError } from '../checks/index.js';
-import { isSnapshotLike, type OneOrByKey, type SnapshotBase, type SnapshotKind } from './core/index.js';
-import { covarianceKind, type Covariance } from './covariance/index.js';
-import { histogramKind, type Histogram } from './histogram/index.js';
-import { momentsKind, type Moments } from './moments/index.js';
-import { quantilesKind, type Quantiles } from './quantiles/index.js';
+import {
+  isSnapshotLike,
+  type OneOrByKey,
+  type SnapshotBase,
+  type SnapshotKind,
+  type StoredForm,
+} from './core/index.js';
+import { covarianceKind, storedCovariance, type Covariance } from './covariance/index.js';
+import { histogramKind, storedHistogram, type Histogram } from './histogram/index.js';
+import { momentsKind, storedMoments, type Moments } from './moments/index.js';
+import { quantilesKind, storedQuantiles, type Quantiles } from './quantiles/index.js';
 
 type AnyKind<V extends number | NdArray> = Moments<V> | Quantiles<V> | Histogram<V> | Covariance<V>;
 
@@ -16,6 +22,16 @@ export type Snapshot = Moments | Quantiles | Histogram | Covariance;
 export type Stats = OneOrByKey<Snapshot | AnyKind<number | NdArray>>;
 
 const kinds = [momentsKind, quantilesKind, histogramKind, covarianceKind] as readonly SnapshotKind<SnapshotBase>[];
+
+// Apart from `kinds`, so that an app that merges but does not store bundles none of this.
+const forms: { readonly [Kind in Snapshot as Kind['kind']]: StoredForm<Kind> } = {
+  moments: storedMoments,
+  quantiles: storedQuantiles,
+  histogram: storedHistogram,
+  covariance: storedCovariance,
+};
+
+export const formOf = (kind: string): StoredForm<SnapshotBase> => forms[kind as Snapshot['kind']];
 
 export const kindNames = (): string[] => kinds.map(({ name }) => name);
 

@@ -1,12 +1,8 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
 import { describe, formatError, isObject } from '../../checks/index.js';
 import { shapeText } from '../../tensor/index.js';
-import { createLayout, type Run, type SnapshotBase, type StoredFields, type StoredForm } from '../core/index.js';
-import { storedCovariance } from '../covariance/index.js';
-import { storedHistogram } from '../histogram/index.js';
-import { findKind, kindNames, kindOf, type Snapshot } from '../kinds.js';
-import { storedMoments } from '../moments/index.js';
-import { storedQuantiles } from '../quantiles/index.js';
+import { createLayout, type Run, type SnapshotBase, type StoredFields } from '../core/index.js';
+import { findKind, formOf, kindNames, kindOf, type Snapshot } from '../kinds.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
 export interface StoredHeader {
@@ -23,15 +19,6 @@ export interface StoredSnapshot {
   readonly header: StoredHeader;
   readonly fields: StoredFields;
 }
-
-// Apart from the kinds, so that an app that merges but does not store bundles none of this.
-const forms: { readonly [Kind in Snapshot as Kind['kind']]: StoredForm<Kind> } = {
-  moments: storedMoments,
-  quantiles: storedQuantiles,
-  histogram: storedHistogram,
-  covariance: storedCovariance,
-};
-const formOf = (kind: string): StoredForm<SnapshotBase> => forms[kind as Snapshot['kind']];
 
 export function toStored(snapshot: SnapshotBase): StoredSnapshot {
   const kind = kindOf(snapshot);
