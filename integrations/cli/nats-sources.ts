@@ -29,10 +29,13 @@ function parseAddress(argument: string): Address {
   const match = /^nats:\/\/(?:(.*)@)?([-.\w]+|\[[\da-f:.]+\])(?::(\d{1,5}))?\/([-\w]{1,200})\/?$/is.exec(argument);
   const [, secret, host, port = '4222', bucket] = match ?? [];
   if (!match || Number(port) >= 2 ** 16) {
-    throw new Error('expected an address of the form nats://HOST[:PORT]/BUCKET, where BUCKET has only letters, digits, - and _');
+    throw new Error(
+      'expected an address of the form nats://HOST[:PORT]/BUCKET, where BUCKET has only letters, digits, - and _',
+    );
   }
   const [, user, pass] = /^([^:]*):(.*)$/s.exec(secret ?? '') ?? [];
-  const login = user === undefined ? { token: secret && unescape(secret) } : { user: unescape(user), pass: unescape(pass) };
+  const login =
+    user === undefined ? { token: secret && unescape(secret) } : { user: unescape(user), pass: unescape(pass) };
   return { server: `${host}:${port}`, bucket, login };
 }
 

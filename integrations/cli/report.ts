@@ -4,7 +4,7 @@ import { eraseProgress } from './progress.js';
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
 
 // An address that was mistyped, or given to the wrong command, is quoted in an error as if it were a file.
-const CREDENTIALS = /\b([a-z]+:\/\/|nats:\/?).*@/gi;
+const CREDENTIALS = /\b([a-z]+:\/\/|nats:\/?)\S*@/gi;
 
 /** Text from a user's file as one line that a terminal shows and does not obey. */
 export function printable(text: string): string {

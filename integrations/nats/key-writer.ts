@@ -110,7 +110,9 @@ export class KeyWriter {
   /** The key becomes the origin, also where the run names its own past. */
   private underKey(snapshot: SnapshotBase): SnapshotBase {
     const run = this.lifted(snapshot.run);
-    const ancestors = run.ancestors.map((past) => (past.origin === snapshot.origin ? { ...past, origin: this.key } : past));
+    const ancestors = run.ancestors.map((past) =>
+      past.origin === snapshot.origin ? { ...past, origin: this.key } : past,
+    );
     return { ...snapshot, origin: this.key, run: { ...run, ancestors } };
   }
 }

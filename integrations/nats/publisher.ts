@@ -72,7 +72,9 @@ export class Publisher {
     while (this.isBehind || !this.ending) {
       if (this.isBehind && connection.isClosed()) {
         const cause = await connection.closed();
-        throw new Error(`the connection was closed with a snapshot still to store${cause ? ` (${cause.message})` : ''}`);
+        throw new Error(
+          `the connection was closed with a snapshot still to store${cause ? ` (${cause.message})` : ''}`,
+        );
       }
       if (this.ending === 'one try' && !this.isOnline) return;
       const wait = Math.max(retryAt, this.ending ? 0 : pacedUntil) - performance.now();

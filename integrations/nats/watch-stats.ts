@@ -1,4 +1,16 @@
-import { defer, EMPTY, endWith, filter, ignoreElements, Observable, repeat, retry, startWith, switchMap, timer } from 'rxjs';
+import {
+  defer,
+  EMPTY,
+  endWith,
+  filter,
+  ignoreElements,
+  Observable,
+  repeat,
+  retry,
+  startWith,
+  switchMap,
+  timer,
+} from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import { aFunction, checkOptions, keyPlace, within, type Rules } from '../../src/checks/index.js';
 import type { Stats } from '../../src/stats/index.js';
@@ -76,7 +88,11 @@ export function watchStats<S extends Stats = Stats>(
 }
 
 /** One watch of the client's. It completes when another must take its place. */
-async function watchOnce(bucket: Bucket, subscriber: Subscriber<Stats>, warn: (message: string) => void): Promise<void> {
+async function watchOnce(
+  bucket: Bucket,
+  subscriber: Subscriber<Stats>,
+  warn: (message: string) => void,
+): Promise<void> {
   const store = await bucket.open();
   const createdAt = async (): Promise<string> => (await store.status()).streamInfo.created;
   const created = await createdAt();

@@ -30,6 +30,7 @@ const subjects: Record<string, () => any> = {
   scanStats: () => metrics.scanStats({ of: first, merge: Math.max }, { window: 2 }),
   mergeStats: () => (source) => source.pipe(metrics.scanMoments(), metrics.mergeStats()),
   checkpoint: () => (source) => source.pipe(metrics.scanMoments(), checkpoint(scratchFolder()('stats.json'))),
+  postStats: () => (source) => source.pipe(metrics.scanMoments(), metrics.postStats({ postMessage() {} })),
   standardize: () => metrics.standardize(stats),
   'standardize, live': () => metrics.standardize(concat(of(stats), NEVER)),
   destandardize: () => metrics.destandardize(stats),
