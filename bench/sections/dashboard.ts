@@ -24,14 +24,18 @@ function memory(): { kept: number; resident: number } {
 async function timePage(url: string, charts: number): Promise<number[]> {
   const page = await browser!.newPage();
   await page.goto(url);
-  const when = async (condition: string): Promise<number> =>
-    (await page.waitForFunction(`(${condition}) && performance.now()`)).jsonValue() as Promise<number>;
-  const first = await when(`document.querySelector('canvas')`);
-  const all = await when(`document.querySelectorAll('section').length === ${charts}`);
-  const clicked: number = await page.evaluate(
-    `((now) => (document.querySelector('[type=checkbox]').click(), now))(performance.now())`,
-  );
-  const answered = await when(`document.querySelector('[role=img]').ariaLabel.endsWith('log scale')`);
+  async function when(selector: string, count = 1): Promise<number> {
+    const hasCome = (wanted: { selector: string; count: number }) =>
+      document.querySelectorAll(wanted.selector).length >= wanted.count && performance.now();
+    return (await page.waitForFunction(hasCome, { selector, count })).jsonValue() as Promise<number>;
+  }
+  const first = await when('canvas');
+  const all = await when('section', charts);
+  const clicked = await page.evaluate(() => {
+    document.querySelector<HTMLElement>('[type=checkbox]')!.click();
+    return performance.now();
+  });
+  const answered = await when('[aria-label$="log scale"]');
   await page.close();
   return [first, all, answered - clicked];
 }

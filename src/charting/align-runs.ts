@@ -1,7 +1,5 @@
-import { RunningMoments, sampleVariance, type Moments } from '../stats/index.js';
-import type { Points } from './buckets.js';
+import { between, type Points } from './buckets.js';
 import { interpolate } from './points.js';
-import { valuesOf } from './values-of.js';
 
 /** Several runs as one line. */
 export interface AlignedRuns {
@@ -21,17 +19,13 @@ export function alignRuns(runs: readonly Points[]): AlignedRuns {
   const stride = Math.ceil(steps.length / MOST_STEPS);
   const x = steps.filter((_, index) => index % stride === 0 || index === steps.length - 1);
 
-  const data = new Float64Array(runs.length * x.length);
-  runs.forEach((run, row) =>
-    x.forEach((step, column) => (data[row * x.length + column] = interpolate(run, step) ?? NaN)),
+  // Plain arrays, as making an ndarray is reported as a violation under the served page's Content-Security-Policy.
+  const columns = x.map((step) => runs.map((run) => interpolate(run, step) ?? NaN).filter(Number.isFinite));
+  const mean = columns.map((values) =>
+    values.length === 0 ? NaN : values.reduce((soFar, value, index) => between(soFar, value, 1 / (index + 1))),
   );
-  if (!data.some(Number.isFinite)) return { x, mean: x.map(() => NaN), std: x.map(() => NaN), count: x.map(() => 0) };
-  const table = { data, shape: [runs.length, x.length] };
-  const stats = new RunningMoments({ nonFinite: 'skip' }).add(table).build() as Moments;
-  return {
-    x,
-    mean: Array.from(valuesOf(stats.mean)),
-    std: Array.from(valuesOf(sampleVariance(stats)), Math.sqrt),
-    count: Array.from(valuesOf(stats.counts)),
-  };
+  const std = columns.map((values, index) =>
+    values.length < 2 ? NaN : Math.hypot(...values.map((value) => value - mean[index])) / Math.sqrt(values.length - 1),
+  );
+  return { x, mean, std, count: columns.map(({ length }) => length) };
 }

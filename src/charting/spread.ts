@@ -1,5 +1,5 @@
 import { stdOrOne } from '../scaling/index.js';
-import type { Moments } from '../stats/index.js';
+import { flatQuantiles, type Moments, type Quantiles } from '../stats/index.js';
 import { valuesOf } from './values-of.js';
 
 /** A centre in two bands: mean, ± std and range, or median, quartiles and the 5th to 95th percentile. */
@@ -58,4 +58,25 @@ export function momentSpreads(stats: Moments): Spreads {
   }
   const at = (feature: number): Spread => aroundMean(mean[feature], std[feature], min[feature], max[feature]);
   return { length: mean.length, at, flag, overall };
+}
+
+export function quantileSpreads(sketch: Quantiles): Spreads {
+  const [counts, min, max] = [sketch.counts, sketch.min, sketch.max].map(valuesOf);
+  const levels = flatQuantiles(sketch, [0.05, 0.25, 0.5, 0.75, 0.95]);
+  function toSpread(read: (level: Float64Array) => number): Spread {
+    const [low, innerLow, centre, innerHigh, high] = levels.map(read);
+    return { low, innerLow, centre, innerHigh, high, std: NaN };
+  }
+  function flag(feature: number): FeatureFlag | undefined {
+    if (counts[feature] === 0) return 'empty';
+    if (![min, max, ...levels].every((values) => Number.isFinite(values[feature]))) return 'non-finite';
+    return min[feature] === max[feature] ? 'constant' : undefined;
+  }
+  function overall(): ReturnType<Spreads['overall']> {
+    const flags = Array.from(counts, (_, feature) => flag(feature));
+    const finite = flags.flatMap((found, feature) => (found === 'empty' || found === 'non-finite' ? [] : feature));
+    const spread = toSpread((level) => finite.reduce((sum, feature) => sum + level[feature], 0) / finite.length);
+    return { ...spread, isPartial: flags.includes('non-finite') };
+  }
+  return { length: counts.length, at: (feature) => toSpread((level) => level[feature]), flag, overall };
 }

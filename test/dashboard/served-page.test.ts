@@ -29,18 +29,20 @@ test('a late page gets the run so far and then follows it, within its policy and
   page.on('console', (message) => complaints.push(message.text()));
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
   const loss = new Subject<number>();
-  const { url, close } = await serveDashboard({ loss }, { port: 0, title: '</title><i>' });
+  const { url, close } = await serveDashboard({ loss, other: of({ loss: 3 }) }, { port: 0, title: '</title><i>' });
   try {
     [4, NaN, -Infinity].forEach((value) => loss.next(value));
     await page.goto(url);
-    await eventually(() => statesOf(page), ['loss | live']);
+    await eventually(() => statesOf(page), ['loss | live', 'other | finished']);
     loss.next(2);
     await eventually(() => summaryOf(card(page, 'loss')), 'loss by step from 0 to 3, values from 2 to 4');
     assert.ok((await inkOf(card(page, 'loss'))).right > 0.99);
+    await page.getByLabel('Mean of runs').check();
+    await card(page, 'loss').getByText('2 runs').waitFor();
     assert.equal([await page.title(), complaints, [...origins]], ['</title><i>', [], [new URL(url).origin]]);
     await page.reload();
     const values = (await csvOf(card(page, 'loss'))).slice(1).map((line) => line.split(',').at(-1));
-    assert.equal(values, ['4', 'NaN', '-Infinity', '2']);
+    assert.equal(values, ['3', '4', 'NaN', '-Infinity', '2']);
   } finally {
     await close();
   }

@@ -1,6 +1,6 @@
 import { BUCKET_SIZE, History, snapshotPicture, type TimedSeries } from '../../../src/charting/index.js';
 import type { Snapshot } from '../../../src/stats/index.js';
-import type { SeriesUpdate, SnapshotUpdate, Source, StreamUpdate, Update } from './updates.js';
+import type { SeriesUpdate, Source, StreamUpdate, Update } from './updates.js';
 
 export const MOST_SERIES = 4096;
 const BUCKETS_IN_ALL = 131_072;
@@ -16,7 +16,7 @@ export interface RecordedSnapshot {
   readonly of: Source;
   latest: Snapshot;
   /** Made when a view first asks, as most snapshots are replaced before that. */
-  update?: SnapshotUpdate;
+  update?: Update;
 }
 
 /** The bounded history of all streams. It keeps no queue: each view asks for what has changed since it last looked. */
@@ -78,7 +78,12 @@ export class Recording {
   }
 }
 
-function toUpdate({ id, of, latest }: RecordedSnapshot): SnapshotUpdate {
+function toUpdate({ id, of, latest }: RecordedSnapshot): Update {
   const count = Number.isFinite(latest.count) ? latest.count : null;
-  return { type: 'snapshot', id, of, count, skipped: latest.skipped, picture: snapshotPicture(latest) };
+  try {
+    return { type: 'snapshot', id, of, count, skipped: latest.skipped, picture: snapshotPicture(latest) };
+  } catch (error) {
+    // This runs in a timer, where a damaged snapshot would end the training's process.
+    return { type: 'stream', name: of.stream, state: 'failed', message: `${of.name}: ${String(error)}` };
+  }
 }

@@ -1,11 +1,10 @@
-import { SPREAD_FIGURES, spreadsOf, Timeline, type Spread } from '../../../src/charting/index.js';
+import { MOST_CHOICES, SPREAD_FIGURES, spreadsOf, Timeline, type Spread } from '../../../src/charting/index.js';
 import { describe } from '../../../src/checks/index.js';
 import type { Snapshot } from '../../../src/stats/index.js';
 import { readInput, type Reading } from './read-input.js';
 import { MOST_SERIES, type RecordedSeries, type RecordedSnapshot, type Recording } from './recording.js';
 import type { StreamUpdate, Trend } from './updates.js';
 
-const MOST_FEATURES_OVER_TIME = 8;
 const LONGEST_MESSAGE = 2000;
 const TREND_FIGURES = [...SPREAD_FIGURES, 'partial'] as const;
 
@@ -78,7 +77,7 @@ export class StreamRecorder {
     if (spreads.length === 1) return addRow(0, spreads.at(0));
     const overall = spreads.overall();
     addRow(0, overall, overall.isPartial);
-    if (spreads.length > MOST_FEATURES_OVER_TIME) return;
+    if (spreads.length > MOST_CHOICES) return;
     for (let feature = 0; feature < spreads.length; feature++) {
       if (spreads.flag(feature) !== 'empty') addRow(feature + 1, spreads.at(feature));
     }

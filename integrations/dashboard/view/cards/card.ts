@@ -40,8 +40,7 @@ export abstract class Card {
   abstract get sources(): readonly Source[];
 
   draw(hasCanvas: boolean): void {
-    const { isLog } = this.context.settings;
-    if (this.ownScale?.against !== isLog) this.ownScale = undefined;
+    if (this.ownScale?.against !== this.isLogByDefault) this.ownScale = undefined;
     this.logButton.setAttribute('aria-pressed', String(this.isLog));
     this.show(hasCanvas);
   }
@@ -51,7 +50,12 @@ export abstract class Card {
   }
 
   protected get isLog(): boolean {
-    return this.ownScale?.isLog ?? this.context.settings.isLog;
+    return this.ownScale?.isLog ?? this.isLogByDefault;
+  }
+
+  /** Statistics often reach below 0, so only metrics follow the setting. */
+  protected get isLogByDefault(): boolean {
+    return false;
   }
 
   protected setTitle(title: string, label = title): void {
@@ -64,7 +68,7 @@ export abstract class Card {
   protected abstract csvRows(): CsvRows;
 
   private switchScale(): void {
-    this.ownScale = { isLog: !this.isLog, against: this.context.settings.isLog };
+    this.ownScale = { isLog: !this.isLog, against: this.isLogByDefault };
     this.draw(true);
   }
 }

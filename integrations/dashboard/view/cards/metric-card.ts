@@ -33,6 +33,10 @@ export class MetricCard extends Card {
     return this.series.map(({ of }) => of);
   }
 
+  protected override get isLogByDefault(): boolean {
+    return this.context.settings.isLog;
+  }
+
   private get runs(): Run[] {
     const { hiddenStreams, smoothing } = this.context.settings;
     const shown = this.series.filter(({ of, buckets }) => buckets.length > 0 && !hiddenStreams.has(of.stream));
