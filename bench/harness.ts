@@ -32,3 +32,54 @@ export function printTable(title: string, rows: Record<string, string | number>[
   console.log(`\n### ${title}\n`);
   for (const cells of lines) console.log(`| ${cells.map((cell, column) => cell.padEnd(widths[column])).join(' | ')} |`);
 }
+
+/** Does its work this many times over. */
+export type Repeatable = (times: number) => unknown;
+
+export const repeating =
+  (work: () => unknown): Repeatable =>
+  (times) => {
+    for (let done = 0; done < times; done++) work();
+  };
+
+const TURN_MS = 25;
+
+/** `race` for work of any length: each is repeated to fill a turn of about 25 ms. Gives the ms for doing it once. */
+export async function raceRepeated<Name extends string>(
+  contenders: Record<Name, Repeatable>,
+  { rounds = 11 } = {},
+): Promise<Record<Name, number>> {
+  const names = Object.keys(contenders) as Name[];
+  const repeats = {} as Record<Name, number>;
+  for (const name of names) {
+    // The doubling also warms the contender up.
+    let elapsed = 0;
+    let times = 0.5;
+    while (elapsed < TURN_MS) {
+      const started = performance.now();
+      await contenders[name]((times *= 2));
+      elapsed = performance.now() - started;
+    }
+    repeats[name] = Math.ceil((times * TURN_MS) / elapsed);
+  }
+  const each = <Value>(valueOf: (name: Name) => Value) =>
+    Object.fromEntries(names.map((name) => [name, valueOf(name)])) as Record<Name, Value>;
+  const turns = await race(
+    each((name) => () => contenders[name](repeats[name])),
+    { rounds, warmUps: 1 },
+  );
+  return each((name) => turns[name] / repeats[name]);
+}
+
+/** Throws unless a result matches a peer's, to a tolerance that is relative for values over 1. */
+export function checkClose(what: string, actual: ArrayLike<number>, expected: ArrayLike<number>, tolerance: number) {
+  if (actual.length !== expected.length) throw new Error(`${what}: ${actual.length} values, not ${expected.length}`);
+  for (let index = 0; index < actual.length; index++) {
+    if (Math.abs(actual[index] - expected[index]) <= tolerance * Math.max(1, Math.abs(expected[index]))) continue;
+    throw new Error(`${what}: expected ${expected[index]} at ${index}, got ${actual[index]}`);
+  }
+}
+
+export type Row = Record<string, string | number>;
+
+export const gigabytesPerSecond = (bytes: number, ms: number): string => (bytes / ms / 1e6).toFixed(1);

@@ -2,7 +2,7 @@
 // mean (Chan, Golub and LeVeque, 1983), which the sums themselves show; if it was not, the block is summed again.
 import { fitsFloat32, sizeOf, type Batch, type View } from '../tensor/index.js';
 import { Flag, Part, Size, Sums } from './memory-map.js';
-import { M2, MAX, MEAN, MEAN_LOW, mergeMomentTables, MIN, MOMENT_ROWS, WEIGHT } from './moment-table.js';
+import { mergeMomentTables, MOMENT_ROWS, Row } from './moment-table.js';
 import { productError, sumError } from './rounding.js';
 import { SMALL, sumColumn, sumWeightedColumn } from './sum-columns.js';
 import { Tiling, type Box } from './tiling.js';
@@ -50,6 +50,7 @@ class Summation {
     for (let pass = 1; ; pass++) {
       this.clearSlots(block, pass === 1);
       this.tiling.forEachTile(block, (tile) => this.sum(block, tile));
+      if (this.tiling.fold * this.tiling.lanes > 1) this.poolColumns(block);
       if (this.summarize(block, pass === MOST_PASSES)) break;
     }
     mergeMomentTables(this.table, this.part, this.batch.features, block.feature, block.features);
@@ -60,12 +61,12 @@ class Summation {
     const { table, part, tiling } = this;
     const { fold, lanes } = tiling;
     const { wide } = tiling.workspace;
-    const means = MEAN * this.batch.features;
-    const m2s = M2 * this.batch.features;
+    const means = Row.Mean * this.batch.features;
+    const m2s = Row.M2 * this.batch.features;
     wide.copyWithin(Part.Slots, Part.Blank, Part.Blank + Math.ceil((fold * count * lanes) / 4) * Size.Group);
     this.flags &= ~Flag.Shifted;
     for (let index = 0, feature = first; index < count; index++, feature++) {
-      const shift = isFirstPass ? table[means + feature] : part[MEAN * Size.Slots + index];
+      const shift = isFirstPass ? table[means + feature] : part[Row.Mean * Size.Slots + index];
       const isFar = !isFirstPass || shift * shift * table[feature] > (MOST_CANCELLATION / 2) * table[m2s + feature];
       if (!isFar || !Number.isFinite(shift)) continue;
       this.flags |= Flag.Shifted;
@@ -82,41 +83,51 @@ class Summation {
     if (weights) tiling.load(weights, tile, Part.Weights);
     if (mask) tiling.load(mask, tile, Part.Mask);
     const isPlain = (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping | Flag.Overflowing)) === 0;
-    const simd = flags & Flag.Overflowing ? undefined : tiling.workspace.simd;
-    const kernel = isPlain && flags & Flag.Narrow ? simd?.sumFloat32 : simd?.sumPairs;
+    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simd?.sum;
     tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
+  }
+
+  /** Adds up the columns of each feature, in the slot that has the feature's number. */
+  private poolColumns({ features }: Box): void {
+    const { fold, lanes, workspace } = this.tiling;
+    const { wide } = workspace;
+    for (let feature = 0; feature < features; feature++) {
+      const pool = slotOf(feature);
+      const first = slotOf(feature * lanes);
+      for (let field = 0; field < Size.Group; field += 4) wide[pool + field] = wide[first + field];
+      for (let copy = 0; copy < fold; copy++) {
+        for (let lane = copy === 0 ? 1 : 0; lane < lanes; lane++) {
+          const slot = slotOf((copy * features + feature) * lanes + lane);
+          wide[pool + Sums.Weight] += wide[slot + Sums.Weight];
+          wide[pool + Sums.Deviations] += wide[slot + Sums.Deviations];
+          wide[pool + Sums.Squares] += wide[slot + Sums.Squares];
+          wide[pool + Sums.Skipped] += wide[slot + Sums.Skipped];
+          wide[pool + Sums.Small] += wide[slot + Sums.Small];
+          if (wide[slot + Sums.Min] < wide[pool + Sums.Min]) wide[pool + Sums.Min] = wide[slot + Sums.Min];
+          if (wide[slot + Sums.Max] > wide[pool + Sums.Max]) wide[pool + Sums.Max] = wide[slot + Sums.Max];
+        }
+      }
+    }
   }
 
   /** Turns the slots into the block's moments. Returns false if it takes another pass, and has prepared that. */
   private summarize({ feature: first, features: count }: Box, isLastPass: boolean): boolean {
-    const { table, part, tiling, flags } = this;
+    const { table, part, flags } = this;
     const { features, skipNonFinite } = this.batch;
-    const { fold, lanes } = tiling;
-    const { wide } = tiling.workspace;
+    const { wide } = this.tiling.workspace;
     let isAccurate = true;
     let skipped = 0;
 
     for (let index = 0, feature = first; index < count; index++, feature++) {
-      let weight = 0;
-      let sum = 0;
-      let smallSum = 0;
-      let squares = 0;
-      let min = Infinity;
-      let max = -Infinity;
-      for (let copy = 0; copy < fold; copy++) {
-        for (let lane = 0; lane < lanes; lane++) {
-          const slot = slotOf((copy * count + index) * lanes + lane);
-          weight += wide[slot + Sums.Weight];
-          sum += wide[slot + Sums.Deviations];
-          smallSum += wide[slot + Sums.Small];
-          squares += wide[slot + Sums.Squares];
-          skipped += wide[slot + Sums.Skipped];
-          if (wide[slot + Sums.Min] < min) min = wide[slot + Sums.Min];
-          if (wide[slot + Sums.Max] > max) max = wide[slot + Sums.Max];
-        }
-      }
+      const slot = slotOf(index);
+      const weight = wide[slot + Sums.Weight];
+      const sum = wide[slot + Sums.Deviations];
+      const squares = wide[slot + Sums.Squares];
+      let min = wide[slot + Sums.Min];
+      let max = wide[slot + Sums.Max];
+      let mean = wide[slot + Sums.Shift];
+      if (flags & Flag.Skipping) skipped += wide[slot + Sums.Skipped];
 
-      let mean = wide[slotOf(index * lanes) + Sums.Shift];
       let step = 0;
       let stepLow = 0;
       let m2 = 0;
@@ -135,22 +146,22 @@ class Summation {
         m2 = Math.max(0, squares - sum * step);
         // What cancels must be small beside the block's share of the squares once it is merged.
         const before = table[feature];
-        const delta = mean + step - table[MEAN * features + feature];
-        const share = before > 0 ? (delta * delta * before + table[M2 * features + feature]) * weight : 0;
+        const delta = mean + step - table[Row.Mean * features + feature];
+        const share = before > 0 ? (delta * delta * before + table[Row.M2 * features + feature]) * weight : 0;
         if ((squares / MOST_CANCELLATION - m2) * (before + weight) > share) isAccurate = false;
       } else {
         // Whether the squares overflow around the mean too, only the last pass tells.
         this.flags |= Flag.Overflowing;
-        mean = smallSum / weight / SMALL;
+        mean = wide[slot + Sums.Small] / weight / SMALL;
         m2 = Infinity;
         isAccurate = false;
       }
-      part[WEIGHT * Size.Slots + index] = weight;
-      part[MIN * Size.Slots + index] = min;
-      part[MAX * Size.Slots + index] = max;
-      part[M2 * Size.Slots + index] = m2;
-      part[MEAN * Size.Slots + index] = mean + step;
-      part[MEAN_LOW * Size.Slots + index] = (sumError(mean, step, mean + step) || 0) + stepLow;
+      part[Row.Weight * Size.Slots + index] = weight;
+      part[Row.Min * Size.Slots + index] = min;
+      part[Row.Max * Size.Slots + index] = max;
+      part[Row.M2 * Size.Slots + index] = m2;
+      part[Row.Mean * Size.Slots + index] = mean + step;
+      part[Row.MeanLow * Size.Slots + index] = (sumError(mean, step, mean + step) || 0) + stepLow;
     }
 
     const isDone = isLastPass || (isAccurate && flags === this.flags);

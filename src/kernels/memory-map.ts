@@ -10,9 +10,10 @@ export const enum Size {
   Group = 32,
 }
 
-/** Where each part starts, in float64s. Kernels may read and write a vector past the end of a tile. */
+/** Where each part starts, in float64s. Kernels may read and write two vectors past the end of a tile. */
 export const enum Part {
-  Values = 0,
+  /** Mid-page: large arrays start just past a page's start, and a copy between such near offsets is 3 times slower. */
+  Values = 258,
   Weights = Values + Size.Tile + 8,
   Mask = Weights + Size.Tile + 8,
   /** A stretch of a strided tensor as it lies in memory, before it is made dense. */
@@ -58,4 +59,6 @@ export const enum Flag {
   Clipped = 32,
   /** The sums overflow, so that `Sums.Small` is needed. */
   Overflowing = 64,
+  /** `Scale.Narrow` is filled, and may be used in place of the other fields. */
+  Split = 128,
 }

@@ -1,23 +1,25 @@
 // The moments of F features are one Float64Array of rows, each F long: row R of feature f is at `R * F + f`.
 import { meanOfExtremes, productError, storeSum } from './rounding.js';
 
-export const WEIGHT = 0;
-export const MEAN = 1;
-export const MIN = 2;
-export const MAX = 3;
-export const WEIGHT_LOW = 4;
-export const MEAN_LOW = 5;
-/** The weighted sum of squared deviations from the mean. */
-export const M2 = 6;
-export const M2_LOW = 7;
+export const enum Row {
+  Weight,
+  Mean,
+  Min,
+  Max,
+  WeightLow,
+  MeanLow,
+  /** The weighted sum of squared deviations from the mean. */
+  M2,
+  M2Low,
+}
 export const MOMENT_ROWS = 8;
 
 /** A table that has seen nothing. Any rows past `MOMENT_ROWS` are the caller's. */
 export function emptyMomentTable(features: number, rows = MOMENT_ROWS): Float64Array {
   const table = new Float64Array(rows * features);
   for (let feature = 0; feature < features; feature++) {
-    table[MIN * features + feature] = Infinity;
-    table[MAX * features + feature] = -Infinity;
+    table[Row.Min * features + feature] = Infinity;
+    table[Row.Max * features + feature] = -Infinity;
   }
   return table;
 }
@@ -35,23 +37,23 @@ export function mergeMomentTables(
 ): void {
   const pitch = count === undefined ? features : part.length / MOMENT_ROWS;
   for (let index = 0, feature = first; index < (count ?? features); index++, feature++) {
-    const minAt = MIN * features + feature;
-    const maxAt = MAX * features + feature;
-    table[minAt] = Math.min(table[minAt], part[MIN * pitch + index]);
-    table[maxAt] = Math.max(table[maxAt], part[MAX * pitch + index]);
+    const minAt = Row.Min * features + feature;
+    const maxAt = Row.Max * features + feature;
+    table[minAt] = Math.min(table[minAt], part[Row.Min * pitch + index]);
+    table[maxAt] = Math.max(table[maxAt], part[Row.Max * pitch + index]);
 
     const weightA = table[feature];
     const weightB = part[index];
-    const weightLowAt = WEIGHT_LOW * features + feature;
-    storeSum(table, feature, weightLowAt, weightA, weightB, table[weightLowAt] + part[WEIGHT_LOW * pitch + index]);
-    const weight = table[feature];
+    const weightLowAt = Row.WeightLow * features + feature;
+    storeSum(table, feature, weightLowAt, weightA, weightB, table[weightLowAt] + part[Row.WeightLow * pitch + index]);
+    const weight = weightA + weightB;
 
-    const meanAt = MEAN * features + feature;
-    const meanLowAt = MEAN_LOW * features + feature;
-    const m2At = M2 * features + feature;
-    const m2LowAt = M2_LOW * features + feature;
-    const mean = part[MEAN * pitch + index];
-    const meanLow = part[MEAN_LOW * pitch + index];
+    const meanAt = Row.Mean * features + feature;
+    const meanLowAt = Row.MeanLow * features + feature;
+    const m2At = Row.M2 * features + feature;
+    const m2LowAt = Row.M2Low * features + feature;
+    const mean = part[Row.Mean * pitch + index];
+    const meanLow = part[Row.MeanLow * pitch + index];
     const delta = mean - table[meanAt] + (meanLow - table[meanLowAt]);
     // Stepping from the heavier side keeps the step, and so its rounding error, within the standard deviation.
     const isHeavier = weightA >= weightB;
@@ -62,7 +64,7 @@ export function mergeMomentTables(
       table[meanLowAt] = table[m2LowAt] = 0;
     } else if (weight > 0) {
       const step = moment / weight;
-      const added = part[M2 * pitch + index] + Math.abs(step * delta) * (isHeavier ? weightA : weightB);
+      const added = part[Row.M2 * pitch + index] + Math.abs(step * delta) * (isHeavier ? weightA : weightB);
       storeSum(
         table,
         meanAt,
@@ -71,31 +73,31 @@ export function mergeMomentTables(
         step,
         isHeavier ? table[meanLowAt] : meanLow,
       );
-      storeSum(table, m2At, m2LowAt, table[m2At], added, table[m2LowAt] + part[M2_LOW * pitch + index]);
+      storeSum(table, m2At, m2LowAt, table[m2At], added, table[m2LowAt] + part[Row.M2Low * pitch + index]);
     }
   }
 }
 
 /** `mergeMomentTables` for a table of one feature and one finite value of weight 1. */
 export function addMomentValue(table: Float64Array, value: number): void {
-  const before = table[WEIGHT];
-  const delta = value - table[MEAN] - table[MEAN_LOW];
+  const before = table[Row.Weight];
+  const delta = value - table[Row.Mean] - table[Row.MeanLow];
   if (before < 1 || !Number.isFinite(delta)) {
     mergeMomentTables(table, Float64Array.of(1, value, value, value, 0, 0, 0, 0), 1);
     return;
   }
-  storeSum(table, WEIGHT, WEIGHT_LOW, before, 1, table[WEIGHT_LOW]);
-  const step = delta / table[WEIGHT];
-  storeSum(table, MEAN, MEAN_LOW, table[MEAN], step, table[MEAN_LOW]);
-  storeSum(table, M2, M2_LOW, table[M2], step * delta * before, table[M2_LOW]);
-  if (value < table[MIN]) table[MIN] = value;
-  if (value > table[MAX]) table[MAX] = value;
+  storeSum(table, Row.Weight, Row.WeightLow, before, 1, table[Row.WeightLow]);
+  const step = delta / table[Row.Weight];
+  storeSum(table, Row.Mean, Row.MeanLow, table[Row.Mean], step, table[Row.MeanLow]);
+  storeSum(table, Row.M2, Row.M2Low, table[Row.M2], step * delta * before, table[Row.M2Low]);
+  if (value < table[Row.Min]) table[Row.Min] = value;
+  if (value > table[Row.Max]) table[Row.Max] = value;
 }
 
 /** Multiplies the weight of every sample so far by its feature's factor. */
 export function scaleMomentTable(table: Float64Array, factors: Float64Array): void {
-  scaleRow(table, WEIGHT, WEIGHT_LOW, factors);
-  scaleRow(table, M2, M2_LOW, factors);
+  scaleRow(table, Row.Weight, Row.WeightLow, factors);
+  scaleRow(table, Row.M2, Row.M2Low, factors);
 }
 
 function scaleRow(table: Float64Array, highRow: number, lowRow: number, factors: Float64Array): void {

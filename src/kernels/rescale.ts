@@ -41,11 +41,11 @@ export function rescale(affine: Affine, job: RescaleJob): void {
   tiling.forEachBlock((block) => {
     fillSlots(tiling, block, affine, job.inverse);
     const mayRound = simd && isNarrow && !mask && !job.inverse && affine.mayRound;
-    const kernel = mayRound && splitForFloat32(tiling, block) ? simd.scaleFloat32 : simd?.scalePairs;
+    const split = mayRound && splitForFloat32(tiling, block) ? Flag.Split : 0;
     tiling.forEachTile(block, (tile) => {
       tiling.load(values, tile, Part.Values, flags);
       if (mask) tiling.load(mask, tile, Part.Mask);
-      tiling.run(block, tile, kernel, scaleColumn, flags);
+      tiling.run(block, tile, simd?.scale, scaleColumn, flags | split);
       tiling.store(out, tile, flags);
     });
   });

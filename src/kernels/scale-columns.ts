@@ -10,11 +10,11 @@ export const scaleColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitc
   const base = wide[slot + Scale.Base];
   const clip = wide[slot + Scale.Clip];
   for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
-    const value = flags & Flag.Narrow ? narrow[position] : wide[position];
+    const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
     let scaled = ((value * factor - center) / spread) * gain + base;
     if (Math.abs(scaled) > clip) scaled = scaled > 0 ? clip : -clip;
     if (flags & Flag.Masked && wide[Part.Mask + position] === 0) scaled = 0;
-    if (flags & Flag.Narrow) narrow[position] = scaled;
-    else wide[position] = scaled;
+    if (flags & Flag.Narrow) narrow[2 * Part.Values + position] = scaled;
+    else wide[Part.Values + position] = scaled;
   }
 };

@@ -15,7 +15,7 @@ export const sumColumn: ColumnKernel = (workspace, start, rows, rowPitch, slot, 
   let sum = 0;
   let squares = 0;
   for (let row = 0, position = start; row < rows; row++, position = (position + rowPitch) | 0) {
-    const value = isNarrow ? narrow[position] : wide[position];
+    const value = isNarrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
     if (value < lowest) lowest = value;
     if (value > highest) highest = value;
     const deviation = value - shift;
@@ -36,7 +36,7 @@ export const sumWeightedColumn: ColumnKernel = ({ narrow, wide }, start, rows, r
   let sum = 0;
   let squares = 0;
   for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
-    const value = flags & Flag.Narrow ? narrow[position] : wide[position];
+    const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
     const weight = flags & Flag.Weighted ? wide[Part.Weights + position] : 1;
     if (weight === 0 || (flags & Flag.Masked && wide[Part.Mask + position] === 0)) continue;
     if (flags & Flag.Skipping && !Number.isFinite(value)) {

@@ -1,6 +1,6 @@
 import { permute, scatter, type View } from '../tensor/index.js';
 import { copyIn } from './copy-in.js';
-import { Flag, Size } from './memory-map.js';
+import { Flag, Part, Size } from './memory-map.js';
 import { slotOf, workspaceFor, type ColumnKernel, type Kernel, type Workspace } from './workspace.js';
 
 /** A box in a tensor seen as `[rows, features, depth]`: where it starts on each axis, and its lengths. */
@@ -17,6 +17,7 @@ export interface Box {
 // add to a slot within one block.
 const LONGEST_COLUMN = 128;
 const MOST_CALLS = 64;
+const FIRST_CACHE_VALUES = 8192;
 
 /**
  * Cuts a tensor of any shape into pieces that suit the kernels. The sample axes that lie inside the features in memory
@@ -105,7 +106,8 @@ export class Tiling {
 
   /** Copies the values in the workspace to a tile of an arranged tensor. */
   store(view: View, tile: Box, flags: number): void {
-    const source = flags & Flag.Narrow ? this.workspace.narrow : this.workspace.wide;
+    const { narrow, wide } = this.workspace;
+    const source = flags & Flag.Narrow ? narrow.subarray(2 * Part.Values) : wide.subarray(Part.Values);
     this.forEachRange(tile, (start, count, done) => scatter(source.subarray(done), view, start, count));
   }
 
@@ -137,8 +139,10 @@ export class Tiling {
       rows: number,
       pitch: number,
     ): void {
-      for (; rows > 0; rows -= LONGEST_COLUMN, start += LONGEST_COLUMN * pitch) {
-        const length = Math.min(rows, LONGEST_COLUMN);
+      // Rows that are a large power of two apart compete for the same few lines of the first cache.
+      const longest = Math.min(LONGEST_COLUMN, Math.max(8, FIRST_CACHE_VALUES / (pitch & -pitch)));
+      for (; rows > 0; rows -= longest, start += longest * pitch) {
+        const length = Math.min(rows, longest);
         let lane = 0;
         if (kernel && lanes >= 4) {
           kernel(start, groups * (lanes >> 2), groupPitch, length, pitch, firstGroup, flags);

@@ -26,7 +26,9 @@ export type ColumnKernel = (
 ) => void;
 
 /** The exports of ./assembly. */
-export interface Simd extends Record<'sumFloat32' | 'sumPairs' | 'scaleFloat32' | 'scalePairs', Kernel> {
+export interface Simd {
+  readonly sum: Kernel;
+  readonly scale: Kernel;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
 }
 

@@ -1,5 +1,5 @@
 import { within } from '../checks/index.js';
-import { M2, MEAN } from '../kernels/index.js';
+import { Row } from '../kernels/index.js';
 import { toOutput, type Figure, type Value } from '../tensor/index.js';
 import {
   degreesOfFreedom,
@@ -57,7 +57,7 @@ export function mean<
 >(x: Tensor, options?: ReduceOptions<Axis, KeepDims>): Reduced<Tensor, Axis, KeepDims>;
 export function mean(x: Value, options?: ReduceOptions): Figure {
   return reduce('mean', x, options, (reduction) => {
-    const means = momentRow(reduction, MEAN);
+    const means = momentRow(reduction, Row.Mean);
     return reduction.samples === 0 ? means.fill(NaN) : means;
   });
 }
@@ -117,5 +117,5 @@ function momentRow(reduction: Reduction, row: number): Float64Array {
 
 function variancesOf(reduction: Reduction, options: VarianceOptions | undefined): Float64Array {
   const degrees = degreesOfFreedom(reduction, options);
-  return momentRow(reduction, M2).map((squares) => squares / degrees);
+  return momentRow(reduction, Row.M2).map((squares) => squares / degrees);
 }

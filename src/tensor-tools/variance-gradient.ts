@@ -1,5 +1,5 @@
 import { shapeError, within } from '../checks/index.js';
-import { MEAN, MEAN_LOW } from '../kernels/index.js';
+import { Row } from '../kernels/index.js';
 import {
   readTensor,
   sameList,
@@ -53,7 +53,7 @@ export function varianceGradient(x: Value, upstream: Value, options?: VarianceOp
     forEachResultRun(reduction, (values, from, length, first, step) => {
       for (let index = 0, slot = first; index < length; index++, slot += step) {
         // Far from 0, the rounding of the mean alone would swamp a small deviation.
-        const deviation = values[from + index] - table[MEAN * size + slot] - table[MEAN_LOW * size + slot];
+        const deviation = values[from + index] - table[Row.Mean * size + slot] - table[Row.MeanLow * size + slot];
         gradient[done++] = factors[slot] * deviation;
       }
     });

@@ -1,5 +1,5 @@
 import { describe, rangeError, shapeError, typeError } from '../checks/index.js';
-import { MEAN_LOW, WEIGHT_LOW } from '../kernels/index.js';
+import { Row } from '../kernels/index.js';
 import { fitStandard, type Fit } from '../scaling/index.js';
 import {
   Meter,
@@ -64,7 +64,7 @@ export function readReference(
       `expected a featureAxis for each axis of the reference, ${shapeText(shape)}, got ${describe(axis)}`,
     );
   }
-  const lowStart = (MEAN_LOW - WEIGHT_LOW) * center.length;
+  const lowStart = (Row.MeanLow - Row.WeightLow) * center.length;
   const referenceLow = center.map((_, feature) => (snapshot as Moments).exact[lowStart + feature]);
   return { reference, referenceLow, featureAxis };
 }

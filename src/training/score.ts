@@ -1,4 +1,4 @@
-import { MEAN, MEAN_LOW } from '../kernels/index.js';
+import { Row } from '../kernels/index.js';
 
 /** How far `high + low` is from a feature's mean in a moment table. Far from 0, the low words hold the difference. */
 export function distanceFromMean(
@@ -8,5 +8,5 @@ export function distanceFromMean(
   high: number,
   low = 0,
 ): number {
-  return Math.abs(high - table[MEAN * features + feature] + (low - table[MEAN_LOW * features + feature]));
+  return Math.abs(high - table[Row.Mean * features + feature] + (low - table[Row.MeanLow * features + feature]));
 }

@@ -1,4 +1,4 @@
-import { M2, MEAN, WEIGHT } from '../kernels/index.js';
+import { Row } from '../kernels/index.js';
 import { stdOrOne } from '../scaling/index.js';
 import { momentStatistic, Track, type MomentSummary } from '../stats/index.js';
 import { distanceFromMean } from './score.js';
@@ -26,8 +26,9 @@ export class SpikeDetector {
   add(value: number, index: number): Spike | undefined {
     if (!Number.isFinite(value)) return { index, value, score: Math.abs(value) };
     const { table } = this.#recent.total;
-    const isFull = table[WEIGHT] >= this.size;
-    const score = distanceFromMean(table, 1, 0, value) / stdOrOne(table[MEAN], Math.sqrt(table[M2] / table[WEIGHT]));
+    const isFull = table[Row.Weight] >= this.size;
+    const score =
+      distanceFromMean(table, 1, 0, value) / stdOrOne(table[Row.Mean], Math.sqrt(table[Row.M2] / table[Row.Weight]));
     this.#recent.add(value, undefined, undefined);
     return isFull && score > this.threshold ? { index, value, score } : undefined;
   }

@@ -1,6 +1,11 @@
 // The SIMD forms of ../sum-columns.ts.
 import { Flag, Part, Size, Sums } from '../memory-map';
-import { addressOfPair, loadPair } from './vectors';
+import { addressOfGroup, isNotFinite, loadPair, widenLeft, widenRight } from './vectors';
+
+const SHIFTED = Flag.Narrow | Flag.Shifted;
+const MASKED = SHIFTED | Flag.Masked;
+const WEIGHTED = SHIFTED | Flag.Weighted;
+const SKIPPING = SHIFTED | Flag.Skipping;
 
 /** Adds what two columns have gathered to their slots. */
 function addToPair(slots: i32, total: v128, sum: v128, squares: v128, lowest: v128, highest: v128): void {
@@ -11,55 +16,116 @@ function addToPair(slots: i32, total: v128, sum: v128, squares: v128, lowest: v1
   v128.store(slots, f64x2.pmax(v128.load(slots, Sums.Max * 8), highest), Sums.Max * 8);
 }
 
-/** Four columns at a time, for float32 values that all count once. */
-export function sumFloat32(
-  start: i32,
-  groups: i32,
-  groupPitch: i32,
-  rows: i32,
-  rowPitch: i32,
-  firstGroup: i32,
-  flags: i32,
-): void {
-  const total = f64x2.splat(rows);
-  const pitch = rowPitch << 2;
-  for (let slots = addressOfPair(firstGroup << 1); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
-    const leftShift = v128.load(slots, Sums.Shift * 8);
-    const rightShift = v128.load(slots, Sums.Shift * 8 + 16);
-    let leftSum = f64x2.splat(0);
-    let rightSum = leftSum;
-    let leftSquares = leftSum;
-    let rightSquares = leftSum;
-    let lowest = f32x4.splat(Infinity);
-    let highest = f32x4.splat(-Infinity);
-    let address = start << 2;
-    const end = address + rows * pitch;
-    do {
-      const values = v128.load(address, Part.Values * 8);
-      lowest = f32x4.pmin(lowest, values);
-      highest = f32x4.pmax(highest, values);
-      let left = f64x2.promote_low_f32x4(values);
-      let right = f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8 + 8));
-      if (flags & Flag.Shifted) {
-        left = f64x2.sub(left, leftShift);
-        right = f64x2.sub(right, rightShift);
-      }
-      leftSum = f64x2.add(leftSum, left);
-      rightSum = f64x2.add(rightSum, right);
-      leftSquares = f64x2.add(leftSquares, f64x2.mul(left, left));
-      rightSquares = f64x2.add(rightSquares, f64x2.mul(right, right));
-      address += pitch;
-    } while (address !== end);
+function addSkipped(slots: i32, skipped: v128): void {
+  v128.store(slots, f64x2.add(v128.load(slots, Sums.Skipped * 8), skipped), Sums.Skipped * 8);
+}
 
-    addToPair(slots, total, leftSum, leftSquares, f64x2.promote_low_f32x4(lowest), f64x2.promote_low_f32x4(highest));
-    lowest = f64x2.promote_low_f32x4(v128.shuffle<f64>(lowest, lowest, 1, 1));
-    highest = f64x2.promote_low_f32x4(v128.shuffle<f64>(highest, highest, 1, 1));
-    addToPair(slots + 16, total, rightSum, rightSquares, lowest, highest);
+/** Four columns of float32 values, with at most one of weights, a mask and skipping. */
+function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
+  const zero = f64x2.splat(0);
+  const leftShift = v128.load(slots, Sums.Shift * 8);
+  const rightShift = v128.load(slots, Sums.Shift * 8 + 16);
+  let leftSum = zero;
+  let rightSum = zero;
+  let leftSquares = zero;
+  let rightSquares = zero;
+  let leftTotal = zero;
+  let rightTotal = zero;
+  let counts = i32x4.splat(rows);
+  let lowest = f32x4.splat(Infinity);
+  let highest = f32x4.splat(-Infinity);
+  let address = start << 2;
+  const end = (start + rows * rowPitch) << 2;
+  do {
+    let values = v128.load(address, Part.Values * 8);
+    let left = f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8));
+    let right = f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8 + 8));
+    if (flags & Flag.Shifted) {
+      left = f64x2.sub(left, leftShift);
+      right = f64x2.sub(right, rightShift);
+    }
+    const weights = (address << 1) + (flags & Flag.Masked ? Part.Mask : Part.Weights) * 8;
+    if (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping)) {
+      // A value that is left out becomes NaN, which `pmin` and `pmax` pass over, and its deviation 0.
+      const leftOut = flags & Flag.Skipping ? inline.always(isNotFinite(left)) : f64x2.eq(v128.load(weights), zero);
+      const rightOut =
+        flags & Flag.Skipping ? inline.always(isNotFinite(right)) : f64x2.eq(v128.load(weights, 16), zero);
+      const allOut = v128.shuffle<f32>(leftOut, rightOut, 0, 2, 4, 6);
+      values = v128.or(values, allOut);
+      counts = i32x4.add(counts, allOut);
+      left = v128.andnot(left, leftOut);
+      right = v128.andnot(right, rightOut);
+    }
+    let leftWeighted = left;
+    let rightWeighted = right;
+    if (flags & Flag.Weighted) {
+      leftTotal = f64x2.add(leftTotal, v128.load(weights));
+      rightTotal = f64x2.add(rightTotal, v128.load(weights, 16));
+      leftWeighted = f64x2.mul(left, v128.load(weights));
+      rightWeighted = f64x2.mul(right, v128.load(weights, 16));
+    }
+    leftSum = f64x2.add(leftSum, leftWeighted);
+    rightSum = f64x2.add(rightSum, rightWeighted);
+    leftSquares = f64x2.add(leftSquares, f64x2.mul(leftWeighted, left));
+    rightSquares = f64x2.add(rightSquares, f64x2.mul(rightWeighted, right));
+    lowest = f32x4.pmin(lowest, values);
+    highest = f32x4.pmax(highest, values);
+    address += rowPitch << 2;
+  } while (address !== end);
+
+  if (!(flags & Flag.Weighted)) {
+    leftTotal = f64x2.convert_low_i32x4_s(counts);
+    rightTotal = f64x2.convert_low_i32x4_s(v128.shuffle<f64>(counts, counts, 1, 1));
+  }
+  addToPair(slots, leftTotal, leftSum, leftSquares, widenLeft(lowest), widenLeft(highest));
+  addToPair(slots + 16, rightTotal, rightSum, rightSquares, widenRight(lowest), widenRight(highest));
+  if (flags & Flag.Skipping) {
+    addSkipped(slots, f64x2.sub(f64x2.splat(rows), leftTotal));
+    addSkipped(slots + 16, f64x2.sub(f64x2.splat(rows), rightTotal));
   }
 }
 
-/** Two columns at a time, for everything else. */
-export function sumPairs(
+/** Two columns, for any flags. */
+function sumTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
+  const zero = f64x2.splat(0);
+  const one = f64x2.splat(1);
+  const shift = v128.load(slots, Sums.Shift * 8);
+  let total = zero;
+  let sum = zero;
+  let squares = zero;
+  let lowest = f64x2.splat(Infinity);
+  let highest = f64x2.splat(-Infinity);
+  let position = start;
+  const end = start + rows * rowPitch;
+  do {
+    let values = inline.always(loadPair(position, flags & Flag.Narrow));
+    let deviations = f64x2.sub(values, shift);
+    let weighted = deviations;
+    let weights = one;
+    if (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping)) {
+      if (flags & Flag.Weighted) weights = v128.load(position << 3, Part.Weights * 8);
+      if (flags & Flag.Masked) weights = v128.and(weights, f64x2.ne(v128.load(position << 3, Part.Mask * 8), zero));
+      if (flags & Flag.Skipping) {
+        const skips = v128.and(inline.always(isNotFinite(values)), f64x2.ne(weights, zero));
+        inline.always(addSkipped(slots, v128.and(skips, one)));
+        weights = v128.andnot(weights, skips);
+      }
+      const isLeftOut = f64x2.eq(weights, zero);
+      values = v128.or(values, isLeftOut);
+      deviations = v128.andnot(deviations, isLeftOut);
+      weighted = f64x2.mul(deviations, weights);
+    }
+    total = f64x2.add(total, weights);
+    sum = f64x2.add(sum, weighted);
+    squares = f64x2.add(squares, f64x2.mul(weighted, deviations));
+    lowest = f64x2.pmin(lowest, values);
+    highest = f64x2.pmax(highest, values);
+    position += rowPitch;
+  } while (position !== end);
+  addToPair(slots, total, sum, squares, lowest, highest);
+}
+
+export function sum(
   start: i32,
   groups: i32,
   groupPitch: i32,
@@ -68,44 +134,19 @@ export function sumPairs(
   firstGroup: i32,
   flags: i32,
 ): void {
-  const zero = f64x2.splat(0);
-  const one = f64x2.splat(1);
-  for (let pair = 0; pair < groups << 1; pair++) {
-    const slots = addressOfPair((firstGroup << 1) + pair);
-    const shift = v128.load(slots, Sums.Shift * 8);
-    let total = zero;
-    let sum = zero;
-    let squares = zero;
-    let lowest = f64x2.splat(Infinity);
-    let highest = f64x2.splat(-Infinity);
-    let position = start + (pair >> 1) * groupPitch + (pair & 1) * 2;
-    const end = position + rows * rowPitch;
-    do {
-      let values = inline.always(loadPair(position, flags & Flag.Narrow));
-      let deviations = f64x2.sub(values, shift);
-      let weighted = deviations;
-      let weights = one;
-      if (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping)) {
-        if (flags & Flag.Weighted) weights = v128.load(position << 3, Part.Weights * 8);
-        if (flags & Flag.Masked) weights = v128.and(weights, f64x2.ne(v128.load(position << 3, Part.Mask * 8), zero));
-        if (flags & Flag.Skipping) {
-          const skips = v128.and(f64x2.ne(f64x2.mul(values, zero), zero), f64x2.ne(weights, zero));
-          v128.store(slots, f64x2.add(v128.load(slots, Sums.Skipped * 8), v128.and(skips, one)), Sums.Skipped * 8);
-          weights = v128.andnot(weights, skips);
-        }
-        // A value that is left out becomes NaN, which `pmin` and `pmax` pass over, and its deviation 0.
-        const isLeftOut = f64x2.eq(weights, zero);
-        values = v128.or(values, isLeftOut);
-        deviations = v128.andnot(deviations, isLeftOut);
-        weighted = f64x2.mul(deviations, weights);
+  // The common flags each get a copy of their loop with no branch in it, which halves its time.
+  const kind = flags | Flag.Shifted;
+  for (let slots = addressOfGroup(firstGroup); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
+    if (flags === Flag.Narrow) inline.always(sumFour(slots, start, rows, rowPitch, Flag.Narrow));
+    else if (kind === SHIFTED) inline.always(sumFour(slots, start, rows, rowPitch, SHIFTED));
+    else if (kind === MASKED) inline.always(sumFour(slots, start, rows, rowPitch, MASKED));
+    else if (kind === WEIGHTED) inline.always(sumFour(slots, start, rows, rowPitch, WEIGHTED));
+    else if (kind === SKIPPING) inline.always(sumFour(slots, start, rows, rowPitch, SKIPPING));
+    else {
+      for (let lane = 0; lane < 4; lane += 2) {
+        if (kind === Flag.Shifted) inline.always(sumTwo(slots + lane * 8, start + lane, rows, rowPitch, 0));
+        else sumTwo(slots + lane * 8, start + lane, rows, rowPitch, flags);
       }
-      total = f64x2.add(total, weights);
-      sum = f64x2.add(sum, weighted);
-      squares = f64x2.add(squares, f64x2.mul(weighted, deviations));
-      lowest = f64x2.pmin(lowest, values);
-      highest = f64x2.pmax(highest, values);
-      position += rowPitch;
-    } while (position !== end);
-    addToPair(slots, total, sum, squares, lowest, highest);
+    }
   }
 }

@@ -1,13 +1,24 @@
 // Pairs of float64, and where they lie. Positions and pitches come in elements, addresses are in bytes.
 import { Part, Size } from '../memory-map';
 
-/** The address of a pair of slots, counted from the first. */
-export function addressOfPair(pair: i32): i32 {
-  return (Part.Slots + (pair >> 1) * Size.Group + (pair & 1) * 2) * 8;
+export function addressOfGroup(group: i32): i32 {
+  return (Part.Slots + group * Size.Group) * 8;
 }
 
 /** Two neighbouring values of the tile. */
 export function loadPair(position: i32, isNarrow: i32): v128 {
   if (isNarrow) return f64x2.promote_low_f32x4(v128.load64_zero(position << 2, Part.Values * 8));
   return v128.load(position << 3, Part.Values * 8);
+}
+
+export function widenLeft(four: v128): v128 {
+  return f64x2.promote_low_f32x4(four);
+}
+
+export function widenRight(four: v128): v128 {
+  return f64x2.promote_low_f32x4(v128.shuffle<f64>(four, four, 1, 1));
+}
+
+export function isNotFinite(pair: v128): v128 {
+  return f64x2.ne(f64x2.mul(pair, f64x2.splat(0)), f64x2.splat(0));
 }

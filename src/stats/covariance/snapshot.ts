@@ -1,5 +1,5 @@
 // Between the private summary and the `Covariance` that users see.
-import { emptyMomentTable, MEAN, MEAN_LOW, WEIGHT_LOW } from '../../kernels/index.js';
+import { emptyMomentTable, Row } from '../../kernels/index.js';
 import { sizeOf, toOutput, type Figure } from '../../tensor/index.js';
 import type { Layout } from '../core/index.js';
 import { flatFigure } from '../moments/index.js';
@@ -31,15 +31,15 @@ export function assembleCovariance(arrays: CovarianceArrays, layout: Layout, ski
 export function snapshotCovariance(summary: CovarianceSummary, layout: Layout): Covariance {
   const { features, table, products } = summary;
   const count = table[0] ?? 0;
-  const mean = table.slice(MEAN * features, (MEAN + 1) * features);
+  const mean = table.slice(Row.Mean * features, (Row.Mean + 1) * features);
   if (count === 0) mean.fill(NaN);
   const covariance = new Float64Array(features * features);
   for (let i = 0, pair = 0; i < features; i++) {
     for (let j = 0; j <= i; j++) covariance[i * features + j] = covariance[j * features + i] = products[pair++] / count;
   }
   const exact = new Float64Array(1 + features + products.length);
-  exact[0] = table[WEIGHT_LOW * features] ?? 0;
-  exact.set(table.subarray(MEAN_LOW * features, (MEAN_LOW + 1) * features), 1);
+  exact[0] = table[Row.WeightLow * features] ?? 0;
+  exact.set(table.subarray(Row.MeanLow * features, (Row.MeanLow + 1) * features), 1);
   exact.set(products, 1 + features);
   return assembleCovariance({ count, mean, covariance, exact }, layout, summary.skipped);
 }
@@ -51,8 +51,8 @@ export function restoreCovariance(snapshot: Covariance): CovarianceSummary {
   const exact = new Float64Array(snapshot.exact);
   const table = emptyMomentTable(features);
   table.fill(count, 0, features);
-  table.fill(exact[0], WEIGHT_LOW * features, (WEIGHT_LOW + 1) * features);
-  if (count > 0) table.set(mean, MEAN * features);
-  table.set(exact.subarray(1, 1 + features), MEAN_LOW * features);
+  table.fill(exact[0], Row.WeightLow * features, (Row.WeightLow + 1) * features);
+  if (count > 0) table.set(mean, Row.Mean * features);
+  table.set(exact.subarray(1, 1 + features), Row.MeanLow * features);
   return { skipped, features, table, products: exact.subarray(1 + features) };
 }

@@ -2,13 +2,11 @@ import { rangeError } from '../../checks/index.js';
 import {
   addMoments,
   emptyMomentTable,
-  MEAN,
-  MEAN_LOW,
   mergeMomentTables,
   productError,
   scaleMomentTable,
   storeSum,
-  WEIGHT_LOW,
+  Row,
 } from '../../kernels/index.js';
 import { forEachTile, type Batch } from '../../tensor/index.js';
 import type { Mergeable, Summarizer, Summary } from '../core/index.js';
@@ -46,7 +44,7 @@ function sumProducts({ features, table, products }: CovarianceSummary, batch: Ba
   forEachTile(batch, ({ rows, values, weights }) => {
     for (let index = 0; index < rows * features; index++) {
       const feature = index % features;
-      values[index] = values[index] - table[MEAN * features + feature] - table[MEAN_LOW * features + feature];
+      values[index] = values[index] - table[Row.Mean * features + feature] - table[Row.MeanLow * features + feature];
     }
     for (let i = 0, pair = 0; i < features; i++) {
       for (let start = 0; start < rows * features; start += features) {
@@ -73,7 +71,7 @@ function merge(older: CovarianceSummary, newer: CovarianceSummary): CovarianceSu
   const factor = hasBoth ? Math.min(weightA, weightB) * (Math.max(weightA, weightB) / (weightA + weightB)) : 0;
   const deltas = new Float64Array(features);
   for (let i = 0, pair = 0; i < features; i++) {
-    const [high, low] = [MEAN * features + i, MEAN_LOW * features + i];
+    const [high, low] = [Row.Mean * features + i, Row.MeanLow * features + i];
     if (hasBoth) deltas[i] = newer.table[high] - table[high] + (newer.table[low] - table[low]);
     const weighted = factor * deltas[i];
     for (let j = 0; j <= i; j++, pair++) {
@@ -122,7 +120,7 @@ export function covarianceSummarizer(window: number): Summarizer<CovarianceSumma
     const { whole, skipped } = wholeSamples(batch);
     addMoments(table, whole);
     // Snapshots hold one weight, so the features must agree on it to the last bit.
-    for (const start of [0, WEIGHT_LOW * features]) table.fill(table[start], start, start + features);
+    for (const start of [0, Row.WeightLow * features]) table.fill(table[start], start, start + features);
     sumProducts(summary, whole);
     return { ...summary, skipped };
   }

@@ -1,5 +1,5 @@
 // The third and fourth central sums, as two more rows of a moment table.
-import { M2, MEAN, MEAN_LOW, MOMENT_ROWS } from '../../kernels/index.js';
+import { MOMENT_ROWS, Row } from '../../kernels/index.js';
 import { forEachTile, type Batch } from '../../tensor/index.js';
 
 export const M3 = MOMENT_ROWS;
@@ -11,8 +11,8 @@ export function sumHigherPowers(table: Float64Array, batch: Batch): void {
   const { features } = batch;
   forEachTile(batch, ({ rows, values, weights }) => {
     for (let feature = 0; feature < features; feature++) {
-      const mean = table[MEAN * features + feature];
-      const meanLow = table[MEAN_LOW * features + feature];
+      const mean = table[Row.Mean * features + feature];
+      const meanLow = table[Row.MeanLow * features + feature];
       let cubes = 0;
       let fourths = 0;
       for (let index = feature; index < rows * features; index += features) {
@@ -40,14 +40,15 @@ export function mergeHigherPowers(table: Float64Array, part: Float64Array, featu
     }
     const a = table[feature] / weight;
     const b = part[feature] / weight;
-    const delta = part[at(MEAN)] - table[at(MEAN)] + (part[at(MEAN_LOW)] - table[at(MEAN_LOW)]);
+    const delta = part[at(Row.Mean)] - table[at(Row.Mean)] + (part[at(Row.MeanLow)] - table[at(Row.MeanLow)]);
     const between = delta * delta * weight * a * b;
     table[at(M4)] +=
       part[at(M4)] +
       between * delta * delta * (a * a - a * b + b * b) +
-      6 * delta * delta * (a * a * part[at(M2)] + b * b * table[at(M2)]) +
+      6 * delta * delta * (a * a * part[at(Row.M2)] + b * b * table[at(Row.M2)]) +
       4 * delta * (a * part[at(M3)] - b * table[at(M3)]);
-    table[at(M3)] += part[at(M3)] + between * delta * (a - b) + 3 * delta * (a * part[at(M2)] - b * table[at(M2)]);
+    table[at(M3)] +=
+      part[at(M3)] + between * delta * (a - b) + 3 * delta * (a * part[at(Row.M2)] - b * table[at(Row.M2)]);
   }
 }
 
@@ -59,7 +60,7 @@ export function shapeFigures(
   const skewness = new Float64Array(features);
   const kurtosis = new Float64Array(features);
   for (let feature = 0; feature < features; feature++) {
-    const m2 = table[M2 * features + feature];
+    const m2 = table[Row.M2 * features + feature];
     const variance = m2 / table[feature];
     skewness[feature] = table[M3 * features + feature] / m2 / Math.sqrt(variance);
     kurtosis[feature] = table[M4 * features + feature] / m2 / variance - 3;

@@ -8,7 +8,7 @@ import {
   typeError,
   within,
 } from '../../checks/index.js';
-import { M2, MOMENT_ROWS, WEIGHT_LOW } from '../../kernels/index.js';
+import { MOMENT_ROWS, Row } from '../../kernels/index.js';
 import {
   aFeatureAxis,
   lastAxes,
@@ -116,10 +116,10 @@ export function foreignMoments(figures: ForeignFigures): Moments {
   const counts = read('count');
   const variance = figures.variance === undefined ? read('std').map((std) => std * std) : read('variance');
   const std = figures.std === undefined ? variance.map(Math.sqrt) : read('std');
-  const exact = new Float64Array((MOMENT_ROWS - WEIGHT_LOW) * features);
+  const exact = new Float64Array((MOMENT_ROWS - Row.WeightLow) * features);
   exact.set(
     variance.map((value, feature) => value * counts[feature]),
-    (M2 - WEIGHT_LOW) * features,
+    (Row.M2 - Row.WeightLow) * features,
   );
   const arrays = {
     counts,

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
 import { within } from '../../checks/index.js';
-import { M2, WEIGHT_LOW } from '../../kernels/index.js';
+import { Row } from '../../kernels/index.js';
 import { toOutput } from '../../tensor/index.js';
 import { expectKind } from '../core/index.js';
 import { flatFigure, shapeOfMoments } from './snapshot.js';
@@ -21,7 +21,7 @@ export function sampleVariance<V extends number | NdArray>(stats: Moments<V>): V
   return within('sampleVariance', () => {
     const moments = expectKind<Moments>(stats, 'moments');
     const counts = flatFigure(moments.counts);
-    const m2Start = (M2 - WEIGHT_LOW) * counts.length;
+    const m2Start = (Row.M2 - Row.WeightLow) * counts.length;
     const variances = counts.map((count, feature) =>
       count > 1 ? moments.exact[m2Start + feature] / (count - 1) : NaN,
     );

@@ -1,6 +1,6 @@
 // Between the private moment table and the `Moments` that users see.
 import { shapeError, typeError } from '../../checks/index.js';
-import { M2, M2_LOW, MAX, MEAN, MEAN_LOW, MIN, MOMENT_ROWS, WEIGHT, WEIGHT_LOW } from '../../kernels/index.js';
+import { MOMENT_ROWS, Row } from '../../kernels/index.js';
 import {
   gather,
   readTensor,
@@ -16,7 +16,7 @@ import { HIGHER_ROWS, shapeFigures } from './higher.js';
 import type { MomentSummary } from './summarizer.js';
 import type { MomentOrder, Moments } from './types.js';
 
-/** The figures of `Moments` as flat arrays. `exact` is the table's rows from `WEIGHT_LOW` on. */
+/** The figures of `Moments` as flat arrays. `exact` is the table's rows from `Row.WeightLow` on. */
 export interface MomentArrays {
   readonly counts: Float64Array;
   readonly mean: Float64Array;
@@ -58,24 +58,24 @@ export function assembleMoments(arrays: MomentArrays, { shape, featureAxis }: La
 
 export function snapshotMoments(summary: MomentSummary, layout: Layout, stamp: Stamp | undefined): Moments {
   const { table, skipped } = summary;
-  if (stamp === undefined || layout.shape.length > 0 || table.length > MOMENT_ROWS || table[WEIGHT] === 0) {
+  if (stamp === undefined || layout.shape.length > 0 || table.length > MOMENT_ROWS || table[Row.Weight] === 0) {
     return stamped(assembleMoments(arraysOf(summary), layout, skipped), stamp);
   }
   // The hot path of a stream of numbers: one literal, with no array in between.
-  const count = table[WEIGHT];
-  const variance = table[M2] / count;
+  const count = table[Row.Weight];
+  const variance = table[Row.M2] / count;
   return {
     kind: 'moments',
     count,
     counts: count,
-    mean: table[MEAN],
+    mean: table[Row.Mean],
     variance,
     std: Math.sqrt(variance),
-    min: table[MIN],
-    max: table[MAX],
+    min: table[Row.Min],
+    max: table[Row.Max],
     skipped,
     featureAxis: layout.featureAxis,
-    exact: [table[WEIGHT_LOW], table[MEAN_LOW], table[M2], table[M2_LOW]],
+    exact: [table[Row.WeightLow], table[Row.MeanLow], table[Row.M2], table[Row.M2Low]],
     origin: stamp.origin,
     run: stamp.run,
     position: stamp.position,
@@ -88,17 +88,17 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
   copy.set(table);
   const row = (start: number): Float64Array => copy.subarray(start, start + features);
   const arrays: MomentArrays = {
-    counts: row(WEIGHT * features),
-    mean: row(MEAN * features),
+    counts: row(Row.Weight * features),
+    mean: row(Row.Mean * features),
     variance: row(table.length),
     std: row(table.length + features),
-    min: row(MIN * features),
-    max: row(MAX * features),
-    exact: copy.subarray(WEIGHT_LOW * features, table.length),
+    min: row(Row.Min * features),
+    max: row(Row.Max * features),
+    exact: copy.subarray(Row.WeightLow * features, table.length),
   };
   const { counts, mean, variance, std, min, max } = arrays;
   for (let feature = 0; feature < features; feature++) {
-    variance[feature] = table[M2 * features + feature] / counts[feature];
+    variance[feature] = table[Row.M2 * features + feature] / counts[feature];
     std[feature] = Math.sqrt(variance[feature]);
     if (counts[feature] === 0) mean[feature] = min[feature] = max[feature] = NaN;
   }
@@ -119,10 +119,10 @@ export function restoreMoments(moments: Moments): MomentSummary {
   const shape = shapeOfMoments(moments);
   const features = sizeOf(shape);
   const table = new Float64Array((orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features);
-  if (moments.exact?.length !== table.length - WEIGHT_LOW * features) {
+  if (moments.exact?.length !== table.length - Row.WeightLow * features) {
     throw typeError('expected moments as this library made them, got edited ones; make your own with momentsFrom()');
   }
-  table.set(moments.exact, WEIGHT_LOW * features);
+  table.set(moments.exact, Row.WeightLow * features);
 
   function copyRow(row: number, figure: Figure): void {
     if (typeof figure === 'number' && shape.length === 0) {
@@ -135,16 +135,16 @@ export function restoreMoments(moments: Moments): MomentSummary {
     }
     gather(view, 0, features, table.subarray(row * features));
   }
-  copyRow(WEIGHT, moments.counts);
-  copyRow(MEAN, moments.mean);
-  copyRow(MIN, moments.min);
-  copyRow(MAX, moments.max);
+  copyRow(Row.Weight, moments.counts);
+  copyRow(Row.Mean, moments.mean);
+  copyRow(Row.Min, moments.min);
+  copyRow(Row.Max, moments.max);
 
   for (let feature = 0; feature < features; feature++) {
     if (table[feature] > 0) continue;
-    table[MEAN * features + feature] = table[M2 * features + feature] = 0;
-    table[MIN * features + feature] = Infinity;
-    table[MAX * features + feature] = -Infinity;
+    table[Row.Mean * features + feature] = table[Row.M2 * features + feature] = 0;
+    table[Row.Min * features + feature] = Infinity;
+    table[Row.Max * features + feature] = -Infinity;
   }
   return { skipped: moments.skipped, features, table };
 }
