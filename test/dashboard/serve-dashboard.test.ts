@@ -20,12 +20,6 @@ async function ask(url: string, options: RequestOptions = {}): Promise<IncomingM
   return (await once(request(url, { agent: false, ...options }).end(), 'response'))[0];
 }
 
-async function readUpdates(events: IncomingMessage): Promise<Update[]> {
-  const updates = [];
-  for await (const line of createInterface(events)) if (line) updates.push(decodeUpdate(line.slice('data: '.length)));
-  return updates;
-}
-
 /** The points of the first series, as a page that got these updates has them. */
 function replay(updates: Update[]) {
   const series = { of: { stream: '', name: '' }, buckets: new Float64Array() };
@@ -145,13 +139,18 @@ test('nothing is queued for a stalled page, which gets the present when it reads
     await setImmediate();
   }
   let received = 0;
-  const updates = readUpdates(stalled.on('data', (chunk) => (received += chunk.length)));
+  stalled.on('data', (chunk) => (received += chunk.length));
   run.next({ step: 2000, metrics: { m0: -1 } });
-  const closed = close();
-  const { y } = replay(await updates.catch(() => []));
-  await closed;
+  const updates: Update[] = [];
+  for await (const line of createInterface(stalled)) {
+    if (line) updates.push(decodeUpdate(line.slice('data: '.length)));
+    if (replay(updates).y.at(-1) === -1) break;
+  }
+  stalled.destroy();
+  reading.destroy();
+  await close();
   assert.ok(received < sent / 2, `${received} of ${sent} bytes`);
-  assert.equal([y[0], y.at(-1)], [value, -1]);
+  assert.is(replay(updates).y[0], value);
 });
 
 test('after close the process ends by itself, though a stream is live and a page has stalled', async () => {

@@ -51,6 +51,7 @@ const STYLES = `
 .rxm-grid:not(:has(> :nth-child(3))) { grid-template-columns: repeat(auto-fit, minmax(min(350px, 100%), 1fr)) }
 .rxm-card { display: flex; flex-direction: column; gap: 4px; min-width: 0; padding: 10px 14px 12px;
   border: 1px solid var(--rxm-border); border-radius: 8px; background: var(--rxm-card) }
+.rxm-card:nth-child(n + 25) { content-visibility: auto; contain-intrinsic-height: auto 300px }
 .rxm-card.rxm-wide { grid-column: 1 / -1 }
 .rxm-card-head { display: flex; align-items: start; gap: 2px; margin-right: -6px }
 .rxm-root h3 { flex: 1; min-width: 0; font-size: 14px; font-weight: 600; overflow-wrap: anywhere }
