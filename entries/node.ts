@@ -1,13 +1,13 @@
-export { readBatches, type ReadBatchesOptions } from '../integrations/node/read-batches.js';
-export { readLog, type ReadLogOptions } from '../integrations/node/read-log.js';
-export { writeLog } from '../integrations/node/write-log.js';
-export { writeTensorBoard } from '../integrations/node/write-tensor-board.js';
+export { readBatches, type ReadBatchesOptions } from '../integrations/node/data/read-batches.js';
+export { readLog, type ReadLogOptions } from '../integrations/node/logs/read-log.js';
+export { writeLog } from '../integrations/node/logs/write-log.js';
+export { writeTensorBoard } from '../integrations/node/logs/write-tensor-board.js';
 export type { Loggable } from '../src/formats/logs/index.js';
 export type { TableOptions } from '../src/formats/table/index.js';
 export type { LogEntry } from '../src/training/log-entry.js';
-export { checkpoint, type CheckpointOptions } from '../integrations/node/checkpoint.js';
-export { loadStats } from '../integrations/node/load-stats.js';
-export { saveStats, type SaveStatsOptions } from '../integrations/node/save-stats.js';
+export { checkpoint, type CheckpointOptions } from '../integrations/node/stats/checkpoint.js';
+export { loadStats } from '../integrations/node/stats/load-stats.js';
+export { saveStats, type SaveStatsOptions } from '../integrations/node/stats/save-stats.js';
 export type { EncodeStatsOptions, MeanAndStd, StatsFormat } from '../src/formats/index.js';
 export {
   serveDashboard,

@@ -1,9 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { addFit } from './fit.js';
+import { addFit } from './fit/fit.js';
 import { addMerge } from './merge.js';
 import { warn } from './report.js';
-import { addSummary } from './summary.js';
+import { addSummary } from './summary/summary.js';
 import { addWatch } from './watch.js';
 
 export function createProgram(): Command {

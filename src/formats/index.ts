@@ -1,5 +1,5 @@
 export { decodeElements, ELEMENT_BYTES } from './binary/elements.js';
-export { foreignContent } from './binary/foreign-content.js';
+export { foreignContent } from './binary/describe-content.js';
 export { isZip } from './binary/zip-directory.js';
 export { Zip } from './binary/zip.js';
 export { DECODE_TENSOR_RULES } from './tensors/decode-tensor.js';

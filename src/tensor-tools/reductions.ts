@@ -11,7 +11,7 @@ import {
   type ReduceOptions,
   type Reduction,
   type VarianceOptions,
-} from './reduction.js';
+} from './read-reduction.js';
 import { Sums } from './sums.js';
 
 /**

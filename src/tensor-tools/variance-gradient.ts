@@ -18,7 +18,7 @@ import {
   readReduction,
   type Reduction,
   type VarianceOptions,
-} from './reduction.js';
+} from './read-reduction.js';
 
 /**
  * The backward pass of `variance(x, options)`: `upstream · 2(x − mean) / (n − 1)`, or `/ n` if `biasCorrected` is

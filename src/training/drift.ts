@@ -21,7 +21,7 @@ import {
   type FeatureAxis,
   type Figure,
 } from '../tensor/index.js';
-import { distanceFromMean } from './score.js';
+import { distanceFromMean } from './distance-from-mean.js';
 
 /** What `detectDrift` emits for each input. */
 export interface Drift<Scores = Figure> {

@@ -1,7 +1,7 @@
 import { Row } from '../kernels/index.js';
 import { stdOrOne } from '../scaling/index.js';
 import { momentStatistic, Track, type MomentSummary } from '../stats/index.js';
-import { distanceFromMean } from './score.js';
+import { distanceFromMean } from './distance-from-mean.js';
 
 /** What `detectSpikes` emits. */
 export interface Spike {

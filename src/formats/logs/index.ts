@@ -4,4 +4,4 @@ export * from './log-parser.js';
 export * from './options.js';
 export { tryJson } from './parse-json.js';
 export * from './repeat-filter.js';
-export * from './to-entry.js';
+export * from './entry-maker.js';

@@ -1,7 +1,7 @@
 import { formatError, isObject, within } from '../../checks/index.js';
 import { parseStatsText, type Moments, type Stats } from '../../stats/index.js';
 import { toBytes, type Bytes } from '../binary/bytes.js';
-import { describeContent } from '../binary/foreign-content.js';
+import { describeContent } from '../binary/describe-content.js';
 import { isZip } from '../binary/zip-directory.js';
 import { Zip } from '../binary/zip.js';
 import { isNd4j } from '../tensors/nd4j.js';

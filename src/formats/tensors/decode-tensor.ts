@@ -2,7 +2,7 @@ import type { NdArray } from 'ndarray';
 import { checkOptions, formatError, within, type Rules } from '../../checks/index.js';
 import { viewToNdarray, type NumberArray, type View } from '../../tensor/index.js';
 import { toBytes, type Bytes } from '../binary/bytes.js';
-import { describeContent } from '../binary/foreign-content.js';
+import { describeContent } from '../binary/describe-content.js';
 import { JavaReader } from '../binary/java-data.js';
 import { isZip } from '../binary/zip-directory.js';
 import { Zip } from '../binary/zip.js';

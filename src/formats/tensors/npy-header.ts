@@ -3,7 +3,7 @@ import { describe, formatError } from '../../checks/index.js';
 import { rowMajorStride, shapeText, sizeOf } from '../../tensor/index.js';
 import { dataViewOf, fromLatin1, hasSignature } from '../binary/bytes.js';
 import { ELEMENT_BYTES, type ElementType, type Encoding } from '../binary/elements.js';
-import { describeContent } from '../binary/foreign-content.js';
+import { describeContent } from '../binary/describe-content.js';
 import { checkStoredShape } from './stored-shape.js';
 
 export interface NpyHeader extends Encoding {

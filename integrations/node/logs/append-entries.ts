@@ -1,9 +1,9 @@
 import { appendFileSync, closeSync, fstatSync, fsyncSync } from 'node:fs';
 import { defer, finalize, tap, type MonoTypeOperatorFunction } from 'rxjs';
-import { within } from '../../src/checks/index.js';
-import { entryMaker } from '../../src/formats/logs/index.js';
-import type { LogEntry } from '../../src/training/log-entry.js';
-import { fileError } from './file-error.js';
+import { within } from '../../../src/checks/index.js';
+import { entryMaker } from '../../../src/formats/logs/index.js';
+import type { LogEntry } from '../../../src/training/log-entry.js';
+import { fileError } from '../files/file-error.js';
 
 /**
  * The body of an operator that appends each value to a file, which `open` opens for each subscription. It writes

@@ -1,12 +1,12 @@
 import { from, type Observable } from 'rxjs';
-import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../src/checks/index.js';
-import { DECODE_TENSOR_RULES, findArrayColumns, takeColumns } from '../../src/formats/index.js';
-import { readTable, tableRules, type TableOptions } from '../../src/formats/table/index.js';
-import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../src/tensor/index.js';
+import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../../src/checks/index.js';
+import { DECODE_TENSOR_RULES, findArrayColumns, takeColumns } from '../../../src/formats/index.js';
+import { readTable, tableRules, type TableOptions } from '../../../src/formats/table/index.js';
+import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../../src/tensor/index.js';
 import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
-import { fileError } from './file-error.js';
-import { Input } from './input.js';
-import { toPath } from './path.js';
+import { fileError } from '../files/file-error.js';
+import { Input } from '../files/input.js';
+import { toPath } from '../files/path.js';
 
 export interface ReadBatchesOptions extends TableOptions {
   /** The rows in a batch; the last may have fewer. Default 32. */

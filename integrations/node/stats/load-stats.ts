@@ -1,4 +1,4 @@
-import { isObject, within } from '../../src/checks/index.js';
+import { isObject, within } from '../../../src/checks/index.js';
 import {
   checkLooksLikeStats,
   checkStatsSize,
@@ -10,12 +10,12 @@ import {
   readStatsZip,
   STATS_HEAD,
   type MeanAndStd,
-} from '../../src/formats/index.js';
-import type { Moments, Stats } from '../../src/stats/index.js';
-import { zipOf } from './array-file.js';
-import { withinFile } from './file-error.js';
-import { Input } from './input.js';
-import { toPath } from './path.js';
+} from '../../../src/formats/index.js';
+import type { Moments, Stats } from '../../../src/stats/index.js';
+import { zipOf } from '../data/array-file.js';
+import { withinFile } from '../files/file-error.js';
+import { Input } from '../files/input.js';
+import { toPath } from '../files/path.js';
 
 /**
  * Reads any file of statistics that `decodeStats` does: our JSON or `.npz`, an `.npz` file from NumPy or scikit-learn,

@@ -1,6 +1,6 @@
 import { formatError } from '../checks/index.js';
 import { combineStats, moments, type Moments } from '../stats/index.js';
-import type { LogEntry } from './log-entry.js';
+import type { LogEntry } from '../training/log-entry.js';
 import { Trend } from './trend.js';
 
 const MOST_SERIES = 20_000;

@@ -1,4 +1,4 @@
-import { describe, formatError, rangeError, shapeError } from '../../src/checks/index.js';
+import { describe, formatError, rangeError, shapeError } from '../../../src/checks/index.js';
 import {
   findArrayColumns,
   listNames,
@@ -6,11 +6,11 @@ import {
   takeColumns,
   tileShape,
   type NpyHeader,
-} from '../../src/formats/index.js';
-import { readTable, type TableBlock, type TableOptions } from '../../src/formats/table/index.js';
-import { RunningMoments, type Moments } from '../../src/stats/index.js';
-import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../src/tensor/index.js';
-import { ArrayFile, type Input } from '../node/index.js';
+} from '../../../src/formats/index.js';
+import { readTable, type TableBlock, type TableOptions } from '../../../src/formats/table/index.js';
+import { RunningMoments, type Moments } from '../../../src/stats/index.js';
+import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
+import { ArrayFile, type Input } from '../../node/index.js';
 
 export interface FitOptions extends TableOptions {
   readonly featureAxis?: readonly number[];

@@ -1,18 +1,18 @@
 import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import type { Observable } from 'rxjs';
-import { formatError, within } from '../../src/checks/index.js';
-import { looksLikeStats, STATS_HEAD } from '../../src/formats/index.js';
-import type { TableOptions } from '../../src/formats/table/index.js';
-import type { LogEntry } from '../../src/training/log-entry.js';
-import { LogSummary } from '../../src/training/log-summary.js';
-import { logStream, readStats } from '../node/index.js';
-import { inputName, withArgument } from './input.js';
+import { formatError, within } from '../../../src/checks/index.js';
+import { looksLikeStats, STATS_HEAD } from '../../../src/formats/index.js';
+import type { TableOptions } from '../../../src/formats/table/index.js';
+import type { LogEntry } from '../../../src/training/log-entry.js';
+import { LogSummary } from '../../../src/log-summary/log-summary.js';
+import { logStream, readStats } from '../../node/index.js';
+import { inputName, withArgument } from '../input.js';
 import { logJson, logTable } from './log-report.js';
-import { eraseProgress, startProgress } from './progress.js';
-import { warn } from './report.js';
+import { eraseProgress, startProgress } from '../progress.js';
+import { warn } from '../report.js';
 import { statsJson, statsTable } from './stats-report.js';
-import { addTableFlags } from './table-flags.js';
+import { addTableFlags } from '../table-flags.js';
 
 interface SummaryFlags extends TableOptions {
   readonly json?: boolean;

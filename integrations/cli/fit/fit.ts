@@ -1,11 +1,11 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { typeError } from '../../src/checks/index.js';
-import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../src/stats/index.js';
-import { shapeText } from '../../src/tensor/index.js';
+import { typeError } from '../../../src/checks/index.js';
+import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../../src/stats/index.js';
+import { shapeText } from '../../../src/tensor/index.js';
 import { Fitter, type FitOptions } from './fitter.js';
-import { checkOneStandardInput, fileIdentity, inputName, totalSize, withArgument } from './input.js';
-import { eraseProgress, startProgress } from './progress.js';
-import { warn } from './report.js';
+import { checkOneStandardInput, fileIdentity, inputName, totalSize, withArgument } from '../input.js';
+import { eraseProgress, startProgress } from '../progress.js';
+import { warn } from '../report.js';
 import {
   addOutputFlags,
   counted,
@@ -14,8 +14,8 @@ import {
   prepareOutput,
   tell,
   type OutputFlags,
-} from './stats-output.js';
-import { addTableFlags } from './table-flags.js';
+} from '../stats-output.js';
+import { addTableFlags } from '../table-flags.js';
 
 const NAMES_LISTED = 40;
 

@@ -1,11 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Observable } from 'rxjs';
-import { formatError } from '../../src/checks/index.js';
-import { LogParser, type LogOptions, type RunContext } from '../../src/formats/logs/index.js';
-import type { LogEntry } from '../../src/training/log-entry.js';
-import { withinFile } from './file-error.js';
-import { Input } from './input.js';
+import { formatError } from '../../../src/checks/index.js';
+import { LogParser, type LogOptions, type RunContext } from '../../../src/formats/logs/index.js';
+import type { LogEntry } from '../../../src/training/log-entry.js';
+import { withinFile } from '../files/file-error.js';
+import { Input } from '../files/input.js';
 import { filesOfRun, ifPresent, type LogFile } from './log-files.js';
 import { LogTail } from './log-tail.js';
 

@@ -1,6 +1,6 @@
 import { readSync } from 'node:fs';
-import { Turns } from '../../operators/event-loop.js';
-import { formatError } from '../../src/checks/index.js';
+import { Turns } from '../../../operators/event-loop.js';
+import { formatError } from '../../../src/checks/index.js';
 import {
   checkNoKey,
   chooseNpzEntry,
@@ -20,9 +20,9 @@ import {
   Zip,
   type NpyHeader,
   type Tile,
-} from '../../src/formats/index.js';
-import { shapeText, sizeOf, type View } from '../../src/tensor/index.js';
-import { Input, type SeekableFile } from './input.js';
+} from '../../../src/formats/index.js';
+import { shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
+import { Input, type SeekableFile } from '../files/input.js';
 
 /** In bytes. */
 export const LARGEST_BATCH = 1 << 30;

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { locate } from '../../src/checks/index.js';
+import { locate } from '../../../src/checks/index.js';
 
 /**
  * Puts `place` (a file, or a call and a file) before the message of one of our errors or of the system's. Node names

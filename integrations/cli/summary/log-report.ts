@@ -1,4 +1,4 @@
-import { figuresOf, type LogSummary } from '../../src/training/log-summary.js';
+import { figuresOf, type LogSummary } from '../../../src/log-summary/log-summary.js';
 import { jsonText, numberText, sparkline, textTable } from './text-table.js';
 
 const TREND_WIDTH = 16;

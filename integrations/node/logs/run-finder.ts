@@ -1,8 +1,8 @@
 import type { Dirent } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LogParser, type LogOptions } from '../../src/formats/logs/index.js';
-import { Input } from './input.js';
+import { LogParser, type LogOptions } from '../../../src/formats/logs/index.js';
+import { Input } from '../files/input.js';
 import { isCheckpointFolder, isEventFile, TRAINER_STATE } from './log-files.js';
 
 const PROBE_BYTES = 2 ** 20;

@@ -1,8 +1,8 @@
-import { flatFigure, shapeOfFigure, snapshotsIn, type Snapshot, type Stats } from '../../src/stats/index.js';
-import { shapeText, sizeOf, type Figure } from '../../src/tensor/index.js';
-import { printable } from './report.js';
+import { flatFigure, shapeOfFigure, snapshotsIn, type Snapshot, type Stats } from '../../../src/stats/index.js';
+import { shapeText, sizeOf, type Figure } from '../../../src/tensor/index.js';
+import { printable } from '../report.js';
 import { figuresOf, rowsOf } from './stats-figures.js';
-import { counted } from './stats-output.js';
+import { counted } from '../stats-output.js';
 import { jsonText, textTable } from './text-table.js';
 
 const FEATURES_SHOWN = 50;

@@ -3,10 +3,10 @@ import { hostname } from 'node:os';
 import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import type { MonoTypeOperatorFunction } from 'rxjs';
-import { within } from '../../src/checks/index.js';
-import { encodeEvent, encodeFileVersion, type Loggable } from '../../src/formats/logs/index.js';
+import { within } from '../../../src/checks/index.js';
+import { encodeEvent, encodeFileVersion, type Loggable } from '../../../src/formats/logs/index.js';
 import { appendEntries } from './append-entries.js';
-import { toPath } from './path.js';
+import { toPath } from '../files/path.js';
 
 /**
  * Writes each value's metrics as scalars for TensorBoard, and then passes it on. It takes what `writeLog` takes. Each

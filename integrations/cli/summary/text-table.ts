@@ -1,4 +1,4 @@
-import { printable } from './report.js';
+import { printable } from '../report.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
 const WIDE =

@@ -1,12 +1,12 @@
 import { defer, Subject, takeUntil, tap, type MonoTypeOperatorFunction } from 'rxjs';
-import { mapInputs } from '../../operators/map-inputs.js';
-import { checkOptions, isObject, numberRule, typeError, within, type Rules } from '../../src/checks/index.js';
-import { statsWriter } from '../../src/formats/index.js';
-import { snapshotsIn, type Stats } from '../../src/stats/index.js';
-import { fileError } from './file-error.js';
-import { toPath } from './path.js';
+import { mapInputs } from '../../../operators/map-inputs.js';
+import { checkOptions, isObject, numberRule, typeError, within, type Rules } from '../../../src/checks/index.js';
+import { statsWriter } from '../../../src/formats/index.js';
+import { snapshotsIn, type Stats } from '../../../src/stats/index.js';
+import { fileError } from '../files/file-error.js';
+import { toPath } from '../files/path.js';
 import { formatOfName, SAVE_STATS_RULES, type SaveStatsOptions } from './save-stats.js';
-import { writeAtomicallySync } from './write-atomically.js';
+import { writeAtomicallySync } from '../files/write-atomically.js';
 
 export interface CheckpointOptions extends SaveStatsOptions {
   /** The least time in ms from the end of one write to the start of the next. Default 1000. */

@@ -1,10 +1,10 @@
 import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { MonoTypeOperatorFunction } from 'rxjs';
-import { formatError, isObject, within } from '../../src/checks/index.js';
-import { encodeJsonEntry, tryJson, type Loggable } from '../../src/formats/logs/index.js';
+import { formatError, isObject, within } from '../../../src/checks/index.js';
+import { encodeJsonEntry, tryJson, type Loggable } from '../../../src/formats/logs/index.js';
 import { appendEntries } from './append-entries.js';
-import { toPath } from './path.js';
+import { toPath } from '../files/path.js';
 
 const LOOK_BYTES = 2 ** 16;
 

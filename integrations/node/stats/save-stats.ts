@@ -1,5 +1,5 @@
 import { extname, resolve } from 'node:path';
-import { checkOptions, describe, isObject, rangeError, typeError, type Rules } from '../../src/checks/index.js';
+import { checkOptions, describe, isObject, rangeError, typeError, type Rules } from '../../../src/checks/index.js';
 import {
   aStatsFormat,
   ENCODE_STATS_RULES,
@@ -8,11 +8,11 @@ import {
   type EncodeStatsOptions,
   type MeanAndStd,
   type StatsFormat,
-} from '../../src/formats/index.js';
-import type { Moments, Stats } from '../../src/stats/index.js';
-import { withinFile } from './file-error.js';
-import { toPath } from './path.js';
-import { writeAtomically } from './write-atomically.js';
+} from '../../../src/formats/index.js';
+import type { Moments, Stats } from '../../../src/stats/index.js';
+import { withinFile } from '../files/file-error.js';
+import { toPath } from '../files/path.js';
+import { writeAtomically } from '../files/write-atomically.js';
 
 export interface SaveStatsOptions extends EncodeStatsOptions {
   /** By default `'npz'` for a name that ends in `.npz`, `'dl4j'` for `.bin`, and otherwise `'json'`. */

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import { checkValue, type Rule } from '../../src/checks/index.js';
+import { checkValue, type Rule } from '../../../src/checks/index.js';
 
 const aPath: Rule = {
   expected: 'a path or a file: URL',

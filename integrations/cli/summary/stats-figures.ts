@@ -1,4 +1,4 @@
-import { mapFields } from '../../src/checks/index.js';
+import { mapFields } from '../../../src/checks/index.js';
 import {
   correlation,
   flatFigure,
@@ -7,8 +7,8 @@ import {
   type Covariance,
   type Histogram,
   type Snapshot,
-} from '../../src/stats/index.js';
-import { toOutput, type Figure } from '../../src/tensor/index.js';
+} from '../../../src/stats/index.js';
+import { toOutput, type Figure } from '../../../src/tensor/index.js';
 import { numberText, sparkline } from './text-table.js';
 
 const MOST_BARS = 40;
