@@ -13,10 +13,12 @@ import {
 import type { Float64NdArray, Value } from '../src/tensor/index.js';
 import {
   batchDtypes,
-  cutTable,
+  checkDtypeKeys,
+  checkKeys,
+  cutIntoBatches,
   EvaluationTotal,
   readAll,
-  readTable,
+  readDataSet,
   type Batch,
   type BatchDtypes,
   type DataSet,
@@ -89,6 +91,9 @@ const evaluateRules = (): Rules<EvaluateOptions> => ({
  * pass and starts another; calls of `evaluate` never overlap. Batches are views, as those of `batches` are, so leave
  * the data unchanged during a pass. Data with no rows emits nothing.
  *
+ * @throws `TypeError` if `inputGradients` or `dtype` names a key that the data lacks; for an observable of data, that
+ * goes to the error channel.
+ *
  * @example
  * ```ts
  * import { evaluateBatches } from 'rxjs-metrics';
@@ -118,14 +123,15 @@ export function evaluateBatches(data: unknown, evaluate: Evaluate, options: Eval
   within(CALL, () => {
     checkValue('evaluate', evaluate, aFunction);
     checkOptions(options, evaluateRules());
+    if (!isObservable(data)) checkNamedKeys(options, data);
   });
   const settings = { ...options, inputGradients: Object.freeze([...(options.inputGradients ?? [])]) };
 
   return defer(() => {
     let lastPass = Promise.resolve();
-    const passOver = (dataSet: unknown): Observable<RunningTotal> =>
+    const passOver = (current: unknown): Observable<RunningTotal> =>
       new Observable((subscriber) => {
-        const run = within(CALL, () => preparePass(dataSet, evaluate, settings));
+        const run = within(CALL, () => preparePass(current, evaluate, settings));
         lastPass = lastPass
           .then(nextTurn)
           .then(() => (subscriber.closed ? undefined : run(subscriber)))
@@ -138,22 +144,28 @@ export function evaluateBatches(data: unknown, evaluate: Evaluate, options: Eval
   });
 }
 
+function checkNamedKeys({ dtype, inputGradients = [] }: EvaluateOptions, data: unknown): void {
+  checkDtypeKeys(dtype, data);
+  checkKeys('inputGradients', inputGradients, data);
+}
+
 function preparePass(
   data: unknown,
   evaluate: Evaluate,
   options: EvaluateOptions,
 ): (subscriber: Subscriber<RunningTotal>) => Promise<void> {
-  const table = readTable(data);
-  const { batchSize = Math.max(table.rowCount, 1), inputGradients = [], dtype, dispose = false } = options;
-  const batches = cutTable(CALL, table, { batchSize, dtype });
-  const total = new EvaluationTotal(table, inputGradients);
+  checkNamedKeys(options, data);
+  const dataSet = readDataSet(data);
+  const { batchSize = Math.max(dataSet.rowCount, 1), inputGradients = [], dtype, dispose = false } = options;
+  const batches = cutIntoBatches(CALL, dataSet, { batchSize, dtype });
+  const total = new EvaluationTotal(dataSet, inputGradients);
 
   async function step(batch: unknown, index: number): Promise<RunningTotal> {
     const result = await evaluate(batch as never, { inputGradients });
     try {
       const { output, done } = readAll(result, dispose);
       await done;
-      return total.add(output.value, Math.min(batchSize, table.rowCount - index * batchSize));
+      return total.add(output.value, Math.min(batchSize, dataSet.rowCount - index * batchSize));
     } catch (error) {
       throw locate(error, `${CALL}: batch ${index}`);
     }

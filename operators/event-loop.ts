@@ -1,3 +1,13 @@
+import { numberRule, type Rule } from '../src/checks/index.js';
+
+/** A timer that is set for longer fires at once. */
+export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+
+export const aDelay: Rule = /* @__PURE__ */ numberRule(
+  'from 0 to 2^31 - 1 ms',
+  (ms) => ms >= 0 && ms <= LONGEST_TIMER_MS,
+);
+
 // About one frame of a 60 Hz screen.
 const TURN_INTERVAL_MS = 16;
 
@@ -24,15 +34,15 @@ export function nextTurn(): Promise<void> {
 
 /** Keeps timers and pages alive during a long loop: `if (turns.isDue) await turns.give()`. */
 export class Turns {
-  #lastTurn = performance.now();
+  private lastTurn = performance.now();
 
   get isDue(): boolean {
-    return performance.now() - this.#lastTurn >= TURN_INTERVAL_MS;
+    return performance.now() - this.lastTurn >= TURN_INTERVAL_MS;
   }
 
   async give(): Promise<void> {
     await nextTurn();
-    this.#lastTurn = performance.now();
+    this.lastTurn = performance.now();
   }
 }
 

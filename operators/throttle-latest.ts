@@ -8,9 +8,7 @@ import {
   type Subscription,
 } from 'rxjs';
 import { aNonNegativeNumber, checkValue, within, type Rule } from '../src/checks/index.js';
-
-// A timer set for longer fires at once.
-const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from './event-loop.js';
 
 const aScheduler: Rule = {
   expected: 'an RxJS scheduler',

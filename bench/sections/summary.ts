@@ -1,16 +1,14 @@
 // `rxjs-metrics summary` on long logs of each format, as a whole process on files in the page cache. The peer is the
 // least that a script must do: split or JSON.parse each line, with no checks and no figures but a sum.
 import assert from 'node:assert/strict';
-import { appendFileSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { appendFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastValueFrom, map, range } from 'rxjs';
 import { writeTensorBoard } from 'rxjs-metrics/node';
 import { printTable, race, ratio } from '../harness.js';
-import { command, REPORT_PEAK, runMeasured } from '../processes.js';
+import { runCommand, runNode, withScratchFolder } from '../processes.js';
 
 const BLOCK_ROWS = 10_000;
-const folder = mkdtempSync(join(tmpdir(), 'rxjs-metrics-bench-'));
 
 const rowAt = (step: number) => ({
   step,
@@ -69,7 +67,7 @@ const cases = [
   ['event file', 1_000_000],
 ] as const;
 
-try {
+await withScratchFolder(async (folder) => {
   const table = [];
   for (const [format, rows] of cases) {
     const { write, script } = formats[format];
@@ -77,19 +75,12 @@ try {
     await write(path, rows);
     let peak = 0;
     const summary = (): void => {
-      const { output, megabytes } = runMeasured(process.execPath, [
-        '--import',
-        REPORT_PEAK,
-        command,
-        'summary',
-        path,
-        '--json',
-      ]);
+      const { output, megabytes } = runCommand('summary', path, '--json');
       const { count, mean } = JSON.parse(output).loss;
       assert.ok(count === rows && Math.abs(mean - 0.5) < 0.01);
       peak = Math.max(peak, megabytes);
     };
-    const bare = (): unknown => script && runMeasured(process.execPath, ['--import', REPORT_PEAK, '-e', script, path]);
+    const bare = (): unknown => script && runNode('-e', script, path);
     const times = await race({ summary, bare }, { rounds: 3, warmUps: 0 });
     table.push({
       format,
@@ -103,6 +94,4 @@ try {
     rmSync(path, { recursive: true });
   }
   printTable('summary: a log of four metrics', table);
-} finally {
-  rmSync(folder, { recursive: true });
-}
+});

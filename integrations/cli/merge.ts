@@ -2,18 +2,10 @@ import type { Command } from 'commander';
 import { describe } from '../../src/checks/index.js';
 import { Ledger, snapshotsIn, type Stats } from '../../src/stats/index.js';
 import { readStats } from '../node/index.js';
-import { checkOneStandardInput, fileIdentity, inputName, totalSize, withArgument } from './input.js';
-import { eraseProgress, startProgress } from './progress.js';
+import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
 import { warn } from './report.js';
-import {
-  addOutputFlags,
-  counted,
-  newStamp,
-  outputName,
-  prepareOutput,
-  tell,
-  type OutputFlags,
-} from './stats-output.js';
+import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from './stats-output.js';
+import { counted } from './wording.js';
 
 export function addMerge(program: Command): void {
   const command = program
@@ -29,18 +21,12 @@ async function merge(files: string[], flags: OutputFlags): Promise<void> {
   const write = prepareOutput(flags);
   const ledger = new Ledger();
   const parts: Part[] = [];
-  const showProgress = startProgress(totalSize(files));
-  let done = 0;
-  for (const file of files) {
-    await withArgument(file, async (input) => {
-      const stats = await readStats(input);
-      ledger.update(stats);
-      const origins = new Set(snapshotsIn(stats).map(([, { origin }]) => origin));
-      parts.push({ name: inputName(file), identity: fileIdentity(file), origins });
-      showProgress((done += input.size ?? input.position));
-    });
-  }
-  eraseProgress();
+  await forEachArgument(files, async (input, file) => {
+    const stats = await readStats(input);
+    ledger.update(stats);
+    const origins = new Set(snapshotsIn(stats).map(([, { origin }]) => origin));
+    parts.push({ name: inputName(file), identity: fileIdentity(file), origins });
+  });
 
   const warnings = [...findRepeats(parts, flags.output)];
   const total = ledger.total(newStamp(flags)) as Stats;

@@ -47,6 +47,3 @@ export function tell({ output }: OutputFlags, line: string): void {
 export function newStamp({ origin }: OutputFlags): Stamp {
   return { origin: origin ?? randomOrigin(), run: startRun(), position: 0 };
 }
-
-/** `1 file`, `2 files` */
-export const counted = (count: number, noun: string): string => `${count} ${noun}${count === 1 ? '' : 's'}`;

@@ -1,14 +1,10 @@
-export { fileError, withinFile } from './files/file-error.js';
-export { Input } from './files/input.js';
+// What the command uses.
+export { serveDashboard } from './dashboard-server/serve-dashboard.js';
 export { ArrayFile } from './data/array-file.js';
-export { toPath } from './files/path.js';
-export { logStream, type LogStreamOptions } from './logs/log-stream.js';
+export { fileError, withinFile } from './files/file-error.js';
+export { Input, withInput } from './files/input.js';
+export { writeAtomically } from './files/write-atomically.js';
+export { logStream } from './logs/log-stream.js';
 export { RunFinder } from './logs/run-finder.js';
 export { readStats } from './stats/load-stats.js';
 export { formatOfName } from './stats/save-stats.js';
-export { writeAtomically } from './files/write-atomically.js';
-export {
-  serveDashboard,
-  type DashboardServer,
-  type ServeDashboardOptions,
-} from './dashboard-server/serve-dashboard.js';

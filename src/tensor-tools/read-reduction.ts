@@ -106,7 +106,7 @@ export function degreesOfFreedom({ samples }: Reduction, { biasCorrected = true 
 }
 
 /** A stretch of `values`, from index `from`, whose elements belong to results `slot`, `slot + step` and so on. */
-export type VisitRun = (values: Float64Array, from: number, length: number, slot: number, step: number) => void;
+type VisitRun = (values: Float64Array, from: number, length: number, slot: number, step: number) => void;
 
 const TILE = 4096;
 

@@ -12,8 +12,8 @@ import {
   type Rule,
   type Rules,
 } from '../checks/index.js';
-import type { NumberArray, RankedNdArray, TensorLike } from '../tensor/index.js';
-import { readTable, takeRows, type BatchDtype, type DataSet, type Table } from './data-set.js';
+import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../tensor/index.js';
+import { checkKeys, readDataSet, takeRows, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
 import { seededRandom, shuffledIndexes } from './shuffle.js';
 
 /** One element type for a whole data set, or one for each of some keys of a record. */
@@ -27,7 +27,7 @@ export interface BatchOptions<Dtype extends BatchDtypes | undefined = BatchDtype
   readonly epochs?: number;
   /** Gives the rows in a new random order in each epoch. */
   readonly shuffle?: boolean;
-  /** An integer that fixes the shuffle: every iteration then gives the same batches. */
+  /** An integer that fixes the shuffle: every iteration then gives the same batches. It needs `shuffle`. */
   readonly seed?: number;
   /** Makes the sizes differ by at most 1: 10 rows at 8 give 5 + 5, not 8 + 2. Not with `dropLast`. */
   readonly balance?: boolean;
@@ -100,15 +100,19 @@ export function batches(data: unknown, options: BatchOptions = {}): Batches<unkn
   return within('batches', () => {
     checkOptions(options, batchRules());
     checkExclusive(options, 'balance', 'dropLast', 'balanced batches leave no short one to drop');
-    return cutTable('batches', readTable(data), options);
+    // An explicit false may come from a flag, as in {shuffle: isTraining, seed}.
+    if (options.seed !== undefined && options.shuffle === undefined) {
+      throw typeError('expected shuffle beside seed, got seed alone, which shuffles nothing; add shuffle: true');
+    }
+    checkDtypeKeys(options.dtype, data);
+    return cutIntoBatches('batches', readDataSet(data), options);
   });
 }
 
 /** The batches of a data set that has been read. `call` is named in errors that come while iterating. */
-export function cutTable(call: string, table: Table, options: BatchOptions): Batches<unknown> {
-  checkDtypeKeys(options.dtype, table);
+export function cutIntoBatches(call: string, dataSet: DataViews, options: BatchOptions): Batches<unknown> {
   const { batchSize = 32, epochs = 1, shuffle, seed, balance, dropLast, dtype } = options;
-  const { rowCount } = table;
+  const { rowCount } = dataSet;
   const batchesPerEpoch = (dropLast ? Math.floor : Math.ceil)(rowCount / batchSize);
   const dtypeOf = (key?: string): BatchDtype | undefined => (typeof dtype === 'object' ? getField(dtype, key!) : dtype);
 
@@ -125,7 +129,7 @@ export function cutTable(call: string, table: Table, options: BatchOptions): Bat
         const start = startOf(batch);
         const end = startOf(batch + 1);
         const rows = order ? order.subarray(start, end) : { start, length: end - start };
-        yield within(call, () => takeRows(table, rows, dtypeOf));
+        yield within(call, () => takeRows(dataSet, rows, dtypeOf));
       }
     }
   }
@@ -133,11 +137,9 @@ export function cutTable(call: string, table: Table, options: BatchOptions): Bat
   return { batchesPerEpoch, [Symbol.iterator]: iterate };
 }
 
-function checkDtypeKeys(dtype: BatchDtypes | undefined, { views }: Table): void {
+/** Throws unless a `dtype` that is given by key fits the data. */
+export function checkDtypeKeys(dtype: BatchDtypes | undefined, data: unknown): void {
   if (typeof dtype !== 'object') return;
-  if (!views) throw typeError(`expected one dtype for a single tensor, got ${describe(dtype)}`);
-  const unknownKey = Object.keys(dtype).find((key) => !Object.hasOwn(views, key));
-  if (unknownKey === undefined) return;
-  const keys = Object.keys(views).join(', ');
-  throw typeError(`expected dtype to name keys of the data (${keys}), got ${describe(unknownKey)}`);
+  if (isTensor(data)) throw typeError(`expected one dtype for a single tensor, got ${describe(dtype)}`);
+  checkKeys('dtype', Object.keys(dtype), data);
 }

@@ -22,23 +22,35 @@ export type DataSet<Data> = TensorLike | (object & { readonly [Key in keyof Data
 export type BatchDtype = 'float32' | 'float64' | 'int32';
 
 /** Rows side by side, or the indexes of any rows. */
-export type RowChoice = { readonly start: number; readonly length: number } | Uint32Array;
+type RowChoice = { readonly start: number; readonly length: number } | Uint32Array;
 
 type Rows = NdArray<NumberArray>;
 
 /** A data set once read and checked: one tensor, or tensors by key. */
-export interface Table {
+export interface DataViews {
   readonly rowCount: number;
   readonly view?: View;
   readonly views?: Record<string, View>;
 }
 
-export function readTable(data: unknown): Table {
+const fieldsOf = (data: unknown): [string, unknown][] =>
+  isRecord(data) ? Object.entries(data).filter(([, field]) => field !== undefined) : [];
+
+/** Throws unless the data has each key that an option names. What is no data set is left to `readDataSet`. */
+export function checkKeys(option: string, keys: readonly string[], data: unknown): void {
+  const known = fieldsOf(data).map(([key]) => key);
+  const unknownKey = keys.find((key) => !known.includes(key));
+  if (unknownKey === undefined || (known.length === 0 && !isTensor(data))) return;
+  const listed = known.length > 0 ? known.join(', ') : 'a single tensor has none; pass a record, as {xs}';
+  throw typeError(`expected ${option} to name keys of the data (${listed}), got ${describe(unknownKey)}`);
+}
+
+export function readDataSet(data: unknown): DataViews {
   if (isTensor(data)) {
     const view = readRows(data);
     return { rowCount: view.shape[0], view };
   }
-  const fields = isRecord(data) ? Object.entries(data).filter(([, field]) => field !== undefined) : [];
+  const fields = fieldsOf(data);
   if (fields.length === 0) throw typeError(`expected a tensor or a record of tensors, got ${describe(data)}`);
 
   const views = mapFields(Object.fromEntries(fields), readRows);
@@ -60,9 +72,9 @@ function readRows(tensor: unknown): View {
 
 /** Some rows of each tensor, row-major from offset 0. They are copied only if picked, strided or converted. */
 export function takeRows(
-  { view, views }: Table,
+  { view, views }: DataViews,
   rows: RowChoice,
-  dtypeOf: (key?: string) => BatchDtype | undefined = () => undefined,
+  dtypeOf: (key?: string) => BatchDtype | undefined,
 ): Rows | Record<string, Rows> {
   return view ? rowsOf(view, rows, dtypeOf()) : mapFields(views!, (field, key) => rowsOf(field, rows, dtypeOf(key)));
 }

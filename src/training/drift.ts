@@ -84,16 +84,16 @@ export function driftMeter(rule: DriftRule): (input: unknown) => Drift | undefin
 }
 
 class DriftChannel implements Channel<Drift> {
-  readonly #recent: Track<MomentSummary>;
-  #inputs = 0;
+  private readonly recent: Track<MomentSummary>;
+  private inputs = 0;
 
   constructor(private readonly rule: DriftRule) {
-    this.#recent = new Track(momentStatistic(), rule.settings, rule.featureAxis, null);
+    this.recent = new Track(momentStatistic(), rule.settings, rule.featureAxis, null);
   }
 
   reset(): void {
-    this.#recent.reset();
-    this.#inputs = 0;
+    this.recent.reset();
+    this.inputs = 0;
   }
 
   add(value: unknown, weight: unknown, mask: unknown): Drift {
@@ -101,9 +101,9 @@ class DriftChannel implements Channel<Drift> {
     const { center, spread, shape } = reference;
     const view = readTensor(value);
     if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, shape);
-    const recent = this.#recent.add(typeof value === 'number' ? value : view, weight, mask);
+    const recent = this.recent.add(typeof value === 'number' ? value : view, weight, mask);
     const table = recent.isEmpty ? undefined : recent.total.table;
-    const isFull = ++this.#inputs >= settings.window;
+    const isFull = ++this.inputs >= settings.window;
 
     const scores = new Float64Array(center.length).fill(NaN);
     const features: number[] = [];

@@ -23,22 +23,22 @@ export interface StoppingRule {
 
 /** Tracks the best value of one run. */
 export class Patience {
-  #best = NaN;
-  #bestIndex = -1;
-  #waited = 0;
+  private best = NaN;
+  private bestIndex = -1;
+  private waited = 0;
 
   constructor(private readonly rule: StoppingRule) {}
 
   add(value: number, index: number): StoppingState {
     const { patience, minDelta = 0, mode } = this.rule;
     const sign = mode === 'max' ? -1 : 1;
-    const toBeat = this.#bestIndex < 0 ? Infinity : sign * this.#best - minDelta;
+    const toBeat = this.bestIndex < 0 ? Infinity : sign * this.best - minDelta;
     const improved = sign * value < toBeat;
     if (improved) {
-      this.#best = value;
-      this.#bestIndex = index;
+      this.best = value;
+      this.bestIndex = index;
     }
-    this.#waited = improved ? 0 : this.#waited + 1;
-    return { value, best: this.#best, bestIndex: this.#bestIndex, improved, stopped: this.#waited >= patience };
+    this.waited = improved ? 0 : this.waited + 1;
+    return { value, best: this.best, bestIndex: this.bestIndex, improved, stopped: this.waited >= patience };
   }
 }

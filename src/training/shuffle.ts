@@ -1,16 +1,12 @@
+import { mixBits } from '../hashing/index.js';
+
 /** Numbers in [0, 1) that depend on the seed alone: a Weyl sequence put through MurmurHash3's finalizer. */
 export function seededRandom(seed: number): () => number {
-  let state = mix(seed ^ mix(Math.floor(seed / 2 ** 32)));
+  let state = mixBits(seed ^ mixBits(Math.floor(seed / 2 ** 32)));
   return () => {
     state = (state + 0x9e3779b9) | 0;
-    return (mix(state) >>> 0) / 2 ** 32;
+    return (mixBits(state) >>> 0) / 2 ** 32;
   };
-}
-
-function mix(word: number): number {
-  word = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
-  word = Math.imul(word ^ (word >>> 13), 0xc2b2ae35);
-  return word ^ (word >>> 16);
 }
 
 /** 0 to `length − 1` in random order, by the inside-out Fisher–Yates shuffle. */

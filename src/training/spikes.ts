@@ -14,22 +14,22 @@ export interface Spike {
 
 /** Scores each value of one stream against the finite values before it. */
 export class SpikeDetector {
-  readonly #recent: Track<MomentSummary>;
+  private readonly recent: Track<MomentSummary>;
 
   constructor(
     private readonly size: number,
     private readonly threshold: number,
   ) {
-    this.#recent = new Track(momentStatistic(), { window: size }, null, null);
+    this.recent = new Track(momentStatistic(), { window: size }, null, null);
   }
 
   add(value: number, index: number): Spike | undefined {
     if (!Number.isFinite(value)) return { index, value, score: Math.abs(value) };
-    const { table } = this.#recent.total;
+    const { table } = this.recent.total;
     const isFull = table[Row.Weight] >= this.size;
     const score =
       distanceFromMean(table, 1, 0, value) / stdOrOne(table[Row.Mean], Math.sqrt(table[Row.M2] / table[Row.Weight]));
-    this.#recent.add(value, undefined, undefined);
+    this.recent.add(value, undefined, undefined);
     return isFull && score > this.threshold ? { index, value, score } : undefined;
   }
 }

@@ -67,6 +67,15 @@ test('the folder of a run is one log, and what was cut off is a warning', async 
   assert.match(stderr, /^rxjs-metrics: warning: run.a\.tfevents\.1: .*cut off.*\n$/);
 });
 
+test('a file and the folder of a run both show their progress on a terminal', async () => {
+  const cwd = folderWith({ 'run/a.tfevents.1': scalarRecord(1, 4) });
+  const slowTerminal = `process.stderr.isTTY = true; process.env.TERM = 'xterm';
+    let now = 0; performance.now = () => (now += 1000);`;
+  const node = ['--import', `data:text/javascript,${encodeURIComponent(slowTerminal)}`];
+  assert.match((await runCommand(['summary', 'run/a.tfevents.1'], { cwd, node })).stderr, '100%');
+  assert.match((await runCommand(['summary', 'run'], { cwd, node })).stderr, 'MB/s');
+});
+
 test('a failure is one line with the file, the place and the cause, and a flag settles an ambiguity', async () => {
   const unclear = 'step;loss\n1;1,234\n';
   const cwd = folderWith({ 'unclear.csv': unclear, 'empty.csv': '' });

@@ -19,15 +19,12 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, assertThrows, collect, plain } from '../support/assertions.js';
 import { nd4jRow, scratchFolder } from '../support/binary-files.js';
+import { until } from '../support/logs.js';
 
 // prettier-ignore
 const stats = moments([[1, 10], [3, 30]]);
 const countIn = (file: string) => decodeStats<Moments>(readFileSync(file)).count;
 const onPosix = process.platform === 'win32' ? (name: string) => test.skip(`optional: ${name}, on POSIX`) : test;
-
-async function until(condition: () => boolean) {
-  while (!condition()) await new Promise((done) => setTimeout(done, 2));
-}
 
 /** Arguments for Node that run `code` against the built package. */
 const program = (code: string) => [

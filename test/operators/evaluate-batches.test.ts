@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { firstValueFrom, lastValueFrom, Subject, switchMap, take, takeUntil, tap, timer, share } from 'rxjs';
+import { firstValueFrom, lastValueFrom, of, Subject, switchMap, take, takeUntil, tap, timer, share } from 'rxjs';
 import { evaluateBatches } from 'rxjs-metrics';
 import { setImmediate as turn } from 'node:timers/promises';
 import { test } from 'uvu';
@@ -210,11 +210,15 @@ test('bad data goes to the error channel, and bad options throw at the call', as
   const evaluate = () => ({ loss: 1 });
   await assertFails(evaluateBatches({ xs: [1], ys: [1, 2] }, evaluate), 'ShapeError', 'evaluateBatches', 'key "ys"');
   await assertFails(
-    evaluateBatches({ xs: [1] }, evaluate, { inputGradients: ['x' as any] }),
+    evaluateBatches(of({ xs: [1] }), evaluate, { inputGradients: ['x' as any] }),
     'TypeError',
     '(xs)',
     '"x"',
   );
+  for (const options of [{ inputGradients: ['x'] }, { dtype: { x: 'float32' } }] as any[]) {
+    assertThrows(() => evaluateBatches({ xs: [1] }, evaluate, options), 'TypeError', 'evaluateBatches', '(xs)', '"x"');
+    assertThrows(() => evaluateBatches([1], evaluate, options), 'TypeError', 'single tensor');
+  }
   assertThrows(() => evaluateBatches([1], evaluate, { batchSize: 0.5 }), 'RangeError', 'batchSize');
   assertThrows(() => evaluateBatches([1], evaluate, { dtype: 'half' as any }), 'RangeError', 'dtype');
   assertThrows(() => evaluateBatches([1], evaluate, { shuffle: true } as any), 'TypeError', '"shuffle"');

@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import * as assert from 'uvu/assert';
 
-export const bytesOf = (values: ArrayBufferView) => Buffer.from(values.buffer, values.byteOffset, values.byteLength);
+const bytesOf = (values: ArrayBufferView) => Buffer.from(values.buffer, values.byteOffset, values.byteLength);
 
 export function npyWithHeader(header: string, data: ArrayBufferView = new Uint8Array(), version = 1) {
   const length = version === 1 ? Uint16Array.of(header.length) : Uint32Array.of(header.length);
@@ -66,7 +66,7 @@ export function scratchFolder(files: Record<string, string | Uint8Array> = {}) {
 const scratchFolders: string[] = [];
 
 /** Every truncation of `file` (a spread of them, if it is long), then `count` seeded mutations. */
-export function* damagedCopies(file: Uint8Array, count: number): Generator<Uint8Array> {
+function* damagedCopies(file: Uint8Array, count: number): Generator<Uint8Array> {
   for (let length = 0; length < file.length; length += Math.ceil(file.length / count)) yield file.subarray(0, length);
   let state = file.length;
   const random = (limit: number) => (state = (state * 48271) % 2147483647) % limit;

@@ -2,20 +2,12 @@ import { InvalidArgumentError, Option, type Command } from 'commander';
 import { typeError } from '../../../src/checks/index.js';
 import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../../src/stats/index.js';
 import { shapeText } from '../../../src/tensor/index.js';
-import { Fitter, type FitOptions } from './fitter.js';
-import { checkOneStandardInput, fileIdentity, inputName, totalSize, withArgument } from '../input.js';
-import { eraseProgress, startProgress } from '../progress.js';
+import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
 import { warn } from '../report.js';
-import {
-  addOutputFlags,
-  counted,
-  newStamp,
-  outputName,
-  prepareOutput,
-  tell,
-  type OutputFlags,
-} from '../stats-output.js';
+import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from '../stats-output.js';
 import { addTableFlags } from '../table-flags.js';
+import { counted, onAxes } from '../wording.js';
+import { Fitter, type FitOptions } from './fitter.js';
 
 const NAMES_LISTED = 40;
 
@@ -53,15 +45,7 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
   }
   const write = prepareOutput(flags);
   const fitter = new Fitter(flags);
-  const showProgress = startProgress(totalSize(files));
-  let done = 0;
-  for (const file of files) {
-    await withArgument(file, async (input) => {
-      await fitter.add(input, (bytes) => showProgress(done + bytes));
-      done += input.size ?? input.position;
-    });
-  }
-  eraseProgress();
+  await forEachArgument(files, (input, _, onProgress) => fitter.add(input, onProgress));
   const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
   const stats = stamped(fitter.finish(inputName(files[0]) + others), newStamp(flags));
   await write(stats);
@@ -73,7 +57,7 @@ function report(stats: Moments, { columns, ignored }: Fitter, flags: FitOptions 
   if (ignored.length > 0 && !flags.columns) tell(flags, `left out, as they hold text: ${list(ignored)}`);
   const shape = shapeOfMoments(stats);
   const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
-  const axes = columns || shape.length === 0 ? '' : ` on ${shape.length > 1 ? 'axes' : 'axis'} ${stats.featureAxis}`;
+  const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
   tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
   if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
   const unusable = Array.from(flatFigure(stats.std)).flatMap((std, at) =>

@@ -1,4 +1,4 @@
-import { figuresOf, type LogSummary } from '../../../src/log-summary/log-summary.js';
+import { metricFigures, type LogSummary } from '../../../src/log-summary/index.js';
 import { jsonText, numberText, sparkline, textTable } from './text-table.js';
 
 const TREND_WIDTH = 16;
@@ -9,7 +9,7 @@ export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary):
     [...phases].map(([phase, one]) => ({
       metric: phases.size > 1 && phase !== undefined ? `${name} (${phase})` : name,
       trend: sparkline(one.trend.means(TREND_WIDTH)),
-      ...figuresOf([one]),
+      ...metricFigures([one]),
     })),
   );
   const hasNonFinite = series.some(({ nonFinite }) => nonFinite > 0);
@@ -28,7 +28,7 @@ export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary):
 /** The figures of each metric over all its phases. Those of a metric with no finite value are `null`. */
 export function logJson({ metrics }: LogSummary): string {
   const figures = [...metrics].map(([name, phases]) => {
-    const all = figuresOf([...phases.values()]);
+    const all = metricFigures([...phases.values()]);
     return [name, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
   });
   return jsonText(Object.fromEntries(figures));

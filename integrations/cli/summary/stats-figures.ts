@@ -21,7 +21,14 @@ export function figuresOf(snapshot: Snapshot): Record<string, Figure> {
   switch (snapshot.kind) {
     case 'moments': {
       const { counts, mean, std, min, max, skewness, kurtosis } = snapshot;
-      return { counts, mean, std, min, max, ...(skewness !== undefined && { skewness, kurtosis: kurtosis! }) };
+      return {
+        counts,
+        mean,
+        std,
+        min,
+        max,
+        ...(skewness !== undefined && kurtosis !== undefined && { skewness, kurtosis }),
+      };
     }
     case 'quantiles': {
       const [p5, p25, p50, p75, p95] = quantile(snapshot, [0.05, 0.25, 0.5, 0.75, 0.95]);

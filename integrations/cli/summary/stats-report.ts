@@ -1,14 +1,21 @@
-import { flatFigure, shapeOfFigure, snapshotsIn, type Snapshot, type Stats } from '../../../src/stats/index.js';
+import {
+  flatFigure,
+  shapeOfFigure,
+  snapshotsIn,
+  type KeyedSnapshot,
+  type Snapshot,
+  type Stats,
+} from '../../../src/stats/index.js';
 import { shapeText, sizeOf, type Figure } from '../../../src/tensor/index.js';
 import { printable } from '../report.js';
+import { counted, onAxes } from '../wording.js';
 import { figuresOf, rowsOf } from './stats-figures.js';
-import { counted } from '../stats-output.js';
 import { jsonText, textTable } from './text-table.js';
 
 const FEATURES_SHOWN = 50;
 
-const keyed = (stats: Stats): (readonly [string | undefined, Snapshot])[] =>
-  snapshotsIn(stats) as (readonly [string | undefined, Snapshot])[];
+// What has been read from a file is of a known kind.
+const keyed = (stats: Stats): KeyedSnapshot<Snapshot>[] => snapshotsIn(stats) as KeyedSnapshot<Snapshot>[];
 
 /** The first figure of every kind has one value for each feature. */
 const featureShape = (figures: Record<string, Figure>): readonly number[] => shapeOfFigure(Object.values(figures)[0]);
@@ -48,8 +55,7 @@ function heading(
 ): string {
   const facts = [
     `${kind} of ${Number.isNaN(count) ? 'an unknown number of samples' : counted(count, 'sample')}`,
-    shape.length > 0 &&
-      `features ${shapeText(shape)} on ${shape.length > 1 ? 'axes' : 'axis'} ${featureAxis.join(', ')}`,
+    shape.length > 0 && `features ${shapeText(shape)} ${onAxes(featureAxis)}`,
     skipped > 0 && `${counted(skipped, 'value')} skipped`,
     origin !== undefined && `origin ${origin}`,
     sizeOf(shape) > FEATURES_SHOWN && `the first ${FEATURES_SHOWN} features (--json has all)`,

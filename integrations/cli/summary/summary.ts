@@ -1,18 +1,15 @@
-import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
-import type { Observable } from 'rxjs';
 import { formatError, within } from '../../../src/checks/index.js';
 import { looksLikeStats, STATS_HEAD } from '../../../src/formats/index.js';
 import type { TableOptions } from '../../../src/formats/table/index.js';
-import type { LogEntry } from '../../../src/training/log-entry.js';
-import { LogSummary } from '../../../src/log-summary/log-summary.js';
-import { logStream, readStats } from '../../node/index.js';
-import { inputName, withArgument } from '../input.js';
-import { logJson, logTable } from './log-report.js';
+import { LogSummary } from '../../../src/log-summary/index.js';
+import { logStream, readStats, type Input } from '../../node/index.js';
+import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { warn } from '../report.js';
-import { statsJson, statsTable } from './stats-report.js';
 import { addTableFlags } from '../table-flags.js';
+import { logJson, logTable } from './log-report.js';
+import { statsJson, statsTable } from './stats-report.js';
 
 interface SummaryFlags extends TableOptions {
   readonly json?: boolean;
@@ -28,42 +25,35 @@ export function addSummary(program: Command): void {
   addTableFlags(command);
 }
 
-async function summary(file: string, { json = false, ...options }: SummaryFlags): Promise<void> {
+async function summary(file: string, { json = false, ...table }: SummaryFlags): Promise<void> {
   // Held back, so that a failure is one line.
   const warnings: string[] = [];
-  const isFolder =
-    file !== '-' &&
-    (await stat(file).then(
-      (status) => status.isDirectory(),
-      () => false,
-    ));
-  let report: string;
-  if (isFolder) {
-    const log = await summarize(logStream(file, { ...options, onWarning: (message) => warnings.push(message) }));
-    report = within(file, () => logReport(log, json));
-  } else {
-    report = await withArgument(file, async (input) => {
-      if (looksLikeStats(await input.peek(STATS_HEAD))) return (json ? statsJson : statsTable)(await readStats(input));
-      const showProgress = startProgress(input.size);
-      const onWarning = (message: string): unknown => warnings.push(`${inputName(file)}: ${message}`);
-      return logReport(
-        await summarize(logStream(input, { ...options, onWarning }), () => showProgress(input.position)),
-        json,
-      );
-    });
+  const showProgress = startProgress(totalBytes([file]));
+  let done = 0;
+
+  /** `prefix` names an open input in warnings, as the files of a folder name themselves. */
+  async function summarize(source: string | Input, prefix = ''): Promise<LogSummary> {
+    const log = new LogSummary();
+    const onWarning = (message: string): unknown => warnings.push(prefix + message);
+    const onBytes = (count: number): void => showProgress((done += count));
+    await logStream(source, { ...table, onWarning, onBytes }).forEach((entry) => log.add(entry));
+    return log;
   }
+
+  async function reportOnFile(input: Input): Promise<string> {
+    if (looksLikeStats(await input.peek(STATS_HEAD))) return (json ? statsJson : statsTable)(await readStats(input));
+    return logReport(await summarize(input, `${inputName(file)}: `), json);
+  }
+
+  async function reportOnFolder(): Promise<string> {
+    const log = await summarize(file);
+    return within(file, () => logReport(log, json));
+  }
+
+  const report = await (isFolder(file) ? reportOnFolder() : withArgument(file, reportOnFile));
   eraseProgress();
   for (const message of warnings) warn(`warning: ${message}`);
   process.stdout.write(report);
-}
-
-async function summarize(entries$: Observable<LogEntry>, onProgress?: () => void): Promise<LogSummary> {
-  const log = new LogSummary();
-  await entries$.forEach((entry) => {
-    log.add(entry);
-    if (log.entries % 64 === 0) onProgress?.();
-  });
-  return log;
 }
 
 function logReport(log: LogSummary, json: boolean): string {

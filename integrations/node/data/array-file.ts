@@ -17,12 +17,13 @@ import {
   storedStride,
   tilesOf,
   wrongNpySize,
-  Zip,
   type NpyHeader,
   type Tile,
 } from '../../../src/formats/index.js';
 import { shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
+import { fileShrank } from '../files/file-error.js';
 import { Input, type SeekableFile } from '../files/input.js';
+import { zipOnDisk } from '../files/zip-on-disk.js';
 
 /** In bytes. */
 export const LARGEST_BATCH = 1 << 30;
@@ -41,16 +42,17 @@ export class ArrayFile {
   /** Gives `undefined`, and takes nothing from `input`, unless it is a NumPy file. */
   static async open(input: Input, key: string | undefined): Promise<ArrayFile | undefined> {
     const head = await input.peek(64);
-    const foreign = foreignContent(head) ?? (isNd4j(head) ? 'an ND4J array; read it with decodeTensor' : undefined);
-    if (foreign) throw formatError(`expected CSV, .npy or .npz data, got ${foreign}`);
-    if (!isZip(head)) {
-      checkNoKey(key);
-      return isNpy(head) ? new ArrayFile(input, await readHeader(input, input.size), false) : undefined;
+    if (isZip(head)) {
+      const zip = zipOnDisk(await input.seekable());
+      const [, entry] = chooseNpzEntry(zip, key, 'the option key (--key)');
+      const unpacked = Input.of(withTurns(zip.chunks(entry)));
+      return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
     }
-    const zip = zipOf(await input.seekable());
-    const [, entry] = chooseNpzEntry(zip, key, 'the option key (--key)');
-    const unpacked = Input.of(withTurns(zip.chunks(entry)));
-    return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
+    checkNoKey(key);
+    if (isNpy(head)) return new ArrayFile(input, await readHeader(input, input.size), false);
+    const foreign = isNd4j(head) ? 'an ND4J array; read it with decodeTensor' : foreignContent(head);
+    if (foreign) throw formatError(`expected CSV, .npy or .npz data, got ${foreign}`);
+    return undefined;
   }
 
   /**
@@ -60,9 +62,7 @@ export class ArrayFile {
   async *tiles(shape: readonly number[], { mayBlock = false } = {}): AsyncGenerator<View, void> {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
-    if (sizeOf(shape) * width > LARGEST_BATCH) {
-      throw batchTooLarge(shape);
-    }
+    if (sizeOf(shape) * width > LARGEST_BATCH) throw batchTooLarge(shape);
     try {
       const isInOrder = runLength(header, shape) === sizeOf(shape);
       const file = isInOrder && this.input.size === undefined ? undefined : await this.input.seekable();
@@ -97,7 +97,7 @@ export class ArrayFile {
         length === target.length && !mayBlock
           ? (await handle.read(target, 0, length, position)).bytesRead
           : readSync(handle.fd, target, run++ * length, length, position);
-      if (bytesRead < length) throw shrunk();
+      if (bytesRead < length) throw fileShrank();
       if (turns.isDue) await turns.give();
     }
   }
@@ -112,18 +112,6 @@ async function readHeader(input: Input, size: number | undefined): Promise<NpyHe
 
 export const batchTooLarge = (shape: readonly number[]): Error =>
   formatError(`expected at most 1 GiB in a batch, got shape ${shapeText(shape)}; lower batchSize`);
-
-const shrunk = (): Error => formatError('expected the file to stay as it was, but it was cut short while being read');
-
-/** A zip file that is read from disk as needed. */
-export function zipOf({ handle, size }: SeekableFile): Zip {
-  const read = (offset: number, length: number): Uint8Array => {
-    const bytes = new Uint8Array(length);
-    if (readSync(handle.fd, bytes, 0, length, offset) < length) throw shrunk();
-    return bytes;
-  };
-  return new Zip({ size, read });
-}
 
 /** Lets timers and sockets run between chunks that are made synchronously. */
 async function* withTurns(chunks: Iterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {

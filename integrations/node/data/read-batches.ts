@@ -1,6 +1,13 @@
 import { from, type Observable } from 'rxjs';
-import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../../src/checks/index.js';
-import { DECODE_TENSOR_RULES, findArrayColumns, takeColumns } from '../../../src/formats/index.js';
+import {
+  aFunction,
+  aPositiveInteger,
+  checkOptions,
+  formatError,
+  within,
+  type Rules,
+} from '../../../src/checks/index.js';
+import { decodeTensorRules, findArrayColumns, takeColumns } from '../../../src/formats/index.js';
 import { readTable, tableRules, type TableOptions } from '../../../src/formats/table/index.js';
 import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../../src/tensor/index.js';
 import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
@@ -8,6 +15,7 @@ import { fileError } from '../files/file-error.js';
 import { Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
 
+/** The options of {@link readBatches}. */
 export interface ReadBatchesOptions extends TableOptions {
   /** The rows in a batch; the last may have fewer. Default 32. */
   readonly batchSize?: number;
@@ -17,10 +25,10 @@ export interface ReadBatchesOptions extends TableOptions {
   readonly onColumns?: (names: readonly string[]) => void;
 }
 
-const RULES: Rules<ReadBatchesOptions> = {
+const readBatchesRules: Rules<ReadBatchesOptions> = {
   batchSize: aPositiveInteger,
   ...tableRules,
-  ...DECODE_TENSOR_RULES,
+  ...decodeTensorRules,
   onColumns: aFunction,
 };
 
@@ -54,7 +62,7 @@ export function readBatches(
   options: ReadBatchesOptions = {},
 ): Observable<RankedNdArray> & AsyncIterable<RankedNdArray> {
   const file = within('readBatches', () => {
-    checkOptions(options, RULES);
+    checkOptions(options, readBatchesRules);
     return toPath(path);
   });
   const iterable = { [Symbol.asyncIterator]: () => batchesOfFile(file, options) };

@@ -25,7 +25,7 @@ export class Input {
     public size?: number,
   ) {}
 
-  static async open(path: string | URL): Promise<Input> {
+  static async open(path: string): Promise<Input> {
     const handle = await open(path);
     try {
       const status = await handle.stat();
@@ -109,5 +109,18 @@ async function* chunksOf(handle: FileHandle): AsyncGenerator<Uint8Array, void> {
     const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafeSlow(CHUNK_BYTES), 0, CHUNK_BYTES, null);
     if (bytesRead === 0) return;
     yield buffer.subarray(0, bytesRead);
+  }
+}
+
+/** Opens a file or a stream for `read`, and closes it afterwards. */
+export async function withInput<Result>(
+  source: string | AsyncIterable<Uint8Array>,
+  read: (input: Input) => Promise<Result>,
+): Promise<Result> {
+  const input = typeof source === 'string' ? await Input.open(source) : Input.of(source);
+  try {
+    return await read(input);
+  } finally {
+    await input.close();
   }
 }

@@ -5,17 +5,19 @@ import { formatError } from '../../../src/checks/index.js';
 import { LogParser, type LogOptions, type RunContext } from '../../../src/formats/logs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
 import { withinFile } from '../files/file-error.js';
-import { Input } from '../files/input.js';
+import { withInput, type Input } from '../files/input.js';
 import { filesOfRun, ifPresent, type LogFile } from './log-files.js';
 import { LogTail } from './log-tail.js';
 
 /** Files are polled, as change events do not cross network file systems, where training logs often are. */
 const POLL_MS = 100;
 
-export interface LogStreamOptions extends LogOptions {
+interface LogStreamOptions extends LogOptions {
   readonly follow?: boolean;
   /** See `RunContext`. */
   readonly continuousSteps?: boolean;
+  /** Told the length of each chunk that has been read, unless a file is being followed. */
+  readonly onBytes?: (count: number) => void;
 }
 
 /** The state of one subscription. */
@@ -51,19 +53,13 @@ async function readInput(input: Input, { emit, options, run, signal }: Reading):
     if (signal.aborted) return;
     parser.push(chunk);
     if (options.follow) parser.pause();
+    options.onBytes?.(chunk.length);
   }
   parser.end();
 }
 
 function readFile(path: string, reading: Reading): Promise<void> {
-  return withinFile(path, async () => {
-    const input = await Input.open(path);
-    try {
-      await readInput(input, naming(path, reading));
-    } finally {
-      await input.close();
-    }
-  });
+  return withinFile(path, () => withInput(path, (input) => readInput(input, naming(path, reading))));
 }
 
 async function readOnce(path: string, reading: Reading): Promise<void> {

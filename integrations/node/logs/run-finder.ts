@@ -2,7 +2,7 @@ import type { Dirent } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { LogParser, type LogOptions } from '../../../src/formats/logs/index.js';
-import { Input } from '../files/input.js';
+import { withInput, type Input } from '../files/input.js';
 import { isCheckpointFolder, isEventFile, TRAINER_STATE } from './log-files.js';
 
 const PROBE_BYTES = 2 ** 20;
@@ -57,20 +57,21 @@ export class RunFinder {
     this.passedOver.set(path, size);
     let hasEntries = false;
     const parser = new LogParser(() => (hasEntries = true), { ...this.options, onWarning: undefined });
-    const input = await Input.open(path);
-    try {
+    const probe = async (input: Input): Promise<void> => {
       for await (const chunk of input.chunks()) {
         parser.push(chunk);
         if (hasEntries || input.position >= PROBE_BYTES) break;
       }
       parser.pause();
-    } catch {
-      // A faulty log is still a run, so that following it reports the fault.
-      return parser.isTrainingLog || NAMED_AS_LOG.test(path);
-    } finally {
-      await input.close();
-    }
-    return hasEntries && (parser.isTrainingLog || NAMED_AS_LOG.test(path));
+    };
+    // A faulty log is still a run, so that following it reports the fault.
+    const isFaulty = await withInput(path, (input) =>
+      probe(input).then(
+        () => false,
+        () => true,
+      ),
+    );
+    return (hasEntries || isFaulty) && (parser.isTrainingLog || NAMED_AS_LOG.test(path));
   }
 }
 

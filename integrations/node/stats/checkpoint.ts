@@ -1,23 +1,21 @@
 import { defer, Subject, takeUntil, tap, type MonoTypeOperatorFunction } from 'rxjs';
+import { aDelay } from '../../../operators/event-loop.js';
 import { mapInputs } from '../../../operators/map-inputs.js';
-import { checkOptions, isObject, numberRule, typeError, within, type Rules } from '../../../src/checks/index.js';
+import { checkOptions, isObject, typeError, within, type Rules } from '../../../src/checks/index.js';
 import { statsWriter } from '../../../src/formats/index.js';
 import { snapshotsIn, type Stats } from '../../../src/stats/index.js';
 import { fileError } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
-import { formatOfName, SAVE_STATS_RULES, type SaveStatsOptions } from './save-stats.js';
+import { formatOfName, saveStatsRules, type SaveStatsOptions } from './save-stats.js';
 import { writeAtomicallySync } from '../files/write-atomically.js';
 
+/** The options of {@link checkpoint}. */
 export interface CheckpointOptions extends SaveStatsOptions {
   /** The least time in ms from the end of one write to the start of the next. Default 1000. */
   readonly interval?: number;
 }
 
-const RULES: Rules<CheckpointOptions> = {
-  // A longer delay overflows a timer, which then fires at once.
-  interval: /* @__PURE__ */ numberRule('from 0 to 2^31 - 1 ms', (ms) => ms >= 0 && ms < 2 ** 31),
-  ...SAVE_STATS_RULES,
-};
+const checkpointRules: Rules<CheckpointOptions> = { interval: aDelay, ...saveStatsRules };
 
 /**
  * Passes snapshots through, and keeps the newest in a file that `loadStats` and `resumeFrom` go on from. It writes the
@@ -66,7 +64,7 @@ export function checkpoint<S extends Stats>(
 }
 
 function saverFor(path: unknown, options: CheckpointOptions): (stats: Stats) => void {
-  checkOptions(options, RULES);
+  checkOptions(options, checkpointRules);
   if (isObject(path)) {
     throw typeError('expected one file, got a pair, which cannot be replaced in one step; use .npz, or saveStats');
   }

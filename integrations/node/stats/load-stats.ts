@@ -10,12 +10,13 @@ import {
   readStatsZip,
   STATS_HEAD,
   type MeanAndStd,
+  type PairPart,
 } from '../../../src/formats/index.js';
 import type { Moments, Stats } from '../../../src/stats/index.js';
-import { zipOf } from '../data/array-file.js';
 import { withinFile } from '../files/file-error.js';
-import { Input } from '../files/input.js';
+import { withInput, type Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
+import { zipOnDisk } from '../files/zip-on-disk.js';
 
 /**
  * Reads any file of statistics that `decodeStats` does: our JSON or `.npz`, an `.npz` file from NumPy or scikit-learn,
@@ -37,11 +38,9 @@ export function loadStats<S extends Stats = Stats>(path: string | URL): Promise<
 export function loadStats<S extends Moments = Moments>(paths: MeanAndStd<string | URL>): Promise<S>;
 export function loadStats(path: string | URL | MeanAndStd<string | URL>): Promise<Stats> {
   return withinFile('loadStats', async () => {
-    if (!isObject(path)) return withInput(toPath(path), readStats);
+    if (!isObject(path)) return load(toPath(path), readStats);
     const [mean, std] = [toPath(path.mean, 'mean'), toPath(path.std, 'std')];
-    const readPart = async (input: Input): Promise<ReturnType<typeof readPairPart>> =>
-      readPairPart(await readWhole(input));
-    const parts = [await withInput(mean, readPart), await withInput(std, readPart)] as const;
+    const parts = [await load(mean, readPart), await load(std, readPart)] as const;
     return within(`${mean} and ${std}`, () => joinPair(...parts));
   });
 }
@@ -51,7 +50,7 @@ export async function readStats(input: Input): Promise<Stats> {
   const head = await input.peek(STATS_HEAD);
   checkLooksLikeStats(head);
   // A model's zip file may be gigabytes of weights around a small normalizer.
-  return isZip(head) ? readStatsZip(zipOf(await input.seekable())) : readStatsFile(await readWhole(input));
+  return isZip(head) ? readStatsZip(zipOnDisk(await input.seekable())) : readStatsFile(await readWhole(input));
 }
 
 async function readWhole(input: Input): Promise<Uint8Array> {
@@ -64,9 +63,8 @@ async function readWhole(input: Input): Promise<Uint8Array> {
   return concatBytes(chunks);
 }
 
-function withInput<Result>(path: string, read: (input: Input) => Promise<Result>): Promise<Result> {
-  return withinFile(path, async () => {
-    const input = await Input.open(path);
-    return read(input).finally(() => input.close());
-  });
+const readPart = async (input: Input): Promise<PairPart> => readPairPart(await readWhole(input));
+
+function load<Result>(path: string, read: (input: Input) => Promise<Result>): Promise<Result> {
+  return withinFile(path, () => withInput(path, read));
 }

@@ -2,7 +2,7 @@ import { extname, resolve } from 'node:path';
 import { checkOptions, describe, isObject, rangeError, typeError, type Rules } from '../../../src/checks/index.js';
 import {
   aStatsFormat,
-  ENCODE_STATS_RULES,
+  encodeStatsRules,
   statsWriter,
   writePairPart,
   type EncodeStatsOptions,
@@ -14,12 +14,13 @@ import { withinFile } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
 import { writeAtomically } from '../files/write-atomically.js';
 
+/** The options of {@link saveStats}. */
 export interface SaveStatsOptions extends EncodeStatsOptions {
   /** By default `'npz'` for a name that ends in `.npz`, `'dl4j'` for `.bin`, and otherwise `'json'`. */
   readonly format?: StatsFormat;
 }
 
-export const SAVE_STATS_RULES: Rules<SaveStatsOptions> = { format: aStatsFormat, ...ENCODE_STATS_RULES };
+export const saveStatsRules: Rules<SaveStatsOptions> = { format: aStatsFormat, ...encodeStatsRules };
 
 /**
  * Writes statistics as `encodeStats` does, atomically: after a crash or a full disk, the file is the old one or the new
@@ -42,7 +43,7 @@ export function saveStats(path: string | URL, stats: Stats, options?: SaveStatsO
 export function saveStats(paths: MeanAndStd<string | URL>, stats: Moments): Promise<void>;
 export function saveStats(path: unknown, stats: Stats, options?: SaveStatsOptions): Promise<void> {
   return withinFile('saveStats', async () => {
-    checkOptions(options, SAVE_STATS_RULES);
+    checkOptions(options, saveStatsRules);
     if (isObject(path)) return savePair(path, stats, options);
     const file = toPath(path);
     return writeAtomically([[file, statsWriter(options?.format ?? formatOfName(file), options?.range)(stats)]]);

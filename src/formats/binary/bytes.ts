@@ -3,7 +3,7 @@ import { describe, typeError } from '../../checks/index.js';
 /** The content of a file, as `readFile` or `Response.arrayBuffer` gives it. */
 export type Bytes = Uint8Array | ArrayBuffer;
 
-export function isBytes(value: unknown): value is Bytes {
+function isBytes(value: unknown): value is Bytes {
   return /^\[object (Uint8Array|ArrayBuffer)]$/.test(Object.prototype.toString.call(value));
 }
 

@@ -1,10 +1,15 @@
 import { hasSignature } from './bytes.js';
 
+const UTF_32 = 'UTF-32 text; save it as UTF-8';
 const PICKLE = 'a Python pickle, which only Python can read; save its arrays with numpy.savez';
 
-/** Files that people bring in place of ours, by their first bytes. */
+/** Files that people bring in place of the one that is expected, by their first bytes. */
 const SIGNATURES: readonly (readonly [string, string])[] = [
   ['version https://git-lfs', 'a Git LFS pointer; fetch the file with git lfs pull'],
+  ['PK\x03\x04', 'a zip file; save a workbook as CSV, or unpack an archive'],
+  ['\x93NUMPY', 'a NumPy array; read it with readBatches, decodeTensor or the command fit'],
+  ['\xff\xfe\0\0', UTF_32],
+  ['\0\0\xfe\xff', UTF_32],
   ['\x1f\x8b', 'gzip data; decompress it first'],
   ['\x28\xb5\x2f\xfd', 'Zstandard data; decompress it first'],
   ['\xfd7zXZ', 'xz data; decompress it first'],
@@ -20,7 +25,7 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ['<!doctype html', 'a web page; check the address that it came from'],
 ];
 
-/** What a file is and what to do about it, if it is of a well-known kind that cannot be read. */
+/** What a file is and what to do about it, if it is of a well-known kind. Test for the kinds that you read first. */
 export function foreignContent(head: Uint8Array): string | undefined {
   return SIGNATURES.find(([signature]) => hasSignature(head, signature))?.[1];
 }

@@ -2,6 +2,7 @@ import { PbfReader } from 'pbf';
 import { formatError, setField } from '../../checks/index.js';
 import { fromFloat16Bits } from '../../tensor/index.js';
 import type { LogEntry } from '../../training/log-entry.js';
+import { dataViewOf } from '../binary/bytes.js';
 import { decodeElements, ELEMENT_BYTES, type ElementType } from '../binary/elements.js';
 import { EVENT, METADATA, PLUGIN_DATA, SUMMARY, TENSOR, VALUE } from './event-fields.js';
 
@@ -124,9 +125,8 @@ function readOnlyElement(pbf: PbfReader): number | undefined {
   if (content?.length) {
     if (content.length !== ELEMENT_BYTES[type]) return undefined;
     // A 64-bit counter may lose its last digits, as it does on any chart.
-    const view = new DataView(content.buffer, content.byteOffset, content.length);
-    if (type === 'int64' || type === 'uint64')
-      return Number(view[type === 'int64' ? 'getBigInt64' : 'getBigUint64'](0, true));
+    if (type === 'int64') return Number(dataViewOf(content).getBigInt64(0, true));
+    if (type === 'uint64') return Number(dataViewOf(content).getBigUint64(0, true));
     return decodeElements(new Uint8Array(content), { type, littleEndian: true })[0];
   }
   if (count !== 1) return undefined;

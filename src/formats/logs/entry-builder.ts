@@ -1,11 +1,10 @@
 import { describe, formatError, setField } from '../../checks/index.js';
 import type { LogEntry } from '../../training/log-entry.js';
-import { findColumns, foldName, theOption } from '../table/index.js';
+import { findColumns, foldName, positionOf, POSITIONS, theOption } from '../table/index.js';
 import { ContinuousSteps } from './continuous-steps.js';
 import type { LogOptions } from './options.js';
 
-/** The fields that give a row's position, the best first. */
-const POSITIONS = ['step', 'global_step', 'iteration', 'iter', 'epoch'];
+/** Ranks among `POSITIONS`. */
 const [STEP, ITERATION, ITER, EPOCH] = [0, 2, 3, 4];
 const MOST_FIELDS = 250_000;
 // A number among words or signs, as in "ca. 0.5" or "(0.5)", and not a name such as "a3f2".
@@ -13,9 +12,6 @@ const HOLDS_NUMBER = /(^|\s)[^\w\s]{0,3}\d[\d.,]{0,40}(e[+-]?\d+)?[^\w\s]{0,3}[a
 // As accountants write them. A whole column of these would otherwise pass for text.
 const NEGATIVE_NUMBER = /^(\(\d+[.,]\d+\)|\d+[.,]\d+-)$/;
 const MARKED_NUMBER = /^[^\w\s]{0,3}\d+([.,]\d+)?[^\w\s]{0,3}$/;
-
-/** The rank of a name among the positions, or -1. */
-export const positionOf = (name: string): number => POSITIONS.indexOf(foldName(name).replace(/[ -]/, '_'));
 
 /** A column or a key of a log, and what has been seen in it. */
 export interface Field {

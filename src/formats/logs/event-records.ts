@@ -1,6 +1,7 @@
 // An event file is a run of records: a length, its checksum, that many bytes, and their checksum.
 import crc32c from 'crc-32/crc32c.js';
 import { formatError, locate } from '../../checks/index.js';
+import { dataViewOf } from '../binary/bytes.js';
 import { ByteQueue } from '../text/index.js';
 
 const LENGTH_BYTES = 8;
@@ -26,7 +27,7 @@ export function startsRecord(bytes: Uint8Array): boolean {
 
 export function frameRecord(payload: Uint8Array): Uint8Array {
   const record = new Uint8Array(RECORD_HEAD_BYTES + payload.length + CHECKSUM_BYTES);
-  const view = new DataView(record.buffer);
+  const view = dataViewOf(record);
   view.setUint32(0, payload.length, true);
   view.setUint32(LENGTH_BYTES, checksum(record.subarray(0, LENGTH_BYTES)), true);
   record.set(payload, RECORD_HEAD_BYTES);

@@ -1,7 +1,7 @@
 import { describe, formatError, isObject, locate } from '../../checks/index.js';
 import type { LogEntry } from '../../training/log-entry.js';
-import { cellValue, isMissing, isRemark } from '../table/index.js';
-import { positionOf, type EntryBuilder } from './entry-builder.js';
+import { cellValue, isMissing, isRemark, namesPosition } from '../table/index.js';
+import type { EntryBuilder } from './entry-builder.js';
 import { decodeJsonEntry } from './json-entry.js';
 import { JsonScanner } from './json-scanner.js';
 import type { LogOptions } from './options.js';
@@ -106,14 +106,12 @@ export class JsonLog {
   }
 }
 
-const hasPosition = (record: object): boolean => Object.keys(record).some((key) => positionOf(key) >= 0);
-
 const isBalanced = (text: string): boolean => text.split('{').length === text.split('}').length;
 
 /** MMCV starts a log with its environment and configuration, and perhaps a seed. */
 function describesRun(record: Record<string, unknown>): boolean {
-  if (hasPosition(record)) return false;
   const keys = Object.keys(record);
+  if (namesPosition(keys)) return false;
   const isSetting = (key: string): boolean => key === 'seed' || typeof record[key] === 'string';
   return keys.includes('env_info') || keys.includes('config') || (keys.includes('seed') && keys.every(isSetting));
 }
@@ -123,7 +121,7 @@ function findRestart(text: string): { at: number; record: object } | undefined {
   let at = text.indexOf('{"', 1);
   for (let tries = 0; at > 0 && tries < MOST_RESTARTS_TRIED; tries++, at = text.indexOf('{"', at + 1)) {
     const record = tryJson(text.slice(at));
-    if (isObject(record) && hasPosition(record)) return { at, record };
+    if (isObject(record) && namesPosition(Object.keys(record))) return { at, record };
   }
   return undefined;
 }

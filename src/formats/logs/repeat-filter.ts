@@ -1,3 +1,4 @@
+import { mixBits } from '../../hashing/index.js';
 import type { LogEntry } from '../../training/log-entry.js';
 
 /**
@@ -40,9 +41,9 @@ export class RepeatFilter {
       for (let at = 0; at < name.length; at++) hash = Math.imul(hash ^ name.charCodeAt(at), 0x01000193);
       // NaN has many bit patterns.
       this.bits[0] = Number.isNaN(value) ? Number.MIN_VALUE : value;
-      const first = mix(mix(hash ^ this.words[0]) ^ this.words[1]);
+      const first = mixBits(mixBits(hash ^ this.words[0]) ^ this.words[1]);
       low = (low + first) | 0;
-      high = (high + mix(mix(hash + this.words[1]) + this.words[0])) | 0;
+      high = (high + mixBits(mixBits(hash + this.words[1]) + this.words[0])) | 0;
     };
     add(`\0${phase}`, step);
     add('\0epoch', epoch ?? NaN);
@@ -50,11 +51,4 @@ export class RepeatFilter {
     for (const name of Object.keys(metrics)) add(name, metrics[name]);
     return (high >>> 12) * 2 ** 32 + (low >>> 0);
   }
-}
-
-/** The finalizer of MurmurHash3: each bit of the result depends on every bit of `word`. */
-function mix(word: number): number {
-  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
 }

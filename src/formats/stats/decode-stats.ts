@@ -15,7 +15,7 @@ import { joinPair, readPairPart, type MeanAndStd } from './pair.js';
 /** How many leading bytes tell what a file is. */
 export const STATS_HEAD = 4096;
 /** In bytes, for all but zip files, which have a limit of their own. */
-export const LARGEST_STATS = 256 << 20;
+const LARGEST_STATS = 256 << 20;
 
 const NORMALIZER_ENTRY = 'normalizer.bin';
 

@@ -8,14 +8,15 @@ import {
   type Rule,
   type Rules,
 } from '../../checks/index.js';
+import { aRange } from '../../scaling/index.js';
 import { serializeStats, snapshotsIn, toStored, withinKey, type Stats } from '../../stats/index.js';
 import { writeNormalizer } from './dl4j.js';
-import { isRange } from './figures.js';
 import { writeOwnNpz } from './own-npz.js';
 
 /** `'json'` and `'npz'` keep everything; `'dl4j'` keeps only what scaling needs. */
 export type StatsFormat = 'json' | 'npz' | 'dl4j';
 
+/** The options of {@link encodeStats}. */
 export interface EncodeStatsOptions {
   /** For `'dl4j'`: writes a min-max normalizer that scales to this range, in place of a standardizing one. */
   readonly range?: readonly [number, number];
@@ -23,11 +24,9 @@ export interface EncodeStatsOptions {
 
 export const STATS_FORMATS: readonly StatsFormat[] = ['json', 'npz', 'dl4j'];
 
-export const aStatsFormat: Rule = /* @__PURE__ */ oneOf('json', 'npz', 'dl4j');
+export const aStatsFormat: Rule = /* @__PURE__ */ oneOf(...STATS_FORMATS);
 
-export const ENCODE_STATS_RULES: Rules<EncodeStatsOptions> = {
-  range: { expected: 'two finite numbers, low then high', hasType: Array.isArray, inRange: isRange },
-};
+export const encodeStatsRules: Rules<EncodeStatsOptions> = { range: aRange };
 
 /** At 26 characters each, they stay within what `decodeStats` reads. */
 const MOST_JSON_VALUES = 10_000_000;
@@ -56,7 +55,7 @@ const MOST_JSON_VALUES = 10_000_000;
 export function encodeStats(stats: Stats, format: StatsFormat, options?: EncodeStatsOptions): Uint8Array<ArrayBuffer> {
   return within('encodeStats', () => {
     checkValue('format', format, aStatsFormat);
-    checkOptions(options, ENCODE_STATS_RULES);
+    checkOptions(options, encodeStatsRules);
     return statsWriter(format, options?.range)(stats);
   });
 }

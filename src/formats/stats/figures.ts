@@ -1,5 +1,6 @@
 // Between `Moments` and the bare arrays that other tools keep.
-import { formatError, rangeError, shapeError } from '../../checks/index.js';
+import { checkValue, formatError, rangeError, shapeError } from '../../checks/index.js';
+import { aRange } from '../../scaling/index.js';
 import { flatFigure, foreignMoments, shapeOfMoments, type ForeignFigures, type Moments } from '../../stats/index.js';
 import { rowMajorView, shapeText, type View } from '../../tensor/index.js';
 
@@ -41,18 +42,13 @@ function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View):
 }
 
 function fromFile(figures: ForeignFigures, range: readonly number[] | undefined): Moments {
-  if (range && !isRange(range))
-    throw formatError(`expected a target range from low to high, got ${shapeText(range.slice(0, 4))}`);
   try {
-    return foreignMoments({ ...figures, range });
+    if (range) checkValue('the target range', range, aRange);
+    return foreignMoments({ ...figures, range: range as ForeignFigures['range'] });
   } catch (error) {
     // What would be a caller's mistake in momentsFrom is here a fault of the file.
     throw formatError((error as Error).message, { cause: error });
   }
-}
-
-export function isRange(range: readonly number[]): range is readonly [number, number] {
-  return range.length === 2 && range.every(Number.isFinite) && range[0] < range[1];
 }
 
 /** One figure as the `[1, F]` row that ND4J keeps. ND4J has no notion of a missing one, so all must be finite. */

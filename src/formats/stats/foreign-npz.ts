@@ -3,7 +3,8 @@ import { formatError } from '../../checks/index.js';
 import type { Moments } from '../../stats/index.js';
 import { sameList, type View } from '../../tensor/index.js';
 import type { Zip } from '../binary/zip.js';
-import { describeZip, listNames, npzEntries, readNpzEntry } from '../tensors/npz.js';
+import { listNames } from '../list-names.js';
+import { describeZip, npzEntries, readNpzEntry } from '../tensors/npz.js';
 import { fromNumpyFigures } from './figures.js';
 
 /** Wide enough for figures that were rounded to float16. */

@@ -12,7 +12,7 @@ export interface MeanAndStd<File> {
   readonly std: File;
 }
 
-interface PairPart {
+export interface PairPart {
   readonly view: View;
   readonly isNd4j: boolean;
 }

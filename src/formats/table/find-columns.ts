@@ -1,6 +1,5 @@
 import { describe, formatError } from '../../checks/index.js';
-
-const NAMES_LISTED = 20;
+import { listNames } from '../list-names.js';
 
 /** A name without what people do not tell apart: padding, letter case and the way that accents are stored. */
 export const foldName = (name: string): string => name.trim().normalize().toLowerCase();
@@ -12,7 +11,6 @@ export function findColumns(wanted: readonly string[], names: readonly string[])
   return wanted.map((name) => {
     const column = exactPlaces.get(name) ?? places.get(foldName(name));
     if (column !== undefined) return column;
-    const listed = names.slice(0, NAMES_LISTED).map(describe).join(', ');
-    throw formatError(`expected a column ${describe(name)}, got ${listed}${names.length > NAMES_LISTED ? ', …' : ''}`);
+    throw formatError(`expected a column ${describe(name)}, got ${listNames(names)}`);
   });
 }

@@ -1,5 +1,6 @@
 import { describe, formatError } from '../../checks/index.js';
 import { theOption } from './options.js';
+import { namesPosition } from './positions.js';
 import { countKind, type SampleRow } from './sample-rows.js';
 
 const ROWS_COMPARED = 20;
@@ -21,10 +22,6 @@ export function repeatsNames(cells: readonly string[], former: readonly string[]
   const named = former.filter((name) => name !== '');
   return named.length > 0 && named.filter((name) => names.has(name.toLowerCase())).length * 2 >= named.length;
 }
-
-/** A step or an epoch among the cells marks the header of a log. */
-export const namesPosition = (cells: readonly string[]): boolean =>
-  cells.some((cell) => /^((global_)?step|epoch|iter(ation)?)$/i.test(cell));
 
 /** The row that names the columns, if one does. Titles, export details and group names may stand above it. */
 export function findHeader(rows: readonly SampleRow[]): SampleRow | undefined {

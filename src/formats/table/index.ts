@@ -1,6 +1,7 @@
 export { cellValue, isMissing } from './cell-value.js';
 export * from './find-columns.js';
 export * from './options.js';
+export * from './positions.js';
 export * from './read-table.js';
 export { isRemark } from './row-splitter.js';
 export * from './table-reader.js';

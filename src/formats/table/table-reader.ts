@@ -1,9 +1,10 @@
 import { describe, formatError, locate } from '../../checks/index.js';
 import { kindOf, type CellKind } from './cell-value.js';
-import { namesPosition, repeatsNames } from './find-header.js';
+import { repeatsNames } from './find-header.js';
 import { findLayout, type Layout } from './find-layout.js';
 import { NumberReader } from './number-reader.js';
 import { theOption, type TableOptions } from './options.js';
+import { namesPosition } from './positions.js';
 import { isRemark, RowSplitter } from './row-splitter.js';
 import type { SampleRow } from './sample-rows.js';
 

@@ -11,12 +11,13 @@ import { isNpy } from './npy-header.js';
 import { readNpy } from './npy.js';
 import { checkNoKey, chooseNpzEntry, readNpzEntry } from './npz.js';
 
+/** The options of {@link decodeTensor}. */
 export interface DecodeTensorOptions {
   /** Which array of an `.npz` file. It may be left out where the file holds only one. */
   readonly key?: string;
 }
 
-export const DECODE_TENSOR_RULES: Rules<DecodeTensorOptions> = {
+export const decodeTensorRules: Rules<DecodeTensorOptions> = {
   key: { expected: 'a string', hasType: (value) => typeof value === 'string' },
 };
 
@@ -39,7 +40,7 @@ export const DECODE_TENSOR_RULES: Rules<DecodeTensorOptions> = {
  */
 export function decodeTensor(bytes: Bytes, options?: DecodeTensorOptions): NdArray<NumberArray> {
   return within('decodeTensor', () => {
-    checkOptions(options, DECODE_TENSOR_RULES);
+    checkOptions(options, decodeTensorRules);
     return viewToNdarray(readTensorFile(toBytes(bytes), options?.key));
   });
 }

@@ -2,11 +2,11 @@ import { describe, formatError, keyPlace, mapFields, within } from '../../checks
 import type { View } from '../../tensor/index.js';
 import type { ZipEntry } from '../binary/zip-directory.js';
 import type { Zip } from '../binary/zip.js';
+import { listNames } from '../list-names.js';
 import { NPY_HEADER_LIMIT, readNpyHeader, wrongNpySize } from './npy-header.js';
 import { readNpy, writeNpy } from './npy.js';
 
 const EXTENSION = '.npy';
-const LONGEST_LIST = 12;
 
 /** The entries that hold arrays, by the keys that NumPy gives them. */
 export function npzEntries(zip: Zip): Map<string, ZipEntry> {
@@ -55,10 +55,4 @@ export function describeZip({ entries }: Zip): string {
   if (entries.has('xl/workbook.xml') || entries.has('content.xml')) return 'a spreadsheet; export it as CSV';
   if (names.some((name) => name.endsWith('/data.pkl'))) return 'a PyTorch file; save its tensors with numpy.savez';
   return `a zip file of ${listNames(names)}`;
-}
-
-/** Quoted names for a message, cut short where there are many. */
-export function listNames(names: readonly string[]): string {
-  const listed = names.slice(0, LONGEST_LIST).map(describe).join(', ');
-  return names.length > LONGEST_LIST ? `${listed} and ${names.length - LONGEST_LIST} more` : listed;
 }

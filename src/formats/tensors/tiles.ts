@@ -11,7 +11,7 @@ export interface Tile {
 }
 
 /** The axes from the one that varies fastest in the file to the one that varies slowest. */
-export function fastestFirst({ shape, fortranOrder }: Layout): number[] {
+function fastestFirst({ shape, fortranOrder }: Layout): number[] {
   return fortranOrder ? [...shape.keys()] : [...shape.keys()].reverse();
 }
 

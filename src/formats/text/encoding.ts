@@ -1,23 +1,14 @@
 import { formatError } from '../../checks/index.js';
+import { foreignContent } from '../binary/describe-content.js';
 
 /** How many leading bytes `detectEncoding` needs, unless the file is shorter. */
 export const ENCODING_BYTES = 4;
 
-const NOT_TEXT: readonly (readonly [start: string, what: string])[] = [
-  ['PK\x03\x04', 'a zip file; save a workbook as CSV, or unpack an archive'],
-  ['\xd0\xcf\x11\xe0', 'an Office file; save it as CSV'],
-  ['\x1f\x8b', 'a gzip file; unpack it first'],
-  ['\x93NUM', 'a NumPy array'],
-  ['PAR1\x15', 'a Parquet file; save it as CSV'],
-  ['\xff\xfe\0\0', 'UTF-32; save it as UTF-8'],
-  ['\0\0\xfe\xff', 'UTF-32; save it as UTF-8'],
-];
-
 /** Tells UTF-16, with a byte order mark or without, from the encodings that extend ASCII. Throws on binary data. */
 export function detectEncoding(head: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
+  const foreign = foreignContent(head);
+  if (foreign) throw formatError(`expected text, got ${foreign}`);
   const start = String.fromCharCode(...head.subarray(0, 256));
-  const known = NOT_TEXT.find(([magic]) => start.startsWith(magic));
-  if (known) throw formatError(`expected text, got ${known[1]}`);
   if (/^(\xff\xfe|[\t-~]\0[\t-~]\0)/.test(start)) return 'utf-16le';
   if (/^(\xfe\xff|\0[\t-~]\0[\t-~])/.test(start)) return 'utf-16be';
   // Text may hold a stray control character, but not one in ten.

@@ -13,7 +13,7 @@ const BYTE_ORDER_MARK = 0xfeff;
 const endsLine = (byte: number): boolean => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
 /** One line without its line end. Only the last of a file can lack one, and then `ended` is false. */
-export type LineHandler = (text: string, line: number, ended: boolean) => void;
+type LineHandler = (text: string, line: number, ended: boolean) => void;
 
 /** Cuts bytes into lines of text, whatever their encoding and line ends, and wherever the chunks are split. */
 export class LineReader {

@@ -192,6 +192,8 @@ test('a row that does not fit is an error that names its line', async () => {
 
 test('files that are not text are named for what they are', async () => {
   await assertFails(read('PK\x03\x04\x14\0'), 'FormatError', 'zip');
+  await assertFails(read('version https://git-lfs.github.com/spec/v1\nsize 12\n'), 'FormatError', 'git lfs pull');
+  await assertFails(read(Uint8Array.of(0x80, 4, 0x95, 1, 0)), 'FormatError', 'pickle');
   await assertFails(read(new Uint8Array(100)), 'FormatError', 'binary');
 });
 

@@ -66,6 +66,11 @@ test('a seed repeats the shuffle at each iteration, while epochs and other seeds
   for (const seed of [1, -1, 2 ** 32, undefined]) assert.not.equal(rowsOf(upTo(30), { shuffle: true, seed })[0], first);
 });
 
+test('a seed without shuffle is refused, unless shuffling is turned off in so many words', () => {
+  assertThrows(() => batches(upTo(3), { seed: 1 }), 'TypeError', 'batches', 'shuffle: true');
+  assert.equal(rowsOf(upTo(3), { shuffle: false, seed: 1 }), [[0, 1, 2]]);
+});
+
 test('a shuffle favours no order', () => {
   const counts = new Map<string, number>();
   for (const { data } of batches(upTo(3), { shuffle: true, seed: 5, epochs: 6000 })) {

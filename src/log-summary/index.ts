@@ -1,0 +1,2 @@
+export * from './log-summary.js';
+export { metricFigures } from './series.js';
