@@ -2,7 +2,16 @@ export * from './operators.js';
 
 // Values
 export { toNdarray } from '../src/tensor/index.js';
-export type { FeatureAxis, Figure, FiguresOf, Input, RankedNdArray, TensorLike, Value } from '../src/tensor/index.js';
+export type {
+  FeatureAxis,
+  Figure,
+  FiguresOf,
+  Input,
+  NumberArray,
+  RankedNdArray,
+  TensorLike,
+  Value,
+} from '../src/tensor/index.js';
 
 // Statistics
 export {

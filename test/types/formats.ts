@@ -6,17 +6,11 @@ import {
   scanMoments,
   standardScaler,
   type Moments,
+  type NumberArray,
   type RankedNdArray,
   type Stats,
 } from 'rxjs-metrics';
-import {
-  decodeStats,
-  decodeTensor,
-  encodeStats,
-  encodeTensor,
-  type Dl4jNormalizer,
-  type NumberArray,
-} from 'rxjs-metrics/formats';
+import { decodeStats, decodeTensor, encodeStats, encodeTensor, type Dl4jNormalizer } from 'rxjs-metrics/formats';
 import { checkpoint, loadStats, readBatches, saveStats } from 'rxjs-metrics/node';
 import { typeOf } from './expect.js';
 
