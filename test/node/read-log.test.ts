@@ -1,6 +1,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { moments, serializeStats } from 'rxjs-metrics';
 import { readLog, type LogEntry, type ReadLogOptions } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -113,6 +114,9 @@ test('the monitor file of Stable-Baselines3 counts its rows', async () => {
 test("MMCV's run information is passed over, its mode is the phase, and its rates are metrics", async () => {
   const log = '{"env_info": "x", "seed": 7}\n{"mode": "train", "epoch": 1, "iter": 50, "lr": {"head": 0.5}}\n';
   assert.equal(await read(log), [{ step: 50, epoch: 1, phase: 'train', metrics: { 'lr/head': 0.5 } }]);
+  const settings = '{"seed": 7, "hook_msgs": {}, "PALETTE": [[0, 0, 0]], "exp_name": "a"}\n';
+  assert.equal(await read(`${settings}{"iter": 50, "loss": 1}\n`), [{ step: 50, metrics: { loss: 1 } }]);
+  assert.equal(await read('{"seed": 7, "val": {"loss": 1}}\n'), [{ step: 0, metrics: { seed: 7, 'val/loss': 1 } }]);
   assert.equal(await read('{"seed": 7, "loss": 1}\n'), [{ step: 0, metrics: { seed: 7, loss: 1 } }]);
 });
 
@@ -207,6 +211,8 @@ test('an empty log gives nothing, and what is no log is refused', async () => {
   for (const content of ['', '\n', 'step,loss\n', '[]', trainerState([])]) assert.equal(await read(content), []);
   await assertFails(read('Dear reader,\nthis is a letter.\n'), 'FormatError', 'expected a log');
   await assertFails(read(lines[0], { columns: ['lost'] }), 'FormatError', '"lost"', '"loss"');
+  await assertFails(read('epoch_loss\n0_1.5\n'), 'FormatError', 'line 2', '--separator');
+  await assertFails(read(serializeStats(moments(1))), 'FormatError', 'got statistics', 'loadStats');
   await assertFails(read('[1,2,3]\n'), 'FormatError', 'expected a JSON object');
   await assertFails(readLog(folderWith()), 'FormatError', 'folder');
   await assertFails(readLog(join(folderWith(), 'absent.csv')), 'Error', 'absent.csv', 'ENOENT');

@@ -21,7 +21,7 @@ interface Split {
 }
 declare const split: Split;
 
-typeOf(decodeTensor(bytes)).is<NdArray<NumberArray>>();
+typeOf(decodeTensor(bytes)).is<NdArray<RankedNdArray['data']>>();
 typeOf(decodeStats(bytes)).is<Stats>();
 typeOf(decodeStats({ mean: bytes, std: new ArrayBuffer(0) })).is<Moments>();
 standardScaler(decodeStats<Dl4jNormalizer>(bytes).features);

@@ -10,9 +10,6 @@ import { parseJson, tryJson } from './parse-json.js';
 const DEEPEST_NESTING = 8;
 const MOST_RESTARTS_TRIED = 16;
 
-/** Whether a file whose first line is this one is JSON. A title may start with a bracket too. */
-export const startsJson = (text: string): boolean => /^\s*(\{\s*(["'}]|$)|\[\s*([{[\]]|-?[\d.]+,|$))/.test(text);
-
 /** Whether a line is a whole log by itself, and so is complete without a line end. */
 export const isWholeLog = (text: string): boolean => /^\s*\[|"log_history"/.test(text) && tryJson(text) !== undefined;
 
@@ -77,6 +74,7 @@ export class JsonLog {
 
   private addRecord(record: unknown): void {
     if (!isObject(record)) throw formatError(`expected a JSON object, got ${describe(record)}`);
+    if (record.format === 'rxjs-metrics') throw formatError('expected a log, got statistics; read them with loadStats');
     const isRunInformation = this.isFirstRecord && describesRun(record);
     this.isFirstRecord = false;
     if (isRunInformation) return;
@@ -108,11 +106,17 @@ export class JsonLog {
 
 const isBalanced = (text: string): boolean => text.split('{').length === text.split('}').length;
 
+/** Whether a value is a number, or an object with one. Lists are no metrics. */
+function holdsMetric(value: unknown, depth = 0): boolean {
+  if (!isObject(value)) return typeof value === 'number' || typeof value === 'boolean';
+  return depth < DEEPEST_NESTING && Object.values(value).some((field) => holdsMetric(field, depth + 1));
+}
+
 /** MMCV starts a log with its environment and configuration, and perhaps a seed. */
 function describesRun(record: Record<string, unknown>): boolean {
   const keys = Object.keys(record);
   if (namesPosition(keys)) return false;
-  const isSetting = (key: string): boolean => key === 'seed' || typeof record[key] === 'string';
+  const isSetting = (key: string): boolean => key === 'seed' || !holdsMetric(record[key]);
   return keys.includes('env_info') || keys.includes('config') || (keys.includes('seed') && keys.every(isSetting));
 }
 

@@ -1,10 +1,10 @@
 import type { LogEntry } from '../../training/log-entry.js';
 import { isRemark } from '../table/index.js';
-import { ByteQueue, LineReader } from '../text/index.js';
+import { ByteQueue, LineReader, startsJson } from '../text/index.js';
 import { decodeEvent } from './decode-event.js';
 import { EntryBuilder } from './entry-builder.js';
 import { RECORD_HEAD_BYTES, RecordReader, startsRecord } from './event-records.js';
-import { isWholeLog, JsonLog, startsJson } from './json-log.js';
+import { isWholeLog, JsonLog } from './json-log.js';
 import type { LogOptions, RunContext } from './options.js';
 import { tryJson } from './parse-json.js';
 import { TableLog } from './table-log.js';

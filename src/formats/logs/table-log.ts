@@ -61,7 +61,7 @@ export class TableLog implements TableHandler {
       this.emit(entry);
     } else {
       if (textsForNumbers >= (this.reader.header ? 2 : 1)) this.strayNames ??= row.line;
-      this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}`;
+      this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}; if it is one, set ${theOption('separator')}`;
     }
   }
 

@@ -39,8 +39,9 @@ export function findLayout(lines: readonly string[], firstLine: number, options:
   if (!header) {
     if (options.separator === undefined && options.header === undefined) checkIsNotOneColumn(rows, separator);
     const first = rows.find((row) => hasNumbers(row) || !row.kinds.includes('text'));
-    const start = options.header === false ? firstLine : first?.line;
-    return { separator, names: undefined, dataLine: start ?? firstLine + lines.length, data };
+    // Where no line could be cut into cells, reading them reports why.
+    const dataLine = options.header === false || !first ? firstLine : first.line;
+    return { separator, names: undefined, dataLine, data };
   }
   // A row of units has text where the rows below it have numbers.
   const [next] = below;

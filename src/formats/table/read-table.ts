@@ -1,5 +1,5 @@
 import { describe, formatError } from '../../checks/index.js';
-import { LineReader } from '../text/index.js';
+import { LineReader, startsJson } from '../text/index.js';
 import { findColumns } from './find-columns.js';
 import { theOption, type TableOptions } from './options.js';
 import { countKind, type SampleRow } from './sample-rows.js';
@@ -26,7 +26,17 @@ export async function* readTable(
 ): AsyncGenerator<TableBlock, void> {
   const blocks = new BlockBuilder(options.columns);
   const table = new TableReader(blocks, options);
-  const lines = new LineReader((text, line, ended) => table.add(text, line, ended), options.encoding);
+  // Cut at its commas, JSON would give some of its numbers and not others.
+  let mayBeJson = options.header === undefined;
+  const lines = new LineReader((text, line, ended) => {
+    if (mayBeJson && startsJson(text)) {
+      throw formatError(
+        `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
+      );
+    }
+    mayBeJson &&= text.trim() === '';
+    table.add(text, line, ended);
+  }, options.encoding);
   for await (const chunk of chunks) {
     lines.push(chunk);
     if (blocks.rows > 0) yield blocks.take();

@@ -1,3 +1,4 @@
 export * from './byte-queue.js';
 export { decodeText } from './encoding.js';
 export * from './line-reader.js';
+export * from './starts-json.js';
