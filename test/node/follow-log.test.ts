@@ -75,6 +75,16 @@ test('a new run in the same file is emitted whole, even at the same size', async
   await expect('0:5');
 });
 
+test('a run that went back to a checkpoint is not repeated by a later rewrite', async () => {
+  const path = fileWith('step,loss\n1,9\n2,8\n3,7\n');
+  const expect = follow(path);
+  await expect('1:9', '2:8', '3:7');
+  put(path, 'step,loss\n1,9\n2,5\n');
+  await expect('2:5');
+  put(path, 'loss,step\n9,1\n5,2\n4,3\n');
+  await expect('3:4');
+});
+
 test('a file that keeps only its newest rows gives each once', async () => {
   const path = fileWith('step,loss\n1,9\n2,8\n3,7\n');
   const expect = follow(path);

@@ -139,6 +139,7 @@ test('a tensor is a scalar once its tag has been declared one, in whichever file
       tensor(3, 'x', [8, 9, 80, 0xfe, ...Array(8).fill(0xff), 1]),
       tensor(4, 'x', [8, 19, ...field(13, [0x80, 0x78])]),
       tensor(5, 'x', [8, 14, ...field(4, [0x40, 0x40])]),
+      tensor(5, 'x', [8, 14, ...field(13, [0xa0, 0x82, 0x03])]), // 0xc120 as a varint
       tensor(6, 'x', [8, 1, ...field(5, float32(1, 2))]),
       tensor(7, 'undeclared', [8, 1, ...field(4, float32(9))]),
       tensor(8, 'text', [8, 7, ...field(8, 'hello')], declared),
@@ -147,7 +148,7 @@ test('a tensor is a scalar once its tag has been declared one, in whichever file
   const values = (await collect(readLog(run))).map(({ metrics }) => metrics);
   assert.equal(
     values,
-    [0.5, 1.5, 0.1, -2, 1, 3].map((x) => ({ x })),
+    [0.5, 1.5, 0.1, -2, 1, 3, -10].map((x) => ({ x })),
   );
 });
 

@@ -199,4 +199,9 @@ test('bad axes, options and upstream shapes are refused', () => {
   );
 });
 
+test('a sum down the columns keeps what each addition rounds away', () => {
+  const x = { data: Float64Array.of(1e18, 2, 1, 1e18, -1e18, -1e18), shape: [3, 2] };
+  assert.equal(plain(sum(x, { axis: 0 })), [1, 2]);
+});
+
 test.run();
