@@ -3,6 +3,6 @@ export * from './assert-shape.js';
 export * from './clamp-bounds.js';
 export * from './fill.js';
 export * from './shapes.js';
-export type { Reduced, ReducedAxis, ReduceOptions, VarianceOptions } from './read-reduction.js';
+export type { ReduceOptions, VarianceOptions } from './read-reduction.js';
 export * from './reductions.js';
 export * from './variance-gradient.js';
