@@ -212,7 +212,7 @@ test('encodeStats refuses what a format cannot hold', () => {
   assertThrows(() => encodeStats(stats, 'npz', { range: [0, 1] }), 'TypeError', "only with the format 'dl4j'");
   assertThrows(() => encodeStats(stats, 'dl4j', { range: [1, 0] }), 'RangeError', 'range');
   assertThrows(() => encodeStats(stats, 'npy' as any), 'RangeError', 'format');
-  assertThrows(() => encodeStats({ loss: 1 } as any, 'npz'), 'TypeError', 'encodeStats: key "loss"');
+  assertThrows(() => encodeStats({ loss: 1 } as any, 'npz'), 'TypeError', 'encodeStats: ', 'key "loss"');
   const wide = momentsFrom({ mean: new Float64Array(1_000_001), std: 1 });
   assertThrows(() => encodeStats(wide, 'json'), 'RangeError', 'use .npz');
 });
