@@ -12,10 +12,13 @@ const { error } = await asc.main(['src/kernels/assembly/index.ts', ...options], 
 });
 if (error) throw error;
 
-// A character for each byte gzips far better than base64.
-const text = Array.from(binary, (byte) => `\\x${byte.toString(16).padStart(2, '0')}`).join('');
+// A character for each byte gzips far better than base64, and the shift makes the common bytes printable.
+const SHIFT = 43;
+const text = Array.from(binary, (byte) => `\\x${((byte + SHIFT) & 255).toString(16).padStart(2, '0')}`).join('');
 mkdirSync('src/kernels/generated', { recursive: true });
 writeFileSync(
   'src/kernels/generated/binary.ts',
-  `// Written by scripts/generate/kernels.mjs.\nexport const binary: string = '${text}';\n`,
+  `// Written by scripts/generate/kernels.mjs.
+export const binary = (): Uint8Array<ArrayBuffer> => Uint8Array.from('${text}', (text) => text.charCodeAt(0) - ${SHIFT});
+`,
 );

@@ -42,8 +42,9 @@ class Summation {
     this.values = tiling.arrange(values);
     this.weights = weights && tiling.arrange(weights);
     this.mask = mask && tiling.arrange(mask);
-    this.flags =
-      (fitsFloat32(values.data) ? Flag.Narrow : 0) | (weights ? Flag.Weighted : 0) | (mask ? Flag.Masked : 0);
+    // JavaScript is faster on values that `set` has already converted.
+    const isNarrow = tiling.workspace.simd && fitsFloat32(values.data);
+    this.flags = (isNarrow ? Flag.Narrow : 0) | (weights ? Flag.Weighted : 0) | (mask ? Flag.Masked : 0);
   }
 
   add(block: Box): void {
@@ -82,7 +83,7 @@ class Summation {
     tiling.load(this.values, tile, Part.Values, flags);
     if (weights) tiling.load(weights, tile, Part.Weights);
     if (mask) tiling.load(mask, tile, Part.Mask);
-    const isPlain = (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping | Flag.Overflowing)) === 0;
+    const isPlain = (flags & ~Flag.Shifted) === 0;
     const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simd?.sum;
     tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
   }
@@ -92,21 +93,34 @@ class Summation {
     const { fold, lanes, workspace } = this.tiling;
     const { wide } = workspace;
     for (let feature = 0; feature < features; feature++) {
-      const pool = slotOf(feature);
-      const first = slotOf(feature * lanes);
-      for (let field = 0; field < Size.Group; field += 4) wide[pool + field] = wide[first + field];
-      for (let copy = 0; copy < fold; copy++) {
-        for (let lane = copy === 0 ? 1 : 0; lane < lanes; lane++) {
-          const slot = slotOf((copy * features + feature) * lanes + lane);
-          wide[pool + Sums.Weight] += wide[slot + Sums.Weight];
-          wide[pool + Sums.Deviations] += wide[slot + Sums.Deviations];
-          wide[pool + Sums.Squares] += wide[slot + Sums.Squares];
-          wide[pool + Sums.Skipped] += wide[slot + Sums.Skipped];
-          wide[pool + Sums.Small] += wide[slot + Sums.Small];
-          if (wide[slot + Sums.Min] < wide[pool + Sums.Min]) wide[pool + Sums.Min] = wide[slot + Sums.Min];
-          if (wide[slot + Sums.Max] > wide[pool + Sums.Max]) wide[pool + Sums.Max] = wide[slot + Sums.Max];
+      let weight = 0;
+      let sum = 0;
+      let squares = 0;
+      let skipped = 0;
+      let small = 0;
+      let min = Infinity;
+      let max = -Infinity;
+      for (let first = feature * lanes; first < fold * features * lanes; first += features * lanes) {
+        for (let column = first; column < first + lanes; column++) {
+          const slot = slotOf(column);
+          weight += wide[slot + Sums.Weight];
+          sum += wide[slot + Sums.Deviations];
+          squares += wide[slot + Sums.Squares];
+          skipped += wide[slot + Sums.Skipped];
+          small += wide[slot + Sums.Small];
+          if (wide[slot + Sums.Min] < min) min = wide[slot + Sums.Min];
+          if (wide[slot + Sums.Max] > max) max = wide[slot + Sums.Max];
         }
       }
+      const slot = slotOf(feature);
+      wide[slot + Sums.Shift] = wide[slotOf(feature * lanes) + Sums.Shift];
+      wide[slot + Sums.Weight] = weight;
+      wide[slot + Sums.Deviations] = sum;
+      wide[slot + Sums.Squares] = squares;
+      wide[slot + Sums.Skipped] = skipped;
+      wide[slot + Sums.Small] = small;
+      wide[slot + Sums.Min] = min;
+      wide[slot + Sums.Max] = max;
     }
   }
 

@@ -87,7 +87,7 @@ export function addMomentValue(table: Float64Array, value: number): void {
     return;
   }
   storeSum(table, Row.Weight, Row.WeightLow, before, 1, table[Row.WeightLow]);
-  const step = delta / table[Row.Weight];
+  const step = delta / (before + 1);
   storeSum(table, Row.Mean, Row.MeanLow, table[Row.Mean], step, table[Row.MeanLow]);
   storeSum(table, Row.M2, Row.M2Low, table[Row.M2], step * delta * before, table[Row.M2Low]);
   if (value < table[Row.Min]) table[Row.Min] = value;

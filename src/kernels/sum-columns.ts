@@ -5,28 +5,38 @@ import type { ColumnKernel } from './workspace.js';
 /** What `Sums.Small` is scaled by. */
 export const SMALL = 2 ** -512;
 
-/** For values that all count once. */
+/** For float64 values that all count once. Four rows at a time, so that no addition waits for the one before. */
 export const sumColumn: ColumnKernel = (workspace, start, rows, rowPitch, slot, flags) => {
-  const { narrow, wide } = workspace;
-  const isNarrow = (flags & Flag.Narrow) !== 0;
+  const { wide } = workspace;
   const shift = wide[slot + Sums.Shift];
   let lowest = wide[slot + Sums.Min];
   let highest = wide[slot + Sums.Max];
   let sum = 0;
   let squares = 0;
-  for (let row = 0, position = start; row < rows; row++, position = (position + rowPitch) | 0) {
-    const value = isNarrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
-    if (value < lowest) lowest = value;
-    if (value > highest) highest = value;
-    const deviation = value - shift;
-    sum += deviation;
-    squares += deviation * deviation;
+  // Each `| 0` spares the engine a check for overflow.
+  const pitch = rowPitch | 0;
+  let position = (Part.Values + start) | 0;
+  for (let turns = rows >> 2; turns > 0; turns--) {
+    let a = wide[position];
+    let b = wide[(position = (position + pitch) | 0)];
+    let c = wide[(position = (position + pitch) | 0)];
+    let d = wide[(position = (position + pitch) | 0)];
+    position = (position + pitch) | 0;
+    if (a < lowest || b < lowest || c < lowest || d < lowest) lowest = Math.min(a, b, c, d);
+    if (a > highest || b > highest || c > highest || d > highest) highest = Math.max(a, b, c, d);
+    a -= shift;
+    b -= shift;
+    c -= shift;
+    d -= shift;
+    sum += a + b + (c + d);
+    squares += a * a + b * b + (c * c + d * d);
   }
-  wide[slot + Sums.Weight] += rows;
+  wide[slot + Sums.Weight] += rows & ~3;
   wide[slot + Sums.Deviations] += sum;
   wide[slot + Sums.Squares] += squares;
   wide[slot + Sums.Min] = lowest;
   wide[slot + Sums.Max] = highest;
+  if (rows & 3) sumWeightedColumn(workspace, position - Part.Values, rows & 3, rowPitch, slot, flags);
 };
 
 /** For any flags. It is the only kernel that fills `Sums.Small`. */

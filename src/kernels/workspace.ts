@@ -62,7 +62,7 @@ function workspaceOn(buffer: ArrayBuffer, simd?: Simd): Workspace {
 
 function startSimd(): Workspace | undefined {
   try {
-    const module = new WebAssembly.Module(Uint8Array.from(binary, (character) => character.charCodeAt(0)));
+    const module = new WebAssembly.Module(binary());
     const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
     return workspaceOn(memory.buffer, new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd);
   } catch {

@@ -39,7 +39,7 @@ function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit 
     counts: flatFigure(moments.counts),
     center: min,
     spread: max.map((top, feature) => (top === min[feature] ? 1 : top - min[feature])),
-    range: range ?? moments.range,
+    range: range ?? moments.range ?? [0, 1],
   };
 }
 

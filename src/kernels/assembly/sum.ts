@@ -77,8 +77,8 @@ function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): 
     leftTotal = f64x2.convert_low_i32x4_s(counts);
     rightTotal = f64x2.convert_low_i32x4_s(v128.shuffle<f64>(counts, counts, 1, 1));
   }
-  addToPair(slots, leftTotal, leftSum, leftSquares, widenLeft(lowest), widenLeft(highest));
-  addToPair(slots + 16, rightTotal, rightSum, rightSquares, widenRight(lowest), widenRight(highest));
+  inline.always(addToPair(slots, leftTotal, leftSum, leftSquares, widenLeft(lowest), widenLeft(highest)));
+  inline.always(addToPair(slots + 16, rightTotal, rightSum, rightSquares, widenRight(lowest), widenRight(highest)));
   if (flags & Flag.Skipping) {
     addSkipped(slots, f64x2.sub(f64x2.splat(rows), leftTotal));
     addSkipped(slots + 16, f64x2.sub(f64x2.splat(rows), rightTotal));

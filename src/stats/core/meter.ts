@@ -35,9 +35,8 @@ export class Meter<Output, Measure extends Channel<Output>> {
   readonly resetKey: ResetKey | undefined;
   /** Whether there is no callback to run, so that an input goes straight to its channel. */
   private readonly isBare: boolean;
-  /** The keys of the latest record and their channels, which saves looking them up. */
-  private readonly recentKeys: string[] = [];
-  private readonly recentChannels: Measure[] = [];
+  /** The keys of the latest record and their channels, if it held only numbers. */
+  private numberFields: { readonly key: string; readonly channel: Measure }[] = [];
   /** How the user can pick fields, for messages. */
   advice = 'pick what to measure with select, as in select: (entry) => entry.metrics';
 
@@ -58,7 +57,10 @@ export class Meter<Output, Measure extends Channel<Output>> {
   /** Runs the user's callbacks on an input and measures it. `undefined` if there was nothing to measure. */
   add(input: unknown): Mirrored<Output> | undefined {
     if (input === null || input === undefined) return undefined;
-    if (this.isBare) return this.addValue(input, undefined, undefined);
+    if (this.isBare) {
+      if (typeof input === 'number' && this.single !== undefined) return this.single.add(input, undefined, undefined);
+      return this.hasSameNumbers(input) ? this.addSameNumbers(input) : this.addValue(input, undefined, undefined);
+    }
     const { select, weight, mask } = this.settings;
     if (this.resetKey?.changes(input)) this.reset();
     const value = select === undefined ? input : select(input);
@@ -83,23 +85,42 @@ export class Meter<Output, Measure extends Channel<Output>> {
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
     const outputs: Record<string, Output> = {};
-    const { recentKeys, recentChannels } = this;
-    let place = 0;
+    const fields: typeof this.numberFields = [];
+    let holdsOnlyNumbers = true;
     this.forEachField(record, (field, key) => {
-      const isRecent = place < recentKeys.length && recentKeys[place] === key;
-      const channel = isRecent ? recentChannels[place] : this.channelFor(key);
+      const channel = this.channelFor(key);
       setField(outputs, key, channel.add(field, weightsOf(weight, key), weightsOf(mask, key)));
-      if (!isRecent) this.keep((recentKeys[place] = key), (recentChannels[place] = channel));
-      place += 1;
+      this.keep(key, channel);
+      fields.push({ key, channel });
+      holdsOnlyNumbers &&= Number.isFinite(field) && key !== '__proto__';
     });
+    this.numberFields = holdsOnlyNumbers ? fields : [];
+    return outputs;
+  }
+
+  /** Whether an input has the keys of the record before it, all finite numbers again, so that nothing can fail. */
+  private hasSameNumbers(input: object): input is Record<string, number> {
+    const { numberFields } = this;
+    if (numberFields.length === 0 || input.constructor !== Object) return false;
+    let place = 0;
+    // V8 reads the fields of a `for…in` by position, and drops this very form of the check for own keys.
+    for (const key in input) {
+      if (key !== numberFields[place++]?.key || !Object.prototype.hasOwnProperty.call(input, key)) return false;
+      if (!Number.isFinite(input[key as keyof object])) return false;
+    }
+    return place === numberFields.length;
+  }
+
+  private addSameNumbers(record: Record<string, number>): Record<string, Output> {
+    const outputs: Record<string, Output> = {};
+    let place = 0;
+    for (const key in record) outputs[key] = this.numberFields[place++].channel.add(record[key], undefined, undefined);
     return outputs;
   }
 
   /** Visits the fields that are present. An error of ours names its key. */
   forEachField(record: Record<string, unknown>, visit: (field: unknown, key: string) => void): void {
-    // V8 reads the fields of a `for…in` by position, and drops this very form of the check for own keys.
-    for (const key in record) {
-      if (!Object.prototype.hasOwnProperty.call(record, key)) continue;
+    for (const key of Object.keys(record)) {
       const field = record[key];
       if (field === null || field === undefined) continue;
       try {

@@ -14,14 +14,17 @@ export class NumberWindow {
    * huge window over a short stream costs nothing.
    */
   private ring: Float64Array;
-  /** The high and the low word of this lap's sum, and the latest finite value. */
-  private readonly lap = new Float64Array(3);
+  /** The high and the low word of this lap's sum. −0 tells the engine from the start that they are floats. */
+  private high = -0;
+  private low = -0;
+  /** The latest finite value. */
+  private latest = NaN;
   private position = 0;
   private count = 0;
   /** For how many more inputs the window holds a finite value other than the latest. */
   private varied = 0;
-  /** How many inputs have come after the latest finite value, up to a whole window. */
-  private gap: number;
+  /** How many inputs have come after the latest finite value. */
+  private gap = 0;
   /** The values in the window that the sums leave out, in all and by kind. */
   private unusual = 0;
   private readonly kinds = { nan: 0, above: 0, below: 0, huge: 0 };
@@ -37,33 +40,26 @@ export class NumberWindow {
   /** Takes a value, and gives the mean of the window. */
   add(value: number): number {
     if (this.position === this.ring.length) this.makeRoom();
-    const { ring, lap, position, size } = this;
-    this.position = position + 2;
-    if (this.count < size) this.count += 1;
-    if (this.unusual > 0) this.tallyUnusual(ring[position], -1);
-    ring[position] = value;
-
-    const high = lap[0];
-    let total = high + lap[1] + ring[position + 1];
-    if (Math.abs(value) < HUGE) {
-      total += value;
-      lap[0] = high + value;
-      lap[1] += sumError(high, value, high + value);
-    } else {
-      this.tallyUnusual(value, 1);
-    }
-
+    if (this.count < this.size) this.count += 1;
+    if (this.unusual > 0 || !(Math.abs(value) < HUGE)) return this.addUnusual(value);
+    const total = this.enter(value, value);
     // A rounded sum of equal values, divided by their count, need not be that value.
-    if (Number.isFinite(value)) {
-      this.varied = (value === lap[2] ? this.varied : size - this.gap) - 1;
-      lap[2] = value;
-      this.gap = 0;
-    } else {
-      this.varied -= 1;
-      this.gap = Math.min(size, this.gap + 1);
-    }
-    if (this.unusual > 0) return this.unusualMean(total);
     return this.varied > 0 ? total / this.count : value;
+  }
+
+  /** Puts a value in the ring and `summand` in the sums. Gives the sum of the window. */
+  private enter(value: number, summand: number): number {
+    const { ring, position, high, low } = this;
+    this.position = position + 2;
+    ring[position] = value;
+    this.high = high + summand;
+    this.low = low + sumError(high, summand, high + summand);
+    if (value - value === 0) {
+      this.varied = (value === this.latest ? this.varied : this.size - this.gap) - 1;
+      this.latest = value;
+      this.gap = 0;
+    }
+    return high + low + ring[position + 1] + summand;
   }
 
   private makeRoom(): void {
@@ -82,7 +78,7 @@ export class NumberWindow {
       low += sumError(high, value, high + value);
       high += value;
     }
-    this.lap[0] = this.lap[1] = this.position = 0;
+    this.high = this.low = this.position = 0;
     this.varied = Math.max(0, this.varied);
   }
 
@@ -95,14 +91,22 @@ export class NumberWindow {
     else this.kinds.huge += change;
   }
 
-  private unusualMean(total: number): number {
+  private addUnusual(value: number): number {
+    this.tallyUnusual(this.ring[this.position], -1);
+    this.tallyUnusual(value, 1);
+    const total = this.enter(value, Math.abs(value) < HUGE ? value : 0);
+    if (!Number.isFinite(value)) {
+      this.varied -= 1;
+      this.gap += 1;
+    }
+
     const { nan, above, below, huge } = this.kinds;
     if (!this.skipNonFinite && nan + above + below > 0) {
       return (nan > 0 ? NaN : 0) + (above > 0 ? Infinity : 0) + (below > 0 ? -Infinity : 0);
     }
     const count = this.count - nan - above - below;
     if (count === 0) return NaN;
-    if (this.varied <= 0) return this.lap[2];
+    if (this.varied <= 0) return this.latest;
     if (huge === 0) return total / count;
 
     // Values near the top of float64 are summed afresh, scaled down so that nothing overflows.
