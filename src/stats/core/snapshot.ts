@@ -1,4 +1,4 @@
-import { describe, isObject, typeError } from '../../checks/index.js';
+import { describe, isObject, keyPlace, typeError } from '../../checks/index.js';
 
 /** One subscription under an origin. `mergeStats` reads it to tell which snapshots replace which. */
 export interface Run {
@@ -65,11 +65,14 @@ export type KeyedSnapshot<Snapshot = SnapshotBase> = readonly [key: string | und
 export function snapshotsIn(stats: unknown): KeyedSnapshot[] {
   if (isSnapshotLike(stats)) return [[undefined, stats]];
   const advice = 'make them with scanMoments(), moments() or momentsFrom(), and store them with serializeStats()';
-  const entries = isObject(stats)
-    ? Object.entries(stats).filter(([, field]) => field !== undefined && field !== null)
-    : [];
-  if (!isObject(stats) || !entries.every(([, field]) => isSnapshotLike(field))) {
+  // An instance of a class, such as a RunningMoments or an observable, is the culprit as a whole.
+  if (!isObject(stats) || Object.getPrototypeOf(Object.getPrototypeOf(stats) ?? Object.prototype) !== null) {
     throw typeError(`expected a snapshot or a record of snapshots, got ${describe(stats)}; ${advice}`);
+  }
+  const entries = Object.entries(stats).filter(([, field]) => field !== undefined && field !== null);
+  for (const [key, field] of entries) {
+    if (!isSnapshotLike(field))
+      throw typeError(`${keyPlace(key)}: expected a snapshot, got ${describe(field)}; ${advice}`);
   }
   return entries as [string, SnapshotBase][];
 }

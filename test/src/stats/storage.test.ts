@@ -1,7 +1,15 @@
 import { readFileSync } from 'node:fs';
 import { inspect } from 'node:util';
 import { lastValueFrom, of } from 'rxjs';
-import { mergeStats, moments, momentsFrom, parseStats, scanMoments, serializeStats } from 'rxjs-metrics';
+import {
+  mergeStats,
+  moments,
+  momentsFrom,
+  parseStats,
+  RunningMoments,
+  scanMoments,
+  serializeStats,
+} from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertThrows, plain } from '../../support/assertions.js';
@@ -65,7 +73,8 @@ test('a newer version, or JSON of another kind, is a FormatError that says what 
   assertThrows(() => parseStats(edited((json) => (json.version = 2))), 'FormatError', 'version 2', 'upgrade');
   assertThrows(() => parseStats('{"mean": [1], "std": [2]}'), 'FormatError', '{mean, std}', 'momentsFrom');
   assertThrows(() => parseStats(JSON.parse(text)), 'TypeError', 'text');
-  assertThrows(() => serializeStats({ mean: 1 } as any), 'TypeError', 'serializeStats:', '{mean}');
+  assertThrows(() => serializeStats({ mean: 1 } as any), 'TypeError', 'serializeStats:', '"mean"');
+  assertThrows(() => serializeStats(new RunningMoments() as any), 'TypeError', 'instance of RunningMoments');
 });
 
 // Never rewrite this file: every later release must open it. It holds the samples [1, 10], [3, 30] and [8, 80] under
