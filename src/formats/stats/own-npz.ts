@@ -2,9 +2,10 @@
 import { describe, formatError, isObject, mapFields, setField, within } from '../../checks/index.js';
 import {
   fromStored,
-  snapshotsIn,
+  checkEnvelope,
+  ENVELOPE,
+  envelopeContent,
   toStored,
-  withinKey,
   type Snapshot,
   type SnapshotBase,
   type Stats,
@@ -15,28 +16,22 @@ import { writeZip, type Zip } from '../binary/zip.js';
 import { npzEntries, readNpzEntry, toNpzEntries } from '../tensors/npz.js';
 
 export const MANIFEST = 'rxjs-metrics.json';
-const FORMAT = 'rxjs-metrics';
-const VERSION = 1;
 const LARGEST_MANIFEST = 16 << 20;
 
 const arrayKey = (key: string | undefined, field: string): string => (key === undefined ? field : `${key}/${field}`);
 
 export function writeOwnNpz(stats: unknown): Uint8Array<ArrayBuffer> {
   const arrays: Record<string, unknown> = {};
-  const record: Record<string, unknown> = {};
-  let content: Record<string, unknown> = { record };
-  for (const [key, snapshot] of snapshotsIn(stats)) {
-    const { header, fields } = withinKey(key, () => toStored(snapshot));
+  const content = envelopeContent(stats, (snapshot, key) => {
+    const { header, fields } = toStored(snapshot);
     // For NumPy's users only: it follows from the fields.
     arrays[arrayKey(key, 'count')] = snapshot.count;
     for (const [name, values] of Object.entries(fields)) {
       arrays[arrayKey(key, name)] = rowMajorView(values, naturalShape(snapshot, name, values.length, header.shape));
     }
-    const listing = { ...header, fields: Object.keys(fields) };
-    if (key === undefined) content = { snapshot: listing };
-    else setField(record, key, listing);
-  }
-  const manifest = JSON.stringify({ format: FORMAT, version: VERSION, ...content });
+    return { ...header, fields: Object.keys(fields) };
+  });
+  const manifest = JSON.stringify({ ...ENVELOPE, ...content });
   return writeZip({ ...toNpzEntries(arrays), [MANIFEST]: new TextEncoder().encode(manifest) });
 }
 
@@ -81,12 +76,4 @@ function readManifest(zip: Zip, entry: ZipEntry): Record<string, unknown> {
     throw formatError(`expected JSON, got ${describe(text)}`, { cause });
   }
   return checkEnvelope(manifest);
-}
-
-function checkEnvelope(manifest: unknown): Record<string, unknown> {
-  if (isObject(manifest) && manifest.format === FORMAT && manifest.version === VERSION) return manifest;
-  const version = isObject(manifest) ? manifest.version : undefined;
-  const advice =
-    typeof version === 'number' && version > VERSION ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
-  throw formatError(`expected format "${FORMAT}" of version ${VERSION}, got version ${describe(version)}${advice}`);
 }

@@ -1,2 +1,3 @@
 export * from './json.js';
 export * from './stored.js';
+export * from './envelope.js';

@@ -1,11 +1,9 @@
-import { describe, formatError, isObject, mapFields, setField, typeError, within } from '../../checks/index.js';
-import { snapshotsIn, withinKey, type SnapshotBase } from '../core/index.js';
+import { describe, formatError, isObject, mapFields, typeError, within } from '../../checks/index.js';
+import type { SnapshotBase } from '../core/index.js';
 import type { Snapshot, Stats } from '../kinds.js';
 import { checksumOf } from './checksum.js';
+import { checkEnvelope, ENVELOPE, envelopeContent } from './envelope.js';
 import { fromStored, toStored } from './stored.js';
-
-const FORMAT = 'rxjs-metrics';
-const VERSION = 1;
 
 /** The numbers that JSON cannot hold, which are written as these strings. */
 const SPELLED_OUT = ['NaN', 'Infinity', '-Infinity', '-0'];
@@ -48,14 +46,8 @@ function fromJson(json: unknown): Snapshot {
  */
 export function serializeStats(stats: Stats): string {
   return within('serializeStats', () => {
-    const record: Record<string, unknown> = {};
-    let content: Record<string, unknown> = { record };
-    for (const [key, snapshot] of snapshotsIn(stats)) {
-      const json = withinKey(key, () => toJson(snapshot));
-      if (key === undefined) content = { snapshot: json };
-      else setField(record, key, json);
-    }
-    return JSON.stringify({ format: FORMAT, version: VERSION, checksum: checksumOf(content), ...content });
+    const content = envelopeContent(stats, toJson);
+    return JSON.stringify({ ...ENVELOPE, checksum: checksumOf(content), ...content });
   });
 }
 
@@ -95,14 +87,5 @@ function readEnvelope(text: string): Record<string, unknown> {
     const reason = (cause as Error).message.replace(/\s+/g, ' ');
     throw formatError(`expected whole JSON, got text that is cut off or damaged (${reason})`, { cause });
   }
-  if (!isObject(json) || json.format !== FORMAT) {
-    const advice = 'write them with serializeStats(), or use momentsFrom() for figures from elsewhere';
-    throw formatError(`expected statistics with "format": "${FORMAT}", got ${describe(json)}; ${advice}`);
-  }
-  if (json.version !== VERSION) {
-    const isNewer = typeof json.version === 'number' && json.version > VERSION;
-    const advice = isNewer ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
-    throw formatError(`expected version ${VERSION}, got version ${describe(json.version)}${advice}`);
-  }
-  return json;
+  return checkEnvelope(json);
 }
