@@ -1,5 +1,6 @@
-import { describe } from '../../src/checks/index.js';
+import { describe, within } from '../../src/checks/index.js';
 import { Backlog } from '../../src/stats/index.js';
+import { checkPostable } from './check-postable.js';
 import { holdLifeLock } from './life-lock.js';
 import { errorMessage, MARK, type Message, type Port } from './protocol.js';
 
@@ -31,8 +32,9 @@ export class Sender {
   ) {}
 
   offer(value: unknown): void {
-    if (this.backlog.hold(value)) this.postWhenDue();
-    else this.post([...this.backlog.take(), value]);
+    if (this.backlog.hold(value)) return this.postWhenDue();
+    within('postStats', () => checkPostable(value));
+    this.post([...this.backlog.take(), value]);
   }
 
   complete(): void {

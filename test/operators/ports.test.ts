@@ -2,8 +2,9 @@ import { deepStrictEqual } from 'node:assert';
 import { once } from 'node:events';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { MessageChannel, receiveMessageOnPort, Worker, type MessagePort } from 'node:worker_threads';
+import * as tf from '@tensorflow/tfjs';
 import { concat, firstValueFrom, from, merge, of, range, Subject, take, tap, throwError, type Observable } from 'rxjs';
-import { fromPort, mergeStats, moments, postStats, scanMoments, toNdarray } from 'rxjs-metrics';
+import { fromPort, mergeStats, moments, postStats, readTensors, scanMoments, toNdarray } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, assertThrows, collect } from '../support/assertions.js';
@@ -174,6 +175,25 @@ test('a value that cannot be posted is an error on both ends', async () => {
     'DataCloneError',
   );
   await assertFails(fromPort(far), 'DataCloneError');
+});
+
+test('a tensor whose clone would lack its values is refused, and crosses after readTensors', async () => {
+  const loss = tf.scalar(2);
+  class GetterTensor {
+    readonly dims = [1];
+    get data() {
+      return Float32Array.of(2);
+    }
+  }
+  for (const value of [loss, new GetterTensor(), [loss]]) {
+    await assertFails(across(of(value)), 'TypeError', 'postStats', 'put readTensors() first');
+  }
+  await assertFails(across(of({ step: 1, metrics: { gradients: [loss] } })), 'TypeError', 'key "gradients"');
+  assert.equal(await collect(across(of({ loss }).pipe(readTensors({ dispose: true })))), [{ loss: 2 }]);
+
+  const cycle: Record<string, unknown> = { plain: { data: [1, 2], shape: [2] } };
+  cycle.self = cycle;
+  assert.equal((await firstValueFrom(across(of(cycle)))).self.plain.data, [1, 2]);
 });
 
 test('an error that also ends its thread is reported once', async () => {
