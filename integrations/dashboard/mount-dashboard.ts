@@ -18,8 +18,11 @@ const anElement: Rule = {
   expected: 'an element of a page',
   hasType: (value) =>
     typeof (value as Element | undefined)?.append === 'function' && !!(value as Element).ownerDocument,
-  hint: () =>
-    typeof document === 'undefined' ? "outside a page, use serveDashboard of 'rxjs-metrics/node'" : undefined,
+  hint(value) {
+    if (typeof document === 'undefined') return "outside a page, use serveDashboard of 'rxjs-metrics/node'";
+    if (typeof value === 'string') return 'for a selector, use document.querySelector()';
+    return value === null ? 'check the selector, and that the element exists by now' : undefined;
+  },
 };
 
 /**

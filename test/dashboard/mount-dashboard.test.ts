@@ -44,6 +44,33 @@ test('numbers, records and log entries get a chart for each metric, with its for
   await eventually(() => page.getByRole('heading', { level: 3 }).allTextContents(), ['loss']);
 });
 
+test('in every run held-out data is dashed and training is not, however each spells its metrics', async (page) => {
+  await openLibrary(page);
+  await page.evaluate(() => {
+    const phases = lib.of(
+      { step: 0, phase: 'batch', metrics: { loss: 2 } },
+      { step: 0, phase: 'epoch', metrics: { loss: 3, val_loss: 4 } },
+    );
+    const streams = { a: lib.of({ train_loss: 1, 'eval/loss': 2 }), b: lib.of({ loss: 1, val_loss: 2 }), phases };
+    lib.mountDashboard(document.body, streams);
+  });
+  const styles = () =>
+    card(page, 'loss')
+      .locator('.rxm-swatch')
+      .evaluateAll((swatches) =>
+        Object.fromEntries(swatches.map((swatch) => [swatch.parentElement!.textContent, swatch.style.borderTopStyle])),
+      );
+  await eventually(styles, {
+    'a · train_loss': 'solid',
+    'a · eval/loss': 'dashed',
+    'b · loss': 'solid',
+    'b · val_loss': 'dashed',
+    'phases · loss · batch': 'solid',
+    'phases · loss · epoch': 'dotted',
+    'phases · val_loss · epoch': 'dashed',
+  });
+});
+
 test('one spike in 100,000 steps is drawn in its place, and both ends with it, on every redraw', async (page) => {
   await openLibrary(page);
   await page.evaluate(() => {
@@ -248,6 +275,7 @@ test('bad arguments throw at the call, before anything is subscribed or shown', 
     const loss = lib.of(1);
     const calls = [
       [null, { loss }],
+      ['#app', { loss }],
       [document.body, [loss]],
       [document.body, { loss: [1] }],
       [document.body, { loss }, { them: 'dark' }],
@@ -261,7 +289,8 @@ test('bad arguments throw at the call, before anything is subscribed or shown', 
     });
   });
   assert.equal(messages, [
-    'TypeError: mountDashboard: expected element to be an element of a page, got null 0',
+    'TypeError: mountDashboard: expected element to be an element of a page, got null; check the selector, and that the element exists by now 0',
+    'TypeError: mountDashboard: expected element to be an element of a page, got "#app"; for a selector, use document.querySelector() 0',
     'TypeError: mountDashboard: expected a record of observables, such as { loss: loss$ }, got an array of length 1 0',
     'TypeError: mountDashboard: key "loss": expected an observable, got [1]; wrap it in of() or from() 0',
     'TypeError: mountDashboard: unknown option "them"; the options are title, theme 0',

@@ -29,7 +29,14 @@ export interface Trace {
   read(position: number | undefined): { cells: string[]; x: number; y: number };
 }
 
-const DASHES = [[], [6, 4], [2, 3], [10, 3, 2, 3]];
+// Held-out data is always dashed, and training solid or dotted, so that a pattern means the same in every run.
+const TRAINING_DASHES = [[], [2, 3], [2, 8], [2, 2, 2, 8]];
+const HELD_OUT_DASHES = [
+  [6, 4],
+  [10, 3, 2, 3],
+  [14, 6],
+  [10, 3, 2, 3, 2, 3],
+];
 const WIDTH = 1.75;
 const RAW_OPACITY = 0.22;
 
@@ -41,6 +48,14 @@ const indexAt = (points: Points, position: number | undefined): number =>
 function formsOf(runs: readonly Run[]): string[] {
   const heldOut = ({ of }: Run): number => Number(metricForm(of.name).isHeldOut);
   return [...new Set([...runs].sort((a, b) => heldOut(a) - heldOut(b)).map(({ of }) => formOf(of)))];
+}
+
+/** The pattern of a series: by its place among those of `peers` that have its stream and its kind of data. */
+function dashOf(run: Run, peers: readonly Run[] = [run]): readonly number[] {
+  const { isHeldOut } = metricForm(run.of.name);
+  const alike = peers.filter(({ of }) => of.stream === run.of.stream && metricForm(of.name).isHeldOut === isHeldOut);
+  const dashes = isHeldOut ? HELD_OUT_DASHES : TRAINING_DASHES;
+  return dashes[alike.indexOf(run) % dashes.length];
 }
 
 /** Names a series by what sets it apart from the others. */
@@ -61,7 +76,7 @@ export function runTraces(runs: readonly Run[], context: Context): Trace[] {
     const label = labelOf(run.of, runs, hasManyRuns);
     const place = (context.streamIndexes.get(run.of.stream) ?? 0) + form;
     const colour = hasManyRuns ? streamColour(context, run.of.stream) : palette.series[place % palette.series.length];
-    const dash = DASHES[hasManyRuns ? form % DASHES.length : Number(metricForm(run.of.name).isHeldOut)];
+    const dash = hasManyRuns ? dashOf(run, runs) : dashOf(run);
     const isSmoothed = settings.smoothing > 0;
     const main = { label, colour, dash, width: WIDTH, points: isSmoothed ? run.smoothed : run.raw };
     const under = isSmoothed ? { label, colour, width: 1, opacity: RAW_OPACITY, points: run.raw } : undefined;
@@ -87,7 +102,7 @@ export function meanTraces(runs: readonly Run[], { palette }: Context): Trace[] 
     const { x, mean, std, count } = alignRuns(members.map(({ smoothed }) => smoothed));
     const label = `${labelOf(members[0].of, runs, false)} · ${countOf(members.length, 'run')}`;
     const colour = palette.series[place % palette.series.length];
-    const dash = DASHES[Number(metricForm(members[0].of.name).isHeldOut)];
+    const dash = dashOf(members[0]);
     const edge = (sign: number): Points => ({ x, y: mean.map((value, index) => value + sign * std[index]) });
     const main = { label, colour, dash, width: WIDTH, points: { x, y: mean } };
     function read(position: number | undefined): ReturnType<Trace['read']> {
