@@ -26,7 +26,11 @@ function stream<Input, Output>(
 /** What a value costs in a stream of numbers, beside a `map` that only doubles it. */
 export async function raceNumbers(): Promise<Row[]> {
   const losses = Array.from({ length: LENGTH }, random);
-  const records = losses.map((loss) => ({ loss, accuracy: 1 - loss, rate: loss / 9, norm: loss + 1, time: loss + 2 }));
+  // The last 500, over and over: like records that a training loop has just made, they are in the cache.
+  const recent = losses
+    .slice(-500)
+    .map((loss) => ({ loss, accuracy: 1 - loss, rate: loss / 9, norm: loss + 1, time: loss + 2 }));
+  const records = losses.map((_, index) => recent[index % recent.length]);
   const ofLosses = (operator: () => OperatorFunction<number, number>, expected: number) =>
     stream(losses, operator, (mean) => mean, expected);
   const ofStdlib = (window: number) => () => {

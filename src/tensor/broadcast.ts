@@ -5,7 +5,7 @@ import type { View } from './types.js';
 import { gather } from './view.js';
 
 const CHUNK = 1024;
-let chunk: Float64Array | undefined;
+let scratch: Float64Array | undefined;
 
 /**
  * Reads weights or a mask for data of this shape, checks the values, and spreads them over it with strides of 0.
@@ -56,7 +56,7 @@ function misfit(name: string, got: readonly number[], shape: readonly number[], 
 function checkElements(name: 'weight' | 'mask', weights: View): void {
   const type = weights.data[Symbol.toStringTag];
   if (type.startsWith('Uint') || (name === 'mask' && type.startsWith('Int'))) return;
-  chunk ??= new Float64Array(CHUNK);
+  const chunk = (scratch ??= new Float64Array(CHUNK));
   const size = sizeOf(weights.shape);
   for (let start = 0; start < size; start += CHUNK) {
     const count = Math.min(CHUNK, size - start);

@@ -34,7 +34,7 @@ export class Meter<Output, Measure extends Channel<Output>> {
   byKey: Map<string, Measure> | undefined;
   readonly resetKey: ResetKey | undefined;
   /** Whether there is no callback to run, so that an input goes straight to its channel. */
-  private readonly isBare: boolean;
+  readonly isBare: boolean;
   /** The keys of the latest record and their channels, if it held only numbers. */
   private numberFields: { readonly key: string; readonly channel: Measure }[] = [];
   /** How the user can pick fields, for messages. */
@@ -58,7 +58,6 @@ export class Meter<Output, Measure extends Channel<Output>> {
   add(input: unknown): Mirrored<Output> | undefined {
     if (input === null || input === undefined) return undefined;
     if (this.isBare) {
-      if (typeof input === 'number' && this.single !== undefined) return this.single.add(input, undefined, undefined);
       return this.hasSameNumbers(input) ? this.addSameNumbers(input) : this.addValue(input, undefined, undefined);
     }
     const { select, weight, mask } = this.settings;

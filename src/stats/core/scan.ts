@@ -20,7 +20,10 @@ export class Scan<State extends Summary, Snapshot extends SnapshotBase> implemen
   readonly tally: Tally<State, Snapshot>;
   private readonly stamp: { origin: string; run: Run; position: number };
 
-  constructor(statistic: Statistic<State, Snapshot>, settings: Settings) {
+  constructor(
+    private readonly statistic: Statistic<State, Snapshot>,
+    settings: Settings,
+  ) {
     this.tally = new Tally(statistic, settings);
     const checkpoints = within('resumeFrom', () => this.resume(settings.resumeFrom));
     this.stamp = { origin: settings.origin ?? randomOrigin(), run: startRun(checkpoints), position: 0 };
@@ -37,7 +40,13 @@ export class Scan<State extends Summary, Snapshot extends SnapshotBase> implemen
   }
 
   next(input: unknown, index: number): Mirrored<Snapshot> | undefined {
-    return this.tally.meter.add(input) === undefined ? undefined : this.snapshot(index);
+    const { meter } = this.tally;
+    if (typeof input === 'number' && meter.single !== undefined && meter.isBare) {
+      const { total, layout } = meter.single.add(input, undefined, undefined);
+      this.stamp.position = index;
+      return this.statistic.snapshot(total, layout, this.stamp);
+    }
+    return meter.add(input) === undefined ? undefined : this.snapshot(index);
   }
 
   snapshot(position: number): Mirrored<Snapshot> {

@@ -12,6 +12,9 @@ export class RunningMean implements Accumulator<Mirrored<Figure>> {
   }
 
   next(input: unknown): Mirrored<Figure> | undefined {
+    const { single, isBare } = this.meter;
+    // Kept this short, the path of a number is inlined whole.
+    if (typeof input === 'number' && single !== undefined && isBare) return single.add(input, undefined, undefined);
     return this.meter.add(input);
   }
 
