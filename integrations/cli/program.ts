@@ -4,7 +4,7 @@ import { addFit } from './fit/fit.js';
 import { addMerge } from './merge.js';
 import { warn } from './report.js';
 import { addSummary } from './summary/summary.js';
-import { addWatch } from './watch.js';
+import { addWatch } from './watch/watch.js';
 
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('rxjs-metrics/package.json') as { version: string };

@@ -1,7 +1,8 @@
 import { catchError, concatWith, defer, finalize, from, ignoreElements, takeUntil } from 'rxjs';
 import type { MonoTypeOperatorFunction } from 'rxjs';
+import { aDelay } from '../../operators/event-loop.js';
 import { mapInputs } from '../../operators/map-inputs.js';
-import { checkOptions, numberRule, within, type Rules } from '../../src/checks/index.js';
+import { checkOptions, within, type Rules } from '../../src/checks/index.js';
 import type { Stats } from '../../src/stats/index.js';
 import { Bucket, checkConnection, type NatsConnection } from './connection.js';
 import { aBucket, aKey } from './names.js';
@@ -20,7 +21,7 @@ export interface PublishStatsOptions {
 const RULES: Rules<PublishStatsOptions> = {
   bucket: aBucket,
   key: aKey,
-  interval: /* @__PURE__ */ numberRule('from 0 to 2^31 - 1 ms', (ms) => ms >= 0 && ms < 2 ** 31),
+  interval: aDelay,
 };
 
 /**

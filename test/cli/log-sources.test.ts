@@ -3,7 +3,7 @@ import { basename, join, sep } from 'node:path';
 import { firstValueFrom, mergeMap, take } from 'rxjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { logSources } from '../../integrations/cli/log-sources.js';
+import { logSources } from '../../integrations/cli/watch/log-sources.js';
 import { collect } from '../support/assertions.js';
 import { fileWith, folderWith, put, scalarRecord, trainerState, until } from '../support/logs.js';
 

@@ -1,8 +1,8 @@
 import { catchError, connect, defer, EMPTY, finalize, groupBy, map, merge, of, switchMap, type Observable } from 'rxjs';
-import { mergeStats } from '../../operators/merge-stats.js';
-import { snapshotsIn, type Stats } from '../../src/stats/index.js';
+import { mergeStats } from '../../../operators/merge-stats.js';
+import { snapshotsIn, type Stats } from '../../../src/stats/index.js';
 import type { NamedStream } from './log-sources.js';
-import { warn } from './report.js';
+import { warn } from '../report.js';
 
 const CONNECT_MS = 5000;
 
@@ -40,9 +40,9 @@ function parseAddress(argument: string): Address {
 }
 
 /** The clients are optional peers, so only this source loads them. */
-async function loadClients(): Promise<[typeof import('@nats-io/transport-node'), typeof import('../nats/index.js')]> {
+async function loadClients(): Promise<[typeof import('@nats-io/transport-node'), typeof import('../../nats/index.js')]> {
   try {
-    return await Promise.all([import('@nats-io/transport-node'), import('../nats/index.js')]);
+    return await Promise.all([import('@nats-io/transport-node'), import('../../nats/index.js')]);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw cause;
     const advice = 'npm install @nats-io/transport-node @nats-io/kv';

@@ -1,12 +1,12 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { merge, Subject, tap, type Observable } from 'rxjs';
-import type { TableOptions } from '../../src/formats/table/index.js';
-import { serveDashboard } from '../node/index.js';
-import { checkOneStandardInput } from './input.js';
+import type { TableOptions } from '../../../src/formats/table/index.js';
+import { serveDashboard } from '../../node/index.js';
+import { checkOneStandardInput } from '../input.js';
 import { logSources, type NamedStream } from './log-sources.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
-import { reportError } from './report.js';
-import { addTableFlags } from './table-flags.js';
+import { reportError } from '../report.js';
+import { addTableFlags } from '../table-flags.js';
 
 interface WatchFlags extends TableOptions {
   readonly port?: number;

@@ -16,11 +16,11 @@ import {
   timer,
   type Observable,
 } from 'rxjs';
-import type { TableOptions } from '../../src/formats/table/index.js';
-import type { LogEntry } from '../../src/training/log-entry.js';
-import { fileError, Input, logStream, RunFinder, withinFile } from '../node/index.js';
-import { inputName } from './input.js';
-import { note, warn } from './report.js';
+import type { TableOptions } from '../../../src/formats/table/index.js';
+import type { LogEntry } from '../../../src/training/log-entry.js';
+import { fileError, Input, logStream, RunFinder, withinFile } from '../../node/index.js';
+import { inputName } from '../input.js';
+import { note, warn } from '../report.js';
 
 const SEARCH_MS = 500;
 /** A search of a large tree is followed by a rest this many times as long. */
