@@ -32,7 +32,9 @@ export function checkOptions(
   required: readonly string[] = [],
 ): void {
   const given = options === undefined ? {} : options;
-  if (!isObject(given)) throw typeError(`expected an object of options, got ${describe(given)}`);
+  // An observable here means `pipe(scanMoments)`, with the call left out.
+  if (!isObject(given) || 'subscribe' in given)
+    throw typeError(`expected an object of options, got ${describe(given)}`);
   for (const name of Object.keys(given)) {
     if (!Object.hasOwn(rules, name)) {
       throw typeError(`unknown option ${describe(name)}; the options are ${Object.keys(rules).join(', ')}`);

@@ -343,4 +343,8 @@ test('a clock that is set back does not stop expiry', async () => {
   assert.equal(await run(windowedMean({ duration: 10, clock }), 1, 2, 3, 5), [1, 1.5, 2, 4]);
 });
 
+test('an operator that is piped without being called says what it got', () => {
+  assertThrows(() => of(1).pipe(scanMoments as any), 'TypeError', 'scanMoments:', 'options', 'instance of Observable');
+});
+
 test.run();

@@ -1,9 +1,10 @@
 import type { Command } from 'commander';
 import { formatError, within } from '../../../src/checks/index.js';
 import { looksLikeStats, STATS_HEAD } from '../../../src/formats/index.js';
+import { listNames } from '../../../src/formats/list-names.js';
 import type { TableOptions } from '../../../src/formats/table/index.js';
 import { LogSummary } from '../../../src/log-summary/index.js';
-import { logStream, readStats, type Input } from '../../node/index.js';
+import { logStream, RunFinder, readStats, type Input } from '../../node/index.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { warn } from '../report.js';
@@ -46,7 +47,7 @@ async function summary(file: string, { json = false, ...table }: SummaryFlags): 
   }
 
   async function reportOnFolder(): Promise<string> {
-    const log = await summarize(file);
+    const log = await summarize(await onlyRunIn(file, table));
     return within(file, () => logReport(log, json));
   }
 
@@ -54,6 +55,17 @@ async function summary(file: string, { json = false, ...table }: SummaryFlags): 
   eraseProgress();
   for (const message of warnings) warn(`warning: ${message}`);
   process.stdout.write(report);
+}
+
+/** The folder itself if it is a run or holds none, and otherwise the one run that `watch` would find in it. */
+async function onlyRunIn(folder: string, options: TableOptions): Promise<string> {
+  const runs: string[] = [];
+  for await (const run of new RunFinder(folder, options).search()) {
+    if (run === folder) return folder;
+    runs.push(run);
+  }
+  if (runs.length <= 1) return runs[0] ?? folder;
+  throw formatError(`${folder}: expected one run, got ${runs.length}: ${listNames(runs)}; name one of them`);
 }
 
 function logReport(log: LogSummary, json: boolean): string {

@@ -44,6 +44,8 @@ export function saveStats(paths: MeanAndStd<string | URL>, stats: Moments): Prom
 export function saveStats(path: unknown, stats: Stats, options?: SaveStatsOptions): Promise<void> {
   return withinFile('saveStats', async () => {
     checkOptions(options, saveStatsRules);
+    if (typeof stats === 'string')
+      throw typeError('expected the path and then the statistics, got them the other way round');
     if (isObject(path)) return savePair(path, stats, options);
     const file = toPath(path);
     return writeAtomically([[file, statsWriter(options?.format ?? formatOfName(file), options?.range)(stats)]]);

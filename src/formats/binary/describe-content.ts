@@ -6,7 +6,7 @@ const PICKLE = 'a Python pickle, which only Python can read; save its arrays wit
 /** Files that people bring in place of the one that is expected, by their first bytes. */
 const SIGNATURES: readonly (readonly [string, string])[] = [
   ['version https://git-lfs', 'a Git LFS pointer; fetch the file with git lfs pull'],
-  ['PK\x03\x04', 'a zip file; save a workbook as CSV, or unpack an archive'],
+  ['PK\x03\x04', 'a zip file; save a workbook as CSV, unpack an archive, or read statistics with summary or loadStats'],
   ['\x93NUMPY', 'a NumPy array; read it with readBatches, decodeTensor or the command fit'],
   ['\xff\xfe\0\0', UTF_32],
   ['\0\0\xfe\xff', UTF_32],

@@ -179,4 +179,11 @@ test('quantiles, histograms and covariance have figures of their own', async () 
   assert.match(table, /strongest correlation +with\n0 +2\.5 +1\.118 +-1 +1\n1 +5 +2\.2361 +-1 +0\n/);
 });
 
+test('a folder that holds one log stands for it, and one with several lists them', async () => {
+  const log = 'step,loss\n0,4\n1,2\n';
+  const cwd = folderWith({ 'runs/a/metrics.csv': log, 'runs/b/metrics.csv': log });
+  assert.is(JSON.parse((await runCommand(['summary', 'runs/a', '--json'], { cwd })).stdout).loss.mean, 3);
+  await assertRefusal(['summary', 'runs'], { cwd }, 'runs/a/metrics.csv', 'runs/b/metrics.csv');
+});
+
 test.run();

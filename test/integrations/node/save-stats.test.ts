@@ -184,4 +184,7 @@ test('checkpoint refuses a pair of files, bad options and what is no snapshot', 
   assert.is(countIn(path('a')), 2);
 });
 
+test('arguments in the wrong order are named as such', () =>
+  assertFails(saveStats(moments(1) as any, 'stats.json' as any), 'TypeError', 'the path and then the statistics'));
+
 test.run();
