@@ -16,7 +16,7 @@ async function tenfold(name: string, size: number, prepare: (size: number) => [R
   rows.push({
     Work: name,
     From: size,
-    'ns a value': (before * 1e6).toPrecision(2),
+    'ns a value': Number((before * 1e6).toPrecision(2)),
     'At ten times that': ratio(after / before),
   });
 }

@@ -3,24 +3,32 @@
  * bytes. It may write up to 31 bytes too many.
  */
 export function spread(from: i32, rows: i32, rowStep: i32, length: i32, step: i32, to: i32, size: i32): void {
-  for (; rows > 0; rows--, from += rowStep) {
-    const end = to + length * size;
+  const width = length * size;
+  const end = to + rows * width;
+  if (step === 0 && size === 8 && length <= 4) {
+    // A mask over the channels of a pixel: a loop for each row would take most of the time.
+    for (; to < end; to += width, from += rowStep) inline.always(storeFour(to, v128.load64_splat(from)));
+  }
+  for (; to < end; from += rowStep) {
+    const rowEnd = to + width;
     let source = from;
     if (step === size) {
-      for (; to < end; to += 32, source += 32) {
+      for (; to < rowEnd; to += 32, source += 32) {
         v128.store(to, v128.load(source));
         v128.store(to, v128.load(source, 16), 16);
       }
     } else if (step === 0 && size === 8) {
       const repeated = v128.load64_splat(source);
-      do {
-        v128.store(to, repeated);
-        v128.store(to, repeated, 16);
-      } while ((to += 32) < end);
+      for (; to < rowEnd; to += 32) inline.always(storeFour(to, repeated));
     } else {
       // For float32, the next element overwrites the surplus.
-      for (; to < end; to += size, source += step) store<i64>(to, load<i64>(source));
+      for (; to < rowEnd; to += size, source += step) store<i64>(to, load<i64>(source));
     }
-    to = end;
+    to = rowEnd;
   }
+}
+
+function storeFour(to: i32, pair: v128): void {
+  v128.store(to, pair);
+  v128.store(to, pair, 16);
 }
