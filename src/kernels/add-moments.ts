@@ -158,11 +158,13 @@ class Summation {
         if (Number.isInteger(sum))
           stepLow = (sum - step * weight - productError(step, weight, step * weight)) / weight || 0;
         m2 = Math.max(0, squares - sum * step);
-        // What cancels must be small beside the block's share of the squares once it is merged.
-        const before = table[feature];
-        const delta = mean + step - table[Row.Mean * features + feature];
-        const share = before > 0 ? (delta * delta * before + table[Row.M2 * features + feature]) * weight : 0;
-        if ((squares / MOST_CANCELLATION - m2) * (before + weight) > share) isAccurate = false;
+        if (squares > MOST_CANCELLATION * m2) {
+          // What cancels need only be small beside the block's share of the squares once it is merged.
+          const before = table[feature];
+          const delta = mean + step - table[Row.Mean * features + feature];
+          const others = before > 0 ? delta * delta * before + table[Row.M2 * features + feature] : 0;
+          if (squares > MOST_CANCELLATION * (m2 + others * (weight / (before + weight)))) isAccurate = false;
+        }
       } else {
         // Whether the squares overflow around the mean too, only the last pass tells.
         this.flags |= Flag.Overflowing;

@@ -101,6 +101,13 @@ test('a light outlier leaves the variance accurate, in a small batch and in a la
   }
 });
 
+test('weights that are all tiny or all huge leave data far from 0 accurate', () => {
+  const values = new Float64Array(500).map(() => 1e9 + random());
+  for (const weight of [1e-200, 1e200]) {
+    assertAccurate(moments(values, { featureAxis: null, weight }), exactMoments(values));
+  }
+});
+
 test('a stream stays accurate when it jumps far from its mean so far', async () => {
   for (const offsets of [
     [0, 1e9, 1e9],
