@@ -18,21 +18,21 @@ function onwarn(warning) {
 }
 
 // A bundled package's licence must go wherever its code goes.
-function licenceOf({ facadeModuleId }) {
-  const folder = /^.*node_modules[\\/][^\\/]+/.exec(facadeModuleId ?? '')?.[0];
-  return folder ? `/*! ${basename(folder)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}*/` : '';
+function licencesOf({ moduleIds }) {
+  const folders = new Set(moduleIds.flatMap((id) => /^.*node_modules[\\/][^\\/]+/.exec(id) ?? []));
+  const noticeOf = (folder) => `/*! ${basename(folder)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}*/`;
+  return [...folders].map(noticeOf).join('\n');
 }
 
-// One output file a source file lets any bundler drop what an app does not use.
+// A few shared chunks load far faster than a file for each module, and still tree-shake.
 const modules = (format, extension) => ({
   format,
   dir: `dist/${format}`,
-  preserveModules: true,
-  preserveModulesRoot: compiled,
   generatedCode: 'es2015',
-  banner: licenceOf,
-  // npm leaves folders named node_modules out of a package.
-  entryFileNames: ({ name }) => `${name.replace(/^.*node_modules\//, 'vendor/')}.${extension}`,
+  banner: licencesOf,
+  hoistTransitiveImports: false,
+  entryFileNames: `[name].${extension}`,
+  chunkFileNames: `chunks/[name]-[hash].${extension}`,
 });
 
 // Each entry point gets one declaration file that stands alone, so a user's inferred types never name a private file.
@@ -44,11 +44,18 @@ const types = (name) => ({
   onwarn,
 });
 
-const entries = entryNames.map((name) => `${compiled}/entries/${name}.js`);
+// Rollup keeps an import that binds nothing for the sake of its side effects. There are none, and bundlers warn of it.
+const dropBareImports = {
+  name: 'drop-bare-imports',
+  renderChunk: (text) => text.replace(/^import '\.[^']*';\n/gm, ''),
+};
+
+const entries = Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.js`]));
 const code = (input, output, plugins = []) => ({
   input,
   output,
-  plugins: [nodeResolve(), ...plugins],
+  plugins: [nodeResolve(), dropBareImports, ...plugins],
+  treeshake: { moduleSideEffects: false },
   external,
   onwarn,
 });
@@ -58,7 +65,7 @@ const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync
 
 export default [
   // The command is run, never imported, so it needs only one format.
-  code([...entries, `${compiled}/integrations/cli/main.js`], modules('esm', 'js'), [makeCommandExecutable]),
+  code({ ...entries, cli: `${compiled}/integrations/cli/main.js` }, modules('esm', 'js'), [makeCommandExecutable]),
   code(entries, modules('cjs', 'cjs')),
   ...entryNames.map(types),
 ];

@@ -1,4 +1,4 @@
-// Builds dist/. With --generate it only writes the generated sources, which is all that most tests need.
+// Builds dist/. With --generate it only writes the generated sources, which is all that the type checker needs.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 

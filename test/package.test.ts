@@ -18,7 +18,8 @@ function bundle(contents: string) {
     write: false,
     metafile: true,
   } as const;
-  const { outputFiles, metafile } = buildSync({ ...options, stdin: { contents, resolveDir: '.' } });
+  const { outputFiles, metafile, warnings } = buildSync({ ...options, stdin: { contents, resolveDir: '.' } });
+  assert.equal(warnings, []);
   return { gzipped: gzipSync(outputFiles[0].contents).length, inputs: Object.keys(metafile.inputs) };
 }
 
@@ -35,7 +36,7 @@ for (const [names, limit] of [
 
 test('the root entry point loads only RxJS and ndarray, and bundles for a browser', () => {
   const { inputs } = bundle(`export * from 'rxjs-metrics';`);
-  const packages = new Set(inputs.flatMap((path) => /(?:node_modules|vendor)\/([^/]+)/.exec(path)?.[1] ?? []));
+  const packages = new Set(inputs.flatMap((path) => /node_modules\/([^/]+)/.exec(path)?.[1] ?? []));
   assert.equal([...packages].sort(), ['iota-array', 'is-buffer', 'ndarray']);
 });
 

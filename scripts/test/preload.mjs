@@ -3,7 +3,7 @@ import { register } from 'node:module';
 import { register as registerTypeScript } from 'tsx/esm/api';
 import './ledger.mjs';
 
-registerTypeScript({ tsconfig: process.env.TEST_TSCONFIG });
+registerTypeScript();
 register('./redirect-uvu.mjs', import.meta.url);
 
 // Node's own flag for this would also stop the test tools, so the two features are taken away by hand.

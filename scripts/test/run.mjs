@@ -3,11 +3,9 @@ import { spawn } from 'node:child_process';
 import { readdirSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 
 const FILE_TIME_LIMIT_MS = 300_000;
 const preload = new URL('./preload.mjs', import.meta.url).href;
-const tsconfig = fileURLToPath(new URL('../../test/tsconfig.json', import.meta.url));
 
 function findTests(path) {
   if (!statSync(path).isDirectory()) return [path];
@@ -24,7 +22,7 @@ function jobsOf(file) {
 
 function runJob({ file, restricted }) {
   const child = spawn(process.execPath, ['--expose-gc', '--import', preload, file], {
-    env: { ...process.env, TEST_TSCONFIG: tsconfig, TEST_RESTRICTED: restricted ? '1' : '' },
+    env: { ...process.env, TEST_RESTRICTED: restricted ? '1' : '' },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     timeout: FILE_TIME_LIMIT_MS,
     killSignal: 'SIGKILL',
@@ -73,7 +71,8 @@ async function work() {
   }
 }
 
-await Promise.all(Array.from({ length: availableParallelism() }, work));
+// One more than the cores, as many files spend their time waiting for a server or a browser.
+await Promise.all(Array.from({ length: availableParallelism() + 1 }, work));
 for (const skip of new Set(skips.map(describeSkip))) console.log(skip);
 console.log(`${total.passed} passed, ${total.failed} failed${skips.length > 0 ? `, ${skips.length} skipped` : ''}`);
 process.exitCode = total.failed > 0 ? 1 : 0;

@@ -6,7 +6,6 @@ import {
   scanMoments,
   standardScaler,
   type Moments,
-  type NumberArray,
   type RankedNdArray,
   type Stats,
 } from 'rxjs-metrics';
