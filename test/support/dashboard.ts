@@ -22,7 +22,7 @@ export async function openLibrary(page: Page, policy = STRICT_POLICY) {
   const contents = ['rxjs', 'rxjs-metrics', 'rxjs-metrics/dashboard']
     .map((name) => `export * from '${name}';`)
     .join('');
-  const options = { bundle: true, write: false, globalName: 'lib', tsconfig: 'test/tsconfig.json' } as const;
+  const options = { bundle: true, write: false, globalName: 'lib' } as const;
   script ??= buildSync({ ...options, stdin: { contents, resolveDir: 'test' } }).outputFiles[0].contents;
   const server = createServer(({ url }, response) => {
     const [type, body] =
