@@ -1,4 +1,5 @@
 // What watching a run costs: for each value as the stream grows, beside the demo's training, and in memory.
+import { setImmediate } from 'node:timers/promises';
 import * as tf from '@tensorflow/tfjs';
 import { identity, lastValueFrom, map, range, type Observable, type OperatorFunction } from 'rxjs';
 import {
@@ -75,6 +76,8 @@ async function addedTimes(bare: () => unknown, others: Record<string, () => unkn
     for (const place of order.data) {
       const started = performance.now();
       await runs[place]();
+      // V8 leaves some garbage collection for the next turn, which a bare loop would pass on to the run after it.
+      await setImmediate();
       times[place] = performance.now() - started;
     }
     const isWarm = round >= 5;

@@ -58,7 +58,7 @@ async function threads() {
   }
   const { one, two } = await race(
     { one: () => run(pool.slice(0, 1)), two: () => run(pool) },
-    { rounds: 5, warmUps: 1 },
+    { rounds: 25, warmUps: 2 },
   );
   await Promise.all(pool.map((worker) => worker.terminate()));
   return {
