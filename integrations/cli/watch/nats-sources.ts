@@ -40,7 +40,9 @@ function parseAddress(argument: string): Address {
 }
 
 /** The clients are optional peers, so only this source loads them. */
-async function loadClients(): Promise<[typeof import('@nats-io/transport-node'), typeof import('../../nats/index.js')]> {
+async function loadClients(): Promise<
+  [typeof import('@nats-io/transport-node'), typeof import('../../nats/index.js')]
+> {
   try {
     return await Promise.all([import('@nats-io/transport-node'), import('../../nats/index.js')]);
   } catch (cause) {
