@@ -13,27 +13,59 @@ const entryNames = readdirSync('entries').map((file) => basename(file, '.ts'));
 const external = (id) =>
   id.startsWith('node:') || installedWithUs.some((name) => id === name || id.startsWith(`${name}/`));
 
-function onwarn(warning) {
-  if (warning.code !== 'EMPTY_BUNDLE') throw new Error(warning.message);
+function onwarn({ code, ids, message }) {
+  const isOthersCycle = code === 'CIRCULAR_DEPENDENCY' && ids.every((id) => id.includes('node_modules'));
+  if (code !== 'EMPTY_BUNDLE' && !isOthersCycle) throw new Error(message);
 }
 
 // A bundled package's licence must go wherever its code goes.
 function licencesOf({ moduleIds }) {
   const folders = new Set(moduleIds.flatMap((id) => /^.*node_modules[\\/][^\\/]+/.exec(id) ?? []));
-  const noticeOf = (folder) => `/*! ${basename(folder)}\n\n${readFileSync(`${folder}/LICENSE`, 'utf8')}*/`;
+  const noticeOf = (folder) => {
+    const file = readdirSync(folder).find((name) => name.startsWith('LICENSE'));
+    return `/*! ${basename(folder)}\n\n${readFileSync(`${folder}/${file}`, 'utf8')}*/`;
+  };
   return [...folders].map(noticeOf).join('\n');
 }
 
 // A few shared chunks load far faster than a file for each module, and still tree-shake.
-const modules = (format, extension) => ({
+const modules = (folder, format, extension) => ({
   format,
-  dir: `dist/${format}`,
+  dir: `dist/${folder}`,
   generatedCode: 'es2015',
   banner: licencesOf,
   hoistTransitiveImports: false,
   entryFileNames: `[name].${extension}`,
   chunkFileNames: `chunks/[name]-[hash].${extension}`,
 });
+
+// Rollup keeps an import that binds nothing for the sake of its side effects. There are none, and bundlers warn of it.
+const dropBareImports = {
+  name: 'drop-bare-imports',
+  renderChunk: (text) => text.replace(/^import '\.[^']*';\n/gm, ''),
+};
+
+const library = {
+  input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.js`])),
+  output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')],
+  plugins: [nodeResolve(), dropBareImports],
+  treeshake: { moduleSideEffects: false },
+  external,
+  onwarn,
+};
+
+// npm does this when it installs the package, but `npm link` and a rebuilt checkout need it too.
+const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync(bin['rxjs-metrics'], 0o755) };
+
+// The command shares no stream with a user's code, so it brings the little of RxJS that it uses. Loading all of RxJS
+// would double its start-up.
+const command = {
+  ...library,
+  input: { main: `${compiled}/integrations/cli/main.js` },
+  output: modules('cli', 'es', 'js'),
+  plugins: [nodeResolve({ exportConditions: ['es2015'] }), dropBareImports, makeCommandExecutable],
+  external: (id) => id !== 'rxjs' && external(id),
+};
 
 // Each entry point gets one declaration file that stands alone, so a user's inferred types never name a private file.
 const types = (name) => ({
@@ -44,28 +76,4 @@ const types = (name) => ({
   onwarn,
 });
 
-// Rollup keeps an import that binds nothing for the sake of its side effects. There are none, and bundlers warn of it.
-const dropBareImports = {
-  name: 'drop-bare-imports',
-  renderChunk: (text) => text.replace(/^import '\.[^']*';\n/gm, ''),
-};
-
-const entries = Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.js`]));
-const code = (input, output, plugins = []) => ({
-  input,
-  output,
-  plugins: [nodeResolve(), dropBareImports, ...plugins],
-  treeshake: { moduleSideEffects: false },
-  external,
-  onwarn,
-});
-
-// npm does this when it installs the package, but `npm link` and a rebuilt checkout need it too.
-const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync(bin['rxjs-metrics'], 0o755) };
-
-export default [
-  // The command is run, never imported, so it needs only one format.
-  code({ ...entries, cli: `${compiled}/integrations/cli/main.js` }, modules('esm', 'js'), [makeCommandExecutable]),
-  code(entries, modules('cjs', 'cjs')),
-  ...entryNames.map(types),
-];
+export default [library, command, ...entryNames.map(types)];

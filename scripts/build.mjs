@@ -1,20 +1,17 @@
-// Builds dist/. With --generate it only writes the generated sources, which is all that the type checker needs.
+// Builds dist/: the generated sources, then tsc, then Rollup.
 import { execFileSync } from 'node:child_process';
 import { readdirSync, rmSync, writeFileSync } from 'node:fs';
 
 const run = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore', 'inherit', 'inherit'] });
 
 try {
-  for (const generator of readdirSync('scripts/generate').filter((name) => name.endsWith('.mjs')))
-    run(`scripts/generate/${generator}`);
-  if (!process.argv.includes('--generate')) {
-    rmSync('build/tsc', { recursive: true, force: true });
-    // Without that option tsc inlines const enums, which the kernels' loops need.
-    run('node_modules/typescript/bin/tsc', '--verbatimModuleSyntax', 'false');
-    rmSync('dist', { recursive: true, force: true });
-    run('node_modules/rollup/dist/bin/rollup', '--config', '--silent');
-    writeFileSync('build/finished', '');
-  }
+  for (const generator of readdirSync('scripts/generate')) run(`scripts/generate/${generator}`);
+  rmSync('build/tsc', { recursive: true, force: true });
+  // Without that option tsc inlines const enums, which the kernels' loops need.
+  run('node_modules/typescript/bin/tsc', '--verbatimModuleSyntax', 'false');
+  rmSync('dist', { recursive: true, force: true });
+  run('node_modules/rollup/dist/bin/rollup', '--config', '--silent');
+  writeFileSync('build/finished', '');
 } catch (error) {
   // A step that ran has already said what is wrong.
   if (typeof error.status !== 'number') throw error;

@@ -29,6 +29,7 @@ const faults = {
   'a suite lacks run()': `suite('idle')('never', () => {}); ${passing} test.run();`,
   'an only is left in': `test.only('alone', () => {}); test.run();`,
   'a file holds no test': '',
+  'a file does not compile': 'test(',
   'no test file is found': undefined,
   'a test rejects with a non-Error': `test('odd', () => Promise.reject('text')); test.run();`,
   'a test never settles': `test('stuck', () => new Promise(() => {})); test.run();`,
@@ -47,6 +48,11 @@ test('a skip is reported, and fails in CI', () => {
   assert.is(status, 0);
   assert.match(stdout, 'skipped: needs a browser');
   assert.is(runTestCommand(body, 'true').status, 1);
+});
+
+test('a failure names its line in the test file', () => {
+  const { stdout } = runTestCommand(`\ntest('broken', () => { throw new Error('here'); }); test.run();`);
+  assert.match(stdout, /a\.test\.ts:3:\d+/);
 });
 
 test.run();

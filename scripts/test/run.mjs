@@ -1,11 +1,12 @@
 // Runs test/**/*.test.ts, or the files and folders named, each file in a process of its own.
 import { spawn } from 'node:child_process';
-import { readdirSync, statSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
+import { compileTests, ledgerUrl, withSourcePlaces } from './compile.mjs';
 
 const FILE_TIME_LIMIT_MS = 300_000;
-const preload = new URL('./preload.mjs', import.meta.url).href;
+const restrictUrl = new URL('./restrict.mjs', import.meta.url).href;
 
 function findTests(path) {
   if (!statSync(path).isDirectory()) return [path];
@@ -14,15 +15,17 @@ function findTests(path) {
 }
 
 /** A file named `*.portable.test.ts` also runs as under a strict Content-Security-Policy. */
-function jobsOf(file) {
-  const plain = { file, label: file, restricted: false };
+function jobsOf(file, program) {
+  const plain = { program, label: file, restricted: false };
   if (!file.endsWith('.portable.test.ts')) return [plain];
-  return [plain, { file, label: `${file} (no WebAssembly, no code generation)`, restricted: true }];
+  return [plain, { program, label: `${file} (no WebAssembly, no code generation)`, restricted: true }];
 }
 
-function runJob({ file, restricted }) {
-  const child = spawn(process.execPath, ['--expose-gc', '--import', preload, file], {
-    env: { ...process.env, TEST_RESTRICTED: restricted ? '1' : '' },
+function runJob({ program, restricted }) {
+  const preloads = [ledgerUrl, ...(restricted ? [restrictUrl] : [])].map((url) => `--import=${url}`);
+  const child = spawn(process.execPath, ['--expose-gc', ...preloads, program], {
+    // No test leaves this machine, and reading extra certificates would triple the start of every process.
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TEST_RESTRICTED: restricted ? '1' : '' },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     timeout: FILE_TIME_LIMIT_MS,
     killSignal: 'SIGKILL',
@@ -50,11 +53,17 @@ function judge(report, exit) {
 const describeSkip = ({ reason }) => `skipped: ${reason}`;
 
 const paths = process.argv.length > 2 ? process.argv.slice(2) : ['test'];
-const jobs = paths.flatMap(findTests).flatMap(jobsOf);
+const files = paths.flatMap(findTests);
+mkdirSync('build', { recursive: true });
+const folder = mkdtempSync('build/tests-');
+process.on('exit', () => rmSync(folder, { recursive: true }));
+// esbuild has said what is wrong with a file that does not compile.
+const programs = await compileTests(files, folder).catch(() => []);
+const jobs = programs.flatMap((program, index) => jobsOf(files[index], program));
 const total = { passed: 0, failed: 0 };
 const skips = [];
 if (jobs.length === 0) {
-  console.log(`FAIL no test file in ${paths.join(', ')}`);
+  console.log(`FAIL no test file to run in ${paths.join(', ')}`);
   total.failed += 1;
 }
 
@@ -64,7 +73,10 @@ async function work() {
     const { output, passed, failures, skipped } = await runJob(job);
     const seconds = ((performance.now() - started) / 1000).toFixed(1);
     console.log(`${failures.length > 0 ? 'FAIL' : 'ok  '} ${job.label} (${passed} in ${seconds} s)`);
-    if (failures.length > 0) console.log([output, ...failures.map((failure) => `  ${failure}`)].join('\n'));
+    if (failures.length > 0) {
+      const details = [output, ...failures.map((failure) => `  ${failure}`)].join('\n');
+      console.log(withSourcePlaces(details, job.program));
+    }
     total.passed += passed;
     total.failed += failures.length;
     skips.push(...skipped);

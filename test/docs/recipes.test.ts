@@ -4,6 +4,7 @@ import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { transformSync } from 'esbuild';
 import { createElement } from 'react';
 import { Subject } from 'rxjs';
 import { test } from 'uvu';
@@ -16,9 +17,9 @@ async function recipeFor(framework: string) {
   const [, code] = readFileSync('docs/recipes.md', 'utf8').match(
     new RegExp(`### ${framework}.*?\`{3}ts\n(.*?)\`{3}`, 's'),
   )!;
-  const file = resolve(`build/recipes/${framework}.ts`);
+  const file = resolve(`build/recipes/${framework}.js`);
   mkdirSync('build/recipes', { recursive: true });
-  writeFileSync(file, code);
+  writeFileSync(file, transformSync(code, { loader: 'ts' }).code);
   return import(pathToFileURL(file).href);
 }
 

@@ -24,7 +24,7 @@ export function assertClose(actual: any, expected: any, tolerance = 1e-14, place
   const agree = Number.isFinite(expected)
     ? typeof actual === 'number' && Math.abs(actual - expected) <= tolerance * Math.abs(expected)
     : Object.is(actual, expected);
-  assert.ok(agree, `${place}: expected ${expected}, got ${actual}`);
+  if (!agree) assert.unreachable(`${place}: expected ${expected}, got ${actual}`);
 }
 
 function assertError(error: any, name: string, facts: (string | RegExp)[]) {

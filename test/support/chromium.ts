@@ -37,8 +37,6 @@ export function chromiumSuite(subject: string) {
     tests(name, async () => {
       browser ??= await launchChromium();
       const page = await browser.newPage({ locale: 'en-US', ...options });
-      // tsx wraps named functions in a helper, which `page.evaluate` does not take along.
-      await page.addInitScript('globalThis.__name = (target) => target');
       const uncaught: Error[] = [];
       page.on('pageerror', (error) => uncaught.push(error));
       try {

@@ -3,20 +3,35 @@ import * as assert from 'uvu/assert';
 
 const bits = new DataView(new ArrayBuffer(8));
 
-function decompose(value: number): [integer: bigint, exponent: number] {
-  if (value === 0) return [0n, 0];
+/** The power of two that the last bit of a finite value stands for. Any will do for 0. */
+function exponentOf(value: number): number {
   bits.setFloat64(0, value);
-  const raw = bits.getBigUint64(0);
-  const exponent = Number((raw >> 52n) & 0x7ffn);
-  const magnitude = (raw & (2n ** 52n - 1n)) | (exponent === 0 ? 0n : 2n ** 52n);
-  return [value < 0 ? -magnitude : magnitude, Math.max(exponent, 1) - 1075];
+  return value === 0 ? 0 : Math.max((bits.getUint16(0) >> 4) & 0x7ff, 1) - 1075;
 }
 
 /** The values as integers over one power of two. */
 function toIntegers(values: ArrayLike<number>): { integers: bigint[]; exponent: number } {
-  const parts = Array.from(values, decompose);
-  const exponent = parts.reduce((lowest, [, own]) => Math.min(lowest, own), 0);
-  return { integers: parts.map(([integer, own]) => integer << BigInt(own - exponent)), exponent };
+  let exponent = 0;
+  for (let index = 0; index < values.length; index++) {
+    if (!Number.isInteger(values[index])) exponent = Math.min(exponent, exponentOf(values[index]));
+  }
+  const scale = 2 ** -exponent;
+  const integers: bigint[] = [];
+  for (let index = 0; index < values.length; index++) {
+    // A product with a power of two is exact unless it overflows.
+    const scaled = values[index] * scale;
+    integers.push(Number.isFinite(scaled) ? BigInt(scaled) : fromBits(values[index], exponent));
+  }
+  return { integers, exponent };
+}
+
+/** `value / 2^exponent`, which must be an integer. */
+function fromBits(value: number, exponent: number): bigint {
+  const own = exponentOf(value);
+  const raw = bits.getBigUint64(0);
+  const isSubnormal = ((raw >> 52n) & 0x7ffn) === 0n;
+  const magnitude = (raw & (2n ** 52n - 1n)) | (isSubnormal ? 0n : 2n ** 52n);
+  return (value < 0 ? -magnitude : magnitude) << BigInt(own - exponent);
 }
 
 /** `numerator / denominator · 2^exponent`, rounded once. */
@@ -53,7 +68,7 @@ type Figures = { mean: number; variance: number };
 export function assertAccurateMean(mean: number, exact: Figures, place = '') {
   const tolerance = exact.variance === 0 ? 0 : 1e-14 * (Math.abs(exact.mean) + Math.sqrt(exact.variance));
   const holds = Number.isFinite(exact.mean) ? Math.abs(mean - exact.mean) <= tolerance : Object.is(mean, exact.mean);
-  assert.ok(holds, `${place}: expected the mean ${exact.mean}, got ${mean}`);
+  if (!holds) assert.unreachable(`${place}: expected the mean ${exact.mean}, got ${mean}`);
 }
 
 /** The promised accuracy of moments: also the variance within 1e-12 relative, and so exactly 0 for constant data. */
@@ -62,7 +77,7 @@ export function assertAccurate({ mean, variance }: Figures, exact: Figures, plac
   const holds = Number.isNaN(exact.variance)
     ? Number.isNaN(variance)
     : Math.abs(variance - exact.variance) <= 1e-12 * exact.variance;
-  assert.ok(holds, `${place}: expected the variance ${exact.variance}, got ${variance}`);
+  if (!holds) assert.unreachable(`${place}: expected the variance ${exact.variance}, got ${variance}`);
 }
 
 /** For each value, `total weight · (value − mean)` as an integer over `2^exponent`. */

@@ -4,6 +4,8 @@ import { join } from 'node:path';
 export interface Snippet {
   /** `file:line` */
   place: string;
+  /** The place, spelled so that a file may have it as its name. */
+  fileName: string;
   code: string;
 }
 
@@ -15,10 +17,10 @@ export const filesIn = (folder: string, extension: string) =>
 function snippetsOf(file: string): Snippet[] {
   const raw = readFileSync(file, 'utf8');
   const text = file.endsWith('.ts') ? raw.replace(/^ *\* ?/gm, '') : raw;
-  return [...text.matchAll(/^```ts\n(.*?)^```$/gms)].map((match) => ({
-    place: `${file}:${text.slice(0, match.index).split('\n').length}`,
-    code: match[1],
-  }));
+  return [...text.matchAll(/^```ts\n(.*?)^```$/gms)].map((match) => {
+    const place = `${file}:${text.slice(0, match.index).split('\n').length}`;
+    return { place, fileName: place.replace(/\W/g, '-'), code: match[1] };
+  });
 }
 
 /** Every `ts` block of the manual and the doc comments; with SNIPPETS set, only those whose place holds that text. */

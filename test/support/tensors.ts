@@ -17,12 +17,15 @@ export function randomFrom(seed: number) {
 
 export const sizeOf = (shape: readonly number[]) => shape.reduce((size, length) => size * length, 1);
 
-/** The index of each element, in row-major order. */
-export function indexesOf(shape: readonly number[]): number[][] {
-  return shape.reduce<number[][]>(
-    (prefixes, length) => prefixes.flatMap((prefix) => Array.from({ length }, (_, index) => [...prefix, index])),
-    [[]],
-  );
+/** For each element in row-major order, the sum of its indexes times their axes' steps. */
+function weightedIndexes(shape: readonly number[], steps: readonly number[]): number[] {
+  let sums = [0];
+  shape.forEach((length, axis) => {
+    const longer: number[] = [];
+    for (const sum of sums) for (let index = 0; index < length; index++) longer.push(sum + index * steps[axis]);
+    sums = longer;
+  });
+  return sums;
 }
 
 export const dtypes = {
@@ -55,20 +58,16 @@ export function layOut(
   const padding = layout === 'row-major' ? 0 : 3;
   const offset = layout === 'reversed' ? step - 1 + padding : padding;
   const data = new Kind(step + 2 * padding).fill(Kind.name.startsWith('Float') ? NaN : 99);
-  for (let flat = 0; flat < values.length; flat++) {
-    let position = offset;
-    for (let axis = shape.length - 1, rest = flat; axis >= 0; rest = Math.floor(rest / shape[axis--])) {
-      position += (rest % shape[axis]) * stride[axis];
-    }
-    data[position] = values[flat];
-  }
+  weightedIndexes(shape, stride).forEach((position, flat) => (data[offset + position] = values[flat]));
   return { data, shape, stride, offset };
 }
 
 /** For each element in row-major order, the number of its feature. */
 export function featureOfEach(shape: readonly number[], featureAxes: readonly number[]): number[] {
   const axes = featureAxes.map((axis) => (axis + shape.length) % shape.length);
-  return indexesOf(shape).map((index) => axes.reduce((feature, axis) => feature * shape[axis] + index[axis], 0));
+  const steps = shape.map(() => 0);
+  axes.reduceRight((step, axis) => (steps[axis] = step) * shape[axis], 1);
+  return weightedIndexes(shape, steps);
 }
 
 /** A figure of a snapshot as a flat list. */

@@ -88,6 +88,8 @@ const anyBatch = fc.record({
 test('the oracle gives figures that can be checked by hand', () => {
   assert.equal(exactMoments([1e12 + 1, 1e12 + 2, 1e12 + 6]), { count: 3, mean: 1e12 + 3, variance: 14 / 3 });
   assert.equal(exactMoments([-0.5, 0.25], [0.5, 1.5]), { count: 2, mean: 0.0625, variance: 27 / 256 });
+  assert.equal(exactMoments([-(2 ** 500), 5e-324]), { count: 2, mean: -(2 ** 499), variance: 2 ** 998 });
+  assert.equal(exactMoments([5e-324, 1.5e-323, 1e-323]), { count: 3, mean: 1e-323, variance: 0 });
 });
 
 test('a batch is accurate for any offset, outlier in the first row, dtype, layout and axes', () =>

@@ -80,7 +80,7 @@ test('a newer version, or JSON of another kind, is a FormatError that says what 
 // Never rewrite this file: every later release must open it. It holds the samples [1, 10], [3, 30] and [8, 80] under
 // "xs", and 1, 2, NaN and 6 under "loss", from a run "worker-0" that was resumed from "first".
 test('a file of version 1 opens whole, resumes and merges', async () => {
-  const stored = parseStats<any>(readFileSync(new URL('fixtures/moments-v1.json', import.meta.url), 'utf8'));
+  const stored = parseStats<any>(readFileSync('test/src/stats/fixtures/moments-v1.json', 'utf8'));
   const { xs, loss } = stored;
   assertClose(
     [xs.count, plain(xs.mean), plain(xs.variance), plain(xs.max), xs.featureAxis],
