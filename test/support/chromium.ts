@@ -1,6 +1,6 @@
 import { accessSync, constants } from 'node:fs';
 import { delimiter, join } from 'node:path';
-import { chromium, type Browser, type BrowserContextOptions, type Page } from 'playwright-core';
+import { chromium, type Browser, type BrowserContext, type BrowserContextOptions, type Page } from 'playwright-core';
 import { suite } from 'uvu';
 
 function isProgram(path: string): boolean {
@@ -29,20 +29,31 @@ export const launchChromium = (): Promise<Browser> =>
 export function chromiumSuite(subject: string) {
   const tests = suite(subject);
   let browser: Browser | undefined;
+  let shared: BrowserContext | undefined;
   if (!chromiumPath) tests.skip(`${subject} in a browser; ${HOW_TO_GET_CHROMIUM}`);
   tests.after(() => browser?.close());
 
-  function test(name: string, body: (page: Page) => Promise<void>, options: BrowserContextOptions = {}) {
+  async function openPage(options: BrowserContextOptions | undefined) {
+    browser ??= await launchChromium();
+    if (options) return browser.newPage({ locale: 'en-US', ...options });
+    if (!shared) {
+      shared = await browser.newContext({ locale: 'en-US' });
+      // This tab keeps the window open. A new window would take longer than most tests.
+      await shared.newPage();
+    }
+    return shared.newPage();
+  }
+
+  function test(name: string, body: (page: Page) => Promise<void>, options?: BrowserContextOptions) {
     if (!chromiumPath) return;
     tests(name, async () => {
-      browser ??= await launchChromium();
-      const page = await browser.newPage({ locale: 'en-US', ...options });
+      const page = await openPage(options);
       const uncaught: Error[] = [];
       page.on('pageerror', (error) => uncaught.push(error));
       try {
         await body(page);
       } finally {
-        await page.context().close();
+        await page.close();
       }
       if (uncaught.length > 0) throw uncaught[0];
     });

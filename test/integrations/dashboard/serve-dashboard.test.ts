@@ -2,7 +2,6 @@ import { execFile } from 'node:child_process';
 import { once } from 'node:events';
 import { request, type IncomingMessage, type RequestOptions } from 'node:http';
 import { createInterface } from 'node:readline';
-import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { of, Subject, type Observable } from 'rxjs';
 import { mountDashboard } from 'rxjs-metrics/dashboard';
@@ -135,8 +134,9 @@ test('nothing is queued for a stalled page, which gets the present when it reads
   while (sent < 60e6) {
     const row = wideRow(++value, 32);
     for (let step = 0; step < 2000; step++) run.next({ step, metrics: row });
-    await once(reading, 'data');
-    await setImmediate();
+    // A lap is about 9 MB.
+    const goal = sent + 5e6;
+    while (sent < goal) await once(reading, 'data');
   }
   let received = 0;
   stalled.on('data', (chunk) => (received += chunk.length));
