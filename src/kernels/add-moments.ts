@@ -43,7 +43,7 @@ class Summation {
     this.weights = weights && tiling.arrange(weights);
     this.mask = mask && tiling.arrange(mask);
     // JavaScript is faster on values that `set` has already converted.
-    const isNarrow = tiling.workspace.simd && fitsFloat32(values.data);
+    const isNarrow = tiling.workspace.simdFor && fitsFloat32(values.data);
     this.flags = (isNarrow ? Flag.Narrow : 0) | (weights ? Flag.Weighted : 0) | (mask ? Flag.Masked : 0);
   }
 
@@ -54,7 +54,7 @@ class Summation {
       if (this.tiling.fold * this.tiling.lanes > 1) this.poolColumns(block);
       if (this.summarize(block, pass === MOST_PASSES)) break;
     }
-    mergeMomentTables(this.table, this.part, this.batch.features, block.feature, block.features);
+    mergeMomentTables(this.table, this.part, this.batch.features, block.feature, block.features, Size.Slots);
   }
 
   /** The first shift is the mean so far, or 0 where that is near enough, which saves a subtraction. */
@@ -84,7 +84,7 @@ class Summation {
     if (weights) tiling.load(weights, tile, Part.Weights);
     if (mask) tiling.load(mask, tile, Part.Mask);
     const isPlain = (flags & ~Flag.Shifted) === 0;
-    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simd?.sum;
+    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simdFor?.(flags).sum;
     tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
   }
 

@@ -1,6 +1,6 @@
 import { lastRun, storeIndex, type View } from '../tensor/index.js';
 import { Part, Size } from './memory-map.js';
-import type { Simd } from './workspace.js';
+import type { Simd } from './simd.js';
 
 // A call of `set` costs about as much as copying this many values one by one.
 const CALL_COST = 32;

@@ -56,9 +56,10 @@ export const enum Flag {
   Weighted = 4,
   Masked = 8,
   Skipping = 16,
-  Clipped = 32,
-  /** The sums overflow, so that `Sums.Small` is needed. */
-  Overflowing = 64,
+  /** Scaling has no weights, so it has their bit to spare. */
+  Clipped = Weighted,
   /** `Scale.Narrow` is filled, and may be used in place of the other fields. */
-  Split = 128,
+  Split = 32,
+  /** The sums overflow, so that `Sums.Small` is needed. WebAssembly takes only the flags below this one. */
+  Overflowing = 64,
 }

@@ -25,18 +25,18 @@ export function emptyMomentTable(features: number, rows = MOMENT_ROWS): Float64A
 }
 
 /**
- * Adds the samples of `part` to `table`, by the pairwise update of Chan, Golub and LeVeque (1983). With `first` and
- * `count`, `part` has only `MOMENT_ROWS` rows, which begin with that range of the table's features.
+ * Adds the samples of `part` to `table`, by the pairwise update of Chan, Golub and LeVeque (1983). The rows of `part`
+ * are `pitch` apart, and hold `count` of the table's features from `first` on.
  */
 export function mergeMomentTables(
   table: Float64Array,
   part: Float64Array,
   features: number,
   first = 0,
-  count?: number,
+  count = features,
+  pitch = features,
 ): void {
-  const pitch = count === undefined ? features : part.length / MOMENT_ROWS;
-  for (let index = 0, feature = first; index < (count ?? features); index++, feature++) {
+  for (let index = 0, feature = first; index < count; index++, feature++) {
     const minAt = Row.Min * features + feature;
     const maxAt = Row.Max * features + feature;
     table[minAt] = Math.min(table[minAt], part[Row.Min * pitch + index]);

@@ -36,16 +36,16 @@ export function rescale(affine: Affine, job: RescaleJob): void {
   const out = tiling.arrange(job.out);
   const isNarrow = fitsFloat32(values.data) && fitsFloat32(out.data);
   const flags = (isNarrow ? Flag.Narrow : 0) | (mask ? Flag.Masked : 0) | (affine.clip < Infinity ? Flag.Clipped : 0);
-  const { simd } = tiling.workspace;
+  const { simdFor } = tiling.workspace;
 
   tiling.forEachBlock((block) => {
     fillSlots(tiling, block, affine, job.inverse);
-    const mayRound = simd && isNarrow && !mask && !job.inverse && affine.mayRound;
+    const mayRound = simdFor && isNarrow && !mask && !job.inverse && affine.mayRound;
     const split = mayRound && splitForFloat32(tiling, block) ? Flag.Split : 0;
     tiling.forEachTile(block, (tile) => {
       tiling.load(values, tile, Part.Values, flags);
       if (mask) tiling.load(mask, tile, Part.Mask);
-      tiling.run(block, tile, simd?.scale, scaleColumn, flags | split);
+      tiling.run(block, tile, simdFor?.(flags | split).scale, scaleColumn, flags);
       tiling.store(out, tile, flags);
     });
   });

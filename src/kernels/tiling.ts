@@ -1,7 +1,8 @@
 import { permute, scatter, type View } from '../tensor/index.js';
 import { copyIn } from './copy-in.js';
 import { Flag, Part, Size } from './memory-map.js';
-import { slotOf, workspaceFor, type ColumnKernel, type Kernel, type Workspace } from './workspace.js';
+import type { Kernel } from './simd.js';
+import { slotOf, workspaceFor, type ColumnKernel, type Workspace } from './workspace.js';
 
 /** A box in a tensor seen as `[rows, features, depth]`: where it starts on each axis, and its lengths. */
 export interface Box {
@@ -99,7 +100,8 @@ export class Tiling {
 
   /** Copies a tile of an arranged tensor to a part of the workspace, which starts at float64 number `part`. */
   load(view: View, tile: Box, part: number, flags = 0): void {
-    const { narrow, wide, simd } = this.workspace;
+    const { narrow, wide, simdFor } = this.workspace;
+    const simd = simdFor?.(Flag.Narrow);
     const [target, to] = flags & Flag.Narrow ? [narrow, 2 * part] : [wide, part];
     this.forEachRange(tile, (start, count, done) => copyIn(view, start, count, target, to + done, simd));
   }
@@ -145,7 +147,7 @@ export class Tiling {
         const length = Math.min(rows, longest);
         let lane = 0;
         if (kernel && lanes >= 4) {
-          kernel(start, groups * (lanes >> 2), groupPitch, length, pitch, firstGroup, flags);
+          kernel(start, groups * (lanes >> 2), groupPitch, length, pitch, firstGroup);
           lane = lanes & ~3;
         }
         for (; lane < lanes; lane++) {

@@ -1,21 +1,7 @@
-import { binary } from './generated/binary.js';
-import { Part, Size, Sums } from './memory-map.js';
+import { Flag, Part, Size, Sums } from './memory-map.js';
+import { compileSimd, type Simd } from './simd.js';
 
-/**
- * Works down the columns of the tile, which come in groups of 4 neighbours. Group `g` starts at value
- * `start + g · groupPitch`, has `rows` (at least 1) that are `rowPitch` apart, and the slots of group `firstGroup + g`.
- */
-export type Kernel = (
-  start: number,
-  groups: number,
-  groupPitch: number,
-  rows: number,
-  rowPitch: number,
-  firstGroup: number,
-  flags: number,
-) => void;
-
-/** The same in JavaScript, for one column and its slot. */
+/** A `Kernel` in JavaScript, for one column and its slot. */
 export type ColumnKernel = (
   workspace: Workspace,
   start: number,
@@ -25,18 +11,11 @@ export type ColumnKernel = (
   flags: number,
 ) => void;
 
-/** The exports of ./assembly. */
-export interface Simd {
-  readonly sum: Kernel;
-  readonly scale: Kernel;
-  spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
-}
-
 /** The memory of ./memory-map.ts. Nothing in it outlasts a call, and no user's code runs during one. */
 export interface Workspace {
   readonly narrow: Float32Array;
   readonly wide: Float64Array;
-  readonly simd: Simd | undefined;
+  readonly simdFor: ((flags: number) => Simd) | undefined;
 }
 
 // Smaller inputs gain nothing from WebAssembly, so a program that has only those never compiles it.
@@ -52,21 +31,23 @@ export function workspaceFor(size: number): Workspace {
   return (fastest ??= startSimd() ?? workspaceFor(0));
 }
 
-function workspaceOn(buffer: ArrayBuffer, simd?: Simd): Workspace {
+function workspaceOn(buffer: ArrayBuffer, simdFor?: (flags: number) => Simd): Workspace {
   const wide = new Float64Array(buffer);
   for (let group = Part.Blank; group < Part.End; group += Size.Group) {
     wide.fill(Infinity, group + Sums.Min, group + Sums.Max).fill(-Infinity, group + Sums.Max, group + Sums.Skipped);
   }
-  return { narrow: new Float32Array(buffer), wide, simd };
+  return { narrow: new Float32Array(buffer), wide, simdFor };
 }
 
 function startSimd(): Workspace | undefined {
   try {
-    const module = new WebAssembly.Module(binary());
     const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
-    return workspaceOn(memory.buffer, new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd);
+    const compiled: Simd[] = [];
+    const simdFor = (flags: number): Simd => (compiled[flags] ??= compileSimd(flags, memory));
+    // The first copy shows whether WebAssembly can be used.
+    simdFor(Flag.Narrow);
+    return workspaceOn(memory.buffer, simdFor);
   } catch {
-    // There is no WebAssembly, it has no SIMD, or a Content-Security-Policy forbids it.
     return undefined;
   }
 }

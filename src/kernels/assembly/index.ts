@@ -1,4 +1,4 @@
-// AssemblyScript, compiled to WebAssembly by scripts/generate/kernels.mjs. ../workspace.ts has the types of the exports.
+// AssemblyScript, compiled to WebAssembly by scripts/generate/kernels.mjs. ../simd.ts has the types of the exports.
 export { scale } from './scale';
 export { spread } from './spread';
 export { sum } from './sum';

@@ -1,11 +1,7 @@
 // The SIMD forms of ../sum-columns.ts.
 import { Flag, Part, Size, Sums } from '../memory-map';
+import { fixedFlags } from './flags';
 import { addressOfGroup, isNotFinite, loadPair, widenLeft, widenRight } from './vectors';
-
-const SHIFTED = Flag.Narrow | Flag.Shifted;
-const MASKED = SHIFTED | Flag.Masked;
-const WEIGHTED = SHIFTED | Flag.Weighted;
-const SKIPPING = SHIFTED | Flag.Skipping;
 
 /** Adds what two columns have gathered to their slots. */
 function addToPair(slots: i32, total: v128, sum: v128, squares: v128, lowest: v128, highest: v128): void {
@@ -77,6 +73,7 @@ function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): 
     leftTotal = f64x2.convert_low_i32x4_s(counts);
     rightTotal = f64x2.convert_low_i32x4_s(v128.shuffle<f64>(counts, counts, 1, 1));
   }
+  // With a call here, the engine would keep the loop's sums in memory.
   inline.always(addToPair(slots, leftTotal, leftSum, leftSquares, widenLeft(lowest), widenLeft(highest)));
   inline.always(addToPair(slots + 16, rightTotal, rightSum, rightSquares, widenRight(lowest), widenRight(highest)));
   if (flags & Flag.Skipping) {
@@ -122,31 +119,17 @@ function sumTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): v
     highest = f64x2.pmax(highest, values);
     position += rowPitch;
   } while (position !== end);
-  addToPair(slots, total, sum, squares, lowest, highest);
+  inline.always(addToPair(slots, total, sum, squares, lowest, highest));
 }
 
-export function sum(
-  start: i32,
-  groups: i32,
-  groupPitch: i32,
-  rows: i32,
-  rowPitch: i32,
-  firstGroup: i32,
-  flags: i32,
-): void {
-  // The common flags each get a copy of their loop with no branch in it, which halves its time.
-  const kind = flags | Flag.Shifted;
+export function sum(start: i32, groups: i32, groupPitch: i32, rows: i32, rowPitch: i32, firstGroup: i32): void {
+  const flags = inline.always(fixedFlags());
+  const leavesOut = flags & (Flag.Weighted | Flag.Masked | Flag.Skipping);
+  const fitsFour = (flags & Flag.Narrow) !== 0 && (leavesOut & (leavesOut - 1)) === 0;
   for (let slots = addressOfGroup(firstGroup); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
-    if (flags === Flag.Narrow) inline.always(sumFour(slots, start, rows, rowPitch, Flag.Narrow));
-    else if (kind === SHIFTED) inline.always(sumFour(slots, start, rows, rowPitch, SHIFTED));
-    else if (kind === MASKED) inline.always(sumFour(slots, start, rows, rowPitch, MASKED));
-    else if (kind === WEIGHTED) inline.always(sumFour(slots, start, rows, rowPitch, WEIGHTED));
-    else if (kind === SKIPPING) inline.always(sumFour(slots, start, rows, rowPitch, SKIPPING));
-    else {
-      for (let lane = 0; lane < 4; lane += 2) {
-        if (kind === Flag.Shifted) inline.always(sumTwo(slots + lane * 8, start + lane, rows, rowPitch, 0));
-        else sumTwo(slots + lane * 8, start + lane, rows, rowPitch, flags);
-      }
-    }
+    if (fitsFour) inline.always(sumFour(slots, start, rows, rowPitch, flags));
+    else
+      for (let lane = 0; lane < 4; lane += 2)
+        inline.always(sumTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
   }
 }

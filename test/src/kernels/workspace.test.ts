@@ -39,7 +39,7 @@ test('scratch memory does not grow with the batch', () => {
   const before = process.memoryUsage().arrayBuffers;
   standardScaler(moments(batch, { mask })).transform(batch, { mask, out: batch });
   assert.ok(process.memoryUsage().arrayBuffers - before < 100_000);
-  assert.is(memories.length, 1);
+  assert.is(new Set(memories).size, 1);
   assert.ok(memories[0].buffer.byteLength < 2_000_000);
 });
 
