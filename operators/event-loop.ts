@@ -45,7 +45,3 @@ export class Turns {
     this.lastTurn = performance.now();
   }
 }
-
-export function isPromise(value: unknown): value is PromiseLike<unknown> {
-  return typeof (value as PromiseLike<unknown> | undefined)?.then === 'function';
-}

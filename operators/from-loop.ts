@@ -1,6 +1,7 @@
 import type { Observable } from 'rxjs';
 import { aFunction, checkValue, within, type Rule } from '../src/checks/index.js';
-import { isPromise, Turns } from './event-loop.js';
+import { Turns } from './event-loop.js';
+import { isPromise } from './is-live.js';
 import { sharedRun, type RunOutput } from './shared-run.js';
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);

@@ -1,6 +1,7 @@
-import { from, merge, of, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
+import { merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
 import { aName, checkOptions, describe, isObject, typeError, within } from '../src/checks/index.js';
 import { isSnapshotLike, Ledger, randomOrigin, startRun, type Stats } from '../src/stats/index.js';
+import { isLive } from './is-live.js';
 import { mapInputs } from './map-inputs.js';
 
 /** The options of `mergeStats`. */
@@ -11,18 +12,14 @@ export interface MergeStatsOptions {
 
 const isStream = (value: unknown): value is ObservableInput<Stats> =>
   typeof value === 'object' &&
-  value !== null &&
-  (Symbol.iterator in value ||
-    Symbol.asyncIterator in value ||
-    ['subscribe', 'then'].some((name) => typeof Reflect.get(value, name) === 'function'));
+  (isLive(value) || Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
 
 const isStats = (value: unknown): value is Stats =>
   isSnapshotLike(value) || (isObject(value) && Object.values(value).some(isSnapshotLike));
 
-function toStream(other: unknown): Observable<Stats> {
-  if (isStream(other)) return from(other);
-  if (isStats(other)) return of(other);
-  throw typeError(`expected streams of snapshots and then options, got ${describe(other)}`);
+function readOrigin(options: MergeStatsOptions | undefined): string | undefined {
+  checkOptions(options, { origin: aName });
+  return options?.origin;
 }
 
 /**
@@ -53,19 +50,21 @@ export function mergeStats<S extends Stats>(
     (ObservableInput<NoInfer<S>> | NoInfer<S>)[] | [...(ObservableInput<NoInfer<S>> | NoInfer<S>)[], MergeStatsOptions]
 ): MonoTypeOperatorFunction<S>;
 export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> {
-  const last = args[args.length - 1];
-  const endsInOptions = last === undefined || (isObject(last) && !isStream(last) && !isStats(last));
-  const options = (endsInOptions ? args.pop() : undefined) as MergeStatsOptions | undefined;
-  const others = within('mergeStats', () => {
-    checkOptions(options, { origin: aName });
-    return args.map(toStream);
-  });
-  // Plain snapshots go in first, so that every total includes them.
-  const [ready, streams] = [true, false].map((wanted) => others.filter((_, place) => isStats(args[place]) === wanted));
-  const givenOrigin = options?.origin;
+  const snapshots: Stats[] = [];
+  const streams: ObservableInput<Stats>[] = [];
+  let givenOrigin: string | undefined;
+  within('mergeStats', () =>
+    args.forEach((arg, place) => {
+      if (isStream(arg)) streams.push(arg);
+      else if (isStats(arg)) snapshots.push(arg);
+      else if (place === args.length - 1 && (arg === undefined || isObject(arg))) givenOrigin = readOrigin(arg);
+      else throw typeError(`expected streams of snapshots and then options, got ${describe(arg)}`);
+    }),
+  );
 
+  // Plain snapshots go in first, so that every total includes them.
   return (source) =>
-    mapInputs('mergeStats', merge(...ready, source, ...streams), () => {
+    mapInputs('mergeStats', merge(snapshots, source, ...streams), () => {
       const ledger = new Ledger();
       const origin = givenOrigin ?? randomOrigin();
       const run = startRun();

@@ -1,15 +1,12 @@
-import { from, Observable, takeUntil, tap, type OperatorFunction } from 'rxjs';
+import { defer, from, Observable, takeUntil, tap, type OperatorFunction } from 'rxjs';
 import { within } from '../src/checks/index.js';
-import { LiveScaling, readStandardizeSettings, Rescaler, standardPlans } from '../src/scaling/index.js';
+import { LiveScaling, readStandardizeSettings, standardPlans } from '../src/scaling/index.js';
 import type { Absent } from '../src/tensor/index.js';
+import { isLive } from './is-live.js';
 import { inputPlace, mapInputs } from './map-inputs.js';
 
 /** Statistics that are final, or an observable or a promise of them. */
 export type StatsSource<S> = S | Observable<S | Absent> | PromiseLike<S>;
-
-const isLive = (stats: unknown): stats is Observable<unknown> | PromiseLike<unknown> =>
-  typeof (stats as Observable<unknown>)?.subscribe === 'function' ||
-  typeof (stats as PromiseLike<unknown>)?.then === 'function';
 
 /** The operator behind `standardize` and `destandardize`. */
 export function scaleBy(
@@ -18,28 +15,23 @@ export function scaleBy(
   options: unknown,
 ): OperatorFunction<unknown, unknown> {
   const settings = within(call, () => readStandardizeSettings(options));
-  const inverse = call === 'destandardize';
-  if (isLive(stats)) return (source) => scaleLive(call, source, from(stats), () => new LiveScaling(settings, inverse));
-
-  const plans = within(call, () => standardPlans(stats, settings));
+  const plans = isLive(stats) ? undefined : within(call, () => standardPlans(stats, settings));
   return (source) =>
-    mapInputs(call, source, () => {
-      const rescaler = new Rescaler(settings, inverse);
-      return (input) =>
-        input === null || input === undefined
-          ? undefined
-          : rescaler.apply(plans, input, settings.mask?.(input) ?? undefined);
+    defer(() => {
+      const scaling = new LiveScaling(settings, call === 'destandardize', plans);
+      const scaled$ = mapInputs(call, source, () => (input, index) => scaling.next(input, index));
+      return isLive(stats) ? followStats(call, scaled$, from(stats), scaling) : scaled$;
     });
 }
 
-function scaleLive(
+/** Hands `scaling` the statistics, and emits the inputs that had to wait for them before the rest of `scaled$`. */
+function followStats(
   call: string,
-  source: Observable<unknown>,
+  scaled$: Observable<unknown>,
   stats$: Observable<unknown>,
-  start: () => LiveScaling,
+  scaling: LiveScaling,
 ): Observable<unknown> {
   return new Observable((subscriber) => {
-    const scaling = start();
     let sourceHasEnded = false;
     let isReleasing = false;
 
@@ -70,7 +62,7 @@ function scaleLive(
     const error = (cause: unknown): void => subscriber.error(cause);
     const endStats = (): void => within(`${call}: the statistics ended`, () => scaling.endOffers());
     stats$.pipe(tap({ next: takeStats, complete: endStats }), takeUntil(ended$)).subscribe({ error });
-    mapInputs(call, source, () => (input, index) => scaling.next(input, index))
+    scaled$
       .pipe(takeUntil(ended$))
       .subscribe({ next: (scaled) => subscriber.next(scaled), error, complete: endSource });
   });

@@ -1,6 +1,6 @@
 import { Kvm, type KV } from '@nats-io/kv';
 import { Observable } from 'rxjs';
-import { isPromise } from '../../operators/event-loop.js';
+import { isPromise } from '../../operators/is-live.js';
 import { typeError } from '../../src/checks/index.js';
 
 /** What `connect` of `@nats-io/transport-node`, or `wsconnect` of `@nats-io/nats-core`, resolves to. */

@@ -25,6 +25,15 @@ export function setField<Field>(record: Record<string, Field>, key: string, valu
 /** How messages name a key of a record. */
 export const keyPlace = (key: string): string => `key ${JSON.stringify(key)}`;
 
+/** Runs `work`, and names the key, if there is one, in any error of ours that it throws. */
+export function withinKey<Result>(key: string | undefined, work: () => Result): Result {
+  try {
+    return work();
+  } catch (error) {
+    throw key === undefined ? error : locate(error, keyPlace(key));
+  }
+}
+
 /** A new record of each field's result. An error of ours names the key that it came from. */
 export function mapFields<Field, Result>(
   record: Readonly<Record<string, Field>>,
@@ -32,11 +41,11 @@ export function mapFields<Field, Result>(
 ): Record<string, Result> {
   const results: Record<string, Result> = {};
   for (const key of Object.keys(record)) {
-    try {
-      setField(results, key, convert(record[key], key));
-    } catch (error) {
-      throw locate(error, keyPlace(key));
-    }
+    setField(
+      results,
+      key,
+      withinKey(key, () => convert(record[key], key)),
+    );
   }
   return results;
 }

@@ -18,11 +18,9 @@ export function givenOut(out: unknown, input: unknown, otherwise: Destination): 
     if (!isRecord(out)) throw typeError(`expected out to be a record, as the input is, got ${describe(out)}`);
     checkKeysMatch('out', out, input);
   }
-  return {
-    for(key, values) {
-      const own = key === undefined ? out : getField(out as Record<string, unknown>, key);
-      return own === undefined ? otherwise.for(key, values) : readOut(own, values.shape);
-    },
+  return (key, values) => {
+    const own = key === undefined ? out : getField(out as Record<string, unknown>, key);
+    return own === undefined ? otherwise(key, values) : readOut(own, values.shape);
   };
 }
 

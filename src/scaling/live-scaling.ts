@@ -1,5 +1,5 @@
-import { aFunction, aPositiveInteger, checkOptions, rangeError } from '../checks/index.js';
-import { expectKind, withinKey, type Weights } from '../stats/index.js';
+import { aFunction, aPositiveInteger, checkOptions, rangeError, withinKey } from '../checks/index.js';
+import { expectKind, type Weights } from '../stats/index.js';
 import type { Absent } from '../tensor/index.js';
 import { holdInput } from './held-input.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
@@ -43,18 +43,18 @@ export class LiveScaling {
   private readonly rescaler: Rescaler;
   private stats: unknown;
   private lastOffer: unknown;
-  /** Made on demand, as statistics may come far more often than inputs. */
-  private plans: Plans | undefined;
 
   constructor(
     private readonly settings: StandardizeSettings,
     inverse: boolean,
+    /** Given for final statistics. Otherwise made on demand, as statistics may come far more often than inputs. */
+    private plans?: Plans,
   ) {
     this.rescaler = new Rescaler(settings, inverse);
   }
 
   get hasStats(): boolean {
-    return this.stats !== undefined;
+    return (this.stats ?? this.plans) !== undefined;
   }
 
   /** Statistics with no samples, as after a reset, leave the last ones in use. */

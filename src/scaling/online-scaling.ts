@@ -1,4 +1,4 @@
-import { aFunction, describe, setField, typeError } from '../checks/index.js';
+import { aFunction, describe, setField, typeError, withinKey } from '../checks/index.js';
 import {
   isValue,
   layoutOf,
@@ -8,7 +8,6 @@ import {
   Scan,
   scanRules,
   snapshotsIn,
-  withinKey,
   type Accumulator,
   type Moments,
   type MomentSummary,
@@ -65,14 +64,14 @@ export class OnlineScaling implements Accumulator<unknown> {
 
   constructor(private readonly settings: OnlineSettings) {
     this.scan = new Scan(momentStatistic(), settings);
-    this.scan.tally.meter.advice = 'list the fields to scale in keys';
+    this.scan.meter.advice = 'list the fields to scale in keys';
     this.rescaler = new Rescaler(settings, false);
   }
 
   next(input: unknown, index: number): unknown {
     if (input === null || input === undefined) return undefined;
     const { weight, update, onStats } = this.settings;
-    const { meter } = this.scan.tally;
+    const { meter } = this.scan;
     const mask = this.settings.mask?.(input) ?? undefined;
     const measured = this.pick(input);
 
@@ -81,7 +80,7 @@ export class OnlineScaling implements Accumulator<unknown> {
       if (meter.resetKey?.changes(input)) meter.reset();
       meter.addValue(measured, weight && requireWeight(weight(input)), mask);
     }
-    const stats = this.scan.snapshot(index);
+    const stats = this.scan.snapshotAt(index);
     const scaled = this.rescaler.apply(this.plansFor(measured, stats), input, mask);
     if (updates) onStats?.(stats);
     return scaled;
@@ -106,7 +105,7 @@ export class OnlineScaling implements Accumulator<unknown> {
         withinKey(key, () => this.prescale(requireField(input, key))),
       );
     }
-    this.scan.tally.meter.forEachField(picked, () => {});
+    this.scan.meter.forEachField(picked, () => {});
     return picked;
   }
 
@@ -127,7 +126,7 @@ export class OnlineScaling implements Accumulator<unknown> {
     return new Map(
       keys.map((key) => {
         // Refuses a record after single values, and the reverse, even where nothing is updated.
-        this.scan.tally.meter.channelFor(key);
+        this.scan.meter.channelFor(key);
         const snapshot = snapshots.get(key);
         if (snapshot?.count) return [key, planOf(fitStandard(snapshot, settings), settings)];
         const value = key === undefined ? measured : (measured as Record<string, unknown>)[key];

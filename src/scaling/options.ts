@@ -2,7 +2,6 @@ import {
   aBoolean,
   aListOfNames,
   aNonNegativeNumber,
-  aPositiveNumber,
   checkExclusive,
   numberRule,
   oneOf,
@@ -49,7 +48,7 @@ export const scalerRules: Rules<ScalerOptions> = {
     'a finite number other than 0',
     (value) => Number.isFinite(value) && value !== 0,
   ),
-  clip: { ...aPositiveNumber, expected: 'a number above 0', inRange: (value: number) => value > 0 },
+  clip: /* @__PURE__ */ numberRule('a number above 0', (value) => value > 0),
   dtype: /* @__PURE__ */ oneOf('float32', 'float64'),
   reuseOutput: aBoolean,
 };
@@ -62,5 +61,5 @@ export const standardRules: Rules<StandardScalerOptions> = {
 };
 
 export function checkRuleForConstants(options: StandardScalerOptions): void {
-  checkExclusive(options, 'minStd', 'epsilon', 'each is a whole rule for constant features, so choose one');
+  checkExclusive(options, 'minStd', 'epsilon', 'choose one rule for constant features');
 }

@@ -3,28 +3,21 @@ import type { ScalerOptions } from './options.js';
 
 export type FloatView = View<Float32Array | Float64Array>;
 
-/** Where results go. */
-export interface Destination {
-  for(key: string | undefined, values: View): FloatView;
-}
+/** Gives the tensor that the results for these values go to. */
+export type Destination = (key: string | undefined, values: View) => FloatView;
 
-/** Makes the arrays that results go to: new ones, or with `reuseOutput` one for each key. */
-export class Outputs implements Destination {
-  private readonly reused = new Map<string | undefined, Float32Array | Float64Array>();
-
-  constructor(private readonly options: ScalerOptions) {}
-
-  for(key: string | undefined, { data, shape }: View): FloatView {
-    const { dtype, reuseOutput } = this.options;
+/** New arrays, or with `reuseOutput` one for each key. */
+export function ownOutputs({ dtype, reuseOutput }: ScalerOptions): Destination {
+  const reused = new Map<string | undefined, Float32Array | Float64Array>();
+  return (key, { data, shape }) => {
     const isNarrow = dtype === undefined ? fitsFloat32(data) : dtype === 'float32';
     const Kind = isNarrow ? Float32Array : Float64Array;
     const size = sizeOf(shape);
-    if (!reuseOutput) return rowMajorView(new Kind(size), shape);
-
-    let buffer = this.reused.get(key);
-    if (!(buffer instanceof Kind) || buffer.length < size) this.reused.set(key, (buffer = new Kind(size)));
+    let buffer = reused.get(key);
+    if (!(buffer instanceof Kind) || buffer.length < size) buffer = new Kind(size);
+    if (reuseOutput) reused.set(key, buffer);
     return rowMajorView(buffer.length === size ? buffer : buffer.subarray(0, size), shape);
-  }
+  };
 }
 
 /** Whether writing to `out` could change an element of `view` before it is read. */

@@ -1,4 +1,4 @@
-import { describe, getField, keyPlace, locate, setField, shapeError, typeError } from '../checks/index.js';
+import { describe, getField, setField, shapeError, typeError, withinKey } from '../checks/index.js';
 import { rescale } from '../kernels/index.js';
 import { checkKeysMatch, weightsOf } from '../stats/index.js';
 import {
@@ -15,7 +15,7 @@ import {
   type View,
 } from '../tensor/index.js';
 import type { ScalerOptions } from './options.js';
-import { mayClobber, Outputs, type Destination } from './outputs.js';
+import { mayClobber, ownOutputs, type Destination } from './outputs.js';
 import type { Plan, Plans } from './plan.js';
 
 /** The field of a record that is to be scaled, which must be there. */
@@ -29,13 +29,13 @@ export function requireField(record: Record<string, unknown>, key: string): unkn
 
 /** Applies plans, in one direction, to numbers, tensors and records. */
 export class Rescaler {
-  readonly outputs: Outputs;
+  readonly outputs: Destination;
 
   constructor(
     private readonly options: ScalerOptions,
     private readonly inverse: boolean,
   ) {
-    this.outputs = new Outputs(options);
+    this.outputs = ownOutputs(options);
   }
 
   apply(plans: Plans, input: unknown, mask?: unknown, out: Destination = this.outputs): unknown {
@@ -52,13 +52,10 @@ export class Rescaler {
     checkKeysMatch('mask', mask, input);
 
     // Every field is checked before any is written, as `out` may be the input.
-    const writers = Array.from(plans as ReadonlyMap<string, Plan>, ([key, plan]) => {
-      try {
-        return { key, write: this.prepare(key, plan, requireField(input, key), weightsOf(mask, key), out) };
-      } catch (error) {
-        throw locate(error, keyPlace(key));
-      }
-    });
+    const writers = Array.from(plans as ReadonlyMap<string, Plan>, ([key, plan]) => ({
+      key,
+      write: withinKey(key, () => this.prepare(key, plan, requireField(input, key), weightsOf(mask, key), out)),
+    }));
     const result = { ...input };
     for (const { key, write } of writers) setField(result, key, write());
     return result;
@@ -74,7 +71,7 @@ export class Rescaler {
   ): () => unknown {
     const values = readTensor(value);
     const { shape } = values;
-    const out = destination.for(key, values);
+    const out = destination(key, values);
     if (isShapelessEmpty(shape)) return () => viewToNdarray(out);
 
     const featureAxes = matchFeatures(shape, this.featureAxisFor(key, plan), plan.shape);

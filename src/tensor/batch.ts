@@ -54,19 +54,12 @@ export function forEachTile(batch: Batch, visit: (tile: Tile) => void): number {
       }
     }
     gather(valuesByRow, start, count, values);
-    if (skipNonFinite) skipped += dropNonFinite(values, weights, count);
+    for (let index = 0; skipNonFinite && index < count; index++) {
+      if (weights[index] === 0 || Number.isFinite(values[index])) continue;
+      weights[index] = 0;
+      skipped += 1;
+    }
     visit({ rows: count / features, values, weights });
   }
   return skipped;
-}
-
-function dropNonFinite(values: Float64Array, weights: Float64Array, count: number): number {
-  let dropped = 0;
-  for (let index = 0; index < count; index++) {
-    if (weights[index] > 0 && !Number.isFinite(values[index])) {
-      weights[index] = 0;
-      dropped += 1;
-    }
-  }
-  return dropped;
 }

@@ -1,4 +1,4 @@
-import { locate, rangeError, shapeError } from '../checks/index.js';
+import { rangeError, shapeError, within } from '../checks/index.js';
 import { readTensor } from './read.js';
 import { otherAxes, shapeText, sizeOf } from './shape.js';
 import type { View } from './types.js';
@@ -17,12 +17,7 @@ export function readWeights(
   shape: readonly number[],
   featureAxes: readonly number[],
 ): View {
-  let weights: View;
-  try {
-    weights = readTensor(given);
-  } catch (error) {
-    throw locate(error, name);
-  }
+  const weights = within(name, () => readTensor(given));
   const stride = strideOver(weights, shape, featureAxes);
   if (stride === undefined) throw misfit(name, weights.shape, shape, featureAxes);
   checkElements(name, weights);

@@ -15,9 +15,7 @@ export function toNumber(element: unknown): number {
   }
   const number = Number(element);
   if (Number.isFinite(number) && BigInt(number) === element) return number;
-  throw rangeError(
-    `expected integers that float64 holds exactly, got ${element}; rescale them, or round with Number()`,
-  );
+  throw rangeError(`expected integers that float64 holds exactly, got ${element}; round them with Number()`);
 }
 
 /** The value of an IEEE 754 binary16 bit pattern. */

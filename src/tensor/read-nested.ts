@@ -1,11 +1,8 @@
 import { describe, shapeError } from '../checks/index.js';
 import { isTypedArray, toNumber } from './elements.js';
-import { shapeText, sizeOf } from './shape.js';
+import { HIGHEST_RANK, shapeText, sizeOf } from './shape.js';
 import type { NumberArray, View } from './types.js';
 import { fitsFloat32, rowMajorView } from './view.js';
-
-// An array that holds itself would otherwise be followed for ever.
-const HIGHEST_RANK = 32;
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTypedArray(value);
 
@@ -13,6 +10,7 @@ const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(va
 export function readNested(nested: readonly unknown[]): View {
   const shape: number[] = [];
   for (let level: unknown = nested; isList(level); level = level[0]) {
+    // An array that holds itself would otherwise be followed for ever.
     if (shape.push(level.length) > HIGHEST_RANK) throw shapeError(`expected at most ${HIGHEST_RANK} axes, got more`);
   }
 

@@ -56,25 +56,27 @@ export function locateElements(value: unknown): StoredTensor {
   return checkLayout(fields.data, fields.shape, fields.stride ?? fields.strides, fields.offset);
 }
 
-function fromTfjs(tensor: Fields): StoredTensor {
-  if (tensor.isDisposed) {
+const UNREADABLE_TYPES: readonly unknown[] = ['string', 'complex64', 'int4', 'uint4'];
+
+function checkReadable(isDisposed: unknown, type: unknown): void {
+  if (isDisposed) {
     throw typeError('expected a live tensor, got a disposed one; emit it before dispose() or the end of tf.tidy()');
   }
-  if (tensor.dtype === 'string' || tensor.dtype === 'complex64') {
-    throw typeError(`expected a tensor of real numbers, got dtype ${tensor.dtype}`);
-  }
+  if (UNREADABLE_TYPES.includes(type))
+    throw typeError(`expected a tensor of real numbers of at least 8 bits, got ${type}`);
+}
+
+function fromTfjs(tensor: Fields): StoredTensor {
+  checkReadable(tensor.isDisposed, tensor.dtype);
   // Its `strides` lacks the last axis, and its data is always row-major.
   return checkLayout((tensor.dataSync as () => unknown)(), tensor.shape);
 }
 
 function fromOnnx(tensor: Fields): StoredTensor {
   const { location = 'cpu', type } = tensor;
-  if (location === 'none') throw typeError('expected a live tensor, got a disposed one; emit it before dispose()');
+  checkReadable(location === 'none', type);
   if (location !== 'cpu' && location !== 'cpu-pinned') {
     throw typeError(`expected a tensor in CPU memory, got one in ${describe(location)}; pipe through readTensors()`);
-  }
-  if (type === 'string' || type === 'int4' || type === 'uint4') {
-    throw typeError(`expected a tensor of numbers of at least 8 bits, got type ${type}`);
   }
   const { data } = tensor;
   const holdsBits = type === 'float16' && data instanceof Uint16Array;

@@ -1,5 +1,7 @@
 import { shapeError } from '../checks/index.js';
 
+export const HIGHEST_RANK = 32;
+
 /** The number of elements; 1 for no axes. */
 export function sizeOf(shape: readonly number[]): number {
   let size = 1;

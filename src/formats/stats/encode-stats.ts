@@ -5,11 +5,12 @@ import {
   rangeError,
   typeError,
   within,
+  withinKey,
   type Rule,
   type Rules,
 } from '../../checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { serializeStats, snapshotsIn, toStored, withinKey, type Stats } from '../../stats/index.js';
+import { serializeStats, snapshotsIn, toStored, type Stats } from '../../stats/index.js';
 import { writeNormalizer } from './dl4j.js';
 import { writeOwnNpz } from './own-npz.js';
 

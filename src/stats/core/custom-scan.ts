@@ -1,5 +1,5 @@
 import { aFunction, checkOptions, typeError, within } from '../../checks/index.js';
-import { Memory, type Forgetful } from './memory.js';
+import { Memory } from './memory.js';
 import {
   aReset,
   forgettingRules,
@@ -42,20 +42,19 @@ export function readCustomSettings(statistic: CustomStatistic<never, unknown>, o
 
 /** One run of a user's statistic. */
 export class CustomScan<State> implements Accumulator<State> {
-  private readonly algebra: Forgetful<State>;
   private readonly resetKey: ResetKey | undefined;
-  private memory: Memory<State>;
+  private readonly memory: Memory<State>;
 
   constructor(
     private readonly statistic: CustomStatistic<unknown, State>,
     private readonly settings: Settings,
   ) {
-    this.algebra = {
-      merge: (older, newer) => statistic.merge(older, newer),
-      decay: (older, _, decay) => statistic.scale!(older, decay),
-    };
     this.resetKey = ResetKey.for(settings.resetOn);
-    this.memory = new Memory(this.algebra, settings);
+    this.memory = new Memory<State>(
+      (older, newer) => statistic.merge(older, newer),
+      (older, _, decay) => statistic.scale!(older, decay),
+      settings,
+    );
   }
 
   next(input: unknown): State | undefined {
@@ -67,6 +66,6 @@ export class CustomScan<State> implements Accumulator<State> {
   }
 
   reset(): void {
-    this.memory = new Memory(this.algebra, this.settings);
+    this.memory.reset();
   }
 }

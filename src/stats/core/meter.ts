@@ -1,5 +1,6 @@
-import { describe, getField, keyPlace, locate, setField, typeError } from '../../checks/index.js';
+import { describe, getField, setField, typeError, withinKey } from '../../checks/index.js';
 import { isRecord, isTensor } from '../../tensor/index.js';
+import { ByKey, type Mirrored } from './by-key.js';
 import type { Settings } from './options.js';
 import { ResetKey } from './reset-key.js';
 
@@ -8,9 +9,6 @@ export interface Channel<Output> {
   add(value: unknown, weight: unknown, mask: unknown): Output;
   reset(): void;
 }
-
-/** An output, or a record of them for a record of inputs. */
-export type Mirrored<Output> = Output | Record<string, Output>;
 
 export function isValue(value: unknown): boolean {
   return typeof value === 'number' || typeof value === 'boolean' || isTensor(value);
@@ -30,18 +28,19 @@ export function checkKeysMatch(name: string, byKey: unknown, record: Record<stri
 
 /** Routes a stream's inputs to one channel, or to a channel for each key of a record. */
 export class Meter<Output, Measure extends Channel<Output>> {
-  single: Measure | undefined;
-  byKey: Map<string, Measure> | undefined;
+  readonly channels = new ByKey<Measure>();
+  /** The channel of a stream that has no records, at hand for hot paths. */
+  single: Measure | undefined = undefined;
   readonly resetKey: ResetKey | undefined;
   /** Whether there is no callback to run, so that an input goes straight to its channel. */
   readonly isBare: boolean;
   /** The keys of the latest record and their channels, if it held only numbers. */
   private numberFields: { readonly key: string; readonly channel: Measure }[] = [];
   /** How the user can pick fields, for messages. */
-  advice = 'pick what to measure with select, as in select: (entry) => entry.metrics';
+  advice = 'pick what to measure, as with select: (entry) => entry.metrics';
 
   constructor(
-    private readonly settings: Settings,
+    readonly settings: Settings,
     private readonly openChannel: (key: string | undefined) => Measure,
     private readonly checkFirstRecord?: (record: Record<string, unknown>) => void,
   ) {
@@ -50,8 +49,7 @@ export class Meter<Output, Measure extends Channel<Output>> {
   }
 
   reset(): void {
-    this.single?.reset();
-    this.byKey?.forEach((channel) => channel.reset());
+    this.channels.forEach((channel) => channel.reset());
   }
 
   /** Runs the user's callbacks on an input and measures it. `undefined` if there was nothing to measure. */
@@ -80,7 +78,7 @@ export class Meter<Output, Measure extends Channel<Output>> {
   }
 
   private addRecord(record: Record<string, unknown>, weight: unknown, mask: unknown): Record<string, Output> {
-    if (this.byKey === undefined) this.checkFirstRecord?.(record);
+    if (this.channels.size === 0) this.checkFirstRecord?.(record);
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
     const outputs: Record<string, Output> = {};
@@ -122,27 +120,21 @@ export class Meter<Output, Measure extends Channel<Output>> {
     for (const key of Object.keys(record)) {
       const field = record[key];
       if (field === null || field === undefined) continue;
-      try {
+      withinKey(key, () => {
         if (!isValue(field)) throw typeError(`expected a number or a tensor, got ${describe(field)}; ${this.advice}`);
         visit(field, key);
-      } catch (error) {
-        throw locate(error, keyPlace(key));
-      }
+      });
     }
   }
 
   /** The channel of a key (`undefined` outside a record). A new one is not remembered until `keep`. */
   channelFor(key: string | undefined): Measure {
-    if ((key === undefined ? this.byKey : this.single) !== undefined) {
-      const [before, now] = key === undefined ? ['a record', 'a single value'] : ['a single value', 'a record'];
-      throw typeError(`expected ${before}, as before, got ${now}; measure each in a stream of its own`);
-    }
-    return (key === undefined ? this.single : this.byKey?.get(key)) ?? this.openChannel(key);
+    return this.channels.find(key) ?? this.openChannel(key);
   }
 
   keep(key: string | undefined, channel: Measure): void {
+    this.channels.set(key, channel);
     if (key === undefined) this.single = channel;
-    else (this.byKey ??= new Map()).set(key, channel);
   }
 }
 

@@ -4,7 +4,7 @@ import { forEachTile, type Batch } from '../../tensor/index.js';
 /** What `nonFinite: 'error'` throws. */
 export function nonFiniteError(value: number, feature?: number): Error {
   const place = feature === undefined ? '' : ` in feature ${feature}`;
-  return rangeError(`expected finite values, got ${value}${place}; to leave such values out, set nonFinite: 'skip'`);
+  return rangeError(`expected finite values, got ${value}${place}; to leave it out, set nonFinite: 'skip'`);
 }
 
 /** Throws for the first value of the batch that counts and is not finite. */

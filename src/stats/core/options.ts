@@ -151,7 +151,7 @@ export function readSettings<Extra = unknown>(
 ): Settings & Extra {
   checkOptions(options, rules, required);
   const settings = { ...(options as Settings & Extra) };
-  checkExclusive<Settings>(settings, 'window', 'decay', 'they are two ways to forget, so choose one');
+  checkExclusive<Settings>(settings, 'window', 'decay', 'choose one way to forget');
   checkExclusive<Settings>(settings, 'window', 'resumeFrom', 'a snapshot does not hold the inputs of a window');
   return settings;
 }

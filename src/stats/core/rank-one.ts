@@ -1,5 +1,5 @@
 // With no `featureAxis`, a tensor of rank 1 is one sample of many features. These refuse it where that is unlikely.
-import { keyPlace, shapeError, within } from '../../checks/index.js';
+import { keyPlace, shapeError, withinKey } from '../../checks/index.js';
 import {
   featureAxisOf,
   isRecord,
@@ -13,26 +13,24 @@ import { RANK_ONE_ADVICE } from './layout.js';
 
 function tensorShapes(record: Record<string, unknown>): [key: string, shape: readonly number[]][] {
   const keys = Object.keys(record).filter((key) => isTensor(record[key]));
-  return keys.map((key) => [key, within(keyPlace(key), () => locateElements(record[key]).shape)]);
+  return keys.map((key) => [key, withinKey(key, () => locateElements(record[key]).shape)]);
 }
 
-function ambiguity(key: string | undefined, shape: readonly number[], beside = ''): Error {
-  const place = key === undefined ? '' : `${keyPlace(key)}: `;
-  const byKey = key === undefined ? '' : `; by key, that is featureAxis: {${JSON.stringify(key)}: null}`;
-  return shapeError(
-    `${place}expected a featureAxis for shape ${shapeText(shape)}${beside}, got none; ${RANK_ONE_ADVICE}${byKey}`,
-  );
-}
+const ambiguity = (got: string): string => `expected a featureAxis for shape ${got}, got none; ${RANK_ONE_ADVICE}`;
+
+const ambiguousKey = (key: string, got: string): Error =>
+  shapeError(`${keyPlace(key)}: ${ambiguity(got)}; by key, that is featureAxis: {${JSON.stringify(key)}: null}`);
 
 /** For a single input, where the statistics of one sample are never what was meant. */
 export function refuseRankOne(value: unknown, featureAxis: FeatureAxisOption | undefined): void {
   if (isRecord(value)) {
     for (const [key, shape] of tensorShapes(value)) {
-      if (shape.length === 1 && featureAxisOf(featureAxis, key) === undefined) throw ambiguity(key, shape);
+      if (shape.length === 1 && featureAxisOf(featureAxis, key) === undefined)
+        throw ambiguousKey(key, shapeText(shape));
     }
   } else if (featureAxis === undefined && isTensor(value)) {
     const { shape } = locateElements(value);
-    if (shape.length === 1) throw ambiguity(undefined, shape);
+    if (shape.length === 1) throw shapeError(ambiguity(shapeText(shape)));
   }
 }
 
@@ -43,6 +41,9 @@ export function refuseLabelColumn(record: Record<string, unknown>, featureAxis: 
     if (shape.length !== 1 || isShapelessEmpty(shape) || featureAxisOf(featureAxis, key) !== undefined) continue;
     const batch = shapes.find(([, other]) => other.length > 1 && other[0] === shape[0]);
     if (batch)
-      throw ambiguity(key, shape, ` beside the batch ${JSON.stringify(batch[0])} of shape ${shapeText(batch[1])}`);
+      throw ambiguousKey(
+        key,
+        `${shapeText(shape)} beside the batch ${JSON.stringify(batch[0])} of shape ${shapeText(batch[1])}`,
+      );
   }
 }

@@ -21,9 +21,7 @@ export function restore<State extends Summary, Snapshot extends SnapshotBase>(
   const { kind } = merger;
   const snapshot = expectKind<Snapshot>(given, kind.name);
   if (Number.isNaN(snapshot.count)) {
-    throw rangeError(
-      'expected statistics with a count, got none; a merge weighs its parts by it, so give momentsFrom() a count',
-    );
+    throw rangeError('expected statistics with a count, got none; to merge them, give momentsFrom() a count');
   }
   const { signature } = kind.mergerOf(snapshot);
   if (signature !== merger.signature) {

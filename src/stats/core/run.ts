@@ -5,8 +5,7 @@ const TICK = 2 ** -8;
 let lastStart = 0;
 
 export function randomOrigin(): string {
-  const words = crypto.getRandomValues(new Uint32Array(2));
-  return Array.from(words, (word) => word.toString(16).padStart(8, '0')).join('');
+  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(16).padStart(16, '0');
 }
 
 /** A run that starts now, and goes on from `checkpoints`. */

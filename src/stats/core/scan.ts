@@ -1,5 +1,5 @@
 import { within } from '../../checks/index.js';
-import type { Mirrored } from './meter.js';
+import type { Mirrored } from './by-key.js';
 import type { Settings } from './options.js';
 import { randomOrigin, startRun } from './run.js';
 import { snapshotsIn, type Run, type SnapshotBase } from './snapshot.js';
@@ -16,51 +16,44 @@ const isStorable = (key: unknown): key is Run['resetKey'] =>
   typeof key === 'string' || typeof key === 'boolean' || Number.isFinite(key);
 
 /** One run of a statistic: it goes on from `resumeFrom`, and stamps its snapshots so that they merge safely. */
-export class Scan<State extends Summary, Snapshot extends SnapshotBase> implements Accumulator<Mirrored<Snapshot>> {
-  readonly tally: Tally<State, Snapshot>;
+export class Scan<State extends Summary, Snapshot extends SnapshotBase>
+  extends Tally<State, Snapshot>
+  implements Accumulator<Mirrored<Snapshot>>
+{
   private readonly stamp: { origin: string; run: Run; position: number };
 
-  constructor(
-    private readonly statistic: Statistic<State, Snapshot>,
-    settings: Settings,
-  ) {
-    this.tally = new Tally(statistic, settings);
-    const checkpoints = within('resumeFrom', () => this.resume(settings.resumeFrom));
-    this.stamp = { origin: settings.origin ?? randomOrigin(), run: startRun(checkpoints), position: 0 };
-  }
-
-  private resume(stats: unknown): SnapshotBase[] {
-    if (stats === undefined) return [];
-    this.tally.absorb(stats);
-    const checkpoints = snapshotsIn(stats).map(([, snapshot]) => snapshot);
-    const { resetKey } = this.tally.meter;
-    const lastKey = checkpoints[0]?.run?.resetKey;
-    if (resetKey !== undefined && lastKey !== undefined) resetKey.current = lastKey;
-    return checkpoints;
+  constructor(statistic: Statistic<State, Snapshot>, settings: Settings) {
+    super(statistic, settings);
+    const { resumeFrom = {}, origin = randomOrigin() } = settings;
+    within('resumeFrom', () => this.absorb(resumeFrom));
+    const checkpoints = snapshotsIn(resumeFrom).map(([, snapshot]) => snapshot);
+    this.stamp = { origin, run: startRun(checkpoints), position: 0 };
+    const { resetKey } = this.meter;
+    if (resetKey) resetKey.current = checkpoints[0]?.run?.resetKey ?? resetKey.current;
   }
 
   next(input: unknown, index: number): Mirrored<Snapshot> | undefined {
-    const { meter } = this.tally;
+    const { meter } = this;
     if (typeof input === 'number' && meter.single !== undefined && meter.isBare) {
       const { total, layout } = meter.single.add(input, undefined, undefined);
       this.stamp.position = index;
       return this.statistic.snapshot(total, layout, this.stamp);
     }
-    return meter.add(input) === undefined ? undefined : this.snapshot(index);
+    return meter.add(input) === undefined ? undefined : this.snapshotAt(index);
   }
 
-  snapshot(position: number): Mirrored<Snapshot> {
+  snapshotAt(position: number): Mirrored<Snapshot> {
     const { stamp } = this;
-    const { resetKey } = this.tally.meter;
+    const { resetKey } = this.meter;
     if (resetKey !== undefined && resetKey.current !== stamp.run.resetKey) {
       const { order, started, ancestors } = stamp.run;
       stamp.run = { order, started, ancestors, ...(isStorable(resetKey.current) && { resetKey: resetKey.current }) };
     }
     stamp.position = position;
-    return this.tally.snapshot(stamp);
+    return this.snapshot(stamp);
   }
 
   reset(): void {
-    this.tally.meter.reset();
+    this.meter.reset();
   }
 }

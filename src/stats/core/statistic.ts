@@ -13,8 +13,8 @@ export interface Summary {
 export interface Mergeable<State extends Summary> {
   /** The identity of `merge`. */
   empty(features: number): State;
-  /** Associative. */
-  merge(older: State, newer: State): State;
+  /** Associative. It is passed around as a plain function. */
+  merge(this: void, older: State, newer: State): State;
 }
 
 /** The whole algebra of a summary. `of` and `scale` leave their arguments as they are. */

@@ -5,13 +5,14 @@ import type { Window } from './options.js';
  * Nothing is subtracted, so what has left the window leaves no trace.
  */
 export class SummaryWindow<State> {
-  /** The older stack, oldest last. Each entry is merged with all newer ones of this stack. */
-  private older: State[] = [];
-  private olderTimes: number[] = [];
-  /** The newer stack, as the summaries came, and their merge. */
-  private newer: State[] = [];
-  private newerTimes: number[] = [];
-  private newerTotal!: State;
+  /** Oldest first: the older stack, whose entries are each merged with the rest of it, and then the newer as they came. */
+  private readonly summaries: (State | undefined)[] = [];
+  private readonly times: number[] = [];
+  /** Where the window starts, and where the newer stack does. */
+  private start = 0;
+  private split = 0;
+  /** The merge of the newer stack. */
+  private newer: State | undefined = undefined;
   private inputs = 0;
   private lastReading = -Infinity;
   private setBack = 0;
@@ -24,14 +25,16 @@ export class SummaryWindow<State> {
   /** Takes the summary of one input, and gives that of the window. */
   push(summary: State): State {
     // A window by count is one by time, on a clock that ticks once an input.
-    const { window } = this;
+    const { window, summaries, times, merge } = this;
     const now = typeof window === 'number' ? this.inputs++ : this.advance((window.clock ?? Date).now());
-    this.expire(now, typeof window === 'number' ? window : window.duration);
+    const duration = typeof window === 'number' ? window : window.duration;
+    while (now - times[this.start] >= duration) summaries[this.start++] = undefined;
+    if (this.start > this.split) this.flip();
 
-    this.newerTotal = this.newer.length === 0 ? summary : this.merge(this.newerTotal, summary);
-    this.newer.push(summary);
-    this.newerTimes.push(now);
-    return this.older.length === 0 ? this.newerTotal : this.merge(this.older[this.older.length - 1], this.newerTotal);
+    const newer = (this.newer = summaries.length === this.split ? summary : merge(this.newer!, summary));
+    summaries.push(summary);
+    times.push(now);
+    return this.start === this.split ? newer : merge(summaries[this.start]!, newer);
   }
 
   /** A clock that is set back counts as standing still, or nothing would expire until it had caught up. */
@@ -41,19 +44,15 @@ export class SummaryWindow<State> {
     return reading + this.setBack;
   }
 
-  private expire(now: number, duration: number): void {
-    while (this.older.length > 0 && now - this.olderTimes[this.older.length - 1] >= duration) {
-      this.older.pop();
-      this.olderTimes.pop();
+  /** Makes what is left of the newer stack the older one. */
+  private flip(): void {
+    const { summaries, times, merge } = this;
+    summaries.splice(0, this.start);
+    times.splice(0, this.start);
+    for (let index = summaries.length - 2; index >= 0; index--) {
+      summaries[index] = merge(summaries[index]!, summaries[index + 1]!);
     }
-    if (this.older.length > 0 || !(now - this.newerTimes[0] >= duration)) return;
-
-    for (let index = this.newer.length - 1; index >= 0 && now - this.newerTimes[index] < duration; index--) {
-      const summary = this.newer[index];
-      this.older.push(this.older.length === 0 ? summary : this.merge(summary, this.older[this.older.length - 1]));
-      this.olderTimes.push(this.newerTimes[index]);
-    }
-    this.newer = [];
-    this.newerTimes = [];
+    this.start = 0;
+    this.split = summaries.length;
   }
 }

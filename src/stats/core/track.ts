@@ -7,10 +7,9 @@ import {
   sizeOf,
   type Batch,
   type FeatureAxis,
-  type View,
 } from '../../tensor/index.js';
 import { checkSameFeatures, createLayout, layoutOf, RANK_ONE_ADVICE } from './layout.js';
-import { Memory, type Forgetful } from './memory.js';
+import { Memory } from './memory.js';
 import { refuseNonFinite } from './non-finite.js';
 import type { Settings } from './options.js';
 import type { Restored } from './restore.js';
@@ -22,23 +21,11 @@ export interface Checked {
   readonly batch: Batch | undefined;
 }
 
-function forgetful<State extends Summary>(summarizer: Summarizer<State>): Forgetful<State> {
-  return {
-    merge: (older, newer) => summarizer.merge(older, newer),
-    // A feature that gets no sample stands still.
-    decay: (older, newer, decay) =>
-      summarizer.scale(
-        older,
-        summarizer.counts(newer).map((count) => (count > 0 ? decay : 1)),
-      ),
-  };
-}
-
 /** One statistic of one stream of numbers or tensors: a record has a track for each key. */
 export class Track<State extends Summary> {
   /** Set by the first input. Until a summary is held it is only a guess, which the next input may replace. */
   layout: Layout = createLayout([], []);
-  private memory: Memory<State>;
+  private readonly memory: Memory<State>;
 
   constructor(
     private readonly summarizer: Summarizer<State>,
@@ -47,7 +34,14 @@ export class Track<State extends Summary> {
     private featureAxis: FeatureAxis | undefined,
     private readonly defaultAxis: FeatureAxis,
   ) {
-    this.memory = new Memory(forgetful(summarizer), settings);
+    // A feature that gets no sample stands still.
+    const factorsFor = (newer: State, decay: number): Float64Array =>
+      summarizer.counts(newer).map((count) => (count > 0 ? decay : 1));
+    this.memory = new Memory(
+      summarizer.merge,
+      (older, newer, decay) => summarizer.scale(older, factorsFor(newer, decay)),
+      settings,
+    );
   }
 
   get isEmpty(): boolean {
@@ -59,7 +53,7 @@ export class Track<State extends Summary> {
   }
 
   reset(): void {
-    this.memory = new Memory(forgetful(this.summarizer), this.settings);
+    this.memory.reset();
   }
 
   add(value: unknown, weight: unknown, mask: unknown): this {
@@ -84,7 +78,9 @@ export class Track<State extends Summary> {
       return { layout: this.isEmpty ? layoutOf(shape, choice === null ? null : -1) : this.layout, batch: undefined };
     }
     const layout = this.isEmpty ? layoutOf(shape, choice) : this.layout;
-    const featureAxes = matchFeatures(shape, listAxes(choice, shape.length), layout.shape, this.hintFor(values));
+    const mayBeColumn = this.featureAxis === undefined && shape.length === 1 && layout.shape.length <= 1;
+    const hint = mayBeColumn ? `; ${RANK_ONE_ADVICE}` : '';
+    const featureAxes = matchFeatures(shape, listAxes(choice, shape.length), layout.shape, hint);
     const batch: Batch = {
       values,
       featureAxes,
@@ -94,12 +90,6 @@ export class Track<State extends Summary> {
       skipNonFinite: (this.settings.nonFinite ?? 'propagate') !== 'propagate',
     };
     return { layout, batch };
-  }
-
-  private hintFor({ shape }: View): string {
-    return this.featureAxis === undefined && shape.length === 1 && this.layout.shape.length <= 1
-      ? `; ${RANK_ONE_ADVICE}`
-      : '';
   }
 
   /** Adds a checked input. If it throws, nothing has changed. */

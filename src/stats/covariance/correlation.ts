@@ -1,8 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { within } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { expectKind } from '../core/index.js';
-import { flatFigure, shapeOfFigure } from '../moments/index.js';
+import { expectKind, flatFigure, shapeOfFigure } from '../core/index.js';
 import { toSquare } from './snapshot.js';
 import type { Covariance } from './types.js';
 

@@ -1,8 +1,7 @@
 // Between the private summary and the `Covariance` that users see.
 import { emptyMomentTable, Row } from '../../kernels/index.js';
 import { sizeOf, toOutput, type Figure } from '../../tensor/index.js';
-import type { Layout } from '../core/index.js';
-import { flatFigure } from '../moments/index.js';
+import { flatFigure, joinFigures, type Layout } from '../core/index.js';
 import type { CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';
 
@@ -37,10 +36,8 @@ export function snapshotCovariance(summary: CovarianceSummary, layout: Layout): 
   for (let i = 0, pair = 0; i < features; i++) {
     for (let j = 0; j <= i; j++) covariance[i * features + j] = covariance[j * features + i] = products[pair++] / count;
   }
-  const exact = new Float64Array(1 + features + products.length);
-  exact[0] = table[Row.WeightLow * features] ?? 0;
-  exact.set(table.subarray(Row.MeanLow * features, (Row.MeanLow + 1) * features), 1);
-  exact.set(products, 1 + features);
+  const meanLow = table.subarray(Row.MeanLow * features, (Row.MeanLow + 1) * features);
+  const exact = joinFigures([table[Row.WeightLow * features] ?? 0, meanLow, products]);
   return assembleCovariance({ count, mean, covariance, exact }, layout, summary.skipped);
 }
 

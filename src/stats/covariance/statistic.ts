@@ -1,5 +1,4 @@
-import { stamped, type Merger, type SnapshotKind, type Statistic, type Window } from '../core/index.js';
-import { shapeOfFigure } from '../moments/index.js';
+import { shapeOfFigure, stamped, type Merger, type SnapshotKind, type Statistic, type Window } from '../core/index.js';
 import { restoreCovariance, snapshotCovariance } from './snapshot.js';
 import { covarianceSummarizer, mergeableCovariance, type CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';

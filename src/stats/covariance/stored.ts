@@ -1,7 +1,14 @@
 import { formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedWeights, type Layout, type StoredFields, type StoredForm } from '../core/index.js';
-import { flatFigure } from '../moments/index.js';
+import {
+  flatFigure,
+  joinFigures,
+  storedField,
+  storedWeights,
+  type Layout,
+  type StoredFields,
+  type StoredForm,
+} from '../core/index.js';
 import { assembleCovariance } from './snapshot.js';
 import { pairsOf } from './summarizer.js';
 import type { Covariance } from './types.js';
@@ -37,9 +44,7 @@ function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number)
       throw formatError(`expected no negative variance in "covariance" or "products", got one for feature ${feature}`);
     }
   }
-  const exact = new Float64Array(1 + features + 2 * pairsOf(features));
-  parts.reduce((start, part) => (exact.set(part, start), start + part.length), 0);
-  return assembleCovariance({ count, mean, covariance, exact }, layout, skipped);
+  return assembleCovariance({ count, mean, covariance, exact: joinFigures(parts) }, layout, skipped);
 }
 
 export const storedCovariance: StoredForm<Covariance> = { pack: packCovariance, unpack: unpackCovariance };

@@ -25,7 +25,7 @@ export const pairsOf = (features: number): number => (features * (features + 1))
 /** A matrix of 128 MiB. */
 const MOST_FEATURES = 4096;
 /** The float64 values, 1 GiB, that the matrices of a window may take. */
-const WINDOW_BUDGET = 2 ** 27;
+const WINDOW_BUDGET = 134_217_728;
 
 function checkSize(features: number, window: number): void {
   const most = Math.min(MOST_FEATURES, Math.ceil(Math.sqrt(WINDOW_BUDGET / window)));
@@ -66,12 +66,14 @@ function merge(older: CovarianceSummary, newer: CovarianceSummary): CovarianceSu
   const table = older.table.slice();
   const products = older.products.slice();
   const pairs = pairsOf(features);
-  const [weightA, weightB] = [table[0], newer.table[0]];
+  const weightA = table[0];
+  const weightB = newer.table[0];
   const hasBoth = weightA > 0 && weightB > 0;
   const factor = hasBoth ? Math.min(weightA, weightB) * (Math.max(weightA, weightB) / (weightA + weightB)) : 0;
   const deltas = new Float64Array(features);
   for (let i = 0, pair = 0; i < features; i++) {
-    const [high, low] = [Row.Mean * features + i, Row.MeanLow * features + i];
+    const high = Row.Mean * features + i;
+    const low = Row.MeanLow * features + i;
     if (hasBoth) deltas[i] = newer.table[high] - table[high] + (newer.table[low] - table[low]);
     const weighted = factor * deltas[i];
     for (let j = 0; j <= i; j++, pair++) {

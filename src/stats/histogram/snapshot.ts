@@ -1,7 +1,6 @@
 // Between the private table and the `Histogram` that users see.
-import { createNdarray, toOutput } from '../../tensor/index.js';
-import { largestCount, type Layout } from '../core/index.js';
-import { flatFigure } from '../moments/index.js';
+import { createNdarray, sizeOf, toOutput } from '../../tensor/index.js';
+import { joinFigures, largestCount, shapeOfFigure, type Layout } from '../core/index.js';
 import { BINS, TALLY_ROWS, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
 
@@ -17,15 +16,6 @@ export function snapshotHistogram(summary: HistogramSummary, edges: readonly num
   return { kind: 'histogram', count, counts, edges, bins, below, above, nan, skipped, featureAxis };
 }
 
-/** A summary from the rows of `TALLY_ROWS`, and then the bins. */
-export function joinRows(rows: readonly Float64Array[], skipped: number): HistogramSummary {
-  const features = rows[0].length;
-  const table = new Float64Array(BINS * features + rows[BINS].length);
-  rows.forEach((values, row) => table.set(values, row * features));
-  return { skipped, features, table };
-}
-
-export function restoreHistogram(histogram: Histogram): HistogramSummary {
-  const rows = [...TALLY_ROWS, 'bins' as const].map((name) => flatFigure(histogram[name]));
-  return joinRows(rows, histogram.skipped);
+export function restoreHistogram({ counts, below, above, nan, bins, skipped }: Histogram): HistogramSummary {
+  return { skipped, features: sizeOf(shapeOfFigure(counts)), table: joinFigures([counts, below, above, nan, bins]) };
 }

@@ -1,5 +1,4 @@
-import { stamped, type Merger, type SnapshotKind, type Statistic } from '../core/index.js';
-import { shapeOfFigure } from '../moments/index.js';
+import { shapeOfFigure, stamped, type Merger, type SnapshotKind, type Statistic } from '../core/index.js';
 import { restoreHistogram, snapshotHistogram } from './snapshot.js';
 import { histogramSummarizer, mergeableHistogram, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';

@@ -1,9 +1,16 @@
 import { describe, formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedWeights, type Layout, type StoredFields, type StoredForm } from '../core/index.js';
-import { flatFigure } from '../moments/index.js';
+import {
+  flatFigure,
+  joinFigures,
+  storedField,
+  storedWeights,
+  type Layout,
+  type StoredFields,
+  type StoredForm,
+} from '../core/index.js';
 import { someEdges } from './options.js';
-import { joinRows, snapshotHistogram } from './snapshot.js';
+import { snapshotHistogram } from './snapshot.js';
 import { TALLY_ROWS } from './summarizer.js';
 import type { Histogram } from './types.js';
 
@@ -21,7 +28,7 @@ function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number):
   }
   const rows = TALLY_ROWS.map((name) => storedWeights(fields, name, features));
   const bins = storedWeights(fields, 'bins', features * (edges.length - 1));
-  return snapshotHistogram(joinRows([...rows, bins], skipped), edges, layout);
+  return snapshotHistogram({ skipped, features, table: joinFigures([...rows, bins]) }, edges, layout);
 }
 
 export const storedHistogram: StoredForm<Histogram> = { pack: packHistogram, unpack: unpackHistogram };

@@ -7,7 +7,7 @@ import { NumberWindow } from './number-window.js';
 export class WindowedChannel implements Channel<Figure> {
   private readonly track: Track<MeanSummary>;
   /** The hot path, chosen by the first input. */
-  private numbers: NumberWindow | undefined;
+  private numbers: NumberWindow | undefined = undefined;
   private readonly mayUseNumbers: boolean;
 
   constructor(

@@ -24,10 +24,12 @@ export class NumberWindow {
   /** For how many more inputs the window holds a finite value other than the latest. */
   private varied = 0;
   /** How many inputs have come after the latest finite value. */
-  private gap = 0;
-  /** The values in the window that the sums leave out, in all and by kind. */
+  private gap: number;
+  /** The values in the window that the sums leave out, in all, and those that are NaN, Infinity and −Infinity. */
   private unusual = 0;
-  private readonly kinds = { nan: 0, above: 0, below: 0, huge: 0 };
+  private nans = 0;
+  private above = 0;
+  private below = 0;
 
   constructor(
     private readonly size: number,
@@ -85,10 +87,9 @@ export class NumberWindow {
   private tallyUnusual(value: number, change: number): void {
     if (Math.abs(value) < HUGE) return;
     this.unusual += change;
-    if (Number.isNaN(value)) this.kinds.nan += change;
-    else if (value === Infinity) this.kinds.above += change;
-    else if (value === -Infinity) this.kinds.below += change;
-    else this.kinds.huge += change;
+    if (Number.isNaN(value)) this.nans += change;
+    if (value === Infinity) this.above += change;
+    if (value === -Infinity) this.below += change;
   }
 
   private addUnusual(value: number): number {
@@ -100,14 +101,13 @@ export class NumberWindow {
       this.gap += 1;
     }
 
-    const { nan, above, below, huge } = this.kinds;
-    if (!this.skipNonFinite && nan + above + below > 0) {
-      return (nan > 0 ? NaN : 0) + (above > 0 ? Infinity : 0) + (below > 0 ? -Infinity : 0);
-    }
-    const count = this.count - nan - above - below;
+    const { nans, above, below } = this;
+    const nonFinite = nans + above + below;
+    if (!this.skipNonFinite && nonFinite > 0) return nans > 0 || above * below > 0 ? NaN : (above - below) * Infinity;
+    const count = this.count - nonFinite;
     if (count === 0) return NaN;
     if (this.varied <= 0) return this.latest;
-    if (huge === 0) return total / count;
+    if (this.unusual === nonFinite) return total / count;
 
     // Values near the top of float64 are summed afresh, scaled down so that nothing overflows.
     let high = 0;

@@ -1,9 +1,9 @@
-import { setField, typeError } from '../../checks/index.js';
+import { withinKey } from '../../checks/index.js';
 import {
+  ByKey,
   compareRuns,
   compareStamps,
   snapshotsIn,
-  withinKey,
   type KeyedSnapshot,
   type Mirrored,
   type Run,
@@ -31,7 +31,7 @@ interface Account {
 
 /** A total over the newest snapshot of each origin, and over every snapshot that has none. */
 export class Ledger {
-  private readonly pools = new Map<Key, Pool>();
+  private readonly pools = new ByKey<Pool>();
   private readonly accounts = new Map<string, Account>();
   private readonly lineage = new Lineage();
 
@@ -53,34 +53,26 @@ export class Ledger {
   /** Adds snapshots as data of their own, whatever their origin. */
   addSeparate(entries: readonly KeyedSnapshot[]): void {
     for (const [key, snapshot] of entries) {
-      withinKey(key, () => {
-        const pool = this.poolFor(key, snapshot);
-        pool.tree.add(pool.sharedSlot, pool.admit(snapshot));
-      });
+      const { pool, summary } = this.admit(key, snapshot);
+      pool.tree.add(pool.sharedSlot, summary);
     }
   }
 
   total(stamp?: Stamp): Mirrored<SnapshotBase> {
-    const single = this.pools.get(undefined);
-    if (single) return single.snapshot(stamp);
-    const totals: Record<string, SnapshotBase> = {};
-    this.pools.forEach((pool, key) => setField(totals, key!, pool.snapshot(stamp)));
-    return totals;
+    return this.pools.mirror((pool) => pool.snapshot(stamp));
   }
 
   private replace(origin: string, entries: readonly KeyedSnapshot[]): void {
     // A record may join several scans under one name; it is as new as the newest of them.
     const run = entries.map(([, snapshot]) => snapshot.run).reduce((a, b) => (compareRuns(a, b) >= 0 ? a : b));
     let account = this.accounts.get(origin);
-    const age = account ? compareRuns(run, account.run) : 1;
-    if (age < 0) return;
-    if (!account || age > 0) account = this.startRun(origin, run);
+    if (!account || compareRuns(run, account.run) > 0) account = this.startRun(origin, run);
+    if (compareRuns(run, account.run) < 0) return;
 
     for (const [key, snapshot] of entries) {
       const before = account.shares.get(key);
       if (before && compareStamps(snapshot, before) < 0) continue;
-      const pool = withinKey(key, () => this.poolFor(key, snapshot));
-      const summary = withinKey(key, () => pool.admit(snapshot));
+      const { pool, summary } = this.admit(key, snapshot);
       const slot = before?.slot ?? pool.tree.addSlot();
       account.shares.set(key, { pool, slot, summary, run: snapshot.run, position: snapshot.position });
       if (!account.isReplaced) pool.tree.set(slot, summary);
@@ -105,15 +97,11 @@ export class Ledger {
     return account;
   }
 
-  private poolFor(key: Key, snapshot: SnapshotBase): Pool {
-    let pool = this.pools.get(key);
-    if (pool) return pool;
-    if (this.pools.size > 0 && (key === undefined || this.pools.has(undefined))) {
-      const [before, now] =
-        key === undefined ? ['a record of snapshots', 'a single one'] : ['a single snapshot', 'a record'];
-      throw typeError(`expected ${before}, as before, got ${now}; merge each in a stream of its own`);
-    }
-    this.pools.set(key, (pool = new Pool(snapshot)));
-    return pool;
+  private admit(key: Key, snapshot: SnapshotBase): Pick<Share, 'pool' | 'summary'> {
+    return withinKey(key, () => {
+      const pool = this.pools.find(key) ?? new Pool(snapshot);
+      this.pools.set(key, pool);
+      return { pool, summary: pool.admit(snapshot) };
+    });
   }
 }

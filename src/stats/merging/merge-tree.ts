@@ -6,7 +6,7 @@ export class MergeTree<State> {
   constructor(private readonly merge: (older: State, newer: State) => State) {}
 
   get total(): State | undefined {
-    return this.levels[this.levels.length - 1][0];
+    return this.levels.at(-1)![0];
   }
 
   /** Adds an empty slot, and gives its number. */
@@ -14,10 +14,6 @@ export class MergeTree<State> {
     const slot = this.levels[0].push(undefined) - 1;
     if (slot === 2 ** (this.levels.length - 1)) this.levels.push([this.total]);
     return slot;
-  }
-
-  get(slot: number): State | undefined {
-    return this.levels[0][slot];
   }
 
   set(slot: number, summary: State | undefined): void {
@@ -30,7 +26,7 @@ export class MergeTree<State> {
 
   /** Merges a summary into a slot. */
   add(slot: number, summary: State | undefined): void {
-    this.set(slot, this.join(this.get(slot), summary));
+    this.set(slot, this.join(this.levels[0][slot], summary));
   }
 
   private join(left: State | undefined, right: State | undefined): State | undefined {

@@ -22,7 +22,7 @@ export class Pool {
 
   constructor(first: SnapshotBase) {
     this.merger = kindOf(first).mergerOf(first);
-    this.tree = new MergeTree((older, newer) => this.merger.merge(older, newer));
+    this.tree = new MergeTree(this.merger.merge);
     this.sharedSlot = this.tree.addSlot();
   }
 

@@ -2,7 +2,7 @@ export * from './moments.js';
 export * from './moments-from.js';
 export * from './running-moments.js';
 export * from './sample-variance.js';
-export { flatFigure, shapeOfFigure, shapeOfMoments } from './snapshot.js';
+export { shapeOfMoments } from './snapshot.js';
 export * from './statistic.js';
 export type { MomentSummary } from './summarizer.js';
 export type * from './types.js';

@@ -1,6 +1,7 @@
 import { anything, checkOptions, rangeError, within } from '../../checks/index.js';
 import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../tensor/index.js';
 import {
+  addWhole,
   forgettingRules,
   readingRules,
   readSettings,
@@ -55,7 +56,7 @@ export class RunningMoments<
     within('RunningMoments.add', () => {
       if (weights !== undefined) checkOptions(weights, { weight: anything, mask: anything });
       if (input !== null && input !== undefined)
-        this.tally.addWhole(input, weights?.weight, weights?.mask ?? undefined);
+        addWhole(this.tally.meter, input, weights?.weight, weights?.mask ?? undefined);
     });
     return this;
   }

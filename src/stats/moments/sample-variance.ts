@@ -2,8 +2,8 @@ import type { NdArray } from 'ndarray';
 import { within } from '../../checks/index.js';
 import { Row } from '../../kernels/index.js';
 import { toOutput } from '../../tensor/index.js';
-import { expectKind } from '../core/index.js';
-import { flatFigure, shapeOfMoments } from './snapshot.js';
+import { expectKind, flatFigure } from '../core/index.js';
+import { shapeOfMoments } from './snapshot.js';
 import type { Moments } from './types.js';
 
 /**

@@ -1,17 +1,8 @@
 // Between the private moment table and the `Moments` that users see.
-import { shapeError, typeError } from '../../checks/index.js';
+import { typeError } from '../../checks/index.js';
 import { MOMENT_ROWS, Row } from '../../kernels/index.js';
-import {
-  gather,
-  readTensor,
-  sameList,
-  shapeText,
-  sizeOf,
-  toFloat64,
-  toOutput,
-  type Figure,
-} from '../../tensor/index.js';
-import { stamped, type Layout, type Stamp } from '../core/index.js';
+import { sizeOf, toOutput } from '../../tensor/index.js';
+import { joinFigures, largestCount, shapeOfFigure, stamped, type Layout, type Stamp } from '../core/index.js';
 import { HIGHER_ROWS, shapeFigures } from './higher.js';
 import type { MomentSummary } from './summarizer.js';
 import type { MomentOrder, Moments } from './types.js';
@@ -33,11 +24,9 @@ export interface MomentArrays {
 /** Makes `Moments` on these arrays, which it keeps. */
 export function assembleMoments(arrays: MomentArrays, { shape, featureAxis }: Layout, skipped: number): Moments {
   const { counts, exact, skewness, kurtosis, range } = arrays;
-  let count = 0;
-  for (let feature = 0; feature < counts.length; feature++) count = Math.max(count, counts[feature]);
   const moments: { -readonly [Name in keyof Moments]: Moments[Name] } = {
     kind: 'moments',
-    count,
+    count: largestCount(counts),
     counts: toOutput(counts, shape),
     mean: toOutput(arrays.mean, shape),
     variance: toOutput(arrays.variance, shape),
@@ -107,39 +96,14 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
 
 export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === undefined ? 2 : 4);
 
-export const shapeOfFigure = (figure: Figure): readonly number[] =>
-  typeof figure === 'number' ? [] : readTensor(figure).shape;
-
 export const shapeOfMoments = ({ mean }: Moments): readonly number[] => shapeOfFigure(mean);
 
-/** A flat copy of one figure, which may be a structured clone. */
-export const flatFigure = (figure: Figure): Float64Array => toFloat64(readTensor(figure));
-
 export function restoreMoments(moments: Moments): MomentSummary {
-  const shape = shapeOfMoments(moments);
-  const features = sizeOf(shape);
-  const table = new Float64Array((orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features);
-  if (moments.exact?.length !== table.length - Row.WeightLow * features) {
-    throw typeError('expected moments as this library made them, got edited ones; make your own with momentsFrom()');
+  const features = sizeOf(shapeOfMoments(moments));
+  const table = joinFigures([moments.counts, moments.mean, moments.min, moments.max, moments.exact ?? []]);
+  if (table.length !== (orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features) {
+    throw typeError('expected whole moments, got edited ones; make your own with momentsFrom()');
   }
-  table.set(moments.exact, Row.WeightLow * features);
-
-  function copyRow(row: number, figure: Figure): void {
-    if (typeof figure === 'number' && shape.length === 0) {
-      table[row] = figure;
-      return;
-    }
-    const view = readTensor(figure);
-    if (!sameList(view.shape, shape)) {
-      throw shapeError(`expected every figure to have shape ${shapeText(shape)}, got ${shapeText(view.shape)}`);
-    }
-    gather(view, 0, features, table.subarray(row * features));
-  }
-  copyRow(Row.Weight, moments.counts);
-  copyRow(Row.Mean, moments.mean);
-  copyRow(Row.Min, moments.min);
-  copyRow(Row.Max, moments.max);
-
   for (let feature = 0; feature < features; feature++) {
     if (table[feature] > 0) continue;
     table[Row.Mean * features + feature] = table[Row.M2 * features + feature] = 0;

@@ -1,6 +1,6 @@
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedNonNegative, type StoredForm } from '../core/index.js';
-import { assembleMoments, flatFigure, orderOf } from './snapshot.js';
+import { flatFigure, joinFigures, storedField, storedNonNegative, type StoredForm } from '../core/index.js';
+import { assembleMoments, orderOf } from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
 
 /** The stored names of the rows of `exact`. The last two come only with order 4. */
@@ -37,8 +37,7 @@ export const storedMoments: StoredForm<Moments> = {
     };
     const higher = fields.skewness && { skewness: signed('skewness'), kurtosis: signed('kurtosis') };
     const rows = exactRowsOf(higher ? 4 : 2).map((name) => (name === 'm2' ? unsigned(name) : signed(name)));
-    const exact = new Float64Array(rows.length * features);
-    rows.forEach((values, row) => exact.set(values, row * features));
+    const exact = joinFigures(rows);
     const range = fields.range && (Array.from(storedField(fields, 'range', 2)) as [number, number]);
     return assembleMoments({ ...figures, ...higher, exact, range }, layout, skipped);
   },

@@ -1,6 +1,6 @@
 import { checkValue, mapFields, within } from '../../checks/index.js';
 import type { Absent, FiguresOf, Input } from '../../tensor/index.js';
-import { aWindow, isSnapshotLike, Tally, type Window } from '../core/index.js';
+import { addWhole, aWindow, isSnapshotLike, Tally, type Window } from '../core/index.js';
 import { momentStatistic } from './statistic.js';
 import type { MomentSummary } from './summarizer.js';
 import type { Moments } from './types.js';
@@ -32,8 +32,8 @@ export class WindowedMean<T extends Input<T> = number> {
   append(value: T | Absent): this {
     if (value === null || value === undefined) return this;
     const tallies = this.tallies ?? { all: openTally(this.size), newest: openTally(1) };
-    within('WindowedMean.append', () => tallies.all.addWhole(value, undefined, undefined));
-    tallies.newest.addWhole(value, undefined, undefined);
+    within('WindowedMean.append', () => addWhole(tallies.all.meter, value));
+    addWhole(tallies.newest.meter, value);
     this.tallies = tallies;
     return this;
   }

@@ -1,8 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { checkValue, within, type Rule } from '../../checks/index.js';
 import { toOutput } from '../../tensor/index.js';
-import { expectKind } from '../core/index.js';
-import { flatFigure, shapeOfFigure } from '../moments/index.js';
+import { expectKind, flatFigure, shapeOfFigure } from '../core/index.js';
 import { valueOfKey } from './keys.js';
 import { binsOf } from './snapshot.js';
 import type { Quantiles } from './types.js';

@@ -1,7 +1,6 @@
 // Between the private sketch and the `Quantiles` that users see.
 import { toOutput } from '../../tensor/index.js';
-import { largestCount, stamped, type Layout, type Stamp } from '../core/index.js';
-import { flatFigure } from '../moments/index.js';
+import { flatFigure, largestCount, stamped, type Layout, type Stamp } from '../core/index.js';
 import { settledBins, type Accuracy, type Sketch } from './summarizer.js';
 import type { Bins, Quantiles } from './types.js';
 
@@ -9,26 +8,6 @@ export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layou
   const { counts, min, max, weighted, skipped, bins, recent } = sketch;
   const { relativeError, maxBins } = accuracy;
   const { shape, featureAxis } = layout;
-  const count = counts[0];
-  if (stamp !== undefined && shape.length === 0 && count > 0) {
-    // The hot path of a stream of numbers: one literal, with no array in between.
-    return {
-      kind: 'quantiles',
-      count,
-      counts: count,
-      min: min[0],
-      max: max[0],
-      relativeError,
-      maxBins,
-      weighted,
-      skipped,
-      featureAxis,
-      exact: { bins, recent },
-      origin: stamp.origin,
-      run: stamp.run,
-      position: stamp.position,
-    };
-  }
   const snapshot: Quantiles = {
     kind: 'quantiles',
     count: largestCount(counts),
@@ -43,6 +22,29 @@ export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layou
     exact: { bins, recent },
   };
   return stamped(snapshot, stamp);
+}
+
+/** `snapshotSketch` with a hot path for a stream of numbers: one literal, with no array in between. */
+export function snapshotQuickly(sketch: Sketch, accuracy: Accuracy, layout: Layout, stamp?: Stamp): Quantiles {
+  const count = sketch.counts[0];
+  if (stamp === undefined || layout.shape.length > 0 || count === 0)
+    return snapshotSketch(sketch, accuracy, layout, stamp);
+  return {
+    kind: 'quantiles',
+    count,
+    counts: count,
+    min: sketch.min[0],
+    max: sketch.max[0],
+    relativeError: accuracy.relativeError,
+    maxBins: accuracy.maxBins,
+    weighted: sketch.weighted,
+    skipped: sketch.skipped,
+    featureAxis: layout.featureAxis,
+    exact: { bins: sketch.bins, recent: sketch.recent },
+    origin: stamp.origin,
+    run: stamp.run,
+    position: stamp.position,
+  };
 }
 
 function whereSeen(values: Float64Array, counts: Float64Array, otherwise: number): Float64Array {

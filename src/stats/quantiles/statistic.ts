@@ -1,6 +1,5 @@
-import type { Merger, SnapshotKind, Statistic } from '../core/index.js';
-import { shapeOfFigure } from '../moments/index.js';
-import { restoreSketch, snapshotSketch } from './snapshot.js';
+import { shapeOfFigure, type Merger, type SnapshotKind, type Statistic } from '../core/index.js';
+import { restoreSketch, snapshotQuickly, snapshotSketch } from './snapshot.js';
 import { mergeableSketch, sketchSummarizer, type Accuracy, type Sketch } from './summarizer.js';
 import type { Quantiles } from './types.js';
 
@@ -16,7 +15,11 @@ function quantileMerger({ relativeError, maxBins }: Accuracy): Merger<Sketch, Qu
 }
 
 export function quantileStatistic(accuracy: Accuracy, decays = false): Statistic<Sketch, Quantiles> {
-  return { ...quantileMerger(accuracy), ...sketchSummarizer(accuracy, decays) };
+  return {
+    ...quantileMerger(accuracy),
+    ...sketchSummarizer(accuracy, decays),
+    snapshot: (sketch, layout, stamp) => snapshotQuickly(sketch, accuracy, layout, stamp),
+  };
 }
 
 export const quantilesKind: SnapshotKind<Quantiles> = {

@@ -1,7 +1,13 @@
 import { formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import { storedField, storedWeights, type Layout, type StoredFields, type StoredForm } from '../core/index.js';
-import { flatFigure } from '../moments/index.js';
+import {
+  flatFigure,
+  storedField,
+  storedWeights,
+  type Layout,
+  type StoredFields,
+  type StoredForm,
+} from '../core/index.js';
 import { sketchRules } from './options.js';
 import { binsOf, snapshotSketch } from './snapshot.js';
 import type { Sketch } from './summarizer.js';

@@ -23,15 +23,12 @@ const LONGEST_RECENT = 256;
 /** The bins with the recent values in them. */
 export function settledBins({ bins, recent }: Pick<Sketch, 'bins' | 'recent'>, accuracy: Accuracy): Bins {
   if (recent === null) return bins;
-  let length = 0;
-  for (let node: Recent | null = recent; node !== null; node = node.earlier) length++;
-  const added = createBins(1, length);
-  added.sizes[0] = length;
-  const width = binWidth(accuracy.relativeError);
+  const keys: number[] = [];
+  for (let node: Recent | null = recent; node !== null; node = node.earlier) keys.push(node.key);
+  const added = createBins(1, keys.length);
+  added.sizes[0] = keys.length;
   // The key of a finite value fits 32 bits, and integers sort fastest.
-  const keys = new Int32Array(length);
-  for (let node: Recent | null = recent; node !== null; node = node.earlier) keys[--length] = keyOf(node.value, width);
-  added.keys.set(keys.sort());
+  added.keys.set(new Int32Array(keys).sort());
   added.weights.fill(1);
   return mergeBins(bins, added, accuracy.maxBins);
 }
@@ -120,7 +117,7 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
       const count = ++sketch.counts[0];
       sketch.min[0] = Math.min(sketch.min[0], value);
       sketch.max[0] = Math.max(sketch.max[0], value);
-      sketch.recent = { value, earlier: sketch.recent };
+      sketch.recent = { key: keyOf(value, width), earlier: sketch.recent };
       sketch.weighted ||= decays;
       // Fractional weights round, so there a delay would make the bits depend on when a run was stored.
       if (sketch.weighted || Number.isInteger(count / LONGEST_RECENT)) {

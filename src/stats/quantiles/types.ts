@@ -10,9 +10,9 @@ export interface Bins {
   readonly weights: Float64Array;
 }
 
-/** Numbers of weight 1 that are not in the bins yet, newest first. Snapshots share the tail of the list. */
+/** The keys of numbers of weight 1 that are not in the bins yet, newest first. Snapshots share the tail of the list. */
 export interface Recent {
-  readonly value: number;
+  readonly key: number;
   readonly earlier: Recent | null;
 }
 

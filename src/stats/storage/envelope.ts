@@ -1,6 +1,6 @@
 // The outer object of stored statistics, in JSON files and in the manifest of an .npz.
-import { describe, formatError, isObject, setField } from '../../checks/index.js';
-import { snapshotsIn, withinKey, type SnapshotBase } from '../core/index.js';
+import { describe, formatError, isObject, setField, withinKey } from '../../checks/index.js';
+import { snapshotsIn, type SnapshotBase } from '../core/index.js';
 
 export const ENVELOPE = { format: 'rxjs-metrics', version: 1 } as const;
 

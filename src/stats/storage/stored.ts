@@ -1,6 +1,6 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
 import { describe, formatError, isObject } from '../../checks/index.js';
-import { shapeText } from '../../tensor/index.js';
+import { HIGHEST_RANK, shapeText } from '../../tensor/index.js';
 import { createLayout, type Run, type SnapshotBase, type StoredFields } from '../core/index.js';
 import { findKind, formOf, kindNames, kindOf, type Snapshot } from '../kinds.js';
 
@@ -42,7 +42,6 @@ function stampIn({ origin, run, position }: SnapshotBase | StoredHeader): Partia
   };
 }
 
-const HIGHEST_RANK = 32;
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
 const isListOf = (list: unknown, isItem: (item: unknown) => boolean): boolean =>
   Array.isArray(list) && list.every(isItem);
