@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { dts } from 'rollup-plugin-dts';
+import { shortenNames } from './scripts/shorten-names.mjs';
 
 // The input is tsc's output: scripts/build.mjs compiles once, and both module formats come from that.
 const compiled = 'build/tsc';
@@ -45,10 +46,20 @@ const dropBareImports = {
   renderChunk: (text) => text.replace(/^import '\.[^']*';\n/gm, ''),
 };
 
+// A chunk for each folder of the core, and one for the operators that most apps use, which then bring along no
+// imports of RxJS that only the others need.
+const MAIN_OPERATORS =
+  /tsc\/operators\/(accumulate|is-live|map-inputs|merge-stats|scale-by|scan-moments|standardize|windowed-mean)\.js/;
+const CORE_FOLDER = /tsc\/src\/(checks|tensor|kernels|stats|scaling)\//;
+const byFolder = {
+  manualChunks: (id) => (MAIN_OPERATORS.test(id) ? 'main-operators' : CORE_FOLDER.exec(id)?.[1]),
+  onlyExplicitManualChunks: true,
+};
+
 const library = {
   input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.js`])),
-  output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')],
-  plugins: [nodeResolve(), dropBareImports],
+  output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')].map((output) => ({ ...output, ...byFolder })),
+  plugins: [nodeResolve(), dropBareImports, !process.env.KEEP_NAMES && shortenNames(compiled, 'dist/types')],
   treeshake: { moduleSideEffects: false },
   external,
   onwarn,
@@ -76,4 +87,4 @@ const types = (name) => ({
   onwarn,
 });
 
-export default [library, command, ...entryNames.map(types)];
+export default [...entryNames.map(types), library, command];

@@ -6,9 +6,7 @@ const run = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore'
 
 try {
   for (const generator of readdirSync('scripts/generate')) run(`scripts/generate/${generator}`);
-  rmSync('build/tsc', { recursive: true, force: true });
-  // Without that option tsc inlines const enums, which the kernels' loops need.
-  run('node_modules/typescript/bin/tsc', '--verbatimModuleSyntax', 'false');
+  run('scripts/compile.mjs');
   rmSync('dist', { recursive: true, force: true });
   run('node_modules/rollup/dist/bin/rollup', '--config', '--silent');
   writeFileSync('build/finished', '');

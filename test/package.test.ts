@@ -23,10 +23,9 @@ function bundle(contents: string) {
   return { gzipped: gzipSync(outputFiles[0].contents).length, inputs: Object.keys(metafile.inputs) };
 }
 
-// The second figure only stops growth: the goal is 25 kB, which docs/performance.md says is not met.
 for (const [names, limit] of [
   ['windowedMean', 12_000],
-  ['windowedMean, scanMoments, mergeStats, standardize', 27_200],
+  ['windowedMean, scanMoments, mergeStats, standardize', 25_000],
 ] as const) {
   test(`${names}: at most ${limit} bytes, bundled and gzipped without RxJS`, () => {
     const { gzipped } = bundle(`export { ${names} } from 'rxjs-metrics';`);
