@@ -1,6 +1,6 @@
 // A Rollup plugin that gives the core's internal properties short names, which takes 3 % off an app's bundle.
 import { readdirSync, readFileSync } from 'node:fs';
-import { transformSync } from 'esbuild';
+import { transform } from 'esbuild';
 import ts from 'typescript';
 import { isOurs } from './internal-names.mjs';
 
@@ -33,6 +33,6 @@ export function shortenNames(compiled, typesFolder) {
       const mangleCache = Object.fromEntries(names.map((name, rank) => [name, free[rank]]));
       options = { mangleProps: new RegExp(`^(${names.join('|')})$`), mangleCache };
     },
-    transform: (code, id) => (isOurs(id) ? transformSync(code, options).code : undefined),
+    transform: async (code, id) => (isOurs(id) ? (await transform(code, options)).code : undefined),
   };
 }
