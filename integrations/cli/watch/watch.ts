@@ -40,7 +40,10 @@ async function watch(paths: string[], { port, host, title, ...options }: WatchFl
     isNatsAddress(path) ? natsSources(path, isAlone) : logSources(path, options, isAlone);
   const sources$ = merge(...distinct.map(sourcesOf));
   const added = new Subject<Record<string, Observable<object>>>();
-  const dashboard = await serveDashboard(added, { port, host, title });
+  const dashboard = await serveDashboard(added, { port, host, title }).catch((cause: Error) => {
+    // The user has called no function.
+    throw new Error(cause.message.replace(/^serveDashboard: /, ''), { cause });
+  });
   process.stdout.write(`${dashboard.url}\n`);
 
   const names = new Set<string>();

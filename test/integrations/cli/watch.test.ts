@@ -76,7 +76,7 @@ test('a port that is none, or is busy, is refused', async () => {
   const cwd = folderWith();
   await assertRefusal(['watch', '.', '--port', 'http'], { cwd }, '--port');
   const { port } = new URL((await watch(cwd, '.')).output.stdout);
-  await assertRefusal(['watch', '.', '--port', port], { cwd }, port);
+  await assertRefusal(['watch', '.', '--port', port], { cwd }, `rxjs-metrics: port ${port}`);
 });
 
 test.run();
