@@ -1,6 +1,6 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { Scalable, Scaled, ScaledDtype, ScaledKeys, StandardizeOptions } from '../src/scaling/index.js';
-import type { Stats } from '../src/stats/index.js';
+import type { StatsLike } from '../src/stats/index.js';
 import type { Absent, Value } from '../src/tensor/index.js';
 import { scaleBy, type StatsSource } from './scale-by.js';
 
@@ -17,7 +17,7 @@ import { scaleBy, type StatsSource } from './scale-by.js';
  * ```
  */
 export function destandardize<
-  S extends Stats,
+  S extends StatsLike<S>,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
 >(
@@ -29,7 +29,7 @@ export function destandardize<
 /** The same, with results of 0 where the input's mask is 0. */
 export function destandardize<
   T extends Value | object | Absent,
-  S extends Stats,
+  S extends StatsLike<S>,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
 >(

@@ -1,6 +1,6 @@
 import { merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
 import { aName, checkOptions, describe, isObject, typeError, within } from '../src/checks/index.js';
-import { isSnapshotLike, Ledger, randomOrigin, startRun, type Stats } from '../src/stats/index.js';
+import { isSnapshotLike, Ledger, randomOrigin, startRun, type Stats, type StatsLike } from '../src/stats/index.js';
 import { isLive } from './is-live.js';
 import { mapInputs } from './map-inputs.js';
 
@@ -43,9 +43,9 @@ function readOrigin(options: MergeStatsOptions | undefined): string | undefined 
  */
 export function mergeStats(
   options?: MergeStatsOptions & { readonly kind?: undefined },
-): <S extends Stats>(source: Observable<S>) => Observable<S>;
+): <S extends StatsLike<S>>(source: Observable<S>) => Observable<S>;
 /** Emits the total over the source and the other streams or snapshots. */
-export function mergeStats<S extends Stats>(
+export function mergeStats<S extends StatsLike<S>>(
   ...others:
     (ObservableInput<NoInfer<S>> | NoInfer<S>)[] | [...(ObservableInput<NoInfer<S>> | NoInfer<S>)[], MergeStatsOptions]
 ): MonoTypeOperatorFunction<S>;

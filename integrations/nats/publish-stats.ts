@@ -3,7 +3,7 @@ import type { MonoTypeOperatorFunction } from 'rxjs';
 import { aDelay } from '../../operators/event-loop.js';
 import { mapInputs } from '../../operators/map-inputs.js';
 import { checkOptions, within, type Rules } from '../../src/checks/index.js';
-import type { Stats } from '../../src/stats/index.js';
+import type { StatsLike } from '../../src/stats/index.js';
 import { Bucket, checkConnection, type NatsConnection } from './connection.js';
 import { aBucket, aKey } from './names.js';
 import { Publisher } from './publisher.js';
@@ -48,7 +48,7 @@ const RULES: Rules<PublishStatsOptions> = {
  * await connection.close();
  * ```
  */
-export function publishStats<S extends Stats>(
+export function publishStats<S extends StatsLike<S>>(
   connection: NatsConnection,
   options: PublishStatsOptions,
 ): MonoTypeOperatorFunction<S> {

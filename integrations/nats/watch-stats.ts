@@ -13,7 +13,7 @@ import {
 } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import { aFunction, checkOptions, keyPlace, within, type Rules } from '../../src/checks/index.js';
-import type { Stats } from '../../src/stats/index.js';
+import type { Stats, StatsLike } from '../../src/stats/index.js';
 import { Bucket, checkConnection, onlineChanges, RETRY_MS, type NatsConnection } from './connection.js';
 import { EntryReader, isFormatError } from './entry-reader.js';
 import { aBucket } from './names.js';
@@ -52,7 +52,7 @@ const CHECK_MS = 2000;
  *   .subscribe(({ count, mean }) => console.log(count, mean));
  * ```
  */
-export function watchStats<S extends Stats = Stats>(
+export function watchStats<S extends StatsLike<S> = Stats>(
   connection: NatsConnection,
   options: WatchStatsOptions,
 ): Observable<S> {

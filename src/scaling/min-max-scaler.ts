@@ -1,5 +1,13 @@
 import { checkOptions, rangeError, within, type Rule } from '../checks/index.js';
-import { expectKind, flatFigure, shapeOfMoments, type Moments, type SnapshotBase, type Stats } from '../stats/index.js';
+import {
+  expectKind,
+  flatFigure,
+  shapeOfMoments,
+  type Moments,
+  type SnapshotBase,
+  type Stats,
+  type StatsLike,
+} from '../stats/index.js';
 import { createScaler } from './create-scaler.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
 import type { Fit } from './plan.js';
@@ -58,7 +66,7 @@ function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit 
  * ```
  */
 export function minMaxScaler<
-  S extends Stats,
+  S extends StatsLike<S>,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
 >(stats: S, options?: MinMaxScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;

@@ -105,6 +105,7 @@ export class OnlineScaling implements Accumulator<unknown> {
         withinKey(key, () => this.prescale(requireField(input, key))),
       );
     }
+    // Refuses text and nested records, even where nothing is updated.
     this.scan.meter.forEachField(picked, () => {});
     return picked;
   }

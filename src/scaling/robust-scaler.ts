@@ -7,6 +7,7 @@ import {
   type Quantiles,
   type SnapshotBase,
   type Stats,
+  type StatsLike,
 } from '../stats/index.js';
 import { createScaler } from './create-scaler.js';
 import { aRange } from './min-max-scaler.js';
@@ -62,7 +63,7 @@ function fitRobust(snapshot: SnapshotBase, { quantiles = [0.25, 0.75], center = 
  * ```
  */
 export function robustScaler<
-  S extends Stats,
+  S extends StatsLike<S>,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
 >(sketch: S, options?: RobustScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;

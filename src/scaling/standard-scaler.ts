@@ -1,5 +1,13 @@
 import { checkOptions, rangeError, within } from '../checks/index.js';
-import { expectKind, flatFigure, shapeOfMoments, type Moments, type SnapshotBase, type Stats } from '../stats/index.js';
+import {
+  expectKind,
+  flatFigure,
+  shapeOfMoments,
+  type Moments,
+  type SnapshotBase,
+  type Stats,
+  type StatsLike,
+} from '../stats/index.js';
 import { createScaler } from './create-scaler.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import type { Fit } from './plan.js';
@@ -49,7 +57,7 @@ export function fitStandard(snapshot: SnapshotBase, { center = true, minStd, eps
  * ```
  */
 export function standardScaler<
-  S extends Stats,
+  S extends StatsLike<S>,
   const Keys extends string = never,
   Dtype extends ScaledDtype | undefined = undefined,
 >(stats: S, options?: StandardScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;

@@ -21,6 +21,10 @@ export type Snapshot = Moments | Quantiles | Histogram | Covariance;
 /** A snapshot or a record of snapshots: what a `scan…` operator emits. */
 export type Stats = OneOrByKey<Snapshot | AnyKind<number | NdArray>>;
 
+/** Use as `S extends StatsLike<S>`: it is `Stats`, and also takes a record that is declared as an interface. */
+export type StatsLike<S> =
+  Stats | (object & { readonly length?: never } & { readonly [Key in keyof S]: AnyKind<number | NdArray> | undefined });
+
 const kinds = [momentsKind, quantilesKind, histogramKind, covarianceKind] as readonly SnapshotKind<SnapshotBase>[];
 
 // Apart from `kinds`, so that an app that merges but does not store bundles none of this.

@@ -1,9 +1,14 @@
 import type { NdArray } from 'ndarray';
 import { of } from 'rxjs';
 import {
+  combineStats,
   fromLoop,
+  mergeStats,
   moments,
+  parseStats,
   scanMoments,
+  serializeStats,
+  standardize,
   standardScaler,
   type Moments,
   type RankedNdArray,
@@ -47,3 +52,23 @@ encodeTensor({ name: 'a' }, 'npz');
 checkpoint({ mean: 'mean.bin', std: 'std.bin' });
 // @ts-expect-error Only snapshots can be stored.
 of(1).pipe(checkpoint('stats.json'));
+
+// A record of statistics may be declared as an interface.
+interface SplitStats {
+  xs: Moments;
+  ys?: Moments<number>;
+}
+const loaded = await loadStats<SplitStats>('stats.json');
+await saveStats('stats.json', parseStats<SplitStats>(serializeStats(loaded)));
+encodeStats(combineStats(loaded, decodeStats<SplitStats>(bytes)), 'npz');
+typeOf(of(loaded).pipe(mergeStats(), checkpoint('stats.json'))).emits<SplitStats>();
+typeOf(of(loaded).pipe(mergeStats(loaded))).emits<SplitStats>();
+of(split).pipe(scanMoments({ resumeFrom: loaded }));
+of(split).pipe(standardize(of(loaded)));
+standardScaler(loaded).transform(split);
+// @ts-expect-error The promise was not awaited.
+scanMoments({ resumeFrom: loadStats('stats.json') });
+// @ts-expect-error A list is not a record.
+standardScaler([loaded.xs]);
+// @ts-expect-error These are not snapshots.
+serializeStats(split);

@@ -12,7 +12,7 @@ import {
   type MeanAndStd,
   type PairPart,
 } from '../../../src/formats/index.js';
-import type { Moments, Stats } from '../../../src/stats/index.js';
+import type { Moments, Stats, StatsLike } from '../../../src/stats/index.js';
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
@@ -34,7 +34,7 @@ import { zipOnDisk } from '../files/zip-on-disk.js';
  * console.log(stats.count, stats.mean); // → 3 3
  * ```
  */
-export function loadStats<S extends Stats = Stats>(path: string | URL): Promise<S>;
+export function loadStats<S extends StatsLike<S> = Stats>(path: string | URL): Promise<S>;
 export function loadStats<S extends Moments = Moments>(paths: MeanAndStd<string | URL>): Promise<S>;
 export function loadStats(path: string | URL | MeanAndStd<string | URL>): Promise<Stats> {
   return withinFile('loadStats', async () => {

@@ -9,7 +9,7 @@ import {
   type MeanAndStd,
   type StatsFormat,
 } from '../../../src/formats/index.js';
-import type { Moments, Stats } from '../../../src/stats/index.js';
+import type { Moments, Stats, StatsLike } from '../../../src/stats/index.js';
 import { withinFile } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
 import { writeAtomically } from '../files/write-atomically.js';
@@ -39,7 +39,11 @@ export const saveStatsRules: Rules<SaveStatsOptions> = { format: aStatsFormat, .
  * await saveStats('normalizer.bin', stats); // For DL4J.
  * ```
  */
-export function saveStats(path: string | URL, stats: Stats, options?: SaveStatsOptions): Promise<void>;
+export function saveStats<S extends StatsLike<S>>(
+  path: string | URL,
+  stats: S,
+  options?: SaveStatsOptions,
+): Promise<void>;
 export function saveStats(paths: MeanAndStd<string | URL>, stats: Moments): Promise<void>;
 export function saveStats(path: unknown, stats: Stats, options?: SaveStatsOptions): Promise<void> {
   return withinFile('saveStats', async () => {

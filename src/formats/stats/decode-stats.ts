@@ -1,5 +1,5 @@
 import { formatError, isObject, within } from '../../checks/index.js';
-import { parseStatsText, type Moments, type Stats } from '../../stats/index.js';
+import { parseStatsText, type Moments, type Stats, type StatsLike } from '../../stats/index.js';
 import { toBytes, type Bytes } from '../binary/bytes.js';
 import { describeContent } from '../binary/describe-content.js';
 import { isZip } from '../binary/zip-directory.js';
@@ -40,7 +40,7 @@ const NORMALIZER_ENTRY = 'normalizer.bin';
  * console.log(decodeStats<Moments<number>>(bytes).variance); // → 4
  * ```
  */
-export function decodeStats<S extends Stats = Stats>(bytes: Bytes): S;
+export function decodeStats<S extends StatsLike<S> = Stats>(bytes: Bytes): S;
 export function decodeStats<S extends Moments = Moments>(pair: MeanAndStd<Bytes>): S;
 export function decodeStats(source: Bytes | MeanAndStd<Bytes>): Stats {
   return within('decodeStats', () => {

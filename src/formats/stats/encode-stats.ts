@@ -10,7 +10,7 @@ import {
   type Rules,
 } from '../../checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { serializeStats, snapshotsIn, toStored, type Stats } from '../../stats/index.js';
+import { serializeStats, snapshotsIn, toStored, type Stats, type StatsLike } from '../../stats/index.js';
 import { writeNormalizer } from './dl4j.js';
 import { writeOwnNpz } from './own-npz.js';
 
@@ -53,7 +53,11 @@ const MOST_JSON_VALUES = 10_000_000;
  * console.log(...decodeTensor(bytes, { key: 'std' }).data); // → 1 10
  * ```
  */
-export function encodeStats(stats: Stats, format: StatsFormat, options?: EncodeStatsOptions): Uint8Array<ArrayBuffer> {
+export function encodeStats<S extends StatsLike<S>>(
+  stats: S,
+  format: StatsFormat,
+  options?: EncodeStatsOptions,
+): Uint8Array<ArrayBuffer> {
   return within('encodeStats', () => {
     checkValue('format', format, aStatsFormat);
     checkOptions(options, encodeStatsRules);

@@ -14,7 +14,7 @@ import {
   type Rules,
 } from '../../checks/index.js';
 import { aFeatureAxis, type Absent, type FeatureAxisOption, type Value } from '../../tensor/index.js';
-import type { OneOrByKey, SnapshotBase } from './snapshot.js';
+import type { GivenStats } from './snapshot.js';
 
 /** What to do with NaN and ±Infinity: let them show in the results, leave them out and count them, or fail. */
 export type NonFinite = 'propagate' | 'skip' | 'error';
@@ -68,7 +68,7 @@ export interface ForgettingOptions {
 /** The options of every statistic that emits snapshots. */
 export interface ScanOptions<T, Axis = FeatureAxisOption> extends MeanOptions<T, Axis>, ForgettingOptions {
   /** A snapshot to go on from, whose `featureAxis` becomes the default. Not with `window`. */
-  readonly resumeFrom?: OneOrByKey<SnapshotBase>;
+  readonly resumeFrom?: GivenStats;
   /** Names the data in a merge; by default random. Name it where a run may start again. */
   readonly origin?: string;
 }

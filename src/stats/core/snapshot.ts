@@ -38,6 +38,10 @@ export interface SnapshotBase {
 /** One snapshot, or a record of them. */
 export type OneOrByKey<Snapshot> = Snapshot | { readonly [key: string]: Snapshot | undefined };
 
+/** The same, where a record may be an interface. Only a promise, a stream and a list are sure to be mistakes. */
+export type GivenStats =
+  OneOrByKey<SnapshotBase> | (object & { readonly then?: never; readonly subscribe?: never; readonly length?: never });
+
 /** Puts a stamp on a snapshot that is still being made. */
 export function stamped<Snapshot extends SnapshotBase>(snapshot: Snapshot, stamp: Stamp | undefined): Snapshot {
   if (stamp === undefined) return snapshot;

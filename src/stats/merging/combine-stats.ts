@@ -1,6 +1,6 @@
 import { typeError, within } from '../../checks/index.js';
 import { snapshotsIn } from '../core/index.js';
-import type { Stats } from '../kinds.js';
+import type { StatsLike } from '../kinds.js';
 import { Ledger } from './ledger.js';
 
 /**
@@ -18,7 +18,7 @@ import { Ledger } from './ledger.js';
  * console.log(count, mean); // → 4 4
  * ```
  */
-export function combineStats<S extends Stats>(...parts: readonly S[]): S {
+export function combineStats<S extends StatsLike<S>>(...parts: readonly S[]): S {
   if (parts.length === 0) throw typeError('combineStats: expected at least one snapshot, got none');
   const ledger = new Ledger();
   parts.forEach((part, index) =>

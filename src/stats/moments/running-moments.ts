@@ -8,10 +8,9 @@ import {
   snapshotsIn,
   Tally,
   type ForgettingOptions,
-  type OneOrByKey,
+  type GivenStats,
   type ReadingOptions,
   type Settings,
-  type SnapshotBase,
 } from '../core/index.js';
 import type { SampleWeights } from './moments.js';
 import { anOrder, momentStatistic } from './statistic.js';
@@ -62,7 +61,7 @@ export class RunningMoments<
   }
 
   /** Adds the moments of other data. For a window or a decay they count as one input. */
-  merge(stats: OneOrByKey<SnapshotBase>): this {
+  merge(stats: GivenStats): this {
     within('RunningMoments.merge', () => this.tally.absorb(stats));
     return this;
   }

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { Figure, FiguresOf, Gap } from '../../tensor/index.js';
-import type { SnapshotBase } from '../core/index.js';
+import type { Figure, Float64NdArray } from '../../tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../core/index.js';
 
 /** The moments of each feature: numbers for numbers, otherwise ndarrays. A feature with no samples has NaN figures. */
 export interface Moments<V extends number | NdArray = Figure> extends SnapshotBase {
@@ -39,11 +39,11 @@ export interface OrderOption<Order = MomentOrder> {
   readonly order?: Order;
 }
 
-type OfOrder<V, Order> = [V] extends [Figure] ? ([Order] extends [4] ? HigherMoments<V> : Moments<V>) : never;
-
-type OfFigures<Figures, Order> = [Figures] extends [Figure]
-  ? OfOrder<Figures, Order>
-  : { readonly [Key in keyof Figures]: OfOrder<NonNullable<Figures[Key]>, Order> | Gap<Figures[Key]> };
+type OfOrder<V extends Figure, Order> = [Order] extends [4] ? HigherMoments<V> : Moments<V>;
 
 /** The `Moments`, or record of them, that inputs of type `T` give. */
-export type MomentsOf<T, Axis = undefined, Order = 2> = OfFigures<FiguresOf<T, Axis>, Order>;
+export type MomentsOf<T, Axis = undefined, Order = 2> = SnapshotsOf<
+  T,
+  Axis,
+  { number: OfOrder<number, Order>; tensor: OfOrder<Float64NdArray, Order>; either: OfOrder<Figure, Order> }
+>;

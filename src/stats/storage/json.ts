@@ -1,6 +1,6 @@
 import { describe, formatError, isObject, mapFields, typeError, within } from '../../checks/index.js';
 import type { SnapshotBase } from '../core/index.js';
-import type { Snapshot, Stats } from '../kinds.js';
+import type { Snapshot, Stats, StatsLike } from '../kinds.js';
 import { checksumOf } from './checksum.js';
 import { checkEnvelope, ENVELOPE, envelopeContent } from './envelope.js';
 import { fromStored, toStored } from './stored.js';
@@ -44,7 +44,7 @@ function fromJson(json: unknown): Snapshot {
  * console.log(parseStats<Moments<number>>(text).mean); // → 3
  * ```
  */
-export function serializeStats(stats: Stats): string {
+export function serializeStats<S extends StatsLike<S>>(stats: S): string {
   return within('serializeStats', () => {
     const content = envelopeContent(stats, toJson);
     return JSON.stringify({ ...ENVELOPE, checksum: checksumOf(content), ...content });
@@ -57,7 +57,7 @@ export function serializeStats(stats: Stats): string {
  *
  * @throws `FormatError` for text that is cut off, has been edited, or comes from a newer release.
  */
-export function parseStats<S extends Stats = Stats>(text: string): S {
+export function parseStats<S extends StatsLike<S> = Stats>(text: string): S {
   return within('parseStats', () => parseStatsText(text) as S);
 }
 
