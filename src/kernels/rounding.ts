@@ -7,7 +7,7 @@ export function sumError(a: number, b: number, sum: number): number {
 }
 
 /** The leading 26 bits of `value` (Veltkamp's split): products of such halves are exact. */
-export function highHalf(value: number): number {
+function highHalf(value: number): number {
   const shifted = value * 134217729; // 2²⁷ + 1
   return shifted - (shifted - value);
 }

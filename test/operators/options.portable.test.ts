@@ -192,4 +192,24 @@ test('the window of numbers agrees with the general one, through NaN, Infinity a
   });
 });
 
+test('smoothedMean of plain numbers has the bits of the general path, among gaps, tensors and resets', () => {
+  const value = fc.oneof(
+    { weight: 12, arbitrary: fc.double({ min: -1e6, max: 1e6, noNaN: true }) },
+    fc.constantFrom<any>(NaN, Infinity, 1e308, -1e308, null, [], [1, 2]),
+  );
+  const stream = fc.tuple(
+    fc.array(fc.record({ value, epoch: fc.constantFrom(0, 0, 0, 0, 0, 0, 0, 0, 0, 1) }), {
+      maxLength: 60,
+      size: 'max',
+    }),
+    fc.constantFrom(0, 0.3, 0.99),
+    fc.constantFrom<any>('propagate', 'skip'),
+  );
+  return check(stream, 100, async ([inputs, decay, nonFinite]) => {
+    const options = { select: ({ value }) => value, resetOn: ({ epoch }) => epoch, featureAxis: null, nonFinite };
+    const hot = await collect(from(inputs).pipe(smoothedMean(decay, options)));
+    assertClose(hot, await collect(from(inputs).pipe(smoothedMean(decay, { ...options, weight: () => 1 }))), 0);
+  });
+});
+
 test.run();

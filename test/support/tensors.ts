@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 
-export const SEED = 20_261_225;
+const SEED = 20_261_225;
 
 /** Checks a property, which may be async, on seeded inputs. */
 export function check<T>(arbitrary: fc.Arbitrary<T>, numRuns: number, property: (value: T) => unknown) {

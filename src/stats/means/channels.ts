@@ -1,7 +1,7 @@
 // The two means, each for one stream of numbers or tensors.
 import { listAxes, matchFeatures, readValue, toOutput, type FeatureAxis, type Figure } from '../../tensor/index.js';
 import { nonFiniteError, Track, type Channel, type Settings } from '../core/index.js';
-import { meansOf, meanSummarizer, type MeanSummary } from './mean-summarizer.js';
+import { meansOf, meanSummarizer, smoothNumber, type MeanSummary } from './mean-summarizer.js';
 import { NumberWindow } from './number-window.js';
 
 export class WindowedChannel implements Channel<Figure> {
@@ -48,10 +48,14 @@ export class WindowedChannel implements Channel<Figure> {
 export class SmoothedChannel implements Channel<Figure> {
   private readonly track: Track<MeanSummary>;
   private readonly showsNonFinite: boolean;
+  private readonly decay: number;
   private skipped = 0;
+  /** The track's total, while that is a mean of numbers. */
+  private numbers: MeanSummary | undefined = undefined;
 
   constructor(settings: Settings, featureAxis: FeatureAxis | undefined) {
     const { nonFinite = 'propagate' } = settings;
+    this.decay = settings.decay!;
     this.showsNonFinite = nonFinite === 'propagate';
     this.track = new Track(
       meanSummarizer,
@@ -62,7 +66,15 @@ export class SmoothedChannel implements Channel<Figure> {
   }
 
   add(value: unknown, weight: unknown, mask: unknown): Figure {
-    const { total, layout } = this.track.add(value, weight, mask);
+    if (this.numbers !== undefined && Number.isFinite(value) && weight === undefined && mask === undefined) {
+      return smoothNumber(this.numbers, this.decay, value as number);
+    }
+    return this.addAny(value, weight, mask);
+  }
+
+  private addAny(value: unknown, weight: unknown, mask: unknown): Figure {
+    const { total, layout, isEmpty } = this.track.add(value, weight, mask);
+    this.numbers = layout.shape.length === 0 && !isEmpty ? total : undefined;
     const means = meansOf(total);
     if (this.showsNonFinite && total.skipped > this.skipped) {
       const batch = this.track.check(value, weight, mask).batch!;
@@ -77,6 +89,7 @@ export class SmoothedChannel implements Channel<Figure> {
 
   reset(): void {
     this.skipped = 0;
+    this.numbers = undefined;
     this.track.reset();
   }
 }

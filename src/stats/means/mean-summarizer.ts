@@ -77,6 +77,13 @@ export const meanSummarizer: Summarizer<MeanSummary> = {
   },
 };
 
+/** A hot path for a mean of numbers: decays it and adds a finite value of weight 1, in place. Gives the mean. */
+export function smoothNumber({ table }: MeanSummary, decay: number, value: number): number {
+  table[0] *= decay;
+  addPart(table, 1, 0, 1, value, 0);
+  return table[1];
+}
+
 /** The mean of each feature, in a new array; NaN where there is no sample. */
 export function meansOf({ features, table }: MeanSummary): Float64Array {
   const means = new Float64Array(features);
