@@ -18,7 +18,7 @@ export function addMerge(program: Command): void {
 
 async function merge(files: string[], flags: OutputFlags): Promise<void> {
   checkOneStandardInput(files);
-  const write = prepareOutput(flags);
+  const write = await prepareOutput(flags);
   const ledger = new Ledger();
   const parts: Part[] = [];
   await forEachArgument(files, async (input, file) => {

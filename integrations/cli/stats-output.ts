@@ -2,7 +2,8 @@ import { Option, type Command } from 'commander';
 import { typeError, within } from '../../src/checks/index.js';
 import { STATS_FORMATS, statsWriter, type StatsFormat } from '../../src/formats/index.js';
 import { randomOrigin, startRun, type Stamp, type Stats } from '../../src/stats/index.js';
-import { formatOfName, writeAtomically } from '../node/index.js';
+import { formatOfName, readStats, withInput, writeAtomically } from '../node/index.js';
+import { totalBytes } from './input.js';
 import { note, printable } from './report.js';
 
 export interface OutputFlags {
@@ -23,18 +24,32 @@ export function addOutputFlags(command: Command): void {
 export const outputName = ({ output }: OutputFlags): string => (output === '-' ? 'standard output' : output);
 
 /** Checks the flags before any long work, and gives the function that writes its result. */
-export function prepareOutput(flags: OutputFlags): (stats: Stats) => Promise<void> {
+export async function prepareOutput(flags: OutputFlags): Promise<(stats: Stats) => Promise<void>> {
   const { output, format = formatOfName(output), origin } = flags;
   if (output === '' || origin === '')
     throw typeError(`expected a name after --${output ? 'origin' : 'output'}, got none`);
   if (output === '-' && format !== 'json' && process.stdout.isTTY) {
     throw typeError(`expected a file or a pipe for the format ${format}, got a terminal`);
   }
+  await refuseToReplaceData(output);
   return async (stats) => {
     const bytes = within(outputName(flags), () => statsWriter(format)(stats));
     if (output === '-') process.stdout.write(bytes);
     else await writeAtomically([[output, bytes]]);
   };
+}
+
+/** `fit -o *.csv`, with the output's name forgotten, would otherwise write over the first of the files. */
+async function refuseToReplaceData(output: string): Promise<void> {
+  // Standard output may be a file that is being appended to.
+  if (!totalBytes([output]) || output === '/dev/stdout') return;
+  await withInput(output, readStats).catch((cause: unknown) => {
+    throw typeError(
+      `${output}: expected a new file or one of statistics as the output, got one with other content, which it would ` +
+        'replace; choose another name, or delete it first',
+      { cause },
+    );
+  });
 }
 
 /** Says what was done: on standard output, unless the statistics themselves went there. */

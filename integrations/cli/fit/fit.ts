@@ -43,7 +43,7 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
       `${flags.output}: expected an output apart from the data, which it would replace; choose another name`,
     );
   }
-  const write = prepareOutput(flags);
+  const write = await prepareOutput(flags);
   const fitter = new Fitter(flags);
   await forEachArgument(files, (input, _, onProgress) => fitter.add(input, onProgress));
   const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';

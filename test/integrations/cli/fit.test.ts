@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { deflateRawSync, constants } from 'node:zlib';
 import { zipSync } from 'fflate';
-import type { Moments } from 'rxjs-metrics';
+import { moments, serializeStats, type Moments } from 'rxjs-metrics';
 import { decodeStats, decodeTensor } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -105,7 +105,8 @@ test('fit reads one array of an .npz file, from a pipe too', async () => {
 });
 
 test('an error is one line that names the file, the place and the cause, and leaves the output as it was', async () => {
-  writeFileSync(path('old.json'), 'old');
+  const old = serializeStats(moments(1));
+  writeFileSync(path('old.json'), old);
   const matrix = readFileSync(path('matrix.npy'));
   const cases: [string[], Uint8Array | undefined, ...string[]][] = [
     [['a.csv', 'bad.csv'], undefined, 'bad.csv: line 4', '"y"', '\\u001b[2Joops'],
@@ -121,7 +122,19 @@ test('an error is one line that names the file, the place and the cause, and lea
   ];
   for (const [args, input, ...facts] of cases)
     await assertRefusal(['fit', ...args, '-o', 'old.json'], { cwd, input }, ...facts);
-  assert.is(readFileSync(path('old.json'), 'utf8'), 'old');
+  assert.is(readFileSync(path('old.json'), 'utf8'), old);
+});
+
+test('an output that holds data is left alone, as when its name was forgotten before a glob', async () => {
+  writeFileSync(path('data.npz'), zipSync({ 'xs.npy': readFileSync(path('matrix.npy')) }));
+  for (const name of ['a.csv', 'data.npz']) {
+    const before = readFileSync(path(name));
+    await assertRefusal(['fit', '-o', name, 'wider.csv'], { cwd }, name, 'other content');
+    assert.equal(readFileSync(path(name)), before);
+  }
+  writeFileSync(path('again.json'), '');
+  for (const name of ['a.csv', 'wider.csv'])
+    assert.is((await runCommand(['fit', name, '-o', 'again.json'], { cwd })).status, 0);
 });
 
 /** A zip file whose one entry starts with `head`, goes on with 4 GiB of zeros, and claims to hold `size` bytes. */
