@@ -1,7 +1,6 @@
 import type { Observable } from 'rxjs';
 import { within } from '../../src/checks/index.js';
-import type { LogEntry } from '../../src/training/index.js';
-import { checkFit, watchFit } from './watch-fit.js';
+import { checkFit, watchFit, type FitEntry } from './watch-fit.js';
 
 /** What {@link fromFitDataset} needs of a TF.js `LayersModel`. */
 export interface FitDatasetModel {
@@ -29,7 +28,7 @@ export function fromFitDataset<Model extends FitDatasetModel>(
   model: Model,
   dataset: Parameters<Model['fitDataset']>[0],
   args: Parameters<Model['fitDataset']>[1],
-): Observable<LogEntry> {
+): Observable<FitEntry> {
   within('fromFitDataset', () => checkFit(model, 'fitDataset', args));
   return watchFit(model, args, (watched) => model.fitDataset(dataset, watched));
 }

@@ -1,12 +1,23 @@
 import type { Observable } from 'rxjs';
-import { within } from '../../src/checks/index.js';
-import type { LogEntry } from '../../src/training/index.js';
-import { checkFit, watchFit } from './watch-fit.js';
+import { describe, typeError, within } from '../../src/checks/index.js';
+import { isRecord, isTensor } from '../../src/tensor/index.js';
+import { checkFit, watchFit, type FitEntry } from './watch-fit.js';
 
 /** What {@link fromFit} needs of a TF.js `LayersModel`. */
 export interface FitModel {
   stopTraining: boolean;
   fit(x: never, y: never, args?: never): Promise<unknown>;
+}
+
+/** TF.js takes such a tensor, a scaler's result for one, for a record of inputs, and says that one of them is missing. */
+function refuseOtherTensors(name: string, data: unknown): void {
+  for (const item of isRecord(data) ? Object.values(data) : [data].flat()) {
+    if (!isTensor(item) || 'dataSync' in item) continue;
+    throw typeError(
+      `expected ${name} to be a tensor of TF.js, got ${describe(item)}; convert it with tf.tensor(${name}.data, ${name}.shape) ` +
+        'or, for an array, tf.tensor(array)',
+    );
+  }
 }
 
 /**
@@ -35,7 +46,11 @@ export function fromFit<Model extends FitModel>(
   x: Parameters<Model['fit']>[0],
   y: Parameters<Model['fit']>[1],
   args?: Parameters<Model['fit']>[2],
-): Observable<LogEntry> {
-  within('fromFit', () => checkFit(model, 'fit', args ?? {}));
+): Observable<FitEntry> {
+  within('fromFit', () => {
+    checkFit(model, 'fit', args ?? {});
+    refuseOtherTensors('x', x);
+    refuseOtherTensors('y', y);
+  });
   return watchFit(model, args ?? {}, (watched) => model.fit(x, y, watched));
 }

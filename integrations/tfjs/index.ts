@@ -1,2 +1,3 @@
 export * from './from-fit.js';
 export * from './from-fit-dataset.js';
+export type { FitEntry } from './watch-fit.js';

@@ -4,6 +4,11 @@ import { sharedRun, type RunOutput } from '../../operators/shared-run.js';
 import { checkValue, isObject, setField, type Rule } from '../../src/checks/index.js';
 import type { LogEntry } from '../../src/training/index.js';
 
+/** The `LogEntry` of a batch or an epoch of TF.js, which has every field. */
+export interface FitEntry extends Required<LogEntry> {
+  readonly phase: 'batch' | 'epoch';
+}
+
 /** TF.js gives numbers to a plain object of callbacks, and tensors that it still owns to a `tf.Callback`. */
 type Logs = Record<string, number | { data(): Promise<ArrayLike<number>> }>;
 
@@ -16,7 +21,7 @@ interface Stoppable {
   stopTraining: boolean;
 }
 
-const runsByModel = /* @__PURE__ */ new WeakMap<Stoppable, Map<RunOutput<LogEntry>, Promise<unknown>>>();
+const runsByModel = /* @__PURE__ */ new WeakMap<Stoppable, Map<RunOutput<FitEntry>, Promise<unknown>>>();
 
 /** Throws unless `model` has this method of a TF.js `LayersModel`, and `args` could be its options. */
 export function checkFit(model: unknown, method: 'fit' | 'fitDataset', args: unknown): void {
@@ -33,10 +38,10 @@ export function watchFit(
   model: Stoppable,
   args: FitArgs,
   fit: (args: never) => Promise<unknown>,
-): Observable<LogEntry> {
+): Observable<FitEntry> {
   return sharedRun(async (output) => {
     // A model refuses to train while a run that was told to stop is finishing its batch, as after a `switchMap`.
-    const runs = runsByModel.get(model) ?? new Map<RunOutput<LogEntry>, Promise<unknown>>();
+    const runs = runsByModel.get(model) ?? new Map<RunOutput<FitEntry>, Promise<unknown>>();
     runsByModel.set(model, runs);
     await Promise.allSettled([...runs].filter(([other]) => other.closed).map(([, end]) => end));
     if (output.closed) return;
@@ -50,7 +55,7 @@ export function watchFit(
 }
 
 /** Serves both as a plain object of callbacks, whose functions TF.js calls with no `this`, and as an instance. */
-function watcher(model: Stoppable, { yieldEvery = 'auto' }: FitArgs, output: RunOutput<LogEntry>): object {
+function watcher(model: Stoppable, { yieldEvery = 'auto' }: FitArgs, output: RunOutput<FitEntry>): object {
   const turns = new Turns();
   let step = -1;
   let epoch = 0;

@@ -11,6 +11,7 @@ import {
   fromLoop,
   moments,
   readTensors,
+  scanMoments,
   throttleLatest,
   windowedMean,
   type Drift,
@@ -19,7 +20,7 @@ import {
   type Spike,
   type StoppingState,
 } from 'rxjs-metrics';
-import { fromFit, fromFitDataset } from 'rxjs-metrics/tfjs';
+import { fromFit, fromFitDataset, type FitEntry } from 'rxjs-metrics/tfjs';
 import { typeOf } from './expect.js';
 
 interface Samples {
@@ -104,11 +105,13 @@ earlyStopping({ mode: 'max' });
 
 // TF.js's own types check the arguments.
 const [xs, ys] = [tf.zeros([1, 1]), tf.zeros([1, 1])];
-typeOf(fromFit(tf.sequential(), xs, [ys])).emits<LogEntry>();
+typeOf(fromFit(tf.sequential(), xs, [ys])).emits<FitEntry>();
+fromFit(model, xs, ys).pipe(scanMoments({ select: (entry) => entry.metrics.loss, weight: (entry) => entry.size }));
+fromFit(model, xs, ys).subscribe((entry: LogEntry) => entry);
 fromFit(model, xs, ys, { validationData: [xs, ys], callbacks: { onEpochEnd: (epoch) => typeOf(epoch).is<number>() } });
 fromFit(model, xs, ys, { callbacks: [tf.callbacks.earlyStopping()] });
 const dataset = tf.data.array([{ xs: [1], ys: [1] }]).batch(1);
-typeOf(fromFitDataset(model, dataset, { epochs: 1, validationData: dataset })).emits<LogEntry>();
+typeOf(fromFitDataset(model, dataset, { epochs: 1, validationData: dataset })).emits<FitEntry>();
 // @ts-expect-error TF.js has no such option.
 fromFit(model, xs, ys, { epoch: 1 });
 // @ts-expect-error It needs epochs.

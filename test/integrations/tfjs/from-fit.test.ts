@@ -158,4 +158,13 @@ test('bad arguments throw at the call', () => {
   assertThrows(() => fromFitDataset(newModel(), dataset, undefined as any), 'TypeError', 'fromFitDataset', 'args');
 });
 
+test('a tensor of another kind is refused at the call, with how to convert it', () => {
+  const [model, own] = [tf.sequential(), tf.tensor([[1]])];
+  const other: any = { data: Float32Array.of(1), shape: [1, 1] };
+  assertThrows(() => fromFit(model, other, own), 'TypeError', 'fromFit', 'tf.tensor(x.data, x.shape)');
+  assertThrows(() => fromFit(model, { input: own }, [own, other]), 'TypeError', 'expected y');
+  assertThrows(() => fromFit(model, [[1]] as any, own), 'TypeError', 'tf.tensor(array)');
+  own.dispose();
+});
+
 test.run();
