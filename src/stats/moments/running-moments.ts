@@ -1,18 +1,21 @@
-import { anything, checkOptions, rangeError, within } from '../../checks/index.js';
+import { anything, checkOptions, mapFields, rangeError, within } from '../../checks/index.js';
 import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../tensor/index.js';
 import {
   addWhole,
   forgettingRules,
+  isSnapshotLike,
   readingRules,
   readSettings,
   snapshotsIn,
   Tally,
   type ForgettingOptions,
   type GivenStats,
+  type Mirrored,
   type ReadingOptions,
   type Settings,
 } from '../core/index.js';
 import type { SampleWeights } from './moments.js';
+import { printAs } from './print-as.js';
 import { anOrder, momentStatistic } from './statistic.js';
 import type { MomentSummary } from './summarizer.js';
 import type { MomentOrder, Moments, MomentsOf, OrderOption } from './types.js';
@@ -21,6 +24,12 @@ import type { MomentOrder, Moments, MomentsOf, OrderOption } from './types.js';
 export type RunningMomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder> = ReadingOptions<Axis> &
   OrderOption<Order> &
   ForgettingOptions;
+
+function mainFigures(stats: Mirrored<Moments>): object {
+  if (!isSnapshotLike(stats)) return mapFields(stats, mainFigures);
+  const { count, mean, std, min, max } = stats;
+  return { count, mean, std, min, max };
+}
 
 /**
  * `scanMoments` without a stream. A call that throws changes nothing. For records, or to narrow the figures, name the
@@ -48,6 +57,7 @@ export class RunningMoments<
     const rules = { ...readingRules, order: anOrder, ...forgettingRules };
     this.settings = within('RunningMoments', () => readSettings<OrderOption>(options, rules));
     this.reset();
+    printAs(this, () => mainFigures(this.tally.snapshot()));
   }
 
   /** Adds one input. `null`, `undefined` and an empty or fully masked batch add nothing. */

@@ -1,6 +1,7 @@
 import { checkValue, mapFields, within } from '../../checks/index.js';
 import type { Absent, FiguresOf, Input } from '../../tensor/index.js';
 import { addWhole, aWindow, isSnapshotLike, Tally, type Window } from '../core/index.js';
+import { printAs } from './print-as.js';
 import { momentStatistic } from './statistic.js';
 import type { MomentSummary } from './summarizer.js';
 import type { Moments } from './types.js';
@@ -26,6 +27,7 @@ export class WindowedMean<T extends Input<T> = number> {
 
   constructor(private readonly size: Window) {
     within('WindowedMean', () => checkValue('size', size, aWindow));
+    printAs(this, () => ({ size, last: this.last(), mean: this.mean(), min: this.min(), max: this.max() }));
   }
 
   /** Copies a value into the window. `null` and `undefined` add nothing, and a call that throws changes nothing. */
