@@ -1,6 +1,14 @@
 import { merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
 import { aName, checkOptions, describe, isObject, typeError, within } from '../src/checks/index.js';
-import { isSnapshotLike, Ledger, randomOrigin, startRun, type Stats, type StatsLike } from '../src/stats/index.js';
+import {
+  isSnapshotLike,
+  Ledger,
+  randomOrigin,
+  startRun,
+  type Snapshot,
+  type Stats,
+  type StatsLike,
+} from '../src/stats/index.js';
 import { isLive } from './is-live.js';
 import { mapInputs } from './map-inputs.js';
 
@@ -9,6 +17,10 @@ export interface MergeStatsOptions {
   /** The origin of the totals, for merges that nest; by default random. */
   readonly origin?: string;
 }
+
+/** Loaded statistics are often typed more loosely than the source's. Whether they fit shows when they are merged. */
+type Joinable<S> = S | Stats | (S extends Snapshot ? never : { readonly [Key in keyof S]?: Snapshot });
+type Other<S> = Joinable<S> | ObservableInput<Joinable<S>>;
 
 const isStream = (value: unknown): value is ObservableInput<Stats> =>
   typeof value === 'object' &&
@@ -46,8 +58,7 @@ export function mergeStats(
 ): <S extends StatsLike<S>>(source: Observable<S>) => Observable<S>;
 /** Emits the total over the source and the other streams or snapshots. */
 export function mergeStats<S extends StatsLike<S>>(
-  ...others:
-    (ObservableInput<NoInfer<S>> | NoInfer<S>)[] | [...(ObservableInput<NoInfer<S>> | NoInfer<S>)[], MergeStatsOptions]
+  ...others: Other<NoInfer<S>>[] | [...Other<NoInfer<S>>[], MergeStatsOptions]
 ): MonoTypeOperatorFunction<S>;
 export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> {
   const snapshots: Stats[] = [];

@@ -40,7 +40,10 @@ export function linearAxis([lowest, highest]: Span, { margin = 0, whole = false 
     fromUnit: (unit) => between(from, to, unit),
     ticks(count) {
       const interval = Math.max(roundInterval(half / (Math.max(count, 3) / 2)), whole && half >= 0.5 ? 1 : 0);
-      return multiplesIn([from, to], interval).map((value) => ({ value, label: formatTick(value, interval, size) }));
+      return multiplesIn([from, to], interval).map((value) => ({
+        value,
+        label: formatTick(value, interval, size || to),
+      }));
     },
   };
 }

@@ -57,6 +57,7 @@ export function describe(value: unknown): string {
     return isShort ? `[${value.map(describe).join(', ')}]` : `an array of length ${value.length}`;
   }
   const className: unknown = Object.getPrototypeOf(value)?.constructor?.name;
+  if (className === 'Promise') return 'a promise that was not awaited';
   if (className && className !== 'Object') return `an instance of ${String(className)}`;
   const keys = Object.keys(value);
   return `an object {${keys.slice(0, LONGEST_LIST).join(', ')}${keys.length > LONGEST_LIST ? ', …' : ''}}`;

@@ -72,3 +72,12 @@ scanMoments({ resumeFrom: loadStats('stats.json') });
 standardScaler([loaded.xs]);
 // @ts-expect-error These are not snapshots.
 serializeStats(split);
+
+// A checkpoint joins a stream whose type is more exact than its own.
+const whole$ = of(split).pipe(scanMoments({ featureAxis: { ys: null } }), mergeStats(loaded, loadStats('stats.json')));
+whole$.subscribe(({ ys }) => typeOf(ys.mean).is<number>());
+typeOf(of(1).pipe(scanMoments(), mergeStats(await loadStats('stats.json'), { origin: 'all' }))).emits<
+  Moments<number>
+>();
+// @ts-expect-error There is no such option.
+of(split).pipe(scanMoments(), mergeStats(loaded, { orign: 'all' }));

@@ -23,7 +23,9 @@ export function weightsOf(weights: unknown, key: string): unknown {
 export function checkKeysMatch(name: string, byKey: unknown, record: Record<string, unknown>): void {
   if (!isRecord(byKey) || Object.keys(byKey).some((key) => key in record) || !Object.values(byKey).some(isTensor))
     return;
-  throw typeError(`expected the ${name} to have a key of ${describe(record)}, got ${describe(byKey)}`);
+  throw typeError(
+    `expected the ${name} to have one of the keys ${Object.keys(record).join(', ')}, got ${describe(byKey)}`,
+  );
 }
 
 /** Routes a stream's inputs to one channel, or to a channel for each key of a record. */

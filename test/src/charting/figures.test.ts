@@ -100,4 +100,8 @@ test('a profile of 150,000 features is small, and loses no extreme and no flag',
   assert.equal([flagged.constant.features, flagged['non-finite'].features], [[100_000], [149_999]]);
 });
 
+test('the axis of a single point at 0 has plain labels', () => {
+  assert.equal(labels(linearAxis([0, 0], { whole: true })), ['-1', '0', '1']);
+});
+
 test.run();

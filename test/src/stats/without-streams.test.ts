@@ -1,4 +1,5 @@
 import { combineStats, moments, momentsFrom, RunningMoments, sampleVariance, WindowedMean } from 'rxjs-metrics';
+import { inspect } from 'node:util';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertThrows, plain } from '../../support/assertions.js';
@@ -121,6 +122,26 @@ test('sampleVariance divides by n − 1 for each feature, and is NaN for one sam
   );
   assertClose(sampleVariance(moments([0.9296161, 0.31637555, 0.1839188], { featureAxis: null })), 0.1582788710020258);
   assertThrows(() => sampleVariance({ loss: moments(1) } as any), 'TypeError', 'sampleVariance:', "'moments'");
+});
+
+test('a promise in place of data or statistics is said not to have been awaited', () => {
+  const promise: any = Promise.resolve(1);
+  assertThrows(() => moments(promise), 'TypeError', 'not awaited');
+  assertThrows(() => new RunningMoments().merge(promise), 'TypeError', 'not awaited');
+});
+
+test('the two classes print their figures', () => {
+  const running = new RunningMoments();
+  assert.is(inspect(running), 'RunningMoments {}');
+  assert.match(
+    inspect(running.add(1).add(5), { breakLength: 999 }),
+    /^RunningMoments \{ count: 2, mean: 3, std: 2, min: 1, max: 5 \}$/,
+  );
+  assert.match(inspect(new RunningMoments<any>().add({ loss: 2 })), /loss: \{ count: 1, mean: 2/);
+  assert.is(
+    inspect(new WindowedMean(2).append(9).append(1).append(2)),
+    'WindowedMean { size: 2, last: 2, mean: 1.5, min: 1, max: 2 }',
+  );
 });
 
 test.run();
