@@ -1,11 +1,12 @@
 // Builds dist/: the generated sources, then tsc, then Rollup.
 import { execFileSync } from 'node:child_process';
-import { readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { rmSync, writeFileSync } from 'node:fs';
 
 const run = (...args) => execFileSync(process.execPath, args, { stdio: ['ignore', 'inherit', 'inherit'] });
 
 try {
-  for (const generator of readdirSync('scripts/generate')) run(`scripts/generate/${generator}`);
+  run('scripts/generate/kernels.mjs');
+  run('scripts/generate/page.mjs');
   run('scripts/compile.mjs');
   rmSync('dist', { recursive: true, force: true });
   run('node_modules/rollup/dist/bin/rollup', '--config', '--silent');

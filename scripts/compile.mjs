@@ -1,7 +1,7 @@
-// Compiles the source to build/tsc, and lists there the properties that only the core itself ever sees.
+// Compiles the source to build/tsc, and lists there which properties are its own, for shorten-names.mjs.
 import { rmSync, writeFileSync } from 'node:fs';
 import ts from 'typescript';
-import { internalNames } from './internal-names.mjs';
+import { propertyNames } from './property-names.mjs';
 
 const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
 const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
@@ -18,4 +18,4 @@ if (problems.length > 0) {
   console.error(ts.formatDiagnostics(problems, ts.createCompilerHost(options)));
   process.exit(1);
 }
-writeFileSync(`${options.outDir}/names.json`, JSON.stringify(internalNames(program)));
+writeFileSync(`${options.outDir}/names.json`, JSON.stringify(propertyNames(program)));
