@@ -43,7 +43,7 @@ class Summation {
     this.weights = weights && tiling.arrange(weights);
     this.mask = mask && tiling.arrange(mask);
     // JavaScript is faster on values that `set` has already converted.
-    const isNarrow = tiling.workspace.simdFor && fitsFloat32(values.data);
+    const isNarrow = fitsFloat32(values.data) && tiling.workspace.simdFor(Flag.Narrow);
     this.flags = (isNarrow ? Flag.Narrow : 0) | (weights ? Flag.Weighted : 0) | (mask ? Flag.Masked : 0);
   }
 
@@ -84,7 +84,7 @@ class Summation {
     if (weights) tiling.load(weights, tile, Part.Weights);
     if (mask) tiling.load(mask, tile, Part.Mask);
     const isPlain = (flags & ~Flag.Shifted) === 0;
-    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simdFor?.(flags).sum;
+    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simdFor(flags)?.sum;
     tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
   }
 

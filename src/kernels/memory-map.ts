@@ -49,6 +49,7 @@ export const enum Scale {
   Narrow = 24,
 }
 
+/** WebAssembly gets them as one signed byte, so those that it reads must stay below 64. */
 export const enum Flag {
   /** The values are float32, not float64. Weights and masks are always float64. */
   Narrow = 1,
@@ -60,6 +61,6 @@ export const enum Flag {
   Clipped = Weighted,
   /** `Scale.Narrow` is filled, and may be used in place of the other fields. */
   Split = 32,
-  /** The sums overflow, so that `Sums.Small` is needed. WebAssembly takes only the flags below this one. */
+  /** The sums overflow, so that `Sums.Small` is needed. Only JavaScript reads it. */
   Overflowing = 64,
 }

@@ -40,12 +40,12 @@ export function rescale(affine: Affine, job: RescaleJob): void {
 
   tiling.forEachBlock((block) => {
     fillSlots(tiling, block, affine, job.inverse);
-    const mayRound = simdFor && isNarrow && !mask && !job.inverse && affine.mayRound;
+    const mayRound = isNarrow && !mask && !job.inverse && affine.mayRound;
     const split = mayRound && splitForFloat32(tiling, block) ? Flag.Split : 0;
     tiling.forEachTile(block, (tile) => {
       tiling.load(values, tile, Part.Values, flags);
       if (mask) tiling.load(mask, tile, Part.Mask);
-      tiling.run(block, tile, simdFor?.(flags | split).scale, scaleColumn, flags);
+      tiling.run(block, tile, simdFor(flags | split)?.scale, scaleColumn, flags);
       tiling.store(out, tile, flags);
     });
   });

@@ -20,8 +20,12 @@ export interface Simd {
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
 }
 
-/** Throws where there is no WebAssembly, it has no SIMD, or a Content-Security-Policy forbids it. */
-export function compileSimd(flags: number, memory: WebAssembly.Memory): Simd {
-  const module = new WebAssembly.Module(binaryFor(flags));
-  return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd;
+/** `undefined` where WebAssembly has no SIMD, or a Content-Security-Policy forbids it. */
+export function compileSimd(flags: number, memory: WebAssembly.Memory): Simd | undefined {
+  try {
+    const module = new WebAssembly.Module(binaryFor(flags));
+    return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd;
+  } catch {
+    return undefined;
+  }
 }

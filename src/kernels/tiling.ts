@@ -101,7 +101,7 @@ export class Tiling {
   /** Copies a tile of an arranged tensor to a part of the workspace, which starts at float64 number `part`. */
   load(view: View, tile: Box, part: number, flags = 0): void {
     const { narrow, wide, simdFor } = this.workspace;
-    const simd = simdFor?.(Flag.Narrow);
+    const simd = simdFor(Flag.Narrow);
     const [target, to] = flags & Flag.Narrow ? [narrow, 2 * part] : [wide, part];
     this.forEachRange(tile, (start, count, done) => copyIn(view, start, count, target, to + done, simd));
   }

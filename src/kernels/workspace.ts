@@ -1,4 +1,4 @@
-import { Flag, Part, Size, Sums } from './memory-map.js';
+import { Part, Size, Sums } from './memory-map.js';
 import { compileSimd, type Simd } from './simd.js';
 
 /** A `Kernel` in JavaScript, for one column and its slot. */
@@ -15,7 +15,8 @@ export type ColumnKernel = (
 export interface Workspace {
   readonly narrow: Float32Array;
   readonly wide: Float64Array;
-  readonly simdFor: ((flags: number) => Simd) | undefined;
+  /** The kernels for these flags, unless JavaScript has to do. */
+  readonly simdFor: (flags: number) => Simd | undefined;
 }
 
 // Smaller inputs gain nothing from WebAssembly, so a program that has only those never compiles it.
@@ -27,11 +28,11 @@ let fastest: Workspace | undefined;
 
 /** The workspace for an input of this many values. */
 export function workspaceFor(size: number): Workspace {
-  if (size < FEWEST_FOR_SIMD) return (plain ??= workspaceOn(new ArrayBuffer(Part.End * 8)));
+  if (size < FEWEST_FOR_SIMD) return (plain ??= workspaceOn(new ArrayBuffer(Part.End * 8), () => undefined));
   return (fastest ??= startSimd() ?? workspaceFor(0));
 }
 
-function workspaceOn(buffer: ArrayBuffer, simdFor?: (flags: number) => Simd): Workspace {
+function workspaceOn(buffer: ArrayBuffer, simdFor: Workspace['simdFor']): Workspace {
   const wide = new Float64Array(buffer);
   for (let group = Part.Blank; group < Part.End; group += Size.Group) {
     wide.fill(Infinity, group + Sums.Min, group + Sums.Max).fill(-Infinity, group + Sums.Max, group + Sums.Skipped);
@@ -42,12 +43,12 @@ function workspaceOn(buffer: ArrayBuffer, simdFor?: (flags: number) => Simd): Wo
 function startSimd(): Workspace | undefined {
   try {
     const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
-    const compiled: Simd[] = [];
-    const simdFor = (flags: number): Simd => (compiled[flags] ??= compileSimd(flags, memory));
-    // The first copy shows whether WebAssembly can be used.
-    simdFor(Flag.Narrow);
-    return workspaceOn(memory.buffer, simdFor);
+    const compiled: (Simd | undefined)[] = [];
+    return workspaceOn(memory.buffer, (flags) =>
+      flags in compiled ? compiled[flags] : (compiled[flags] = compileSimd(flags, memory)),
+    );
   } catch {
+    // There is no WebAssembly, or no room for its memory.
     return undefined;
   }
 }

@@ -43,4 +43,12 @@ test('scratch memory does not grow with the batch', () => {
   assert.ok(memories[0].buffer.byteLength < 2_000_000);
 });
 
+test('JavaScript takes over for new options once WebAssembly is forbidden', () => {
+  WebAssembly.Module = function () {
+    throw new WebAssembly.CompileError('forbidden from now on');
+  } as any;
+  const stats: any = moments(counting(101, 8), { weight: 2 });
+  assert.equal([stats.count, stats.mean.get(7), stats.variance.get(7)], [202, 50, 850]);
+});
+
 test.run();
