@@ -1,4 +1,4 @@
-import { merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
+import { from, merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
 import { aName, checkOptions, describe, isObject, typeError, within } from '../src/checks/index.js';
 import {
   isSnapshotLike,
@@ -45,7 +45,7 @@ function readOrigin(options: MergeStatsOptions | undefined): string | undefined 
  *
  * @example
  * ```ts
- * import { merge, of } from 'rxjs';
+ * import { from, merge, of } from 'rxjs';
  * import { mergeStats, scanMoments } from 'rxjs-metrics';
  *
  * merge(of(1, 2, 3).pipe(scanMoments()), of(10).pipe(scanMoments()))
@@ -62,11 +62,11 @@ export function mergeStats<S extends StatsLike<S>>(
 ): MonoTypeOperatorFunction<S>;
 export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> {
   const snapshots: Stats[] = [];
-  const streams: ObservableInput<Stats>[] = [];
+  const streams: Observable<Stats>[] = [];
   let givenOrigin: string | undefined;
   within('mergeStats', () =>
     args.forEach((arg, place) => {
-      if (isStream(arg)) streams.push(arg);
+      if (isStream(arg)) streams.push(from(arg));
       else if (isStats(arg)) snapshots.push(arg);
       else if (place === args.length - 1 && (arg === undefined || isObject(arg))) givenOrigin = readOrigin(arg);
       else throw typeError(`expected streams of snapshots and then options, got ${describe(arg)}`);

@@ -15,12 +15,13 @@ export function scaleBy(
   options: unknown,
 ): OperatorFunction<unknown, unknown> {
   const settings = within(call, () => readStandardizeSettings(options));
-  const plans = isLive(stats) ? undefined : within(call, () => standardPlans(stats, settings));
+  const stats$ = isLive(stats) && from(stats);
+  const plans = stats$ ? undefined : within(call, () => standardPlans(stats, settings));
   return (source) =>
     defer(() => {
       const scaling = new LiveScaling(settings, call === 'destandardize', plans);
       const scaled$ = mapInputs(call, source, () => (input, index) => scaling.next(input, index));
-      return isLive(stats) ? followStats(call, scaled$, from(stats), scaling) : scaled$;
+      return stats$ ? followStats(call, scaled$, stats$, scaling) : scaled$;
     });
 }
 

@@ -21,8 +21,7 @@ function isUnchanged(value: unknown, copy: unknown): boolean {
   if (Array.isArray(value) || isTypedArray(value)) {
     const items = copy as ArrayLike<unknown>;
     return (
-      value.length === items.length &&
-      Array.prototype.every.call(value, (item, index) => isUnchanged(item, items[index]))
+      value.length === items.length && (value as unknown[]).every((item, index) => isUnchanged(item, items[index]))
     );
   }
   if (!isTensor(value)) return Object.is(value, copy);

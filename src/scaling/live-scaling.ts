@@ -36,7 +36,7 @@ export interface PendingInput {
   readonly scale: () => unknown;
 }
 
-/** Standardizes by the latest usable statistics, and holds the inputs that come before any. */
+/** One run of `standardize`: by the latest usable statistics, or final ones. It holds the inputs that come before any. */
 export class LiveScaling {
   /** Oldest first. */
   readonly pending: PendingInput[] = [];

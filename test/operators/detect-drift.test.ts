@@ -1,4 +1,4 @@
-import { from, map, range, take, tap } from 'rxjs';
+import { from, map, of, range, take, tap } from 'rxjs';
 import { detectDrift, moments, momentsFrom, parseStats, serializeStats } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -190,6 +190,11 @@ test('an input of another shape fails, and a bad reference or option throws at t
   assertThrows(call(reference, { featureAxis: [0, 1] }), 'ShapeError', 'featureAxis');
   assertThrows(call(reference, { window: 1.5 }), 'RangeError', 'window');
   assertThrows(call(reference, { limit: 1 }), 'TypeError', '"limit"');
+});
+
+test('a record is refused with the advice to select, also after single values', async () => {
+  const inputs$ = of<any[]>(1, { loss: undefined });
+  await assertFails(inputs$.pipe(detectDrift(momentsFrom({ mean: 0, std: 1 }))), 'TypeError', 'input 1', 'select');
 });
 
 test.run();

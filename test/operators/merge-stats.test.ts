@@ -1,6 +1,30 @@
 import fc from 'fast-check';
-import { combineLatest, concat, defer, from, lastValueFrom, merge, NEVER, of, retry, take, throwError } from 'rxjs';
-import { combineStats, mergeStats, moments, momentsFrom, parseStats, scanMoments, serializeStats } from 'rxjs-metrics';
+import {
+  BehaviorSubject,
+  combineLatest,
+  concat,
+  defer,
+  from,
+  lastValueFrom,
+  merge,
+  NEVER,
+  of,
+  retry,
+  take,
+  throwError,
+} from 'rxjs';
+import {
+  combineStats,
+  mergeStats,
+  moments,
+  momentsFrom,
+  parseStats,
+  scanCovariance,
+  scanHistogram,
+  scanMoments,
+  scanQuantiles,
+  serializeStats,
+} from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
@@ -223,6 +247,34 @@ test('axes that only happen to have the same length do not merge or resume', () 
     );
     assertThrows(() => scanMoments({ featureAxis: -1, resumeFrom: other }), 'ShapeError', 'resumeFrom', 'featureAxis');
   }
+});
+
+test('a snapshot that was edited, or went through JSON.stringify, is refused and never merged wrongly', async () => {
+  const last = (operator) => lastValueFrom<any>(of(1, 2).pipe(operator));
+  for (const whole of [await last(scanQuantiles()), await last(scanCovariance())]) {
+    assertThrows(() => combineStats(whole, JSON.parse(JSON.stringify(whole))), 'TypeError', 'serializeStats()');
+  }
+  const grid: any = moments({ data: Float64Array.of(1, 2, 3, 4, 5, 6), shape: [1, 2, 3] }, { featureAxis: [1, 2] });
+  const histogram = await lastValueFrom<any>(of([[0, 1]]).pipe(scanHistogram({ edges: [0, 1, 2] })));
+  const edits = [
+    [grid, { min: grid.min.transpose(1, 0) }],
+    [grid, { max: 9 }],
+    [grid, { exact: undefined }],
+    [histogram, { above: 0 }],
+    [histogram, { bins: [1, 1] }],
+  ];
+  for (const [whole, edit] of edits) {
+    assertThrows(() => combineStats(whole, { ...whole, ...edit }), 'TypeError', 'argument 1', 'edited');
+  }
+});
+
+test('the source comes before the other streams, and an object that only looks like one fails at the call', async () => {
+  const totals = await collect(of(moments(1)).pipe(mergeStats(new BehaviorSubject(moments(5))), take(2)));
+  assert.equal(
+    totals.map(({ mean }) => mean),
+    [1, 3],
+  );
+  assertThrows(() => mergeStats({ subscribe() {} } as any), 'TypeError');
 });
 
 test.run();

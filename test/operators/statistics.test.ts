@@ -347,4 +347,11 @@ test('an operator that is piped without being called says what it got', () => {
   assertThrows(() => of(1).pipe(scanMoments as any), 'TypeError', 'scanMoments:', 'options', 'instance of Observable');
 });
 
+test('a window of time goes on expiring after its clock has given NaN', async () => {
+  const times = [0, 1, NaN, 3, 9, 20, 21];
+  const clock = { now: () => times.shift()! };
+  const means = await collect(of(1, 2, 3, 4, 5, 6, 7).pipe(windowedMean({ duration: 2, clock })));
+  assert.equal(means.slice(3), [4, 5, 6, 6.5]);
+});
+
 test.run();

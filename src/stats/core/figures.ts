@@ -1,5 +1,6 @@
 // What the kinds of snapshot do with their figures, which may be structured clones.
-import { readTensor, toFloat64, type Figure } from '../../tensor/index.js';
+import { typeError } from '../../checks/index.js';
+import { gather, readTensor, readValue, sameList, sizeOf, toFloat64, type Figure } from '../../tensor/index.js';
 
 export const shapeOfFigure = (figure: Figure): readonly number[] =>
   typeof figure === 'number' ? [] : readTensor(figure).shape;
@@ -7,16 +8,29 @@ export const shapeOfFigure = (figure: Figure): readonly number[] =>
 /** A flat copy of one figure. */
 export const flatFigure = (figure: Figure): Float64Array => toFloat64(readTensor(figure));
 
-/** The values of several figures or arrays, one after the other. */
-export function joinFigures(parts: readonly (Figure | ArrayLike<number>)[]): Float64Array {
-  const arrays = parts.map((part) => (typeof part === 'number' ? [part] : 'shape' in part ? flatFigure(part) : part));
-  const joined = new Float64Array(arrays.reduce((length, array) => length + array.length, 0));
-  let start = 0;
-  for (const array of arrays) {
-    joined.set(array, start);
-    start += array.length;
-  }
-  return joined;
+/** Throws unless `isWhole`, which a snapshot is not after an edit or a trip through `JSON.stringify`. */
+export function checkWhole(isWhole: boolean): void {
+  if (isWhole) return;
+  throw typeError('expected a whole snapshot, got an edited one; store it with serializeStats(), or use momentsFrom()');
+}
+
+/** A table with a row for each figure, which must have this shape, and then `rest`. */
+export function joinFigures(
+  figures: readonly Figure[],
+  shape: readonly number[],
+  rest: ArrayLike<number>,
+): Float64Array {
+  const features = sizeOf(shape);
+  const table = new Float64Array(figures.length * features + rest.length);
+  figures.forEach((figure, row) => {
+    const values = readValue(figure);
+    const isNumber = typeof values === 'number';
+    checkWhole(sameList(isNumber ? [] : values.shape, shape));
+    if (isNumber) table[row] = values;
+    else gather(values, 0, features, table.subarray(row * features));
+  });
+  table.set(rest, figures.length * features);
+  return table;
 }
 
 /** The `count` of a snapshot whose features have these total weights. */

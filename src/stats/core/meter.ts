@@ -23,9 +23,7 @@ export function weightsOf(weights: unknown, key: string): unknown {
 export function checkKeysMatch(name: string, byKey: unknown, record: Record<string, unknown>): void {
   if (!isRecord(byKey) || Object.keys(byKey).some((key) => key in record) || !Object.values(byKey).some(isTensor))
     return;
-  throw typeError(
-    `expected the ${name} to have one of the keys ${Object.keys(record).join(', ')}, got ${describe(byKey)}`,
-  );
+  throw typeError(`expected the ${name} to share a key with ${describe(record)}, got ${describe(byKey)}`);
 }
 
 /** Routes a stream's inputs to one channel, or to a channel for each key of a record. */
@@ -80,7 +78,7 @@ export class Meter<Output, Measure extends Channel<Output>> {
   }
 
   private addRecord(record: Record<string, unknown>, weight: unknown, mask: unknown): Record<string, Output> {
-    if (this.channels.size === 0) this.checkFirstRecord?.(record);
+    if (this.single || this.channels.size === 0) this.checkFirstRecord?.(record);
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
     const outputs: Record<string, Output> = {};

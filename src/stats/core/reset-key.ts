@@ -1,4 +1,4 @@
-const NO_KEY = /* @__PURE__ */ Symbol('no key');
+const NO_KEY = {};
 
 /** Notices when the key that `resetOn` gives for each input changes. */
 export class ResetKey {

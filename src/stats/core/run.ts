@@ -12,15 +12,16 @@ export function randomOrigin(): string {
 export function startRun(checkpoints: readonly SnapshotBase[] = []): Run {
   const started = (lastStart = Math.max(Date.now(), lastStart + TICK));
   const latestRuns = new Map<string, number>();
-  for (const { origin, run } of checkpoints) {
-    const own = origin === undefined ? [] : [{ origin, order: run?.order ?? 0 }];
-    for (const ancestor of [...(run?.ancestors ?? []), ...own]) {
-      latestRuns.set(ancestor.origin, Math.max(ancestor.order, latestRuns.get(ancestor.origin) ?? 0));
-    }
+  let order = started;
+  function descendFrom(ancestor: Run['ancestors'][number]): void {
+    latestRuns.set(ancestor.origin, Math.max(ancestor.order, latestRuns.get(ancestor.origin) ?? 0));
+    order = Math.max(order, ancestor.order + TICK);
   }
-  const ancestors = Array.from(latestRuns, ([origin, order]) => ({ origin, order }));
-  const order = ancestors.reduce((latest, ancestor) => Math.max(latest, ancestor.order + TICK), started);
-  return { order, started, ancestors };
+  for (const { origin, run } of checkpoints) {
+    run?.ancestors.forEach(descendFrom);
+    if (origin !== undefined) descendFrom({ origin, order: run?.order ?? 0 });
+  }
+  return { order, started, ancestors: Array.from(latestRuns, ([origin, order]) => ({ origin, order })) };
 }
 
 /** Positive if `first` is the later run, 0 if they are the same. A missing run is the earliest. */

@@ -9,8 +9,8 @@ export class SummaryWindow<State> {
   private readonly summaries: (State | undefined)[] = [];
   private readonly times: number[] = [];
   /** Where the window starts, and where the newer stack does. */
-  private start = 0;
-  private split = 0;
+  private oldest = 0;
+  private newerStart = 0;
   /** The merge of the newer stack. */
   private newer: State | undefined = undefined;
   private inputs = 0;
@@ -28,13 +28,14 @@ export class SummaryWindow<State> {
     const { window, summaries, times, merge } = this;
     const now = typeof window === 'number' ? this.inputs++ : this.advance((window.clock ?? Date).now());
     const duration = typeof window === 'number' ? window : window.duration;
-    while (now - times[this.start] >= duration) summaries[this.start++] = undefined;
-    if (this.start > this.split) this.flip();
+    // Written so that a clock that gives NaN once cannot stop the expiry for good.
+    while (this.oldest < times.length && !(now - times[this.oldest] < duration)) summaries[this.oldest++] = undefined;
+    if (this.oldest > this.newerStart) this.flip();
 
-    const newer = (this.newer = summaries.length === this.split ? summary : merge(this.newer!, summary));
+    const newer = (this.newer = summaries.length === this.newerStart ? summary : merge(this.newer!, summary));
     summaries.push(summary);
     times.push(now);
-    return this.start === this.split ? newer : merge(summaries[this.start]!, newer);
+    return this.oldest === this.newerStart ? newer : merge(summaries[this.oldest]!, newer);
   }
 
   /** A clock that is set back counts as standing still, or nothing would expire until it had caught up. */
@@ -47,12 +48,12 @@ export class SummaryWindow<State> {
   /** Makes what is left of the newer stack the older one. */
   private flip(): void {
     const { summaries, times, merge } = this;
-    summaries.splice(0, this.start);
-    times.splice(0, this.start);
+    summaries.splice(0, this.oldest);
+    times.splice(0, this.oldest);
     for (let index = summaries.length - 2; index >= 0; index--) {
       summaries[index] = merge(summaries[index]!, summaries[index + 1]!);
     }
-    this.start = 0;
-    this.split = summaries.length;
+    this.oldest = 0;
+    this.newerStart = summaries.length;
   }
 }

@@ -25,7 +25,7 @@ export interface Checked {
 export class Track<State extends Summary> {
   /** Set by the first input. Until a summary is held it is only a guess, which the next input may replace. */
   layout: Layout = createLayout([], []);
-  private readonly memory: Memory<State>;
+  private readonly remembered: Memory<State>;
 
   constructor(
     private readonly summarizer: Summarizer<State>,
@@ -37,7 +37,7 @@ export class Track<State extends Summary> {
     // A feature that gets no sample stands still.
     const factorsFor = (newer: State, decay: number): Float64Array =>
       summarizer.counts(newer).map((count) => (count > 0 ? decay : 1));
-    this.memory = new Memory(
+    this.remembered = new Memory(
       summarizer.merge,
       (older, newer, decay) => summarizer.scale(older, factorsFor(newer, decay)),
       settings,
@@ -45,15 +45,15 @@ export class Track<State extends Summary> {
   }
 
   get isEmpty(): boolean {
-    return this.memory.isEmpty;
+    return this.remembered.isEmpty;
   }
 
   get total(): State {
-    return this.memory.isEmpty ? this.summarizer.empty(sizeOf(this.layout.shape)) : this.memory.total;
+    return this.remembered.isEmpty ? this.summarizer.empty(sizeOf(this.layout.shape)) : this.remembered.total;
   }
 
   reset(): void {
-    this.memory.reset();
+    this.remembered.reset();
   }
 
   add(value: unknown, weight: unknown, mask: unknown): this {
@@ -64,9 +64,9 @@ export class Track<State extends Summary> {
   }
 
   private addNumber(value: number): void {
-    const { memory, summarizer } = this;
-    if (memory.keepsAll && !memory.isEmpty) memory.total = summarizer.addNumber!(memory.total, value);
-    else memory.push(summarizer.addNumber!(summarizer.empty(1), value));
+    const { remembered, summarizer } = this;
+    if (remembered.keepsAll && !remembered.isEmpty) remembered.total = summarizer.addNumber!(remembered.total, value);
+    else remembered.push(summarizer.addNumber!(summarizer.empty(1), value));
   }
 
   /** Reads an input and throws if it does not fit. It changes nothing. */
@@ -94,17 +94,17 @@ export class Track<State extends Summary> {
 
   /** Adds a checked input. If it throws, nothing has changed. */
   commit({ layout, batch }: Checked): void {
-    const { memory, summarizer } = this;
+    const { remembered, summarizer } = this;
     const refuses = this.settings.nonFinite === 'error';
     if (batch === undefined) {
       // It still takes its place in a window.
-      if (!memory.isEmpty) memory.push(summarizer.empty(sizeOf(layout.shape)));
-    } else if (memory.keepsAll && !memory.isEmpty && !refuses && summarizer.add) {
-      memory.total = summarizer.add(memory.total, batch);
+      if (!remembered.isEmpty) remembered.push(summarizer.empty(sizeOf(layout.shape)));
+    } else if (remembered.keepsAll && !remembered.isEmpty && !refuses && summarizer.add) {
+      remembered.total = summarizer.add(remembered.total, batch);
     } else {
       const summary = summarizer.of(batch);
       if (refuses && summary.skipped > 0) refuseNonFinite(batch);
-      memory.push(summary);
+      remembered.push(summary);
     }
     this.layout = layout;
   }
@@ -123,6 +123,6 @@ export class Track<State extends Summary> {
     if (this.isEmpty) this.layout = layout;
     if (summary === undefined) return;
     if (this.isEmpty && this.featureAxis === undefined) this.featureAxis = layout.featureAxis;
-    this.memory.push(summary);
+    this.remembered.push(summary);
   }
 }

@@ -1,7 +1,7 @@
 // Between the private summary and the `Covariance` that users see.
 import { emptyMomentTable, Row } from '../../kernels/index.js';
 import { sizeOf, toOutput, type Figure } from '../../tensor/index.js';
-import { flatFigure, joinFigures, type Layout } from '../core/index.js';
+import { checkWhole, flatFigure, type Layout } from '../core/index.js';
 import type { CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';
 
@@ -36,8 +36,10 @@ export function snapshotCovariance(summary: CovarianceSummary, layout: Layout): 
   for (let i = 0, pair = 0; i < features; i++) {
     for (let j = 0; j <= i; j++) covariance[i * features + j] = covariance[j * features + i] = products[pair++] / count;
   }
-  const meanLow = table.subarray(Row.MeanLow * features, (Row.MeanLow + 1) * features);
-  const exact = joinFigures([table[Row.WeightLow * features] ?? 0, meanLow, products]);
+  const exact = new Float64Array(1 + features + products.length);
+  exact[0] = table[Row.WeightLow * features] ?? 0;
+  exact.set(table.subarray(Row.MeanLow * features, (Row.MeanLow + 1) * features), 1);
+  exact.set(products, 1 + features);
   return assembleCovariance({ count, mean, covariance, exact }, layout, summary.skipped);
 }
 
@@ -46,6 +48,7 @@ export function restoreCovariance(snapshot: Covariance): CovarianceSummary {
   const mean = flatFigure(snapshot.mean);
   const features = mean.length;
   const exact = new Float64Array(snapshot.exact);
+  checkWhole(exact.length === 1 + features * (features + 2));
   const table = emptyMomentTable(features);
   table.fill(count, 0, features);
   table.fill(exact[0], Row.WeightLow * features, (Row.WeightLow + 1) * features);

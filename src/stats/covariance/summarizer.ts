@@ -25,7 +25,7 @@ export const pairsOf = (features: number): number => (features * (features + 1))
 /** A matrix of 128 MiB. */
 const MOST_FEATURES = 4096;
 /** The float64 values, 1 GiB, that the matrices of a window may take. */
-const WINDOW_BUDGET = 134_217_728;
+const WINDOW_BUDGET = 2 ** 27;
 
 function checkSize(features: number, window: number): void {
   const most = Math.min(MOST_FEATURES, Math.ceil(Math.sqrt(WINDOW_BUDGET / window)));

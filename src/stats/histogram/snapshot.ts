@@ -1,6 +1,6 @@
 // Between the private table and the `Histogram` that users see.
 import { createNdarray, sizeOf, toOutput } from '../../tensor/index.js';
-import { joinFigures, largestCount, shapeOfFigure, type Layout } from '../core/index.js';
+import { checkWhole, flatFigure, joinFigures, largestCount, shapeOfFigure, type Layout } from '../core/index.js';
 import { BINS, TALLY_ROWS, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
 
@@ -16,6 +16,11 @@ export function snapshotHistogram(summary: HistogramSummary, edges: readonly num
   return { kind: 'histogram', count, counts, edges, bins, below, above, nan, skipped, featureAxis };
 }
 
-export function restoreHistogram({ counts, below, above, nan, bins, skipped }: Histogram): HistogramSummary {
-  return { skipped, features: sizeOf(shapeOfFigure(counts)), table: joinFigures([counts, below, above, nan, bins]) };
+export function restoreHistogram(histogram: Histogram): HistogramSummary {
+  const { counts, below, above, nan, bins, edges, skipped } = histogram;
+  const shape = shapeOfFigure(counts);
+  const features = sizeOf(shape);
+  const table = joinFigures([counts, below, above, nan], shape, flatFigure(bins));
+  checkWhole(table.length === (BINS + edges.length - 1) * features);
+  return { skipped, features, table };
 }

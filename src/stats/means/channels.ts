@@ -1,5 +1,6 @@
 // The two means, each for one stream of numbers or tensors.
-import { listAxes, matchFeatures, readValue, toOutput, type FeatureAxis, type Figure } from '../../tensor/index.js';
+import { shapeError } from '../../checks/index.js';
+import { listAxes, readValue, shapeText, toOutput, type FeatureAxis, type Figure } from '../../tensor/index.js';
 import { nonFiniteError, Track, type Channel, type Settings } from '../core/index.js';
 import { meansOf, meanSummarizer, smoothNumber, type MeanSummary } from './mean-summarizer.js';
 import { NumberWindow } from './number-window.js';
@@ -7,7 +8,7 @@ import { NumberWindow } from './number-window.js';
 export class WindowedChannel implements Channel<Figure> {
   private readonly track: Track<MeanSummary>;
   /** The hot path, chosen by the first input. */
-  private numbers: NumberWindow | undefined = undefined;
+  private hotPath: NumberWindow | undefined = undefined;
   private readonly mayUseNumbers: boolean;
 
   constructor(
@@ -21,11 +22,11 @@ export class WindowedChannel implements Channel<Figure> {
   }
 
   add(value: unknown, weight: unknown, mask: unknown): Figure {
-    if (this.numbers !== undefined && Number.isFinite(value)) return this.numbers.add(value as number);
+    if (this.hotPath !== undefined && Number.isFinite(value)) return this.hotPath.add(value as number);
     const read = readValue(value);
     if (typeof read === 'number' && this.mayUseNumbers && this.track.isEmpty) return this.addNumber(read);
-    if (typeof read !== 'number' && this.numbers !== undefined) {
-      matchFeatures(read.shape, listAxes('all', read.shape.length), [], '; to pool them, set featureAxis: null');
+    if (typeof read !== 'number' && this.hotPath !== undefined) {
+      throw shapeError(`expected a number, got ${shapeText(read.shape)}; to pool them, set featureAxis: null`);
     }
     const { total, layout } = this.track.add(read, weight, mask);
     return toOutput(meansOf(total), layout.shape);
@@ -34,12 +35,12 @@ export class WindowedChannel implements Channel<Figure> {
   private addNumber(value: number): number {
     const { window, nonFinite } = this.settings;
     if (nonFinite === 'error' && !Number.isFinite(value)) throw nonFiniteError(value);
-    this.numbers ??= new NumberWindow(window as number, nonFinite === 'skip');
-    return this.numbers.add(value);
+    this.hotPath ??= new NumberWindow(window as number, nonFinite === 'skip');
+    return this.hotPath.add(value);
   }
 
   reset(): void {
-    this.numbers = undefined;
+    this.hotPath = undefined;
     this.track.reset();
   }
 }
@@ -51,7 +52,7 @@ export class SmoothedChannel implements Channel<Figure> {
   private readonly decay: number;
   private skipped = 0;
   /** The track's total, while that is a mean of numbers. */
-  private numbers: MeanSummary | undefined = undefined;
+  private hotPath: MeanSummary | undefined = undefined;
 
   constructor(settings: Settings, featureAxis: FeatureAxis | undefined) {
     const { nonFinite = 'propagate' } = settings;
@@ -66,15 +67,15 @@ export class SmoothedChannel implements Channel<Figure> {
   }
 
   add(value: unknown, weight: unknown, mask: unknown): Figure {
-    if (this.numbers !== undefined && Number.isFinite(value) && weight === undefined && mask === undefined) {
-      return smoothNumber(this.numbers, this.decay, value as number);
+    if (this.hotPath !== undefined && Number.isFinite(value) && weight === undefined && mask === undefined) {
+      return smoothNumber(this.hotPath, this.decay, value as number);
     }
     return this.addAny(value, weight, mask);
   }
 
   private addAny(value: unknown, weight: unknown, mask: unknown): Figure {
     const { total, layout, isEmpty } = this.track.add(value, weight, mask);
-    this.numbers = layout.shape.length === 0 && !isEmpty ? total : undefined;
+    this.hotPath = layout.shape.length === 0 && !isEmpty ? total : undefined;
     const means = meansOf(total);
     if (this.showsNonFinite && total.skipped > this.skipped) {
       const batch = this.track.check(value, weight, mask).batch!;
@@ -89,7 +90,7 @@ export class SmoothedChannel implements Channel<Figure> {
 
   reset(): void {
     this.skipped = 0;
-    this.numbers = undefined;
+    this.hotPath = undefined;
     this.track.reset();
   }
 }

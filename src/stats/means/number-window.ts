@@ -4,6 +4,20 @@ const FIRST_CAPACITY = 64;
 // Sums of smaller values cannot overflow.
 const HUGE = 2 ** 900;
 
+/** Sums the values of a ring that are below `limit`, times `factor`, and writes each place's sum of those after it. */
+function sumBackward(ring: Float64Array, factor: number, limit: number): number {
+  let high = 0;
+  let low = 0;
+  for (let place = ring.length - 2; place >= 0; place -= 2) {
+    ring[place + 1] = high + low;
+    const value = ring[place] * factor;
+    if (!(Math.abs(value) < limit)) continue;
+    low += sumError(high, value, high + value);
+    high += value;
+  }
+  return high + low;
+}
+
 /**
  * The mean of the last `size` numbers, at the same cost for any size. It is the two-stack queue laid over a ring: the
  * sum of this lap so far, plus a suffix sum of the lap before. Sums carry a low word, and nothing is subtracted.
@@ -71,15 +85,7 @@ export class NumberWindow {
       this.ring.set(ring);
       return;
     }
-    let high = 0;
-    let low = 0;
-    for (let place = ring.length - 2; place >= 0; place -= 2) {
-      ring[place + 1] = high + low;
-      const value = ring[place];
-      if (!(Math.abs(value) < HUGE)) continue;
-      low += sumError(high, value, high + value);
-      high += value;
-    }
+    sumBackward(ring, 1, HUGE);
     this.high = this.low = this.position = 0;
     this.varied = Math.max(0, this.varied);
   }
@@ -110,14 +116,6 @@ export class NumberWindow {
     if (this.unusual === nonFinite) return total / count;
 
     // Values near the top of float64 are summed afresh, scaled down so that nothing overflows.
-    let high = 0;
-    let low = 0;
-    for (let place = 0; place < this.ring.length; place += 2) {
-      const value = this.ring[place] * 2 ** -128;
-      if (!Number.isFinite(value)) continue;
-      low += sumError(high, value, high + value);
-      high += value;
-    }
-    return ((high + low) / count) * 2 ** 128;
+    return (sumBackward(this.ring.slice(), 2 ** -128, Infinity) / count) * 2 ** 128;
   }
 }

@@ -20,41 +20,30 @@ type Key = KeyedSnapshot[0];
 interface Share extends Pick<SnapshotBase, 'run' | 'position'> {
   readonly pool: Pool;
   readonly slot: number;
-  readonly summary: Summary | undefined;
-}
-
-interface Account {
-  run: Run | undefined;
-  isReplaced: boolean;
-  readonly shares: Map<Key, Share>;
+  readonly summary?: Summary;
 }
 
 /** A total over the newest snapshot of each origin, and over every snapshot that has none. */
 export class Ledger {
   private readonly pools = new ByKey<Pool>();
-  private readonly accounts = new Map<string, Account>();
+  private readonly sharesByOrigin = new Map<string, Map<Key, Share>>();
   private readonly lineage = new Lineage();
 
   /** Takes a snapshot or a record of them. */
   update(stats: unknown): void {
-    const byOrigin = new Map<string | undefined, KeyedSnapshot[]>();
-    for (const entry of snapshotsIn(stats)) {
-      const { origin } = entry[1];
-      const entries = byOrigin.get(origin) ?? [];
-      entries.push(entry);
-      byOrigin.set(origin, entries);
-    }
-    for (const [origin, entries] of byOrigin) {
+    const all = snapshotsIn(stats);
+    for (const origin of new Set(all.map(([, snapshot]) => snapshot.origin))) {
+      const entries = all.filter(([, snapshot]) => snapshot.origin === origin);
       if (origin === undefined) this.addSeparate(entries);
       else this.replace(origin, entries);
     }
   }
 
-  /** Adds snapshots as data of their own, whatever their origin. */
+  /** Adds snapshots as data of their own, whatever their origin. They pile up in the first slot. */
   addSeparate(entries: readonly KeyedSnapshot[]): void {
     for (const [key, snapshot] of entries) {
       const { pool, summary } = this.admit(key, snapshot);
-      pool.tree.add(pool.sharedSlot, summary);
+      pool.tree.addToFirst(summary);
     }
   }
 
@@ -65,36 +54,33 @@ export class Ledger {
   private replace(origin: string, entries: readonly KeyedSnapshot[]): void {
     // A record may join several scans under one name; it is as new as the newest of them.
     const run = entries.map(([, snapshot]) => snapshot.run).reduce((a, b) => (compareRuns(a, b) >= 0 ? a : b));
-    let account = this.accounts.get(origin);
-    if (!account || compareRuns(run, account.run) > 0) account = this.startRun(origin, run);
-    if (compareRuns(run, account.run) < 0) return;
+    const { runs } = this.lineage;
+    if (!runs.has(origin) || compareRuns(run, runs.get(origin)) > 0) this.startRun(origin, run);
+    if (compareRuns(run, runs.get(origin)) < 0) return;
 
+    const shares = this.sharesByOrigin.get(origin)!;
     for (const [key, snapshot] of entries) {
-      const before = account.shares.get(key);
+      const before = shares.get(key);
       if (before && compareStamps(snapshot, before) < 0) continue;
       const { pool, summary } = this.admit(key, snapshot);
       const slot = before?.slot ?? pool.tree.addSlot();
-      account.shares.set(key, { pool, slot, summary, run: snapshot.run, position: snapshot.position });
-      if (!account.isReplaced) pool.tree.set(slot, summary);
+      shares.set(key, { pool, slot, summary, run: snapshot.run, position: snapshot.position });
+      if (!this.lineage.isReplaced(origin)) pool.tree.set(slot, summary);
     }
   }
 
   /** Drops all that the origin's earlier run brought, and settles who replaces whom. */
-  private startRun(origin: string, run: Run | undefined): Account {
-    const account = this.accounts.get(origin) ?? { run, isReplaced: false, shares: new Map<Key, Share>() };
-    this.accounts.set(origin, account);
-    account.run = run;
-    for (const [key, { pool, slot }] of account.shares) account.shares.set(key, { pool, slot, summary: undefined });
+  private startRun(origin: string, run: Run | undefined): void {
+    const { lineage, sharesByOrigin } = this;
+    const shares = sharesByOrigin.get(origin) ?? new Map<Key, Share>();
+    sharesByOrigin.set(origin, shares);
+    for (const [key, { pool, slot }] of shares) shares.set(key, { pool, slot });
 
-    for (const name of this.lineage.setRun(origin, run)) {
-      const affected = this.accounts.get(name);
-      if (!affected) continue;
-      affected.isReplaced = this.lineage.isReplaced(name);
-      for (const { pool, slot, summary } of affected.shares.values()) {
-        pool.tree.set(slot, affected.isReplaced ? undefined : summary);
+    for (const affected of lineage.setRun(origin, run)) {
+      for (const { pool, slot, summary } of sharesByOrigin.get(affected)?.values() ?? []) {
+        pool.tree.set(slot, lineage.isReplaced(affected) ? undefined : summary);
       }
     }
-    return account;
   }
 
   private admit(key: Key, snapshot: SnapshotBase): Pick<Share, 'pool' | 'summary'> {

@@ -8,7 +8,8 @@ const ancestorsOf = (run: Run | undefined): Run['ancestors'] => run?.ancestors ?
  * does not depend on the order of arrival.
  */
 export class Lineage {
-  private readonly runs = new Map<string, Run | undefined>();
+  /** The newest run of each origin. */
+  readonly runs = new Map<string, Run | undefined>();
   /** For each origin, those that descend from it, with the order of the run that they took over. */
   private readonly heirs = new Map<string, Map<string, number>>();
 

@@ -1,7 +1,7 @@
 /** The merge of a growing row of slots, kept up to date in O(log slots) merges for each change. */
 export class MergeTree<State> {
   /** `levels[0]` holds the slots, and each later level the merges of pairs of the one before. */
-  private readonly levels: (State | undefined)[][] = [[]];
+  private readonly levels: (State | undefined)[][] = [[undefined]];
 
   constructor(private readonly merge: (older: State, newer: State) => State) {}
 
@@ -24,9 +24,9 @@ export class MergeTree<State> {
     }
   }
 
-  /** Merges a summary into a slot. */
-  add(slot: number, summary: State | undefined): void {
-    this.set(slot, this.join(this.levels[0][slot], summary));
+  /** Merges a summary into slot 0, which is there from the start. */
+  addToFirst(summary: State | undefined): void {
+    this.set(0, this.join(this.levels[0][0], summary));
   }
 
   private join(left: State | undefined, right: State | undefined): State | undefined {

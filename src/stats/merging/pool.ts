@@ -14,8 +14,6 @@ import { MergeTree } from './merge-tree.js';
 /** The parts of one total, a slot each. The first snapshot settles their kind, and the first with data their shape. */
 export class Pool {
   readonly tree: MergeTree<Summary>;
-  /** The slot where snapshots with no origin pile up. */
-  readonly sharedSlot: number;
   private readonly merger: Merger<Summary, SnapshotBase>;
   private layout!: Layout;
   private hasData = false;
@@ -23,7 +21,6 @@ export class Pool {
   constructor(first: SnapshotBase) {
     this.merger = kindOf(first).mergerOf(first);
     this.tree = new MergeTree(this.merger.merge);
-    this.sharedSlot = this.tree.addSlot();
   }
 
   /** The summary of a snapshot that fits the others; `undefined` if it has seen nothing. */

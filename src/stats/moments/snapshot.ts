@@ -1,8 +1,15 @@
 // Between the private moment table and the `Moments` that users see.
-import { typeError } from '../../checks/index.js';
 import { MOMENT_ROWS, Row } from '../../kernels/index.js';
 import { sizeOf, toOutput } from '../../tensor/index.js';
-import { joinFigures, largestCount, shapeOfFigure, stamped, type Layout, type Stamp } from '../core/index.js';
+import {
+  checkWhole,
+  joinFigures,
+  largestCount,
+  shapeOfFigure,
+  stamped,
+  type Layout,
+  type Stamp,
+} from '../core/index.js';
 import { HIGHER_ROWS, shapeFigures } from './higher.js';
 import type { MomentSummary } from './summarizer.js';
 import type { MomentOrder, Moments } from './types.js';
@@ -99,11 +106,10 @@ export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === 
 export const shapeOfMoments = ({ mean }: Moments): readonly number[] => shapeOfFigure(mean);
 
 export function restoreMoments(moments: Moments): MomentSummary {
-  const features = sizeOf(shapeOfMoments(moments));
-  const table = joinFigures([moments.counts, moments.mean, moments.min, moments.max, moments.exact ?? []]);
-  if (table.length !== (orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features) {
-    throw typeError('expected whole moments, got edited ones; make your own with momentsFrom()');
-  }
+  const shape = shapeOfMoments(moments);
+  const features = sizeOf(shape);
+  const table = joinFigures([moments.counts, moments.mean, moments.min, moments.max], shape, moments.exact ?? []);
+  checkWhole(table.length === (orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features);
   for (let feature = 0; feature < features; feature++) {
     if (table[feature] > 0) continue;
     table[Row.Mean * features + feature] = table[Row.M2 * features + feature] = 0;

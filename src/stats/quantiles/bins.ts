@@ -1,7 +1,7 @@
 import type { Bins } from './types.js';
 
 /** The least normal float64. Below it a decayed weight would stop shrinking, and keep its bin for ever. */
-const SMALLEST_WEIGHT = 2.2250738585072014e-308;
+const SMALLEST_WEIGHT = 2 ** -1022;
 
 /** Room for `length` bins, in one allocation. */
 export function createBins(features: number, length: number): Bins {

@@ -1,6 +1,6 @@
 // Between the private sketch and the `Quantiles` that users see.
-import { toOutput } from '../../tensor/index.js';
-import { flatFigure, largestCount, stamped, type Layout, type Stamp } from '../core/index.js';
+import { isTypedArray, toOutput } from '../../tensor/index.js';
+import { checkWhole, flatFigure, largestCount, stamped, type Layout, type Stamp } from '../core/index.js';
 import { settledBins, type Accuracy, type Sketch } from './summarizer.js';
 import type { Bins, Quantiles } from './types.js';
 
@@ -51,7 +51,11 @@ function whereSeen(values: Float64Array, counts: Float64Array, otherwise: number
   return values.map((value, feature) => (counts[feature] > 0 ? value : otherwise));
 }
 
-export const binsOf = (snapshot: Quantiles): Bins => settledBins(snapshot.exact as Sketch, snapshot);
+export function binsOf(snapshot: Quantiles): Bins {
+  const exact = snapshot.exact as Sketch | undefined;
+  checkWhole(isTypedArray(exact?.bins?.sizes));
+  return settledBins(exact!, snapshot);
+}
 
 export function restoreSketch(snapshot: Quantiles): Sketch {
   const counts = flatFigure(snapshot.counts);
