@@ -1,13 +1,24 @@
 // Each examples/*.ts and examples/*/main.ts is a program that checks its own result and ends by itself.
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { promisify } from 'node:util';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { runPrograms } from '../support/programs.js';
 import { filesIn } from '../support/snippets.js';
 
-const programs = filesIn('examples', '.ts').filter((file) => /^examples\/([^/]+|[^/]+\/main)\.ts$/.test(file));
+const files = filesIn('examples', '.ts');
+const singles = files
+  .filter((file) => /^examples\/[^/]+$/.test(file))
+  .map((file) => ({ fileName: basename(file, '.ts'), code: readFileSync(file, 'utf8') }));
+const outputOf = runPrograms('build/examples', singles);
 
-for (const program of programs) {
+for (const single of singles) {
+  test(`examples/${single.fileName}.ts runs on the built package`, () => assert.match(outputOf(single), /\d/));
+}
+
+for (const program of files.filter((file) => file.endsWith('/main.ts'))) {
   test(`${program} runs on the built package`, async () => {
     const { stdout } = await promisify(execFile)(process.execPath, ['--import', 'tsx', program], { timeout: 60_000 });
     assert.match(stdout, /\d/);
