@@ -33,6 +33,21 @@ export function onlineChanges(connection: NatsConnection): Observable<boolean> {
   });
 }
 
+/**
+ * The client starts a watch's timer and then subscribes, which throws if the connection has just been closed. That timer
+ * would keep the process alive for ever, so such a subscription is given as one that has already ended.
+ */
+function endingLateSubscriptions(connection: NatsConnection): NatsConnection {
+  const subscribeLate = (): object => ({ closed: Promise.resolve(), unsubscribe(): void {} });
+  return new Proxy(connection, {
+    get(target, name) {
+      if (name === 'subscribe' && (target.isClosed() || target.isDraining())) return subscribeLate;
+      const member: unknown = Reflect.get(target, name);
+      return typeof member === 'function' ? member.bind(target) : member;
+    },
+  });
+}
+
 // JetStream's codes for: unavailable for now, no such consumer, a stream made twice at once, no such stream, and (two
 // of them) a key that has changed since it was read.
 const PASSING_CODES = [10008, 10014, 10058, 10059, 10071, 10164];
@@ -49,7 +64,7 @@ export class Bucket {
 
   /** Creates the bucket if it is not there, and leaves the settings of one that is. */
   async open(): Promise<KV> {
-    const store = await new Kvm(this.connection).create(this.name);
+    const store = await new Kvm(endingLateSubscriptions(this.connection)).create(this.name);
     this.wasOpened = true;
     return store;
   }

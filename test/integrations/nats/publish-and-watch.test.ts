@@ -220,4 +220,19 @@ test('examples/nats runs on the built package', async ({ server }) => {
   assert.match(stdout, '122880 of 122880 rows');
 });
 
+for (const ending of ['close', 'drain']) {
+  test(`the process ends after a ${ending} that comes just as a watch begins`, async ({ server }) => {
+    const program = `
+      const { watchStats } = require('rxjs-metrics/nats');
+      require('@nats-io/transport-node').connect({ servers: '${server.address}' }).then((connection) => {
+        const request = connection.request.bind(connection);
+        connection.request = (subject, ...rest) =>
+          request(subject, ...rest).finally(() => void (subject.includes('CONSUMER.CREATE') && connection.${ending}()));
+        watchStats(connection, { bucket: 'late' }).subscribe({ complete: () => console.log('complete') });
+      });`;
+    const args = ['--input-type=commonjs', '-e', program];
+    assert.is((await promisify(execFile)(process.execPath, args, { timeout: 20_000 })).stdout, 'complete\n');
+  });
+}
+
 test.run();
