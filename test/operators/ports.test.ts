@@ -59,8 +59,8 @@ test('a parent posts to its worker with the same two calls', async () => {
   )
     .pipe(postStats(worker))
     .subscribe();
-  assert.equal(await once(worker, 'message'), [20]);
-  assert.equal(await once(worker, 'exit'), [0]);
+  // A worker that has already stopped gives both events in one tick.
+  assert.equal(await Promise.all([once(worker, 'message'), once(worker, 'exit')]), [[20], [0]]);
 });
 
 test('snapshots, records and tensors come out as they went in, with real ndarrays', async () => {
