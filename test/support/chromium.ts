@@ -13,13 +13,13 @@ function isProgram(path: string): boolean {
 }
 
 /** Where Chromium is on the PATH, if it is. */
-const chromiumPath = ['chromium', 'chromium-browser']
+export const chromiumPath = ['chromium', 'chromium-browser']
   .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
   .find(isProgram);
 
-const HOW_TO_GET_CHROMIUM = 'put `chromium` on the PATH (Debian: apt-get install chromium)';
+export const HOW_TO_GET_CHROMIUM = 'put `chromium` on the PATH (Debian: apt-get install chromium)';
 
-const launchChromium = (): Promise<Browser> =>
+export const launchChromium = (): Promise<Browser> =>
   chromium.launch({ executablePath: chromiumPath, args: ['--disable-gpu', '--disable-quic'] });
 
 /**
