@@ -287,4 +287,12 @@ for (const file of nist ? readdirSync(nist).filter((name) => name.endsWith('.txt
   });
 }
 
+test('a long window piles up no rounding error, in its first lap or the next', async () => {
+  // The roundings of these two lean one way, so a plain sum of them drifts.
+  const size = 100_000;
+  const values = Array.from({ length: size + 2 }, (_, index) => (index % 2 === 0 ? 0.1 : 0.7));
+  const means = await collect(from(values).pipe(windowedMean(size)));
+  for (const mean of means.slice(size - 1)) assertAccurateMean(mean, exactMoments([0.1, 0.7]));
+});
+
 test.run();
