@@ -2,7 +2,7 @@
 import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { compileTests, ledgerUrl, withSourcePlaces } from './compile.mjs';
 
 const FILE_TIME_LIMIT_MS = 300_000;
@@ -11,7 +11,12 @@ const restrictUrl = new URL('./restrict.mjs', import.meta.url).href;
 function findTests(path) {
   if (!statSync(path).isDirectory()) return [path];
   const names = readdirSync(path, { recursive: true }).filter((name) => name.endsWith('.test.ts'));
-  return names.sort().map((name) => join(path, name));
+  // The files at the top are long ones, which would leave a core idle if they came last.
+  const isNested = (name) => Number(name.includes(sep));
+  return names
+    .sort()
+    .sort((a, b) => isNested(a) - isNested(b))
+    .map((name) => join(path, name));
 }
 
 /** A file named `*.portable.test.ts` also runs as under a strict Content-Security-Policy. */
