@@ -31,9 +31,14 @@ export class Ledger {
 
   /** Takes a snapshot or a record of them. */
   update(stats: unknown): void {
-    const all = snapshotsIn(stats);
-    for (const origin of new Set(all.map(([, snapshot]) => snapshot.origin))) {
-      const entries = all.filter(([, snapshot]) => snapshot.origin === origin);
+    const byOrigin = new Map<string | undefined, KeyedSnapshot[]>();
+    for (const entry of snapshotsIn(stats)) {
+      const { origin } = entry[1];
+      const entries = byOrigin.get(origin) ?? [];
+      entries.push(entry);
+      byOrigin.set(origin, entries);
+    }
+    for (const [origin, entries] of byOrigin) {
       if (origin === undefined) this.addSeparate(entries);
       else this.replace(origin, entries);
     }
