@@ -45,7 +45,7 @@ function readOrigin(options: MergeStatsOptions | undefined): string | undefined 
  *
  * @example
  * ```ts
- * import { from, merge, of } from 'rxjs';
+ * import { merge, of } from 'rxjs';
  * import { mergeStats, scanMoments } from 'rxjs-metrics';
  *
  * merge(of(1, 2, 3).pipe(scanMoments()), of(10).pipe(scanMoments()))

@@ -30,7 +30,7 @@ function runJob({ program, restricted }) {
   const preloads = [ledgerUrl, ...(restricted ? [restrictUrl] : [])].map((url) => `--import=${url}`);
   const child = spawn(process.execPath, ['--expose-gc', ...preloads, program], {
     // No test leaves this machine, and reading extra certificates would triple the start of every process.
-    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined, TEST_RESTRICTED: restricted ? '1' : '' },
+    env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
     stdio: ['ignore', 'pipe', 'pipe', 'pipe'],
     timeout: FILE_TIME_LIMIT_MS,
     killSignal: 'SIGKILL',
