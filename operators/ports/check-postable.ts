@@ -1,4 +1,4 @@
-import { describe, isObject, keyPlace, typeError, within } from '../../src/checks/index.js';
+import { describe, isObject, typeError, withinKey } from '../../src/checks/index.js';
 import { isTensor } from '../../src/tensor/index.js';
 
 /** Deep enough for a list of gradients among the metrics of an entry. The bound also ends a cycle. */
@@ -19,7 +19,7 @@ export function checkPostable(value: unknown, depth = 0): void {
   if (depth === DEEPEST) return;
   if (isObject(value)) {
     for (const [key, field] of Object.entries(value)) {
-      if (typeof field === 'object') within(keyPlace(key), () => checkPostable(field, depth + 1));
+      if (typeof field === 'object') withinKey(key, () => checkPostable(field, depth + 1));
     }
   } else if (Array.isArray(value) && typeof value[0] !== 'number') {
     for (const item of value) checkPostable(item, depth + 1);

@@ -6,10 +6,10 @@ import {
   describe,
   getField,
   isObject,
-  keyPlace,
   shapeError,
   typeError,
   within,
+  withinKey,
   type Rules,
 } from '../checks/index.js';
 import { isRecord, isTensor, locateElements, shapeText, type Value } from '../tensor/index.js';
@@ -77,7 +77,7 @@ export function shapeCheck(expected: ExpectedShape, options: ShapeOptions = {}):
 
 function checkRecord(x: unknown, patterns: readonly (readonly [string, ShapePattern])[]): void {
   if (!isRecord(x)) throw typeError(`expected a record of tensors, got ${describe(x)}`);
-  for (const [key, pattern] of patterns) within(keyPlace(key), () => checkTensor(getField(x, key), pattern));
+  for (const [key, pattern] of patterns) withinKey(key, () => checkTensor(getField(x, key), pattern));
 }
 
 function checkLength(x: unknown, length: number): void {

@@ -109,3 +109,17 @@ export function copyView<Data extends NumberArray>(view: View<Data>): View<Data>
 export function fitsFloat32(data: NumberArray): boolean {
   return data.BYTES_PER_ELEMENT <= 2 || data[Symbol.toStringTag] === 'Float32Array';
 }
+
+/** The values of several arrays, one after the other, in a new array of this kind. */
+export function concat<Data extends NumberArray>(
+  Kind: new (length: number) => Data,
+  parts: readonly NumberArray[],
+): Data {
+  const whole = new Kind(parts.reduce((length, part) => length + part.length, 0));
+  let start = 0;
+  for (const part of parts) {
+    whole.set(part, start);
+    start += part.length;
+  }
+  return whole;
+}

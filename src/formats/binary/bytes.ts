@@ -1,4 +1,5 @@
 import { describe, typeError } from '../../checks/index.js';
+import { concat } from '../../tensor/index.js';
 
 /** The content of a file, as `readFile` or `Response.arrayBuffer` gives it. */
 export type Bytes = Uint8Array | ArrayBuffer;
@@ -30,12 +31,4 @@ export function hasSignature(bytes: Uint8Array, signature: string, offset = 0): 
 /** A byte for each character. */
 export const fromLatin1 = (text: string): Uint8Array => Uint8Array.from(text, (character) => character.charCodeAt(0));
 
-export function concatBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> {
-  const whole = new Uint8Array(parts.reduce((length, part) => length + part.length, 0));
-  let offset = 0;
-  for (const part of parts) {
-    whole.set(part, offset);
-    offset += part.length;
-  }
-  return whole;
-}
+export const concatBytes = (parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer> => concat(Uint8Array, parts);

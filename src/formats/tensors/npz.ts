@@ -1,4 +1,4 @@
-import { describe, formatError, keyPlace, mapFields, within } from '../../checks/index.js';
+import { describe, formatError, mapFields, withinKey } from '../../checks/index.js';
 import type { View } from '../../tensor/index.js';
 import type { ZipEntry } from '../binary/zip-directory.js';
 import type { Zip } from '../binary/zip.js';
@@ -35,7 +35,7 @@ export function checkNoKey(key: string | undefined): void {
 }
 
 export function readNpzEntry(zip: Zip, key: string, entry: ZipEntry): View {
-  return within(keyPlace(key), () => {
+  return withinKey(key, () => {
     const header = readNpyHeader(zip.head(entry, NPY_HEADER_LIMIT));
     if (header.fileSize !== entry.size) throw wrongNpySize(header, entry.size);
     return readNpy(zip.read(entry));

@@ -25,14 +25,3 @@ export function storedWeights(fields: StoredFields, name: string, length?: numbe
   if (field.some(Number.isNaN)) throw formatError(`expected no NaN in "${name}", got one`);
   return field;
 }
-
-/** The values of several fields, one after the other. */
-export function joinFields(parts: readonly Float64Array[]): Float64Array {
-  const joined = new Float64Array(parts.reduce((length, part) => length + part.length, 0));
-  let start = 0;
-  for (const part of parts) {
-    joined.set(part, start);
-    start += part.length;
-  }
-  return joined;
-}

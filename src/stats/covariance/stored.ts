@@ -1,8 +1,7 @@
 import { formatError } from '../../checks/index.js';
-import { sizeOf } from '../../tensor/index.js';
+import { concat, sizeOf } from '../../tensor/index.js';
 import {
   flatFigure,
-  joinFields,
   storedField,
   storedWeights,
   type Layout,
@@ -44,7 +43,7 @@ function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number)
       throw formatError(`expected no negative variance in "covariance" or "products", got one for feature ${feature}`);
     }
   }
-  return assembleCovariance({ count, mean, covariance, exact: joinFields(parts) }, layout, skipped);
+  return assembleCovariance({ count, mean, covariance, exact: concat(Float64Array, parts) }, layout, skipped);
 }
 
 export const storedCovariance: StoredForm<Covariance> = { pack: packCovariance, unpack: unpackCovariance };

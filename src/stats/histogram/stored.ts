@@ -1,8 +1,7 @@
 import { describe, formatError } from '../../checks/index.js';
-import { sizeOf } from '../../tensor/index.js';
+import { concat, sizeOf } from '../../tensor/index.js';
 import {
   flatFigure,
-  joinFields,
   storedField,
   storedWeights,
   type Layout,
@@ -28,7 +27,7 @@ function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number):
   }
   const rows = TALLY_ROWS.map((name) => storedWeights(fields, name, features));
   const bins = storedWeights(fields, 'bins', features * (edges.length - 1));
-  return snapshotHistogram({ skipped, features, table: joinFields([...rows, bins]) }, edges, layout);
+  return snapshotHistogram({ skipped, features, table: concat(Float64Array, [...rows, bins]) }, edges, layout);
 }
 
 export const storedHistogram: StoredForm<Histogram> = { pack: packHistogram, unpack: unpackHistogram };

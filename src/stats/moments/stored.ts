@@ -1,5 +1,5 @@
-import { sizeOf } from '../../tensor/index.js';
-import { flatFigure, joinFields, storedField, storedNonNegative, type StoredForm } from '../core/index.js';
+import { concat, sizeOf } from '../../tensor/index.js';
+import { flatFigure, storedField, storedNonNegative, type StoredForm } from '../core/index.js';
 import { assembleMoments, orderOf } from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
 
@@ -37,7 +37,7 @@ export const storedMoments: StoredForm<Moments> = {
     };
     const higher = fields.skewness && { skewness: signed('skewness'), kurtosis: signed('kurtosis') };
     const rows = exactRowsOf(higher ? 4 : 2).map((name) => (name === 'm2' ? unsigned(name) : signed(name)));
-    const exact = joinFields(rows);
+    const exact = concat(Float64Array, rows);
     const range = fields.range && (Array.from(storedField(fields, 'range', 2)) as [number, number]);
     return assembleMoments({ ...figures, ...higher, exact, range }, layout, skipped);
   },
