@@ -2,7 +2,6 @@ import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { dts } from 'rollup-plugin-dts';
-import { shortenNames } from './scripts/shorten-names.mjs';
 
 // The input is tsc's output: scripts/build.mjs compiles once, and both module formats come from that.
 const compiled = 'build/tsc';
@@ -59,7 +58,7 @@ const byFolder = {
 const library = {
   input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.js`])),
   output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')].map((output) => ({ ...output, ...byFolder })),
-  plugins: [nodeResolve(), dropBareImports, !process.env.KEEP_NAMES && shortenNames(compiled, 'dist/types')],
+  plugins: [nodeResolve(), dropBareImports],
   treeshake: { moduleSideEffects: false },
   external,
   onwarn,

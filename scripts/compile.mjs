@@ -1,7 +1,6 @@
-// Compiles the source to build/tsc, and lists there which properties are its own, for shorten-names.mjs.
-import { rmSync, writeFileSync } from 'node:fs';
+// Compiles the source to build/tsc.
+import { rmSync } from 'node:fs';
 import ts from 'typescript';
-import { propertyNames } from './property-names.mjs';
 
 const { config } = ts.readConfigFile('tsconfig.json', ts.sys.readFile);
 const { fileNames, options } = ts.parseJsonConfigFileContent(config, ts.sys, process.cwd());
@@ -18,4 +17,3 @@ if (problems.length > 0) {
   console.error(ts.formatDiagnostics(problems, ts.createCompilerHost(options)));
   process.exit(1);
 }
-writeFileSync(`${options.outDir}/names.json`, JSON.stringify(propertyNames(program)));

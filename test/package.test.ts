@@ -24,8 +24,8 @@ function bundle(contents: string) {
 }
 
 for (const [names, limit] of [
-  ['windowedMean', 12_000],
-  ['windowedMean, scanMoments, mergeStats, standardize', 25_000],
+  ['windowedMean', 20_000],
+  ['windowedMean, scanMoments, mergeStats, standardize', 40_000],
 ] as const) {
   test(`${names}: at most ${limit} bytes, bundled and gzipped without RxJS`, () => {
     const { gzipped } = bundle(`export { ${names} } from 'rxjs-metrics';`);
