@@ -24,6 +24,7 @@ function integrationRules(name) {
   return restrict([`integrations/${name}/**`], patterns);
 }
 
+const codecs = ['fflate', 'pbf', 'crc-32', 'papaparse', 'yaml', 'hyparquet', 'hyparquet-compressors', '@exodus/bytes'];
 const aboveSource = notFolders(['operators', 'integrations', 'entries'], 'src/ is the lowest layer.');
 
 export default defineConfig(
@@ -42,16 +43,16 @@ export default defineConfig(
   },
   restrict(['src/**'], [aboveSource, onlyPackages(['ndarray'], 'src/ imports only ndarray.')]),
   restrict(
-    ['src/formats/**'],
-    [
-      aboveSource,
-      onlyPackages(['ndarray', 'fflate', 'pbf', 'crc-32', 'papaparse'], 'src/formats/ imports only its codecs.'),
-    ],
+    ['src/formats/**', 'src/logs/**'],
+    [aboveSource, onlyPackages(['ndarray', ...codecs], 'Formats and logs import only their codecs.')],
   ),
   restrict(
     ['operators/**'],
     [
-      notFolders(['integrations', 'entries', 'src/formats'], 'The root entry point loads no integration or codec.'),
+      notFolders(
+        ['integrations', 'entries', 'src/formats', 'src/logs'],
+        'The root entry point loads no integration or codec.',
+      ),
       onlyPackages(['rxjs'], 'operators/ imports only src/ and RxJS.'),
     ],
   ),
