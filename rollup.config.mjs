@@ -20,9 +20,9 @@ function onwarn({ code, ids, message }) {
 
 // A bundled package's licence must go wherever its code goes.
 function licencesOf({ moduleIds }) {
-  const folders = new Set(moduleIds.flatMap((id) => /^.*node_modules[\\/][^\\/]+/.exec(id) ?? []));
+  const folders = new Set(moduleIds.flatMap((id) => /^.*node_modules[\\/](?:@[^\\/]+[\\/])?[^\\/]+/.exec(id) ?? []));
   const noticeOf = (folder) => {
-    const file = readdirSync(folder).find((name) => name.startsWith('LICENSE'));
+    const file = readdirSync(folder).find((name) => /^licen[cs]e/i.test(name));
     return `/*! ${basename(folder)}\n\n${readFileSync(`${folder}/${file}`, 'utf8')}*/`;
   };
   return [...folders].map(noticeOf).join('\n');
@@ -49,7 +49,7 @@ const dropBareImports = {
 // imports of RxJS that only the others need.
 const MAIN_OPERATORS =
   /tsc\/operators\/(accumulate|is-live|map-inputs|merge-stats|scale-by|scan-moments|standardize|windowed-mean)\.js/;
-const CORE_FOLDER = /tsc\/src\/(checks|tensor|kernels|stats|scaling)\//;
+const CORE_FOLDER = /tsc\/src\/(checks|tensor|kernels|engine|statistics|scaling)\//;
 const byFolder = {
   manualChunks: (id) => (MAIN_OPERATORS.test(id) ? 'main-operators' : CORE_FOLDER.exec(id)?.[1]),
   onlyExplicitManualChunks: true,

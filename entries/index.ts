@@ -25,7 +25,7 @@ export {
   sampleVariance,
   serializeStats,
   WindowedMean,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 export type {
   Covariance,
   HigherMoments,
@@ -39,7 +39,7 @@ export type {
   Snapshot,
   Stats,
   TimeWindow,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 
 // Scaling
 export { minMaxScaler, robustScaler, standardScaler } from '../src/scaling/index.js';

@@ -2,7 +2,7 @@ export { readBatches, type ReadBatchesOptions } from '../integrations/node/data/
 export { readLog, type ReadLogOptions } from '../integrations/node/logs/read-log.js';
 export { writeLog } from '../integrations/node/logs/write-log.js';
 export { writeTensorBoard } from '../integrations/node/logs/write-tensor-board.js';
-export type { Loggable } from '../src/formats/logs/index.js';
+export type { Loggable } from '../src/logs/index.js';
 export type { TableOptions } from '../src/formats/table/index.js';
 export type { LogEntry } from '../src/training/log-entry.js';
 export { checkpoint, type CheckpointOptions } from '../integrations/node/stats/checkpoint.js';

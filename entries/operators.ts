@@ -7,7 +7,7 @@ export { scanQuantiles, type ScanQuantilesOptions } from '../operators/scan-quan
 export { scanStats } from '../operators/scan-stats.js';
 export { smoothedMean } from '../operators/smoothed-mean.js';
 export { windowedMean } from '../operators/windowed-mean.js';
-export type { CustomScanOptions, CustomStatistic, MeanOptions } from '../src/stats/index.js';
+export type { CustomScanOptions, CustomStatistic, MeanOptions } from '../src/statistics/index.js';
 
 // Scaling
 export { destandardize } from '../operators/destandardize.js';

@@ -1,6 +1,6 @@
 import { asyncScheduler, type Observable, type OperatorFunction } from 'rxjs';
 import { within } from '../src/checks/index.js';
-import type { Accumulator, Settings } from '../src/stats/index.js';
+import type { Accumulator, Settings } from '../src/statistics/index.js';
 import { mapInputs } from './map-inputs.js';
 
 /**

@@ -1,6 +1,6 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { Scalable, Scaled, ScaledDtype, ScaledKeys, StandardizeOptions } from '../src/scaling/index.js';
-import type { StatsLike } from '../src/stats/index.js';
+import type { StatsLike } from '../src/statistics/index.js';
 import type { Absent, Value } from '../src/tensor/index.js';
 import { scaleBy, type StatsSource } from './scale-by.js';
 

@@ -1,6 +1,6 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import { aFunction, aNonNegativeNumber, aPositiveInteger, isObject, within, type Rules } from '../src/checks/index.js';
-import { readingRules, readSettings, type MeanOptions, type Moments, type Stats } from '../src/stats/index.js';
+import { readingRules, readSettings, type MeanOptions, type Moments, type Stats } from '../src/statistics/index.js';
 import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } from '../src/tensor/index.js';
 import { driftMeter, readReference, type Drift, type DriftRule } from '../src/training/index.js';
 import { mapInputs } from './map-inputs.js';

@@ -1,6 +1,6 @@
 import { Observable } from 'rxjs';
 import { checkValue, isObject, setField, within } from '../src/checks/index.js';
-import { Backlog, type Stats } from '../src/stats/index.js';
+import { Backlog, type Stats } from '../src/statistics/index.js';
 import { toNdarray, type TensorLike } from '../src/tensor/index.js';
 import { nextTurn } from './event-loop.js';
 import { watchLifeLock } from './ports/life-lock.js';

@@ -8,7 +8,7 @@ import {
   type Snapshot,
   type Stats,
   type StatsLike,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 import { isLive } from './is-live.js';
 import { mapInputs } from './map-inputs.js';
 

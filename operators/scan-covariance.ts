@@ -8,7 +8,7 @@ import {
   type ScanOptions,
   type Selecting,
   type WithoutCallbacks,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 

@@ -5,7 +5,7 @@ import {
   type CustomScanOptions,
   type CustomStatistic,
   type Selecting,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 import type { Absent } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 

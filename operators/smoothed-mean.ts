@@ -10,7 +10,7 @@ import {
   type Selecting,
   type Settings,
   type WithoutCallbacks,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 import type { AxisChoice, FiguresOf, Input } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 

@@ -7,7 +7,7 @@ import {
   type ScaledDtype,
   type StandardizeOnlineOptions,
 } from '../src/scaling/index.js';
-import type { MomentsOf, WithoutCallbacks } from '../src/stats/index.js';
+import type { MomentsOf, WithoutCallbacks } from '../src/statistics/index.js';
 import type { Absent, AxisChoice, Input } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 

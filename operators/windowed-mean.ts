@@ -11,7 +11,7 @@ import {
   type Settings,
   type Window,
   type WithoutCallbacks,
-} from '../src/stats/index.js';
+} from '../src/statistics/index.js';
 import type { AxisChoice, FiguresOf, Input } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 

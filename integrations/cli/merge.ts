@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describe } from '../../src/checks/index.js';
-import { Ledger, snapshotsIn, type Stats } from '../../src/stats/index.js';
+import { Ledger, snapshotsIn, type Stats } from '../../src/statistics/index.js';
 import { readStats } from '../node/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
 import { warn } from './report.js';

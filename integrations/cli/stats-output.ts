@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { typeError, within } from '../../src/checks/index.js';
 import { STATS_FORMATS, statsWriter, type StatsFormat } from '../../src/formats/index.js';
-import { randomOrigin, startRun, type Stamp, type Stats } from '../../src/stats/index.js';
+import { randomOrigin, startRun, type Stamp, type Stats } from '../../src/statistics/index.js';
 import { formatOfName, readStats, withInput, writeAtomically } from '../node/index.js';
 import { totalBytes } from './input.js';
 import { note, printable } from './report.js';

@@ -1,7 +1,7 @@
 import type { KV, KvEntry } from '@nats-io/kv';
 import { formatError } from '../../src/checks/index.js';
 import { joinParts, partListIn, readFrame, readWireStats, type PartList } from '../../src/formats/wire/index.js';
-import { snapshotsIn, type Stats } from '../../src/stats/index.js';
+import { snapshotsIn, type Stats } from '../../src/statistics/index.js';
 import { ownerOfPart, partKey } from './names.js';
 
 export const isFormatError = (error: unknown): error is Error => Object(error).name === 'FormatError';

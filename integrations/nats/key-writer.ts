@@ -1,8 +1,8 @@
 import type { KV } from '@nats-io/kv';
 import { partListIn, readFrame, readWireStats, splitFrame, writeWireStats } from '../../src/formats/wire/index.js';
 import type { Age } from '../../src/formats/wire/index.js';
-import { compareRuns, compareStamps, snapshotsIn } from '../../src/stats/index.js';
-import type { KeyedSnapshot, Run, SnapshotBase } from '../../src/stats/index.js';
+import { compareRuns, compareStamps, snapshotsIn } from '../../src/statistics/index.js';
+import type { KeyedSnapshot, Run, SnapshotBase } from '../../src/statistics/index.js';
 import type { Bucket } from './connection.js';
 import { partKey } from './names.js';
 

@@ -3,7 +3,7 @@ import type { MonoTypeOperatorFunction } from 'rxjs';
 import { aDelay } from '../../operators/event-loop.js';
 import { mapInputs } from '../../operators/map-inputs.js';
 import { checkOptions, within, type Rules } from '../../src/checks/index.js';
-import type { StatsLike } from '../../src/stats/index.js';
+import type { StatsLike } from '../../src/statistics/index.js';
 import { Bucket, checkConnection, type NatsConnection } from './connection.js';
 import { aBucket, aKey } from './names.js';
 import { Publisher } from './publisher.js';

@@ -1,5 +1,5 @@
 import { describe, rangeError } from '../../src/checks/index.js';
-import { compareStamps, kindOf, snapshotsIn, type KeyedSnapshot } from '../../src/stats/index.js';
+import { compareStamps, kindOf, snapshotsIn, type KeyedSnapshot } from '../../src/statistics/index.js';
 import { onlineChanges, RETRY_MS, type Bucket } from './connection.js';
 import { ageOf, KeyWriter } from './key-writer.js';
 

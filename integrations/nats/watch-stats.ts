@@ -13,7 +13,7 @@ import {
 } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import { aFunction, checkOptions, keyPlace, within, type Rules } from '../../src/checks/index.js';
-import type { Stats, StatsLike } from '../../src/stats/index.js';
+import type { Stats, StatsLike } from '../../src/statistics/index.js';
 import { Bucket, checkConnection, onlineChanges, RETRY_MS, type NatsConnection } from './connection.js';
 import { EntryReader, isFormatError } from './entry-reader.js';
 import { aBucket } from './names.js';

@@ -1,5 +1,5 @@
 // A browser has no event for a worker that is terminated or closes itself, but it frees that worker's Web Locks.
-import { randomOrigin } from '../../src/stats/index.js';
+import { randomOrigin } from '../../src/statistics/index.js';
 import { MARK, type Message } from './protocol.js';
 
 // A lock may be freed before the worker's last messages have come.

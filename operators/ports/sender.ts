@@ -1,5 +1,5 @@
 import { describe, within } from '../../src/checks/index.js';
-import { Backlog } from '../../src/stats/index.js';
+import { Backlog } from '../../src/statistics/index.js';
 import { checkPostable } from './check-postable.js';
 import { holdLifeLock } from './life-lock.js';
 import { errorMessage, MARK, type Message, type Port } from './protocol.js';

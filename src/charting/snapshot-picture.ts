@@ -1,4 +1,4 @@
-import { correlation, type Covariance, type Histogram, type Snapshot } from '../stats/index.js';
+import { correlation, type Covariance, type Histogram, type Snapshot } from '../statistics/index.js';
 import { featureProfile, type FeatureProfile } from './feature-profile.js';
 import { momentSpreads, quantileSpreads, type Spreads } from './spread.js';
 import { valuesOf } from './values-of.js';

@@ -1,5 +1,5 @@
 import { stdOrOne } from '../scaling/index.js';
-import { flatQuantiles, type Moments, type Quantiles } from '../stats/index.js';
+import { flatQuantiles, type Moments, type Quantiles } from '../statistics/index.js';
 import { valuesOf } from './values-of.js';
 
 /** A centre in two bands: mean, ± std and range, or median, quartiles and the 5th to 95th percentile. */

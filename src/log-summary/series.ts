@@ -1,4 +1,4 @@
-import { combineStats, moments, type Moments } from '../stats/index.js';
+import { combineStats, moments, type Moments } from '../statistics/index.js';
 import { Trend } from './trend.js';
 
 /** The figures of a metric. `count` includes non-finite values; those from `mean` on leave them out. */

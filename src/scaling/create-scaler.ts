@@ -1,5 +1,5 @@
 import { anything, checkOptions, within } from '../checks/index.js';
-import type { SnapshotBase } from '../stats/index.js';
+import type { SnapshotBase } from '../statistics/index.js';
 import { givenOut } from './given-out.js';
 import type { ScalerOptions } from './options.js';
 import { frozenPlans, type Fit } from './plan.js';

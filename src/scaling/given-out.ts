@@ -1,5 +1,5 @@
 import { describe, getField, shapeError, typeError, within } from '../checks/index.js';
-import { checkKeysMatch } from '../stats/index.js';
+import { checkKeysMatch } from '../statistics/index.js';
 import {
   isRecord,
   isTensor,

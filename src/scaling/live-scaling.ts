@@ -1,5 +1,5 @@
 import { aFunction, aPositiveInteger, checkOptions, rangeError, withinKey } from '../checks/index.js';
-import { expectKind, type Weights } from '../stats/index.js';
+import { expectKind, type Weights } from '../statistics/index.js';
 import type { Absent } from '../tensor/index.js';
 import { holdInput } from './held-input.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';

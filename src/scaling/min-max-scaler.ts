@@ -7,7 +7,7 @@ import {
   type SnapshotBase,
   type Stats,
   type StatsLike,
-} from '../stats/index.js';
+} from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
 import type { Fit } from './plan.js';

@@ -14,7 +14,7 @@ import {
   type ScanOptions,
   type Settings,
   type Stats,
-} from '../stats/index.js';
+} from '../statistics/index.js';
 import {
   featureAxisOf,
   isRecord,

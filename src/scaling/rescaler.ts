@@ -1,6 +1,6 @@
 import { describe, getField, setField, shapeError, typeError, withinKey } from '../checks/index.js';
 import { rescale } from '../kernels/index.js';
-import { checkKeysMatch, weightsOf } from '../stats/index.js';
+import { checkKeysMatch, weightsOf } from '../statistics/index.js';
 import {
   copyView,
   featureAxisOf,

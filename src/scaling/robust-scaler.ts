@@ -8,7 +8,7 @@ import {
   type SnapshotBase,
   type Stats,
   type StatsLike,
-} from '../stats/index.js';
+} from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
 import { aRange } from './min-max-scaler.js';
 import { scalerRules, standardRules, type ScaledDtype, type ScalerOptions } from './options.js';

@@ -7,7 +7,7 @@ import {
   type SnapshotBase,
   type Stats,
   type StatsLike,
-} from '../stats/index.js';
+} from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import type { Fit } from './plan.js';

@@ -1,5 +1,5 @@
 import type { NdArray } from 'ndarray';
-import type { SnapshotBase, Weights } from '../stats/index.js';
+import type { SnapshotBase, Weights } from '../statistics/index.js';
 import type { Absent, ByRank, NestedArray, NumberArray, RankedNdArray, TensorLike, Value } from '../tensor/index.js';
 
 type NarrowArray = Exclude<NumberArray, Float64Array | Int32Array | Uint32Array>;

@@ -10,7 +10,7 @@ import {
   type Moments,
   type MomentSummary,
   type Settings,
-} from '../stats/index.js';
+} from '../statistics/index.js';
 import {
   isShapelessEmpty,
   listAxes,

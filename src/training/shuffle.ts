@@ -1,4 +1,4 @@
-import { mixBits } from '../hashing/index.js';
+import { mixBits } from './mix-bits.js';
 
 /** Numbers in [0, 1) that depend on the seed alone: a Weyl sequence put through MurmurHash3's finalizer. */
 export function seededRandom(seed: number): () => number {

@@ -1,6 +1,6 @@
 import { Row } from '../kernels/index.js';
 import { stdOrOne } from '../scaling/index.js';
-import { momentStatistic, Track, type MomentSummary } from '../stats/index.js';
+import { momentStatistic, Track, type MomentSummary } from '../statistics/index.js';
 import { distanceFromMean } from './distance-from-mean.js';
 
 /** What `detectSpikes` emits. */

@@ -12,7 +12,7 @@ import {
 } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { toStored } from '../../src/stats/index.js';
+import { toStored } from '../../src/statistics/index.js';
 import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
 import { byEveryRoad, lastOf } from '../support/splits.js';
 import { randomFrom } from '../support/tensors.js';

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { typeError } from '../../../src/checks/index.js';
-import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../../src/stats/index.js';
+import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../../src/statistics/index.js';
 import { shapeText } from '../../../src/tensor/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
 import { warn } from '../report.js';

@@ -8,7 +8,7 @@ import {
   type NpyHeader,
 } from '../../../src/formats/index.js';
 import { readTable, type TableBlock, type TableOptions } from '../../../src/formats/table/index.js';
-import { RunningMoments, type Moments } from '../../../src/stats/index.js';
+import { RunningMoments, type Moments } from '../../../src/statistics/index.js';
 import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
 import { ArrayFile, type Input } from '../../node/index.js';
 

@@ -7,7 +7,7 @@ import {
   type Covariance,
   type Histogram,
   type Snapshot,
-} from '../../../src/stats/index.js';
+} from '../../../src/statistics/index.js';
 import { toOutput, type Figure } from '../../../src/tensor/index.js';
 import { numberText, sparkline } from './text-table.js';
 

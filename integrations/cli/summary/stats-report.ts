@@ -5,7 +5,7 @@ import {
   type KeyedSnapshot,
   type Snapshot,
   type Stats,
-} from '../../../src/stats/index.js';
+} from '../../../src/statistics/index.js';
 import { shapeText, sizeOf, type Figure } from '../../../src/tensor/index.js';
 import { printable } from '../report.js';
 import { counted, onAxes } from '../wording.js';

@@ -1,6 +1,6 @@
 import { catchError, connect, defer, EMPTY, finalize, groupBy, map, merge, of, switchMap, type Observable } from 'rxjs';
 import { mergeStats } from '../../../operators/merge-stats.js';
-import { snapshotsIn, type Stats } from '../../../src/stats/index.js';
+import { snapshotsIn, type Stats } from '../../../src/statistics/index.js';
 import type { NamedStream } from './log-sources.js';
 import { warn } from '../report.js';
 

@@ -1,5 +1,5 @@
 import { describe, isObject, keyPlace, locate, rangeError, shapeError, typeError } from '../../../src/checks/index.js';
-import { isSnapshot, type Snapshot } from '../../../src/stats/index.js';
+import { isSnapshot, type Snapshot } from '../../../src/statistics/index.js';
 import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../../src/tensor/index.js';
 
 /** One input of a stream, in the one form that is recorded. */

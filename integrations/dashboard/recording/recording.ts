@@ -1,5 +1,5 @@
 import { BUCKET_SIZE, History, snapshotPicture, type TimedSeries } from '../../../src/charting/index.js';
-import type { Snapshot } from '../../../src/stats/index.js';
+import type { Snapshot } from '../../../src/statistics/index.js';
 import type { SeriesUpdate, Source, StreamUpdate, Update } from './updates.js';
 
 export const MOST_SERIES = 4096;

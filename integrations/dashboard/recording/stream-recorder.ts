@@ -1,6 +1,6 @@
 import { MOST_CHOICES, SPREAD_FIGURES, spreadsOf, Timeline, type Spread } from '../../../src/charting/index.js';
 import { describe } from '../../../src/checks/index.js';
-import type { Snapshot } from '../../../src/stats/index.js';
+import type { Snapshot } from '../../../src/statistics/index.js';
 import { readInput, type Reading } from './read-input.js';
 import { MOST_SERIES, type RecordedSeries, type RecordedSnapshot, type Recording } from './recording.js';
 import type { StreamUpdate, Trend } from './updates.js';

@@ -1,7 +1,7 @@
 import { appendFileSync, closeSync, fstatSync, fsyncSync } from 'node:fs';
 import { defer, finalize, tap, type MonoTypeOperatorFunction } from 'rxjs';
 import { within } from '../../../src/checks/index.js';
-import { entryMaker } from '../../../src/formats/logs/index.js';
+import { entryMaker } from '../../../src/logs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
 import { fileError } from '../files/file-error.js';
 

@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { Observable } from 'rxjs';
 import { formatError } from '../../../src/checks/index.js';
-import { LogParser, type LogOptions, type RunContext } from '../../../src/formats/logs/index.js';
+import { LogParser, type LogOptions, type RunContext } from '../../../src/logs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';

@@ -1,6 +1,6 @@
 import type { Stats } from 'node:fs';
 import { open, stat, type FileHandle } from 'node:fs/promises';
-import { LogParser, RepeatFilter, type LogOptions, type RunContext } from '../../../src/formats/logs/index.js';
+import { LogParser, RepeatFilter, type LogOptions, type RunContext } from '../../../src/logs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
 import { ifPresent } from './log-files.js';
 

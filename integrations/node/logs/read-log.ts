@@ -1,6 +1,6 @@
 import type { Observable } from 'rxjs';
 import { aBoolean, checkOptions, within } from '../../../src/checks/index.js';
-import { logRules, type LogOptions } from '../../../src/formats/logs/index.js';
+import { logRules, type LogOptions } from '../../../src/logs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
 import { logStream } from './log-stream.js';
 import { toPath } from '../files/path.js';

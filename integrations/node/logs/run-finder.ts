@@ -1,7 +1,7 @@
 import type { Dirent } from 'node:fs';
 import { readdir, realpath, stat } from 'node:fs/promises';
 import { join } from 'node:path';
-import { LogParser, type LogOptions } from '../../../src/formats/logs/index.js';
+import { LogParser, type LogOptions } from '../../../src/logs/index.js';
 import { withInput, type Input } from '../files/input.js';
 import { isCheckpointFolder, isEventFile, TRAINER_STATE } from './log-files.js';
 

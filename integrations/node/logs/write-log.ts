@@ -2,7 +2,7 @@ import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } f
 import { dirname } from 'node:path';
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { formatError, isObject, within } from '../../../src/checks/index.js';
-import { encodeJsonEntry, tryJson, type Loggable } from '../../../src/formats/logs/index.js';
+import { encodeJsonEntry, tryJson, type Loggable } from '../../../src/logs/index.js';
 import { appendEntries } from './append-entries.js';
 import { toPath } from '../files/path.js';
 

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { within } from '../../../src/checks/index.js';
-import { encodeEvent, encodeFileVersion, type Loggable } from '../../../src/formats/logs/index.js';
+import { encodeEvent, encodeFileVersion, type Loggable } from '../../../src/logs/index.js';
 import { appendEntries } from './append-entries.js';
 import { toPath } from '../files/path.js';
 

@@ -3,7 +3,7 @@ import { aDelay } from '../../../operators/event-loop.js';
 import { mapInputs } from '../../../operators/map-inputs.js';
 import { checkOptions, isObject, typeError, within, type Rules } from '../../../src/checks/index.js';
 import { statsWriter } from '../../../src/formats/index.js';
-import { snapshotsIn, type Stats, type StatsLike } from '../../../src/stats/index.js';
+import { snapshotsIn, type Stats, type StatsLike } from '../../../src/statistics/index.js';
 import { fileError } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
 import { formatOfName, saveStatsRules, type SaveStatsOptions } from './save-stats.js';

@@ -12,7 +12,7 @@ import {
   type MeanAndStd,
   type PairPart,
 } from '../../../src/formats/index.js';
-import type { Moments, Stats, StatsLike } from '../../../src/stats/index.js';
+import type { Moments, Stats, StatsLike } from '../../../src/statistics/index.js';
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';
 import { toPath } from '../files/path.js';

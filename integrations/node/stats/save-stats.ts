@@ -9,7 +9,7 @@ import {
   type MeanAndStd,
   type StatsFormat,
 } from '../../../src/formats/index.js';
-import type { Moments, Stats, StatsLike } from '../../../src/stats/index.js';
+import type { Moments, Stats, StatsLike } from '../../../src/statistics/index.js';
 import { withinFile } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
 import { writeAtomically } from '../files/write-atomically.js';

@@ -1,5 +1,5 @@
 import { formatError, isObject, within } from '../../checks/index.js';
-import { parseStatsText, type Moments, type Stats, type StatsLike } from '../../stats/index.js';
+import { parseStatsText, type Moments, type Stats, type StatsLike } from '../../statistics/index.js';
 import { toBytes, type Bytes } from '../binary/bytes.js';
 import { describeContent } from '../binary/describe-content.js';
 import { isZip } from '../binary/zip-directory.js';

@@ -1,6 +1,6 @@
 // What DL4J's NormalizerSerializer stores, alone or as normalizer.bin in a model's zip file.
 import { describe, formatError, typeError, within, withinKey } from '../../checks/index.js';
-import { expectKind, flatFigure, snapshotsIn, type Moments } from '../../stats/index.js';
+import { expectKind, flatFigure, snapshotsIn, type Moments } from '../../statistics/index.js';
 import type { Float64NdArray } from '../../tensor/index.js';
 import { concatBytes, hasSignature } from '../binary/bytes.js';
 import { encodeElements } from '../binary/elements.js';

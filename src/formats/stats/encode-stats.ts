@@ -10,7 +10,7 @@ import {
   type Rules,
 } from '../../checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { serializeStats, snapshotsIn, toStored, type Stats, type StatsLike } from '../../stats/index.js';
+import { serializeStats, snapshotsIn, toStored, type Stats, type StatsLike } from '../../statistics/index.js';
 import { writeNormalizer } from './dl4j.js';
 import { writeOwnNpz } from './own-npz.js';
 

@@ -1,7 +1,13 @@
 // Between `Moments` and the bare arrays that other tools keep.
 import { checkValue, formatError, rangeError, shapeError } from '../../checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { flatFigure, foreignMoments, shapeOfMoments, type ForeignFigures, type Moments } from '../../stats/index.js';
+import {
+  flatFigure,
+  foreignMoments,
+  shapeOfMoments,
+  type ForeignFigures,
+  type Moments,
+} from '../../statistics/index.js';
 import { rowMajorView, shapeText, type View } from '../../tensor/index.js';
 
 type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };

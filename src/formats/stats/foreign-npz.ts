@@ -1,6 +1,6 @@
 // Statistics that Python saved with numpy.savez, under plain names or scikit-learn's.
 import { formatError } from '../../checks/index.js';
-import type { Moments } from '../../stats/index.js';
+import type { Moments } from '../../statistics/index.js';
 import { sameList, type View } from '../../tensor/index.js';
 import type { Zip } from '../binary/zip.js';
 import { listNames } from '../list-names.js';

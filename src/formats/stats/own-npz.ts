@@ -9,7 +9,7 @@ import {
   type Snapshot,
   type SnapshotBase,
   type Stats,
-} from '../../stats/index.js';
+} from '../../statistics/index.js';
 import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../tensor/index.js';
 import type { ZipEntry } from '../binary/zip-directory.js';
 import { writeZip, type Zip } from '../binary/zip.js';

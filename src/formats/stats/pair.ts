@@ -1,5 +1,5 @@
 // A mean and a standard deviation in a file each, as ND4J's DistributionStats saves them and many Python projects do.
-import { expectKind, type Moments } from '../../stats/index.js';
+import { expectKind, type Moments } from '../../statistics/index.js';
 import type { View } from '../../tensor/index.js';
 import { readTensorFile } from '../tensors/decode-tensor.js';
 import { isNd4j, writeNd4j } from '../tensors/nd4j.js';

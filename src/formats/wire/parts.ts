@@ -1,6 +1,6 @@
 // A frame that is too large for one message travels in parts, followed by a small frame that lists them.
 import { describe, formatError, isObject } from '../../checks/index.js';
-import type { SnapshotBase } from '../../stats/index.js';
+import type { SnapshotBase } from '../../statistics/index.js';
 import { concatBytes } from '../binary/bytes.js';
 import { checksumIn, writeFrame, type Frame } from './frame.js';
 

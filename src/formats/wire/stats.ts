@@ -1,6 +1,6 @@
 // A snapshot, or a record of them, as one frame.
 import { describe, formatError, isObject, setField, withinKey } from '../../checks/index.js';
-import { fromStored, toStored, type KeyedSnapshot, type Snapshot, type Stats } from '../../stats/index.js';
+import { fromStored, toStored, type KeyedSnapshot, type Snapshot, type Stats } from '../../statistics/index.js';
 import { mostBytesFor, readBlocks, writeBlocks } from './blocks.js';
 import { writeFrame, type Frame } from './frame.js';
 

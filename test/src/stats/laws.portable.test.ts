@@ -13,7 +13,7 @@ import {
 } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { toStored } from '../../../src/stats/index.js';
+import { toStored } from '../../../src/statistics/index.js';
 import { collect } from '../../support/assertions.js';
 import { check } from '../../support/tensors.js';
 

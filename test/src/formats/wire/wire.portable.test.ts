@@ -8,7 +8,7 @@ import * as assert from 'uvu/assert';
 import { mostBytesFor, readBlocks, writeBlocks } from '../../../../src/formats/wire/blocks.js';
 import { writeFrame } from '../../../../src/formats/wire/frame.js';
 import { readFrame, readWireStats, writeWireStats } from '../../../../src/formats/wire/index.js';
-import { snapshotsIn } from '../../../../src/stats/index.js';
+import { snapshotsIn } from '../../../../src/statistics/index.js';
 import { assertClose, assertThrows, plain } from '../../../support/assertions.js';
 import { everyKind } from './samples.js';
 

@@ -1,0 +1,41 @@
+// What the kinds of snapshot do with their figures, which may be structured clones.
+import { typeError } from '../checks/index.js';
+import { gather, readTensor, readValue, sameList, sizeOf, toFloat64, type Figure } from '../tensor/index.js';
+
+export const shapeOfFigure = (figure: Figure): readonly number[] =>
+  typeof figure === 'number' ? [] : readTensor(figure).shape;
+
+/** A flat copy of one figure. */
+export const flatFigure = (figure: Figure): Float64Array => toFloat64(readTensor(figure));
+
+/** Throws unless `isWhole`, which a snapshot is not after an edit or a trip through `JSON.stringify`. */
+export function checkWhole(isWhole: boolean): void {
+  if (isWhole) return;
+  throw typeError('expected a whole snapshot, got an edited one; store it with serializeStats(), or use momentsFrom()');
+}
+
+/** A table with a row for each figure, which must have this shape, and then `rest`. */
+export function joinFigures(
+  figures: readonly Figure[],
+  shape: readonly number[],
+  rest: ArrayLike<number>,
+): Float64Array {
+  const features = sizeOf(shape);
+  const table = new Float64Array(figures.length * features + rest.length);
+  figures.forEach((figure, row) => {
+    const values = readValue(figure);
+    const isNumber = typeof values === 'number';
+    checkWhole(sameList(isNumber ? [] : values.shape, shape));
+    if (isNumber) table[row] = values;
+    else gather(values, 0, features, table.subarray(row * features));
+  });
+  table.set(rest, figures.length * features);
+  return table;
+}
+
+/** The `count` of a snapshot whose features have these total weights. */
+export function largestCount(counts: Float64Array): number {
+  let largest = 0;
+  for (let feature = 0; feature < counts.length; feature++) largest = Math.max(largest, counts[feature]);
+  return largest;
+}

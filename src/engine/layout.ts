@@ -1,0 +1,30 @@
+import { shapeError } from '../checks/index.js';
+import { listAxes, resolveAxes, sameList, shapeText, type FeatureAxis } from '../tensor/index.js';
+import type { Layout } from './statistic.js';
+
+export const RANK_ONE_ADVICE = 'set featureAxis: null for a column of samples, or featureAxis: -1 for one sample';
+
+export function createLayout(shape: readonly number[], featureAxis: readonly number[]): Layout {
+  return { shape: shape.slice(), featureAxis: Object.freeze(featureAxis.slice()) };
+}
+
+/** The features that an input of this shape has. */
+export function layoutOf(shape: readonly number[], choice: FeatureAxis): Layout {
+  const featureAxis = listAxes(choice, shape.length);
+  const axes = resolveAxes('featureAxis', featureAxis, shape);
+  return createLayout(
+    axes.map((axis) => shape[axis]),
+    featureAxis,
+  );
+}
+
+/**
+ * Throws unless statistics laid out as `found` can join those laid out as `expected`. The axes must be spelled alike:
+ * snapshots do not hold the rank that would tell whether `1` and `-1` are one axis.
+ */
+export function checkSameFeatures(expected: Layout, found: Layout): void {
+  if (sameList(expected.shape, found.shape) && sameList(expected.featureAxis, found.featureAxis)) return;
+  const text = ({ shape, featureAxis }: Layout): string =>
+    shape.length === 0 ? 'numbers' : `shape ${shapeText(shape)} with featureAxis ${shapeText(featureAxis)}`;
+  throw shapeError(`expected statistics of ${text(expected)}, got ${text(found)}; gather all parts alike`);
+}

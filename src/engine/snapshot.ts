@@ -1,0 +1,89 @@
+import { describe, isObject, keyPlace, typeError } from '../checks/index.js';
+
+/** One subscription under an origin. `mergeStats` reads it to tell which snapshots replace which. */
+export interface Run {
+  /** Orders the runs of an origin: `started`, unless the run must come after a checkpoint from a faster clock. */
+  readonly order: number;
+  /** The wall clock at the start, in ms since 1970. */
+  readonly started: number;
+  /** The runs whose data this one took over through `resumeFrom`. */
+  readonly ancestors: readonly { readonly origin: string; readonly order: number }[];
+  /** The latest key of `resetOn`, so that a resumed run notices when it changes. */
+  readonly resetKey?: string | number | boolean;
+}
+
+/** Where a snapshot comes from, and when. */
+export interface Stamp {
+  readonly origin: string;
+  readonly run: Run;
+  readonly position: number;
+}
+
+/** What snapshots of every kind have. A snapshot is plain data that is never written again. */
+export interface SnapshotBase {
+  readonly kind: string;
+  /** The samples seen: their total weight, for the feature that has most. */
+  readonly count: number;
+  /** The non-finite values that `nonFinite: 'skip'` left out. */
+  readonly skipped: number;
+  /** The kept axes as they were given, `'all'` as negative axes, and `[]` for numbers. */
+  readonly featureAxis: readonly number[];
+  /** Names the data that it covers. `mergeStats` keeps the newest snapshot of each origin. */
+  readonly origin?: string;
+  /** With `position`, it tells `mergeStats` which snapshot of an origin is the newest. */
+  readonly run?: Run;
+  readonly position?: number;
+}
+
+/** One snapshot, or a record of them. */
+export type OneOrByKey<Snapshot> = Snapshot | { readonly [key: string]: Snapshot | undefined };
+
+/** The same, where a record may be an interface. Only a promise, a stream and a list are sure to be mistakes. */
+export type GivenStats =
+  OneOrByKey<SnapshotBase> | (object & { readonly then?: never; readonly subscribe?: never; readonly length?: never });
+
+/** Puts a stamp on a snapshot that is still being made. */
+export function stamped<Snapshot extends SnapshotBase>(snapshot: Snapshot, stamp: Stamp | undefined): Snapshot {
+  if (stamp === undefined) return snapshot;
+  const fields = snapshot as { -readonly [Name in keyof Stamp]?: Stamp[Name] };
+  fields.origin = stamp.origin;
+  fields.run = stamp.run;
+  fields.position = stamp.position;
+  return snapshot;
+}
+
+/** Goes by fields, as a snapshot may be a structured clone or come from another copy of the library. */
+export function isSnapshotLike(value: unknown): value is SnapshotBase {
+  return (
+    isObject(value) &&
+    typeof value.kind === 'string' &&
+    typeof value.count === 'number' &&
+    Array.isArray(value.featureAxis)
+  );
+}
+
+/** A snapshot and its key, which is `undefined` outside a record. */
+export type KeyedSnapshot<Snapshot = SnapshotBase> = readonly [key: string | undefined, snapshot: Snapshot];
+
+/** The snapshots in one snapshot or a record of them. Anything else is an error. */
+export function snapshotsIn(stats: unknown): KeyedSnapshot[] {
+  if (isSnapshotLike(stats)) return [[undefined, stats]];
+  const advice = 'make them with scanMoments(), moments() or momentsFrom(), and store them with serializeStats()';
+  // An instance of a class, such as a RunningMoments or an observable, is the culprit as a whole.
+  if (!isObject(stats) || Object.getPrototypeOf(Object.getPrototypeOf(stats) ?? Object.prototype) !== null) {
+    throw typeError(`expected a snapshot or a record of snapshots, got ${describe(stats)}; ${advice}`);
+  }
+  const entries = Object.entries(stats).filter(([, field]) => field !== undefined && field !== null);
+  for (const [key, field] of entries) {
+    if (!isSnapshotLike(field))
+      throw typeError(`${keyPlace(key)}: expected a snapshot, got ${describe(field)}; ${advice}`);
+  }
+  return entries as [string, SnapshotBase][];
+}
+
+/** Narrows a snapshot to the kind that a call needs. */
+export function expectKind<Snapshot extends SnapshotBase>(snapshot: unknown, kind: Snapshot['kind']): Snapshot {
+  if (isSnapshotLike(snapshot) && snapshot.kind === kind) return snapshot as Snapshot;
+  const got = isSnapshotLike(snapshot) ? `one of kind '${snapshot.kind}'` : describe(snapshot);
+  throw typeError(`expected a snapshot of kind '${kind}', got ${got}`);
+}

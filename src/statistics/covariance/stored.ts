@@ -1,0 +1,49 @@
+import { formatError } from '../../checks/index.js';
+import { concat, sizeOf } from '../../tensor/index.js';
+import {
+  flatFigure,
+  storedField,
+  storedWeights,
+  type Layout,
+  type StoredFields,
+  type StoredForm,
+} from '../../engine/index.js';
+import { assembleCovariance } from './snapshot.js';
+import { pairsOf } from './summarizer.js';
+import type { Covariance } from './types.js';
+
+/** The stored name and the length of each part of `exact`. */
+const exactParts = (features: number): [name: string, length: number][] => [
+  ['countLow', 1],
+  ['meanLow', features],
+  ['products', pairsOf(features)],
+  ['productsLow', pairsOf(features)],
+];
+
+function packCovariance(snapshot: Covariance): StoredFields {
+  const fields: Record<string, Float64Array> = {
+    count: Float64Array.of(snapshot.count),
+    mean: flatFigure(snapshot.mean),
+    covariance: flatFigure(snapshot.covariance),
+  };
+  const exact = new Float64Array(snapshot.exact);
+  let start = 0;
+  for (const [name, length] of exactParts(fields.mean.length)) fields[name] = exact.subarray(start, (start += length));
+  return fields;
+}
+
+function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number): Covariance {
+  const features = sizeOf(layout.shape);
+  const [count] = storedWeights(fields, 'count', 1);
+  const mean = storedField(fields, 'mean', features);
+  const covariance = storedField(fields, 'covariance', features * features);
+  const parts = exactParts(features).map(([name, length]) => storedField(fields, name, length));
+  for (let feature = 0; feature < features; feature++) {
+    if (covariance[feature * (features + 1)] < 0 || fields.products[pairsOf(feature + 1) - 1] < 0) {
+      throw formatError(`expected no negative variance in "covariance" or "products", got one for feature ${feature}`);
+    }
+  }
+  return assembleCovariance({ count, mean, covariance, exact: concat(Float64Array, parts) }, layout, skipped);
+}
+
+export const storedCovariance: StoredForm<Covariance> = { pack: packCovariance, unpack: unpackCovariance };

@@ -1,0 +1,20 @@
+import type { NdArray } from 'ndarray';
+import type { Figure, Float64NdArray } from '../../tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../../engine/index.js';
+
+/** How the features vary together. With no samples, `count` is 0 and the figures are NaN. */
+export interface Covariance<V extends number | NdArray = Figure> extends SnapshotBase {
+  readonly kind: 'covariance';
+  readonly mean: V;
+  /** The population covariance: `[F, F]` for F features, numbered row-major, and the variance for numbers. */
+  readonly covariance: V;
+  /** What merging without loss needs: low words, and the sums of products of deviations. Its layout is private. */
+  readonly exact: ArrayLike<number>;
+}
+
+/** The `Covariance`, or record of them, that inputs of type `T` give. */
+export type CovarianceOf<T, Axis = undefined> = SnapshotsOf<
+  T,
+  Axis,
+  { number: Covariance<number>; tensor: Covariance<Float64NdArray>; either: Covariance }
+>;

@@ -1,0 +1,26 @@
+// Between the private table and the `Histogram` that users see.
+import { createNdarray, sizeOf, toOutput } from '../../tensor/index.js';
+import { checkWhole, flatFigure, joinFigures, largestCount, shapeOfFigure, type Layout } from '../../engine/index.js';
+import { BINS, TALLY_ROWS, type HistogramSummary } from './summarizer.js';
+import type { Histogram } from './types.js';
+
+/** `edges` is frozen, as all snapshots share it. */
+export function snapshotHistogram(summary: HistogramSummary, edges: readonly number[], layout: Layout): Histogram {
+  const { skipped, features, table } = summary;
+  const { shape, featureAxis } = layout;
+  const [counts, below, above, nan] = TALLY_ROWS.map((_, row) =>
+    shape.length === 0 ? table[row] : toOutput(table.slice(row * features, (row + 1) * features), shape),
+  );
+  const count = typeof counts === 'number' ? counts : largestCount(counts.data);
+  const bins = createNdarray(table.slice(BINS * features), [...shape, edges.length - 1]);
+  return { kind: 'histogram', count, counts, edges, bins, below, above, nan, skipped, featureAxis };
+}
+
+export function restoreHistogram(histogram: Histogram): HistogramSummary {
+  const { counts, below, above, nan, bins, edges, skipped } = histogram;
+  const shape = shapeOfFigure(counts);
+  const features = sizeOf(shape);
+  const table = joinFigures([counts, below, above, nan], shape, flatFigure(bins));
+  checkWhole(table.length === (BINS + edges.length - 1) * features);
+  return { skipped, features, table };
+}

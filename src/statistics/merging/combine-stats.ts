@@ -1,0 +1,28 @@
+import { typeError, within } from '../../checks/index.js';
+import { snapshotsIn } from '../../engine/index.js';
+import type { StatsLike } from '../kinds.js';
+import { Ledger } from './ledger.js';
+
+/**
+ * The statistics of disjoint data taken together, as accurate as one pass over all of it. Every argument counts,
+ * whatever its origin; records combine key by key, and a part with no samples changes nothing. The result has no origin.
+ *
+ * @throws `ShapeError` for parts with different features; `TypeError` for different kinds; `RangeError` for different
+ * settings, or a part with no `count`.
+ *
+ * @example
+ * ```ts
+ * import { combineStats, moments } from 'rxjs-metrics';
+ *
+ * const { count, mean } = combineStats(moments([1, 2, 3], { featureAxis: null }), moments(10));
+ * console.log(count, mean); // → 4 4
+ * ```
+ */
+export function combineStats<S extends StatsLike<S>>(...parts: readonly S[]): S {
+  if (parts.length === 0) throw typeError('combineStats: expected at least one snapshot, got none');
+  const ledger = new Ledger();
+  parts.forEach((part, index) =>
+    within(`combineStats: argument ${index}`, () => ledger.addSeparate(snapshotsIn(part))),
+  );
+  return ledger.total() as S;
+}

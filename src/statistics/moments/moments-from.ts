@@ -1,0 +1,135 @@
+import {
+  anything,
+  checkExclusive,
+  checkOptions,
+  isObject,
+  rangeError,
+  shapeError,
+  typeError,
+  within,
+} from '../../checks/index.js';
+import { MOMENT_ROWS, Row } from '../../kernels/index.js';
+import {
+  aFeatureAxis,
+  lastAxes,
+  listAxes,
+  readTensor,
+  sameList,
+  shapeText,
+  sizeOf,
+  toFloat64,
+  type ByRank,
+  type FeatureAxis,
+  type Float64NdArray,
+  type Value,
+} from '../../tensor/index.js';
+import { createLayout } from '../../engine/index.js';
+import { assembleMoments } from './snapshot.js';
+import type { Moments } from './types.js';
+
+interface KnownFigures<Mean> {
+  readonly mean: Mean;
+  /** The samples behind the figures, for all features or for each. Without it they scale data but do not merge. */
+  readonly count?: Value;
+  readonly min?: Value;
+  readonly max?: Value;
+  /** The axes of the data that the figures belong to; by default the last ones. */
+  readonly featureAxis?: FeatureAxis;
+}
+
+/** What `momentsFrom` takes. Each figure has the shape of `mean`, or is one number for all features. */
+export type MomentsSource<Mean = Value> = KnownFigures<Mean> &
+  ({ readonly std: Value; readonly variance?: undefined } | { readonly variance: Value; readonly std?: undefined });
+
+/** Figures from another tool's file. A min-max normalizer has no mean. */
+export interface ForeignFigures extends Partial<KnownFigures<Value>> {
+  readonly std?: Value;
+  readonly variance?: Value;
+  readonly range?: readonly [number, number];
+}
+
+/**
+ * Makes `Moments` from figures that were computed elsewhere. `std` and `variance` are the population forms. What is
+ * not given (`count`, `min`, `max`) is NaN.
+ *
+ * @throws `ShapeError` if the figures differ in shape; `RangeError` for a negative `std`, `variance` or `count`.
+ *
+ * @example
+ * ```ts
+ * import { momentsFrom, standardScaler } from 'rxjs-metrics';
+ *
+ * const stats = momentsFrom({ mean: [10, 20], std: [2, 4] });
+ * console.log(...standardScaler(stats).transform([[14, 16]]).data); // → 2 -1
+ * ```
+ */
+export function momentsFrom<Mean extends Value>(
+  figures: MomentsSource<Mean>,
+): Moments<ByRank<Mean, number, Float64NdArray>>;
+export function momentsFrom(figures: MomentsSource): Moments {
+  return within('momentsFrom', () => {
+    const featureAxis = { ...aFeatureAxis, hasType: (axis: unknown) => !isObject(axis) && aFeatureAxis.hasType(axis) };
+    checkOptions(figures, {
+      mean: anything,
+      std: anything,
+      variance: anything,
+      count: anything,
+      min: anything,
+      max: anything,
+      featureAxis,
+    });
+    if (figures?.mean === undefined || (figures.std ?? figures.variance) === undefined) {
+      throw typeError(`expected mean, and std or variance, got ${Object.keys(figures ?? {}).join(', ') || 'nothing'}`);
+    }
+    checkExclusive<ForeignFigures>(figures, 'std', 'variance', 'one follows from the other');
+    return foreignMoments(figures);
+  });
+}
+
+/** `momentsFrom` for the readers of files: any figure may be missing, but not both `mean` and `min`. */
+export function foreignMoments(figures: ForeignFigures): Moments {
+  const lead = figures.mean === undefined ? 'min' : 'mean';
+  const { shape } = within(lead, () => readTensor(figures[lead]));
+  const features = sizeOf(shape);
+
+  function read(name: 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max'): Float64Array {
+    if (figures[name] === undefined) return new Float64Array(features).fill(NaN);
+    const view = within(name, () => readTensor(figures[name]));
+    if (view.shape.length > 0 && !sameList(view.shape, shape)) {
+      throw shapeError(
+        `expected ${name} to have the shape of ${lead}, ${shapeText(shape)}, got ${shapeText(view.shape)}`,
+      );
+    }
+    const values = view.shape.length === 0 ? new Float64Array(features).fill(view.data[view.offset]) : toFloat64(view);
+    const isSigned = name === 'mean' || name === 'min' || name === 'max';
+    const wrong = isSigned ? undefined : values.find((value) => value < 0 || value === Infinity);
+    if (wrong !== undefined) throw rangeError(`expected ${name} to be finite and at least 0, got ${wrong}`);
+    return values;
+  }
+
+  const featureAxis =
+    figures.featureAxis === undefined ? lastAxes(shape.length) : listAxes(figures.featureAxis, shape.length);
+  if (featureAxis.length !== shape.length) {
+    throw shapeError(
+      `expected a featureAxis for each axis of ${lead}, ${shapeText(shape)}, got ${shapeText(featureAxis)}`,
+    );
+  }
+  const counts = read('count');
+  const variance = figures.variance === undefined ? read('std').map((std) => std * std) : read('variance');
+  const std = figures.std === undefined ? variance.map(Math.sqrt) : read('std');
+  const exact = new Float64Array((MOMENT_ROWS - Row.WeightLow) * features);
+  exact.set(
+    variance.map((value, feature) => value * counts[feature]),
+    (Row.M2 - Row.WeightLow) * features,
+  );
+  const arrays = {
+    counts,
+    mean: read('mean'),
+    variance,
+    std,
+    min: read('min'),
+    max: read('max'),
+    exact,
+    range: figures.range,
+  };
+  return assembleMoments(arrays, createLayout(shape, featureAxis), 0);
+}

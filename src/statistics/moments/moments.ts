@@ -1,0 +1,65 @@
+import { anything, describe, isObject, typeError, within } from '../../checks/index.js';
+import { isRecord, type Absent, type AxisChoice, type FeatureAxisOption, type Input } from '../../tensor/index.js';
+import {
+  readingRules,
+  readSettings,
+  refuseRankOne,
+  Tally,
+  type ReadingOptions,
+  type Weights,
+} from '../../engine/index.js';
+import { anOrder, momentStatistic } from './statistic.js';
+import type { MomentOrder, MomentsOf, OrderOption } from './types.js';
+
+/** The weights and the mask of one input. */
+export interface SampleWeights {
+  /** Frequency weights, finite and at least 0. Weight 0 acts as a mask. */
+  readonly weight?: Weights;
+  /** Zero leaves a value out, even a NaN. */
+  readonly mask?: Weights | Absent;
+}
+
+/** The options of `moments`. */
+export type MomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder> = ReadingOptions<Axis> &
+  OrderOption<Order> &
+  SampleWeights;
+
+/**
+ * The `Moments` of one number, tensor or record, accumulated in float64. With no samples, `count` is 0 and the figures
+ * are NaN. The result has no origin, so `mergeStats` adds it each time that it arrives.
+ *
+ * @throws `ShapeError` for a tensor of rank 1 with no `featureAxis`: say `null` (a column of samples) or `-1` (one sample).
+ *
+ * @example
+ * ```ts
+ * import { moments } from 'rxjs-metrics';
+ *
+ * const { mean, variance } = moments([2, 4, 9], { featureAxis: null, weight: [3, 1, 0] });
+ * console.log(mean, variance); // → 2.5 0.75
+ * ```
+ */
+export function moments<T extends Input<T>, const Axis extends AxisChoice = undefined, Order extends MomentOrder = 2>(
+  input: T & {},
+  options?: MomentsOptions<Axis, Order>,
+): MomentsOf<T, Axis, Order>;
+export function moments(input: unknown, options?: MomentsOptions): unknown {
+  return within('moments', () => {
+    const rules = { ...readingRules, order: anOrder, weight: anything, mask: anything };
+    const { weight, mask, ...settings } = readSettings<OrderOption>(options, rules);
+    if (input === null || input === undefined) {
+      throw typeError(`expected a number, a tensor or a record of those, got ${describe(input)}`);
+    }
+    refuseStrayAxes(input, settings.featureAxis);
+    refuseRankOne(input, settings.featureAxis);
+    const tally = new Tally(momentStatistic(settings.order), settings);
+    tally.meter.advice = 'pass only the fields to measure';
+    tally.meter.addValue(input, weight, mask ?? undefined);
+    return tally.snapshot();
+  });
+}
+
+/** In a stream a key may come later, but a single input has all that there will be. */
+function refuseStrayAxes(input: unknown, featureAxis: unknown): void {
+  if (!isRecord(input) || !isObject(featureAxis) || Object.keys(featureAxis).every((key) => key in input)) return;
+  throw typeError(`expected featureAxis to have only keys of ${describe(input)}, got ${describe(featureAxis)}`);
+}

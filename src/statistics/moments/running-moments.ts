@@ -1,0 +1,100 @@
+import { anything, checkOptions, mapFields, rangeError, within } from '../../checks/index.js';
+import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../tensor/index.js';
+import {
+  addWhole,
+  forgettingRules,
+  isSnapshotLike,
+  readingRules,
+  readSettings,
+  snapshotsIn,
+  Tally,
+  type ForgettingOptions,
+  type GivenStats,
+  type Mirrored,
+  type ReadingOptions,
+  type Settings,
+} from '../../engine/index.js';
+import type { SampleWeights } from './moments.js';
+import { printAs } from './print-as.js';
+import { anOrder, momentStatistic } from './statistic.js';
+import type { MomentSummary } from './summarizer.js';
+import type { MomentOrder, Moments, MomentsOf, OrderOption } from './types.js';
+
+/** The options of `RunningMoments`. */
+export type RunningMomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder> = ReadingOptions<Axis> &
+  OrderOption<Order> &
+  ForgettingOptions;
+
+function mainFigures(stats: Mirrored<Moments>): object {
+  if (!isSnapshotLike(stats)) return mapFields(stats, mainFigures);
+  const { count, mean, std, min, max } = stats;
+  return { count, mean, std, min, max };
+}
+
+/**
+ * `scanMoments` without a stream. A call that throws changes nothing. For records, or to narrow the figures, name the
+ * type of the inputs: `new RunningMoments<number>()`.
+ *
+ * @example
+ * ```ts
+ * import { RunningMoments } from 'rxjs-metrics';
+ *
+ * const stats = new RunningMoments({ featureAxis: null }).add([1, 2]).add([6]).build();
+ * console.log(stats.count, stats.mean); // → 3 3
+ * ```
+ */
+export class RunningMoments<
+  T extends Input<T> = Value,
+  const Axis extends AxisChoice = undefined,
+  Order extends MomentOrder = 2,
+> {
+  private readonly settings: Settings & OrderOption;
+  private tally!: Tally<MomentSummary, Moments>;
+
+  constructor(options?: RunningMomentsOptions<Axis, Order>);
+  constructor(options?: RunningMomentsOptions);
+  constructor(options?: unknown) {
+    const rules = { ...readingRules, order: anOrder, ...forgettingRules };
+    this.settings = within('RunningMoments', () => readSettings<OrderOption>(options, rules));
+    this.reset();
+    printAs(this, () => mainFigures(this.tally.snapshot()));
+  }
+
+  /** Adds one input. `null`, `undefined` and an empty or fully masked batch add nothing. */
+  add(input: T | Absent, weights?: SampleWeights): this {
+    within('RunningMoments.add', () => {
+      if (weights !== undefined) checkOptions(weights, { weight: anything, mask: anything });
+      if (input !== null && input !== undefined)
+        addWhole(this.tally.meter, input, weights?.weight, weights?.mask ?? undefined);
+    });
+    return this;
+  }
+
+  /** Adds the moments of other data. For a window or a decay they count as one input. */
+  merge(stats: GivenStats): this {
+    within('RunningMoments.merge', () => this.tally.absorb(stats));
+    return this;
+  }
+
+  /** Forgets everything, the shape of the inputs too. */
+  reset(): this {
+    this.tally = new Tally(momentStatistic(this.settings.order), this.settings);
+    this.tally.meter.advice = 'pass only the fields to measure';
+    return this;
+  }
+
+  /**
+   * The moments so far, with no origin. Later calls do not change them.
+   *
+   * @throws `RangeError` while no sample has counted.
+   */
+  build(): MomentsOf<T, Axis, Order> {
+    const stats = this.tally.snapshot();
+    if (snapshotsIn(stats).every(([, { count }]) => count === 0)) {
+      throw rangeError(
+        'RunningMoments.build: expected at least one sample, got none; add() data that is not all masked',
+      );
+    }
+    return stats as MomentsOf<T, Axis, Order>;
+  }
+}

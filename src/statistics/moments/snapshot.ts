@@ -1,0 +1,120 @@
+// Between the private moment table and the `Moments` that users see.
+import { MOMENT_ROWS, Row } from '../../kernels/index.js';
+import { sizeOf, toOutput } from '../../tensor/index.js';
+import {
+  checkWhole,
+  joinFigures,
+  largestCount,
+  shapeOfFigure,
+  stamped,
+  type Layout,
+  type Stamp,
+} from '../../engine/index.js';
+import { HIGHER_ROWS, shapeFigures } from './higher.js';
+import type { MomentSummary } from './summarizer.js';
+import type { MomentOrder, Moments } from './types.js';
+
+/** The figures of `Moments` as flat arrays. `exact` is the table's rows from `Row.WeightLow` on. */
+export interface MomentArrays {
+  readonly counts: Float64Array;
+  readonly mean: Float64Array;
+  readonly variance: Float64Array;
+  readonly std: Float64Array;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+  readonly exact: Float64Array;
+  readonly skewness?: Float64Array;
+  readonly kurtosis?: Float64Array;
+  readonly range?: readonly [number, number];
+}
+
+/** Makes `Moments` on these arrays, which it keeps. */
+export function assembleMoments(arrays: MomentArrays, { shape, featureAxis }: Layout, skipped: number): Moments {
+  const { counts, exact, skewness, kurtosis, range } = arrays;
+  const moments: { -readonly [Name in keyof Moments]: Moments[Name] } = {
+    kind: 'moments',
+    count: largestCount(counts),
+    counts: toOutput(counts, shape),
+    mean: toOutput(arrays.mean, shape),
+    variance: toOutput(arrays.variance, shape),
+    std: toOutput(arrays.std, shape),
+    min: toOutput(arrays.min, shape),
+    max: toOutput(arrays.max, shape),
+    skipped,
+    featureAxis,
+    exact: shape.length === 0 ? Array.from(exact) : exact,
+  };
+  if (skewness && kurtosis) {
+    moments.skewness = toOutput(skewness, shape);
+    moments.kurtosis = toOutput(kurtosis, shape);
+  }
+  if (range) moments.range = range;
+  return moments;
+}
+
+export function snapshotMoments(summary: MomentSummary, layout: Layout, stamp: Stamp | undefined): Moments {
+  const { table, skipped } = summary;
+  if (stamp === undefined || layout.shape.length > 0 || table.length > MOMENT_ROWS || table[Row.Weight] === 0) {
+    return stamped(assembleMoments(arraysOf(summary), layout, skipped), stamp);
+  }
+  // The hot path of a stream of numbers: one literal, with no array in between.
+  const count = table[Row.Weight];
+  const variance = table[Row.M2] / count;
+  return {
+    kind: 'moments',
+    count,
+    counts: count,
+    mean: table[Row.Mean],
+    variance,
+    std: Math.sqrt(variance),
+    min: table[Row.Min],
+    max: table[Row.Max],
+    skipped,
+    featureAxis: layout.featureAxis,
+    exact: [table[Row.WeightLow], table[Row.MeanLow], table[Row.M2], table[Row.M2Low]],
+    origin: stamp.origin,
+    run: stamp.run,
+    position: stamp.position,
+  };
+}
+
+function arraysOf({ table, features }: MomentSummary): MomentArrays {
+  // One allocation holds the table's copy, the variance and the std.
+  const copy = new Float64Array(table.length + 2 * features);
+  copy.set(table);
+  const row = (start: number): Float64Array => copy.subarray(start, start + features);
+  const arrays: MomentArrays = {
+    counts: row(Row.Weight * features),
+    mean: row(Row.Mean * features),
+    variance: row(table.length),
+    std: row(table.length + features),
+    min: row(Row.Min * features),
+    max: row(Row.Max * features),
+    exact: copy.subarray(Row.WeightLow * features, table.length),
+  };
+  const { counts, mean, variance, std, min, max } = arrays;
+  for (let feature = 0; feature < features; feature++) {
+    variance[feature] = table[Row.M2 * features + feature] / counts[feature];
+    std[feature] = Math.sqrt(variance[feature]);
+    if (counts[feature] === 0) mean[feature] = min[feature] = max[feature] = NaN;
+  }
+  return table.length > MOMENT_ROWS * features ? { ...arrays, ...shapeFigures(table, features) } : arrays;
+}
+
+export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === undefined ? 2 : 4);
+
+export const shapeOfMoments = ({ mean }: Moments): readonly number[] => shapeOfFigure(mean);
+
+export function restoreMoments(moments: Moments): MomentSummary {
+  const shape = shapeOfMoments(moments);
+  const features = sizeOf(shape);
+  const table = joinFigures([moments.counts, moments.mean, moments.min, moments.max], shape, moments.exact ?? []);
+  checkWhole(table.length === (orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features);
+  for (let feature = 0; feature < features; feature++) {
+    if (table[feature] > 0) continue;
+    table[Row.Mean * features + feature] = table[Row.M2 * features + feature] = 0;
+    table[Row.Min * features + feature] = Infinity;
+    table[Row.Max * features + feature] = -Infinity;
+  }
+  return { skipped: moments.skipped, features, table };
+}

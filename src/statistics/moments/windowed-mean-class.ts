@@ -1,0 +1,80 @@
+import { checkValue, mapFields, within } from '../../checks/index.js';
+import type { Absent, FiguresOf, Input } from '../../tensor/index.js';
+import { addWhole, aWindow, isSnapshotLike, Tally, type Window } from '../../engine/index.js';
+import { printAs } from './print-as.js';
+import { momentStatistic } from './statistic.js';
+import type { MomentSummary } from './summarizer.js';
+import type { Moments } from './types.js';
+
+type MomentTally = Tally<MomentSummary, Moments>;
+
+/**
+ * The last `size` values, without a stream. Tensors go element by element, and records key by key; name their type,
+ * as in `new WindowedMean<Float32Array>(5)`. Each figure is `undefined` while the window is empty. A NaN shows until
+ * it has left the window.
+ *
+ * @example
+ * ```ts
+ * import { WindowedMean } from 'rxjs-metrics';
+ *
+ * const recent = new WindowedMean(5);
+ * for (let loss = 0; loss <= 12; loss++) recent.append(loss);
+ * console.log(recent.last(), recent.mean(), recent.min()); // → 12 10 8
+ * ```
+ */
+export class WindowedMean<T extends Input<T> = number> {
+  private tallies: { readonly all: MomentTally; readonly newest: MomentTally } | undefined;
+
+  constructor(private readonly size: Window) {
+    within('WindowedMean', () => checkValue('size', size, aWindow));
+    printAs(this, () => ({ size, last: this.last(), mean: this.mean(), min: this.min(), max: this.max() }));
+  }
+
+  /** Copies a value into the window. `null` and `undefined` add nothing, and a call that throws changes nothing. */
+  append(value: T | Absent): this {
+    if (value === null || value === undefined) return this;
+    const tallies = this.tallies ?? { all: openTally(this.size), newest: openTally(1) };
+    within('WindowedMean.append', () => addWhole(tallies.all.meter, value));
+    addWhole(tallies.newest.meter, value);
+    this.tallies = tallies;
+    return this;
+  }
+
+  /** The newest value. */
+  last(): FiguresOf<T> | undefined {
+    return this.read('newest', 'mean');
+  }
+
+  /** The mean of the window. */
+  mean(): FiguresOf<T> | undefined {
+    return this.read('all', 'mean');
+  }
+
+  /** The least value in the window. */
+  min(): FiguresOf<T> | undefined {
+    return this.read('all', 'min');
+  }
+
+  /** The greatest value in the window. */
+  max(): FiguresOf<T> | undefined {
+    return this.read('all', 'max');
+  }
+
+  /** Empties the window. */
+  reset(): this {
+    this.tallies = undefined;
+    return this;
+  }
+
+  private read(which: 'all' | 'newest', figure: 'mean' | 'min' | 'max'): FiguresOf<T> | undefined {
+    const stats = this.tallies?.[which].snapshot();
+    if (stats === undefined) return undefined;
+    return (isSnapshotLike(stats) ? stats[figure] : mapFields(stats, (moments) => moments[figure])) as FiguresOf<T>;
+  }
+}
+
+function openTally(window: Window): MomentTally {
+  const tally = new Tally(momentStatistic(), { window }, 'all');
+  tally.meter.advice = 'pass only the fields to measure';
+  return tally;
+}

@@ -1,0 +1,80 @@
+import { formatError } from '../../checks/index.js';
+import { sizeOf } from '../../tensor/index.js';
+import {
+  flatFigure,
+  storedField,
+  storedWeights,
+  type Layout,
+  type StoredFields,
+  type StoredForm,
+} from '../../engine/index.js';
+import { sketchRules } from './options.js';
+import { binsOf, snapshotSketch } from './snapshot.js';
+import type { Sketch } from './summarizer.js';
+import type { Quantiles } from './types.js';
+
+function packQuantiles(snapshot: Quantiles): StoredFields {
+  const { sizes, keys, weights } = binsOf(snapshot);
+  return {
+    relativeError: Float64Array.of(snapshot.relativeError),
+    maxBins: Float64Array.of(snapshot.maxBins),
+    weighted: Float64Array.of(Number(snapshot.weighted)),
+    counts: flatFigure(snapshot.counts),
+    min: flatFigure(snapshot.min),
+    max: flatFigure(snapshot.max),
+    binsPerFeature: sizes.slice(),
+    binKeys: keys.slice(),
+    binWeights: weights.slice(),
+  };
+}
+
+function check(holds: boolean, name: string, expected: string, got: unknown): void {
+  if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${String(got)}`);
+}
+
+function unpackQuantiles(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
+  const features = sizeOf(layout.shape);
+  const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
+    const [value] = storedField(fields, name, 1);
+    check(sketchRules[name].inRange!(value as never), name, sketchRules[name].expected, value);
+    return value;
+  });
+  const [weighted] = storedField(fields, 'weighted', 1);
+  check(weighted === 0 || weighted === 1, 'weighted', '0 or 1', weighted);
+  const sizes = storedWeights(fields, 'binsPerFeature', features);
+  const length = sizes.reduce((sum, size) => sum + size, 0);
+  const sketch: Sketch = {
+    skipped,
+    weighted: weighted === 1,
+    counts: storedWeights(fields, 'counts', features),
+    min: storedField(fields, 'min', features),
+    max: storedField(fields, 'max', features),
+    bins: { sizes, keys: storedField(fields, 'binKeys', length), weights: storedWeights(fields, 'binWeights', length) },
+    recent: null,
+  };
+  checkBins(sketch);
+  return snapshotSketch(sketch, { relativeError, maxBins }, layout);
+}
+
+function checkBins({ weighted, counts, min, max, bins: { sizes, keys, weights } }: Sketch): void {
+  let index = 0;
+  sizes.forEach((size, feature) => {
+    check(Number.isInteger(size), 'binsPerFeature', 'whole numbers', size);
+    let total = 0;
+    for (const start = index; index < start + size; index++) {
+      const key = keys[index];
+      const rises = index === start || key > keys[index - 1];
+      check(rises && key === Math.round(key), 'binKeys', 'rising whole numbers', key);
+      check(weights[index] > 0, 'binWeights', 'above 0', weights[index]);
+      total += weights[index];
+    }
+    const count = counts[feature];
+    check(!(min[feature] > max[feature]), 'min', 'at most "max"', min[feature]);
+    check(weighted || Number.isInteger(count), 'counts', 'whole numbers, as "weighted" is 0', count);
+    // A NaN is counted but has no bin, and the two sums round differently.
+    const excess = Number.isNaN(min[feature]) ? total - count : Math.abs(total - count);
+    check(!(excess > 1e-6 * count + 1e-300), 'counts', `the sum of "binWeights", ${total}`, count);
+  });
+}
+
+export const storedQuantiles: StoredForm<Quantiles> = { pack: packQuantiles, unpack: unpackQuantiles };

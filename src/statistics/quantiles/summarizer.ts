@@ -1,0 +1,130 @@
+import { forEachTile, type Batch } from '../../tensor/index.js';
+import type { Mergeable, Summarizer, Summary } from '../../engine/index.js';
+import { createBins, mergeBins, scaleBins } from './bins.js';
+import { binWidth, keyOf } from './keys.js';
+import type { Bins, Recent, SketchOptions } from './types.js';
+
+/** A propagated NaN has no bin: it adds to `counts`, and makes `min` and `max` NaN. */
+export interface Sketch extends Summary {
+  skipped: number;
+  weighted: boolean;
+  readonly counts: Float64Array;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+  bins: Bins;
+  recent: Recent | null;
+}
+
+export type Accuracy = Required<SketchOptions>;
+
+/** Long enough to spread the cost of new bins thinly, and far too short for `structuredClone` to overflow the stack. */
+const LONGEST_RECENT = 256;
+
+/** The bins with the recent values in them. */
+export function settledBins({ bins, recent }: Pick<Sketch, 'bins' | 'recent'>, accuracy: Accuracy): Bins {
+  if (recent === null) return bins;
+  const keys: number[] = [];
+  for (let node: Recent | null = recent; node !== null; node = node.earlier) keys.push(node.key);
+  const added = createBins(1, keys.length);
+  added.sizes[0] = keys.length;
+  // The key of a finite value fits 32 bits, and integers sort fastest.
+  added.keys.set(new Int32Array(keys).sort());
+  added.weights.fill(1);
+  return mergeBins(bins, added, accuracy.maxBins);
+}
+
+function sortedBins(weightsByKey: readonly Map<number, number>[]): Bins {
+  const length = weightsByKey.reduce((sum, { size }) => sum + size, 0);
+  const bins = createBins(weightsByKey.length, length);
+  let index = 0;
+  weightsByKey.forEach((weights, feature) => {
+    const start = index;
+    for (const key of weights.keys()) bins.keys[index++] = key;
+    bins.keys.subarray(start, index).sort();
+    for (let bin = start; bin < index; bin++) bins.weights[bin] = weights.get(bins.keys[bin])!;
+    bins.sizes[feature] = weights.size;
+  });
+  return bins;
+}
+
+const empty = (features: number): Sketch => ({
+  skipped: 0,
+  weighted: false,
+  counts: new Float64Array(features),
+  min: new Float64Array(features).fill(Infinity),
+  max: new Float64Array(features).fill(-Infinity),
+  bins: createBins(features, 0),
+  recent: null,
+});
+
+export const mergeableSketch = (accuracy: Accuracy): Mergeable<Sketch> => ({
+  empty,
+  merge: (older, newer) => ({
+    skipped: older.skipped + newer.skipped,
+    weighted: older.weighted || newer.weighted,
+    counts: older.counts.map((count, feature) => count + newer.counts[feature]),
+    min: older.min.map((min, feature) => Math.min(min, newer.min[feature])),
+    max: older.max.map((max, feature) => Math.max(max, newer.max[feature])),
+    bins: mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), accuracy.maxBins),
+    recent: null,
+  }),
+});
+
+/** With `decays`, every sample counts as weighted, even before the first step of decay. */
+export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarizer<Sketch> {
+  const { maxBins } = accuracy;
+  const width = binWidth(accuracy.relativeError);
+
+  function of(batch: Batch): Sketch {
+    const { features } = batch;
+    const sketch = empty(features);
+    const { counts, min, max } = sketch;
+    const weightsByKey = Array.from(counts, () => new Map<number, number>());
+    sketch.skipped = forEachTile(batch, ({ rows, values, weights }) => {
+      weightsByKey.forEach((weightOfKey, feature) => {
+        for (let index = feature; index < rows * features; index += features) {
+          const weight = weights[index];
+          if (weight === 0) continue;
+          const value = values[index];
+          counts[feature] += weight;
+          min[feature] = Math.min(min[feature], value);
+          max[feature] = Math.max(max[feature], value);
+          const key = keyOf(value, width);
+          if (!Number.isNaN(key)) weightOfKey.set(key, (weightOfKey.get(key) ?? 0) + weight);
+        }
+      });
+    });
+    const bins = sortedBins(weightsByKey);
+    sketch.bins = bins.sizes.some((size) => size > maxBins) ? mergeBins(sketch.bins, bins, maxBins) : bins;
+    sketch.weighted = (decays || batch.weights !== undefined) && counts.some((count) => count > 0);
+    return sketch;
+  }
+
+  return {
+    ...mergeableSketch(accuracy),
+    of,
+
+    scale: (sketch, factors) => ({
+      ...sketch,
+      counts: sketch.counts.map((count, feature) => count * factors[feature]),
+      bins: scaleBins(settledBins(sketch, accuracy), factors),
+      recent: null,
+    }),
+
+    counts: ({ counts }) => counts,
+
+    addNumber(sketch, value) {
+      const count = ++sketch.counts[0];
+      sketch.min[0] = Math.min(sketch.min[0], value);
+      sketch.max[0] = Math.max(sketch.max[0], value);
+      sketch.recent = { key: keyOf(value, width), earlier: sketch.recent };
+      sketch.weighted ||= decays;
+      // Fractional weights round, so there a delay would make the bits depend on when a run was stored.
+      if (sketch.weighted || Number.isInteger(count / LONGEST_RECENT)) {
+        sketch.bins = settledBins(sketch, accuracy);
+        sketch.recent = null;
+      }
+      return sketch;
+    },
+  };
+}

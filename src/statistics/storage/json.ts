@@ -1,0 +1,91 @@
+import { describe, formatError, isObject, mapFields, typeError, within } from '../../checks/index.js';
+import type { SnapshotBase } from '../../engine/index.js';
+import type { Snapshot, Stats, StatsLike } from '../kinds.js';
+import { checksumOf } from './checksum.js';
+import { checkEnvelope, ENVELOPE, envelopeContent } from './envelope.js';
+import { fromStored, toStored } from './stored.js';
+
+/** The numbers that JSON cannot hold, which are written as these strings. */
+const SPELLED_OUT = ['NaN', 'Infinity', '-Infinity', '-0'];
+
+function spell(value: number): number | string {
+  if (Object.is(value, -0)) return '-0';
+  return Number.isFinite(value) ? value : String(value);
+}
+
+function toJson(snapshot: SnapshotBase): unknown {
+  const { header, fields } = toStored(snapshot);
+  return { ...header, fields: mapFields(fields, (values) => Array.from(values, spell)) };
+}
+
+function readField(json: unknown): Float64Array {
+  if (!Array.isArray(json)) throw formatError(`expected a list of numbers, got ${describe(json)}`);
+  return Float64Array.from(json, (value: unknown) => {
+    if (typeof value === 'number' || SPELLED_OUT.includes(value as string)) return Number(value);
+    throw formatError(`expected a number, or one of the strings ${SPELLED_OUT.join(', ')}, got ${describe(value)}`);
+  });
+}
+
+function fromJson(json: unknown): Snapshot {
+  if (!isObject(json) || !isObject(json.fields))
+    throw formatError(`expected a snapshot with "fields", got ${describe(json)}`);
+  return fromStored({ header: json, fields: mapFields(json.fields, readField) });
+}
+
+/**
+ * Writes a snapshot of any kind, or a record of them, as versioned JSON. Every bit survives, NaN, Infinity and the
+ * origin too, so a run that is resumed from it goes on as if it had never stopped.
+ *
+ * @example
+ * ```ts
+ * import { moments, parseStats, serializeStats, type Moments } from 'rxjs-metrics';
+ *
+ * const text = serializeStats(moments([1, 2, 6], { featureAxis: null }));
+ * console.log(parseStats<Moments<number>>(text).mean); // → 3
+ * ```
+ */
+export function serializeStats<S extends StatsLike<S>>(stats: S): string {
+  return within('serializeStats', () => {
+    const content = envelopeContent(stats, toJson);
+    return JSON.stringify({ ...ENVELOPE, checksum: checksumOf(content), ...content });
+  });
+}
+
+/**
+ * Reads what `serializeStats` wrote, in this or any earlier release. The text may have been reformatted. Name the
+ * type that you expect, as in `parseStats<Moments<number>>(text)`; calls that take statistics check the kind.
+ *
+ * @throws `FormatError` for text that is cut off, has been edited, or comes from a newer release.
+ */
+export function parseStats<S extends StatsLike<S> = Stats>(text: string): S {
+  return within('parseStats', () => parseStatsText(text) as S);
+}
+
+/** `parseStats` for a caller that names the place of an error itself. */
+export function parseStatsText(text: string): Stats {
+  const { checksum, snapshot, record } = readEnvelope(text);
+  if (snapshot === undefined && !isObject(record))
+    throw formatError('expected a "snapshot" or a "record", got neither');
+  // A fault in the structure says more than a wrong checksum does, so it is looked for first.
+  const stats = snapshot === undefined ? mapFields(record as Record<string, unknown>, fromJson) : fromJson(snapshot);
+  const found = checksumOf(snapshot === undefined ? { record } : { snapshot });
+  if (found !== checksum) {
+    throw formatError(
+      `expected the checksum ${describe(checksum)}, got "${found}": the figures were changed after they were written; ` +
+        'use the original, or make statistics of your own with momentsFrom()',
+    );
+  }
+  return stats;
+}
+
+function readEnvelope(text: string): Record<string, unknown> {
+  if (typeof text !== 'string') throw typeError(`expected the text that serializeStats wrote, got ${describe(text)}`);
+  let json: unknown;
+  try {
+    json = JSON.parse(text.replace(/^\uFEFF/, ''));
+  } catch (cause) {
+    const reason = (cause as Error).message.replace(/\s+/g, ' ');
+    throw formatError(`expected whole JSON, got text that is cut off or damaged (${reason})`, { cause });
+  }
+  return checkEnvelope(json);
+}
