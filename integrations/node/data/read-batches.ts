@@ -25,7 +25,7 @@ export interface ReadBatchesOptions extends TableOptions {
   readonly onColumns?: (names: readonly string[]) => void;
 }
 
-const readBatchesRules: Rules<ReadBatchesOptions> = {
+export const readBatchesRules: Rules<ReadBatchesOptions> = {
   batchSize: aPositiveInteger,
   ...tableRules,
   ...decodeTensorRules,

@@ -4,7 +4,7 @@ import fc from 'fast-check';
 import { zipSync } from 'fflate';
 import { firstValueFrom } from 'rxjs';
 import { fromLoop } from 'rxjs-metrics';
-import { readBatches, type ReadBatchesOptions } from 'rxjs-metrics/node';
+import { readBatches, readColumns, type ReadBatchesOptions } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { runLength, runStarts, tileShape, tilesOf } from '../../../src/formats/index.js';
@@ -38,6 +38,23 @@ test('readBatches takes columns in the order asked for, and the options of a tab
   assert.equal(await read('a;b;c\r\n1,5;2;3\r\n', { columns: ['c', 'a'], decimal: ',' }), [[[3, 1.5]]]);
   assert.equal(await read('a,b\n1,2\n', { batchSize: 2 ** 50 }), [[[1, 2]]]);
   assert.equal(await read('a,b\n'), []);
+});
+
+test('readColumns names the columns that readBatches gives with the same options', async () => {
+  const columnsOf = (content: string | Uint8Array, options?: ReadBatchesOptions) => {
+    writeFileSync(path('data'), content);
+    return readColumns(path('data'), options);
+  };
+  assert.equal(await columnsOf('name,Age,größe\nx,1,2\n'), ['Age', 'größe']);
+  assert.equal(await columnsOf('name,Age,größe\nx,1,2\n', { columns: ['größe', 'age'], batchSize: 4 }), [
+    'größe',
+    'Age',
+  ]);
+  assert.equal(await columnsOf('1.5,2.5\n3,4\n'), ['0', '1']);
+  assert.equal(await columnsOf(npyOf([2, 3], digits)), ['0', '1', '2']);
+  assert.equal(await columnsOf(npyOf([2, 3], digits), { columns: ['2'] }), ['2']);
+  await assertFails(columnsOf(npyOf([2, 3, 4], digits)), 'FormatError', `readColumns: ${path('data')}`, '2 axes');
+  await assertFails(columnsOf('a,b\n1,2\n', { columns: ['c'] }), 'FormatError', '"c"', '"a", "b"');
 });
 
 test('batches of a long table are whole and in order across the chunks that it is read in', async () => {
