@@ -1,3 +1,24 @@
+/** `CLOCK=cpu` counts processor time, which a busy machine disturbs less. It includes the collector's threads. */
+export const usesCpuTime = typeof process !== 'undefined' && process.env.CLOCK === 'cpu';
+
+/** In ms. */
+export function now(): number {
+  if (!usesCpuTime) return performance.now();
+  const { user, system } = process.cpuUsage();
+  return (user + system) / 1000;
+}
+
+/** What a contender gives if it has timed itself, as one in another process does. */
+export class OwnTime {
+  constructor(readonly ms: number) {}
+}
+
+async function timeOf(work: () => unknown): Promise<number> {
+  const started = now();
+  const result = await work();
+  return result instanceof OwnTime ? result.ms : now() - started;
+}
+
 /** Runs the contenders in turn, round after round, and gives each one's median time for a call in ms. */
 export async function race<Name extends string>(
   contenders: Record<Name, () => unknown>,
@@ -7,9 +28,8 @@ export async function race<Name extends string>(
   const times = names.map((): number[] => []);
   for (let round = -warmUps; round < rounds; round++) {
     for (const [place, name] of names.entries()) {
-      const started = performance.now();
-      await contenders[name]();
-      if (round >= 0) times[place].push(performance.now() - started);
+      const time = await timeOf(contenders[name]);
+      if (round >= 0) times[place].push(time);
     }
   }
   return Object.fromEntries(names.map((name, place) => [name, median(times[place])])) as Record<Name, number>;
@@ -55,11 +75,7 @@ export async function raceRepeated<Name extends string>(
     // The doubling also warms the contender up.
     let elapsed = 0;
     let times = 0.5;
-    while (elapsed < TURN_MS) {
-      const started = performance.now();
-      await contenders[name]((times *= 2));
-      elapsed = performance.now() - started;
-    }
+    while (elapsed < TURN_MS) elapsed = await timeOf(() => contenders[name]((times *= 2)));
     repeats[name] = Math.ceil((times * TURN_MS) / elapsed);
   }
   const each = <Value>(valueOf: (name: Name) => Value) =>
@@ -83,3 +99,7 @@ export function checkClose(what: string, actual: ArrayLike<number>, expected: Ar
 export type Row = Record<string, string | number>;
 
 export const gigabytesPerSecond = (bytes: number, ms: number): string => (bytes / ms / 1e6).toFixed(1);
+
+/** `ROWS=Quantiles` runs only the cases whose name matches that pattern. */
+export const chosenRows = <Case extends { name: string }>(cases: Case[]): Case[] =>
+  cases.filter(({ name }) => new RegExp(process.env.ROWS ?? '', 'i').test(name));

@@ -2,7 +2,8 @@
 import * as tf from '@tensorflow/tfjs';
 import '@tensorflow/tfjs-backend-wasm';
 import { printTable } from '../harness.js';
-import { startNumpy } from '../numpy.js';
+import { numpyMoments } from '../numpy.js';
+import { startPython } from '../python.js';
 import { randomTensor } from '../workloads/data.js';
 import { makeLivedIn } from '../workloads/lived-in.js';
 import { float32Case, raceMoments, tfjs, usualCases, type Case } from '../workloads/moments.js';
@@ -34,15 +35,13 @@ const otherCases: Case[] = [
 
 if (!(await tf.setBackend('wasm'))) throw new Error("TF.js's WebAssembly backend did not start");
 makeLivedIn();
-const numpy = startNumpy();
+const numpy = startPython();
 try {
-  const peers = { 'TF.js wasm': tfjs, ...numpy.peers };
+  const float64 = numpy && { 'NumPy, float64': numpyMoments(numpy, 'float64') };
+  const peers = { 'TF.js wasm': tfjs, ...float64, ...(numpy && { 'NumPy, float32': numpyMoments(numpy, 'float32') }) };
   printTable("`scanMoments` on float32, as a multiple of each peer's speed", await raceMoments(usualCases, peers));
   printTable('Odd shapes', await raceMoments(oddCases, peers));
-  if ('NumPy, float64' in peers) {
-    const float64Only = { 'NumPy, float64': numpy.peers['NumPy, float64'] };
-    printTable('Offsets, other dtypes and views', await raceMoments(otherCases, float64Only));
-  }
+  if (float64) printTable('Offsets, other dtypes and views', await raceMoments(otherCases, float64));
 } finally {
-  numpy.stop();
+  numpy?.stop();
 }

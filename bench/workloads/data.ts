@@ -24,6 +24,12 @@ export function randomTensor(shape: number[], Kind: DataKind = Float32Array, off
   return { data, shape };
 }
 
+/** Standard normal float32 values, by the method of Box and Muller. */
+export function randomNormal(shape: number[]): Tensor {
+  const draw = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  return { data: Float32Array.from({ length: sizeOf(shape) }, draw), shape };
+}
+
 /** Keeps four values in five. */
 export function randomMask(shape: number[], Kind: DataKind = Uint8Array): Tensor {
   return { data: new Kind(sizeOf(shape)).map(() => Number(random() < 0.8)), shape };
