@@ -103,3 +103,11 @@ export const gigabytesPerSecond = (bytes: number, ms: number): string => (bytes 
 /** `ROWS=Quantiles` runs only the cases whose name matches that pattern. */
 export const chosenRows = <Case extends { name: string }>(cases: Case[]): Case[] =>
   cases.filter(({ name }) => new RegExp(process.env.ROWS ?? '', 'i').test(name));
+
+/** Starts a line that bench/main.ts takes out of a section's output, for its last table. */
+export const HEADLINE = 'Headline: ';
+
+/** Names one of a section's main figures, as in `headline('`fit` of 1 GB', '0.8 s, 77 MB', '2.8× NumPy')`. */
+export function headline(work: string, result: string, beside = ''): void {
+  console.log(HEADLINE + JSON.stringify({ Work: work, Result: result, 'Beside a peer': beside }));
+}

@@ -1,8 +1,11 @@
 // Runs each file of bench/sections, or those named, in a process of its own: `npm run bench -- moments`.
-import { spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
 import { readdirSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { basename } from 'node:path';
+import { createInterface } from 'node:readline';
+import { HEADLINE, printTable, type Row } from './harness.js';
 
 const sections = readdirSync('bench/sections').map((file) => basename(file, '.ts'));
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : sections;
@@ -13,7 +16,16 @@ if (unknown.length > 0) {
 }
 
 console.log(`Node ${process.version}, ${cpus().length} × ${cpus()[0].model}`);
+const headlines: Row[] = [];
 for (const name of chosen) {
   const args = ['--expose-gc', '--import', 'tsx', `bench/sections/${name}.ts`];
-  if (spawnSync(process.execPath, args, { stdio: 'inherit' }).status !== 0) process.exitCode = 1;
+  const section = spawn(process.execPath, args, { stdio: ['ignore', 'pipe', 'inherit'] });
+  const closed = once(section, 'close');
+  for await (const line of createInterface({ input: section.stdout })) {
+    if (line.startsWith(HEADLINE)) headlines.push(JSON.parse(line.slice(HEADLINE.length)));
+    else console.log(line);
+  }
+  const [status] = await closed;
+  if (status !== 0) process.exitCode = 1;
 }
+if (headlines.length > 0) printTable('Whole jobs', headlines);
