@@ -1,0 +1,51 @@
+import { formatError } from '../../checks/index.js';
+import { storedField, storedWeights, type StoredFields } from '../../engine/index.js';
+import { keyOf, MOST_DROPPED_BITS } from './keys.js';
+import type { SortedBins } from './sorted-bins.js';
+
+/** The bins of several features or classes, one after another. */
+export function packBins(sets: readonly SortedBins[]): StoredFields {
+  return {
+    droppedBits: Float64Array.from(sets, ({ droppedBits }) => droppedBits),
+    binCounts: Float64Array.from(sets, ({ keys }) => keys.length),
+    binKeys: concatenate(sets.map(({ keys }) => keys)),
+    binWeights: concatenate(sets.map(({ weights }) => weights)),
+  };
+}
+
+function concatenate(lists: readonly (readonly number[])[]): Float64Array {
+  const all = new Float64Array(lists.reduce((length, list) => length + list.length, 0));
+  let start = 0;
+  for (const list of lists) {
+    all.set(list, start);
+    start += list.length;
+  }
+  return all;
+}
+
+function checkWholeNumber(name: string, value: number, most: number): void {
+  if (Number.isInteger(value) && value <= most) return;
+  throw formatError(`expected "${name}" to hold whole numbers up to ${most}, got ${value}`);
+}
+
+/** The reverse of `packBins`. It throws a `FormatError` for fields that no `BinCounter` with these settings gives. */
+export function unpackBins(fields: StoredFields, sets: number, maxBins: number, weightsPerBin: number): SortedBins[] {
+  const allDroppedBits = storedWeights(fields, 'droppedBits', sets);
+  const lengths = storedWeights(fields, 'binCounts', sets);
+  for (const bits of allDroppedBits) checkWholeNumber('droppedBits', bits, MOST_DROPPED_BITS);
+  for (const length of lengths) checkWholeNumber('binCounts', length, maxBins);
+  const total = lengths.reduce((sum, length) => sum + length, 0);
+  const allKeys = storedField(fields, 'binKeys', total);
+  const allWeights = storedWeights(fields, 'binWeights', total * weightsPerBin);
+  let end = 0;
+  return Array.from(allDroppedBits, (droppedBits, set) => {
+    const start = end;
+    end += lengths[set];
+    const keys = Array.from(allKeys.subarray(start, end), (key) => key + 0);
+    keys.forEach((key, bin) => {
+      if (keyOf(key, droppedBits) === key && (bin === 0 || key > keys[bin - 1])) return;
+      throw formatError(`expected "binKeys" to be rising numbers with ${droppedBits} bits dropped, got ${key}`);
+    });
+    return { droppedBits, keys, weights: Array.from(allWeights.subarray(start * weightsPerBin, end * weightsPerBin)) };
+  });
+}
