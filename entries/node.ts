@@ -5,7 +5,7 @@ export { writeLog } from '../integrations/node/logs/write-log.js';
 export { writeTensorBoard } from '../integrations/node/logs/write-tensor-board.js';
 export type { Loggable } from '../src/logs/index.js';
 export type { TableOptions } from '../src/formats/table/index.js';
-export type { LogEntry } from '../src/training/log-entry.js';
+export type { HistogramLogEntry, LogEntry, LoggedHistogram } from '../src/training/log-entry.js';
 export { checkpoint, type CheckpointOptions } from '../integrations/node/stats/checkpoint.js';
 export { loadStats } from '../integrations/node/stats/load-stats.js';
 export { saveStats, type SaveStatsOptions } from '../integrations/node/stats/save-stats.js';

@@ -5,3 +5,4 @@ export * from './options.js';
 export { tryJson } from './parse-json.js';
 export * from './repeat-filter.js';
 export * from './entry-maker.js';
+export * from './run-details.js';

@@ -11,3 +11,15 @@ export interface LogEntry {
   readonly phase?: string;
   readonly metrics: Record<string, number>;
 }
+
+/** A histogram as a trainer logged it. Bin `i` holds `counts[i]` values, from `edges[i]` to `edges[i + 1]`. */
+export interface LoggedHistogram {
+  readonly edges: readonly number[];
+  readonly counts: readonly number[];
+}
+
+/** An entry that `readLog` gives with `histograms: true`. One that has only histograms has empty `metrics`. */
+export interface HistogramLogEntry extends LogEntry {
+  /** By name, if the row or event has any. */
+  readonly histograms?: Record<string, LoggedHistogram>;
+}

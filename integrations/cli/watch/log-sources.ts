@@ -7,9 +7,12 @@ import {
   from,
   ignoreElements,
   map,
+  merge,
+  NEVER,
   of,
   repeat,
   retry,
+  startWith,
   switchMap,
   tap,
   throwError,
@@ -17,6 +20,7 @@ import {
   type Observable,
 } from 'rxjs';
 import type { TableOptions } from '../../../src/formats/table/index.js';
+import type { LogOptions, RunDetails } from '../../../src/logs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
 import { fileError, Input, logStream, RunFinder, withinFile } from '../../node/index.js';
 import { inputName } from '../input.js';
@@ -30,6 +34,27 @@ const REST_FACTOR = 10;
 export interface NamedStream<Value> {
   readonly name: string;
   readonly stream$: Observable<Value>;
+}
+
+/** What is known of a followed run, beside its entries. */
+export interface RunState extends RunDetails {
+  /** When its log last changed, in ms since 1970. */
+  readonly changedAt: number;
+  /** Why its log cannot be read. It is read again when it changes. */
+  readonly error?: Error;
+}
+
+/** A followed run. `state$` gives its state at each change, and completes, as its entries do, when the run is gone. */
+export interface WatchedRun extends NamedStream<LogEntry> {
+  readonly state$: Observable<RunState>;
+}
+
+/** The runs that the arguments of `watch` stand for, each once. */
+export function watchRuns(paths: readonly string[], options: LogOptions): Observable<WatchedRun> {
+  const state$ = NEVER.pipe(startWith({ params: {}, changedAt: Date.now() }));
+  return merge(...paths.map((path) => logSources(path, options, paths.length === 1))).pipe(
+    map((source) => ({ ...source, state$ })),
+  );
 }
 
 /**
