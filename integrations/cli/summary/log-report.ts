@@ -1,15 +1,15 @@
-import { metricFigures, type LogSummary } from '../../../src/log-summary/index.js';
+import { metricStatistics, type LogSummary, type MetricProfile } from '../../../src/runs/index.js';
 import { jsonText, numberText, sparkline, textTable } from './text-table.js';
 
 const TREND_WIDTH = 16;
 
 /** A row for each metric, and for each of its phases where it has several. */
-export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary): string {
+export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary<MetricProfile>): string {
   const series = [...metrics].flatMap(([name, phases]) =>
     [...phases].map(([phase, one]) => ({
       metric: phases.size > 1 && phase !== undefined ? `${name} (${phase})` : name,
-      trend: sparkline(one.trend.means(TREND_WIDTH)),
-      ...metricFigures([one]),
+      trend: sparkline(one.trend(TREND_WIDTH)),
+      ...metricStatistics([one]),
     })),
   );
   const hasNonFinite = series.some(({ nonFinite }) => nonFinite > 0);
@@ -25,11 +25,11 @@ export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary):
   return `${entries} ${entries === 1 ? 'entry' : 'entries'}, ${steps}\n\n${textTable(rows)}`;
 }
 
-/** The figures of each metric over all its phases. Those of a metric with no finite value are `null`. */
-export function logJson({ metrics }: LogSummary): string {
-  const figures = [...metrics].map(([name, phases]) => {
-    const all = metricFigures([...phases.values()]);
+/** The statistics of each metric over all its phases. Those of a metric with no finite value are `null`. */
+export function logJson({ metrics }: LogSummary<MetricProfile>): string {
+  const statistics = [...metrics].map(([name, phases]) => {
+    const all = metricStatistics([...phases.values()]);
     return [name, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
   });
-  return jsonText(Object.fromEntries(figures));
+  return jsonText(Object.fromEntries(statistics));
 }

@@ -3,7 +3,7 @@ import { formatError, within } from '../../../src/checks/index.js';
 import { looksLikeStats, STATS_HEAD } from '../../../src/formats/index.js';
 import { listNames } from '../../../src/formats/list-names.js';
 import type { TableOptions } from '../../../src/formats/table/index.js';
-import { LogSummary } from '../../../src/log-summary/index.js';
+import { LogSummary, MetricProfile } from '../../../src/runs/index.js';
 import { logStream, RunFinder, readStats, type Input } from '../../node/index.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { eraseProgress, startProgress } from '../progress.js';
@@ -33,8 +33,8 @@ async function summary(file: string, { json = false, ...table }: SummaryFlags): 
   let done = 0;
 
   /** `prefix` names an open input in warnings, as the files of a folder name themselves. */
-  async function summarize(source: string | Input, prefix = ''): Promise<LogSummary> {
-    const log = new LogSummary();
+  async function summarize(source: string | Input, prefix = ''): Promise<LogSummary<MetricProfile>> {
+    const log = new LogSummary(() => new MetricProfile());
     const onWarning = (message: string): unknown => warnings.push(prefix + message);
     const onBytes = (count: number): void => showProgress((done += count));
     await logStream(source, { ...table, onWarning, onBytes }).forEach((entry) => log.add(entry));
@@ -68,7 +68,7 @@ async function onlyRunIn(folder: string, options: TableOptions): Promise<string>
   throw formatError(`${folder}: expected one run, got ${runs.length}: ${listNames(runs)}; name one of them`);
 }
 
-function logReport(log: LogSummary, json: boolean): string {
+function logReport(log: LogSummary<MetricProfile>, json: boolean): string {
   if (log.metrics.size === 0)
     throw formatError(`expected a log with metrics, got ${log.entries > 0 ? 'only steps' : 'no entries'}`);
   return json ? logJson(log) : logTable(log);

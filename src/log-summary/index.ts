@@ -1,2 +1,0 @@
-export * from './log-summary.js';
-export { metricFigures } from './series.js';

@@ -1,0 +1,59 @@
+import type { Mode } from './metric-names.js';
+import type { ParamValue, RunSummary } from './run-summary.js';
+
+/** What makes one run better than another. */
+export interface Ranking {
+  readonly metric: string;
+  readonly mode: Mode;
+}
+
+/** How a run did on the metric of a ranking. `best` and `step` are NaN if it has no finite value. */
+export interface RunResult {
+  readonly best: number;
+  readonly step: number;
+  readonly last: number;
+}
+
+const collator = /* @__PURE__ */ new Intl.Collator('en', { numeric: true });
+
+/** Orders names as people do: `run-2` before `run-10`. */
+export const compareNames = (a: string, b: string): number => collator.compare(a, b);
+
+const sortedKeys = (records: readonly object[]): string[] =>
+  [...new Set(records.flatMap((record) => Object.keys(record)))].sort(compareNames);
+
+export const metricNames = (runs: readonly RunSummary[]): string[] => sortedKeys(runs.map(({ metrics }) => metrics));
+
+export const paramNames = (runs: readonly Pick<RunSummary, 'params'>[]): string[] =>
+  sortedKeys(runs.map(({ params }) => params));
+
+export const paramOf = ({ params }: Pick<RunSummary, 'params'>, name: string): ParamValue | undefined =>
+  Object.hasOwn(params, name) ? params[name] : undefined;
+
+/**
+ * The parameters that are not the same in all runs, by name. They are compared as text, as some trackers keep no types.
+ * A run with no parameters at all is passed over, as it would make every one differ.
+ */
+export function differingParams(runs: readonly Pick<RunSummary, 'params'>[]): string[] {
+  const known = runs.filter(({ params }) => Object.keys(params).length > 0);
+  return paramNames(known).filter((name) => new Set(known.map((run) => paramOf(run, name)?.toString())).size > 1);
+}
+
+/** `undefined` if the run never logged the metric. */
+export function resultOf({ metrics }: RunSummary, { metric, mode }: Ranking): RunResult | undefined {
+  if (!Object.hasOwn(metrics, metric)) return undefined;
+  const { min, minStep, max, maxStep, last } = metrics[metric];
+  return mode === 'min' ? { best: min, step: minStep, last } : { best: max, step: maxStep, last };
+}
+
+/** For `sort`: the better value first, and NaN last. */
+export function compareValues(a: number, b: number, mode: Mode): number {
+  if (Number.isNaN(a) || Number.isNaN(b)) return Number(Number.isNaN(a)) - Number(Number.isNaN(b));
+  return mode === 'min' ? a - b : b - a;
+}
+
+/** Best first, and equals by name. A run that diverged keeps the place that its best value earned. */
+export function rankRuns(runs: readonly RunSummary[], ranking: Ranking): RunSummary[] {
+  const bestOf = (run: RunSummary): number => resultOf(run, ranking)?.best ?? NaN;
+  return [...runs].sort((a, b) => compareValues(bestOf(a), bestOf(b), ranking.mode) || compareNames(a.run, b.run));
+}

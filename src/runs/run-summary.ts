@@ -1,0 +1,61 @@
+import { LogSummary } from './log-summary.js';
+import { isLoss } from './metric-names.js';
+import { MetricSummarizer, type MetricSummary } from './metric-summary.js';
+
+export type ParamValue = number | string | boolean;
+export type Params = Readonly<Record<string, ParamValue>>;
+
+export interface Divergence {
+  readonly metric: string;
+  readonly step: number;
+}
+
+/** All that a comparison knows of a run. */
+export interface RunSummary {
+  readonly run: string;
+  readonly params: Params;
+  /** The first step at which any loss diverged. */
+  readonly diverged: Divergence | null;
+  readonly metrics: Readonly<Record<string, MetricSummary>>;
+}
+
+export interface LoggedRun {
+  readonly run: string;
+  readonly params: Params;
+  readonly log: LogSummary<MetricSummarizer>;
+}
+
+/** Add the entries of a run to it, and give it to `summarizeRuns`. */
+export const createRunLog = (): LogSummary<MetricSummarizer> => new LogSummary(() => new MetricSummarizer());
+
+/**
+ * A metric that has several phases in any of the runs is named `phase/name` in all of them, so that a run that ended
+ * before its first validation still has the others' `train/loss`.
+ */
+export function summarizeRuns(runs: readonly LoggedRun[]): RunSummary[] {
+  const phasedNames = new Set<string>();
+  for (const { log } of runs) {
+    for (const [name, phases] of log.metrics) if (phases.size > 1) phasedNames.add(name);
+  }
+  return runs.map((run) => summarizeRun(run, phasedNames));
+}
+
+function summarizeRun({ run, params, log }: LoggedRun, phasedNames: ReadonlySet<string>): RunSummary {
+  const metrics: [string, MetricSummary][] = [];
+  let diverged: Divergence | null = null;
+  for (const [name, phases] of log.metrics) {
+    for (const [phase, summarizer] of phases) {
+      let metric = phase !== undefined && phasedNames.has(name) ? `${phase}/${name}` : name;
+      // The log may have a metric of that very name as well.
+      if (metric !== name && log.metrics.has(metric)) metric = `${name} (${phase})`;
+      metrics.push([metric, summarizer.summary()]);
+      const step = isLoss(name) ? summarizer.divergedAt : undefined;
+      if (step !== undefined && isEarlier({ metric, step }, diverged)) diverged = { metric, step };
+    }
+  }
+  return { run, params, diverged, metrics: Object.fromEntries(metrics) };
+}
+
+/** The name settles a tie, as writers keep their metrics in different orders. */
+const isEarlier = (one: Divergence, other: Divergence | null): boolean =>
+  other === null || one.step < other.step || (one.step === other.step && one.metric < other.metric);
