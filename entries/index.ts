@@ -1,7 +1,7 @@
 export * from './operators.js';
 
 // Values
-export { toNdarray } from '../src/tensor/index.js';
+export { toFeatures, toNdarray } from '../src/tensor/index.js';
 export type {
   FeatureAxis,
   Figure,
@@ -17,6 +17,7 @@ export type {
 export {
   combineStats,
   correlation,
+  defineStatistic,
   moments,
   momentsFrom,
   parseStats,
@@ -27,7 +28,10 @@ export {
   WindowedMean,
 } from '../src/statistics/index.js';
 export type {
+  AnySnapshot,
+  AnyStats,
   Covariance,
+  CustomSnapshot,
   HigherMoments,
   Histogram,
   Moments,
@@ -36,8 +40,11 @@ export type {
   Quantiles,
   Run,
   RunningMomentsOptions,
+  SampleWindow,
   Snapshot,
+  StatisticDefinition,
   Stats,
+  TimeDecay,
   TimeWindow,
 } from '../src/statistics/index.js';
 

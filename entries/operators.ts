@@ -4,10 +4,10 @@ export { scanCovariance, type ScanCovarianceOptions } from '../operators/scan-co
 export { scanHistogram, type ScanHistogramOptions } from '../operators/scan-histogram.js';
 export { scanMoments, type ScanMomentsOptions } from '../operators/scan-moments.js';
 export { scanQuantiles, type ScanQuantilesOptions } from '../operators/scan-quantiles.js';
-export { scanStats } from '../operators/scan-stats.js';
+export { scanStats, type CustomScanOptions } from '../operators/scan-stats.js';
 export { smoothedMean } from '../operators/smoothed-mean.js';
 export { windowedMean } from '../operators/windowed-mean.js';
-export type { CustomScanOptions, CustomStatistic, MeanOptions } from '../src/statistics/index.js';
+export type { CustomStatistic, Emit, Grouping, MeanOptions } from '../src/statistics/index.js';
 
 // Scaling
 export { destandardize } from '../operators/destandardize.js';

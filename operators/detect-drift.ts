@@ -2,7 +2,7 @@ import type { Observable, OperatorFunction } from 'rxjs';
 import { aFunction, aNonNegativeNumber, aPositiveInteger, isObject, within, type Rules } from '../src/checks/index.js';
 import { readingRules, readSettings, type MeanOptions, type Moments, type Stats } from '../src/statistics/index.js';
 import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } from '../src/tensor/index.js';
-import { driftMeter, readReference, type Drift, type DriftRule } from '../src/training/index.js';
+import { MeanDrift, readReference, type Drift, type DriftRule } from '../src/training/index.js';
 import { mapInputs } from './map-inputs.js';
 
 /** The options of {@link detectDrift}. `weight`, `mask` and `nonFinite` are those of every statistic. */
@@ -69,5 +69,9 @@ export function detectDrift(
     const { window: size = 50, threshold = 3, featureAxis } = options ?? {};
     return { ...readReference(reference, featureAxis), threshold, settings: { ...settings, window: size } };
   });
-  return (source) => mapInputs('detectDrift', source, () => driftMeter(rule));
+  return (source) =>
+    mapInputs('detectDrift', source, () => {
+      const drift = new MeanDrift(rule);
+      return (input, index) => drift.next(input, index) as Drift | undefined;
+    });
 }

@@ -1,7 +1,5 @@
 import { numberRule, type Rule } from '../src/checks/index.js';
-
-/** A timer that is set for longer fires at once. */
-export const LONGEST_TIMER_MS = 2 ** 31 - 1;
+import { LONGEST_TIMER_MS } from '../src/engine/index.js';
 
 export const aDelay: Rule = /* @__PURE__ */ numberRule(
   'from 0 to 2^31 - 1 ms',

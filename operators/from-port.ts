@@ -1,6 +1,6 @@
 import { Observable } from 'rxjs';
 import { checkValue, isObject, setField, within } from '../src/checks/index.js';
-import { Backlog, type Stats } from '../src/statistics/index.js';
+import { Backlog, fromStandIn, isSnapshotLike, type Stats } from '../src/statistics/index.js';
 import { toNdarray, type TensorLike } from '../src/tensor/index.js';
 import { nextTurn } from './event-loop.js';
 import { watchLifeLock } from './ports/life-lock.js';
@@ -12,7 +12,8 @@ const FIGURE_DEPTH = 2;
 
 /** Gives the ndarrays in a structured clone their methods back. */
 function revive(value: unknown, depth = 0): unknown {
-  if (!isObject(value)) return value;
+  // A user's own summary is plain data, whatever it looks like.
+  if (!isObject(value) || (isSnapshotLike(value) && value.kind === 'custom')) return value;
   const { data, shape, stride, offset } = value;
   if (ArrayBuffer.isView(data) && Array.isArray(shape) && Array.isArray(stride) && typeof offset === 'number') {
     return toNdarray(value as unknown as TensorLike);
@@ -46,7 +47,7 @@ export function fromPort<T = Stats>(port: Port): Observable<T> {
   return new Observable<T>((subscriber) => {
     const backlog = new Backlog();
     let isFlushDue = false;
-    const emit = (value: unknown): void => subscriber.next(revive(value) as T);
+    const emit = (value: unknown): void => subscriber.next(fromStandIn(revive(value)) as T);
     const flush = (): void => backlog.take().forEach(emit);
 
     function receive(value: unknown): void {

@@ -1,12 +1,15 @@
 import { from, merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
-import { aName, checkOptions, describe, isObject, typeError, within } from '../src/checks/index.js';
+import { aName, checkOptions, describe, isObject, typeError, within, type Rule } from '../src/checks/index.js';
 import {
+  isDefinition,
   isSnapshotLike,
   Ledger,
   randomOrigin,
   startRun,
-  type Snapshot,
-  type Stats,
+  toStandIn,
+  type AnySnapshot,
+  type AnyStats,
+  type NamedMerge,
   type StatsLike,
 } from '../src/statistics/index.js';
 import { isLive } from './is-live.js';
@@ -16,22 +19,30 @@ import { mapInputs } from './map-inputs.js';
 export interface MergeStatsOptions {
   /** The origin of the totals, for merges that nest; by default random. */
   readonly origin?: string;
+  /** What `defineStatistic` gave for the statistics of your own that are to be merged. */
+  readonly statistics?: readonly NamedMerge[];
 }
 
 /** Loaded statistics are often typed more loosely than the source's. Whether they fit shows when they are merged. */
-type Joinable<S> = S | Stats | (S extends Snapshot ? never : { readonly [Key in keyof S]?: Snapshot });
+type Joinable<S> = S | AnyStats | (S extends AnySnapshot ? never : { readonly [Key in keyof S]?: AnySnapshot });
 type Other<S> = Joinable<S> | ObservableInput<Joinable<S>>;
 
-const isStream = (value: unknown): value is ObservableInput<Stats> =>
+const isStream = (value: unknown): value is ObservableInput<AnyStats> =>
   typeof value === 'object' &&
   (isLive(value) || Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
 
-const isStats = (value: unknown): value is Stats =>
-  isSnapshotLike(value) || (isObject(value) && Object.values(value).some(isSnapshotLike));
+const isStats = (value: unknown): value is AnyStats =>
+  isSnapshotLike(toStandIn(value)) || (isObject(value) && Object.values(value).some(isSnapshotLike));
 
-function readOrigin(options: MergeStatsOptions | undefined): string | undefined {
-  checkOptions(options, { origin: aName });
-  return options?.origin;
+const someDefinitions: Rule = {
+  expected: 'a list of what defineStatistic() gives, with different names',
+  hasType: (list) => Array.isArray(list) && list.every(isDefinition),
+  inRange: (list: readonly NamedMerge[]) => new Set(list).size === new Set(list.map(({ name }) => name)).size,
+};
+
+function readOptions(options: MergeStatsOptions | undefined): MergeStatsOptions {
+  checkOptions(options, { origin: aName, statistics: someDefinitions });
+  return { ...options };
 }
 
 /**
@@ -41,7 +52,8 @@ function readOrigin(options: MergeStatsOptions | undefined): string | undefined 
  *
  * A snapshot with no origin is a separate batch, added each time that it arrives. A later run of a named origin
  * replaces the earlier one, and a resumed run replaces those that it descends from. It waits for no worker, and keeps
- * the last snapshot of those that have finished. An update costs O(log origins).
+ * the last snapshot of those that have finished. An update costs O(log origins). Named features merge by name, and a
+ * group leaves the total when no origin has it any more.
  *
  * @example
  * ```ts
@@ -60,15 +72,15 @@ export function mergeStats(
 export function mergeStats<S extends StatsLike<S>>(
   ...others: Other<NoInfer<S>>[] | [...Other<NoInfer<S>>[], MergeStatsOptions]
 ): MonoTypeOperatorFunction<S>;
-export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> {
-  const snapshots: Stats[] = [];
-  const streams: Observable<Stats>[] = [];
-  let givenOrigin: string | undefined;
+export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<AnyStats> {
+  const snapshots: AnyStats[] = [];
+  const streams: Observable<AnyStats>[] = [];
+  let options: MergeStatsOptions = {};
   within('mergeStats', () =>
     args.forEach((arg, place) => {
       if (isStream(arg)) streams.push(from(arg));
       else if (isStats(arg)) snapshots.push(arg);
-      else if (place === args.length - 1 && (arg === undefined || isObject(arg))) givenOrigin = readOrigin(arg);
+      else if (place === args.length - 1 && (arg === undefined || isObject(arg))) options = readOptions(arg);
       else throw typeError(`expected streams of snapshots and then options, got ${describe(arg)}`);
     }),
   );
@@ -76,13 +88,13 @@ export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<Stats> 
   // Plain snapshots go in first, so that every total includes them.
   return (source) =>
     mapInputs('mergeStats', merge(snapshots, source, ...streams), () => {
-      const ledger = new Ledger();
-      const origin = givenOrigin ?? randomOrigin();
+      const ledger = new Ledger(options.statistics);
+      const origin = options.origin ?? randomOrigin();
       const run = startRun();
       return (stats, position) => {
         if (stats === null || stats === undefined) return undefined;
         ledger.update(stats);
-        return ledger.total({ origin, run, position }) as Stats;
+        return ledger.total({ origin, run, position }) as AnyStats;
       };
     });
 }

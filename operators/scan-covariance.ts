@@ -6,6 +6,10 @@ import {
   scanRules,
   type CovarianceOf,
   type ScanOptions,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type InGroup,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/statistics/index.js';
@@ -37,13 +41,22 @@ export function scanCovariance<const Axis extends AxisChoice = undefined>(
   options?: ScanCovarianceOptions<never, Axis> & WithoutCallbacks,
 ): <T extends Input<T>>(source: Observable<T>) => Observable<CovarianceOf<T, Axis>>;
 /** Emits the covariance of what `select` picks from each input. */
-export function scanCovariance<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
-  options: ScanCovarianceOptions<T, Axis> & Selecting<T, Selected>,
-): OperatorFunction<T, CovarianceOf<Selected, Axis>>;
-/** Emits the covariance, with weights, masks or resets that depend on the input. */
-export function scanCovariance<T extends Input<T>, const Axis extends AxisChoice = undefined>(
-  options: ScanCovarianceOptions<T, Axis>,
-): OperatorFunction<T, CovarianceOf<T, Axis>>;
+export function scanCovariance<
+  T,
+  Selected extends Input<Selected>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanCovarianceOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
+): OperatorFunction<T, ByGroup<Group, CovarianceOf<InGroup<Selected, Group>, Axis>>>;
+/** Emits the covariance, with weights, masks, groups or resets that depend on the input. */
+export function scanCovariance<
+  T extends Input<T>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanCovarianceOptions<T, Axis> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, CovarianceOf<InGroup<T, Group>, Axis>>>;
 export function scanCovariance(options?: unknown): OperatorFunction<never, unknown> {
   return accumulate(
     'scanCovariance',

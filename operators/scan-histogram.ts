@@ -8,6 +8,10 @@ import {
   type HistogramOf,
   type EdgesOption,
   type ScanOptions,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type InGroup,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/statistics/index.js';
@@ -40,13 +44,22 @@ export function scanHistogram<const Axis extends AxisChoice = undefined>(
   options: ScanHistogramOptions<never, Axis> & WithoutCallbacks,
 ): <T extends Input<T>>(source: Observable<T>) => Observable<HistogramOf<T, Axis>>;
 /** Emits a histogram of what `select` picks from each input. */
-export function scanHistogram<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
-  options: ScanHistogramOptions<T, Axis> & Selecting<T, Selected>,
-): OperatorFunction<T, HistogramOf<Selected, Axis>>;
-/** Emits a histogram, with weights, masks or resets that depend on the input. */
-export function scanHistogram<T extends Input<T>, const Axis extends AxisChoice = undefined>(
-  options: ScanHistogramOptions<T, Axis>,
-): OperatorFunction<T, HistogramOf<T, Axis>>;
+export function scanHistogram<
+  T,
+  Selected extends Input<Selected>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanHistogramOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
+): OperatorFunction<T, ByGroup<Group, HistogramOf<InGroup<Selected, Group>, Axis>>>;
+/** Emits a histogram, with weights, masks, groups or resets that depend on the input. */
+export function scanHistogram<
+  T extends Input<T>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanHistogramOptions<T, Axis> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, HistogramOf<InGroup<T, Group>, Axis>>>;
 export function scanHistogram(options?: unknown): OperatorFunction<never, unknown> {
   return accumulate(
     'scanHistogram',

@@ -9,6 +9,10 @@ import {
   type MomentsOf,
   type OrderOption,
   type ScanOptions,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type InGroup,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/statistics/index.js';
@@ -45,15 +49,19 @@ export function scanMoments<
   Selected extends Input<Selected>,
   const Axis extends AxisChoice = undefined,
   Order extends MomentOrder = 2,
+  Group extends GroupKeys = never,
 >(
-  options: ScanMomentsOptions<T, Axis, Order> & Selecting<T, Selected>,
-): OperatorFunction<T, MomentsOf<Selected, Axis, Order>>;
-/** Emits the moments so far, with weights, masks or resets that depend on the input. */
+  options: ScanMomentsOptions<T, Axis, Order> & Grouping<T, Group> & Selecting<T, Selected>,
+): OperatorFunction<T, ByGroup<Group, MomentsOf<InGroup<Selected, Group>, Axis, Order>>>;
+/** Emits the moments so far, with weights, masks, groups or resets that depend on the input. */
 export function scanMoments<
   T extends Input<T>,
   const Axis extends AxisChoice = undefined,
   Order extends MomentOrder = 2,
->(options: ScanMomentsOptions<T, Axis, Order>): OperatorFunction<T, MomentsOf<T, Axis, Order>>;
+  Group extends GroupKeys = never,
+>(
+  options: ScanMomentsOptions<T, Axis, Order> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, MomentsOf<InGroup<T, Group>, Axis, Order>>>;
 export function scanMoments(options?: unknown): OperatorFunction<never, unknown> {
   return accumulate(
     'scanMoments',

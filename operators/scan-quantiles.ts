@@ -9,6 +9,10 @@ import {
   type QuantilesOf,
   type SketchOptions,
   type ScanOptions,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type InGroup,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/statistics/index.js';
@@ -39,13 +43,22 @@ export function scanQuantiles<const Axis extends AxisChoice = undefined>(
   options?: ScanQuantilesOptions<never, Axis> & WithoutCallbacks,
 ): <T extends Input<T>>(source: Observable<T>) => Observable<QuantilesOf<T, Axis>>;
 /** Emits a sketch of what `select` picks from each input. */
-export function scanQuantiles<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
-  options: ScanQuantilesOptions<T, Axis> & Selecting<T, Selected>,
-): OperatorFunction<T, QuantilesOf<Selected, Axis>>;
-/** Emits a sketch, with weights, masks or resets that depend on the input. */
-export function scanQuantiles<T extends Input<T>, const Axis extends AxisChoice = undefined>(
-  options: ScanQuantilesOptions<T, Axis>,
-): OperatorFunction<T, QuantilesOf<T, Axis>>;
+export function scanQuantiles<
+  T,
+  Selected extends Input<Selected>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanQuantilesOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
+): OperatorFunction<T, ByGroup<Group, QuantilesOf<InGroup<Selected, Group>, Axis>>>;
+/** Emits a sketch, with weights, masks, groups or resets that depend on the input. */
+export function scanQuantiles<
+  T extends Input<T>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanQuantilesOptions<T, Axis> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, QuantilesOf<InGroup<T, Group>, Axis>>>;
 export function scanQuantiles(options?: unknown): OperatorFunction<never, unknown> {
   return accumulate(
     'scanQuantiles',

@@ -1,18 +1,60 @@
 import type { OperatorFunction } from 'rxjs';
+import { aFunction, checkOptions, typeError, within } from '../src/checks/index.js';
 import {
-  CustomScan,
-  readCustomSettings,
-  type CustomScanOptions,
+  BareScan,
+  customStatistic,
+  customSummarizer,
+  forgettingRules,
+  isDefinition,
+  readSettings,
+  runRules,
+  Scan,
+  streamRules,
+  type ByGroup,
+  type CustomSnapshot,
   type CustomStatistic,
+  type ForgettingOptions,
+  type Grouping,
+  type GroupKeys,
+  type RunOptions,
   type Selecting,
+  type Settings,
+  type StatisticDefinition,
+  type StreamOptions,
 } from '../src/statistics/index.js';
 import type { Absent } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 
+/** The options of `scanStats`. */
+export type CustomScanOptions<T> = ForgettingOptions & StreamOptions<T>;
+
+function readCustomSettings(statistic: CustomStatistic<never, unknown>, options: unknown): Settings {
+  // A statistic may be an instance, or carry more than these.
+  const methods = { of: statistic?.of, merge: statistic?.merge, scale: statistic?.scale };
+  within('statistic', () =>
+    checkOptions(methods, { of: aFunction, merge: aFunction, scale: aFunction }, ['of', 'merge']),
+  );
+  const settings = readSettings(options, { select: aFunction, ...forgettingRules, ...streamRules, ...runRules });
+  if (settings.decay !== undefined && methods.scale === undefined) {
+    throw typeError(
+      'expected a statistic with scale(summary, factor), as decay is set, got none; add it or use a window',
+    );
+  }
+  if ((settings.resumeFrom ?? settings.origin) !== undefined && !isDefinition(statistic)) {
+    throw typeError(
+      'expected a named statistic, as resumeFrom or origin is set, got a bare one; make it with defineStatistic()',
+    );
+  }
+  return settings;
+}
+
 /**
- * Emits a summary of your own once for every input, with the windows, decay and resets of the built-in statistics.
+ * Emits a summary of your own once for every input, with the windows, decay, groups and resets of the built-in statistics.
  * `merge` always gets the older summary first. A `null` or `undefined` input, or result of `select`, emits nothing.
  * What is emitted may be held for later merges, so do not change it.
+ *
+ * A statistic from `defineStatistic` gives snapshots, with the summary as their `value`. A bare `{of, merge}` gives the
+ * summaries themselves.
  *
  * @example
  * ```ts
@@ -23,15 +65,25 @@ import { accumulate } from './accumulate.js';
  * of(9, 2, 4, 1).pipe(scanStats(greatest, { window: 2 })).subscribe(console.log); // → 9, 9, 4, 4
  * ```
  */
-export function scanStats<T, Selected, State>(
+export function scanStats<T, Selected, State, Group extends GroupKeys = never>(
+  statistic: StatisticDefinition<Selected, State>,
+  options: CustomScanOptions<T> & RunOptions & Grouping<T, Group> & Selecting<T, Selected | Absent>,
+): OperatorFunction<T, ByGroup<Group, CustomSnapshot<State>>>;
+/** Emits snapshots of your own statistic of the inputs themselves. */
+export function scanStats<T, State, Group extends GroupKeys = never>(
+  statistic: StatisticDefinition<NonNullable<T>, State>,
+  options?: CustomScanOptions<NonNullable<T>> & RunOptions & Grouping<NonNullable<T>, Group>,
+): OperatorFunction<T | Absent, ByGroup<Group, CustomSnapshot<State>>>;
+/** Emits your own summary of what `select` picks from each input. */
+export function scanStats<T, Selected, State, Group extends GroupKeys = never>(
   statistic: CustomStatistic<Selected, State>,
-  options: CustomScanOptions<T> & Selecting<T, Selected | Absent>,
-): OperatorFunction<T, State>;
+  options: CustomScanOptions<T> & Grouping<T, Group> & Selecting<T, Selected | Absent>,
+): OperatorFunction<T, ByGroup<Group, State>>;
 /** Emits your own summary of the inputs themselves. */
-export function scanStats<T, State>(
+export function scanStats<T, State, Group extends GroupKeys = never>(
   statistic: CustomStatistic<NonNullable<T>, State>,
-  options?: CustomScanOptions<NonNullable<T>>,
-): OperatorFunction<T | Absent, State>;
+  options?: CustomScanOptions<NonNullable<T>> & Grouping<NonNullable<T>, Group>,
+): OperatorFunction<T | Absent, ByGroup<Group, State>>;
 export function scanStats(
   statistic: CustomStatistic<unknown, unknown>,
   options?: unknown,
@@ -39,6 +91,9 @@ export function scanStats(
   return accumulate(
     'scanStats',
     () => readCustomSettings(statistic, options),
-    (settings) => new CustomScan(statistic, settings),
+    (settings) =>
+      isDefinition(statistic)
+        ? new Scan(customStatistic(statistic), settings)
+        : new BareScan(customSummarizer(statistic), settings),
   );
 }

@@ -4,9 +4,13 @@ import {
   aDecay,
   meanRules,
   readSettings,
-  RunningMean,
-  SmoothedChannel,
+  SmoothedMean,
+  type Decay,
   type MeanOptions,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type InGroup,
   type Selecting,
   type Settings,
   type WithoutCallbacks,
@@ -16,7 +20,8 @@ import { accumulate } from './accumulate.js';
 
 /**
  * Emits the debiased exponential mean, as TensorBoard draws it: at each input the earlier weights are multiplied by
- * `decay`, in [0, 1). There is no made-up starting value, and constant input gives exactly that constant.
+ * `decay`, in [0, 1). With `{halfLife}` they halve in that many ms. There is no made-up starting value, and constant
+ * input gives exactly that constant.
  *
  * Tensors go element by element, and records key by key. A NaN or an Infinity never enters the mean: by default it is
  * emitted for its own step, and with `nonFinite: 'skip'` the mean so far is.
@@ -30,23 +35,32 @@ import { accumulate } from './accumulate.js';
  * ```
  */
 export function smoothedMean<const Axis extends AxisChoice = undefined>(
-  decay: number,
+  decay: Decay,
   options?: MeanOptions<never, Axis> & WithoutCallbacks,
 ): <T extends Input<T>>(source: Observable<T>) => Observable<FiguresOf<T, Axis>>;
 /** Emits the exponential mean of what `select` picks from each input. */
-export function smoothedMean<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
-  decay: number,
-  options: MeanOptions<T, Axis> & Selecting<T, Selected>,
-): OperatorFunction<T, FiguresOf<Selected, Axis>>;
-/** Emits the exponential mean, with weights, masks or resets that depend on the input. */
-export function smoothedMean<T extends Input<T>, const Axis extends AxisChoice = undefined>(
-  decay: number,
-  options: MeanOptions<T, Axis>,
-): OperatorFunction<T, FiguresOf<T, Axis>>;
-export function smoothedMean(decay: number, options?: unknown): OperatorFunction<never, unknown> {
+export function smoothedMean<
+  T,
+  Selected extends Input<Selected>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  decay: Decay,
+  options: MeanOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
+): OperatorFunction<T, ByGroup<Group, FiguresOf<InGroup<Selected, Group>, Axis>>>;
+/** Emits the exponential mean, with weights, masks, groups or resets that depend on the input. */
+export function smoothedMean<
+  T extends Input<T>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
+  decay: Decay,
+  options: MeanOptions<T, Axis> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, FiguresOf<InGroup<T, Group>, Axis>>>;
+export function smoothedMean(decay: Decay, options?: unknown): OperatorFunction<never, unknown> {
   function prepare(): Settings {
     checkValue('decay', decay, aDecay);
     return { ...readSettings(options, meanRules), decay };
   }
-  return accumulate('smoothedMean', prepare, (settings) => new RunningMean(SmoothedChannel, settings));
+  return accumulate('smoothedMean', prepare, (settings) => new SmoothedMean(settings));
 }

@@ -7,13 +7,8 @@ import {
   type SchedulerLike,
   type Subscription,
 } from 'rxjs';
-import { aNonNegativeNumber, checkValue, within, type Rule } from '../src/checks/index.js';
-import { LONGEST_TIMER_MS } from './event-loop.js';
-
-const aScheduler: Rule = {
-  expected: 'an RxJS scheduler',
-  hasType: (value) => typeof Object(value).schedule === 'function' && typeof Object(value).now === 'function',
-};
+import { aNonNegativeNumber, checkValue, within } from '../src/checks/index.js';
+import { aScheduler, LONGEST_TIMER_MS } from '../src/engine/index.js';
 
 /**
  * Emits the first value, then at most one every `ms` milliseconds (always the newest), and always the last, which

@@ -4,9 +4,12 @@ import {
   aWindow,
   meanRules,
   readSettings,
-  RunningMean,
-  WindowedChannel,
+  MeanOfWindow,
   type MeanOptions,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type InGroup,
   type Selecting,
   type Settings,
   type Window,
@@ -16,7 +19,7 @@ import type { AxisChoice, FiguresOf, Input } from '../src/tensor/index.js';
 import { accumulate } from './accumulate.js';
 
 /**
- * Emits the mean of the last `window` inputs, or of those in a span of time, from the first input on.
+ * Emits the mean of the last `window` inputs, or of those in a span of time or of samples, from the first input on.
  *
  * ```text
  * source           --1--3--8--2--|
@@ -40,19 +43,28 @@ export function windowedMean<const Axis extends AxisChoice = undefined>(
   options?: MeanOptions<never, Axis> & WithoutCallbacks,
 ): <T extends Input<T>>(source: Observable<T>) => Observable<FiguresOf<T, Axis>>;
 /** Emits the mean over the window of what `select` picks from each input. */
-export function windowedMean<T, Selected extends Input<Selected>, const Axis extends AxisChoice = undefined>(
+export function windowedMean<
+  T,
+  Selected extends Input<Selected>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
   window: Window,
-  options: MeanOptions<T, Axis> & Selecting<T, Selected>,
-): OperatorFunction<T, FiguresOf<Selected, Axis>>;
-/** Emits the mean of the window, with weights, masks or resets that depend on the input. */
-export function windowedMean<T extends Input<T>, const Axis extends AxisChoice = undefined>(
+  options: MeanOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
+): OperatorFunction<T, ByGroup<Group, FiguresOf<InGroup<Selected, Group>, Axis>>>;
+/** Emits the mean of the window, with weights, masks, groups or resets that depend on the input. */
+export function windowedMean<
+  T extends Input<T>,
+  const Axis extends AxisChoice = undefined,
+  Group extends GroupKeys = never,
+>(
   window: Window,
-  options: MeanOptions<T, Axis>,
-): OperatorFunction<T, FiguresOf<T, Axis>>;
+  options: MeanOptions<T, Axis> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, FiguresOf<InGroup<T, Group>, Axis>>>;
 export function windowedMean(window: Window, options?: unknown): OperatorFunction<never, unknown> {
   function prepare(): Settings {
     checkValue('window', window, aWindow);
     return { ...readSettings(options, meanRules), window };
   }
-  return accumulate('windowedMean', prepare, (settings) => new RunningMean(WindowedChannel, settings));
+  return accumulate('windowedMean', prepare, (settings) => new MeanOfWindow(settings));
 }

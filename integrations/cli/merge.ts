@@ -1,6 +1,13 @@
 import type { Command } from 'commander';
 import { describe } from '../../src/checks/index.js';
-import { Ledger, snapshotsIn, type Stats } from '../../src/statistics/index.js';
+import {
+  isOnlyRenamed,
+  Ledger,
+  quoteNames,
+  snapshotsIn,
+  type AnyStats,
+  type SnapshotBase,
+} from '../../src/statistics/index.js';
 import { readStats } from '../node/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
 import { warn } from './report.js';
@@ -25,11 +32,11 @@ async function merge(files: string[], flags: OutputFlags): Promise<void> {
     const stats = await readStats(input);
     ledger.update(stats);
     const origins = new Set(snapshotsIn(stats).map(([, { origin }]) => origin));
-    parts.push({ name: inputName(file), identity: fileIdentity(file), origins });
+    parts.push({ name: inputName(file), identity: fileIdentity(file), origins, first: snapshotsIn(stats)[0]?.[1] });
   });
 
-  const warnings = [...findRepeats(parts, flags.output)];
-  const total = ledger.total(newStamp(flags)) as Stats;
+  const warnings = [...findRepeats(parts, flags.output), ...findRenamed(parts)];
+  const total = ledger.total(newStamp(flags)) as AnyStats;
   await write(total);
   for (const warning of warnings) warn(`warning: ${warning}`);
   const samples = snapshotsIn(total).reduce((most, [, { count }]) => Math.max(most, count), 0);
@@ -41,6 +48,7 @@ interface Part {
   readonly name: string;
   readonly identity: string | undefined;
   readonly origins: ReadonlySet<string | undefined>;
+  readonly first: SnapshotBase | undefined;
 }
 
 /** A sentence for each sign that the parts are not of different data. */
@@ -61,5 +69,19 @@ function* findRepeats(parts: readonly Part[], output: string): Generator<string,
   }
   if (identities.size > 1 && identities.has(fileIdentity(output) ?? '')) {
     yield `${output} is also an input; if it was a total of the others, they now count twice`;
+  }
+}
+
+/** A sentence for each file of `fit` that was merged by position although its columns have other names. */
+function* findRenamed(parts: readonly Part[]): Generator<string, void> {
+  const [lead, ...others] = parts.filter(({ first }) => first?.featureNames !== undefined);
+  for (const { name, first } of others) {
+    if (!isOnlyRenamed(lead.first!, first!)) continue;
+    const [before, after] = [lead.first!.featureNames!, first!.featureNames!];
+    const differs = (_: string, place: number): boolean => before[place] !== after[place];
+    yield (
+      `${name} has ${quoteNames(after.filter(differs))} where ${lead.name} has ` +
+      `${quoteNames(before.filter(differs))}; they were merged by position`
+    );
   }
 }

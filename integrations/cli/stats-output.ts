@@ -1,7 +1,7 @@
 import { Option, type Command } from 'commander';
 import { typeError, within } from '../../src/checks/index.js';
 import { STATS_FORMATS, statsWriter, type StatsFormat } from '../../src/formats/index.js';
-import { randomOrigin, startRun, type Stamp, type Stats } from '../../src/statistics/index.js';
+import { randomOrigin, startRun, type Stamp, type AnyStats } from '../../src/statistics/index.js';
 import { formatOfName, readStats, withInput, writeAtomically } from '../node/index.js';
 import { totalBytes } from './input.js';
 import { note, printable } from './report.js';
@@ -24,7 +24,7 @@ export function addOutputFlags(command: Command): void {
 export const outputName = ({ output }: OutputFlags): string => (output === '-' ? 'standard output' : output);
 
 /** Checks the flags before any long work, and gives the function that writes its result. */
-export async function prepareOutput(flags: OutputFlags): Promise<(stats: Stats) => Promise<void>> {
+export async function prepareOutput(flags: OutputFlags): Promise<(stats: AnyStats) => Promise<void>> {
   const { output, format = formatOfName(output), origin } = flags;
   if (output === '' || origin === '')
     throw typeError(`expected a name after --${output ? 'origin' : 'output'}, got none`);

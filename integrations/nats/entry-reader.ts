@@ -1,7 +1,7 @@
 import type { KV, KvEntry } from '@nats-io/kv';
 import { formatError } from '../../src/checks/index.js';
 import { joinParts, partListIn, readFrame, readWireStats, type PartList } from '../../src/formats/wire/index.js';
-import { snapshotsIn, type Stats } from '../../src/statistics/index.js';
+import { snapshotsIn, type AnyStats } from '../../src/statistics/index.js';
 import { ownerOfPart, partKey } from './names.js';
 
 export const isFormatError = (error: unknown): error is Error => Object(error).name === 'FormatError';
@@ -14,7 +14,7 @@ export class EntryReader {
   constructor(private readonly store: KV) {}
 
   /** `undefined` for a part, a deletion or a snapshot that is being replaced. Other values are a `FormatError`. */
-  async read(entry: KvEntry): Promise<Stats | undefined> {
+  async read(entry: KvEntry): Promise<AnyStats | undefined> {
     if (entry.operation !== 'PUT') return undefined;
     const { key, value } = entry;
     const owner = ownerOfPart(key);
@@ -37,7 +37,7 @@ export class EntryReader {
     { key, revision }: KvEntry,
     list: PartList,
     arrived: Map<string, Uint8Array> | undefined,
-  ): Promise<Stats | undefined> {
+  ): Promise<AnyStats | undefined> {
     try {
       const parts: Uint8Array[] = [];
       for (let index = 0; index < list.count; index++) {

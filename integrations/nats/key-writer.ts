@@ -1,7 +1,7 @@
 import type { KV } from '@nats-io/kv';
 import { partListIn, readFrame, readWireStats, splitFrame, writeWireStats } from '../../src/formats/wire/index.js';
 import type { Age } from '../../src/formats/wire/index.js';
-import { compareRuns, compareStamps, snapshotsIn } from '../../src/statistics/index.js';
+import { compareRuns, newestOf, snapshotsIn, toStandIn } from '../../src/statistics/index.js';
 import type { KeyedSnapshot, Run, SnapshotBase } from '../../src/statistics/index.js';
 import type { Bucket } from './connection.js';
 import { partKey } from './names.js';
@@ -18,9 +18,8 @@ interface Head {
   readonly set?: 0 | 1;
 }
 
-/** A record is as new as the newest of its snapshots. */
 export function ageOf(snapshots: readonly KeyedSnapshot[]): Age {
-  const { run, position } = snapshots.map(([, one]) => one).reduce((a, b) => (compareStamps(a, b) >= 0 ? a : b));
+  const { run, position } = newestOf(snapshots);
   return { run, position };
 }
 
@@ -82,7 +81,7 @@ export class KeyWriter {
     try {
       const frame = readFrame(entry.value);
       const list = partListIn(frame);
-      return { revision, age: list ?? ageOf(snapshotsIn(readWireStats(frame))), set: list?.set };
+      return { revision, age: list ?? ageOf(snapshotsIn(toStandIn(readWireStats(frame)))), set: list?.set };
     } catch {
       // The key was deleted, or holds something else.
       return { revision };

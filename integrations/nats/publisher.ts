@@ -1,5 +1,5 @@
 import { describe, rangeError } from '../../src/checks/index.js';
-import { compareStamps, kindOf, snapshotsIn, type KeyedSnapshot } from '../../src/statistics/index.js';
+import { compareStamps, formOf, snapshotsIn, toStandIn, type KeyedSnapshot } from '../../src/statistics/index.js';
 import { onlineChanges, RETRY_MS, type Bucket } from './connection.js';
 import { ageOf, KeyWriter } from './key-writer.js';
 
@@ -36,10 +36,10 @@ export class Publisher {
   }
 
   offer(stats: unknown): void {
-    const snapshots = snapshotsIn(stats);
+    const snapshots = snapshotsIn(toStandIn(stats));
     if (snapshots.length === 0) return;
     for (const [, snapshot] of snapshots) {
-      kindOf(snapshot);
+      formOf(snapshot);
       this.checkOrigin(snapshot.origin);
     }
     if (this.newest && compareStamps(ageOf(snapshots), ageOf(this.newest)) < 0) return;

@@ -13,7 +13,7 @@ import {
 } from 'rxjs';
 import type { Subscriber } from 'rxjs';
 import { aFunction, checkOptions, keyPlace, within, type Rules } from '../../src/checks/index.js';
-import type { Stats, StatsLike } from '../../src/statistics/index.js';
+import type { AnyStats, Stats, StatsLike } from '../../src/statistics/index.js';
 import { Bucket, checkConnection, onlineChanges, RETRY_MS, type NatsConnection } from './connection.js';
 import { EntryReader, isFormatError } from './entry-reader.js';
 import { aBucket } from './names.js';
@@ -64,7 +64,7 @@ export function watchStats<S extends StatsLike<S> = Stats>(
   return defer(() => {
     const bucket = new Bucket(connection, name);
     if (connection.isClosed()) throw bucket.failure('watchStats', 'expected an open connection, got a closed one');
-    const watch$ = new Observable<Stats>((subscriber) => {
+    const watch$ = new Observable<AnyStats>((subscriber) => {
       watchOnce(bucket, subscriber, onWarning).catch((error: unknown) => subscriber.error(error));
     }).pipe(
       retry({
@@ -90,7 +90,7 @@ export function watchStats<S extends StatsLike<S> = Stats>(
 /** One watch of the client's. It completes when another must take its place. */
 async function watchOnce(
   bucket: Bucket,
-  subscriber: Subscriber<Stats>,
+  subscriber: Subscriber<AnyStats>,
   warn: (message: string) => void,
 ): Promise<void> {
   const store = await bucket.open();

@@ -1,5 +1,5 @@
 import { describe, within } from '../../src/checks/index.js';
-import { Backlog } from '../../src/statistics/index.js';
+import { Backlog, toStandIn } from '../../src/statistics/index.js';
 import { checkPostable } from './check-postable.js';
 import { holdLifeLock } from './life-lock.js';
 import { errorMessage, MARK, type Message, type Port } from './protocol.js';
@@ -31,7 +31,8 @@ export class Sender {
     private readonly onFailure: (error: unknown) => void,
   ) {}
 
-  offer(value: unknown): void {
+  offer(given: unknown): void {
+    const value = toStandIn(given);
     if (this.backlog.hold(value)) return this.postWhenDue();
     within('postStats', () => checkPostable(value));
     this.post([...this.backlog.take(), value]);

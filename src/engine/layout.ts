@@ -1,5 +1,6 @@
 import { shapeError } from '../checks/index.js';
 import { listAxes, resolveAxes, sameList, shapeText, type FeatureAxis } from '../tensor/index.js';
+import { orderByName } from './names.js';
 import type { Layout } from './statistic.js';
 
 export const RANK_ONE_ADVICE = 'set featureAxis: null for a column of samples, or featureAxis: -1 for one sample';
@@ -7,6 +8,8 @@ export const RANK_ONE_ADVICE = 'set featureAxis: null for a column of samples, o
 export function createLayout(shape: readonly number[], featureAxis: readonly number[]): Layout {
   return { shape: shape.slice(), featureAxis: Object.freeze(featureAxis.slice()) };
 }
+
+export const NUMBERS: Layout = /* @__PURE__ */ createLayout([], []);
 
 /** The features that an input of this shape has. */
 export function layoutOf(shape: readonly number[], choice: FeatureAxis): Layout {
@@ -27,4 +30,11 @@ export function checkSameFeatures(expected: Layout, found: Layout): void {
   const text = ({ shape, featureAxis }: Layout): string =>
     shape.length === 0 ? 'numbers' : `shape ${shapeText(shape)} with featureAxis ${shapeText(featureAxis)}`;
   throw shapeError(`expected statistics of ${text(expected)}, got ${text(found)}; gather all parts alike`);
+}
+
+/** How a part joins a total: the total's layout from then on, and the order to put the part's features in. */
+export function alignLayouts(total: Layout, part: Layout): { layout: Layout; order: number[] | undefined } {
+  const order = orderByName(total, part);
+  checkSameFeatures(total, part);
+  return { layout: total.featureNames === undefined && part.featureNames !== undefined ? part : total, order };
 }

@@ -3,30 +3,23 @@ import {
   aFunction,
   aName,
   aPositiveInteger,
-  aPositiveNumber,
   checkExclusive,
   checkOptions,
   isObject,
-  numberRule,
   oneOf,
-  within,
+  typeError,
   type Rule,
   type Rules,
 } from '../checks/index.js';
 import { aFeatureAxis, type Absent, type FeatureAxisOption, type Value } from '../tensor/index.js';
+import { forgettingRules, type ForgettingOptions } from './forgetting.js';
+import type { GroupKeys, Grouping } from './groups.js';
+import { freezeNames, someFeatureNames, type NamingOptions } from './names.js';
+import { anEmit, type Emit } from './pacer.js';
 import type { GivenStats } from './snapshot.js';
 
 /** What to do with NaN and ±Infinity: let them show in the results, leave them out and count them, or fail. */
 export type NonFinite = 'propagate' | 'skip' | 'error';
-
-/** The inputs that arrived less than `duration` ms ago, by `clock` (an RxJS `TimestampProvider`; by default the wall clock). */
-export interface TimeWindow {
-  readonly duration: number;
-  readonly clock?: { now(): number };
-}
-
-/** The last `n` inputs, or those of a span of time. */
-export type Window = number | TimeWindow;
 
 /** An observable whose values do not matter. */
 export interface Notifier {
@@ -47,31 +40,36 @@ export interface ReadingOptions<Axis = FeatureAxisOption> {
   readonly nonFinite?: NonFinite;
 }
 
+/** When a statistic starts afresh, and when it emits. */
+export interface StreamOptions<T> {
+  /** Start empty when this observable fires, or when this function's result changes. */
+  readonly resetOn?: Notifier | ((input: T) => unknown);
+  /**
+   * `'each'` input (the default), only the `'last'` result, `{every: n}` inputs, or at most one in `{interval: ms}`. No
+   * result is made in between. What is pending is emitted before a reset, at completion and before an error.
+   */
+  readonly emit?: Emit;
+}
+
 /** The options of the two means, which every statistic has too. Callbacks get the input as it was before `select`. */
-export interface MeanOptions<T, Axis = FeatureAxisOption> extends ReadingOptions<Axis> {
+export interface MeanOptions<T, Axis = FeatureAxisOption> extends ReadingOptions<Axis>, StreamOptions<T> {
   /** Frequency weights, finite and at least 0. Weight 0 acts as a mask. */
   readonly weight?: (input: T) => Weights;
   /** Zero leaves a value out, even a NaN. */
   readonly mask?: (input: T) => Weights | Absent;
-  /** Start empty when this observable fires, or when this function's result changes. */
-  readonly resetOn?: Notifier | ((input: T) => unknown);
 }
 
-/** How the past is forgotten. */
-export interface ForgettingOptions {
-  /** A skipped or masked input still takes its place in the window. */
-  readonly window?: Window;
-  /** In [0, 1): earlier weights are multiplied by it at each input that brings a sample. Not with `window`. */
-  readonly decay?: number;
-}
-
-/** The options of every statistic that emits snapshots. */
-export interface ScanOptions<T, Axis = FeatureAxisOption> extends MeanOptions<T, Axis>, ForgettingOptions {
+/** The options by which a run goes on from another, and is told from others. */
+export interface RunOptions {
   /** A snapshot to go on from, whose `featureAxis` becomes the default. Not with `window`. */
   readonly resumeFrom?: GivenStats;
   /** Names the data in a merge; by default random. Name it where a run may start again. */
   readonly origin?: string;
 }
+
+/** The options of every statistic of one tensor that emits snapshots. */
+export interface ScanOptions<T, Axis = FeatureAxisOption>
+  extends MeanOptions<T, Axis>, ForgettingOptions, RunOptions, NamingOptions {}
 
 /** The option that picks what to measure. */
 export interface Selecting<T, Selected> {
@@ -84,37 +82,12 @@ export interface WithoutCallbacks {
   readonly select?: undefined;
   readonly weight?: undefined;
   readonly mask?: undefined;
+  readonly groupBy?: undefined;
   readonly resetOn?: Notifier;
 }
 
 /** Checked options of any statistic, with the user's types forgotten. */
-export type Settings = ScanOptions<unknown> & Partial<Selecting<unknown, unknown>>;
-
-const timeWindowRules: Rules<TimeWindow> = {
-  duration: aPositiveNumber,
-  clock: { expected: 'an object with now()', hasType: (clock) => typeof (clock as typeof Date)?.now === 'function' },
-};
-
-export const aWindow: Rule = {
-  expected: 'a positive integer or {duration}',
-  hasType(value) {
-    if (isObject(value)) within('window', () => checkOptions(value, timeWindowRules, ['duration']));
-    return isObject(value) || typeof value === 'number';
-  },
-  inRange: (value: Window) => isObject(value) || aPositiveInteger.inRange!(value as never),
-  hint(value) {
-    if (value === Infinity) return 'for all inputs use scanMoments() with no window';
-    return typeof value === 'number' && value > 0 && value < 1 ? `to decay use smoothedMean(${value})` : undefined;
-  },
-};
-
-export const aDecay: Rule = {
-  .../* @__PURE__ */ numberRule('in [0, 1)', (value) => value >= 0 && value < 1),
-  hint: (value) =>
-    Number.isInteger(value) && (value as number) > 1
-      ? `for the last ${value} inputs use a window, as in windowedMean(${value})`
-      : undefined,
-};
+export type Settings = ScanOptions<unknown> & Partial<Selecting<unknown, unknown>> & Grouping<unknown, GroupKeys>;
 
 export const aReset: Rule = {
   expected: 'an observable or a function',
@@ -126,22 +99,36 @@ export const readingRules: Rules<ReadingOptions> = {
   nonFinite: /* @__PURE__ */ oneOf('propagate', 'skip', 'error'),
 };
 
-export const forgettingRules: Rules<ForgettingOptions> = { window: aWindow, decay: aDecay };
+export const streamRules: Rules<StreamOptions<unknown> & Grouping<unknown, GroupKeys>> = {
+  resetOn: aReset,
+  groupBy: aFunction,
+  maxGroups: aPositiveInteger,
+  emit: anEmit,
+};
 
-export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown>> = {
+export const runRules: Rules<RunOptions> = {
+  resumeFrom: { expected: 'a snapshot or a record of snapshots', hasType: isObject },
+  origin: aName,
+};
+
+export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown> & Grouping<unknown, GroupKeys>> = {
   select: aFunction,
   ...readingRules,
   weight: aFunction,
   mask: aFunction,
-  resetOn: aReset,
+  ...streamRules,
 };
 
 export const scanRules: Rules<Settings> = {
   ...meanRules,
   ...forgettingRules,
-  resumeFrom: { expected: 'a snapshot or a record of snapshots', hasType: isObject },
-  origin: aName,
+  ...runRules,
+  featureNames: someFeatureNames,
 };
+
+/** The rules of a call that has all of some options but these. */
+export const without = (rules: Readonly<Record<string, Rule>>, ...names: readonly string[]): Record<string, Rule> =>
+  Object.fromEntries(Object.entries(rules).filter(([name]) => !names.includes(name)));
 
 /** Checks a statistic's options against its rules and one another, and copies them. */
 export function readSettings<Extra = unknown>(
@@ -153,5 +140,9 @@ export function readSettings<Extra = unknown>(
   const settings = { ...(options as Settings & Extra) };
   checkExclusive<Settings>(settings, 'window', 'decay', 'choose one way to forget');
   checkExclusive<Settings>(settings, 'window', 'resumeFrom', 'a snapshot does not hold the inputs of a window');
-  return settings;
+  if (settings.maxGroups !== undefined && settings.groupBy === undefined) {
+    throw typeError('expected groupBy, as maxGroups is set, got none; add groupBy, or leave maxGroups out');
+  }
+  const { featureNames } = settings;
+  return featureNames === undefined ? settings : { ...settings, featureNames: freezeNames(featureNames) };
 }

@@ -1,6 +1,8 @@
+// Between private summaries and the snapshots that users see.
 import { rangeError } from '../checks/index.js';
 import { createLayout } from './layout.js';
-import { expectKind, type SnapshotBase } from './snapshot.js';
+import { withNames } from './names.js';
+import { expectKind, labelled, type SnapshotBase, type Stamp } from './snapshot.js';
 import type { Layout, Merger, Summary } from './statistic.js';
 
 const LONGEST_SIGNATURE = 200;
@@ -29,7 +31,21 @@ export function restore<State extends Summary, Snapshot extends SnapshotBase>(
       `expected ${shorten(merger.signature)}, got ${shorten(signature)}; gather all parts with the same options`,
     );
   }
-  const layout = createLayout(kind.shapeOf(snapshot), snapshot.featureAxis);
+  const { featureAxis, featureNames, namesFromHeader } = snapshot;
+  const unnamed = createLayout(kind.shapeOf(snapshot), featureAxis);
+  const layout = featureNames === undefined ? unnamed : { ...withNames(unnamed, featureNames), namesFromHeader };
   const isVacant = snapshot.count === 0 && snapshot.skipped === 0;
   return { layout, summary: isVacant ? undefined : merger.restore(snapshot) };
+}
+
+export function takeSnapshot<State extends Summary, Snapshot extends SnapshotBase>(
+  merger: Merger<State, Snapshot>,
+  summary: State,
+  layout: Layout,
+  stamp: Stamp | undefined,
+  decayedAt: number | undefined,
+): Snapshot {
+  const isPlain = layout.shape.length === 0 && layout.featureNames === undefined && decayedAt === undefined;
+  const ofNumbers = isPlain && stamp !== undefined ? merger.snapshotOfNumbers?.(summary, layout, stamp) : undefined;
+  return ofNumbers ?? labelled(merger.snapshot(summary, layout), layout, stamp, decayedAt);
 }

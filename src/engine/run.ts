@@ -1,4 +1,4 @@
-import type { Run, SnapshotBase } from './snapshot.js';
+import type { KeyedSnapshot, Run, SnapshotBase } from './snapshot.js';
 
 // Two runs that start within one millisecond, as on a retry, still need an order.
 const TICK = 2 ** -8;
@@ -35,4 +35,13 @@ export function compareStamps(
   second: Pick<SnapshotBase, 'run' | 'position'>,
 ): number {
   return compareRuns(first.run, second.run) || (first.position ?? 0) - (second.position ?? 0);
+}
+
+/** A record is as new as the newest of its snapshots. There must be one. */
+export function newestOf(entries: readonly KeyedSnapshot[]): SnapshotBase {
+  let [[, newest]] = entries;
+  for (const [, snapshot] of entries) {
+    if (compareStamps(snapshot, newest) > 0) newest = snapshot;
+  }
+  return newest;
 }

@@ -10,6 +10,8 @@ export interface Run {
   readonly ancestors: readonly { readonly origin: string; readonly order: number }[];
   /** The latest key of `resetOn`, so that a resumed run notices when it changes. */
   readonly resetKey?: string | number | boolean;
+  /** The run has `groupBy`, so each of its records is whole: a group that is not in it has emptied. */
+  readonly grouped?: true;
 }
 
 /** Where a snapshot comes from, and when. */
@@ -28,6 +30,12 @@ export interface SnapshotBase {
   readonly skipped: number;
   /** The kept axes as they were given, `'all'` as negative axes, and `[]` for numbers. */
   readonly featureAxis: readonly number[];
+  /** A name for each feature, row-major, if it was given any. Named snapshots merge by name. */
+  readonly featureNames?: readonly string[];
+  /** `fit` took the names from a table's header. Two such snapshots whose columns were only renamed merge by position. */
+  readonly namesFromHeader?: true;
+  /** Under a `halfLife`, the time by its clock at which the weights hold. */
+  readonly decayedAt?: number;
   /** Names the data that it covers. `mergeStats` keeps the newest snapshot of each origin. */
   readonly origin?: string;
   /** With `position`, it tells `mergeStats` which snapshot of an origin is the newest. */
@@ -42,13 +50,20 @@ export type OneOrByKey<Snapshot> = Snapshot | { readonly [key: string]: Snapshot
 export type GivenStats =
   OneOrByKey<SnapshotBase> | (object & { readonly then?: never; readonly subscribe?: never; readonly length?: never });
 
-/** Puts a stamp on a snapshot that is still being made. */
-export function stamped<Snapshot extends SnapshotBase>(snapshot: Snapshot, stamp: Stamp | undefined): Snapshot {
-  if (stamp === undefined) return snapshot;
-  const fields = snapshot as { -readonly [Name in keyof Stamp]?: Stamp[Name] };
-  fields.origin = stamp.origin;
-  fields.run = stamp.run;
-  fields.position = stamp.position;
+/** Finishes a snapshot that is still being made, with what every kind has. */
+export function labelled<Snapshot extends SnapshotBase>(
+  snapshot: Snapshot,
+  { featureNames, namesFromHeader }: Pick<SnapshotBase, 'featureNames' | 'namesFromHeader'>,
+  stamp?: Partial<Stamp>,
+  decayedAt?: number,
+): Snapshot {
+  const fields = snapshot as { -readonly [Name in keyof SnapshotBase]: SnapshotBase[Name] };
+  if (featureNames !== undefined) fields.featureNames = featureNames;
+  if (namesFromHeader !== undefined) fields.namesFromHeader = namesFromHeader;
+  if (decayedAt !== undefined) fields.decayedAt = decayedAt;
+  if (stamp?.origin !== undefined) fields.origin = stamp.origin;
+  if (stamp?.run !== undefined) fields.run = stamp.run;
+  if (stamp?.position !== undefined) fields.position = stamp.position;
   return snapshot;
 }
 

@@ -1,65 +1,101 @@
-// The protocol of a statistic. It brings its arithmetic; records, axes, weights, windows, decay, resuming, merging
-// and storage come from shared code.
-import type { Batch } from '../tensor/index.js';
+// What a statistic brings: its arithmetic. Records, groups, names, windows, decay, resets, pacing, resuming, merging and
+// file formats come from the engine.
+import type { Batch, FeatureAxis, FeatureAxisOption } from '../tensor/index.js';
+import type { NonFinite } from './options.js';
 import type { SnapshotBase, Stamp } from './snapshot.js';
 
-/** What a statistic knows of some samples. Summaries are private: users see snapshots, which are copies. */
+/**
+ * What a statistic knows of some samples. It is private, and updated in place: a method changes its first argument. It
+ * never changes the others, nor keeps memory of theirs that may be written later.
+ */
 export interface Summary {
   /** How many non-finite values were left out. It adds up in a merge, and does not decay. */
-  readonly skipped: number;
-}
-
-/** The part of a summary's algebra that joining snapshots needs. `merge` leaves its arguments as they are. */
-export interface Mergeable<State extends Summary> {
-  /** The identity of `merge`. */
-  empty(features: number): State;
-  /** Associative. It is passed around as a plain function. */
-  merge(this: void, older: State, newer: State): State;
-}
-
-/** The whole algebra of a summary. `of` and `scale` leave their arguments as they are. */
-export interface Summarizer<State extends Summary> extends Mergeable<State> {
-  /** It must keep no reference to the batch's memory. */
-  of(batch: Batch): State;
-  /** Multiplies the weights by a factor in [0, 1] for each entry of `counts`. */
-  scale(summary: State, factors: Float64Array): State;
-  /** The total weight of each feature, or one total where the features always come together. */
-  counts(summary: State): Float64Array;
-  /** A hot path for `merge(summary, of(batch))`. It may change `summary`, and return it. */
-  add?(summary: State, batch: Batch): State;
-  /** The same for a summary of one feature and a finite value of weight 1. */
-  addNumber?(summary: State, value: number): State;
+  skipped: number;
 }
 
 /** The features that a summary covers. */
-export interface Layout {
+export interface Layout extends Pick<SnapshotBase, 'featureNames' | 'namesFromHeader'> {
   /** The lengths of the kept axes; `[]` for numbers. */
   readonly shape: readonly number[];
   /** As snapshots hold it. Frozen, as they all share it. */
   readonly featureAxis: readonly number[];
 }
 
-/** What merges snapshots of one kind and settings. An app that merges bundles this much of every kind, and no more. */
+export interface Mergeable<State> {
+  /** The identity of `merge`. */
+  empty(features: number): State;
+  copy(summary: State): State;
+  /** Associative. */
+  merge(older: State, newer: State): void;
+}
+
+/** What the engine knows of a stream when it asks for an input to be read. */
+export interface ReadingContext {
+  /** What earlier inputs or a checkpoint have settled, which this input must fit. */
+  readonly layout: Layout | undefined;
+  /** The user's choice, or else a checkpoint's. */
+  readonly featureAxis: FeatureAxis | undefined;
+  /** For messages. */
+  readonly featureNames: readonly string[] | undefined;
+  readonly nonFinite: NonFinite;
+  /** Whether each row of axis 0 has a group of its own, so that this axis holds samples. */
+  readonly byRow: boolean;
+}
+
+/** An input that has passed every check, so that adding it cannot fail. */
+export interface Reading<Data> {
+  /** The context's, if it had one. */
+  readonly layout: Layout;
+  /** `undefined` for an input such as `[]`, which has no samples and says nothing of their features. */
+  readonly batch: Data | undefined;
+  /** Masked or not. */
+  readonly samples: number;
+  /** The length of axis 0, if there is one. */
+  readonly rows: number | undefined;
+}
+
+/** Turns what `select` gave, which may hold several tensors, into a batch. */
+export interface Reader<Data> {
+  /** Whether the value may be a record, each key of which gets a summary of its own. */
+  readonly splitsRecords?: boolean;
+  checkFirstRecord?(record: Record<string, unknown>, featureAxis: FeatureAxisOption | undefined): void;
+  /** Throws for anything that cannot be added. It changes nothing. */
+  read(value: unknown, weight: unknown, mask: unknown, context: ReadingContext): Reading<Data>;
+  /** The batch of some rows of axis 0. */
+  takeRows(batch: Data, rows: readonly number[]): Data;
+}
+
+/** How inputs become a summary. */
+export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
+  /** `tensorReader()`, for a statistic of one tensor. */
+  readonly reader: Reader<Data>;
+  add(summary: State, batch: Data): void;
+  /** A hot path for a summary of one feature and a finite value of weight 1. */
+  addNumber?(summary: State, value: number): void;
+  /** The total weight of each feature, or one total where the features always come together. It is only read. */
+  counts(summary: State): Float64Array;
+  /** Multiplies the weights by a factor in [0, 1] for each entry of `counts`. */
+  scale(summary: State, factors: Float64Array): void;
+}
+
+/** How snapshots of one kind and settings merge. */
 export interface Merger<State extends Summary, Snapshot extends SnapshotBase> extends Mergeable<State> {
-  readonly kind: SnapshotKind<Snapshot>;
+  readonly kind: Kind<Snapshot>;
   /** The kind and its settings, as messages say them: "moments of order 2". Only equal signatures merge. */
   readonly signature: string;
-  /** Nothing that it holds is ever written again. Finish it with `stamped(snapshot, stamp)`. */
-  snapshot(summary: State, layout: Layout, stamp: Stamp | undefined): Snapshot;
+  /** Made only when one is due. Nothing that it holds is ever written again. The engine adds the names and the stamp. */
+  snapshot(summary: State, layout: Layout): Snapshot;
+  /** A hot path for unnamed numbers: the whole snapshot as one literal, or `undefined` to leave it to `snapshot`. */
+  snapshotOfNumbers?(summary: State, layout: Layout, stamp: Stamp): Snapshot | undefined;
   /** The summary of a snapshot with this signature, bit for bit. The snapshot may be a structured clone. */
   restore(snapshot: Snapshot): State;
+  /** A summary whose feature `i` is feature `order[i]` of this one, for merging by name. */
+  reorder(summary: State, order: readonly number[]): State;
 }
 
-/** A summary that has snapshots, and so can be resumed, merged across workers and stored. */
-export interface Statistic<State extends Summary, Snapshot extends SnapshotBase>
-  extends Summarizer<State>, Merger<State, Snapshot> {}
-
-/** What can be done with a snapshot of which only the `kind` is known. */
-export interface SnapshotKind<Snapshot extends SnapshotBase> {
-  readonly name: Snapshot['kind'];
-  mergerOf(snapshot: Snapshot): Merger<Summary, Snapshot>;
-  shapeOf(snapshot: Snapshot): readonly number[];
-}
+/** What an operator runs: a kind with its settings. */
+export interface Statistic<State extends Summary, Snapshot extends SnapshotBase, Data = Batch>
+  extends Summarizer<State, Data>, Merger<State, Snapshot> {}
 
 /** The figures of a snapshot as flat arrays, under names that are part of the stored formats. */
 export type StoredFields = Readonly<Record<string, Float64Array>>;
@@ -67,6 +103,25 @@ export type StoredFields = Readonly<Record<string, Float64Array>>;
 /** How the snapshots of one kind are stored. */
 export interface StoredForm<Snapshot extends SnapshotBase> {
   pack(snapshot: Snapshot): StoredFields;
-  /** The reverse of `pack`. The fields come from outside: it throws a `FormatError` if they make no such snapshot. */
-  unpack(fields: StoredFields, layout: Layout, skipped: number): Snapshot;
+  /** What is not numbers, as JSON. */
+  detailsOf?(snapshot: Snapshot): unknown;
+  /** The reverse of both. All comes from outside: it throws a `FormatError` if that makes no such snapshot. */
+  unpack(fields: StoredFields, layout: Layout, skipped: number, details: unknown): Snapshot;
+}
+
+/** The part of a user's statistic that merging needs. */
+export interface NamedMerge {
+  readonly name: string;
+  merge(older: never, newer: never): unknown;
+}
+
+/**
+ * The descriptor that the registry lists: all that can be done with a snapshot of which only the `kind` is known. An app
+ * that merges bundles this much of every kind, so it does not refer to the code that reads and adds inputs.
+ */
+export interface Kind<Snapshot extends SnapshotBase> extends StoredForm<Snapshot> {
+  readonly name: Snapshot['kind'];
+  /** `definitions` are the user's own statistics. Without them, only the signature of the result is used. */
+  mergerOf(snapshot: Snapshot, definitions?: readonly NamedMerge[]): Merger<Summary, Snapshot>;
+  shapeOf(snapshot: Snapshot): readonly number[];
 }

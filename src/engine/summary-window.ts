@@ -1,59 +1,110 @@
-import type { Window } from './options.js';
+import type { Window } from './forgetting.js';
+import { MergeQueue } from './merge-queue.js';
+import type { Retention } from './retention.js';
+import type { Mergeable } from './statistic.js';
 
-/**
- * The merge of the summaries in a window, as a two-stack queue: three merges an input on average, at any size.
- * Nothing is subtracted, so what has left the window leaves no trace.
- */
-export class SummaryWindow<State> {
-  /** Oldest first: the older stack, whose entries are each merged with the rest of it, and then the newer as they came. */
-  private readonly summaries: (State | undefined)[] = [];
-  private readonly times: number[] = [];
-  /** Where the window starts, and where the newer stack does. */
-  private oldest = 0;
-  private newerStart = 0;
-  /** The merge of the newer stack. */
-  private newer: State | undefined = undefined;
-  private inputs = 0;
-  private lastReading = -Infinity;
-  private setBack = 0;
+/** Neighbouring inputs that share a summary and leave together. Without `buckets`, each input has its own. */
+interface Bucket {
+  readonly openedAt: number;
+  /** When its latest input came. */
+  touchedAt: number;
+  /** Its samples, or its inputs in a window that counts those. */
+  size: number;
+  newer: Bucket | undefined;
+}
+
+/** The latest inputs, by their number, their samples or their age. */
+export class SummaryWindow<State> implements Retention<State> {
+  private readonly countsInputs: boolean;
+  private readonly wantedSize: number;
+  private readonly duration: number;
+  private readonly bucketSize: number;
+  private readonly bucketDuration: number;
+
+  private oldest: Bucket | undefined = undefined;
+  private newest: Bucket | undefined = undefined;
+  private size = 0;
+  /** The summaries of the buckets that are closed. */
+  private readonly closed: MergeQueue<State>;
+  /** That of the newest bucket, while it takes more inputs. */
+  private filling: State | undefined = undefined;
 
   constructor(
-    private readonly window: Window,
-    private readonly merge: (older: State, newer: State) => State,
-  ) {}
+    private readonly algebra: Mergeable<State>,
+    window: Window,
+  ) {
+    this.countsInputs = typeof window === 'number';
+    const {
+      samples = Infinity,
+      duration = Infinity,
+      buckets,
+    } = typeof window === 'number' ? { samples: window } : window;
+    this.wantedSize = samples;
+    this.duration = duration;
+    this.bucketSize = buckets === undefined ? 0 : samples / buckets;
+    this.bucketDuration = buckets === undefined ? 0 : duration / buckets;
+    this.closed = new MergeQueue(algebra);
+  }
 
-  /** Takes the summary of one input, and gives that of the window. */
-  push(summary: State): State {
-    // A window by count is one by time, on a clock that ticks once an input.
-    const { window, summaries, times, merge } = this;
-    const now = typeof window === 'number' ? this.inputs++ : this.advance((window.clock ?? Date).now());
-    const duration = typeof window === 'number' ? window : window.duration;
+  get isEmpty(): boolean {
+    return this.oldest === undefined;
+  }
+
+  get total(): State | undefined {
+    const { algebra, filling } = this;
+    const closed = this.closed.total;
+    if (closed === undefined || filling === undefined) return closed ?? filling;
+    const total = algebra.copy(closed);
+    algebra.merge(total, filling);
+    return total;
+  }
+
+  open(features: number, samples: number, now: number): State {
+    this.expire(now);
+    const size = this.countsInputs ? 1 : samples;
+    // An input with no samples would fill memory, and never push another out.
+    if (size === 0) return this.algebra.empty(features);
+    if (this.filling !== undefined && !(now - this.newest!.openedAt < this.bucketDuration)) this.closeBucket();
+    if (this.filling === undefined) this.openBucket(features, now);
+
+    const bucket = this.newest!;
+    bucket.touchedAt = now;
+    bucket.size += size;
+    this.size += size;
+    while (this.size - this.oldest!.size >= this.wantedSize) this.dropOldest();
+    return this.filling!;
+  }
+
+  close(): void {
+    if (this.filling !== undefined && this.newest!.size >= this.bucketSize) this.closeBucket();
+  }
+
+  expire(now: number): boolean {
+    const before = this.oldest;
     // Written so that a clock that gives NaN once cannot stop the expiry for good.
-    while (this.oldest < times.length && !(now - times[this.oldest] < duration)) summaries[this.oldest++] = undefined;
-    if (this.oldest > this.newerStart) this.flip();
-
-    const newer = (this.newer = summaries.length === this.newerStart ? summary : merge(this.newer!, summary));
-    summaries.push(summary);
-    times.push(now);
-    return this.oldest === this.newerStart ? newer : merge(summaries[this.oldest]!, newer);
+    while (this.oldest !== undefined && !(now - this.oldest.touchedAt < this.duration)) this.dropOldest();
+    return this.oldest !== before;
   }
 
-  /** A clock that is set back counts as standing still, or nothing would expire until it had caught up. */
-  private advance(reading: number): number {
-    if (reading < this.lastReading) this.setBack += this.lastReading - reading;
-    this.lastReading = reading;
-    return reading + this.setBack;
+  private openBucket(features: number, now: number): void {
+    const bucket: Bucket = { openedAt: now, touchedAt: now, size: 0, newer: undefined };
+    if (this.oldest === undefined) this.oldest = bucket;
+    else this.newest!.newer = bucket;
+    this.newest = bucket;
+    this.filling = this.algebra.empty(features);
   }
 
-  /** Makes what is left of the newer stack the older one. */
-  private flip(): void {
-    const { summaries, times, merge } = this;
-    summaries.splice(0, this.oldest);
-    times.splice(0, this.oldest);
-    for (let index = summaries.length - 2; index >= 0; index--) {
-      summaries[index] = merge(summaries[index]!, summaries[index + 1]!);
-    }
-    this.oldest = 0;
-    this.newerStart = summaries.length;
+  private closeBucket(): void {
+    this.closed.push(this.filling!);
+    this.filling = undefined;
+  }
+
+  private dropOldest(): void {
+    const { size, newer } = this.oldest!;
+    this.oldest = newer;
+    // Merged snapshots may bring fractions, whose sum need not come back to 0.
+    this.size = newer === undefined ? 0 : this.size - size;
+    if (this.closed.length > 0) this.closed.shift();
+    else this.filling = undefined;
   }
 }

@@ -1,19 +1,21 @@
 import { aFunction, describe, setField, typeError, withinKey } from '../checks/index.js';
 import {
+  forEachField,
   isValue,
   layoutOf,
   momentStatistic,
   readSettings,
-  requireWeight,
   Scan,
   scanRules,
   snapshotsIn,
+  without,
   type Accumulator,
   type Moments,
   type MomentSummary,
   type ScanOptions,
   type Settings,
   type Stats,
+  type Weights,
 } from '../statistics/index.js';
 import {
   featureAxisOf,
@@ -39,7 +41,7 @@ export interface StandardizeOnlineOptions<
   Axis = FeatureAxisOption,
   Gathered = Stats,
 >
-  extends ScanOptions<T, Axis>, Omit<StandardScalerOptions<Keys, Dtype>, 'featureAxis'> {
+  extends Omit<ScanOptions<T, Axis>, 'emit'>, Omit<StandardScalerOptions<Keys, Dtype>, 'featureAxis'> {
   /** Where it gives `false` the input is only scaled, as in evaluation. */
   readonly update?: (input: T, index: number) => boolean;
   /** Gets the statistics after each update: to save them, show them or merge them. */
@@ -50,8 +52,8 @@ export type OnlineSettings = Settings &
   StandardizeOnlineOptions<unknown, string, ScaledDtype, FeatureAxisOption, unknown>;
 
 export function readOnlineSettings(options: unknown): OnlineSettings {
-  const statisticRules = Object.entries(scanRules).filter(([name]) => name !== 'select');
-  const rules = { ...Object.fromEntries(statisticRules), ...standardRules, update: aFunction, onStats: aFunction };
+  const statisticRules = without(scanRules, 'select', 'groupBy', 'maxGroups', 'emit');
+  const rules = { ...statisticRules, ...standardRules, update: aFunction, onStats: aFunction };
   const settings = readSettings<OnlineSettings>(options, rules);
   checkRuleForConstants(settings);
   return settings;
@@ -61,26 +63,25 @@ export function readOnlineSettings(options: unknown): OnlineSettings {
 export class OnlineScaling implements Accumulator<unknown> {
   private readonly scan: Scan<MomentSummary, Moments>;
   private readonly rescaler: Rescaler;
+  /** What is measured of the input at hand, and its mask. Scaling needs both too, so they are found once. */
+  private measured: unknown;
+  private mask: Weights | undefined;
 
   constructor(private readonly settings: OnlineSettings) {
-    this.scan = new Scan(momentStatistic(), settings);
-    this.scan.meter.advice = 'list the fields to scale in keys';
+    this.scan = new Scan(momentStatistic(), { ...settings, select: () => this.measured, mask: () => this.mask });
+    this.scan.advice = 'list the fields to scale in keys';
     this.rescaler = new Rescaler(settings, false);
   }
 
   next(input: unknown, index: number): unknown {
     if (input === null || input === undefined) return undefined;
-    const { weight, update, onStats } = this.settings;
-    const { meter } = this.scan;
-    const mask = this.settings.mask?.(input) ?? undefined;
-    const measured = this.pick(input);
+    const { update, onStats } = this.settings;
+    const mask = (this.mask = this.settings.mask?.(input) ?? undefined);
+    const measured = (this.measured = this.pick(input));
 
     const updates = update === undefined || update(input, index);
-    if (updates) {
-      if (meter.resetKey?.changes(input)) meter.reset();
-      meter.addValue(measured, weight && requireWeight(weight(input)), mask);
-    }
-    const stats = this.scan.snapshotAt(index);
+    if (updates) this.scan.add(input);
+    const stats = this.scan.output(index);
     const scaled = this.rescaler.apply(this.plansFor(measured, stats), input, mask);
     if (updates) onStats?.(stats);
     return scaled;
@@ -106,7 +107,7 @@ export class OnlineScaling implements Accumulator<unknown> {
       );
     }
     // Refuses text and nested records, even where nothing is updated.
-    this.scan.meter.forEachField(picked, () => {});
+    forEachField(picked, this.scan.advice, () => {});
     return picked;
   }
 
@@ -127,7 +128,7 @@ export class OnlineScaling implements Accumulator<unknown> {
     return new Map(
       keys.map((key) => {
         // Refuses a record after single values, and the reverse, even where nothing is updated.
-        this.scan.meter.channelFor(key);
+        this.scan.aggregates.find(key);
         const snapshot = snapshots.get(key);
         if (snapshot?.count) return [key, planOf(fitStandard(snapshot, settings), settings)];
         const value = key === undefined ? measured : (measured as Record<string, unknown>)[key];

@@ -8,3 +8,4 @@ export * from './batch.js';
 export * from './broadcast.js';
 export * from './feature-axis.js';
 export type * from './infer.js';
+export * from './to-features.js';

@@ -123,3 +123,38 @@ export function concat<Data extends NumberArray>(
   }
   return whole;
 }
+
+/** Some rows of axis 0. Where that needs a copy, what was broadcast stays so. */
+export function takeRows(view: View, rows: readonly number[]): View {
+  const { data, stride, offset } = view;
+  const shape = [rows.length, ...view.shape.slice(1)];
+  if (stride[0] === 0 || rows.length === 1) return { data, shape, stride, offset: offset + rows[0] * stride[0] };
+
+  const rowStride = stride.slice(1);
+  const rowShape = shape.slice(1).map((length, axis) => (rowStride[axis] === 0 ? Math.min(1, length) : length));
+  const width = sizeOf(rowShape);
+  const copy = allocateLike(data, rows.length * width);
+  // Every row has the same runs, so they are found once.
+  forEachRun({ shape: rowShape, stride: rowStride, offset }, 0, width, (start, step, length, done) => {
+    for (let place = 0; place < rows.length; place++) {
+      const from = start + rows[place] * stride[0];
+      const to = place * width + done;
+      if (step === 1 && length >= SHORTEST_BLOCK_COPY) copy.set(data.subarray(from, from + length), to);
+      else for (let index = 0; index < length; index++) copy[to + index] = data[from + index * step];
+    }
+  });
+  const copiedStride = rowMajorStride(rowShape).map((step, axis) => (rowStride[axis] === 0 ? 0 : step));
+  return { data: copy, shape, stride: [width, ...copiedStride], offset: 0 };
+}
+
+export function isAllFinite(view: View): boolean {
+  const { data } = view;
+  if (!data[Symbol.toStringTag].startsWith('Float')) return true;
+  let isFinite = true;
+  forEachRun(view, 0, sizeOf(view.shape), (from, step, length) => {
+    for (let index = 0, at = from; index < length; index++, at += step) {
+      if (data[at] - data[at] !== 0) isFinite = false;
+    }
+  });
+  return isFinite;
+}

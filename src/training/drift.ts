@@ -2,14 +2,14 @@ import { describe, rangeError, shapeError, typeError } from '../checks/index.js'
 import { Row } from '../kernels/index.js';
 import { fitStandard, type Fit } from '../scaling/index.js';
 import {
-  Meter,
+  Engine,
   momentStatistic,
   snapshotsIn,
-  Track,
-  type Channel,
+  type Aggregate,
   type Moments,
   type MomentSummary,
   type Settings,
+  type Summarizer,
 } from '../statistics/index.js';
 import {
   isShapelessEmpty,
@@ -18,6 +18,7 @@ import {
   readTensor,
   shapeText,
   toOutput,
+  type Batch,
   type FeatureAxis,
   type Figure,
 } from '../tensor/index.js';
@@ -69,40 +70,41 @@ export function readReference(
   return { reference, referenceLow, featureAxis };
 }
 
-/** Gives the drift after each input of one stream, or `undefined` for an input that brings no value. */
-export function driftMeter(rule: DriftRule): (input: unknown) => Drift | undefined {
-  const meter = new Meter<Drift, DriftChannel>(
-    rule.settings,
-    () => new DriftChannel(rule),
-    (record) => {
-      throw typeError(
-        `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
-      );
+/** Moments of inputs that have the reference's features. */
+function matchingMoments({ reference, featureAxis }: DriftRule): Summarizer<MomentSummary> {
+  const moments = momentStatistic();
+  const { reader } = moments;
+  return {
+    ...moments,
+    addNumber: undefined,
+    reader: {
+      ...reader,
+      checkFirstRecord(record) {
+        throw typeError(
+          `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
+        );
+      },
+      read(value, weight, mask, context) {
+        const view = readTensor(value);
+        if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, reference.shape);
+        return reader.read(view, weight, mask, context);
+      },
     },
-  );
-  return (input) => meter.add(input) as Drift | undefined;
+  };
 }
 
-class DriftChannel implements Channel<Drift> {
-  private readonly recent: Track<MomentSummary>;
+/** One run of `detectDrift`. */
+export class MeanDrift extends Engine<MomentSummary, Batch, Drift> {
   private inputs = 0;
 
   constructor(private readonly rule: DriftRule) {
-    this.recent = new Track(momentStatistic(), rule.settings, rule.featureAxis, null);
+    super(matchingMoments(rule), { ...rule.settings, featureAxis: rule.featureAxis });
   }
 
-  reset(): void {
-    this.recent.reset();
-    this.inputs = 0;
-  }
-
-  add(value: unknown, weight: unknown, mask: unknown): Drift {
-    const { reference, referenceLow, featureAxis, threshold, settings } = this.rule;
+  protected present({ retention }: Aggregate<MomentSummary, Batch>): Drift {
+    const { reference, referenceLow, threshold, settings } = this.rule;
     const { center, spread, shape } = reference;
-    const view = readTensor(value);
-    if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, shape);
-    const recent = this.recent.add(typeof value === 'number' ? value : view, weight, mask);
-    const table = recent.isEmpty ? undefined : recent.total.table;
+    const table = retention.total?.table;
     const isFull = ++this.inputs >= settings.window;
 
     const scores = new Float64Array(center.length).fill(NaN);

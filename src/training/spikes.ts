@@ -1,6 +1,6 @@
 import { Row } from '../kernels/index.js';
 import { stdOrOne } from '../scaling/index.js';
-import { momentStatistic, Track, type MomentSummary } from '../statistics/index.js';
+import { momentStatistic, SummaryWindow, type MomentSummary } from '../statistics/index.js';
 import { distanceFromMean } from './distance-from-mean.js';
 
 /** What `detectSpikes` emits. */
@@ -14,22 +14,24 @@ export interface Spike {
 
 /** Scores each value of one stream against the finite values before it. */
 export class SpikeDetector {
-  private readonly recent: Track<MomentSummary>;
+  private readonly moments = momentStatistic();
+  private readonly recent: SummaryWindow<MomentSummary>;
 
   constructor(
     private readonly size: number,
     private readonly threshold: number,
   ) {
-    this.recent = new Track(momentStatistic(), { window: size }, null, null);
+    this.recent = new SummaryWindow(this.moments, size);
   }
 
   add(value: number, index: number): Spike | undefined {
     if (!Number.isFinite(value)) return { index, value, score: Math.abs(value) };
-    const { table } = this.recent.total;
+    const { table } = this.recent.total ?? this.moments.empty(1);
     const isFull = table[Row.Weight] >= this.size;
     const score =
       distanceFromMean(table, 1, 0, value) / stdOrOne(table[Row.Mean], Math.sqrt(table[Row.M2] / table[Row.Weight]));
-    this.recent.add(value, undefined, undefined);
+    this.moments.addNumber!(this.recent.open(1, 1, 0), value);
+    this.recent.close();
     return isFull && score > this.threshold ? { index, value, score } : undefined;
   }
 }

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { typeError } from '../../../src/checks/index.js';
-import { flatFigure, shapeOfMoments, stamped, type Moments } from '../../../src/statistics/index.js';
+import { flatFigure, labelled, shapeOfMoments, type Moments } from '../../../src/statistics/index.js';
 import { shapeText } from '../../../src/tensor/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
 import { warn } from '../report.js';
@@ -47,7 +47,7 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
   const fitter = new Fitter(flags);
   await forEachArgument(files, (input, _, onProgress) => fitter.add(input, onProgress));
   const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
-  const stats = stamped(fitter.finish(inputName(files[0]) + others), newStamp(flags));
+  const stats = labelled(fitter.finish(inputName(files[0]) + others), {}, newStamp(flags));
   await write(stats);
   report(stats, fitter, flags);
 }

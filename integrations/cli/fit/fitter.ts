@@ -8,7 +8,7 @@ import {
   type NpyHeader,
 } from '../../../src/formats/index.js';
 import { readTable, type TableBlock, type TableOptions } from '../../../src/formats/table/index.js';
-import { RunningMoments, type Moments } from '../../../src/statistics/index.js';
+import { labelled, RunningMoments, type Moments } from '../../../src/statistics/index.js';
 import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
 import { ArrayFile, type Input } from '../../node/index.js';
 
@@ -31,6 +31,7 @@ export class Fitter {
   /** The names of the features, if they came from tables. */
   columns: readonly string[] | undefined;
   ignored: readonly string[] = [];
+  private hasNames = false;
   private state: { moments: RunningMoments; features: readonly number[] } | undefined;
 
   constructor(private readonly options: FitOptions) {}
@@ -47,11 +48,18 @@ export class Fitter {
   /** `place` names the files, for the error where they hold no sample. */
   finish(place: string): Moments {
     try {
-      if (this.state) return this.state.moments.build();
+      if (this.state) return this.named(this.state.moments.build());
     } catch (error) {
       if ((error as Error).name !== 'RangeError') throw error;
     }
     throw rangeError(`${place}: expected at least one finite number, got none`);
+  }
+
+  private named(stats: Moments): Moments {
+    const keepsColumns = stats.featureAxis.length > 0;
+    return this.hasNames && keepsColumns
+      ? labelled(stats, { featureNames: this.columns, namesFromHeader: true })
+      : stats;
   }
 
   private async *tilesOfArray(array: ArrayFile): AsyncGenerator<View, void> {
@@ -82,15 +90,17 @@ export class Fitter {
     }
   }
 
-  private startTable({ columns, ignored }: TableBlock): void {
+  private startTable({ columns, hasNames, ignored }: TableBlock): void {
     const known = new Set(this.ignored.map((name) => name.toLowerCase()));
     const added = this.columns && !this.options.columns ? ignored.filter((name) => !known.has(name.toLowerCase())) : [];
     if (added.length > 0) {
       throw formatError(`expected the columns of the first file, got also ${listNames(added)}; choose with --columns`);
     }
     this.startRows(columns.length);
-    if (!this.columns) this.ignored = ignored;
-    this.columns ??= columns;
+    if (this.columns) return;
+    this.columns = columns;
+    this.hasNames = hasNames;
+    this.ignored = ignored;
   }
 
   /** As `start`, for rows of chosen columns. Gives the axis of the columns. */

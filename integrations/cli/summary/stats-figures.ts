@@ -1,58 +1,92 @@
+// What `summary` tells of each kind of snapshot.
+import { inspect } from 'node:util';
 import { mapFields } from '../../../src/checks/index.js';
 import {
+  byKind,
   correlation,
   flatFigure,
   quantile,
   shapeOfFigure,
+  type AnySnapshot,
+  type ByKind,
   type Covariance,
+  type CustomSnapshot,
   type Histogram,
-  type Snapshot,
+  type Moments,
+  type Quantiles,
 } from '../../../src/statistics/index.js';
-import { toOutput, type Figure } from '../../../src/tensor/index.js';
-import { numberText, sparkline } from './text-table.js';
+import { sizeOf, toOutput, type Figure } from '../../../src/tensor/index.js';
+import { numberText, sparkline, type TableRow } from './text-table.js';
 
 const MOST_BARS = 40;
 
 /** From a feature's flat index to its row of the table. */
-type Rows = (feature: number) => Record<string, string | number>;
+type Rows = (feature: number) => TableRow;
 
-/** What `summary` tells of a snapshot. The first figure has one value for each feature. */
-export function figuresOf(snapshot: Snapshot): Record<string, Figure> {
-  switch (snapshot.kind) {
-    case 'moments': {
-      const { counts, mean, std, min, max, skewness, kurtosis } = snapshot;
-      return {
-        counts,
-        mean,
-        std,
-        min,
-        max,
-        ...(skewness !== undefined && kurtosis !== undefined && { skewness, kurtosis }),
-      };
-    }
-    case 'quantiles': {
-      const [p5, p25, p50, p75, p95] = quantile(snapshot, [0.05, 0.25, 0.5, 0.75, 0.95]);
-      return { counts: snapshot.counts, min: snapshot.min, p5, p25, p50, p75, p95, max: snapshot.max };
-    }
-    case 'histogram': {
-      const { counts, edges, bins, below, above, nan } = snapshot;
-      return { counts, edges: toOutput(Float64Array.from(edges), [edges.length]), bins, below, above, nan };
-    }
-    case 'covariance': {
-      const { mean, covariance } = snapshot;
-      const matrix = flatFigure(covariance);
-      const stds = flatFigure(mean).map((_, feature, { length }) => Math.sqrt(matrix[feature * (length + 1)]));
-      return { mean, std: toOutput(stds, shapeOfFigure(mean)), covariance };
-    }
-  }
+export interface Report {
+  /** Of the features, each of which has a row. */
+  readonly shape: readonly number[];
+  readonly rowOf: Rows;
+  /** What `--json` prints. Its figures may be ndarrays. */
+  readonly figures: Readonly<Record<string, unknown>>;
 }
 
-/** `nameOf` gives the name that a feature has in the table. */
-export function rowsOf(snapshot: Snapshot, nameOf: (feature: number) => string): Rows {
-  if (snapshot.kind === 'histogram') return histogramRows(snapshot);
-  if (snapshot.kind === 'covariance') return covarianceRows(snapshot, nameOf);
-  const { counts, ...others } = figuresOf(snapshot);
-  return columnsOf({ count: counts, ...others });
+const REPORTS: ByKind<Report> = {
+  moments: reportMoments,
+  quantiles: reportQuantiles,
+  histogram: reportHistogram,
+  covariance: reportCovariance,
+  custom: reportCustom,
+};
+
+export const reportOf = (snapshot: AnySnapshot): Report => byKind(REPORTS, snapshot);
+
+/** A feature's name, or else its index on each axis. */
+export function featureText({ featureNames }: AnySnapshot, shape: readonly number[], feature: number): string {
+  const indexOn = (length: number, axis: number): number =>
+    Math.floor(feature / sizeOf(shape.slice(axis + 1))) % length;
+  return featureNames?.[feature] ?? shape.map(indexOn).join(',');
+}
+
+function byFeature(counts: Figure, others: Record<string, Figure>): Report {
+  return {
+    shape: shapeOfFigure(counts),
+    rowOf: columnsOf({ count: counts, ...others }),
+    figures: { counts, ...others },
+  };
+}
+
+function reportMoments({ counts, mean, std, min, max, skewness, kurtosis }: Moments): Report {
+  const higher = skewness !== undefined && kurtosis !== undefined && { skewness, kurtosis };
+  return byFeature(counts, { mean, std, min, max, ...higher });
+}
+
+function reportQuantiles(snapshot: Quantiles): Report {
+  const [p5, p25, p50, p75, p95] = quantile(snapshot, [0.05, 0.25, 0.5, 0.75, 0.95]);
+  return byFeature(snapshot.counts, { min: snapshot.min, p5, p25, p50, p75, p95, max: snapshot.max });
+}
+
+function reportHistogram(snapshot: Histogram): Report {
+  const { counts, edges, bins, below, above, nan } = snapshot;
+  return {
+    shape: shapeOfFigure(counts),
+    rowOf: histogramRows(snapshot),
+    figures: { counts, edges, bins, below, above, nan },
+  };
+}
+
+function reportCovariance(snapshot: Covariance): Report {
+  const { mean, covariance } = snapshot;
+  const shape = shapeOfFigure(mean);
+  const matrix = flatFigure(covariance);
+  const stds = flatFigure(mean).map((_, feature, { length }) => Math.sqrt(matrix[feature * (length + 1)]));
+  const std = toOutput(stds, shape);
+  return { shape, rowOf: covarianceRows(snapshot, std), figures: { mean, std, covariance } };
+}
+
+function reportCustom({ name, value }: CustomSnapshot): Report {
+  const text = inspect(value, { breakLength: Infinity, compact: true, maxArrayLength: 8, maxStringLength: 80 });
+  return { shape: [], rowOf: () => ({ name, value: text }), figures: { name, value } };
 }
 
 function histogramRows({ counts, edges, bins, below, above, nan }: Histogram): Rows {
@@ -72,8 +106,8 @@ function histogramRows({ counts, edges, bins, below, above, nan }: Histogram): R
   };
 }
 
-function covarianceRows(snapshot: Covariance, nameOf: (feature: number) => string): Rows {
-  const { mean, std } = figuresOf(snapshot);
+function covarianceRows(snapshot: Covariance, std: Figure): Rows {
+  const { mean } = snapshot;
   const rowOf = columnsOf({ mean, std });
   const features = flatFigure(mean).length;
   const matrix = flatFigure(correlation(snapshot));
@@ -84,7 +118,11 @@ function covarianceRows(snapshot: Covariance, nameOf: (feature: number) => strin
       if (other !== feature && Math.abs(value) > (strongest < 0 ? -1 : Math.abs(row[strongest]))) strongest = other;
     });
     if (strongest < 0) return rowOf(feature);
-    return { ...rowOf(feature), 'strongest correlation': row[strongest], with: nameOf(strongest) };
+    return {
+      ...rowOf(feature),
+      'strongest correlation': row[strongest],
+      with: featureText(snapshot, shapeOfFigure(mean), strongest),
+    };
   };
 }
 

@@ -1,33 +1,30 @@
+import { mapFields } from '../../../src/checks/index.js';
 import {
   flatFigure,
   shapeOfFigure,
   snapshotsIn,
   type KeyedSnapshot,
-  type Snapshot,
-  type Stats,
+  type AnySnapshot,
+  type AnyStats,
 } from '../../../src/statistics/index.js';
-import { shapeText, sizeOf, type Figure } from '../../../src/tensor/index.js';
+import { isTensor, shapeText, sizeOf, type Figure } from '../../../src/tensor/index.js';
 import { printable } from '../report.js';
 import { counted, onAxes } from '../wording.js';
-import { figuresOf, rowsOf } from './stats-figures.js';
-import { jsonText, textTable } from './text-table.js';
+import { featureText, reportOf } from './stats-figures.js';
+import { jsonText, textTable, type TableRow } from './text-table.js';
 
 const FEATURES_SHOWN = 50;
 
 // What has been read from a file is of a known kind.
-const keyed = (stats: Stats): KeyedSnapshot<Snapshot>[] => snapshotsIn(stats) as KeyedSnapshot<Snapshot>[];
-
-/** The first figure of every kind has one value for each feature. */
-const featureShape = (figures: Record<string, Figure>): readonly number[] => shapeOfFigure(Object.values(figures)[0]);
+const keyed = (stats: AnyStats): KeyedSnapshot<AnySnapshot>[] => snapshotsIn(stats) as KeyedSnapshot<AnySnapshot>[];
 
 /** A heading and a row for each feature. The snapshots of plain numbers in a record share one table. */
-export function statsTable(stats: Stats): string {
+export function statsTable(stats: AnyStats): string {
   const snapshots = keyed(stats);
   if (snapshots.length === 0) return 'no statistics\n';
-  const sections = new Map<string, Record<string, string | number>[]>();
+  const sections = new Map<string, TableRow[]>();
   for (const [key, snapshot] of snapshots) {
-    const shape = featureShape(figuresOf(snapshot));
-    const rowOf = rowsOf(snapshot, (feature) => indexText(feature, shape));
+    const { shape, rowOf } = reportOf(snapshot);
     if (key !== undefined && shape.length === 0) {
       const rows = sections.get(snapshot.kind) ?? [];
       sections.set(snapshot.kind, rows);
@@ -39,7 +36,7 @@ export function statsTable(stats: Stats): string {
       });
     } else {
       const rows = Array.from({ length: Math.min(sizeOf(shape), FEATURES_SHOWN) }, (_, feature) => ({
-        ...(shape.length > 0 && { feature: indexText(feature, shape) }),
+        ...((shape.length > 0 || snapshot.featureNames) && { feature: featureText(snapshot, shape, feature) }),
         ...rowOf(feature),
       }));
       sections.set(heading(key, snapshot, shape), rows);
@@ -50,7 +47,7 @@ export function statsTable(stats: Stats): string {
 
 function heading(
   key: string | undefined,
-  { kind, count, skipped, featureAxis, origin }: Snapshot,
+  { kind, count, skipped, featureAxis, origin }: AnySnapshot,
   shape: readonly number[],
 ): string {
   const facts = [
@@ -63,26 +60,21 @@ function heading(
   return (key === undefined ? '' : `${key}: `) + facts.filter(Boolean).join('; ');
 }
 
-function indexText(flat: number, shape: readonly number[]): string {
-  return shape.map((length, axis) => Math.floor(flat / sizeOf(shape.slice(axis + 1))) % length).join(',');
-}
-
-export function statsJson(stats: Stats): string {
+export function statsJson(stats: AnyStats): string {
   const described = keyed(stats).map(([key, snapshot]) => {
-    const { kind, count, skipped, featureAxis, origin } = snapshot;
-    const figures = figuresOf(snapshot);
-    const lists = Object.entries(figures).map(([name, figure]) => [
-      name,
-      nested(flatFigure(figure), shapeOfFigure(figure)),
-    ]);
-    return [
-      key,
-      { kind, count, skipped, featureAxis, origin, shape: featureShape(figures), ...Object.fromEntries(lists) },
-    ];
+    const { kind, count, skipped, featureAxis, featureNames, origin } = snapshot;
+    const { shape, figures } = reportOf(snapshot);
+    const lists = kind === 'custom' ? figures : mapFields(figures, toLists);
+    return [key, { kind, count, skipped, featureAxis, featureNames, origin, shape, ...lists }];
   });
   return jsonText(
     described.length === 1 && described[0][0] === undefined ? described[0][1] : Object.fromEntries(described),
   );
+}
+
+function toLists(figure: unknown): unknown {
+  if (!isTensor(figure) || Array.isArray(figure)) return figure;
+  return nested(flatFigure(figure as Figure), shapeOfFigure(figure as Figure));
 }
 
 function nested(values: Float64Array, [length, ...inner]: readonly number[]): unknown {

@@ -1,8 +1,10 @@
+import stringWidth from 'string-width';
+import { isTypedArray } from '../../../src/tensor/index.js';
 import { printable } from '../report.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
-const WIDE =
-  /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Hangul}\p{Emoji_Presentation}\uff01-\uff60]/gu;
+
+export type TableRow = Readonly<Record<string, string | number>>;
 
 /** Five significant digits, or more to give the whole part in full. */
 export function numberText(value: number): string {
@@ -23,11 +25,8 @@ export function sparkline(values: readonly number[], floor?: number): string {
   return values.map((value) => (Number.isFinite(value) ? bar(value) : '!')).join('');
 }
 
-/** How many cells of a terminal a text takes. */
-const widthOf = (text: string): number => [...text.replace(/\p{M}/gu, '').replace(WIDE, '..')].length;
-
 /** Rows under their keys as headings: text to the left of its column, and numbers to the right. */
-export function textTable(rows: readonly Readonly<Record<string, string | number>>[]): string {
+export function textTable(rows: readonly TableRow[]): string {
   const headings = [...new Set(rows.flatMap((row) => Object.keys(row)))];
   const columns = headings.map((heading) => {
     const values = rows.map((row) => row[heading] ?? '');
@@ -35,9 +34,9 @@ export function textTable(rows: readonly Readonly<Record<string, string | number
     const cells = [heading, ...values].map((value) =>
       typeof value === 'number' ? numberText(value) : printable(value),
     );
-    const width = cells.reduce((most, cell) => Math.max(most, widthOf(cell)), 0);
+    const width = cells.reduce((most, cell) => Math.max(most, stringWidth(cell)), 0);
     return cells.map((cell) => {
-      const padding = ' '.repeat(width - widthOf(cell));
+      const padding = ' '.repeat(width - stringWidth(cell));
       return isNumeric ? padding + cell : cell + padding;
     });
   });
@@ -51,8 +50,11 @@ export function textTable(rows: readonly Readonly<Record<string, string | number
 
 /** JSON in which the numbers that it lacks are the strings "NaN", "Infinity" and "-Infinity". */
 export function jsonText(value: unknown): string {
-  const spell = (_: string, field: unknown): unknown =>
-    typeof field === 'number' && !Number.isFinite(field) ? String(field) : field;
+  function spell(_: string, field: unknown): unknown {
+    if (isTypedArray(field)) return Array.from(field);
+    const lacksInJson = typeof field === 'bigint' || (typeof field === 'number' && !Number.isFinite(field));
+    return lacksInJson ? String(field) : field;
+  }
   // JSON escapes only some of the characters that a terminal obeys.
   return `${JSON.stringify(value, spell, 2).replace(/[^\n]+/g, printable)}\n`;
 }

@@ -13,7 +13,8 @@ export interface Reading {
 const ADVICE = 'pick what to show with map()';
 
 function readField(field: unknown): number | Snapshot {
-  if (typeof field === 'number' || isSnapshot(field)) return field;
+  if (typeof field === 'number') return field;
+  if (isSnapshot(field)) return field.kind === 'custom' ? readField(field.value) : field;
   if (typeof field !== 'boolean' && !isTensor(field)) {
     throw typeError(`expected a number or a snapshot, got ${describe(field)}; ${ADVICE}`);
   }

@@ -3,7 +3,7 @@ import { aDelay } from '../../../operators/event-loop.js';
 import { mapInputs } from '../../../operators/map-inputs.js';
 import { checkOptions, isObject, typeError, within, type Rules } from '../../../src/checks/index.js';
 import { statsWriter } from '../../../src/formats/index.js';
-import { snapshotsIn, type Stats, type StatsLike } from '../../../src/statistics/index.js';
+import { snapshotsIn, type AnyStats, type StatsLike } from '../../../src/statistics/index.js';
 import { fileError } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
 import { formatOfName, saveStatsRules, type SaveStatsOptions } from './save-stats.js';
@@ -63,7 +63,7 @@ export function checkpoint<S extends StatsLike<S>>(
     });
 }
 
-function saverFor(path: unknown, options: CheckpointOptions): (stats: Stats) => void {
+function saverFor(path: unknown, options: CheckpointOptions): (stats: AnyStats) => void {
   checkOptions(options, checkpointRules);
   if (isObject(path)) {
     throw typeError('expected one file, got a pair, which cannot be replaced in one step; use .npz, or saveStats');
@@ -85,17 +85,17 @@ function saverFor(path: unknown, options: CheckpointOptions): (stats: Stats) => 
 
 /** Saves the newest value when one is due, by the clock or by a timer. A failure goes to `fail`. */
 class NewestWriter {
-  private unsaved: Stats | undefined;
+  private unsaved: AnyStats | undefined;
   private due = -Infinity;
   private timer: NodeJS.Timeout | undefined;
 
   constructor(
-    private readonly save: (stats: Stats) => void,
+    private readonly save: (stats: AnyStats) => void,
     private readonly interval: number,
     private readonly fail: (error: unknown) => void,
   ) {}
 
-  offer(stats: Stats): void {
+  offer(stats: AnyStats): void {
     this.unsaved = stats;
     const wait = this.due - performance.now();
     if (wait <= 0) this.flush();

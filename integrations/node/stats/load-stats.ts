@@ -12,7 +12,7 @@ import {
   type MeanAndStd,
   type PairPart,
 } from '../../../src/formats/index.js';
-import type { Moments, Stats, StatsLike } from '../../../src/statistics/index.js';
+import type { Moments, AnyStats, Stats, StatsLike } from '../../../src/statistics/index.js';
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
@@ -36,7 +36,7 @@ import { zipOnDisk } from '../files/zip-on-disk.js';
  */
 export function loadStats<S extends StatsLike<S> = Stats>(path: string | URL): Promise<S>;
 export function loadStats<S extends Moments = Moments>(paths: MeanAndStd<string | URL>): Promise<S>;
-export function loadStats(path: string | URL | MeanAndStd<string | URL>): Promise<Stats> {
+export function loadStats(path: string | URL | MeanAndStd<string | URL>): Promise<AnyStats> {
   return withinFile('loadStats', async () => {
     if (!isObject(path)) return load(toPath(path), readStats);
     const [mean, std] = [toPath(path.mean, 'mean'), toPath(path.std, 'std')];
@@ -46,7 +46,7 @@ export function loadStats(path: string | URL | MeanAndStd<string | URL>): Promis
 }
 
 /** Reads statistics from an input of which nothing has been taken. The caller names it in errors, and closes it. */
-export async function readStats(input: Input): Promise<Stats> {
+export async function readStats(input: Input): Promise<AnyStats> {
   const head = await input.peek(STATS_HEAD);
   checkLooksLikeStats(head);
   // A model's zip file may be gigabytes of weights around a small normalizer.

@@ -9,7 +9,7 @@ import {
   type MeanAndStd,
   type StatsFormat,
 } from '../../../src/formats/index.js';
-import type { Moments, Stats, StatsLike } from '../../../src/statistics/index.js';
+import type { Moments, AnyStats, StatsLike } from '../../../src/statistics/index.js';
 import { withinFile } from '../files/file-error.js';
 import { toPath } from '../files/path.js';
 import { writeAtomically } from '../files/write-atomically.js';
@@ -45,7 +45,7 @@ export function saveStats<S extends StatsLike<S>>(
   options?: SaveStatsOptions,
 ): Promise<void>;
 export function saveStats(paths: MeanAndStd<string | URL>, stats: Moments): Promise<void>;
-export function saveStats(path: unknown, stats: Stats, options?: SaveStatsOptions): Promise<void> {
+export function saveStats(path: unknown, stats: AnyStats, options?: SaveStatsOptions): Promise<void> {
   return withinFile('saveStats', async () => {
     checkOptions(options, saveStatsRules);
     if (typeof stats === 'string')
@@ -66,7 +66,11 @@ export function formatOfName(path: string): StatsFormat {
   return extension === '.npz' ? 'npz' : extension === '.bin' ? 'dl4j' : 'json';
 }
 
-function savePair(paths: Record<string, unknown>, stats: Stats, options: SaveStatsOptions | undefined): Promise<void> {
+function savePair(
+  paths: Record<string, unknown>,
+  stats: AnyStats,
+  options: SaveStatsOptions | undefined,
+): Promise<void> {
   if (options?.format ?? options?.range) throw typeError('expected no format or range with a pair of files, got one');
   const files = (['mean', 'std'] as const).map((name) => {
     const path = toPath(paths[name], name);

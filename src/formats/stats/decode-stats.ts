@@ -1,5 +1,5 @@
 import { formatError, isObject, within } from '../../checks/index.js';
-import { parseStatsText, type Moments, type Stats, type StatsLike } from '../../statistics/index.js';
+import { parseStatsText, type Moments, type AnyStats, type Stats, type StatsLike } from '../../statistics/index.js';
 import { toBytes, type Bytes } from '../binary/bytes.js';
 import { describeContent } from '../binary/describe-content.js';
 import { isZip } from '../binary/zip-directory.js';
@@ -42,7 +42,7 @@ const NORMALIZER_ENTRY = 'normalizer.bin';
  */
 export function decodeStats<S extends StatsLike<S> = Stats>(bytes: Bytes): S;
 export function decodeStats<S extends Moments = Moments>(pair: MeanAndStd<Bytes>): S;
-export function decodeStats(source: Bytes | MeanAndStd<Bytes>): Stats {
+export function decodeStats(source: Bytes | MeanAndStd<Bytes>): AnyStats {
   return within('decodeStats', () => {
     if (!isObject(source)) return readStatsFile(toBytes(source));
     const [mean, std] = (['mean', 'std'] as const).map((name) =>
@@ -78,14 +78,14 @@ export function checkStatsSize(size: number): void {
   if (size > LARGEST_STATS) throw formatError(`expected statistics of at most 256 MiB, got over ${size - 1} bytes`);
 }
 
-export function readStatsFile(bytes: Uint8Array): Stats {
+export function readStatsFile(bytes: Uint8Array): AnyStats {
   checkLooksLikeStats(bytes);
   if (isZip(bytes)) return readStatsZip(Zip.of(bytes));
   checkStatsSize(bytes.length);
   return isNormalizer(bytes) ? readNormalizer(bytes) : parseStatsText(decodeText(bytes));
 }
 
-export function readStatsZip(zip: Zip): Stats {
+export function readStatsZip(zip: Zip): AnyStats {
   const manifest = zip.entries.get(MANIFEST);
   if (manifest) return readOwnNpz(zip, manifest);
   const normalizer = zip.entries.get(NORMALIZER_ENTRY);

@@ -10,7 +10,7 @@ import {
   type Rules,
 } from '../../checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { serializeStats, snapshotsIn, toStored, type Stats, type StatsLike } from '../../statistics/index.js';
+import { serializeStats, snapshotsIn, toStored, type AnyStats, type StatsLike } from '../../statistics/index.js';
 import { writeNormalizer } from './dl4j.js';
 import { writeOwnNpz } from './own-npz.js';
 
@@ -66,13 +66,16 @@ export function encodeStats<S extends StatsLike<S>>(
 }
 
 /** The writer of a format, for a caller that has checked each argument by itself. */
-export function statsWriter(format: StatsFormat, range?: readonly number[]): (stats: Stats) => Uint8Array<ArrayBuffer> {
+export function statsWriter(
+  format: StatsFormat,
+  range?: readonly number[],
+): (stats: AnyStats) => Uint8Array<ArrayBuffer> {
   if (format === 'dl4j') return (stats) => writeNormalizer(stats, range);
   if (range) throw typeError(`expected range only with the format 'dl4j', got it with '${format}'`);
   return format === 'npz' ? writeOwnNpz : writeJson;
 }
 
-function writeJson(stats: Stats): Uint8Array<ArrayBuffer> {
+function writeJson(stats: AnyStats): Uint8Array<ArrayBuffer> {
   const fields = snapshotsIn(stats).flatMap(([key, snapshot]) =>
     withinKey(key, () => Object.values(toStored(snapshot).fields)),
   );

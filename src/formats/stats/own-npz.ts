@@ -3,12 +3,13 @@ import { describe, formatError, isObject, mapFields, setField, within } from '..
 import {
   fromStored,
   checkEnvelope,
-  ENVELOPE,
   envelopeContent,
+  envelopeOf,
+  fromStandIn,
   toStored,
-  type Snapshot,
+  type AnySnapshot,
   type SnapshotBase,
-  type Stats,
+  type AnyStats,
 } from '../../statistics/index.js';
 import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../tensor/index.js';
 import type { ZipEntry } from '../binary/zip-directory.js';
@@ -31,7 +32,7 @@ export function writeOwnNpz(stats: unknown): Uint8Array<ArrayBuffer> {
     }
     return { ...header, fields: Object.keys(fields) };
   });
-  const manifest = JSON.stringify({ ...ENVELOPE, ...content });
+  const manifest = JSON.stringify({ ...envelopeOf(stats), ...content });
   return writeZip({ ...toNpzEntries(arrays), [MANIFEST]: new TextEncoder().encode(manifest) });
 }
 
@@ -47,11 +48,11 @@ function naturalShape(
   return [...own, features].find((shape) => sizeOf(shape) === size) ?? [size];
 }
 
-export function readOwnNpz(zip: Zip, manifestEntry: ZipEntry): Stats {
+export function readOwnNpz(zip: Zip, manifestEntry: ZipEntry): AnyStats {
   const { snapshot, record } = within(MANIFEST, () => readManifest(zip, manifestEntry));
   const entries = npzEntries(zip);
 
-  function readSnapshot(header: unknown, key: string | undefined): Snapshot {
+  function readSnapshot(header: unknown, key: string | undefined): AnySnapshot {
     const names = isObject(header) ? header.fields : undefined;
     if (!Array.isArray(names)) throw formatError(`expected a snapshot with "fields", got ${describe(header)}`);
     const fields: Record<string, Float64Array> = {};
@@ -63,7 +64,7 @@ export function readOwnNpz(zip: Zip, manifestEntry: ZipEntry): Stats {
     return fromStored({ header, fields });
   }
 
-  return isObject(record) ? mapFields(record, readSnapshot) : readSnapshot(snapshot, undefined);
+  return isObject(record) ? mapFields(record, readSnapshot) : fromStandIn(readSnapshot(snapshot, undefined));
 }
 
 function readManifest(zip: Zip, entry: ZipEntry): Record<string, unknown> {

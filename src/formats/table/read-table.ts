@@ -9,6 +9,8 @@ import { TableReader, type Row, type TableHandler } from './table-reader.js';
 export interface TableBlock {
   /** The columns taken, the same in every block. */
   readonly columns: readonly string[];
+  /** Whether all of those are names from a header, and none is just a column's number. */
+  readonly hasNames: boolean;
   /** The named columns that were not taken. */
   readonly ignored: readonly string[];
   readonly rows: number;
@@ -50,6 +52,7 @@ class BlockBuilder implements TableHandler {
   rows = 0;
   private taken: readonly string[] | undefined;
   private ignored: readonly string[] = [];
+  private hasNames = false;
   private places: readonly number[] = [];
   private leastWidth = 0;
   private data = new Float64Array(1024);
@@ -66,6 +69,8 @@ class BlockBuilder implements TableHandler {
     if (this.taken) return;
     const chosen = new Set(this.places);
     this.taken = this.places.map((column) => names[column]);
+    const isCounted = this.taken.every((name, place) => name === String(place));
+    this.hasNames = !isCounted && this.places.every((column) => names[column] !== String(column));
     this.ignored = names.filter((name, column) => name !== '' && !chosen.has(column));
   }
 
@@ -94,8 +99,8 @@ class BlockBuilder implements TableHandler {
   }
 
   take(): TableBlock {
-    const { rows, ignored } = this;
+    const { rows, hasNames, ignored } = this;
     this.rows = 0;
-    return { columns: this.taken!, ignored, rows, data: this.data.slice(0, rows * this.places.length) };
+    return { columns: this.taken!, hasNames, ignored, rows, data: this.data.slice(0, rows * this.places.length) };
   }
 }

@@ -1,10 +1,10 @@
 // The frame of a value on the wire: signature, version, JSON header, body, CRC-32. See docs/scaling-out.md.
 import CRC32 from 'crc-32';
 import { describe, formatError, isObject } from '../../checks/index.js';
+import { checkVersion } from '../../statistics/index.js';
 import { dataViewOf, fromLatin1, hasSignature } from '../binary/bytes.js';
 
 const SIGNATURE = 'RXM';
-const VERSION = 1;
 const VERSION_AT = 3;
 const LENGTH_AT = 4;
 const HEADER_AT = 8;
@@ -20,13 +20,18 @@ export const checksumIn = (frame: Uint8Array): number =>
   dataViewOf(frame).getUint32(frame.length - CHECKSUM_BYTES, true);
 
 /** `writeBody` gets `room` bytes, and gives the number that it used. */
-export function writeFrame(header: object, room = 0, writeBody: (body: DataView) => number = () => 0): Uint8Array {
+export function writeFrame(
+  header: object,
+  room = 0,
+  writeBody: (body: DataView) => number = () => 0,
+  version = 1,
+): Uint8Array {
   const text = new TextEncoder().encode(JSON.stringify(header));
   const bodyAt = HEADER_AT + text.length;
   const bytes = new Uint8Array(bodyAt + room + CHECKSUM_BYTES);
   const view = dataViewOf(bytes);
   bytes.set(fromLatin1(SIGNATURE));
-  bytes[VERSION_AT] = VERSION;
+  bytes[VERSION_AT] = version;
   view.setUint32(LENGTH_AT, text.length, true);
   bytes.set(text, HEADER_AT);
   const end = bodyAt + writeBody(new DataView(bytes.buffer, bodyAt, room));
@@ -40,10 +45,7 @@ export function readFrame(bytes: Uint8Array): Frame {
   if (end < HEADER_AT || !hasSignature(bytes, SIGNATURE)) {
     throw formatError(`expected a snapshot as publishStats writes it, got ${bytes.length} other bytes`);
   }
-  if (bytes[VERSION_AT] !== VERSION) {
-    const advice = bytes[VERSION_AT] > VERSION ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
-    throw formatError(`expected version ${VERSION}, got version ${bytes[VERSION_AT]}${advice}`);
-  }
+  checkVersion(bytes[VERSION_AT]);
   const bodyAt = HEADER_AT + dataViewOf(bytes).getUint32(LENGTH_AT, true);
   if (bodyAt > end || CRC32.buf(bytes.subarray(0, end)) >>> 0 !== checksumIn(bytes)) {
     throw formatError('expected bytes that match their checksum, got ones that are cut off or damaged');

@@ -1,6 +1,14 @@
 // A snapshot, or a record of them, as one frame.
 import { describe, formatError, isObject, setField, withinKey } from '../../checks/index.js';
-import { fromStored, toStored, type KeyedSnapshot, type Snapshot, type Stats } from '../../statistics/index.js';
+import {
+  fromStandIn,
+  fromStored,
+  toStored,
+  versionOf,
+  type AnySnapshot,
+  type AnyStats,
+  type KeyedSnapshot,
+} from '../../statistics/index.js';
 import { mostBytesFor, readBlocks, writeBlocks } from './blocks.js';
 import { writeFrame, type Frame } from './frame.js';
 
@@ -13,7 +21,8 @@ export function writeWireStats(snapshots: readonly KeyedSnapshot[]): Uint8Array 
   });
   const room = arrays.reduce((bytes, values) => bytes + mostBytesFor(values.length), 0);
   const writeBody = (body: DataView): number => arrays.reduce((offset, values) => writeBlocks(values, body, offset), 0);
-  return writeFrame({ snapshots: listings }, room, writeBody);
+  const version = snapshots.reduce((newest, [, snapshot]) => Math.max(newest, versionOf(snapshot)), 1);
+  return writeFrame({ snapshots: listings }, room, writeBody, version);
 }
 
 interface Listing {
@@ -29,12 +38,12 @@ function isListing(listing: unknown, _index: number, all: unknown[]): listing is
   return typeof listing.key === 'string' || (listing.key === undefined && all.length === 1);
 }
 
-export function readWireStats({ header: { snapshots }, body }: Frame): Stats {
+export function readWireStats({ header: { snapshots }, body }: Frame): AnyStats {
   if (!Array.isArray(snapshots) || snapshots.length === 0 || !snapshots.every(isListing)) {
     throw formatError(`expected "snapshots" to list snapshots and their fields, got ${describe(snapshots)}`);
   }
   let offset = 0;
-  function readSnapshot(listing: Listing): Snapshot {
+  function readSnapshot(listing: Listing): AnySnapshot {
     const fields: Record<string, Float64Array> = {};
     for (const [name, length] of listing.fields) {
       const { values, end } = readBlocks(length, body, offset);
@@ -45,5 +54,5 @@ export function readWireStats({ header: { snapshots }, body }: Frame): Stats {
   }
   const entries = snapshots.map((listing) => [listing.key, withinKey(listing.key, () => readSnapshot(listing))]);
   if (offset < body.byteLength) throw formatError(`expected ${offset} bytes of figures, got ${body.byteLength}`);
-  return snapshots[0].key === undefined ? (entries[0][1] as Snapshot) : Object.fromEntries(entries);
+  return snapshots[0].key === undefined ? fromStandIn(entries[0][1] as AnySnapshot) : Object.fromEntries(entries);
 }

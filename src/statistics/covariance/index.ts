@@ -1,4 +1,3 @@
 export * from './correlation.js';
 export * from './statistic.js';
 export type * from './types.js';
-export * from './stored.js';

@@ -1,13 +1,7 @@
-import {
-  shapeOfFigure,
-  stamped,
-  type Merger,
-  type SnapshotKind,
-  type Statistic,
-  type Window,
-} from '../../engine/index.js';
+import { shapeOfFigure, type Merger, type Kind, type Statistic, type Window } from '../../engine/index.js';
 import { restoreCovariance, snapshotCovariance } from './snapshot.js';
-import { covarianceSummarizer, mergeableCovariance, type CovarianceSummary } from './summarizer.js';
+import { packCovariance, unpackCovariance } from './stored.js';
+import { covarianceSummarizer, mergeableCovariance, reorderCovariance, type CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';
 
 function covarianceMerger(): Merger<CovarianceSummary, Covariance> {
@@ -15,17 +9,20 @@ function covarianceMerger(): Merger<CovarianceSummary, Covariance> {
     ...mergeableCovariance,
     kind: covarianceKind,
     signature: 'a covariance',
-    snapshot: (summary, layout, stamp) => stamped(snapshotCovariance(summary, layout), stamp),
+    snapshot: snapshotCovariance,
     restore: restoreCovariance,
+    reorder: reorderCovariance,
   };
 }
 
 export function covarianceStatistic(window?: Window): Statistic<CovarianceSummary, Covariance> {
-  return { ...covarianceMerger(), ...covarianceSummarizer(typeof window === 'number' ? window : 1) };
+  return { ...covarianceMerger(), ...covarianceSummarizer(window) };
 }
 
-export const covarianceKind: SnapshotKind<Covariance> = {
+export const covarianceKind: Kind<Covariance> = {
   name: 'covariance',
   mergerOf: covarianceMerger,
   shapeOf: ({ mean }) => shapeOfFigure(mean),
+  pack: packCovariance,
+  unpack: unpackCovariance,
 };

@@ -1,13 +1,6 @@
 import { formatError } from '../../checks/index.js';
 import { concat, sizeOf } from '../../tensor/index.js';
-import {
-  flatFigure,
-  storedField,
-  storedWeights,
-  type Layout,
-  type StoredFields,
-  type StoredForm,
-} from '../../engine/index.js';
+import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
 import { assembleCovariance } from './snapshot.js';
 import { pairsOf } from './summarizer.js';
 import type { Covariance } from './types.js';
@@ -20,7 +13,7 @@ const exactParts = (features: number): [name: string, length: number][] => [
   ['productsLow', pairsOf(features)],
 ];
 
-function packCovariance(snapshot: Covariance): StoredFields {
+export function packCovariance(snapshot: Covariance): StoredFields {
   const fields: Record<string, Float64Array> = {
     count: Float64Array.of(snapshot.count),
     mean: flatFigure(snapshot.mean),
@@ -32,7 +25,7 @@ function packCovariance(snapshot: Covariance): StoredFields {
   return fields;
 }
 
-function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number): Covariance {
+export function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number): Covariance {
   const features = sizeOf(layout.shape);
   const [count] = storedWeights(fields, 'count', 1);
   const mean = storedField(fields, 'mean', features);
@@ -45,5 +38,3 @@ function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number)
   }
   return assembleCovariance({ count, mean, covariance, exact: concat(Float64Array, parts) }, layout, skipped);
 }
-
-export const storedCovariance: StoredForm<Covariance> = { pack: packCovariance, unpack: unpackCovariance };

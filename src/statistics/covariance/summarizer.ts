@@ -8,9 +8,16 @@ import {
   storeSum,
   Row,
 } from '../../kernels/index.js';
-import { forEachTile, type Batch } from '../../tensor/index.js';
-import type { Mergeable, Summarizer, Summary } from '../../engine/index.js';
-import { wholeSamples } from './whole-samples.js';
+import { forEachTile, sizeOf, type Batch } from '../../tensor/index.js';
+import {
+  reorderRows,
+  tensorReader,
+  type Mergeable,
+  type Summarizer,
+  type Summary,
+  type Window,
+} from '../../engine/index.js';
+import { checkSampleWeights, wholeSamples } from './whole-samples.js';
 
 export interface CovarianceSummary extends Summary {
   readonly features: number;
@@ -26,6 +33,14 @@ export const pairsOf = (features: number): number => (features * (features + 1))
 const MOST_FEATURES = 4096;
 /** The float64 values, 1 GiB, that the matrices of a window may take. */
 const WINDOW_BUDGET = 2 ** 27;
+
+/** How many summaries a window holds at once, as far as one batch tells. */
+function summariesIn(window: Window | undefined, { values, features }: Batch): number {
+  if (typeof window !== 'object') return window ?? 1;
+  const { samples = 1, buckets = Infinity } = window;
+  const inputs = Math.ceil(samples / Math.max(1, sizeOf(values.shape) / features));
+  return window.samples === undefined ? (window.buckets ?? 1) : Math.min(inputs, buckets);
+}
 
 function checkSize(features: number, window: number): void {
   const most = Math.min(MOST_FEATURES, Math.ceil(Math.sqrt(WINDOW_BUDGET / window)));
@@ -61,10 +76,8 @@ function sumProducts({ features, table, products }: CovarianceSummary, batch: Ba
 }
 
 /** The pairwise update of Chan, Golub and LeVeque (1983), with the product of two deltas for the square of one. */
-function merge(older: CovarianceSummary, newer: CovarianceSummary): CovarianceSummary {
-  const { features } = older;
-  const table = older.table.slice();
-  const products = older.products.slice();
+function merge(older: CovarianceSummary, newer: CovarianceSummary): void {
+  const { features, table, products } = older;
   const pairs = pairsOf(features);
   const weightA = table[0];
   const weightB = newer.table[0];
@@ -83,7 +96,7 @@ function merge(older: CovarianceSummary, newer: CovarianceSummary): CovarianceSu
     }
   }
   mergeMomentTables(table, newer.table, features);
-  return { skipped: older.skipped + newer.skipped, features, table, products };
+  older.skipped += newer.skipped;
 }
 
 export const mergeableCovariance: Mergeable<CovarianceSummary> = {
@@ -93,39 +106,57 @@ export const mergeableCovariance: Mergeable<CovarianceSummary> = {
     table: emptyMomentTable(features),
     products: new Float64Array(2 * pairsOf(features)),
   }),
+  copy: ({ skipped, features, table, products }) => ({
+    skipped,
+    features,
+    table: table.slice(),
+    products: products.slice(),
+  }),
   merge,
 };
 
-function scale(summary: CovarianceSummary, [factor]: Float64Array): CovarianceSummary {
-  const table = summary.table.slice();
-  scaleMomentTable(table, new Float64Array(summary.features).fill(factor));
-  const products = summary.products.slice();
+export function reorderCovariance(summary: CovarianceSummary, order: readonly number[]): CovarianceSummary {
+  const pairs: number[] = [];
+  order.forEach((first, row) => {
+    for (const second of order.slice(0, row + 1))
+      pairs.push(pairsOf(Math.max(first, second)) + Math.min(first, second));
+  });
+  return { ...summary, table: reorderRows(summary.table, order), products: reorderRows(summary.products, pairs) };
+}
+
+function scale({ features, table, products }: CovarianceSummary, [factor]: Float64Array): void {
+  scaleMomentTable(table, new Float64Array(features).fill(factor));
   const pairs = products.length / 2;
   for (let pair = 0; pair < pairs; pair++) {
     const product = products[pair] * factor;
     const error = productError(products[pair], factor, product) || 0;
     storeSum(products, pair, pairs + pair, product, error, products[pairs + pair] * factor);
   }
-  return { ...summary, table, products };
 }
 
-/** `window` is how many summaries are held at once, which limits their size. */
-export function covarianceSummarizer(window: number): Summarizer<CovarianceSummary> {
-  function empty(features: number): CovarianceSummary {
-    checkSize(features, window);
-    return mergeableCovariance.empty(features);
-  }
+function add(summary: CovarianceSummary, batch: Batch): void {
+  const part = mergeableCovariance.empty(batch.features);
+  const { features, table } = part;
+  const { whole, skipped } = wholeSamples(batch);
+  addMoments(table, whole);
+  // Snapshots hold one weight, so the features must agree on it to the last bit.
+  for (const start of [0, Row.WeightLow * features]) table.fill(table[start], start, start + features);
+  sumProducts(part, whole);
+  part.skipped = skipped;
+  merge(summary, part);
+}
 
-  function of(batch: Batch): CovarianceSummary {
-    const summary = empty(batch.features);
-    const { features, table } = summary;
-    const { whole, skipped } = wholeSamples(batch);
-    addMoments(table, whole);
-    // Snapshots hold one weight, so the features must agree on it to the last bit.
-    for (const start of [0, Row.WeightLow * features]) table.fill(table[start], start, start + features);
-    sumProducts(summary, whole);
-    return { ...summary, skipped };
+/** The `window` limits the number of features, as it holds many matrices at once. */
+export function covarianceSummarizer(window: Window | undefined): Summarizer<CovarianceSummary> {
+  function check(batch: Batch): void {
+    checkSize(batch.features, summariesIn(window, batch));
+    checkSampleWeights(batch);
   }
-
-  return { empty, of, merge, scale, counts: ({ table }) => table.slice(0, 1) };
+  return {
+    ...mergeableCovariance,
+    reader: tensorReader({ check }),
+    add,
+    scale,
+    counts: ({ table }) => table.subarray(0, 1),
+  };
 }

@@ -19,6 +19,12 @@ export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
   return { whole: { ...batch, weights, mask: undefined, skipNonFinite: false }, skipped };
 }
 
+/** Throws if the features of a sample differ in weight. */
+export function checkSampleWeights(batch: Batch): void {
+  const { weights, featureAxes } = batch;
+  if (weights !== undefined && featureAxes.some((axis) => weights.stride[axis] !== 0)) wholeSamples(batch);
+}
+
 function sharedWeight(weights: Float64Array, start: number, end: number): number {
   let least = Infinity;
   let most = 0;

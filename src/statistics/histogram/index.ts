@@ -1,4 +1,3 @@
 export * from './options.js';
 export * from './statistic.js';
 export type * from './types.js';
-export * from './stored.js';

@@ -1,6 +1,7 @@
-import { shapeOfFigure, stamped, type Merger, type SnapshotKind, type Statistic } from '../../engine/index.js';
+import { shapeOfFigure, type Kind, type Merger, type Statistic } from '../../engine/index.js';
 import { restoreHistogram, snapshotHistogram } from './snapshot.js';
-import { histogramSummarizer, mergeableHistogram, type HistogramSummary } from './summarizer.js';
+import { packHistogram, unpackHistogram } from './stored.js';
+import { histogramSummarizer, mergeableHistogram, reorderHistogram, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
 
 function histogramMerger(given: readonly number[]): Merger<HistogramSummary, Histogram> {
@@ -9,8 +10,9 @@ function histogramMerger(given: readonly number[]): Merger<HistogramSummary, His
     ...mergeableHistogram(edges.length - 1),
     kind: histogramKind,
     signature: `a histogram with the ${edges.length} edges [${edges.join(', ')}]`,
-    snapshot: (summary, layout, stamp) => stamped(snapshotHistogram(summary, edges, layout), stamp),
+    snapshot: (summary, layout) => snapshotHistogram(summary, edges, layout),
     restore: restoreHistogram,
+    reorder: reorderHistogram,
   };
 }
 
@@ -18,8 +20,10 @@ export function histogramStatistic(edges: readonly number[]): Statistic<Histogra
   return { ...histogramMerger(edges), ...histogramSummarizer(edges) };
 }
 
-export const histogramKind: SnapshotKind<Histogram> = {
+export const histogramKind: Kind<Histogram> = {
   name: 'histogram',
   mergerOf: ({ edges }) => histogramMerger(edges),
   shapeOf: ({ counts }) => shapeOfFigure(counts),
+  pack: packHistogram,
+  unpack: unpackHistogram,
 };

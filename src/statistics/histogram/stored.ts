@@ -1,25 +1,18 @@
 import { describe, formatError } from '../../checks/index.js';
 import { concat, sizeOf } from '../../tensor/index.js';
-import {
-  flatFigure,
-  storedField,
-  storedWeights,
-  type Layout,
-  type StoredFields,
-  type StoredForm,
-} from '../../engine/index.js';
+import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
 import { someEdges } from './options.js';
 import { snapshotHistogram } from './snapshot.js';
 import { TALLY_ROWS } from './summarizer.js';
 import type { Histogram } from './types.js';
 
-function packHistogram(histogram: Histogram): StoredFields {
+export function packHistogram(histogram: Histogram): StoredFields {
   const fields: Record<string, Float64Array> = { edges: Float64Array.from(histogram.edges) };
   for (const name of ['bins', ...TALLY_ROWS] as const) fields[name] = flatFigure(histogram[name]);
   return fields;
 }
 
-function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number): Histogram {
+export function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number): Histogram {
   const features = sizeOf(layout.shape);
   const edges = Object.freeze(Array.from(storedField(fields, 'edges')));
   if (!someEdges.inRange!(edges as never)) {
@@ -29,5 +22,3 @@ function unpackHistogram(fields: StoredFields, layout: Layout, skipped: number):
   const bins = storedWeights(fields, 'bins', features * (edges.length - 1));
   return snapshotHistogram({ skipped, features, table: concat(Float64Array, [...rows, bins]) }, edges, layout);
 }
-
-export const storedHistogram: StoredForm<Histogram> = { pack: packHistogram, unpack: unpackHistogram };

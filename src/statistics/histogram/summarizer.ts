@@ -1,6 +1,6 @@
 import { rangeError } from '../../checks/index.js';
-import { forEachTile, type Batch } from '../../tensor/index.js';
-import type { Mergeable, Summarizer, Summary } from '../../engine/index.js';
+import { concat, forEachTile, type Batch } from '../../tensor/index.js';
+import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
 
 /** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */
 export const TALLY_ROWS = ['counts', 'below', 'above', 'nan'] as const;
@@ -10,20 +10,27 @@ const NAN = 3;
 export const BINS = 4;
 
 export interface HistogramSummary extends Summary {
-  skipped: number;
   readonly features: number;
   readonly table: Float64Array;
 }
 
 export const mergeableHistogram = (bins: number): Mergeable<HistogramSummary> => ({
   empty: (features) => ({ skipped: 0, features, table: new Float64Array((BINS + bins) * features) }),
+  copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
 
   merge(older, newer) {
-    const table = older.table.slice();
+    const { table } = older;
     for (let index = 0; index < table.length; index++) table[index] += newer.table[index];
-    return { skipped: older.skipped + newer.skipped, features: older.features, table };
+    older.skipped += newer.skipped;
   },
 });
+
+export function reorderHistogram(summary: HistogramSummary, order: readonly number[]): HistogramSummary {
+  const { features, table } = summary;
+  const tallies = reorderRows(table.subarray(0, BINS * features), order);
+  const bins = reorderRows(table.subarray(BINS * features), order, table.length / features - BINS);
+  return { ...summary, table: concat(Float64Array, [tallies, bins]) };
+}
 
 /** 128 MiB, which every snapshot copies. */
 const MOST_BINS = 2 ** 24;
@@ -31,16 +38,13 @@ const MOST_BINS = 2 ** 24;
 export function histogramSummarizer(edgeList: readonly number[]): Summarizer<HistogramSummary> {
   const edges = Float64Array.from(edgeList);
   const bins = edges.length - 1;
-  const mergeable = mergeableHistogram(bins);
 
-  function empty(features: number): HistogramSummary {
-    if (features * bins > MOST_BINS) {
-      throw rangeError(
-        `expected at most ${MOST_BINS} bins in all, got ${bins} for each of ${features} features; ` +
-          'use fewer edges, or keep fewer axes with featureAxis',
-      );
-    }
-    return mergeable.empty(features);
+  function check({ features }: Batch): void {
+    if (features * bins <= MOST_BINS) return;
+    throw rangeError(
+      `expected at most ${MOST_BINS} bins in all, got ${bins} for each of ${features} features; ` +
+        'use fewer edges, or keep fewer axes with featureAxis',
+    );
   }
 
   function count({ features, table }: HistogramSummary, feature: number, value: number, weight: number): void {
@@ -60,36 +64,28 @@ export function histogramSummarizer(edgeList: readonly number[]): Summarizer<His
     }
   }
 
-  function add(summary: HistogramSummary, batch: Batch): HistogramSummary {
+  function add(summary: HistogramSummary, batch: Batch): void {
     const { features } = summary;
     summary.skipped += forEachTile(batch, ({ rows, values, weights }) => {
       for (let index = 0; index < rows * features; index++) {
         if (weights[index] > 0) count(summary, index % features, values[index], weights[index]);
       }
     });
-    return summary;
   }
 
   return {
-    ...mergeable,
-    empty,
-    of: (batch) => add(empty(batch.features), batch),
-
-    scale({ skipped, features, table: before }, factors) {
-      const table = before.slice();
-      const start = BINS * features;
-      for (let index = 0; index < table.length; index++) {
-        table[index] *= factors[index < start ? index % features : Math.floor((index - start) / bins)];
-      }
-      return { skipped, features, table };
-    },
-
-    counts: ({ features, table }) => table.slice(0, features),
+    ...mergeableHistogram(bins),
+    reader: tensorReader({ check }),
     add,
+    addNumber: (summary, value) => count(summary, 0, value, 1),
+    counts: ({ features, table }) => table.subarray(0, features),
 
-    addNumber(summary, value) {
-      count(summary, 0, value, 1);
-      return summary;
+    scale({ features, table }, factors) {
+      for (let feature = 0; feature < features; feature++) {
+        const start = BINS * features + feature * bins;
+        for (let row = 0; row < BINS; row++) table[row * features + feature] *= factors[feature];
+        for (let bin = 0; bin < bins; bin++) table[start + bin] *= factors[feature];
+      }
     },
   };
 }

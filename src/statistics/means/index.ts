@@ -1,4 +1,2 @@
-export * from './channels.js';
-export * from './mean-summarizer.js';
-export * from './number-window.js';
-export * from './running-mean.js';
+export * from './smoothed.js';
+export * from './windowed.js';

@@ -1,6 +1,6 @@
 import { meanOfExtremes, storeSum } from '../../kernels/index.js';
 import { forEachTile } from '../../tensor/index.js';
-import type { Summarizer, Summary } from '../../engine/index.js';
+import { tensorReader, type Summarizer, type Summary } from '../../engine/index.js';
 
 /** A third the size of the moments, which matters in a window of whole tensors. */
 export interface MeanSummary extends Summary {
@@ -37,45 +37,39 @@ function addPart(
   }
 }
 
-export const meanSummarizer: Summarizer<MeanSummary> = {
+export const meanSummarizer = (): Summarizer<MeanSummary> => ({
+  reader: tensorReader({ defaultAxis: 'all' }),
   empty,
+  copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
 
-  of(batch) {
-    const { features } = batch;
-    const { table } = empty(features);
-    const skipped = forEachTile(batch, ({ rows, values, weights }) => {
+  add(summary, batch) {
+    const { features, table } = summary;
+    summary.skipped += forEachTile(batch, ({ rows, values, weights }) => {
       for (let row = 0, index = 0; row < rows; row++) {
         for (let feature = 0; feature < features; feature++, index++) {
           if (weights[index] > 0) addPart(table, features, feature, weights[index], values[index], 0);
         }
       }
     });
-    return { skipped, features, table };
   },
 
+  addNumber: ({ table }, value) => addPart(table, 1, 0, 1, value, 0),
+
   merge(older, { skipped, features, table: newer }) {
-    const table = older.table.slice();
+    older.skipped += skipped;
     for (let feature = 0; feature < features; feature++) {
       const weight = newer[feature];
       if (weight > 0)
-        addPart(table, features, feature, weight, newer[features + feature], newer[2 * features + feature]);
+        addPart(older.table, features, feature, weight, newer[features + feature], newer[2 * features + feature]);
     }
-    return { skipped: older.skipped + skipped, features, table };
   },
 
-  scale({ skipped, features, table: before }, factors) {
-    const table = before.slice();
+  scale({ features, table }, factors) {
     for (let feature = 0; feature < features; feature++) table[feature] *= factors[feature];
-    return { skipped, features, table };
   },
 
-  counts: ({ features, table }) => table.slice(0, features),
-
-  addNumber(summary, value) {
-    addPart(summary.table, 1, 0, 1, value, 0);
-    return summary;
-  },
-};
+  counts: ({ features, table }) => table.subarray(0, features),
+});
 
 /** A hot path for a mean of numbers: decays it and adds a finite value of weight 1, in place. Gives the mean. */
 export function smoothNumber({ table }: MeanSummary, decay: number, value: number): number {

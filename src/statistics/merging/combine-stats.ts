@@ -1,6 +1,6 @@
 import { typeError, within } from '../../checks/index.js';
 import { snapshotsIn } from '../../engine/index.js';
-import type { StatsLike } from '../kinds.js';
+import type { StatsLike } from '../registry.js';
 import { Ledger } from './ledger.js';
 
 /**

@@ -1,9 +1,13 @@
+import type { Mergeable } from '../../engine/index.js';
+
 /** The merge of a growing row of slots, kept up to date in O(log slots) merges for each change. */
 export class MergeTree<State> {
   /** `levels[0]` holds the slots, and each later level the merges of pairs of the one before. */
   private readonly levels: (State | undefined)[][] = [[undefined]];
 
-  constructor(private readonly merge: (older: State, newer: State) => State) {}
+  private readonly freeSlots: number[] = [];
+
+  constructor(private readonly algebra: Mergeable<State>) {}
 
   get total(): State | undefined {
     return this.levels.at(-1)![0];
@@ -11,9 +15,15 @@ export class MergeTree<State> {
 
   /** Adds an empty slot, and gives its number. */
   addSlot(): number {
+    if (this.freeSlots.length > 0) return this.freeSlots.pop()!;
     const slot = this.levels[0].push(undefined) - 1;
     if (slot === 2 ** (this.levels.length - 1)) this.levels.push([this.total]);
     return slot;
+  }
+
+  removeSlot(slot: number): void {
+    this.set(slot, undefined);
+    this.freeSlots.push(slot);
   }
 
   set(slot: number, summary: State | undefined): void {
@@ -30,6 +40,9 @@ export class MergeTree<State> {
   }
 
   private join(left: State | undefined, right: State | undefined): State | undefined {
-    return left === undefined || right === undefined ? (left ?? right) : this.merge(left, right);
+    if (left === undefined || right === undefined) return left ?? right;
+    const both = this.algebra.copy(left);
+    this.algebra.merge(both, right);
+    return both;
   }
 }

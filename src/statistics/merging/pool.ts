@@ -1,39 +1,84 @@
 import { sizeOf } from '../../tensor/index.js';
 import {
-  checkSameFeatures,
+  alignLayouts,
   restore,
+  takeSnapshot,
   type Layout,
   type Merger,
+  type NamedMerge,
   type SnapshotBase,
   type Stamp,
   type Summary,
 } from '../../engine/index.js';
-import { kindOf } from '../kinds.js';
+import { kindOf } from '../registry.js';
 import { MergeTree } from './merge-tree.js';
 
-/** The parts of one total, a slot each. The first snapshot settles their kind, and the first with data their shape. */
+/** The parts of one total. The first snapshot settles their kind, the first with data their shape. */
 export class Pool {
-  readonly tree: MergeTree<Summary>;
   private readonly merger: Merger<Summary, SnapshotBase>;
+  private readonly tree: MergeTree<Summary>;
+  private readonly slots = new Map<string, number>();
+  /** The origins whose part is held back, as a resumed run has taken it over. */
+  private readonly hidden = new Set<string>();
+  private hasSeparateParts = false;
   private layout!: Layout;
   private hasData = false;
+  private decayedAt: number | undefined = undefined;
 
-  constructor(first: SnapshotBase) {
-    this.merger = kindOf(first).mergerOf(first);
-    this.tree = new MergeTree(this.merger.merge);
+  constructor(first: SnapshotBase, definitions: readonly NamedMerge[]) {
+    this.merger = kindOf(first).mergerOf(first, definitions);
+    this.tree = new MergeTree(this.merger);
   }
 
-  /** The summary of a snapshot that fits the others; `undefined` if it has seen nothing. */
+  /** Whether no part is in the total. */
+  get isVacant(): boolean {
+    return this.slots.size === 0 && !this.hasSeparateParts;
+  }
+
+  /** Whether no part can come back either. */
+  get isUnused(): boolean {
+    return this.isVacant && this.hidden.size === 0;
+  }
+
+  /** The summary of a snapshot that fits the others, in their order of features; `undefined` if it has seen nothing. */
   admit(snapshot: SnapshotBase): Summary | undefined {
-    const { layout, summary } = restore(this.merger, snapshot);
-    if (!this.hasData) this.layout = layout;
-    else if (summary !== undefined) checkSameFeatures(this.layout, layout);
-    this.hasData ||= summary !== undefined;
-    return summary;
+    const { layout: found, summary } = restore(this.merger, snapshot);
+    if (!this.hasData) this.layout = found;
+    if (summary === undefined) return undefined;
+    const { layout, order } = alignLayouts(this.layout, found);
+    this.layout = layout;
+    this.hasData = true;
+    if (snapshot.decayedAt !== undefined) this.decayedAt = Math.max(snapshot.decayedAt, this.decayedAt ?? -Infinity);
+    return order === undefined ? summary : this.merger.reorder(summary, order);
+  }
+
+  addSeparate(summary: Summary | undefined): void {
+    this.hasSeparateParts = true;
+    this.tree.addToFirst(summary);
+  }
+
+  /** Puts in the part of an origin, in place of any that it had. */
+  set(origin: string, summary: Summary | undefined): void {
+    const slot = this.slots.get(origin) ?? this.tree.addSlot();
+    this.slots.set(origin, slot);
+    this.hidden.delete(origin);
+    this.tree.set(slot, summary);
+  }
+
+  hide(origin: string): void {
+    this.remove(origin);
+    this.hidden.add(origin);
+  }
+
+  remove(origin: string): void {
+    const slot = this.slots.get(origin);
+    if (slot !== undefined) this.tree.removeSlot(slot);
+    this.slots.delete(origin);
+    this.hidden.delete(origin);
   }
 
   snapshot(stamp: Stamp | undefined): SnapshotBase {
     const { merger, layout } = this;
-    return merger.snapshot(this.tree.total ?? merger.empty(sizeOf(layout.shape)), layout, stamp);
+    return takeSnapshot(merger, this.tree.total ?? merger.empty(sizeOf(layout.shape)), layout, stamp, this.decayedAt);
   }
 }

@@ -7,4 +7,3 @@ export * from './statistic.js';
 export type { MomentSummary } from './summarizer.js';
 export type * from './types.js';
 export * from './windowed-mean-class.js';
-export * from './stored.js';

@@ -23,7 +23,7 @@ import {
   type Float64NdArray,
   type Value,
 } from '../../tensor/index.js';
-import { createLayout } from '../../engine/index.js';
+import { createLayout, isListOfText, labelled, someFeatureNames, withNames } from '../../engine/index.js';
 import { assembleMoments } from './snapshot.js';
 import type { Moments } from './types.js';
 
@@ -35,6 +35,8 @@ interface KnownFigures<Mean> {
   readonly max?: Value;
   /** The axes of the data that the figures belong to; by default the last ones. */
   readonly featureAxis?: FeatureAxis;
+  /** A name for each feature, row-major and all different. */
+  readonly featureNames?: readonly string[];
 }
 
 /** What `momentsFrom` takes. Each figure has the shape of `mean`, or is one number for all features. */
@@ -76,6 +78,11 @@ export function momentsFrom(figures: MomentsSource): Moments {
       min: anything,
       max: anything,
       featureAxis,
+      featureNames: {
+        ...someFeatureNames,
+        expected: 'a list of different names',
+        hasType: isListOfText,
+      },
     });
     if (figures?.mean === undefined || (figures.std ?? figures.variance) === undefined) {
       throw typeError(`expected mean, and std or variance, got ${Object.keys(figures ?? {}).join(', ') || 'nothing'}`);
@@ -131,5 +138,7 @@ export function foreignMoments(figures: ForeignFigures): Moments {
     exact,
     range: figures.range,
   };
-  return assembleMoments(arrays, createLayout(shape, featureAxis), 0);
+  const names = figures.featureNames && Object.freeze([...figures.featureNames]);
+  const layout = withNames(createLayout(shape, featureAxis), names);
+  return labelled(assembleMoments(arrays, layout, 0), layout);
 }

@@ -4,7 +4,9 @@ import {
   readingRules,
   readSettings,
   refuseRankOne,
-  Tally,
+  SnapshotEngine,
+  someFeatureNames,
+  type NamingOptions,
   type ReadingOptions,
   type Weights,
 } from '../../engine/index.js';
@@ -22,6 +24,7 @@ export interface SampleWeights {
 /** The options of `moments`. */
 export type MomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder> = ReadingOptions<Axis> &
   OrderOption<Order> &
+  NamingOptions &
   SampleWeights;
 
 /**
@@ -44,22 +47,23 @@ export function moments<T extends Input<T>, const Axis extends AxisChoice = unde
 ): MomentsOf<T, Axis, Order>;
 export function moments(input: unknown, options?: MomentsOptions): unknown {
   return within('moments', () => {
-    const rules = { ...readingRules, order: anOrder, weight: anything, mask: anything };
+    const rules = { ...readingRules, featureNames: someFeatureNames, order: anOrder, weight: anything, mask: anything };
     const { weight, mask, ...settings } = readSettings<OrderOption>(options, rules);
     if (input === null || input === undefined) {
       throw typeError(`expected a number, a tensor or a record of those, got ${describe(input)}`);
     }
-    refuseStrayAxes(input, settings.featureAxis);
+    refuseStrayKeys(input, 'featureAxis', settings.featureAxis);
+    refuseStrayKeys(input, 'featureNames', settings.featureNames);
     refuseRankOne(input, settings.featureAxis);
-    const tally = new Tally(momentStatistic(settings.order), settings);
-    tally.meter.advice = 'pass only the fields to measure';
-    tally.meter.addValue(input, weight, mask ?? undefined);
-    return tally.snapshot();
+    const engine = new SnapshotEngine(momentStatistic(settings.order), settings);
+    engine.advice = 'pass only the fields to measure';
+    engine.addValue(input, weight, mask ?? undefined);
+    return engine.output();
   });
 }
 
 /** In a stream a key may come later, but a single input has all that there will be. */
-function refuseStrayAxes(input: unknown, featureAxis: unknown): void {
-  if (!isRecord(input) || !isObject(featureAxis) || Object.keys(featureAxis).every((key) => key in input)) return;
-  throw typeError(`expected featureAxis to have only keys of ${describe(input)}, got ${describe(featureAxis)}`);
+function refuseStrayKeys(input: unknown, name: string, option: unknown): void {
+  if (!isRecord(input) || !isObject(option) || Object.keys(option).every((key) => key in input)) return;
+  throw typeError(`expected ${name} to have only keys of ${describe(input)}, got ${describe(option)}`);
 }

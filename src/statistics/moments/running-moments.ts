@@ -1,16 +1,17 @@
 import { anything, checkOptions, mapFields, rangeError, within } from '../../checks/index.js';
 import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../tensor/index.js';
 import {
-  addWhole,
   forgettingRules,
   isSnapshotLike,
   readingRules,
   readSettings,
   snapshotsIn,
-  Tally,
+  SnapshotEngine,
+  someFeatureNames,
   type ForgettingOptions,
   type GivenStats,
-  type Mirrored,
+  type NamingOptions,
+  type OneOrRecord,
   type ReadingOptions,
   type Settings,
 } from '../../engine/index.js';
@@ -23,12 +24,13 @@ import type { MomentOrder, Moments, MomentsOf, OrderOption } from './types.js';
 /** The options of `RunningMoments`. */
 export type RunningMomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder> = ReadingOptions<Axis> &
   OrderOption<Order> &
+  NamingOptions &
   ForgettingOptions;
 
-function mainFigures(stats: Mirrored<Moments>): object {
+function mainFigures(stats: OneOrRecord<Moments>): object {
   if (!isSnapshotLike(stats)) return mapFields(stats, mainFigures);
-  const { count, mean, std, min, max } = stats;
-  return { count, mean, std, min, max };
+  const { count, featureNames, mean, std, min, max } = stats;
+  return { count, ...(featureNames && { featureNames }), mean, std, min, max };
 }
 
 /**
@@ -49,15 +51,15 @@ export class RunningMoments<
   Order extends MomentOrder = 2,
 > {
   private readonly settings: Settings & OrderOption;
-  private tally!: Tally<MomentSummary, Moments>;
+  private engine!: SnapshotEngine<MomentSummary, Moments>;
 
   constructor(options?: RunningMomentsOptions<Axis, Order>);
   constructor(options?: RunningMomentsOptions);
   constructor(options?: unknown) {
-    const rules = { ...readingRules, order: anOrder, ...forgettingRules };
+    const rules = { ...readingRules, featureNames: someFeatureNames, order: anOrder, ...forgettingRules };
     this.settings = within('RunningMoments', () => readSettings<OrderOption>(options, rules));
     this.reset();
-    printAs(this, () => mainFigures(this.tally.snapshot()));
+    printAs(this, () => mainFigures(this.engine.output()));
   }
 
   /** Adds one input. `null`, `undefined` and an empty or fully masked batch add nothing. */
@@ -65,21 +67,21 @@ export class RunningMoments<
     within('RunningMoments.add', () => {
       if (weights !== undefined) checkOptions(weights, { weight: anything, mask: anything });
       if (input !== null && input !== undefined)
-        addWhole(this.tally.meter, input, weights?.weight, weights?.mask ?? undefined);
+        this.engine.addValue(input, weights?.weight, weights?.mask ?? undefined);
     });
     return this;
   }
 
   /** Adds the moments of other data. For a window or a decay they count as one input. */
   merge(stats: GivenStats): this {
-    within('RunningMoments.merge', () => this.tally.absorb(stats));
+    within('RunningMoments.merge', () => this.engine.merge(stats));
     return this;
   }
 
   /** Forgets everything, the shape of the inputs too. */
   reset(): this {
-    this.tally = new Tally(momentStatistic(this.settings.order), this.settings);
-    this.tally.meter.advice = 'pass only the fields to measure';
+    this.engine = new SnapshotEngine(momentStatistic(this.settings.order), this.settings);
+    this.engine.advice = 'pass only the fields to measure';
     return this;
   }
 
@@ -89,7 +91,7 @@ export class RunningMoments<
    * @throws `RangeError` while no sample has counted.
    */
   build(): MomentsOf<T, Axis, Order> {
-    const stats = this.tally.snapshot();
+    const stats = this.engine.output();
     if (snapshotsIn(stats).every(([, { count }]) => count === 0)) {
       throw rangeError(
         'RunningMoments.build: expected at least one sample, got none; add() data that is not all masked',

@@ -1,15 +1,7 @@
 // Between the private moment table and the `Moments` that users see.
 import { MOMENT_ROWS, Row } from '../../kernels/index.js';
 import { sizeOf, toOutput } from '../../tensor/index.js';
-import {
-  checkWhole,
-  joinFigures,
-  largestCount,
-  shapeOfFigure,
-  stamped,
-  type Layout,
-  type Stamp,
-} from '../../engine/index.js';
+import { checkWhole, joinFigures, largestCount, shapeOfFigure, type Layout, type Stamp } from '../../engine/index.js';
 import { HIGHER_ROWS, shapeFigures } from './higher.js';
 import type { MomentSummary } from './summarizer.js';
 import type { MomentOrder, Moments } from './types.js';
@@ -52,13 +44,16 @@ export function assembleMoments(arrays: MomentArrays, { shape, featureAxis }: La
   return moments;
 }
 
-export function snapshotMoments(summary: MomentSummary, layout: Layout, stamp: Stamp | undefined): Moments {
-  const { table, skipped } = summary;
-  if (stamp === undefined || layout.shape.length > 0 || table.length > MOMENT_ROWS || table[Row.Weight] === 0) {
-    return stamped(assembleMoments(arraysOf(summary), layout, skipped), stamp);
-  }
-  // The hot path of a stream of numbers: one literal, with no array in between.
+export const snapshotMoments = (summary: MomentSummary, layout: Layout): Moments =>
+  assembleMoments(arraysOf(summary), layout, summary.skipped);
+
+export function snapshotOfNumbers(
+  { table, skipped }: MomentSummary,
+  layout: Layout,
+  stamp: Stamp,
+): Moments | undefined {
   const count = table[Row.Weight];
+  if (count === 0) return undefined;
   const variance = table[Row.M2] / count;
   return {
     kind: 'moments',

@@ -7,63 +7,64 @@ import {
   scaleMomentTable,
 } from '../../kernels/index.js';
 import type { Batch } from '../../tensor/index.js';
-import type { Summarizer, Summary } from '../../engine/index.js';
+import { tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
 import { HIGHER_ROWS, M3, M4, mergeHigherPowers, sumHigherPowers } from './higher.js';
 import type { MomentOrder } from './types.js';
 
 export interface MomentSummary extends Summary {
-  skipped: number;
   readonly features: number;
   readonly table: Float64Array;
 }
 
-function add(summary: MomentSummary, batch: Batch): MomentSummary {
-  summary.skipped += addMoments(summary.table, batch);
-  return summary;
-}
+export function mergeableMoments(order: MomentOrder): Mergeable<MomentSummary> {
+  const isHigher = order === 4;
+  return {
+    empty: (features) => ({
+      skipped: 0,
+      features,
+      table: emptyMomentTable(features, isHigher ? HIGHER_ROWS : MOMENT_ROWS),
+    }),
 
-function addNumber(summary: MomentSummary, value: number): MomentSummary {
-  addMomentValue(summary.table, value);
-  return summary;
+    copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
+
+    merge(older, newer) {
+      const { features, table } = older;
+      if (isHigher) mergeHigherPowers(table, newer.table, features);
+      mergeMomentTables(table, newer.table, features);
+      older.skipped += newer.skipped;
+    },
+  };
 }
 
 export function momentSummarizer(order: MomentOrder): Summarizer<MomentSummary> {
   const isHigher = order === 4;
-  const empty = (features: number): MomentSummary => ({
-    skipped: 0,
-    features,
-    table: emptyMomentTable(features, isHigher ? HIGHER_ROWS : MOMENT_ROWS),
-  });
+  const mergeable = mergeableMoments(order);
+
+  function addLower(summary: MomentSummary, batch: Batch): void {
+    summary.skipped += addMoments(summary.table, batch);
+  }
+
+  /** The higher powers are summed around the batch's own mean. */
+  function addHigher(summary: MomentSummary, batch: Batch): void {
+    const part = mergeable.empty(batch.features);
+    addLower(part, batch);
+    sumHigherPowers(part.table, batch);
+    mergeable.merge(summary, part);
+  }
 
   return {
-    empty,
+    ...mergeable,
+    reader: tensorReader(),
+    add: isHigher ? addHigher : addLower,
+    addNumber: isHigher ? undefined : ({ table }, value) => addMomentValue(table, value),
+    counts: ({ features, table }) => table.subarray(0, features),
 
-    of(batch) {
-      const summary = add(empty(batch.features), batch);
-      if (isHigher) sumHigherPowers(summary.table, batch);
-      return summary;
-    },
-
-    merge(older, newer) {
-      const { features } = older;
-      const table = older.table.slice();
-      if (isHigher) mergeHigherPowers(table, newer.table, features);
-      mergeMomentTables(table, newer.table, features);
-      return { skipped: older.skipped + newer.skipped, features, table };
-    },
-
-    scale({ skipped, features, table: before }, factors) {
-      const table = before.slice();
+    scale({ features, table }, factors) {
       scaleMomentTable(table, factors);
       for (let feature = 0; isHigher && feature < features; feature++) {
         table[M3 * features + feature] *= factors[feature];
         table[M4 * features + feature] *= factors[feature];
       }
-      return { skipped, features, table };
     },
-
-    counts: ({ features, table }) => table.slice(0, features),
-    add: isHigher ? undefined : add,
-    addNumber: isHigher ? undefined : addNumber,
   };
 }

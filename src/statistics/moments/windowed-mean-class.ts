@@ -1,12 +1,12 @@
 import { checkValue, mapFields, within } from '../../checks/index.js';
 import type { Absent, FiguresOf, Input } from '../../tensor/index.js';
-import { addWhole, aWindow, isSnapshotLike, Tally, type Window } from '../../engine/index.js';
+import { aWindow, isSnapshotLike, SnapshotEngine, tensorReader, type Window } from '../../engine/index.js';
 import { printAs } from './print-as.js';
 import { momentStatistic } from './statistic.js';
 import type { MomentSummary } from './summarizer.js';
 import type { Moments } from './types.js';
 
-type MomentTally = Tally<MomentSummary, Moments>;
+type MomentEngine = SnapshotEngine<MomentSummary, Moments>;
 
 /**
  * The last `size` values, without a stream. Tensors go element by element, and records key by key; name their type,
@@ -23,7 +23,7 @@ type MomentTally = Tally<MomentSummary, Moments>;
  * ```
  */
 export class WindowedMean<T extends Input<T> = number> {
-  private tallies: { readonly all: MomentTally; readonly newest: MomentTally } | undefined;
+  private engines: { readonly all: MomentEngine; readonly newest: MomentEngine } | undefined;
 
   constructor(private readonly size: Window) {
     within('WindowedMean', () => checkValue('size', size, aWindow));
@@ -33,10 +33,10 @@ export class WindowedMean<T extends Input<T> = number> {
   /** Copies a value into the window. `null` and `undefined` add nothing, and a call that throws changes nothing. */
   append(value: T | Absent): this {
     if (value === null || value === undefined) return this;
-    const tallies = this.tallies ?? { all: openTally(this.size), newest: openTally(1) };
-    within('WindowedMean.append', () => addWhole(tallies.all.meter, value));
-    addWhole(tallies.newest.meter, value);
-    this.tallies = tallies;
+    const engines = this.engines ?? { all: openEngine(this.size), newest: openEngine(1) };
+    within('WindowedMean.append', () => engines.all.addValue(value));
+    engines.newest.addValue(value);
+    this.engines = engines;
     return this;
   }
 
@@ -62,19 +62,19 @@ export class WindowedMean<T extends Input<T> = number> {
 
   /** Empties the window. */
   reset(): this {
-    this.tallies = undefined;
+    this.engines = undefined;
     return this;
   }
 
   private read(which: 'all' | 'newest', figure: 'mean' | 'min' | 'max'): FiguresOf<T> | undefined {
-    const stats = this.tallies?.[which].snapshot();
+    const stats = this.engines?.[which].output();
     if (stats === undefined) return undefined;
     return (isSnapshotLike(stats) ? stats[figure] : mapFields(stats, (moments) => moments[figure])) as FiguresOf<T>;
   }
 }
 
-function openTally(window: Window): MomentTally {
-  const tally = new Tally(momentStatistic(), { window }, 'all');
-  tally.meter.advice = 'pass only the fields to measure';
-  return tally;
+function openEngine(window: Window): MomentEngine {
+  const engine = new SnapshotEngine({ ...momentStatistic(), reader: tensorReader({ defaultAxis: 'all' }) }, { window });
+  engine.advice = 'pass only the fields to measure';
+  return engine;
 }

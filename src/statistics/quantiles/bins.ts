@@ -96,3 +96,18 @@ export function scaleBins({ sizes, keys, weights }: Bins, factors: Float64Array)
   });
   return finish(draft, newSizes, length);
 }
+
+/** The bins with those of feature `order[i]` in place `i`. */
+export function reorderBins({ sizes, keys, weights }: Bins, order: readonly number[]): Bins {
+  const starts = [0];
+  for (const size of sizes) starts.push(starts.at(-1)! + size);
+  const reordered = createBins(sizes.length, keys.length);
+  let length = 0;
+  order.forEach((from, to) => {
+    reordered.sizes[to] = sizes[from];
+    reordered.keys.set(keys.subarray(starts[from], starts[from + 1]), length);
+    reordered.weights.set(weights.subarray(starts[from], starts[from + 1]), length);
+    length += sizes[from];
+  });
+  return reordered;
+}

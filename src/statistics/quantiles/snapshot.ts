@@ -1,14 +1,14 @@
 // Between the private sketch and the `Quantiles` that users see.
 import { isTypedArray, toOutput } from '../../tensor/index.js';
-import { checkWhole, flatFigure, largestCount, stamped, type Layout, type Stamp } from '../../engine/index.js';
+import { checkWhole, flatFigure, largestCount, type Layout, type Stamp } from '../../engine/index.js';
 import { settledBins, type Accuracy, type Sketch } from './summarizer.js';
 import type { Bins, Quantiles } from './types.js';
 
-export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layout, stamp?: Stamp): Quantiles {
+export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layout): Quantiles {
   const { counts, min, max, weighted, skipped, bins, recent } = sketch;
   const { relativeError, maxBins } = accuracy;
   const { shape, featureAxis } = layout;
-  const snapshot: Quantiles = {
+  return {
     kind: 'quantiles',
     count: largestCount(counts),
     counts: toOutput(counts.slice(), shape),
@@ -21,14 +21,16 @@ export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layou
     featureAxis,
     exact: { bins, recent },
   };
-  return stamped(snapshot, stamp);
 }
 
-/** `snapshotSketch` with a hot path for a stream of numbers: one literal, with no array in between. */
-export function snapshotQuickly(sketch: Sketch, accuracy: Accuracy, layout: Layout, stamp?: Stamp): Quantiles {
+export function snapshotOfNumbers(
+  sketch: Sketch,
+  accuracy: Accuracy,
+  layout: Layout,
+  stamp: Stamp,
+): Quantiles | undefined {
   const count = sketch.counts[0];
-  if (stamp === undefined || layout.shape.length > 0 || count === 0)
-    return snapshotSketch(sketch, accuracy, layout, stamp);
+  if (count === 0) return undefined;
   return {
     kind: 'quantiles',
     count,

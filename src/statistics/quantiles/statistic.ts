@@ -1,6 +1,7 @@
-import { shapeOfFigure, type Merger, type SnapshotKind, type Statistic } from '../../engine/index.js';
-import { restoreSketch, snapshotQuickly, snapshotSketch } from './snapshot.js';
-import { mergeableSketch, sketchSummarizer, type Accuracy, type Sketch } from './summarizer.js';
+import { shapeOfFigure, type Kind, type Merger, type Statistic } from '../../engine/index.js';
+import { restoreSketch, snapshotOfNumbers, snapshotSketch } from './snapshot.js';
+import { packQuantiles, unpackQuantiles } from './stored.js';
+import { mergeableSketch, reorderSketch, sketchSummarizer, type Accuracy, type Sketch } from './summarizer.js';
 import type { Quantiles } from './types.js';
 
 function quantileMerger({ relativeError, maxBins }: Accuracy): Merger<Sketch, Quantiles> {
@@ -9,8 +10,9 @@ function quantileMerger({ relativeError, maxBins }: Accuracy): Merger<Sketch, Qu
     ...mergeableSketch(accuracy),
     kind: quantilesKind,
     signature: `quantiles with relativeError ${relativeError} and maxBins ${maxBins}`,
-    snapshot: (sketch, layout, stamp) => snapshotSketch(sketch, accuracy, layout, stamp),
+    snapshot: (sketch, layout) => snapshotSketch(sketch, accuracy, layout),
     restore: restoreSketch,
+    reorder: reorderSketch,
   };
 }
 
@@ -18,12 +20,14 @@ export function quantileStatistic(accuracy: Accuracy, decays = false): Statistic
   return {
     ...quantileMerger(accuracy),
     ...sketchSummarizer(accuracy, decays),
-    snapshot: (sketch, layout, stamp) => snapshotQuickly(sketch, accuracy, layout, stamp),
+    snapshotOfNumbers: (sketch, layout, stamp) => snapshotOfNumbers(sketch, accuracy, layout, stamp),
   };
 }
 
-export const quantilesKind: SnapshotKind<Quantiles> = {
+export const quantilesKind: Kind<Quantiles> = {
   name: 'quantiles',
   mergerOf: quantileMerger,
   shapeOf: ({ counts }) => shapeOfFigure(counts),
+  pack: packQuantiles,
+  unpack: unpackQuantiles,
 };

@@ -1,19 +1,12 @@
 import { formatError } from '../../checks/index.js';
 import { sizeOf } from '../../tensor/index.js';
-import {
-  flatFigure,
-  storedField,
-  storedWeights,
-  type Layout,
-  type StoredFields,
-  type StoredForm,
-} from '../../engine/index.js';
+import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
 import { sketchRules } from './options.js';
 import { binsOf, snapshotSketch } from './snapshot.js';
 import type { Sketch } from './summarizer.js';
 import type { Quantiles } from './types.js';
 
-function packQuantiles(snapshot: Quantiles): StoredFields {
+export function packQuantiles(snapshot: Quantiles): StoredFields {
   const { sizes, keys, weights } = binsOf(snapshot);
   return {
     relativeError: Float64Array.of(snapshot.relativeError),
@@ -32,7 +25,7 @@ function check(holds: boolean, name: string, expected: string, got: unknown): vo
   if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${String(got)}`);
 }
 
-function unpackQuantiles(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
+export function unpackQuantiles(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
   const features = sizeOf(layout.shape);
   const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
     const [value] = storedField(fields, name, 1);
@@ -76,5 +69,3 @@ function checkBins({ weighted, counts, min, max, bins: { sizes, keys, weights } 
     check(!(excess > 1e-6 * count + 1e-300), 'counts', `the sum of "binWeights", ${total}`, count);
   });
 }
-
-export const storedQuantiles: StoredForm<Quantiles> = { pack: packQuantiles, unpack: unpackQuantiles };

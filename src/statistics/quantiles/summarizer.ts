@@ -1,12 +1,11 @@
 import { forEachTile, type Batch } from '../../tensor/index.js';
-import type { Mergeable, Summarizer, Summary } from '../../engine/index.js';
-import { createBins, mergeBins, scaleBins } from './bins.js';
+import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
+import { createBins, mergeBins, reorderBins, scaleBins } from './bins.js';
 import { binWidth, keyOf } from './keys.js';
 import type { Bins, Recent, SketchOptions } from './types.js';
 
 /** A propagated NaN has no bin: it adds to `counts`, and makes `min` and `max` NaN. */
 export interface Sketch extends Summary {
-  skipped: number;
   weighted: boolean;
   readonly counts: Float64Array;
   readonly min: Float64Array;
@@ -59,20 +58,32 @@ const empty = (features: number): Sketch => ({
 
 export const mergeableSketch = (accuracy: Accuracy): Mergeable<Sketch> => ({
   empty,
-  merge: (older, newer) => ({
-    skipped: older.skipped + newer.skipped,
-    weighted: older.weighted || newer.weighted,
-    counts: older.counts.map((count, feature) => count + newer.counts[feature]),
-    min: older.min.map((min, feature) => Math.min(min, newer.min[feature])),
-    max: older.max.map((max, feature) => Math.max(max, newer.max[feature])),
-    bins: mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), accuracy.maxBins),
-    recent: null,
-  }),
+  // The bins are never written, so copies share them.
+  copy: (sketch) => ({ ...sketch, counts: sketch.counts.slice(), min: sketch.min.slice(), max: sketch.max.slice() }),
+
+  merge(older, newer) {
+    const { counts, min, max } = older;
+    for (let feature = 0; feature < counts.length; feature++) {
+      counts[feature] += newer.counts[feature];
+      min[feature] = Math.min(min[feature], newer.min[feature]);
+      max[feature] = Math.max(max[feature], newer.max[feature]);
+    }
+    older.skipped += newer.skipped;
+    older.weighted ||= newer.weighted;
+    older.bins = mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), accuracy.maxBins);
+    older.recent = null;
+  },
 });
+
+/** For a sketch that has just been restored, and so has no recent values. */
+export function reorderSketch(sketch: Sketch, order: readonly number[]): Sketch {
+  const [counts, min, max] = [sketch.counts, sketch.min, sketch.max].map((row) => reorderRows(row, order));
+  return { ...sketch, counts, min, max, bins: reorderBins(sketch.bins, order) };
+}
 
 /** With `decays`, every sample counts as weighted, even before the first step of decay. */
 export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarizer<Sketch> {
-  const { maxBins } = accuracy;
+  const mergeable = mergeableSketch(accuracy);
   const width = binWidth(accuracy.relativeError);
 
   function of(batch: Batch): Sketch {
@@ -94,22 +105,21 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
         }
       });
     });
-    const bins = sortedBins(weightsByKey);
-    sketch.bins = bins.sizes.some((size) => size > maxBins) ? mergeBins(sketch.bins, bins, maxBins) : bins;
+    sketch.bins = sortedBins(weightsByKey);
     sketch.weighted = (decays || batch.weights !== undefined) && counts.some((count) => count > 0);
     return sketch;
   }
 
   return {
-    ...mergeableSketch(accuracy),
-    of,
+    ...mergeable,
+    reader: tensorReader(),
+    add: (sketch, batch) => mergeable.merge(sketch, of(batch)),
 
-    scale: (sketch, factors) => ({
-      ...sketch,
-      counts: sketch.counts.map((count, feature) => count * factors[feature]),
-      bins: scaleBins(settledBins(sketch, accuracy), factors),
-      recent: null,
-    }),
+    scale(sketch, factors) {
+      factors.forEach((factor, feature) => (sketch.counts[feature] *= factor));
+      sketch.bins = scaleBins(settledBins(sketch, accuracy), factors);
+      sketch.recent = null;
+    },
 
     counts: ({ counts }) => counts,
 
@@ -124,7 +134,6 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
         sketch.bins = settledBins(sketch, accuracy);
         sketch.recent = null;
       }
-      return sketch;
     },
   };
 }

@@ -1,8 +1,23 @@
 // The outer object of stored statistics, in JSON files and in the manifest of an .npz.
 import { describe, formatError, isObject, setField, withinKey } from '../../checks/index.js';
-import { snapshotsIn, type SnapshotBase } from '../../engine/index.js';
+import { snapshotsIn, toStandIn, type SnapshotBase } from '../../engine/index.js';
+import { NEWEST_VERSION, versionOf } from './stored.js';
 
-export const ENVELOPE = { format: 'rxjs-metrics', version: 1 } as const;
+const FORMAT = 'rxjs-metrics';
+
+/** What uses nothing new is written as version 1, so that older releases can read it. */
+export function envelopeOf(stats: unknown): { format: string; version: number } {
+  const snapshots = snapshotsIn(toStandIn(stats));
+  return { format: FORMAT, version: snapshots.reduce((newest, [, one]) => Math.max(newest, versionOf(one)), 1) };
+}
+
+/** Throws unless this release reads that version. */
+export function checkVersion(version: unknown): void {
+  if (Number.isInteger(version) && (version as number) >= 1 && (version as number) <= NEWEST_VERSION) return;
+  const isNewer = typeof version === 'number' && version > NEWEST_VERSION;
+  const advice = isNewer ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
+  throw formatError(`expected version 1 to ${NEWEST_VERSION}, got version ${describe(version)}${advice}`);
+}
 
 /** `{snapshot}` or `{record}`, with what `write` makes of each snapshot. */
 export function envelopeContent(
@@ -10,7 +25,7 @@ export function envelopeContent(
   write: (snapshot: SnapshotBase, key: string | undefined) => unknown,
 ): Record<string, unknown> {
   const record: Record<string, unknown> = {};
-  for (const [key, snapshot] of snapshotsIn(stats)) {
+  for (const [key, snapshot] of snapshotsIn(toStandIn(stats))) {
     const written = withinKey(key, () => write(snapshot, key));
     if (key === undefined) return { snapshot: written };
     setField(record, key, written);
@@ -20,15 +35,10 @@ export function envelopeContent(
 
 /** Throws unless `json` is ours, and of a version that this release reads. */
 export function checkEnvelope(json: unknown): Record<string, unknown> {
-  const { format, version } = ENVELOPE;
-  if (!isObject(json) || json.format !== format) {
+  if (!isObject(json) || json.format !== FORMAT) {
     const advice = 'write them with serializeStats(), or use momentsFrom() for figures from elsewhere';
-    throw formatError(`expected statistics with "format": "${format}", got ${describe(json)}; ${advice}`);
+    throw formatError(`expected statistics with "format": "${FORMAT}", got ${describe(json)}; ${advice}`);
   }
-  if (json.version !== version) {
-    const isNewer = typeof json.version === 'number' && json.version > version;
-    const advice = isNewer ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
-    throw formatError(`expected version ${version}, got version ${describe(json.version)}${advice}`);
-  }
+  checkVersion(json.version);
   return json;
 }

@@ -1,8 +1,8 @@
 import { describe, formatError, isObject, mapFields, typeError, within } from '../../checks/index.js';
-import type { SnapshotBase } from '../../engine/index.js';
-import type { Snapshot, Stats, StatsLike } from '../kinds.js';
+import { fromStandIn, type SnapshotBase } from '../../engine/index.js';
+import type { AnySnapshot, AnyStats, Stats, StatsLike } from '../registry.js';
 import { checksumOf } from './checksum.js';
-import { checkEnvelope, ENVELOPE, envelopeContent } from './envelope.js';
+import { checkEnvelope, envelopeContent, envelopeOf } from './envelope.js';
 import { fromStored, toStored } from './stored.js';
 
 /** The numbers that JSON cannot hold, which are written as these strings. */
@@ -26,7 +26,7 @@ function readField(json: unknown): Float64Array {
   });
 }
 
-function fromJson(json: unknown): Snapshot {
+function fromJson(json: unknown): AnySnapshot {
   if (!isObject(json) || !isObject(json.fields))
     throw formatError(`expected a snapshot with "fields", got ${describe(json)}`);
   return fromStored({ header: json, fields: mapFields(json.fields, readField) });
@@ -47,7 +47,7 @@ function fromJson(json: unknown): Snapshot {
 export function serializeStats<S extends StatsLike<S>>(stats: S): string {
   return within('serializeStats', () => {
     const content = envelopeContent(stats, toJson);
-    return JSON.stringify({ ...ENVELOPE, checksum: checksumOf(content), ...content });
+    return JSON.stringify({ ...envelopeOf(stats), checksum: checksumOf(content), ...content });
   });
 }
 
@@ -62,7 +62,7 @@ export function parseStats<S extends StatsLike<S> = Stats>(text: string): S {
 }
 
 /** `parseStats` for a caller that names the place of an error itself. */
-export function parseStatsText(text: string): Stats {
+export function parseStatsText(text: string): AnyStats {
   const { checksum, snapshot, record } = readEnvelope(text);
   if (snapshot === undefined && !isObject(record))
     throw formatError('expected a "snapshot" or a "record", got neither');
@@ -75,7 +75,7 @@ export function parseStatsText(text: string): Stats {
         'use the original, or make statistics of your own with momentsFrom()',
     );
   }
-  return stats;
+  return fromStandIn(stats);
 }
 
 function readEnvelope(text: string): Record<string, unknown> {

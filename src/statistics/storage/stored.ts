@@ -1,8 +1,19 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
 import { describe, formatError, isObject } from '../../checks/index.js';
-import { HIGHEST_RANK, shapeText } from '../../tensor/index.js';
-import { createLayout, type Run, type SnapshotBase, type StoredFields } from '../../engine/index.js';
-import { findKind, formOf, kindNames, kindOf, type Snapshot } from '../kinds.js';
+import { HIGHEST_RANK, shapeText, sizeOf } from '../../tensor/index.js';
+import {
+  createLayout,
+  firstRepeated,
+  isListOfText,
+  labelled,
+  NO_GROUPS,
+  noGroups,
+  type Kind,
+  type Run,
+  type SnapshotBase,
+  type StoredFields,
+} from '../../engine/index.js';
+import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
 export interface StoredHeader {
@@ -10,6 +21,11 @@ export interface StoredHeader {
   readonly shape: readonly number[];
   readonly featureAxis: readonly number[];
   readonly skipped: number;
+  readonly featureNames?: readonly string[];
+  readonly namesFromHeader?: true;
+  readonly decayedAt?: number;
+  /** What the kind has besides numbers. */
+  readonly details?: unknown;
   readonly origin?: string;
   readonly run?: Run;
   readonly position?: number;
@@ -20,26 +36,44 @@ export interface StoredSnapshot {
   readonly fields: StoredFields;
 }
 
+/** The newest version of the stored formats. JSON, .npz and the wire count alike. */
+export const NEWEST_VERSION = 2;
+
+const FIRST_KINDS = ['moments', 'quantiles', 'histogram', 'covariance'];
+
+/** The oldest version whose readers get this snapshot right. They pass over names, which does no harm. */
+export function versionOf(snapshot: SnapshotBase): number {
+  const { kind, run, decayedAt } = snapshot;
+  return FIRST_KINDS.includes(kind) && !run?.grouped && decayedAt === undefined ? 1 : 2;
+}
+
+type Form = Omit<Kind<SnapshotBase>, 'mergerOf'>;
+
+const standInForm: Form = { name: NO_GROUPS, shapeOf: () => [], pack: () => ({}), unpack: noGroups };
+
+export const formOf = (snapshot: SnapshotBase): Form => (snapshot.kind === NO_GROUPS ? standInForm : kindOf(snapshot));
+
 export function toStored(snapshot: SnapshotBase): StoredSnapshot {
-  const kind = kindOf(snapshot);
-  const { featureAxis, skipped } = snapshot;
-  const header = { kind: kind.name, shape: kind.shapeOf(snapshot), featureAxis, skipped, ...stampIn(snapshot) };
-  return { header, fields: formOf(kind.name).pack(snapshot) };
+  const form = formOf(snapshot);
+  const { kind, featureAxis, skipped, decayedAt } = snapshot;
+  const details = form.detailsOf && { details: form.detailsOf(snapshot) };
+  const shared = labelled({} as SnapshotBase, snapshot, snapshot, decayedAt) as Partial<StoredHeader>;
+  const header = { kind, shape: form.shapeOf(snapshot), featureAxis, skipped, ...shared, ...details };
+  return { header, fields: form.pack(snapshot) };
 }
 
 /** The reverse of `toStored`, for data from outside: any fault is a `FormatError`. The snapshot keeps the fields. */
-export function fromStored({ header, fields }: { readonly header: unknown; readonly fields: StoredFields }): Snapshot {
+export function fromStored({
+  header,
+  fields,
+}: {
+  readonly header: unknown;
+  readonly fields: StoredFields;
+}): AnySnapshot {
   checkHeader(header);
-  const snapshot = formOf(header.kind).unpack(fields, createLayout(header.shape, header.featureAxis), header.skipped);
-  return Object.assign(snapshot, stampIn(header)) as Snapshot;
-}
-
-function stampIn({ origin, run, position }: SnapshotBase | StoredHeader): Partial<StoredHeader> {
-  return {
-    ...(origin !== undefined && { origin }),
-    ...(run !== undefined && { run }),
-    ...(position !== undefined && { position }),
-  };
+  const { kind, shape, featureAxis, skipped, details, decayedAt } = header;
+  const snapshot = (findKind(kind) ?? standInForm).unpack(fields, createLayout(shape, featureAxis), skipped, details);
+  return labelled(snapshot, header, header, decayedAt) as AnySnapshot;
 }
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
@@ -61,7 +95,11 @@ function checkHeader(header: unknown): asserts header is StoredHeader {
     if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${describe(header[name])}`);
   };
   const { kind, shape, featureAxis, skipped, origin, run, position } = header;
-  check('kind', `one of ${kindNames().join(', ')} (another may need a newer release)`, findKind(kind) !== undefined);
+  check(
+    'kind',
+    `one of ${kindNames().join(', ')} (another may need a newer release)`,
+    findKind(kind) !== undefined || (kind === NO_GROUPS && isObject(run) && run.grouped === true),
+  );
   check('shape', 'a list of lengths', isAxes(shape, isCount));
   const fitsShape =
     isAxes(featureAxis, Number.isSafeInteger) && new Set(featureAxis as number[]).size === (shape as number[]).length;
@@ -71,6 +109,16 @@ function checkHeader(header: unknown): asserts header is StoredHeader {
     fitsShape && (featureAxis as number[]).length === (shape as number[]).length,
   );
   check('skipped', 'a count', isCount(skipped));
+  const { featureNames: names, namesFromHeader, decayedAt } = header;
+  const features = sizeOf(shape as number[]);
+  const fitsFeatures = isListOfText(names) && names.length === features && firstRepeated(names) === undefined;
+  check('featureNames', `a list of ${features} different names`, names === undefined || fitsFeatures);
+  check(
+    'namesFromHeader',
+    'true, beside names',
+    namesFromHeader === undefined || (namesFromHeader === true && fitsFeatures),
+  );
+  check('decayedAt', 'a time', decayedAt === undefined || Number.isFinite(decayedAt));
   check('origin', 'a string', origin === undefined || typeof origin === 'string');
   check('run', '{order, started, ancestors}', run === undefined || isRun(run));
   check('position', 'a count', position === undefined || isCount(position));

@@ -1,0 +1,24 @@
+// When its last group has emptied, a run emits `{}`. A merge must still learn whose record that is, so it carries a
+// hidden snapshot with nothing but the stamp. Files, ports and buckets carry that snapshot in its place.
+import { isSnapshotLike, labelled, type SnapshotBase, type Stamp } from './snapshot.js';
+
+export const NO_GROUPS = 'no groups';
+
+// Registered, as one program may load both the ESM and the CommonJS build.
+const STAND_IN = /* @__PURE__ */ Symbol.for('rxjs-metrics.no-groups');
+
+export const noGroups = (): SnapshotBase => ({ kind: NO_GROUPS, count: 0, skipped: 0, featureAxis: [] });
+
+export const emptyRecord = (stamp: Stamp): object => fromStandIn(labelled(noGroups(), {}, stamp)) as object;
+
+/** The snapshot that stands for an emptied record. Anything else passes as it is. */
+export function toStandIn(stats: unknown): unknown {
+  const standIn = (stats as { [STAND_IN]?: SnapshotBase } | undefined)?.[STAND_IN];
+  return standIn === undefined || Object.keys(stats as object).length > 0 ? stats : standIn;
+}
+
+/** The reverse of `toStandIn`. */
+export function fromStandIn<Stats>(stats: Stats): Stats {
+  if (!isSnapshotLike(stats) || stats.kind !== NO_GROUPS) return stats;
+  return Object.defineProperty({}, STAND_IN, { value: stats }) as Stats;
+}

@@ -1,0 +1,40 @@
+// The types by which outputs follow from inputs and options.
+import type { Figure, FiguresOf, Gap, NestedArray, StridedTensor, TypedArray, Value } from '../tensor/index.js';
+
+/** The type of a snapshot for each type of figure. */
+export interface ByFigure {
+  readonly number: unknown;
+  readonly tensor: unknown;
+  readonly either: unknown;
+}
+
+type OfFigure<V, Choices extends ByFigure> = [V] extends [number]
+  ? Choices['number']
+  : number extends V
+    ? Choices['either']
+    : Choices['tensor'];
+
+type OfFigures<Figures, Choices extends ByFigure> = [Figures] extends [Figure]
+  ? OfFigure<Figures, Choices>
+  : { readonly [Key in keyof Figures]: OfFigure<NonNullable<Figures[Key]>, Choices> | Gap<Figures[Key]> };
+
+/** The snapshot, or record of them, that inputs of type `T` give. */
+export type SnapshotsOf<T, Axis, Choices extends ByFigure> = OfFigures<FiguresOf<T, Axis>, Choices>;
+
+/** An output, or a record of them by key or by group. */
+export type OneOrRecord<Output> = Output | Record<string, Output>;
+
+/** `Output` for each group, if there is a `groupBy` that gives `Group`. */
+export type ByGroup<Group, Output> = [Group] extends [never] ? Output : Record<string, Output>;
+
+/** Where each row has a group, a tensor of rank 1 is a column of numbers. */
+type Row<T> = T extends TypedArray | readonly (number | boolean | null)[]
+  ? number
+  : T extends NestedArray | { readonly shape: readonly [number, number, ...number[]] }
+    ? T
+    : T extends Value
+      ? StridedTensor
+      : T;
+
+/** What one group's statistic sees of inputs of type `T`. */
+export type InGroup<T, Group> = [Group] extends [string | number] ? T : Row<T>;

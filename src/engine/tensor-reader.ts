@@ -1,0 +1,97 @@
+import { shapeError } from '../checks/index.js';
+import {
+  isShapelessEmpty,
+  lastAxes,
+  listAxes,
+  matchFeatures,
+  readTensor,
+  readWeights,
+  shapeText,
+  sizeOf,
+  takeRows,
+  type Batch,
+  type FeatureAxis,
+} from '../tensor/index.js';
+import { layoutOf, RANK_ONE_ADVICE } from './layout.js';
+import { refuseNonFinite } from './non-finite.js';
+import { refuseLabelColumn } from './rank-one.js';
+import type { Reader, Reading, ReadingContext } from './statistic.js';
+
+export interface TensorReaderOptions {
+  /** The axes that are kept where the user chose none. */
+  readonly defaultAxis?: -1 | 'all';
+  /** Throws for a batch that this statistic cannot take. */
+  readonly check?: (batch: Batch) => void;
+}
+
+/** The reader of a statistic of numbers, tensors, or records of those. */
+export function tensorReader({ defaultAxis = -1, check }: TensorReaderOptions = {}): Reader<Batch> {
+  return {
+    splitsRecords: true,
+    checkFirstRecord: defaultAxis === 'all' ? undefined : refuseLabelColumn,
+    read(value, weight, mask, context) {
+      const reading = readBatch(value, weight, mask, context, defaultAxis);
+      if (reading.batch === undefined) return reading;
+      check?.(reading.batch);
+      if (context.nonFinite === 'error') refuseNonFinite(reading.batch, context.featureNames);
+      return reading;
+    },
+    takeRows: takeBatchRows,
+  };
+}
+
+export function takeBatchRows(batch: Batch, rows: readonly number[]): Batch {
+  const { values, weights, mask } = batch;
+  return {
+    ...batch,
+    values: takeRows(values, rows),
+    weights: weights && takeRows(weights, rows),
+    mask: mask && takeRows(mask, rows),
+  };
+}
+
+/** The axes to keep in a tensor of this rank. Where each row has a group, axis 0 holds samples. */
+function chooseAxes(rank: number, { featureAxis, byRow }: ReadingContext, defaultAxis: FeatureAxis): FeatureAxis {
+  const choice = featureAxis === undefined ? defaultAxis : featureAxis;
+  if (!byRow || rank === 0) return choice;
+  if (choice === 'all') return lastAxes(rank - 1);
+  return featureAxis === undefined && rank === 1 ? null : choice;
+}
+
+/** Reads one tensor with its weights and mask, and finds its features. */
+export function readBatch(
+  value: unknown,
+  weight: unknown,
+  mask: unknown,
+  context: ReadingContext,
+  defaultAxis: FeatureAxis,
+): Reading<Batch> {
+  const values = readTensor(value);
+  const { shape } = values;
+  const choice = chooseAxes(shape.length, context, defaultAxis);
+  if (isShapelessEmpty(shape)) {
+    const layout = context.layout ?? layoutOf(shape, choice === null ? null : -1);
+    return { layout, batch: undefined, samples: 0, rows: 0 };
+  }
+
+  const layout = context.layout ?? layoutOf(shape, choice);
+  const mayBeColumn = context.featureAxis === undefined && shape.length === 1 && layout.shape.length <= 1;
+  const hint = mayBeColumn && !context.byRow ? `; ${RANK_ONE_ADVICE}` : '';
+  const featureAxes = matchFeatures(shape, listAxes(choice, shape.length), layout.shape, hint);
+  if (context.byRow && featureAxes.includes(0)) {
+    throw shapeError(
+      `expected axis 0 of shape ${shapeText(shape)} to hold samples, as groupBy gave a key for each row, got it as ` +
+        'the featureAxis; leave featureAxis out, or give one key for the whole input',
+    );
+  }
+  const features = sizeOf(layout.shape);
+  const batch: Batch = {
+    values,
+    featureAxes,
+    features,
+    weights: weight === undefined ? undefined : readWeights('weight', weight, shape, featureAxes),
+    mask: mask === undefined ? undefined : readWeights('mask', mask, shape, featureAxes),
+    skipNonFinite: context.nonFinite !== 'propagate',
+  };
+  return { layout, batch, samples: features === 0 ? 0 : sizeOf(shape) / features, rows: shape[0] };
+}

@@ -1,0 +1,139 @@
+import { describe, formatError, isObject, typeError } from '../../checks/index.js';
+import {
+  Engine,
+  NUMBERS,
+  storedField,
+  storedWeights,
+  type Aggregate,
+  type Kind,
+  type Mergeable,
+  type Merger,
+  type NamedMerge,
+  type Reader,
+  type Statistic,
+  type Summarizer,
+  type Summary,
+} from '../../engine/index.js';
+import { copyView, isTensor, readTensor, takeRows, viewToNdarray } from '../../tensor/index.js';
+import type { CustomSnapshot, CustomStatistic, StatisticDefinition } from './define.js';
+import { flattenValue, rebuildValue } from './plain-data.js';
+
+/** A box for the user's summary, which is itself never changed. */
+interface CustomSummary extends Summary {
+  count: number;
+  /** A user's summary has no identity element, so the empty box stands for one. */
+  isEmpty: boolean;
+  value: unknown;
+}
+
+interface CustomBatch {
+  readonly input: unknown;
+  readonly samples: number;
+}
+
+/** Goes by looks, as the user's `of` may take what is no tensor of numbers, such as a list of words. */
+function shapeOf(input: unknown): { rows: number | undefined; hasRowsOfValues: boolean } {
+  if (!isTensor(input)) return { rows: undefined, hasRowsOfValues: false };
+  const { shape, dims } = ('ort_tensor' in input ? input.ort_tensor : input) as { shape?: unknown; dims?: unknown };
+  const lengths = (shape ?? dims) as readonly number[] | undefined;
+  if (lengths !== undefined) return { rows: lengths[0], hasRowsOfValues: lengths.length > 1 };
+  const list = input as ArrayLike<unknown>;
+  return { rows: list.length, hasRowsOfValues: isTensor(list[0]) };
+}
+
+const customReader: Reader<CustomBatch> = {
+  read(input, _weight, _mask, { byRow }) {
+    const { rows, hasRowsOfValues } = shapeOf(input);
+    const samples = rows !== undefined && (byRow || hasRowsOfValues) ? rows : 1;
+    return { layout: NUMBERS, batch: { input, samples }, samples, rows };
+  },
+
+  takeRows({ input }, rows) {
+    const samples = rows.length;
+    if (Array.isArray(input)) return { input: rows.map((row): unknown => input[row]), samples };
+    const part = copyView(takeRows(readTensor(input), rows));
+    return { input: ArrayBuffer.isView(input) ? part.data : viewToNdarray(part), samples };
+  },
+};
+
+function mergeable(statistic: Pick<NamedMerge, 'merge'>): Mergeable<CustomSummary> {
+  return {
+    empty: () => ({ skipped: 0, count: 0, isEmpty: true, value: undefined }),
+    copy: (summary) => ({ ...summary }),
+    merge(older, newer) {
+      if (newer.isEmpty) return;
+      older.value = older.isEmpty ? newer.value : statistic.merge(older.value as never, newer.value as never);
+      older.count += newer.count;
+      older.isEmpty = false;
+    },
+  };
+}
+
+export function customSummarizer(statistic: CustomStatistic<unknown, unknown>): Summarizer<CustomSummary, CustomBatch> {
+  const algebra = mergeable(statistic);
+  return {
+    ...algebra,
+    reader: customReader,
+    add(summary, { input, samples }) {
+      // Even a batch with no rows has a summary, which must count for something to be stored and merged.
+      algebra.merge(summary, { skipped: 0, count: Math.max(1, samples), isEmpty: false, value: statistic.of(input) });
+    },
+    counts: ({ count }) => Float64Array.of(count),
+    scale(summary, [factor]) {
+      if (!summary.isEmpty) summary.value = statistic.scale!(summary.value, factor);
+      summary.count *= factor;
+    },
+  };
+}
+
+/** One run of a bare `{of, merge}`, which emits the user's summaries as they are. */
+export class BareScan extends Engine<CustomSummary, CustomBatch, unknown> {
+  protected present({ total }: Aggregate<CustomSummary, CustomBatch>): unknown {
+    return total.value;
+  }
+}
+
+function customMerger(definition: NamedMerge): Merger<CustomSummary, CustomSnapshot> {
+  const { name } = definition;
+  return {
+    ...mergeable(definition),
+    kind: customKind,
+    signature: `the statistic ${JSON.stringify(name)}`,
+    snapshot: ({ count, value }, { featureAxis }) => ({ kind: 'custom', name, value, count, skipped: 0, featureAxis }),
+    restore: ({ count, value }) => ({ skipped: 0, count, isEmpty: false, value }),
+    reorder: (summary) => summary,
+  };
+}
+
+export function customStatistic(
+  definition: StatisticDefinition<unknown, unknown>,
+): Statistic<CustomSummary, CustomSnapshot, CustomBatch> {
+  return { ...customMerger(definition), ...customSummarizer(definition) };
+}
+
+export const customKind: Kind<CustomSnapshot> = {
+  name: 'custom',
+  shapeOf: () => [],
+
+  mergerOf({ name }, definitions) {
+    if (definitions === undefined) return customMerger({ name, merge: (older) => older });
+    const definition = definitions.find((one) => one.name === name);
+    if (definition !== undefined) return customMerger(definition);
+    throw typeError(
+      `expected the definition of the statistic ${describe(name)}, got none; ` +
+        'merge its snapshots in code, with mergeStats({statistics: [definition]})',
+    );
+  },
+
+  pack: ({ count, value }) => ({ count: Float64Array.of(count), numbers: flattenValue(value).numbers }),
+  detailsOf: ({ name, value }) => ({ name, outline: flattenValue(value).outline }),
+
+  unpack(fields, { featureAxis }, skipped, details) {
+    if (!isObject(details) || typeof details.name !== 'string' || !Array.isArray(details.outline)) {
+      throw formatError(`expected "details" to be {name, outline}, got ${describe(details)}`);
+    }
+    const value = rebuildValue(details.outline, storedField(fields, 'numbers'));
+    const [count] = storedWeights(fields, 'count', 1);
+    return { kind: 'custom', name: details.name, value, count, skipped, featureAxis };
+  },
+};
