@@ -16,6 +16,7 @@ export type {
 // Statistics
 export {
   combineStats,
+  compareDistributions,
   correlation,
   defineStatistic,
   moments,
@@ -30,8 +31,10 @@ export {
 export type {
   AnySnapshot,
   AnyStats,
+  Comparison,
   Covariance,
   CustomSnapshot,
+  Distribution,
   HigherMoments,
   Histogram,
   Moments,
@@ -47,6 +50,16 @@ export type {
   TimeDecay,
   TimeWindow,
 } from '../src/statistics/index.js';
+
+// Evaluation
+export {
+  calibrationCurve,
+  classificationMetrics,
+  confusionMatrix,
+  precisionRecallCurve,
+  rocCurve,
+} from '../src/statistics/index.js';
+export type { Classification, ClassificationMetrics, Regression } from '../src/statistics/index.js';
 
 // Scaling
 export { minMaxScaler, robustScaler, standardScaler } from '../src/scaling/index.js';

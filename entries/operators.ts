@@ -1,9 +1,12 @@
 // Statistics
 export { mergeStats, type MergeStatsOptions } from '../operators/merge-stats.js';
+export { scanClassification, type ScanClassificationOptions } from '../operators/scan-classification.js';
 export { scanCovariance, type ScanCovarianceOptions } from '../operators/scan-covariance.js';
+export { scanDistribution, type ScanDistributionOptions } from '../operators/scan-distribution.js';
 export { scanHistogram, type ScanHistogramOptions } from '../operators/scan-histogram.js';
 export { scanMoments, type ScanMomentsOptions } from '../operators/scan-moments.js';
 export { scanQuantiles, type ScanQuantilesOptions } from '../operators/scan-quantiles.js';
+export { scanRegression, type ScanRegressionOptions } from '../operators/scan-regression.js';
 export { scanStats, type CustomScanOptions } from '../operators/scan-stats.js';
 export { smoothedMean } from '../operators/smoothed-mean.js';
 export { windowedMean } from '../operators/windowed-mean.js';
@@ -30,7 +33,7 @@ export { fromLoop } from '../operators/from-loop.js';
 export { readTensors, type ReadTensorsOptions } from '../operators/read-tensors.js';
 export { throttleLatest } from '../operators/throttle-latest.js';
 export type { ExpectedShape, ShapeOptions } from '../src/tensor-tools/index.js';
-export type { Drift, Spike, StoppingState, TensorsRead } from '../src/training/index.js';
+export type { DistributionDrift, Drift, Spike, StoppingState, TensorsRead } from '../src/training/index.js';
 
 // Threads
 export { fromPort } from '../operators/from-port.js';

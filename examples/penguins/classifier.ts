@@ -36,12 +36,9 @@ export class Classifier {
     return tf.tidy(() => this.optimizer.minimize(() => this.crossEntropy(batch), true)!.dataSync()[0]);
   }
 
-  loss(examples: Examples): number {
-    return tf.tidy(() => this.crossEntropy(examples).dataSync()[0]);
-  }
-
-  accuracy({ xs, ys }: Examples): number {
-    return tf.tidy(() => this.predict(xs).argMax(1).equal(toTensor(ys).argMax(1)).mean().dataSync()[0]);
+  /** A score for each species, for each bird. */
+  logits({ xs }: Examples): number[][] {
+    return tf.tidy(() => this.predict(xs).arraySync() as number[][]);
   }
 
   private crossEntropy({ xs, ys }: Examples): tf.Scalar {

@@ -13,6 +13,8 @@ export interface Penguins {
   ys: number[][];
 }
 
+export const speciesOf = ({ ys }: Penguins): string[] => ys.map((oneHot) => SPECIES[oneHot.indexOf(1)]);
+
 function toPenguins(rows: Row[]): Penguins {
   return {
     xs: rows.map((row) => FEATURES.map((feature) => Number(row[feature]))),

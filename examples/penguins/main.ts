@@ -3,12 +3,23 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { from, identity, lastValueFrom, map, merge, tap, type MonoTypeOperatorFunction } from 'rxjs';
-import { batches, fromLoop, mergeStats, scanMoments, standardize, throttleLatest, windowedMean } from 'rxjs-metrics';
+import { concatMap, from, identity, lastValueFrom, map, merge, of, tap, type MonoTypeOperatorFunction } from 'rxjs';
+import {
+  batches,
+  classificationMetrics,
+  fromLoop,
+  mergeStats,
+  scanClassification,
+  scanMoments,
+  standardize,
+  throttleLatest,
+  windowedMean,
+  type Classification,
+} from 'rxjs-metrics';
 import { Classifier, type Examples } from './classifier.js';
 import { openDashboard } from './dashboard.js';
-import { CREDIT, loadPenguins } from './data.js';
-import { showProgress, showStatistics } from './terminal.js';
+import { CREDIT, FEATURES, loadPenguins, SPECIES, speciesOf } from './data.js';
+import { showEvaluation, showProgress, showStatistics } from './terminal.js';
 
 const EPOCHS = 100;
 const { values: flags } = parseArgs({ options: { dashboard: { type: 'boolean' } } });
@@ -16,24 +27,34 @@ const { training, shards, heldOut } = loadPenguins();
 const dashboard = flags.dashboard ? await openDashboard() : undefined;
 
 // Each island's birds are measured apart, as separate workers would, and the statistics are merged.
-const shardStats = shards.map((shard) => from(batches(shard.xs, { batchSize: 16 })).pipe(scanMoments()));
+const shardStats = shards.map((shard) =>
+  from(batches(shard.xs, { batchSize: 16 })).pipe(scanMoments({ featureNames: FEATURES })),
+);
 const stats = await lastValueFrom(merge(...shardStats).pipe(mergeStats(), tap(dashboard?.add('measurements'))));
+const bySpecies = await lastValueFrom(of(training).pipe(scanMoments({ select: ({ xs }) => xs, groupBy: speciesOf })));
 
-/** Trains a new classifier on batches that pass through `prepare`, and gives its held-out accuracy. */
-async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Examples>): Promise<number> {
+/** Trains a new classifier on batches that pass through `prepare`, and evaluates it on the held-out birds. */
+async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Examples>): Promise<Classification> {
   const classifier = new Classifier();
   const schedule = batches(training, { batchSize: 32, epochs: EPOCHS, shuffle: true, seed: 1, dtype: 'float32' });
   const steps = EPOCHS * schedule.batchesPerEpoch;
   const test$ = from(batches(heldOut, { batchSize: heldOut.xs.length, dtype: 'float32' }));
   const test = await lastValueFrom(test$.pipe(prepare));
+  const evaluate = (): Promise<Classification> =>
+    lastValueFrom(
+      of({ predictions: classifier.logits(test), targets: test.ys }).pipe(
+        scanClassification({ from: 'logits', classes: SPECIES }),
+      ),
+    );
 
   // At full speed it would be over before the page is open.
   const loss$ = fromLoop(schedule, async (batch) => (dashboard ? setTimeout(10, batch) : batch)).pipe(
     prepare,
-    map((batch, index) => {
+    concatMap(async (batch, index) => {
       const loss = classifier.train(batch);
       if ((index + 1) % schedule.batchesPerEpoch !== 0) return { loss };
-      return { loss, val_loss: classifier.loss(test), val_accuracy: classifier.accuracy(test) };
+      const { logLoss, accuracy } = classificationMetrics(await evaluate());
+      return { loss, val_loss: logLoss, val_accuracy: accuracy };
     }),
     tap(dashboard?.add(name)),
     map(({ loss }) => loss),
@@ -46,15 +67,20 @@ async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Exam
       tap(({ loss, step }) => showProgress(name, step, steps, loss)),
     ),
   );
-  return classifier.accuracy(test);
+  return evaluate();
 }
 
 console.log('Mean loss of the last 20 batches:\n');
-const raw = await trainAndTest('raw', identity);
-const standardized = await trainAndTest('standardized', standardize({ xs: stats }));
+const unscaled = await trainAndTest('raw', identity);
+const evaluation = await trainAndTest('standardized', standardize({ xs: stats }));
+const [raw, standardized] = [unscaled, evaluation].map((result) => classificationMetrics(result).accuracy);
 
-console.log(`\nStatistics of ${stats.count} training birds, merged from ${shards.length} shards:\n`);
-showStatistics(stats);
+console.log(
+  `\nStatistics of ${stats.count} training birds, merged from ${shards.length} shards, and each species' mean:\n`,
+);
+showStatistics(stats, bySpecies);
+console.log('\nThe held-out birds of each species, by what the standardized model took them for:\n');
+showEvaluation(evaluation);
 const percent = (share: number): string => `${(100 * share).toFixed(1)} %`;
 console.log(
   `\nAccuracy on ${heldOut.xs.length} held-out birds: ${percent(raw)} raw, ${percent(standardized)} standardized.`,

@@ -1,5 +1,4 @@
-import { toNdarray, type Moments } from 'rxjs-metrics';
-import { FEATURES } from './data.js';
+import { classificationMetrics, confusionMatrix, toNdarray, type Classification, type Moments } from 'rxjs-metrics';
 
 const BAR_WIDTH = 30;
 
@@ -11,11 +10,40 @@ export function showProgress(name: string, step: number, steps: number, loss: nu
   else console.log(line);
 }
 
-export function showStatistics(stats: Moments): void {
-  const columns = ['mean', 'std', 'min', 'max'] as const;
-  console.log(''.padEnd(20) + columns.map((column) => column.padStart(10)).join(''));
-  FEATURES.forEach((feature, index) => {
-    const cells = columns.map((column) => toNdarray(stats[column]).get(index).toFixed(2).padStart(10));
-    console.log(feature.padEnd(20) + cells.join(''));
-  });
+function showTable(
+  rows: readonly string[],
+  columns: readonly string[],
+  cell: (row: number, column: number) => string,
+): void {
+  const line = (name: string, cells: readonly string[]): string =>
+    name.padEnd(20) + cells.map((text) => text.padStart(11)).join('');
+  console.log(line('', columns));
+  rows.forEach((name, row) =>
+    console.log(
+      line(
+        name,
+        columns.map((_, column) => cell(row, column)),
+      ),
+    ),
+  );
+}
+
+/** The statistics of all birds, and then each species' mean. */
+export function showStatistics(stats: Moments, bySpecies: Record<string, Moments>): void {
+  const { mean, std, min, max, featureNames = [] } = stats;
+  const figures = [mean, std, min, max, ...Object.values(bySpecies).map((species) => species.mean)];
+  const columns = ['mean', 'std', 'min', 'max', ...Object.keys(bySpecies)];
+  showTable(featureNames, columns, (feature, column) => toNdarray(figures[column]).get(feature).toFixed(2));
+}
+
+/** What each species was taken for, and its precision, recall and F1. */
+export function showEvaluation(evaluation: Classification): void {
+  const { classNames = [], classes } = evaluation;
+  const confusion = confusionMatrix(evaluation);
+  const { precision, recall, f1 } = classificationMetrics(evaluation, { average: null });
+  showTable(classNames, [...classNames, 'precision', 'recall', 'f1'], (species, column) =>
+    column < classes
+      ? String(confusion.get(species, column))
+      : [precision, recall, f1][column - classes].get(species).toFixed(3),
+  );
 }

@@ -65,7 +65,8 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
   }
 
   /** The result so far: one output, or a record of every key or group. `position` rises with each one. */
-  output(_position?: number): OneOrRecord<Output> {
+  output(position?: number): OneOrRecord<Output>;
+  output(): OneOrRecord<Output> {
     if (this.single !== undefined) return this.present(this.single);
     if (this.groupFeatures !== undefined) this.expire();
     return this.outputs.take();
@@ -110,6 +111,11 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     if (this.groupFeatures === undefined) return;
     this.groupFeatures.isSettled = false;
     this.aggregates.clear();
+  }
+
+  /** Whether the latest input calls for a result, whatever `emit` says. */
+  get isDue(): boolean {
+    return false;
   }
 
   /** Whether time alone will change the result. */

@@ -23,3 +23,4 @@ export type * from './statistic.js';
 export * from './stored-fields.js';
 export * from './summary-window.js';
 export * from './tensor-reader.js';
+export * from './pairs.js';

@@ -66,7 +66,10 @@ export class Pacer<Output> {
   private isStopped = false;
 
   constructor(
-    private readonly engine: Pick<Engine<unknown, unknown, unknown>, 'add' | 'reset' | 'expire' | 'isDraining'> & {
+    private readonly engine: Pick<
+      Engine<unknown, unknown, unknown>,
+      'add' | 'reset' | 'expire' | 'isDraining' | 'isDue'
+    > & {
       beforeReset: (() => void) | undefined;
       output(position: number): Output;
     },
@@ -82,7 +85,7 @@ export class Pacer<Output> {
     this.latestIndex = index;
     this.pending += 1;
     if (this.pace.interval !== undefined) this.emitWhenDue();
-    else if (this.pending === this.pace.every) this.emit();
+    else if (this.pending === this.pace.every || this.engine.isDue) this.emit();
   }
 
   reset(): void {

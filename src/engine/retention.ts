@@ -10,6 +10,9 @@ export interface Retention<State> {
   readonly isEmpty: boolean;
   /** Under a half-life, the time at which the weights hold. */
   readonly decayedAt?: number;
+  /** Of a window: whether it has ever reached its length, and whether its latest input closed a bucket. */
+  readonly isFull?: boolean;
+  readonly hasClosedBucket?: boolean;
   /** The summary that an input of this many samples is to be added to. Call `close` once it has been. */
   open(features: number, samples: number, now: number): State;
   close(): void;

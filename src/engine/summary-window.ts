@@ -15,6 +15,9 @@ interface Bucket {
 
 /** The latest inputs, by their number, their samples or their age. */
 export class SummaryWindow<State> implements Retention<State> {
+  isFull = false;
+  hasClosedBucket = false;
+
   private readonly countsInputs: boolean;
   private readonly wantedSize: number;
   private readonly duration: number;
@@ -60,6 +63,7 @@ export class SummaryWindow<State> implements Retention<State> {
   }
 
   open(features: number, samples: number, now: number): State {
+    this.hasClosedBucket = false;
     this.expire(now);
     const size = this.countsInputs ? 1 : samples;
     // An input with no samples would fill memory, and never push another out.
@@ -71,6 +75,7 @@ export class SummaryWindow<State> implements Retention<State> {
     bucket.touchedAt = now;
     bucket.size += size;
     this.size += size;
+    this.isFull ||= this.size >= this.wantedSize || now - this.oldest!.openedAt >= this.duration;
     while (this.size - this.oldest!.size >= this.wantedSize) this.dropOldest();
     return this.filling!;
   }
@@ -96,15 +101,23 @@ export class SummaryWindow<State> implements Retention<State> {
 
   private closeBucket(): void {
     this.closed.push(this.filling!);
+    this.hasClosedBucket = true;
     this.filling = undefined;
+  }
+
+  /** After a pause longer than the window, the bucket that was filling ends too. */
+  private dropFilling(): void {
+    this.filling = undefined;
+    this.hasClosedBucket = true;
   }
 
   private dropOldest(): void {
     const { size, newer } = this.oldest!;
     this.oldest = newer;
+    this.isFull = true;
     // Merged snapshots may bring fractions, whose sum need not come back to 0.
     this.size = newer === undefined ? 0 : this.size - size;
     if (this.closed.length > 0) this.closed.shift();
-    else this.filling = undefined;
+    else this.dropFilling();
   }
 }

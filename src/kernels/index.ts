@@ -2,3 +2,4 @@ export * from './add-moments.js';
 export * from './moment-table.js';
 export * from './rescale.js';
 export * from './rounding.js';
+export * from './softmax.js';

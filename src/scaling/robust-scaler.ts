@@ -1,10 +1,12 @@
-import { checkOptions, within, type Rule } from '../checks/index.js';
+import { aFunction, checkOptions, within, type Rule } from '../checks/index.js';
 import {
-  expectKind,
+  expectRanked,
+  featureLabel,
   flatFigure,
-  flatQuantiles,
+  intervalsOf,
+  locateQuantile,
   shapeOfFigure,
-  type Quantiles,
+  type Ranked,
   type SnapshotBase,
   type Stats,
   type StatsLike,
@@ -24,6 +26,8 @@ export interface RobustScalerOptions<Keys extends string = string, Dtype = Scale
   readonly quantiles?: readonly [number, number];
   /** With `false` the median is not subtracted. */
   readonly center?: boolean;
+  /** Told where the bins are too coarse to scale by. By default `console.warn`. */
+  readonly onWarning?: (message: string) => void;
 }
 
 const twoQuantiles: Rule = {
@@ -32,34 +36,52 @@ const twoQuantiles: Rule = {
   inRange: ([low, high]: [number, number]) => low >= 0 && low < high && high <= 1,
 };
 
-function fitRobust(snapshot: SnapshotBase, { quantiles = [0.25, 0.75], center = true }: RobustScalerOptions): Fit {
-  const sketch = expectKind<Quantiles>(snapshot, 'quantiles');
-  const [median, low, high] = flatQuantiles(sketch, [0.5, ...quantiles]);
-  return {
-    shape: shapeOfFigure(sketch.counts).slice(),
-    featureAxis: sketch.featureAxis.slice(),
-    counts: flatFigure(sketch.counts),
-    center: center ? median : median.fill(0),
-    spread: high.map((top, feature) => (top === low[feature] ? 1 : top - low[feature])),
-  };
+function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
+  const { quantiles = [0.25, 0.75], center = true, onWarning = console.warn } = options;
+  const snapshot = expectRanked(given);
+  const counts = flatFigure(snapshot.counts);
+  const [medians, spread] = [counts.slice(), counts.slice()];
+  const intervalsFor = intervalsOf(snapshot);
+  const coarse: number[] = [];
+  counts.forEach((_, feature) => {
+    const intervals = intervalsFor(feature);
+    const [median, low, high] = [0.5, ...quantiles].map((q) => locateQuantile(snapshot, intervals, q));
+    medians[feature] = center ? median.value : 0;
+    spread[feature] = high.value === low.value ? 1 : high.value - low.value;
+    // A sketch answers with the middle of a bin, and a distribution with any point of it.
+    const error = Math.max(low.width, median.width, high.width) / (snapshot.kind === 'quantiles' ? 2 : 1);
+    if (error > (high.value - low.value) / 10) coarse.push(feature);
+  });
+  if (coarse.length > 0) onWarning(coarseWarning(snapshot, coarse));
+  const shape = shapeOfFigure(snapshot.counts).slice();
+  return { shape, featureAxis: snapshot.featureAxis.slice(), counts, center: medians, spread };
+}
+
+function coarseWarning({ kind, featureNames }: Ranked, [first, ...others]: readonly number[]): string {
+  const features = featureLabel(first, featureNames) + (others.length > 0 ? ` and ${others.length} more` : '');
+  const advice =
+    kind === 'quantiles'
+      ? 'gather with scanDistribution(), which fits any offset, or with a smaller relativeError'
+      : 'gather with a larger maxBins, or subtract the offset first';
+  return `robustScaler: the quantiles of ${features} may be off by over a tenth of the range that they scale by; ${advice}`;
 }
 
 /**
- * A scaler for `(x − median) / (q75 − q25)`, from what `scanQuantiles` emits, which outliers barely move. A feature
- * whose two quantiles are equal is divided by 1, and one with no samples is left as it is.
+ * A scaler for `(x − median) / (q75 − q25)`, which outliers barely move, from what `scanDistribution` or `scanQuantiles`
+ * emits. A feature whose two quantiles are equal is divided by 1, and one with no samples is left as it is.
  *
- * Each quantile is within the sketch's `relativeError` of its own size. For a feature that lies far from 0 compared
- * with its spread, such as a year, gather the sketch with a smaller `relativeError`.
+ * Prefer a distribution: a sketch's error grows with the distance from 0, so it cannot scale a feature such as a year.
+ * Where the error may be over a tenth of the divisor, it warns.
  *
  * @throws `RangeError` for a sketch with no samples at all; `TypeError` for a snapshot of another kind.
  *
  * @example
  * ```ts
  * import { lastValueFrom, of } from 'rxjs';
- * import { robustScaler, scanQuantiles } from 'rxjs-metrics';
+ * import { robustScaler, scanDistribution } from 'rxjs-metrics';
  *
- * const sketch = await lastValueFrom(of(-9, -2, 0, 2, 1e9).pipe(scanQuantiles()));
- * console.log(robustScaler(sketch).transform(8).toFixed(1)); // → 2.0
+ * const distribution = await lastValueFrom(of(-9, -2, 0, 2, 1e9).pipe(scanDistribution()));
+ * console.log(robustScaler(distribution).transform(8)); // → 2
  * ```
  */
 export function robustScaler<
@@ -68,7 +90,7 @@ export function robustScaler<
   Dtype extends ScaledDtype | undefined = undefined,
 >(sketch: S, options?: RobustScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;
 export function robustScaler(sketch: Stats, options: RobustScalerOptions = {}): unknown {
-  const rules = { ...scalerRules, center: standardRules.center, quantiles: twoQuantiles };
+  const rules = { ...scalerRules, center: standardRules.center, quantiles: twoQuantiles, onWarning: aFunction };
   within('robustScaler', () => checkOptions(options, rules));
   return createScaler('robustScaler', sketch, (snapshot) => fitRobust(snapshot, options), options);
 }

@@ -2,11 +2,14 @@
 import type { NdArray } from 'ndarray';
 import { describe, typeError } from '../checks/index.js';
 import { isSnapshotLike, type Kind, type OneOrByKey, type SnapshotBase } from '../engine/index.js';
+import { classificationKind } from './classification/index.js';
 import { covarianceKind, type Covariance } from './covariance/index.js';
 import { customKind } from './custom/index.js';
+import { distributionKind } from './distribution/index.js';
 import { histogramKind, type Histogram } from './histogram/index.js';
 import { momentsKind, type Moments } from './moments/index.js';
 import { quantilesKind, type Quantiles } from './quantiles/index.js';
+import { regressionKind } from './regression/index.js';
 
 // prettier-ignore
 const KINDS = [
@@ -14,6 +17,9 @@ const KINDS = [
   quantilesKind,
   histogramKind,
   covarianceKind,
+  distributionKind,
+  classificationKind,
+  regressionKind,
   customKind,
 ] as const;
 

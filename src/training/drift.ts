@@ -1,122 +1,79 @@
+// What both kinds of drift share: the reference's features, which every input must have.
 import { describe, rangeError, shapeError, typeError } from '../checks/index.js';
-import { Row } from '../kernels/index.js';
-import { fitStandard, type Fit } from '../scaling/index.js';
-import {
-  Engine,
-  momentStatistic,
-  snapshotsIn,
-  type Aggregate,
-  type Moments,
-  type MomentSummary,
-  type Settings,
-  type Summarizer,
-} from '../statistics/index.js';
+import { snapshotsIn, type SnapshotBase, type Summarizer } from '../statistics/index.js';
 import {
   isShapelessEmpty,
   listAxes,
   matchFeatures,
   readTensor,
   shapeText,
-  toOutput,
-  type Batch,
   type FeatureAxis,
   type Figure,
 } from '../tensor/index.js';
-import { distanceFromMean } from './distance-from-mean.js';
 
-/** What `detectDrift` emits for each input. */
+/** What `detectDrift` emits for a reference of moments. */
 export interface Drift<Scores = Figure> {
   /** Whether `features` names any. */
   readonly drifted: boolean;
-  /** The flat indexes of the scores that are over the threshold or NaN; none until the window is full. */
+  /** The flat indexes of the features that have drifted. */
   readonly features: number[];
+  /** Their names, if the reference has names. */
+  readonly names?: string[];
   /** How far each feature's mean in the window is from the reference's, in the reference's standard deviations. */
   readonly scores: Scores;
 }
 
-/** The checked arguments of `detectDrift`. */
-export interface DriftRule {
-  readonly reference: Fit;
-  readonly referenceLow: Float64Array;
-  readonly featureAxis: readonly number[];
-  readonly threshold: number;
-  readonly settings: Settings & { readonly window: number };
+/** What `detectDrift` emits for a reference that is a distribution or a quantile sketch. */
+export interface DistributionDrift<Scores = Figure> extends Drift<Scores> {
+  /** The names of the drifted features, or their indexes as text if the reference has no names. */
+  readonly names: string[];
+  /** Each feature's Kolmogorov–Smirnov distance, from 0 to 1. NaN where one side has no finite value. */
+  readonly scores: Scores;
+  /** The chance of each score with no change, before any allowance for the number of features. */
+  readonly pValues: Scores;
 }
 
-/** Reads the reference, and the axes along which inputs meet it. */
-export function readReference(
-  stats: unknown,
-  axis: FeatureAxis | undefined,
-): Omit<DriftRule, 'threshold' | 'settings'> {
+export function readReference(stats: unknown): SnapshotBase {
   const [[key, snapshot] = ['xs']] = snapshotsIn(stats);
   if (key !== undefined || snapshot === undefined) {
     throw typeError(
       `expected one snapshot, got ${describe(stats)}; pass stats.${key}, and select that field of the inputs`,
     );
   }
-  const reference = fitStandard(snapshot, {});
-  if (snapshot.count === 0)
+  if (snapshot.count === 0) {
     throw rangeError('expected a reference with samples, got no samples; gather it from data first');
+  }
+  return snapshot;
+}
 
-  const { shape, center } = reference;
+/** The axes along which inputs meet a reference whose features have this shape. */
+export function axesFor(
+  reference: SnapshotBase,
+  shape: readonly number[],
+  axis: FeatureAxis | undefined,
+): readonly number[] {
   const featureAxis = axis === undefined ? reference.featureAxis : listAxes(axis, shape.length);
-  if (featureAxis.length !== shape.length) {
-    throw shapeError(
-      `expected a featureAxis for each axis of the reference, ${shapeText(shape)}, got ${describe(axis)}`,
+  if (featureAxis.length === shape.length) return featureAxis;
+  throw shapeError(`expected a featureAxis for each axis of the reference, ${shapeText(shape)}, got ${describe(axis)}`);
+}
+
+/** The same statistic, for inputs that must have features of this shape on these axes. */
+export function matching<Gatherer extends Summarizer<unknown>>(
+  statistic: Gatherer,
+  shape: readonly number[],
+  featureAxis: readonly number[],
+): Gatherer {
+  const { reader } = statistic;
+  const read: typeof reader.read = (value, weight, mask, context) => {
+    const view = readTensor(value);
+    if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, shape);
+    return reader.read(view, weight, mask, context);
+  };
+  function checkFirstRecord(record: unknown): never {
+    throw typeError(
+      `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
     );
   }
-  const lowStart = (Row.MeanLow - Row.WeightLow) * center.length;
-  const referenceLow = center.map((_, feature) => (snapshot as Moments).exact[lowStart + feature]);
-  return { reference, referenceLow, featureAxis };
-}
-
-/** Moments of inputs that have the reference's features. */
-function matchingMoments({ reference, featureAxis }: DriftRule): Summarizer<MomentSummary> {
-  const moments = momentStatistic();
-  const { reader } = moments;
-  return {
-    ...moments,
-    addNumber: undefined,
-    reader: {
-      ...reader,
-      checkFirstRecord(record) {
-        throw typeError(
-          `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
-        );
-      },
-      read(value, weight, mask, context) {
-        const view = readTensor(value);
-        if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, reference.shape);
-        return reader.read(view, weight, mask, context);
-      },
-    },
-  };
-}
-
-/** One run of `detectDrift`. */
-export class MeanDrift extends Engine<MomentSummary, Batch, Drift> {
-  private inputs = 0;
-
-  constructor(private readonly rule: DriftRule) {
-    super(matchingMoments(rule), { ...rule.settings, featureAxis: rule.featureAxis });
-  }
-
-  protected present({ retention }: Aggregate<MomentSummary, Batch>): Drift {
-    const { reference, referenceLow, threshold, settings } = this.rule;
-    const { center, spread, shape } = reference;
-    const table = retention.total?.table;
-    const isFull = ++this.inputs >= settings.window;
-
-    const scores = new Float64Array(center.length).fill(NaN);
-    const features: number[] = [];
-    for (let feature = 0; feature < scores.length; feature++) {
-      // The table's first row is each feature's weight.
-      if (table && table[feature] > 0) {
-        scores[feature] =
-          distanceFromMean(table, scores.length, feature, center[feature], referenceLow[feature]) / spread[feature];
-      }
-      if (isFull && !(scores[feature] <= threshold)) features.push(feature);
-    }
-    return { drifted: features.length > 0, features, scores: toOutput(scores, shape) };
-  }
+  const addNumber = shape.length === 0 ? statistic.addNumber : undefined;
+  return { ...statistic, addNumber, reader: { ...reader, checkFirstRecord, read } };
 }

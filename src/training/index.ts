@@ -5,5 +5,7 @@ export * from './patience.js';
 export * from './read-all.js';
 export * from './read-number.js';
 export * from './evaluation-total.js';
+export * from './distribution-drift.js';
 export * from './drift.js';
+export * from './mean-drift.js';
 export * from './spikes.js';

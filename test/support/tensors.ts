@@ -72,3 +72,9 @@ export function featureOfEach(shape: readonly number[], featureAxes: readonly nu
 
 /** A figure of a snapshot as a flat list. */
 export const flat = (figure: any): number[] => (typeof figure === 'number' ? [figure] : Array.from(figure.data));
+
+/** Standard normal numbers, by Box and Muller. */
+export function normalFrom(seed: number) {
+  const random = randomFrom(seed);
+  return () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+}

@@ -6,6 +6,9 @@ import {
   correlation,
   flatFigure,
   quantile,
+  REGRESSION_FIGURES,
+  type Classification,
+  type Regression,
   shapeOfFigure,
   type AnySnapshot,
   type ByKind,
@@ -13,9 +16,11 @@ import {
   type CustomSnapshot,
   type Histogram,
   type Moments,
-  type Quantiles,
+  type Distribution,
+  type Ranked,
 } from '../../../src/statistics/index.js';
 import { sizeOf, toOutput, type Figure } from '../../../src/tensor/index.js';
+import { classReport } from './class-report.js';
 import { numberText, sparkline, type TableRow } from './text-table.js';
 
 const MOST_BARS = 40;
@@ -27,6 +32,8 @@ export interface Report {
   /** Of the features, each of which has a row. */
   readonly shape: readonly number[];
   readonly rowOf: Rows;
+  /** A kind that has no features gives whole tables instead. */
+  readonly tables?: readonly TableRow[][];
   /** What `--json` prints. Its figures may be ndarrays. */
   readonly figures: Readonly<Record<string, unknown>>;
 }
@@ -36,6 +43,9 @@ const REPORTS: ByKind<Report> = {
   quantiles: reportQuantiles,
   histogram: reportHistogram,
   covariance: reportCovariance,
+  distribution: reportDistribution,
+  classification: reportClassification,
+  regression: reportRegression,
   custom: reportCustom,
 };
 
@@ -61,9 +71,13 @@ function reportMoments({ counts, mean, std, min, max, skewness, kurtosis }: Mome
   return byFeature(counts, { mean, std, min, max, ...higher });
 }
 
-function reportQuantiles(snapshot: Quantiles): Report {
+function reportQuantiles(snapshot: Ranked, more?: Record<string, Figure>): Report {
   const [p5, p25, p50, p75, p95] = quantile(snapshot, [0.05, 0.25, 0.5, 0.75, 0.95]);
-  return byFeature(snapshot.counts, { min: snapshot.min, p5, p25, p50, p75, p95, max: snapshot.max });
+  return byFeature(snapshot.counts, { min: snapshot.min, p5, p25, p50, p75, p95, max: snapshot.max, ...more });
+}
+
+function reportDistribution(snapshot: Distribution): Report {
+  return reportQuantiles(snapshot, { nonFinite: snapshot.nonFinite });
 }
 
 function reportHistogram(snapshot: Histogram): Report {
@@ -82,6 +96,14 @@ function reportCovariance(snapshot: Covariance): Report {
   const stds = flatFigure(mean).map((_, feature, { length }) => Math.sqrt(matrix[feature * (length + 1)]));
   const std = toOutput(stds, shape);
   return { shape, rowOf: covarianceRows(snapshot, std), figures: { mean, std, covariance } };
+}
+
+function reportRegression(snapshot: Regression): Report {
+  return byFeature(snapshot.counts, Object.fromEntries(REGRESSION_FIGURES.map((name) => [name, snapshot[name]])));
+}
+
+function reportClassification(snapshot: Classification): Report {
+  return { shape: [], rowOf: () => ({}), ...classReport(snapshot) };
 }
 
 function reportCustom({ name, value }: CustomSnapshot): Report {

@@ -22,12 +22,14 @@ const keyed = (stats: AnyStats): KeyedSnapshot<AnySnapshot>[] => snapshotsIn(sta
 export function statsTable(stats: AnyStats): string {
   const snapshots = keyed(stats);
   if (snapshots.length === 0) return 'no statistics\n';
-  const sections = new Map<string, TableRow[]>();
+  const sections = new Map<string, readonly TableRow[][]>();
   for (const [key, snapshot] of snapshots) {
-    const { shape, rowOf } = reportOf(snapshot);
-    if (key !== undefined && shape.length === 0) {
-      const rows = sections.get(snapshot.kind) ?? [];
-      sections.set(snapshot.kind, rows);
+    const { shape, rowOf, tables } = reportOf(snapshot);
+    if (tables !== undefined) {
+      sections.set(heading(key, snapshot, shape), tables);
+    } else if (key !== undefined && shape.length === 0) {
+      const [rows] = sections.get(snapshot.kind) ?? [[]];
+      sections.set(snapshot.kind, [rows]);
       rows.push({
         key,
         count: snapshot.count,
@@ -39,10 +41,12 @@ export function statsTable(stats: AnyStats): string {
         ...((shape.length > 0 || snapshot.featureNames) && { feature: featureText(snapshot, shape, feature) }),
         ...rowOf(feature),
       }));
-      sections.set(heading(key, snapshot, shape), rows);
+      sections.set(heading(key, snapshot, shape), [rows]);
     }
   }
-  return [...sections].map(([title, rows]) => `${printable(title)}\n\n${textTable(rows)}`).join('\n');
+  return [...sections]
+    .map(([title, tables]) => `${printable(title)}\n\n${tables.map((rows) => textTable(rows)).join('\n')}`)
+    .join('\n');
 }
 
 function heading(

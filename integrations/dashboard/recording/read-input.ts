@@ -1,5 +1,5 @@
 import { describe, isObject, keyPlace, locate, rangeError, shapeError, typeError } from '../../../src/checks/index.js';
-import { isSnapshot, type Snapshot } from '../../../src/statistics/index.js';
+import { classificationMetrics, isSnapshot, type Snapshot } from '../../../src/statistics/index.js';
 import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../../src/tensor/index.js';
 
 /** One input of a stream, in the one form that is recorded. */
@@ -14,7 +14,12 @@ const ADVICE = 'pick what to show with map()';
 
 function readField(field: unknown): number | Snapshot {
   if (typeof field === 'number') return field;
-  if (isSnapshot(field)) return field.kind === 'custom' ? readField(field.value) : field;
+  if (isSnapshot(field)) {
+    if (field.kind === 'classification') return classificationMetrics(field).accuracy;
+    if (field.kind === 'distribution') return field.count;
+    if (field.kind === 'regression') return readField(field.rmse);
+    return field.kind === 'custom' ? readField(field.value) : field;
+  }
   if (typeof field !== 'boolean' && !isTensor(field)) {
     throw typeError(`expected a number or a snapshot, got ${describe(field)}; ${ADVICE}`);
   }

@@ -1,4 +1,4 @@
 export { BinCounter } from './bin-counter.js';
 export { farEndOf, keyOf, relativeWidthOf } from './keys.js';
-export { coarsenBins, type SortedBins } from './sorted-bins.js';
+export { coarsenBins, sumOfBins, type SortedBins } from './sorted-bins.js';
 export { packBins, unpackBins } from './stored.js';

@@ -1,4 +1,5 @@
 export * from './options.js';
-export * from './quantile.js';
+export { innerEndOfKey, outerEndOfKey, valueOfKey } from './keys.js';
+export { binsOf } from './snapshot.js';
 export * from './statistic.js';
 export type { Quantiles, QuantilesOf, SketchOptions } from './types.js';

@@ -19,3 +19,16 @@ export function valueOfKey(key: number, relativeError: number): number {
   const logOfTop = Math.abs(key) * binWidth(relativeError) - LOG_OFFSET;
   return Math.sign(key) * Math.min(Number.MAX_VALUE, Math.exp(logOfTop + Math.log1p(-relativeError) + MARGIN));
 }
+
+/** The value with this key that is furthest from 0. */
+export function outerEndOfKey(key: number, relativeError: number): number {
+  if (key === 0 || !Number.isFinite(key)) return key;
+  return Math.sign(key) * Math.min(Number.MAX_VALUE, Math.exp(Math.abs(key) * binWidth(relativeError) - LOG_OFFSET));
+}
+
+/** The one that is nearest to 0, just past the outer end of the bin before. */
+export function innerEndOfKey(key: number, relativeError: number): number {
+  if (key === 0 || !Number.isFinite(key)) return key;
+  const end = outerEndOfKey(key - Math.sign(key), relativeError);
+  return end * (1 + Number.EPSILON) + Math.sign(key) * Number.MIN_VALUE;
+}

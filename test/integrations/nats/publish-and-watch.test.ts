@@ -136,7 +136,7 @@ test('a value that is not a snapshot is reported and passed over', async ({ open
   const store = await new Kvm(connection).create(bucket);
   await publishValues(connection, 'a', a);
   const { value } = (await store.get('a'))!;
-  const bad = { note: 'a secret', empty: '', cut: value.subarray(0, -9), newer: Uint8Array.from(value).fill(2, 3, 4) };
+  const bad = { note: 'a secret', empty: '', cut: value.subarray(0, -9), newer: Uint8Array.from(value).fill(3, 3, 4) };
   for (const [name, content] of Object.entries(bad)) await store.put(name, content);
   await store.delete('gone');
   const live = startWatcher(connection);

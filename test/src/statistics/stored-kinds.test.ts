@@ -16,7 +16,7 @@ import * as assert from 'uvu/assert';
 import { assertClose, assertThrows, plain } from '../../support/assertions.js';
 import { lastOf } from '../../support/splits.js';
 
-const textOf = (kind: string) => readFileSync(`test/src/stats/fixtures/${kind}-v1.json`, 'utf8');
+const textOf = (kind: string) => readFileSync(`test/src/statistics/fixtures/${kind}-v1.json`, 'utf8');
 
 test('quantiles of version 1 open whole, and resume', async () => {
   const stored = parseStats<any>(textOf('quantiles'));

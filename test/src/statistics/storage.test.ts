@@ -70,7 +70,7 @@ test('text that was tampered with is a FormatError that names the cause', () => 
 });
 
 test('a newer version, or JSON of another kind, is a FormatError that says what to do', () => {
-  assertThrows(() => parseStats(edited((json) => (json.version = 2))), 'FormatError', 'version 2', 'upgrade');
+  assertThrows(() => parseStats(edited((json) => (json.version = 3))), 'FormatError', 'version 3', 'upgrade');
   assertThrows(() => parseStats('{"mean": [1], "std": [2]}'), 'FormatError', '{mean, std}', 'momentsFrom');
   assertThrows(() => parseStats(JSON.parse(text)), 'TypeError', 'text');
   assertThrows(() => serializeStats({ mean: 1 } as any), 'TypeError', 'serializeStats:', '"mean"');
@@ -80,7 +80,7 @@ test('a newer version, or JSON of another kind, is a FormatError that says what 
 // Never rewrite this file: every later release must open it. It holds the samples [1, 10], [3, 30] and [8, 80] under
 // "xs", and 1, 2, NaN and 6 under "loss", from a run "worker-0" that was resumed from "first".
 test('a file of version 1 opens whole, resumes and merges', async () => {
-  const stored = parseStats<any>(readFileSync('test/src/stats/fixtures/moments-v1.json', 'utf8'));
+  const stored = parseStats<any>(readFileSync('test/src/statistics/fixtures/moments-v1.json', 'utf8'));
   const { xs, loss } = stored;
   assertClose(
     [xs.count, plain(xs.mean), plain(xs.variance), plain(xs.max), xs.featureAxis],

@@ -1,0 +1,88 @@
+import type { OperatorFunction } from 'rxjs';
+import {
+  pairRules,
+  readSettings,
+  regressionStatistic,
+  Scan,
+  selectingPairs,
+  type ByGroup,
+  type Grouping,
+  type GroupKeys,
+  type PairInput,
+  type PairOptions,
+  type Regression,
+} from '../src/statistics/index.js';
+import type { Absent, FeatureAxis, Figure, Float64NdArray, TypedArray, Value } from '../src/tensor/index.js';
+import { accumulate } from './accumulate.js';
+
+/** The options of `scanRegression`, besides `groupBy`. */
+export interface ScanRegressionOptions<T, Axis = FeatureAxis> extends PairOptions<T, Value, Value> {
+  /** The axes of the outputs. By default `-1`, but a tensor of rank 1 is a column of samples. `null` pools them all. */
+  readonly featureAxis?: Axis;
+  /** A name for each output. Named parts merge by name. */
+  readonly featureNames?: readonly string[];
+}
+
+type Column = number | TypedArray | readonly (number | null)[] | { readonly shape: readonly [] | readonly [number] };
+type Table = readonly (readonly unknown[])[] | { readonly shape: readonly [number, number, ...number[]] };
+
+/** Numbers where one side is known to have rank 0 or 1, and ndarrays where both are known to have more. */
+type FigureOf<Predictions, Targets, Axis> = [Axis] extends [null]
+  ? number
+  : [Axis] extends [undefined]
+    ? [Predictions] extends [Column]
+      ? number
+      : [Targets] extends [Column]
+        ? number
+        : [Predictions | Targets] extends [Table]
+          ? Float64NdArray
+          : Figure
+    : Figure;
+
+type Field<T, Name extends string> = T extends { readonly [Key in Name]: infer Found } ? NonNullable<Found> : Value;
+
+/**
+ * Evaluates a regression on inputs of `{predictions, targets}`, with the accuracy of `scanMoments` at any offset.
+ * Rank 0 or 1 gives numbers, and `[N, K]` a figure for each output. `[N, 1]` with `[N]` is one output; nothing else
+ * is broadcast.
+ *
+ * @throws `ShapeError` for targets of another shape than the predictions.
+ *
+ * @example
+ * ```ts
+ * import { of } from 'rxjs';
+ * import { scanRegression } from 'rxjs-metrics';
+ *
+ * of({ predictions: [1, 2, 3, 6], targets: [1, 2, 3, 4] })
+ *   .pipe(scanRegression())
+ *   .subscribe(({ mae, rmse }) => console.log(mae, rmse)); // → 0.5 1
+ * ```
+ */
+export function scanRegression<
+  T,
+  Predictions extends Value,
+  Targets extends Value,
+  const Axis extends FeatureAxis | undefined = undefined,
+  Group extends GroupKeys = never,
+>(
+  options: ScanRegressionOptions<T, Axis> &
+    Grouping<T, Group> & {
+      readonly predictions: (input: T) => Predictions | Absent;
+      readonly targets: (input: T) => Targets | Absent;
+    },
+): OperatorFunction<T, ByGroup<Group, Regression<FigureOf<Predictions, Targets, Axis>>>>;
+/** Evaluates a regression whose inputs hold `predictions`, `targets` or both under those names. */
+export function scanRegression<
+  T extends PairInput<Value>,
+  const Axis extends FeatureAxis | undefined = undefined,
+  Group extends GroupKeys = never,
+>(
+  options?: ScanRegressionOptions<T, Axis> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, Regression<FigureOf<Field<T, 'predictions'>, Field<T, 'targets'>, Axis>>>>;
+export function scanRegression(options?: unknown): OperatorFunction<never, unknown> {
+  return accumulate(
+    'scanRegression',
+    () => selectingPairs(readSettings(options, pairRules())),
+    (settings) => new Scan(regressionStatistic(), settings),
+  );
+}

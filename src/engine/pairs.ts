@@ -1,0 +1,53 @@
+// Inputs that hold a model's predictions beside their targets.
+import { aFunction, describe, isObject, typeError, type Rules } from '../checks/index.js';
+import type { Absent } from '../tensor/index.js';
+import type { ForgettingOptions } from './forgetting.js';
+import { scanRules, without, type MeanOptions, type RunOptions, type Settings } from './options.js';
+
+export interface Pair {
+  readonly predictions: unknown;
+  readonly targets: unknown;
+}
+
+/** An input that has at least one half of a pair under its usual name. */
+export type PairInput<Half> = { readonly predictions: Half | Absent } | { readonly targets: Half | Absent } | Absent;
+
+/** The options of every evaluation. `weight` and `mask` are for each sample. */
+export interface PairOptions<T, Predictions, Targets>
+  extends Omit<MeanOptions<T>, 'featureAxis'>, ForgettingOptions, RunOptions {
+  /** By default `input.predictions`. */
+  readonly predictions?: (input: T) => Predictions | Absent;
+  /** By default `input.targets`. */
+  readonly targets?: (input: T) => Targets | Absent;
+}
+
+type Pickers = Pick<PairOptions<unknown, unknown, unknown>, keyof Pair>;
+
+export const pairRules = (): Rules<Pickers> => ({
+  predictions: aFunction,
+  targets: aFunction,
+  ...without(scanRules, 'select'),
+});
+
+function pick(input: unknown, name: keyof Pair, pickers: Pickers): unknown {
+  const picker = pickers[name];
+  if (picker !== undefined) return picker(input);
+  if (isObject(input) && name in input) return input[name];
+  throw typeError(
+    `expected an input with "${name}", got ${describe(input)}; say where they are, as with ${name}: (input) => input.ys`,
+  );
+}
+
+const isAbsent = (value: unknown): boolean => value === undefined || value === null;
+const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.length === 0;
+
+/** Settings that select the pair. An input that lacks one half, or whose halves are both `[]`, emits nothing. */
+export function selectingPairs<Checked extends Settings>(settings: Checked & Pickers): Checked {
+  function select(input: unknown): Pair | undefined {
+    const predictions = pick(input, 'predictions', settings);
+    const targets = pick(input, 'targets', settings);
+    const isVacant = isAbsent(predictions) || isAbsent(targets) || (isEmptyList(predictions) && isEmptyList(targets));
+    return isVacant ? undefined : { predictions, targets };
+  }
+  return { ...settings, select };
+}

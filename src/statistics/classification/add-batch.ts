@@ -1,0 +1,210 @@
+// Judges each sample of a batch.
+import { Softmax } from '../../kernels/index.js';
+import { gather, sizeOf } from '../../tensor/index.js';
+import { logOddsOf, probabilityOf } from './log-odds.js';
+import type { LabelledBatch } from './reader.js';
+import {
+  Calibration,
+  calibrationBinOf,
+  hasMatrix,
+  Outcome,
+  topKStart,
+  Total,
+  type ClassificationSummary,
+} from './summary.js';
+import { isUsable, LEFT_OUT, MISSING } from './targets.js';
+import { widthOf } from './task.js';
+
+const TILE_VALUES = 8192;
+const LEAST_PROBABILITY = 2 ** -52;
+
+const lossOf = (probability: number): number =>
+  -Math.log(Math.min(1 - LEAST_PROBABILITY, Math.max(LEAST_PROBABILITY, probability)));
+
+export function addBatch(summary: ClassificationSummary, batch: LabelledBatch): void {
+  const { predictions, targets, weights } = batch;
+  const judge = new Judge(summary, batch.skipNonFinite);
+  const { width } = judge;
+  const samples = sizeOf(predictions.shape) / width;
+  const perSample = summary.task.task === 'multilabel' ? width : 1;
+  const tile = new Float64Array(Math.min(samples, Math.ceil(TILE_VALUES / width)) * width);
+  for (let first = 0; first < samples; first += tile.length / width) {
+    const rows = Math.min(tile.length / width, samples - first);
+    gather(predictions, first * width, rows * width, tile);
+    for (let row = 0, sample = first; row < rows; row++, sample++) {
+      const weight = weights === undefined ? 1 : weights.data[weights.offset + sample];
+      judge.addSample(tile, row * width, targets.data, targets.offset + sample * perSample, weight);
+    }
+  }
+  judge.totals.forEach((total, place) => (summary.totals[place] += total));
+}
+
+/** A sample's predictions are the `width` values of `tile` from `start` on. */
+class Judge {
+  readonly width: number;
+  /** The batch's own, so that a long run rounds once for each batch and not for each sample. */
+  readonly totals: Float64Array;
+  private readonly softmax: Softmax | undefined;
+  private readonly thresholdLogit: number;
+
+  constructor(
+    private readonly summary: ClassificationSummary,
+    private readonly skipNonFinite: boolean,
+  ) {
+    const { task } = summary;
+    const isMulticlass = task.task === 'multiclass';
+    this.width = isMulticlass && task.from === 'labels' ? 1 : widthOf(task);
+    this.totals = new Float64Array(summary.totals.length);
+    this.softmax = isMulticlass && task.from === 'logits' ? new Softmax(this.width) : undefined;
+    this.thresholdLogit = logOddsOf(task.threshold);
+  }
+
+  addSample(tile: Float64Array, start: number, targets: ArrayLike<number>, targetAt: number, weight: number): void {
+    const { task, from } = this.summary.task;
+    if (task === 'multilabel') return this.addLabels(tile, start, targets, targetAt, weight);
+    const target = targets[targetAt];
+    if (target === LEFT_OUT) return;
+    if (target === MISSING) return this.addUndecided(weight);
+
+    if (this.softmax !== undefined) {
+      if (!this.softmax.read(tile, start) || (this.skipNonFinite && this.softmax.isCertain)) {
+        return this.addUndecided(weight);
+      }
+      this.addLogits(this.softmax, tile, start, target, weight);
+    } else {
+      for (let at = start; at < start + this.width; at++)
+        if (!this.isJudged(tile[at])) return this.addUndecided(weight);
+      if (from === 'labels') this.count(target, tile[start], weight);
+      else if (task === 'binary') this.count(target, this.addBinaryScore(0, tile[start], target, weight), weight);
+      else this.addProbabilities(tile, start, target, weight);
+    }
+    this.totals[Total.Weight] += weight;
+    this.totals[Total.Decisions] += weight;
+  }
+
+  private isJudged(prediction: number): boolean {
+    return this.skipNonFinite ? isUsable(prediction, this.summary.task) : !Number.isNaN(prediction);
+  }
+
+  private addUndecided(weight: number): void {
+    if (this.skipNonFinite) {
+      this.summary.skipped += 1;
+    } else {
+      this.totals[Total.Weight] += weight;
+      this.totals[Total.NanWeight] += weight;
+    }
+  }
+
+  private count(target: number, predicted: number, weight: number): void {
+    const { task, confusion } = this.summary;
+    if (hasMatrix(task)) return confusion.add(target * task.classes + predicted, weight);
+    if (target === predicted) return confusion.add(target * Outcome.Length + Outcome.TruePositive, weight);
+    confusion.add(target * Outcome.Length + Outcome.FalseNegative, weight);
+    confusion.add(predicted * Outcome.Length + Outcome.FalsePositive, weight);
+  }
+
+  private addLabels(
+    tile: Float64Array,
+    start: number,
+    targets: ArrayLike<number>,
+    targetAt: number,
+    weight: number,
+  ): void {
+    const { width, totals } = this;
+    const { task, confusion } = this.summary;
+    let decisions = 0;
+    for (let label = 0; label < width; label++) {
+      const target = targets[targetAt + label];
+      if (target === LEFT_OUT) continue;
+      if (target === MISSING || !this.isJudged(tile[start + label])) return this.addUndecided(weight);
+      decisions += 1;
+    }
+    for (let label = 0; label < width; label++) {
+      const target = targets[targetAt + label];
+      if (target === LEFT_OUT) continue;
+      const given = tile[start + label];
+      const predicted = task.from === 'labels' ? given : this.addBinaryScore(label, given, target, weight);
+      confusion.add(label * Outcome.Length + 2 * target + predicted, weight);
+    }
+    if (decisions > 0) totals[Total.Weight] += weight;
+    totals[Total.Decisions] += decisions * weight;
+  }
+
+  /** Gives the decision: 1 or 0. */
+  private addBinaryScore(curve: number, score: number, target: number, weight: number): number {
+    const { task, scores } = this.summary;
+    const isLogit = task.from === 'logits';
+    const probability = isLogit ? probabilityOf(score) : score;
+    if (isLogit) {
+      const against = target === 1 ? -score : score;
+      const loss = Math.max(against, 0) + Math.log1p(Math.exp(-Math.abs(against)));
+      this.addLosses(loss, probabilityOf(against) ** 2, weight);
+    } else {
+      this.addLosses(lossOf(target === 1 ? score : 1 - score), (score - target) ** 2, weight);
+    }
+    this.calibrate(probability, target === 1, weight);
+    if (task.curves) scores[curve].add(isLogit ? score : logOddsOf(score), weight, target);
+    return score > (isLogit ? this.thresholdLogit : task.threshold) ? 1 : 0;
+  }
+
+  private addLogits(softmax: Softmax, tile: Float64Array, start: number, target: number, weight: number): void {
+    const { scores } = this.summary;
+    this.addChoice(softmax.top, softmax.topProbability, target, weight);
+    this.addLosses(softmax.lossOf(target), this.halvedForTwo(softmax.squaredErrorOf(target)), weight);
+    this.addRank(tile, start, target, weight);
+    for (let index = 0; index < scores.length; index++) {
+      scores[index].add(softmax.logOddsOf(index), weight, index === target ? 1 : 0);
+    }
+  }
+
+  private addProbabilities(tile: Float64Array, start: number, target: number, weight: number): void {
+    const { scores } = this.summary;
+    let top = 0;
+    let squaredError = 0;
+    for (let index = 0; index < this.width; index++) {
+      const probability = tile[start + index];
+      if (probability > tile[start + top]) top = index;
+      squaredError += (index === target ? 1 - probability : probability) ** 2;
+    }
+    this.addChoice(top, tile[start + top], target, weight);
+    this.addLosses(lossOf(tile[start + target]), this.halvedForTwo(squaredError), weight);
+    this.addRank(tile, start, target, weight);
+    for (let index = 0; index < scores.length; index++) {
+      scores[index].add(logOddsOf(tile[start + index]), weight, index === target ? 1 : 0);
+    }
+  }
+
+  /** Two columns then give the Brier score of a binary task, as in scikit-learn. */
+  private halvedForTwo(squaredError: number): number {
+    return this.width === 2 ? squaredError / 2 : squaredError;
+  }
+
+  private addChoice(top: number, confidence: number, target: number, weight: number): void {
+    this.count(target, top, weight);
+    this.calibrate(confidence, top === target, weight);
+  }
+
+  private addLosses(logLoss: number, squaredError: number, weight: number): void {
+    this.totals[Total.LogLoss] += weight * logLoss;
+    this.totals[Total.Brier] += weight * squaredError;
+  }
+
+  private calibrate(confidence: number, isHit: boolean, weight: number): void {
+    const { totals } = this;
+    const bin =
+      Total.Calibration + calibrationBinOf(confidence, this.summary.task.calibrationBins) * Calibration.Length;
+    totals[bin + Calibration.Weight] += weight;
+    totals[bin + Calibration.Confidence] += weight * confidence;
+    if (isHit) totals[bin + Calibration.Hits] += weight;
+  }
+
+  private addRank(tile: Float64Array, start: number, target: number, weight: number): void {
+    const { task } = this.summary;
+    if (task.topK.length === 0) return;
+    const own = tile[start + target];
+    let ahead = 0;
+    for (let index = 0; index < target; index++) ahead += +(tile[start + index] >= own);
+    for (let index = target + 1; index < this.width; index++) ahead += +(tile[start + index] > own);
+    task.topK.forEach((k, place) => (this.totals[topKStart(task) + place] += ahead < k ? weight : 0));
+  }
+}

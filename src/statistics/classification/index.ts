@@ -1,0 +1,8 @@
+export * from './curves.js';
+export * from './metrics.js';
+export { confusionMatrix, outcomesOf } from './outcomes.js';
+export { classificationKind } from './snapshot.js';
+export * from './statistic.js';
+export { hasMatrix } from './summary.js';
+export { checkTask, taskRules } from './task.js';
+export type { Classification, Labels, TaskOptions } from './types.js';

@@ -1,0 +1,54 @@
+// How well scores rank positives above negatives.
+import { sumOfBins, type SortedBins } from '../bins/index.js';
+import { talliesOf } from './snapshot.js';
+import type { Classification } from './types.js';
+
+/** One class's log-odds, each with the weight of its negatives and then of its positives. */
+export function scoresOf(stats: Classification, index: number): SortedBins {
+  const { scores } = talliesOf(stats);
+  if (stats.task !== 'binary') return scores[index];
+  const [{ droppedBits, keys, weights }] = scores;
+  if (index === 1) return scores[0];
+  // Class 0 is the mirror image, and reversing the weights also swaps each pair.
+  return { droppedBits, keys: keys.map((key) => 0 - key).reverse(), weights: weights.slice().reverse() };
+}
+
+/** The scores of several classes as those of one. */
+export function poolScores(sets: readonly SortedBins[]): SortedBins {
+  if (sets.length <= 1) return sets[0] ?? { droppedBits: 0, keys: [], weights: [] };
+  const [first, second] = [sets.slice(0, sets.length >> 1), sets.slice(sets.length >> 1)].map(poolScores);
+  return sumOfBins(first, second, Math.max(first.droppedBits, second.droppedBits), 2);
+}
+
+export interface Ranking {
+  readonly auroc: number;
+  /** Only pairs that share a bin are in doubt. They count as half, so the truth is at most half of them away. */
+  readonly aurocError: number;
+  readonly averagePrecision: number;
+}
+
+export function rankingOf({ weights, droppedBits }: SortedBins): Ranking {
+  const [negatives, positives] = [0, 1].map((column) =>
+    weights.reduce((sum, weight, place) => (place % 2 === column ? sum + weight : sum), 0),
+  );
+  if (negatives === 0 || positives === 0) return { auroc: NaN, aurocError: NaN, averagePrecision: NaN };
+  let negativesAbove = 0;
+  let positivesAbove = 0;
+  let area = 0;
+  let tied = 0;
+  let precisions = 0;
+  for (let place = weights.length - 2; place >= 0; place -= 2) {
+    const negative = weights[place];
+    const positive = weights[place + 1];
+    area += negative * ((positivesAbove + positive / 2) / positives);
+    tied += negative * (positive / positives);
+    negativesAbove += negative;
+    positivesAbove += positive;
+    if (positive > 0) precisions += positive * (positivesAbove / (positivesAbove + negativesAbove));
+  }
+  return {
+    auroc: Math.min(1, area / negativesAbove),
+    aurocError: droppedBits === 0 ? 0 : tied / negatives / 2,
+    averagePrecision: precisions / positivesAbove,
+  };
+}

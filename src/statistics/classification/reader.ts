@@ -1,0 +1,87 @@
+import { shapeError, within } from '../../checks/index.js';
+import { createLayout, NUMBERS, type Pair, type Reader } from '../../engine/index.js';
+import {
+  readTensor,
+  readWeights,
+  rowMajorView,
+  shapeText,
+  sizeOf,
+  takeRows,
+  toFloat64,
+  type View,
+} from '../../tensor/index.js';
+import { arrange, dropClassAxis } from './arrange.js';
+import { checkPredictions, readTargets, replaceNames } from './targets.js';
+import type { Task, TaskOptions } from './types.js';
+
+/** One checked input. `targets` and `weights` are row-major, and go through the samples as `predictions` does. */
+export interface LabelledBatch {
+  readonly predictions: View;
+  readonly targets: View;
+  /** With the mask multiplied in. */
+  readonly weights: View | undefined;
+  readonly skipNonFinite: boolean;
+}
+
+function readSampleWeights(
+  weight: unknown,
+  mask: unknown,
+  shape: readonly number[],
+  classAxis: number,
+): Float64Array | undefined {
+  function read(name: 'weight' | 'mask', given: unknown): Float64Array {
+    const view = within(name, () => readTensor(given));
+    return toFloat64(
+      readWeights(name, view.shape.length > shape.length ? dropClassAxis(view, classAxis) : view, shape, []),
+    );
+  }
+  const weights = weight === undefined ? undefined : read('weight', weight);
+  if (mask === undefined) return weights;
+  return read('mask', mask).map((keeps, sample) => (keeps === 0 ? 0 : (weights?.[sample] ?? 1)));
+}
+
+const widthText = (width: number): string => (width === 1 ? 'one score a sample' : `scores for ${width} classes`);
+
+export function classificationReader(options: TaskOptions, taskFor: (width: number) => Task): Reader<LabelledBatch> {
+  const { classes, classAxis = -1 } = options;
+  const indexes = typeof classes === 'object' ? new Map(classes.map((name, index) => [name, index])) : undefined;
+
+  return {
+    read(value, weight, mask, { layout, nonFinite }) {
+      const pair = value as Pair;
+      const isLabels = options.from === 'labels';
+      const given = within('predictions', () =>
+        readTensor(isLabels ? replaceNames(pair.predictions, indexes) : pair.predictions),
+      );
+      const givenTargets = within('targets', () => readTensor(replaceNames(pair.targets, indexes)));
+      const arranged = arrange(given, givenTargets, options);
+      const { predictions, sampleShape, width } = arranged;
+      if (layout !== undefined && sizeOf(layout.shape) !== width) {
+        throw shapeError(
+          `expected ${widthText(sizeOf(layout.shape))}, as before, got shape ${shapeText(given.shape)}; ` +
+            'evaluate each model with an operator of its own',
+        );
+      }
+
+      const task = taskFor(width);
+      const weights = readSampleWeights(weight, mask, sampleShape, classAxis);
+      const targets = readTargets(arranged, weights, task, nonFinite);
+      checkPredictions(arranged, targets, task, nonFinite);
+      const batch = {
+        predictions,
+        targets: rowMajorView(targets, task.task === 'multilabel' ? predictions.shape : sampleShape),
+        weights: weights && rowMajorView(weights, sampleShape),
+        skipNonFinite: nonFinite !== 'propagate',
+      };
+      const found = layout ?? (task.task === 'binary' ? NUMBERS : createLayout([width], [-1]));
+      return { layout: found, batch, samples: sizeOf(sampleShape), rows: sampleShape[0] };
+    },
+
+    takeRows: ({ predictions, targets, weights, skipNonFinite }, rows) => ({
+      predictions: takeRows(predictions, rows),
+      targets: takeRows(targets, rows),
+      weights: weights && takeRows(weights, rows),
+      skipNonFinite,
+    }),
+  };
+}

@@ -1,0 +1,3 @@
+export { REGRESSION_FIGURES, regressionKind } from './snapshot.js';
+export * from './statistic.js';
+export type * from './types.js';

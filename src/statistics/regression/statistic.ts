@@ -1,0 +1,133 @@
+import { shapeError, within } from '../../checks/index.js';
+import {
+  readBatch,
+  refuseNonFinite,
+  takeBatchRows,
+  type Pair,
+  type Reader,
+  type Statistic,
+} from '../../engine/index.js';
+import { addMoments, Row } from '../../kernels/index.js';
+import {
+  forEachTile,
+  gather,
+  otherAxes,
+  permute,
+  readTensor,
+  rowMajorView,
+  sameList,
+  shapeText,
+  takeRows,
+  type Batch,
+  type Tile,
+  type View,
+} from '../../tensor/index.js';
+import { regressionMerger } from './snapshot.js';
+import {
+  CO_MOMENTS,
+  emptyRegression,
+  mergeRegressions,
+  placeOf,
+  scaleRegression,
+  Series,
+  type RegressionSummary,
+} from './table.js';
+import type { Regression } from './types.js';
+
+/** The batch of the predictions, with targets of the same shape. */
+interface PairedBatch extends Batch {
+  readonly targets: View;
+}
+
+/** `[N, 1]` beside `[N]` is one output. Broadcasting them to `[N, N]` is the classic silent fault. */
+function matchShapes(predictions: View, targets: View): [View, View] {
+  if (sameList(predictions.shape, targets.shape)) return [predictions, targets];
+  const asColumn = (view: View): View => (view.shape.length === 2 && view.shape[1] === 1 ? permute(view, [0]) : view);
+  const [first, second] = [predictions, targets].map(asColumn);
+  if (sameList(first.shape, second.shape)) return [first, second];
+  throw shapeError(
+    `expected targets of the predictions' shape ${shapeText(predictions.shape)}, got ${shapeText(targets.shape)}; ` +
+      'give one target for each prediction, as nothing is broadcast',
+  );
+}
+
+const pairReader: Reader<PairedBatch> = {
+  read(value, weight, mask, context) {
+    const pair = value as Pair;
+    const [predictions, targets] = matchShapes(
+      within('predictions', () => readTensor(pair.predictions)),
+      within('targets', () => readTensor(pair.targets)),
+    );
+    const reading = readBatch(predictions, weight, mask, context, predictions.shape.length < 2 ? null : -1);
+    const batch = reading.batch && { ...reading.batch, targets };
+    if (batch !== undefined && context.nonFinite === 'error') {
+      within('predictions', () => refuseNonFinite(batch, context.featureNames));
+      within('targets', () => refuseNonFinite({ ...batch, values: targets }, context.featureNames));
+    }
+    return { ...reading, batch };
+  },
+  takeRows: (batch, rows) => ({ ...takeBatchRows(batch, rows), targets: takeRows(batch.targets, rows) }),
+};
+
+function addBatch(summary: RegressionSummary, batch: PairedBatch): void {
+  const { featureAxes, features } = batch;
+  const targetsByRow = permute(batch.targets, [...otherAxes(batch.targets.shape.length, featureAxes), ...featureAxes]);
+  let targets: Float64Array | undefined;
+  let done = 0;
+  const skipped = forEachTile(batch, (tile) => {
+    const size = tile.rows * features;
+    gather(targetsByRow, done, size, (targets ??= new Float64Array(size)));
+    done += size;
+    for (let index = 0; batch.skipNonFinite && index < size; index++) {
+      if (tile.weights[index] === 0 || Number.isFinite(targets[index])) continue;
+      tile.weights[index] = 0;
+      summary.skipped += 1;
+    }
+    mergeRegressions(summary, summarizeTile(tile, targets, features));
+  });
+  summary.skipped += skipped;
+}
+
+function summarizeTile({ rows, values, weights }: Tile, targets: Float64Array, outputs: number): RegressionSummary {
+  const size = rows * outputs;
+  const series = new Float64Array(Series.Length * size);
+  for (let index = 0; index < size; index++) {
+    const error = values[index] - targets[index];
+    series[Series.Target * size + index] = targets[index];
+    series[Series.Prediction * size + index] = values[index];
+    series[Series.Error * size + index] = error;
+    series[Series.AbsoluteError * size + index] = Math.abs(error);
+    series[Series.RelativeError * size + index] = Math.abs(error) / Math.max(Math.abs(targets[index]), Number.EPSILON);
+  }
+  const shape = [Series.Length, rows, outputs];
+  const part = emptyRegression(outputs);
+  const { table } = part;
+  addMoments(table, {
+    values: rowMajorView(series, shape),
+    featureAxes: [0, 2],
+    features: Series.Length * outputs,
+    weights: { data: weights, shape, stride: [0, outputs, 1], offset: 0 },
+    mask: undefined,
+    skipNonFinite: false,
+  });
+
+  const centred = (value: number, which: Series, output: number): number =>
+    value - table[placeOf(Row.Mean, which, outputs) + output] - table[placeOf(Row.MeanLow, which, outputs) + output];
+  for (let index = 0; index < size; index++) {
+    if (weights[index] === 0) continue;
+    const output = index % outputs;
+    table[CO_MOMENTS * outputs + output] +=
+      weights[index] *
+      centred(targets[index], Series.Target, output) *
+      centred(values[index], Series.Prediction, output);
+  }
+  return part;
+}
+
+export const regressionStatistic = (): Statistic<RegressionSummary, Regression, PairedBatch> => ({
+  ...regressionMerger(),
+  reader: pairReader,
+  add: addBatch,
+  counts: ({ table, outputs }) => table.subarray(0, outputs),
+  scale: scaleRegression,
+});

@@ -1,0 +1,49 @@
+import { Row } from '../kernels/index.js';
+import { fitStandard, type Fit } from '../scaling/index.js';
+import {
+  Engine,
+  momentStatistic,
+  type Aggregate,
+  type Moments,
+  type MomentSummary,
+  type Settings,
+} from '../statistics/index.js';
+import { toOutput, type Batch, type FeatureAxis } from '../tensor/index.js';
+import { distanceFromMean } from './distance-from-mean.js';
+import { axesFor, matching, type Drift } from './drift.js';
+
+/** Watches the mean of a window against a reference of moments. */
+export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
+  private readonly fit: Fit;
+
+  constructor(
+    private readonly reference: Moments,
+    private readonly threshold: number,
+    settings: Settings,
+  ) {
+    const fit = fitStandard(reference, {});
+    const featureAxis = axesFor(reference, fit.shape, settings.featureAxis as FeatureAxis | undefined);
+    super(matching(momentStatistic(), fit.shape, featureAxis), { ...settings, featureAxis });
+    this.fit = fit;
+  }
+
+  protected present({ retention }: Aggregate<MomentSummary, Batch>): Drift {
+    const { center, spread, shape } = this.fit;
+    const { exact, featureNames } = this.reference;
+    const lowStart = (Row.MeanLow - Row.WeightLow) * center.length;
+    const table = retention.total?.table;
+
+    const scores = new Float64Array(center.length).fill(NaN);
+    const features: number[] = [];
+    for (let feature = 0; feature < scores.length; feature++) {
+      // The table's first row is each feature's weight.
+      if (table && table[feature] > 0) {
+        const distance = distanceFromMean(table, scores.length, feature, center[feature], exact[lowStart + feature]);
+        scores[feature] = distance / spread[feature];
+      }
+      if (retention.isFull && !(scores[feature] <= this.threshold)) features.push(feature);
+    }
+    const names = featureNames && { names: features.map((feature) => featureNames[feature]) };
+    return { drifted: features.length > 0, features, ...names, scores: toOutput(scores, shape) };
+  }
+}

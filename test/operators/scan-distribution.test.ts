@@ -1,0 +1,120 @@
+import { readFileSync } from 'node:fs';
+import { compareDistributions, moments, quantile, robustScaler, scanDistribution, scanQuantiles } from 'rxjs-metrics';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { assertClose, assertThrows, plain } from '../support/assertions.js';
+import { lastOf } from '../support/splits.js';
+import { normalFrom } from '../support/tensors.js';
+
+const { cases } = JSON.parse(readFileSync('test/operators/fixtures/distribution-cases.json', 'utf8'));
+const pooled = (values, options?, operator: any = scanDistribution) =>
+  lastOf([values], operator({ featureAxis: null, ...options }));
+
+for (const { name, reference, current, ks, wasserstein, psi, exactPValue } of cases) {
+  test(`agrees with SciPy, and never overstates ks once binned: ${name}`, async () => {
+    const found: any = compareDistributions(await pooled(reference), await pooled(current));
+    assertClose([found.ks, found.wasserstein, found.psi], [ks, wasserstein, psi], 1e-9);
+    // The formula is asymptotic, so it is held to the exact chance only where a verdict could turn on it.
+    assert.ok(Math.abs(found.pValue - exactPValue) < 0.1 * exactPValue + 1e-3, `${found.pValue}, not ${exactPValue}`);
+    for (const [operator, options] of [
+      [scanDistribution, { maxBins: 16 }],
+      [scanDistribution, { maxBins: 220 }],
+      [scanQuantiles, {}],
+      [scanQuantiles, { maxBins: 5 }],
+    ]) {
+      const [before, after] = [await pooled(reference, options, operator), await pooled(current, options, operator)];
+      assert.ok((compareDistributions(before, after).ks as number) <= ks + 1e-15);
+      assert.is(compareDistributions(before, before).ks, 0);
+    }
+  });
+}
+
+test('quantiles are right in rank at any offset, for heavy tails and beside a far outlier', async () => {
+  const normal = normalFrom(1);
+  for (const draw of [normal, () => 1e9 + normal(), () => Math.exp(3 * normal()), () => normal() / normal()]) {
+    const values = Float64Array.from({ length: 50_000 }, draw).fill(1e300, 0, 1);
+    const distribution = await pooled(values);
+    values.sort();
+    for (const q of [0, 0.001, 0.25, 0.5, 0.99, 1]) {
+      const [found, exact] = [quantile(distribution, q) as number, values[Math.floor(q * 49_999)]];
+      assert.ok(Math.abs(found - exact) <= distribution.relativeError * Math.abs(exact), `${found}, not ${exact}`);
+      assert.ok(Math.abs(values.findIndex((value) => value >= found) / 50_000 - q) < 0.001);
+    }
+  }
+});
+
+test('a window is exact again once the many values have left it', async () => {
+  const many = Array.from({ length: 100 }, (_, index) => index / 7);
+  const { relativeError, max } = await lastOf(
+    [many, [1, 2], [3]],
+    scanDistribution({ featureAxis: null, maxBins: 16, window: 2 }),
+  );
+  assert.equal([relativeError, max], [0, 3]);
+});
+
+test('non-finite values are weighed for each feature, when skipped too', async () => {
+  const rows = [
+    [1, NaN],
+    [2, Infinity],
+    [3, 5],
+  ];
+  const [shown, skipped] = await Promise.all(
+    [undefined, 'skip'].map((nonFinite: any) => lastOf([rows], scanDistribution({ nonFinite }))),
+  );
+  assert.equal([shown.nonFinite, shown.counts, quantile(shown, 0.5)].map(plain), [
+    [0, 2],
+    [3, 3],
+    [2, NaN],
+  ]);
+  assert.equal([skipped.nonFinite, skipped.counts, quantile(skipped, 0.5)].map(plain), [
+    [0, 2],
+    [3, 1],
+    [2, 5],
+  ]);
+});
+
+test('scaling all weights alike moves no quantile', async () => {
+  for (const operator of [scanDistribution, scanQuantiles]) {
+    for (const weight of [1, 0.3, 0.1, 1e-9, 7.7]) {
+      const stats = await pooled([1, 2, 3, 4, 5, 6], { weight: () => weight }, operator);
+      assert.equal(
+        quantile(stats, [1 / 6, 0.5, 2 / 3]).map((value) => Math.round(value as number)),
+        [1, 3, 4],
+      );
+    }
+  }
+});
+
+test('robustScaler is right far from 0 with a distribution, and warns where bins are too coarse', async () => {
+  const years = [1000, 1002, 1004, 1006, 1008];
+  const warnings: string[] = [];
+  const onWarning = (message: string) => warnings.push(message);
+  assert.equal(plain(robustScaler(await pooled(years), { onWarning }).transform(years)), [-1, -0.5, 0, 0.5, 1]);
+  robustScaler(await pooled([1, 2, 3, 4, 5], {}, scanQuantiles), { onWarning });
+  assert.equal(warnings, []);
+  robustScaler(await pooled(years, {}, scanQuantiles), { onWarning });
+  const normal = normalFrom(2);
+  robustScaler(
+    await pooled(
+      Array.from({ length: 5000 }, () => 1e9 + normal() / normal()),
+      { maxBins: 16 },
+    ),
+    { onWarning },
+  );
+  assert.equal(
+    warnings.map((message) => /scanDistribution|maxBins/.exec(message)?.[0]),
+    ['scanDistribution', 'maxBins'],
+  );
+});
+
+test('features are compared by name, and other kinds or shapes are refused', async () => {
+  const named = (rows, featureNames) => lastOf([rows], scanDistribution({ featureNames }));
+  const reference = await named([[1, 10]], ['a', 'b']);
+  assert.equal(plain(compareDistributions(reference, await named([[13, 1]], ['b', 'a'])).wasserstein), [0, 3]);
+  const [single, sketch] = [await pooled([1]), await pooled([1], {}, scanQuantiles)];
+  assertThrows(() => compareDistributions(reference, single), 'ShapeError', '[2]');
+  assertThrows(() => compareDistributions(single, sketch), 'TypeError', 'one kind');
+  assertThrows(() => compareDistributions(single, moments(1) as any), 'TypeError', 'current', "'moments'");
+});
+
+test.run();

@@ -1,0 +1,86 @@
+import { readFileSync } from 'node:fs';
+import { of } from 'rxjs';
+import { scanRegression } from 'rxjs-metrics';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { assertClose, assertFails, plain } from '../support/assertions.js';
+import { chunksOf, lastOf } from '../support/splits.js';
+import { flat } from '../support/tensors.js';
+
+const cases = JSON.parse(readFileSync('test/operators/fixtures/evaluation-cases.json', 'utf8'));
+const evaluate = (predictions, targets, options?) => lastOf([{ predictions, targets }], scanRegression(options));
+
+for (const { name, predictions, targets, weight, expected } of cases.regression) {
+  test(`agrees with scikit-learn: ${name}`, async () => {
+    for (const batchSize of [1, 7, 1000]) {
+      const pick = (list) => (rows: number[]) => rows.map((row) => list[row]);
+      const options = { predictions: pick(predictions), targets: pick(targets), weight: weight && pick(weight) };
+      const stats = await lastOf(chunksOf([...targets.keys()], batchSize), scanRegression(options));
+      for (const [figure, values] of Object.entries(expected)) assertClose(flat(stats[figure]), values, 1e-9, figure);
+    }
+  });
+}
+
+test('the figures do not depend on the offset or the scale', async () => {
+  for (const offset of [0, 1e5, 1e15]) {
+    const inputs = [1, 2, 3, 4].map((step) => ({
+      targets: offset + step,
+      predictions: offset + (step === 4 ? 6 : step),
+    }));
+    const { r2, explainedVariance, pearson, bias } = await lastOf(inputs, scanRegression());
+    assertClose([r2, explainedVariance, pearson, bias], [0.2, 0.4, 8 / Math.sqrt(70), 0.5]);
+  }
+  assertClose(
+    (
+      await evaluate(
+        [1, 2, 3, 6].map((value) => value * 2 ** -60),
+        [1, 2, 3, 4],
+      )
+    ).pearson,
+    8 / Math.sqrt(70),
+  );
+});
+
+test('a constant target gives an r2 of 1 if exact and else 0', async () => {
+  const targets = Array(300).fill(0.1);
+  const [exact, off] = [await evaluate(targets, targets), await evaluate(targets.with(0, 0.2), targets)];
+  assert.equal([exact.r2, exact.explainedVariance, exact.pearson, off.r2], [1, 1, NaN, 0]);
+});
+
+test('a column beside a list is one output, and nothing else is broadcast', async () => {
+  assert.is((await evaluate([[1], [4]], [1, 2])).mae, 1);
+  assert.is((await evaluate([1, 4], [[1], [2]])).mae, 1);
+  const input$ = of({
+    predictions: [
+      [1, 2],
+      [3, 4],
+    ],
+    targets: [1, 2],
+  });
+  await assertFails(input$.pipe(scanRegression()), 'ShapeError', 'input 0', '[2, 2]', 'got [2]');
+});
+
+test('a non-finite value on either side shows, is skipped for its output alone, or is refused', async () => {
+  const sides = [
+    [
+      [1, NaN],
+      [2, 5],
+    ],
+    [
+      [0, 0],
+      [0, 0],
+    ],
+  ];
+  for (const [predictions, targets] of [sides, sides.toReversed()]) {
+    assertClose(plain((await evaluate(predictions, targets)).mae), [1.5, NaN]);
+    const { mae, counts, skipped } = await evaluate(predictions, targets, { nonFinite: 'skip' });
+    assert.equal([plain(mae), plain(counts), skipped], [[1.5, 5], [2, 1], 1]);
+    await assertFails(
+      evaluate(predictions, targets, { nonFinite: 'error', featureNames: ['a', 'b'] }),
+      'RangeError',
+      '"b"',
+    );
+  }
+});
+
+test.run();
