@@ -43,9 +43,9 @@ export class NatsServer {
     return this;
   }
 
-  /** As in a crash: it gets no time to tidy up. */
-  async kill(): Promise<void> {
-    if (this.child?.kill('SIGKILL')) await once(this.child, 'exit');
+  /** By default as in a crash: it gets no time to tidy up. */
+  async kill(signal: NodeJS.Signals = 'SIGKILL'): Promise<void> {
+    if (this.child?.kill(signal)) await once(this.child, 'exit');
     this.child = undefined;
   }
 

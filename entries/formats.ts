@@ -5,3 +5,4 @@ export { decodeStats } from '../src/formats/stats/decode-stats.js';
 export type { Dl4jNormalizer } from '../src/formats/stats/dl4j.js';
 export { encodeStats, type EncodeStatsOptions, type StatsFormat } from '../src/formats/stats/encode-stats.js';
 export type { MeanAndStd } from '../src/formats/stats/pair.js';
+export { toPrometheus, type PrometheusOptions } from '../src/formats/prometheus/to-prometheus.js';

@@ -31,7 +31,7 @@ const spikeRules = (): Rules<SpikeOptions> => ({
  * `window` values before it. No finite value is reported until the window is full.
  *
  * A finite spike enters the window, and NaN and ±Infinity never do. The standard deviation is the population one; that
- * of a constant window counts as 1.
+ * of a constant window is the rounding of its values, so after one any real change is a spike, in any unit.
  *
  * @example
  * ```ts

@@ -48,9 +48,28 @@ function endingLateSubscriptions(connection: NatsConnection): NatsConnection {
   });
 }
 
-// JetStream's codes for: unavailable for now, no such consumer, a stream made twice at once, no such stream, and (two
-// of them) a key that has changed since it was read.
-const PASSING_CODES = [10008, 10014, 10058, 10059, 10071, 10164];
+/** JetStream's codes for what a restart, an election or a race brings about. */
+const PASSING_CODES = [
+  10004, // incomplete results
+  10007, // the cluster is not assigned to this server
+  10008, // temporarily unavailable
+  10009, // this server does not lead the cluster
+  10014, // no such consumer
+  10058, // a stream was made twice at once
+  10059, // no such stream
+  10071, // the key has changed since it was read
+  10118, // the stream is offline
+  10119, // the consumer is offline
+  10158, // the same message is still being stored
+  10163, // the key's revision is not known yet
+  10164, // as 10071
+  10167, // too many requests
+];
+/** These also have lasting causes, such as a bad setting, so they pass only where the bucket has worked. */
+const PASSING_ONCE_OPENED = [
+  10005, // no server to place a consumer on
+  10023, // insufficient resources, as while too few servers are up
+];
 const PASSING_NAMES = ['TimeoutError', 'RequestError', 'NoResponders'];
 
 /** A bucket that may come and go with its server. */
@@ -75,6 +94,7 @@ export class Bucket {
     if (this.connection.isClosed() || cause?.name === 'PermissionViolationError') return false;
     // The client also says this of a bucket that has gone.
     if (name === 'JetStreamNotEnabled') return this.wasOpened;
+    if (PASSING_ONCE_OPENED.includes(code!)) return this.wasOpened;
     return PASSING_NAMES.includes(name!) || PASSING_CODES.includes(code!);
   }
 

@@ -10,3 +10,4 @@ export { reduceLog } from './logs/reduce-log.js';
 export { RunFinder } from './logs/run-finder.js';
 export { readStats } from './stats/load-stats.js';
 export { formatOfName } from './stats/save-stats.js';
+export { tableBlocks } from './data/table-blocks.js';

@@ -3,6 +3,7 @@ import { nextTurn, Turns } from '../../operators/event-loop.js';
 import { sharedRun, type RunOutput } from '../../operators/shared-run.js';
 import { checkValue, isObject, setField, type Rule } from '../../src/checks/index.js';
 import type { LogEntry } from '../../src/training/index.js';
+import { evenIfHidden } from './hidden-tab.js';
 
 /** The `LogEntry` of a batch or an epoch of TF.js, which has every field. */
 export interface FitEntry extends Required<LogEntry> {
@@ -47,8 +48,9 @@ export function watchFit(
     if (output.closed) return;
 
     // TF.js takes a list for objects or for instances by its first item, so the user's go first.
-    const callbacks = [args.callbacks ?? [], watcher(model, args, output)].flat();
-    const end = fit({ ...args, callbacks } as never);
+    const end = evenIfHidden(args.callbacks, (own) =>
+      fit({ ...args, callbacks: [...own, watcher(model, args, output)] } as never),
+    );
     runs.set(output, end);
     await end.finally(() => runs.delete(output));
   });

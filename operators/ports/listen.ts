@@ -9,6 +9,10 @@ interface NodePort {
   off(event: string, listener: Listener): unknown;
   /** Only a `Worker` has it. It is -1 once the thread has stopped. */
   readonly threadId?: number;
+  /** Only a `MessagePort` has it. */
+  hasRef?(): boolean;
+  ref(): void;
+  unref(): void;
 }
 
 interface WebPort {
@@ -25,6 +29,15 @@ export const canListenTo = (port: object): boolean => isNodePort(port) || 'addEv
 export const lostSender = (what: string, cause?: unknown): Error =>
   new Error(`fromPort: ${what} before postStats had finished`, cause === undefined ? undefined : { cause });
 
+/** A closed port of Node cannot be made to hold the process. A browser's gives no sign. */
+function isClosed(port: NodePort): boolean {
+  if (port.hasRef?.() !== false) return false;
+  port.ref();
+  const isOpen = port.hasRef();
+  port.unref();
+  return !isOpen;
+}
+
 /** Listens until the result is called. `onDeath` comes after every message that was sent. */
 export function listen(port: Port, onData: (data: unknown) => void, onDeath: (error: unknown) => void): () => void {
   const onClose = (): void => onDeath(lostSender('the port was closed'));
@@ -39,6 +52,7 @@ export function listen(port: Port, onData: (data: unknown) => void, onDeath: (er
     });
     if (port.threadId === -1) onDeath(lostSender('the worker had exited'));
     for (const [event, listener] of listeners) port.on(event, listener);
+    if (isClosed(port)) onClose();
     return () => listeners.forEach(([event, listener]) => port.off(event, listener));
   }
   const target = port as unknown as WebPort;

@@ -13,4 +13,5 @@ export { decodeTensorRules } from './tensors/decode-tensor.js';
 export { isNd4j } from './tensors/nd4j.js';
 export * from './tensors/npy-header.js';
 export { checkNoKey, chooseNpzEntry } from './tensors/npz.js';
+export { isSafetensors, locateSafetensor } from './tensors/safetensors.js';
 export * from './tensors/tiles.js';

@@ -47,6 +47,8 @@ export const enum Scale {
   Clip = 20,
   /** Four float32 fields of the group, for `(x − center) · (high + low) + rest`. */
   Narrow = 24,
+  /** The result where `(x · Factor − Center) / Spread` is 1. It is never needed beside `Narrow`. */
+  Top = Narrow,
 }
 
 /** WebAssembly gets them as one signed byte, so those that it reads must stay below 64. */
@@ -59,6 +61,8 @@ export const enum Flag {
   Skipping = 16,
   /** Scaling has no weights, so it has their bit to spare. */
   Clipped = Weighted,
+  /** `Gain + Base` rounds past the top of the range, so `Scale.Top` is filled. Scaling has no shift. */
+  Pinned = Shifted,
   /** `Scale.Narrow` is filled, and may be used in place of the other fields. */
   Split = 32,
   /** The sums overflow, so that `Sums.Small` is needed. Only JavaScript reads it. */

@@ -4,14 +4,14 @@ import { scaleColumn } from './scale-columns.js';
 import { Tiling, type Box } from './tiling.js';
 import { slotOf } from './workspace.js';
 
-/** `y = clamp((x · inputScale − center) / spread · gain + base, ±clip)`. Once made, it is never written again. */
+/** `y = clamp((x · inputScale − center) / spread · (top − base) + base, ±clip)`. Once made, it is never written again. */
 export interface Affine {
   /** One for each feature. */
   readonly center: Float64Array;
   readonly spread: Float64Array;
   readonly inputScale: number;
-  readonly gain: number;
   readonly base: number;
+  readonly top: number;
   /** Infinity for none. The inverse ignores it. */
   readonly clip: number;
   /** Whether a float32 result may be 2 ulp off. Not for min-max, which must reach the ends of its range exactly. */
@@ -35,7 +35,12 @@ export function rescale(affine: Affine, job: RescaleJob): void {
   const mask = job.mask && tiling.arrange(job.mask);
   const out = tiling.arrange(job.out);
   const isNarrow = fitsFloat32(values.data) && fitsFloat32(out.data);
-  const flags = (isNarrow ? Flag.Narrow : 0) | (mask ? Flag.Masked : 0) | (affine.clip < Infinity ? Flag.Clipped : 0);
+  const isPinned = !job.inverse && affine.top - affine.base + affine.base !== affine.top;
+  const flags =
+    (isPinned ? Flag.Pinned : 0) |
+    (isNarrow ? Flag.Narrow : 0) |
+    (mask ? Flag.Masked : 0) |
+    (affine.clip < Infinity ? Flag.Clipped : 0);
   const { simdFor } = tiling.workspace;
 
   tiling.forEachBlock((block) => {
@@ -53,7 +58,8 @@ export function rescale(affine: Affine, job: RescaleJob): void {
 
 function fillSlots({ workspace, fold, lanes }: Tiling, block: Box, affine: Affine, inverse: boolean): void {
   const { wide } = workspace;
-  const { center, spread, inputScale, gain, base, clip } = affine;
+  const { center, spread, inputScale, base, top, clip } = affine;
+  const gain = top - base;
   for (let copy = 0, column = 0; copy < fold; copy++) {
     for (let feature = block.feature; feature < block.feature + block.features; feature++) {
       for (let lane = 0; lane < lanes; lane++) {
@@ -65,6 +71,7 @@ function fillSlots({ workspace, fold, lanes }: Tiling, block: Box, affine: Affin
         wide[slot + Scale.Gain] = inverse ? spread[feature] / inputScale : gain;
         wide[slot + Scale.Base] = inverse ? center[feature] / inputScale : base;
         wide[slot + Scale.Clip] = inverse ? Infinity : clip;
+        wide[slot + Scale.Top] = top;
       }
     }
   }

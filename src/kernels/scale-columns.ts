@@ -11,7 +11,8 @@ export const scaleColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitc
   const clip = wide[slot + Scale.Clip];
   for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
     const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
-    let scaled = ((value * factor - center) / spread) * gain + base;
+    const share = (value * factor - center) / spread;
+    let scaled = flags & Flag.Pinned && share === 1 ? wide[slot + Scale.Top] : share * gain + base;
     if (Math.abs(scaled) > clip) scaled = scaled > 0 ? clip : -clip;
     if (flags & Flag.Masked && wide[Part.Mask + position] === 0) scaled = 0;
     if (flags & Flag.Narrow) narrow[2 * Part.Values + position] = scaled;

@@ -18,7 +18,7 @@ export interface ScalerOptions<Keys extends string = string, Dtype = ScaledDtype
   readonly keys?: readonly Keys[];
   /** The axes of the data that hold the features, where they differ from the statistics': NHWC figures on NCHW data. */
   readonly featureAxis?: FeatureAxisOption;
-  /** The input is first multiplied by it: 1 / 255 for bytes, with statistics of values in [0, 1]. */
+  /** The input is first multiplied by it: 1 / 255 for bytes, with statistics of values in [0, 1]. By default the statistics' own, or 1. */
   readonly inputScale?: number;
   /** Results are held to ±`clip`. Reverting cannot undo that. */
   readonly clip?: number;

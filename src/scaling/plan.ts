@@ -11,6 +11,8 @@ export interface Fit extends Layout {
   /** Never 0: a constant feature has 1. */
   readonly spread: Float64Array;
   readonly range?: readonly [number, number];
+  /** The statistics' own, which the option overrides. */
+  readonly inputScale?: number;
 }
 
 /** How to scale one tensor. */
@@ -34,15 +36,16 @@ export function isUsable(chosen: readonly KeyedSnapshot<SnapshotBase | undefined
   return chosen.length > 0 && chosen.every(([, snapshot]) => snapshot !== undefined && snapshot.count !== 0);
 }
 
-export function planOf({ shape, featureAxis, counts, center, spread, range }: Fit, options: ScalerOptions): Plan {
+export function planOf(fit: Fit, options: ScalerOptions): Plan {
+  const { shape, featureAxis, counts, center, spread, range } = fit;
   const [base, top] = range ?? [0, 1];
   counts.forEach((count, feature) => {
     if (count !== 0) return;
     center[feature] = base;
     spread[feature] = top - base;
   });
-  const { inputScale = 1, clip = Infinity } = options;
-  return { shape, featureAxis, affine: { center, spread, inputScale, gain: top - base, base, clip, mayRound: !range } };
+  const { inputScale = fit.inputScale ?? 1, clip = Infinity } = options;
+  return { shape, featureAxis, affine: { center, spread, inputScale, base, top, clip, mayRound: !range } };
 }
 
 /** Plans from statistics that will not change, and so must have samples. */

@@ -37,6 +37,7 @@ export function fitStandard(snapshot: SnapshotBase, { center = true, minStd, eps
     counts: flatFigure(moments.counts),
     center: center ? mean : mean.fill(0),
     spread,
+    inputScale: moments.inputScale,
   };
 }
 

@@ -29,7 +29,7 @@ export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
 
   protected present({ retention }: Aggregate<MomentSummary, Batch>): Drift {
     const { center, spread, shape } = this.fit;
-    const { exact, featureNames } = this.reference;
+    const { exact, featureNames, inputScale = 1 } = this.reference;
     const lowStart = (Row.MeanLow - Row.WeightLow) * center.length;
     const table = retention.total?.table;
 
@@ -38,8 +38,14 @@ export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
     for (let feature = 0; feature < scores.length; feature++) {
       // The table's first row is each feature's weight.
       if (table && table[feature] > 0) {
-        const distance = distanceFromMean(table, scores.length, feature, center[feature], exact[lowStart + feature]);
-        scores[feature] = distance / spread[feature];
+        const distance = distanceFromMean(
+          table,
+          scores.length,
+          feature,
+          center[feature] / inputScale,
+          exact[lowStart + feature],
+        );
+        scores[feature] = (distance * inputScale) / spread[feature];
       }
       if (retention.isFull && !(scores[feature] <= this.threshold)) features.push(feature);
     }

@@ -1,5 +1,4 @@
 import { Row } from '../kernels/index.js';
-import { stdOrOne } from '../scaling/index.js';
 import { momentStatistic, SummaryWindow, type MomentSummary } from '../statistics/index.js';
 import { distanceFromMean } from './distance-from-mean.js';
 
@@ -28,8 +27,9 @@ export class SpikeDetector {
     if (!Number.isFinite(value)) return { index, value, score: Math.abs(value) };
     const { table } = this.recent.total ?? this.moments.empty(1);
     const isFull = table[Row.Weight] >= this.size;
-    const score =
-      distanceFromMean(table, 1, 0, value) / stdOrOne(table[Row.Mean], Math.sqrt(table[Row.M2] / table[Row.Weight]));
+    // A flat window has the spread of its values' rounding, which holds in any unit.
+    const std = Math.max(Math.sqrt(table[Row.M2] / table[Row.Weight]), 2 ** -50 * Math.abs(table[Row.Mean]));
+    const score = distanceFromMean(table, 1, 0, value) / std;
     this.moments.addNumber!(this.recent.open(1, 1, 0), value);
     this.recent.close();
     return isFull && score > this.threshold ? { index, value, score } : undefined;

@@ -25,7 +25,7 @@ test('by default the window is 50 and the threshold 4', async () => {
 test('a finite spike enters the window, and leaves no trace once it is out', async () => {
   assertClose(await spikes([1, 3, 1e18, 1e18, 2, 4, 8], { window: 2 }), [
     [2, 1e18, 1e18],
-    [4, 2, 1e18],
+    [4, 2, 2 ** 50],
     [6, 8, 5],
   ]);
 });
@@ -39,10 +39,16 @@ test('a non-finite value is always reported, and never enters the window', async
   ]);
 });
 
-test('a constant window is divided by 1, whatever came before it', async () => {
-  assertClose(await spikes([900.1, 3e-6, 0.7, 0.7, 0.7, 0.7, 0.8], { window: 3 }), []);
-  assertClose(await spikes([0.1, 0.1, 0.1, 5.1], { window: 3 }), [[3, 5.1, 5]]);
-  assertClose(await spikes([0.3, 0.1 + 0.2, 0.4], { window: 2 }), []);
+test('after a constant window any real change is a spike, in any unit and whatever came before', async () => {
+  for (const unit of [1e-9, 1e-4, 1, 2e8]) {
+    const values = [900.1, 3e-6, 0.7, 0.7, 0.7, 0.7, 0.8].map((value) => value * unit);
+    assert.equal(
+      (await spikes(values, { window: 3 })).map(([index]) => index),
+      [6],
+    );
+  }
+  assertClose(await spikes([0, 0, 0, 1e-300], { window: 2 }), [[3, 1e-300, Infinity]]);
+  assertClose(await spikes([0.3, 0.3, 0.1 + 0.2], { window: 2 }), []);
 });
 
 test('scores keep their accuracy far from zero', async () => {
@@ -66,8 +72,8 @@ test('each subscriber starts afresh, and stops a synchronous source', async () =
     detectSpikes({ window: 1 }),
     take(1),
   );
-  assert.equal(await collect(first$), [{ index: 1, value: 10, score: 10 }]);
-  assert.equal(await collect(first$), [{ index: 1, value: 10, score: 10 }]);
+  assert.equal(await collect(first$), [{ index: 1, value: 10, score: Infinity }]);
+  assert.equal(await collect(first$), [{ index: 1, value: 10, score: Infinity }]);
   assert.is(made, 4);
 });
 

@@ -230,4 +230,15 @@ test('what is not a port is refused at the call', () => {
   assertThrows(() => fromPort({ postMessage() {} }), 'TypeError', 'fromPort: expected port');
 });
 
+test('a port that was closed before, at either end, is an error', async () => {
+  for (const end of ['port1', 'port2'] as const) {
+    const channel = new MessageChannel();
+    const closed = new Promise((resolve) => channel.port1.once('close', resolve).start());
+    channel[end].close();
+    channel.port1.ref();
+    await closed;
+    await assertFails(fromPort(channel.port1), 'Error', 'closed');
+  }
+});
+
 test.run();

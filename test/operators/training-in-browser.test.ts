@@ -10,6 +10,7 @@ async function load(page: Page) {
   await page.goto('about:blank');
   const contents = `
     export { fromLoop, readTensors } from './entries/index.ts';
+    export { fromFit } from './entries/tfjs.ts';
     export { lastValueFrom, Subject, takeUntil, timer, toArray } from 'rxjs';`;
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: '.' },
@@ -52,6 +53,33 @@ test('WebGL tensors that tidy disposes are read in order without blocking, and n
     return { backend: tf.getBackend(), atOnce, values: await all, left: tf.memory().numTensors };
   });
   assert.equal(result, { backend: 'webgl', atOnce: 0, values: [2, 4, 6], left: 0 });
+});
+
+test("with no frames and no nested timers, as in a hidden tab, training goes on beside the user's callbacks", async (page) => {
+  await load(page);
+  await page.evaluate(() => void (window.requestAnimationFrame = () => 0));
+  await page.addScriptTag({ path: createRequire(import.meta.url).resolve('@tensorflow/tfjs/dist/tf.min.js') });
+  const result = await page.evaluate(async () => {
+    const { tf, library } = globalThis as any;
+    tf.env().set('WEBGL_CPU_FORWARD', false);
+    await tf.setBackend('webgl');
+    const { setTimeout } = window;
+    let [isInTimer, nestedTimers, ends] = [false, 0, 0];
+    (window as any).setTimeout = (work: () => void, ms: number) => {
+      nestedTimers += Number(isInTimer);
+      return setTimeout(() => ((isInTimer = true), work(), (isInTimer = false)), ms);
+    };
+    const model = tf.sequential({ layers: [tf.layers.dense({ units: 1, inputShape: [1] })] });
+    model.compile({ optimizer: 'sgd', loss: 'meanSquaredError' });
+    const own = { onEpochEnd: () => void ends++ };
+    for (const callbacks of [own, [own], new tf.CustomCallback(own, 1)]) {
+      await library.lastValueFrom(
+        library.fromFit(model, tf.ones([4, 1]), tf.ones([4, 1]), { epochs: 3, yieldEvery: 1, callbacks }),
+      );
+    }
+    return { ends, nestedTimers, flag: tf.env().get('USE_SETTIMEOUTCUSTOM'), keys: Object.keys(own) };
+  });
+  assert.equal(result, { ends: 9, nestedTimers: 0, flag: false, keys: ['onEpochEnd'] });
 });
 
 test.run();

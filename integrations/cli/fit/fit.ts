@@ -1,13 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { typeError } from '../../../src/checks/index.js';
-import { flatFigure, labelled, shapeOfMoments, type Moments } from '../../../src/statistics/index.js';
+import { flatFigure, labelled, shapeOfFigure } from '../../../src/statistics/index.js';
 import { shapeText } from '../../../src/tensor/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
 import { warn } from '../report.js';
 import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from '../stats-output.js';
 import { addTableFlags } from '../table-flags.js';
 import { counted, onAxes } from '../wording.js';
-import { Fitter, type FitOptions } from './fitter.js';
+import { Fitter, type FitOptions, type Fitted } from './fitter.js';
 
 const NAMES_LISTED = 40;
 
@@ -15,12 +15,16 @@ export function addFit(program: Command): void {
   const command = program
     .command('fit')
     .description('compute the mean, std, min and max of each feature in data of any size')
-    .argument('<file...>', 'CSV, .npy or .npz files with the same features, or - for standard input')
+    .argument(
+      '<file...>',
+      'CSV, Parquet, .npy, .npz or safetensors files with the same features, or - for standard input',
+    )
     .action(fit);
   addOutputFlags(command);
   command
     .option('--feature-axis <axes>', "an array's axes to keep, as 1 or 1,2, or none (default: the last)", parseAxes)
-    .option('--key <name>', 'the array to read from an .npz file')
+    .option('--key <name>', 'the array to read from an .npz or safetensors file')
+    .option('--distribution', "keep each feature's whole distribution, for detectDrift and robustScaler")
     .addOption(
       new Option('--non-finite <rule>', 'for empty cells, NaN and Infinity')
         .choices(['skip', 'propagate'])
@@ -52,18 +56,25 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
   report(stats, fitter, flags);
 }
 
-function report(stats: Moments, { columns, ignored }: Fitter, flags: FitOptions & OutputFlags): void {
+function report(stats: Fitted, { columns, ignored, channelsFirst }: Fitter, flags: FitOptions & OutputFlags): void {
   if (columns) tell(flags, `columns: ${list(columns)}`);
   if (ignored.length > 0 && !flags.columns) tell(flags, `left out, as they hold text: ${list(ignored)}`);
-  const shape = shapeOfMoments(stats);
+  const shape = shapeOfFigure(stats.counts);
   const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
   const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
   tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
   if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
-  const unusable = Array.from(flatFigure(stats.std)).flatMap((std, at) =>
-    Number.isFinite(std) ? [] : [columns?.[at] ?? `${at}`],
+  if (channelsFirst) {
+    warn(
+      `warning: took the last axis of ${shapeText(channelsFirst)} for the features; if axis 1 holds channels, use --feature-axis 1`,
+    );
+  }
+  const figure = stats.kind === 'moments' ? 'std' : 'max';
+  const unusable = Array.from(flatFigure(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
+    Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],
   );
-  if (unusable.length > 0) warn(`warning: no finite std for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
+  if (unusable.length > 0)
+    warn(`warning: no finite ${figure} for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
 }
 
 function list(names: readonly string[]): string {

@@ -7,17 +7,32 @@ import {
   tileShape,
   type NpyHeader,
 } from '../../../src/formats/index.js';
-import { readTable, type TableBlock, type TableOptions } from '../../../src/formats/table/index.js';
-import { labelled, RunningMoments, type Moments } from '../../../src/statistics/index.js';
+import type { TableBlock, TableOptions } from '../../../src/formats/table/index.js';
+import {
+  DEFAULT_MAX_BINS,
+  distributionStatistic,
+  labelled,
+  momentStatistic,
+  SnapshotEngine,
+  type Distribution,
+  type Moments,
+  type Statistic,
+  type Summary,
+} from '../../../src/statistics/index.js';
 import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
-import { ArrayFile, type Input } from '../../node/index.js';
+import { ArrayFile, tableBlocks, type Input } from '../../node/index.js';
 
 export interface FitOptions extends TableOptions {
   readonly featureAxis?: readonly number[];
   readonly key?: string;
+  readonly distribution?: boolean;
   readonly nonFinite: 'skip' | 'propagate';
 }
 
+export type Fitted = Moments | Distribution;
+
+/** Each feature of a distribution may come to hold 2,048 bins. */
+const MOST_DISTRIBUTIONS = 1 << 12;
 /** Far more than an image has pixels, and few enough that their statistics fit in memory and in an .npz file. */
 const MOST_FEATURES = 1 << 22;
 /** In elements. A small tile stays in the cache between being read and being measured. */
@@ -26,36 +41,35 @@ const LARGE_TILE = 1 << 22;
 /** Each tile costs a merge for every feature, which this many samples make up for. */
 const FEWEST_SAMPLES = 64;
 
-/** The moments of several files of data, none of which is ever held whole. */
+/** The moments or the distribution of several files of data, none of which is ever held whole. */
 export class Fitter {
   /** The names of the features, if they came from tables. */
   columns: readonly string[] | undefined;
   ignored: readonly string[] = [];
+  /** The shape of an array that looks like images with their channels first, and whose last axis was taken by default. */
+  channelsFirst: readonly number[] | undefined;
   private hasNames = false;
-  private state: { moments: RunningMoments; features: readonly number[] } | undefined;
+  private state: { engine: SnapshotEngine<Summary, Fitted>; features: readonly number[] } | undefined;
 
   constructor(private readonly options: FitOptions) {}
 
   /** `onProgress` is told how many bytes of the input are done. */
   async add(input: Input, onProgress: (bytes: number) => void): Promise<void> {
     const array = await ArrayFile.open(input, this.options.key);
-    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input)) {
-      this.state!.moments.add(tile);
-      onProgress(array && input.size ? array.share * input.size : input.position);
+    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input, onProgress)) {
+      this.state!.engine.addValue(tile);
+      if (array) onProgress(input.size ? array.share * input.size : input.position);
     }
   }
 
   /** `place` names the files, for the error where they hold no sample. */
-  finish(place: string): Moments {
-    try {
-      if (this.state) return this.named(this.state.moments.build());
-    } catch (error) {
-      if ((error as Error).name !== 'RangeError') throw error;
-    }
+  finish(place: string): Fitted {
+    const stats = this.state?.engine.output() as Fitted | undefined;
+    if (stats?.count) return this.named(stats);
     throw rangeError(`${place}: expected at least one finite number, got none`);
   }
 
-  private named(stats: Moments): Moments {
+  private named(stats: Fitted): Fitted {
     const keepsColumns = stats.featureAxis.length > 0;
     return this.hasNames && keepsColumns
       ? labelled(stats, { featureNames: this.columns, namesFromHeader: true })
@@ -69,6 +83,7 @@ export class Fitter {
     if (sizeOf(shape) === 0) return;
     // A file with one axis is a column of samples, and not one sample.
     const featureAxis = this.options.featureAxis ?? (shape.length > 1 ? [-1] : []);
+    if (!this.options.featureAxis && hasChannelsFirst(shape)) this.channelsFirst = shape;
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
     const tile = chooseTile(header, kept);
@@ -77,13 +92,17 @@ export class Fitter {
     }
   }
 
-  private async *tilesOfTable(input: Input): AsyncGenerator<View, void> {
+  private async *tilesOfTable(input: Input, onProgress: (bytes: number) => void): AsyncGenerator<View, void> {
     let isFirst = true;
     // Later files are read by the names of the first, so their columns may stand in another order.
-    for await (const block of readTable(input.chunks(), {
-      ...this.options,
-      columns: this.columns ?? this.options.columns,
-    })) {
+    for await (const block of tableBlocks(
+      input,
+      {
+        ...this.options,
+        columns: this.columns ?? this.options.columns,
+      },
+      onProgress,
+    )) {
       if (isFirst) this.startTable(block);
       isFirst = false;
       yield rowMajorView(block.data, [block.rows, block.columns.length]);
@@ -117,18 +136,26 @@ export class Fitter {
   private start(shape: readonly number[], featureAxis: readonly number[]): number[] {
     const kept = resolveAxes('--feature-axis', featureAxis, shape);
     const features = kept.map((axis) => shape[axis]);
-    if (sizeOf(features) > MOST_FEATURES) {
+    const { nonFinite, distribution } = this.options;
+    const most = distribution ? MOST_DISTRIBUTIONS : MOST_FEATURES;
+    if (sizeOf(features) > most) {
       const got = `${sizeOf(features)} in shape ${shapeText(shape)}`;
-      throw rangeError(`expected at most ${MOST_FEATURES} features, got ${got}; choose another --feature-axis`);
+      throw rangeError(`expected at most ${most} features, got ${got}; choose another --feature-axis`);
     }
-    const { nonFinite } = this.options;
-    this.state ??= { moments: new RunningMoments({ featureAxis, nonFinite }) as RunningMoments, features };
+    const statistic = distribution ? distributionStatistic(DEFAULT_MAX_BINS, false) : momentStatistic();
+    this.state ??= {
+      engine: new SnapshotEngine(statistic as Statistic<Summary, Fitted>, { featureAxis, nonFinite }),
+      features,
+    };
     if (sameList(features, this.state.features)) return kept;
     throw shapeError(
       `expected features of shape ${shapeText(this.state.features)}, as before, got ${shapeText(features)}`,
     );
   }
 }
+
+/** Images or clips: a few channels on axis 1, and a last axis too long to be channels. */
+const hasChannelsFirst = (shape: readonly number[]): boolean => shape.length >= 4 && shape[1] <= 4 && shape.at(-1)! > 4;
 
 function chooseTile(header: NpyHeader, kept: readonly number[]): number[] {
   const small = tileShape(header, kept, SMALL_TILE);

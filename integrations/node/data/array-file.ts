@@ -9,7 +9,9 @@ import {
   foreignContent,
   isNd4j,
   isNpy,
+  isSafetensors,
   isZip,
+  locateSafetensor,
   NPY_HEADER_LIMIT,
   readNpyHeader,
   runLength,
@@ -23,12 +25,15 @@ import {
 import { shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
 import { fileShrank } from '../files/file-error.js';
 import { Input, type SeekableFile } from '../files/input.js';
-import { zipOnDisk } from '../files/zip-on-disk.js';
+import { readerOf, zipOnDisk } from '../files/on-disk.js';
+import { isParquet } from './table-blocks.js';
 
 /** In bytes. */
 export const LARGEST_BATCH = 1 << 30;
 
-/** An .npy file, or one array of an .npz file, read a tile at a time. */
+const KEY_OPTION = 'the option key (--key)';
+
+/** An .npy file, or one array of an .npz or safetensors file, read a tile at a time. */
 export class ArrayFile {
   /** How much of the array has been read, from 0 to 1. */
   share = 0;
@@ -39,19 +44,24 @@ export class ArrayFile {
     private readonly ownsInput: boolean,
   ) {}
 
-  /** Gives `undefined`, and takes nothing from `input`, unless it is a NumPy file. */
+  /** Gives `undefined`, and takes nothing from `input`, unless it is such a file. */
   static async open(input: Input, key: string | undefined): Promise<ArrayFile | undefined> {
     const head = await input.peek(64);
     if (isZip(head)) {
       const zip = zipOnDisk(await input.seekable());
-      const [, entry] = chooseNpzEntry(zip, key, 'the option key (--key)');
+      const [, entry] = chooseNpzEntry(zip, key, KEY_OPTION);
       const unpacked = Input.of(withTurns(zip.chunks(entry)));
       return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
     }
+    if (isSafetensors(head)) {
+      const file = await input.seekable();
+      return new ArrayFile(input, locateSafetensor(readerOf(file), file.size, key, KEY_OPTION), false);
+    }
     checkNoKey(key);
+    if (isParquet(head)) return undefined;
     if (isNpy(head)) return new ArrayFile(input, await readHeader(input, input.size), false);
     const foreign = isNd4j(head) ? 'an ND4J array; read it with decodeTensor' : foreignContent(head);
-    if (foreign) throw formatError(`expected CSV, .npy or .npz data, got ${foreign}`);
+    if (foreign) throw formatError(`expected CSV, Parquet, .npy, .npz or safetensors data, got ${foreign}`);
     return undefined;
   }
 

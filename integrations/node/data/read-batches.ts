@@ -8,18 +8,19 @@ import {
   type Rules,
 } from '../../../src/checks/index.js';
 import { decodeTensorRules, findArrayColumns, takeColumns } from '../../../src/formats/index.js';
-import { readTable, tableRules, type TableOptions } from '../../../src/formats/table/index.js';
+import { tableRules, type TableOptions } from '../../../src/formats/table/index.js';
 import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../../src/tensor/index.js';
 import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
 import { fileError } from '../files/file-error.js';
 import { Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
+import { tableBlocks } from './table-blocks.js';
 
 /** The options of {@link readBatches}. */
 export interface ReadBatchesOptions extends TableOptions {
   /** The rows in a batch; the last may have fewer. Default 32. */
   readonly batchSize?: number;
-  /** Which array of an `.npz` file. It may be left out where the file holds only one. */
+  /** Which array of an `.npz` or safetensors file. It may be left out where the file holds only one. */
   readonly key?: string;
   /** Told the names of the columns taken from a table, before its first batch. */
   readonly onColumns?: (names: readonly string[]) => void;
@@ -37,14 +38,15 @@ const DEFAULT_BATCH_SIZE = 32;
 const READ_AHEAD = { rowMajor: 1 << 18, fortran: 1 << 22 };
 
 /**
- * Reads a CSV, `.npy` or `.npz` file of any size as batches of rows. The content tells which it is.
+ * Reads a CSV, Parquet, `.npy`, `.npz` or safetensors file of any size as batches of rows. The content tells which it is.
  *
  * The result is both an observable and an async iterable. With `for await` or `fromLoop`, the file is read only as fast
  * as the batches are taken; a subscriber gets them as fast as it returns. Each use reads the file from the top, and
  * leaving early closes it.
  *
  * Every batch is a new row-major ndarray. A table gives float64 of shape `[rows, columns]`, of `columns` or else of all
- * its numeric columns, with NaN for an empty cell. An array is cut along axis 0, with the types of `decodeTensor`.
+ * its numeric columns, with NaN for an empty cell. Parquet is read a row group at a time, and its lists of
+ * one length become the columns `action[0]`, `action[1]` and so on. An array is cut along axis 0, with the types of `decodeTensor`.
  *
  * @throws On reading: `FormatError`, which names the file and the line, or a system error with its `code`.
  *
@@ -111,7 +113,7 @@ async function* batchesOfTable(input: Input, options: ReadBatchesOptions): Async
     return createNdarray(data, [data.length / width, width]) as RankedNdArray;
   };
 
-  for await (const { columns, data } of readTable(input.chunks(), options)) {
+  for await (const { columns, data } of tableBlocks(input, options)) {
     if (width === 0) onColumns?.([...columns]);
     width = columns.length;
     for (let start = 0; start < data.length;) {

@@ -1,11 +1,11 @@
 import { checkOptions, within } from '../../../src/checks/index.js';
 import { findArrayColumns } from '../../../src/formats/index.js';
-import { readTable } from '../../../src/formats/table/index.js';
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
 import { ArrayFile } from './array-file.js';
 import { readBatchesRules, type ReadBatchesOptions } from './read-batches.js';
+import { tableBlocks } from './table-blocks.js';
 
 /**
  * The names of the columns that `readBatches` gives with the same options, for use as `featureNames`. It reads only the
@@ -38,6 +38,6 @@ async function columnsOf(input: Input, options: ReadBatchesOptions): Promise<str
     const chosen = findArrayColumns(options.columns ?? [], shape);
     return (options.columns ? chosen : [...Array(shape[1]).keys()]).map(String);
   }
-  for await (const { columns } of readTable(input.chunks(), options)) return [...columns];
+  for await (const { columns } of tableBlocks(input, options)) return [...columns];
   return [];
 }

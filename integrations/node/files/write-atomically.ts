@@ -76,7 +76,7 @@ class Draft {
   commit(): void {
     this.close();
     if (!this.isAside) return;
-    fs.renameSync(this.temporary, this.target);
+    renameWhenFree(this.temporary, this.target);
     // This makes the rename outlast a power cut. Windows cannot do it, and the file is whole either way.
     ifPossible(() => syncFolder(dirname(this.target)));
   }
@@ -90,6 +90,19 @@ class Draft {
     if (!this.isOpen) return;
     this.isOpen = false;
     fs.closeSync(this.descriptor);
+  }
+}
+
+/** Windows refuses to replace a file while a reader or a virus scanner holds it. The pauses add up to about a second. */
+function renameWhenFree(from: string, to: string): void {
+  for (let pause = 2; ; pause *= 2) {
+    try {
+      return fs.renameSync(from, to);
+    } catch (error) {
+      const isHeld = ['EPERM', 'EACCES', 'EBUSY'].includes((error as NodeJS.ErrnoException).code!);
+      if (!isHeld || pause > 512) throw error;
+      Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, pause);
+    }
   }
 }
 

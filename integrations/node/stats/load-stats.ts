@@ -16,7 +16,7 @@ import type { Moments, AnyStats, Stats, StatsLike } from '../../../src/statistic
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';
 import { toPath } from '../files/path.js';
-import { zipOnDisk } from '../files/zip-on-disk.js';
+import { zipOnDisk } from '../files/on-disk.js';
 
 /**
  * Reads any file of statistics that `decodeStats` does: our JSON or `.npz`, an `.npz` file from NumPy or scikit-learn,

@@ -18,7 +18,7 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ['\x80\x04', PICKLE],
   ['\x80\x05', PICKLE],
   ['\x89HDF', 'an HDF5 file; save its arrays with numpy.savez'],
-  ['PAR1\x15', 'a Parquet file; export it as CSV or .npy'],
+  ['PAR1\x15', 'a Parquet file; read it with readBatches or the command fit, or export it as CSV'],
   ['\xd0\xcf\x11\xe0', 'an Office document; export it as CSV'],
   ['\xac\xed\x00\x05', 'a serialized Java object; load it in DL4J and save it again with NormalizerSerializer'],
   ['<!DOCTYPE html', 'a web page; check the address that it came from'],

@@ -8,6 +8,7 @@ import { isNd4j } from '../tensors/nd4j.js';
 import { isNpy } from '../tensors/npy-header.js';
 import { decodeText } from '../text/index.js';
 import { isNormalizer, readNormalizer } from './dl4j.js';
+import { looksLikeForeignJson, readForeignJson } from './foreign-json.js';
 import { readForeignNpz } from './foreign-npz.js';
 import { MANIFEST, readOwnNpz } from './own-npz.js';
 import { joinPair, readPairPart, type MeanAndStd } from './pair.js';
@@ -24,6 +25,8 @@ const NORMALIZER_ENTRY = 'normalizer.bin';
  *
  * - our JSON or `.npz`: the snapshot, or record of them, bit for bit, ready to be resumed or merged;
  * - an `.npz` file with `mean` and `std`, with `min` and `max`, or with a scikit-learn scaler's attributes: `Moments`;
+ * - Hugging Face's `preprocessor_config.json` or timm's `config.json`: `Moments` for the last axis;
+ * - LeRobot's `stats.json` or `episodes_stats.jsonl`: a record of `Moments`;
  * - a DL4J normalizer, bare or in a model's zip file: a `Dl4jNormalizer`, which is `{features, labels?}`;
  * - `{mean, std}`, the bytes of two ND4J or `.npy` arrays: `Moments`.
  *
@@ -60,7 +63,7 @@ const isOwnJson = (head: Uint8Array): boolean => /^\s*\{[^]*"format"\s*:\s*"rxjs
 
 /** Whether a file that starts with these `STATS_HEAD` bytes is for the readers here, and so is no log. */
 export function looksLikeStats(head: Uint8Array): boolean {
-  return isZip(head) || isNormalizer(head) || isOwnJson(head);
+  return isZip(head) || isNormalizer(head) || isOwnJson(head) || looksLikeForeignJson(asciiOf(head));
 }
 
 /** Throws unless the file is one of statistics, so that a large file of another kind is never read whole. */
@@ -69,9 +72,13 @@ export function checkLooksLikeStats(head: Uint8Array): void {
   if (isNpy(head) || isNd4j(head)) {
     throw formatError('expected statistics, got a single array; give two such files as {mean, std}, or fit it as data');
   }
+  // A model's configuration may hold a long list of labels before its statistics.
+  if (/^\s*\{\s*"architecture"/.test(asciiOf(head))) return;
   // A short JSON text gets the parser's own account of what is wrong with it.
   if (head.length < STATS_HEAD && /^\s*\{/.test(asciiOf(head))) return;
-  throw formatError(`expected statistics (our JSON, .npz or a DL4J normalizer), got ${describeContent(head)}`);
+  throw formatError(
+    `expected statistics (our JSON, .npz, a DL4J normalizer, or the JSON of Hugging Face, timm or LeRobot), got ${describeContent(head)}`,
+  );
 }
 
 export function checkStatsSize(size: number): void {
@@ -82,7 +89,9 @@ export function readStatsFile(bytes: Uint8Array): AnyStats {
   checkLooksLikeStats(bytes);
   if (isZip(bytes)) return readStatsZip(Zip.of(bytes));
   checkStatsSize(bytes.length);
-  return isNormalizer(bytes) ? readNormalizer(bytes) : parseStatsText(decodeText(bytes));
+  if (isNormalizer(bytes)) return readNormalizer(bytes);
+  const text = decodeText(bytes);
+  return (isOwnJson(bytes) ? undefined : readForeignJson(text)) ?? parseStatsText(text);
 }
 
 export function readStatsZip(zip: Zip): AnyStats {

@@ -5,12 +5,13 @@ import {
   flatFigure,
   foreignMoments,
   shapeOfMoments,
+  someFeatureNames,
   type ForeignFigures,
   type Moments,
 } from '../../statistics/index.js';
 import { rowMajorView, shapeText, type View } from '../../tensor/index.js';
 
-type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
+export type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
 
 /** Moments from arrays that ND4J keeps: rows, whose features lie on axis 1 of the data. */
 export function fromNd4jFigures(arrays: Arrays, range?: readonly number[]): Moments {
@@ -22,7 +23,7 @@ export function fromNd4jFigures(arrays: Arrays, range?: readonly number[]): Mome
 }
 
 /** Moments from arrays that apply to the data as NumPy broadcasts them: shape [3, 1, 1] is 3 features on axis -3. */
-export function fromNumpyFigures(arrays: Arrays, range?: readonly number[]): Moments {
+export function fromNumpyFigures(arrays: Arrays, range?: readonly number[], featureNames?: readonly string[]): Moments {
   const { shape } = (arrays.mean ?? arrays.min)!;
   const keptAxes = (lengths: readonly number[]): number[] => {
     const axes = lengths.flatMap((length, axis) => (length === 1 ? [] : [axis - lengths.length]));
@@ -40,7 +41,7 @@ export function fromNumpyFigures(arrays: Arrays, range?: readonly number[]): Mom
       axes.map((axis) => view.shape.at(axis)!),
     );
   });
-  return fromFile({ ...squeezed, featureAxis }, range);
+  return fromFile({ ...squeezed, featureAxis, featureNames }, range);
 }
 
 function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View): Arrays {
@@ -50,6 +51,7 @@ function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View):
 function fromFile(figures: ForeignFigures, range: readonly number[] | undefined): Moments {
   try {
     if (range) checkValue('the target range', range, aRange);
+    if (figures.featureNames) checkValue('the names of the features', figures.featureNames, someFeatureNames);
     return foreignMoments({ ...figures, range: range as ForeignFigures['range'] });
   } catch (error) {
     // What would be a caller's mistake in momentsFrom is here a fault of the file.
@@ -60,7 +62,8 @@ function fromFile(figures: ForeignFigures, range: readonly number[] | undefined)
 /** One figure as the `[1, F]` row that ND4J keeps. ND4J has no notion of a missing one, so all must be finite. */
 export function toNd4jRow(moments: Moments, name: 'mean' | 'std' | 'min' | 'max'): View {
   const shape = shapeOfMoments(moments);
-  const values = flatFigure(moments[name]);
+  // ND4J does not rescale its inputs, so the figures go back to their units.
+  const values = flatFigure(moments[name]).map((value) => value / (moments.inputScale ?? 1));
   if (shape.length > 1 || values.length === 0) {
     throw shapeError(`expected statistics along one axis for ND4J, got shape ${shapeText(shape)}; use 'npz' or 'json'`);
   }

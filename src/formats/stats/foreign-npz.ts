@@ -1,11 +1,14 @@
 // Statistics that Python saved with numpy.savez, under plain names or scikit-learn's.
-import { formatError } from '../../checks/index.js';
+import { formatError, withinKey } from '../../checks/index.js';
 import type { Moments } from '../../statistics/index.js';
 import { sameList, type View } from '../../tensor/index.js';
 import type { Zip } from '../binary/zip.js';
 import { listNames } from '../list-names.js';
+import { NPY_HEADER_LIMIT } from '../tensors/npy-header.js';
+import { isPickledNpy, readNpyStrings } from '../tensors/npy-text.js';
 import { describeZip, npzEntries, readNpzEntry } from '../tensors/npz.js';
-import { fromNumpyFigures } from './figures.js';
+import { fromNumpyFigures, type Arrays } from './figures.js';
+import { asMinMaxScaler, asStandardScaler } from './scikit-learn.js';
 
 /** Wide enough for figures that were rounded to float16. */
 const AGREEMENT = 1e-2;
@@ -13,7 +16,11 @@ const AGREEMENT = 1e-2;
 export function readForeignNpz(zip: Zip): Moments {
   const entries = npzEntries(zip);
   if (entries.size === 0) throw formatError(`expected statistics, got ${describeZip(zip)}`);
-  const find = (...keys: string[]): string | undefined => keys.find((key) => entries.has(key));
+  // A pickle is never opened. An attribute that is None is saved as one, and so are names from a data frame.
+  const isPlain = (key: string): boolean =>
+    withinKey(key, () => !isPickledNpy(zip.head(entries.get(key)!, NPY_HEADER_LIMIT)));
+  const find = (...keys: string[]): string | undefined =>
+    keys.find((key) => entries.has(key) && (!key.endsWith('_') || isPlain(key)));
   const read = (key: string | undefined): View | undefined =>
     key === undefined ? undefined : readNpzEntry(zip, key, entries.get(key)!);
 
@@ -23,21 +30,29 @@ export function readForeignNpz(zip: Zip): Moments {
   const std = find('std', ...(mean && !variance ? ['scale_'] : []));
   const min = find('min', 'data_min_');
   const max = find('max', 'data_max_');
-  const isComplete = mean === undefined ? min && max : (std ?? variance);
+  const isComplete = mean === undefined ? min && max : (std ?? variance ?? mean === 'mean_');
   if (!isComplete) {
     const expected = "mean and std, min and max, or the attributes of scikit-learn's StandardScaler or MinMaxScaler";
     throw formatError(`expected arrays named ${expected}, got ${listNames([...entries.keys()])}`);
   }
 
-  const arrays = {
+  const arrays: Arrays = {
     ...(mean && { mean: read(mean), std: read(std), variance: read(variance) }),
     count: read(find('counts', 'count', 'n_samples_seen_')),
     min: read(min),
     max: read(max),
   };
   if (arrays.std && arrays.variance) checkAgreement(arrays.std, arrays.variance);
-  const range = read(find('feature_range'));
-  return fromNumpyFigures(arrays, range && Array.from(range.data.subarray(0, 3)));
+  const stated = read(find('feature_range'));
+  const range = stated && Array.from(stated.data.subarray(0, 3));
+  const namesKey = find('feature_names_in_');
+  const names =
+    namesKey === undefined ? undefined : withinKey(namesKey, () => readNpyStrings(zip.read(entries.get(namesKey)!)));
+  const attribute = (name: string): View | undefined => read(find(name));
+  if (mean === 'mean_') return fromNumpyFigures(asStandardScaler(arrays, attribute), range, names);
+  const isMinMax = mean === undefined && min === 'data_min_';
+  const [figures, target] = isMinMax ? asMinMaxScaler(arrays, attribute, range) : [arrays, range];
+  return fromNumpyFigures(figures, target, names);
 }
 
 /** After an edit to one of the two, there is no telling which was meant. */

@@ -1,5 +1,5 @@
 // Our statistics as an .npz file: an array for each figure, which NumPy opens, and one JSON entry for all else.
-import { describe, formatError, isObject, mapFields, setField, within } from '../../checks/index.js';
+import { describe, formatError, isObject, mapFields, rangeError, setField, within } from '../../checks/index.js';
 import {
   fromStored,
   checkEnvelope,
@@ -18,6 +18,8 @@ import { npzEntries, readNpzEntry, toNpzEntries } from '../tensors/npz.js';
 
 export const MANIFEST = 'rxjs-metrics.json';
 const LARGEST_MANIFEST = 16 << 20;
+/** What an array takes of a zip file's directory, which has the same limit, besides its key. */
+const ENTRY_BYTES = 51;
 
 const arrayKey = (key: string | undefined, field: string): string => (key === undefined ? field : `${key}/${field}`);
 
@@ -32,8 +34,15 @@ export function writeOwnNpz(stats: unknown): Uint8Array<ArrayBuffer> {
     }
     return { ...header, fields: Object.keys(fields) };
   });
-  const manifest = JSON.stringify({ ...envelopeOf(stats), ...content });
-  return writeZip({ ...toNpzEntries(arrays), [MANIFEST]: new TextEncoder().encode(manifest) });
+  const manifest = new TextEncoder().encode(JSON.stringify({ ...envelopeOf(stats), ...content }));
+  const directoryBytes =
+    new TextEncoder().encode(Object.keys(arrays).join('')).length + ENTRY_BYTES * Object.keys(arrays).length;
+  if (Math.max(manifest.length, directoryBytes) > LARGEST_MANIFEST) {
+    throw rangeError(
+      'expected at most 16 MiB of keys and names for an .npz file, got more; use JSON, or save the groups in several files',
+    );
+  }
+  return writeZip({ ...toNpzEntries(arrays), [MANIFEST]: manifest });
 }
 
 /** The shape that a stored field has in the snapshot, or else that of the features, or else flat. */

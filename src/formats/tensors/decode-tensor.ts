@@ -10,10 +10,11 @@ import { isNd4j, readNd4j } from './nd4j.js';
 import { isNpy } from './npy-header.js';
 import { readNpy } from './npy.js';
 import { checkNoKey, chooseNpzEntry, readNpzEntry } from './npz.js';
+import { isSafetensors, readSafetensor } from './safetensors.js';
 
 /** The options of {@link decodeTensor}. */
 export interface DecodeTensorOptions {
-  /** Which array of an `.npz` file. It may be left out where the file holds only one. */
+  /** Which array of an `.npz` or safetensors file. It may be left out where the file holds only one. */
   readonly key?: string;
 }
 
@@ -22,7 +23,7 @@ export const decodeTensorRules: Rules<DecodeTensorOptions> = {
 };
 
 /**
- * Reads a NumPy `.npy` file, one array of an `.npz` file, or an ND4J array. The content tells which it is.
+ * Reads a NumPy `.npy` file, one array of an `.npz` or safetensors file, or an ND4J array. The content tells which it is.
  *
  * The result is a new row-major ndarray, whatever the file's byte order and layout; a scalar has shape `[]`. It keeps
  * the file's type of element, except that 16-bit floats become float32, 64-bit integers float64, and booleans uint8.
@@ -50,8 +51,9 @@ export function readTensorFile(bytes: Uint8Array, key?: string): View {
     const zip = Zip.of(bytes);
     return readNpzEntry(zip, ...chooseNpzEntry(zip, key, 'the option key'));
   }
+  if (isSafetensors(bytes)) return readSafetensor(bytes, key);
   if (!isNpy(bytes) && !isNd4j(bytes)) {
-    throw formatError(`expected an .npy, .npz or ND4J array, got ${describeContent(bytes)}`);
+    throw formatError(`expected an .npy, .npz, safetensors or ND4J array, got ${describeContent(bytes)}`);
   }
   checkNoKey(key);
   if (isNpy(bytes)) return readNpy(bytes);

@@ -18,6 +18,7 @@ export interface NpyHeader extends Encoding {
 
 const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
+const DESCR = /\[|'[^']*'|"[^"]*"/;
 
 /** No header reaches past this many bytes. NumPy's own limit is 10,000. */
 export const NPY_HEADER_LIMIT = 1 << 14;
@@ -50,8 +51,7 @@ const REFUSED_KINDS: Readonly<Record<string, string>> = {
 
 export const isNpy = (head: Uint8Array): boolean => hasSignature(head, MAGIC);
 
-/** Reads the header from the first `NPY_HEADER_LIMIT` bytes of a file, or more. */
-export function readNpyHeader(head: Uint8Array): NpyHeader {
+function readHeaderText(head: Uint8Array): { text: string; dataOffset: number } {
   if (!isNpy(head)) throw formatError(`expected an .npy array, got ${describeContent(head)}`);
   if (head.length < 12) throw formatError(`expected an .npy header, got only ${head.length} bytes; it is cut off`);
   const [major, minor] = head.subarray(MAGIC.length);
@@ -64,8 +64,18 @@ export function readNpyHeader(head: Uint8Array): NpyHeader {
   if (dataOffset > head.length) {
     throw formatError(`expected an .npy header of ${dataOffset} bytes, got only ${head.length}; it is cut off`);
   }
+  return { text: new TextDecoder().decode(head.subarray(start, dataOffset)), dataOffset };
+}
 
-  const text = new TextDecoder().decode(head.subarray(start, dataOffset));
+/** The dtype as NumPy spells it, of any array. It is empty for records. */
+export function readNpyDescr(head: Uint8Array): { descr: string; dataOffset: number } {
+  const { text, dataOffset } = readHeaderText(head);
+  return { descr: field(text, 'descr', DESCR).slice(1, -1), dataOffset };
+}
+
+/** Reads the header from the first `NPY_HEADER_LIMIT` bytes of a file, or more. */
+export function readNpyHeader(head: Uint8Array): NpyHeader {
+  const { text, dataOffset } = readHeaderText(head);
   const encoding = readEncoding(text);
   const fortranOrder = field(text, 'fortran_order', /True|False/) === 'True';
   const shape = readShape(field(text, 'shape', /\([^()]*\)/));
@@ -81,7 +91,7 @@ function field(header: string, key: string, pattern: RegExp): string {
 }
 
 function readEncoding(header: string): Encoding {
-  const quoted = field(header, 'descr', /\[|'[^']*'|"[^"]*"/);
+  const quoted = field(header, 'descr', DESCR);
   if (quoted === '[') {
     const hint = 'convert it with numpy.lib.recfunctions.structured_to_unstructured';
     throw formatError(`expected an array of real numbers, got a structured dtype (records); ${hint}`);

@@ -21,17 +21,21 @@ export function npzEntries(zip: Zip): Map<string, ZipEntry> {
 export function chooseNpzEntry(zip: Zip, key: string | undefined, option: string): [key: string, entry: ZipEntry] {
   const entries = npzEntries(zip);
   if (entries.size === 0) throw formatError(`expected an .npz file with an array, got ${describeZip(zip)}`);
-  const chosen = key ?? (entries.size === 1 ? [...entries.keys()][0] : undefined);
-  const keys = listNames([...entries.keys()]);
-  if (chosen === undefined) throw formatError(`expected one array, got ${keys}; choose one with ${option}`);
-  const entry = entries.get(chosen);
-  if (!entry) throw formatError(`expected an array named ${describe(chosen)}, got only ${keys}`);
-  return [chosen, entry];
+  const chosen = chooseKey([...entries.keys()], key, option);
+  return [chosen, entries.get(chosen)!];
+}
+
+export function chooseKey(keys: readonly string[], key: string | undefined, option: string): string {
+  const chosen = key ?? (keys.length === 1 ? keys[0] : undefined);
+  if (chosen === undefined) throw formatError(`expected one array, got ${listNames(keys)}; choose one with ${option}`);
+  if (keys.includes(chosen)) return chosen;
+  throw formatError(`expected an array named ${describe(chosen)}, got only ${listNames(keys)}`);
 }
 
 /** Throws if a key was given for a file that has none. */
 export function checkNoKey(key: string | undefined): void {
-  if (key !== undefined) throw formatError(`expected an .npz file for the key ${describe(key)}, got another kind`);
+  if (key !== undefined)
+    throw formatError(`expected an .npz file or safetensors for the key ${describe(key)}, got another kind`);
 }
 
 export function readNpzEntry(zip: Zip, key: string, entry: ZipEntry): View {

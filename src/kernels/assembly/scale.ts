@@ -33,7 +33,11 @@ function scaleTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32):
   const end = start + rows * rowPitch;
   do {
     const deviations = f64x2.sub(f64x2.mul(inline.always(loadPair(position, flags & Flag.Narrow)), factor), center);
-    let scaled = f64x2.add(f64x2.mul(f64x2.div(deviations, spread), gain), base);
+    const shares = f64x2.div(deviations, spread);
+    let scaled = f64x2.add(f64x2.mul(shares, gain), base);
+    if (flags & Flag.Pinned) {
+      scaled = v128.bitselect(v128.load(slots, Scale.Top * 8), scaled, f64x2.eq(shares, f64x2.splat(1)));
+    }
     scaled = f64x2.pmin(f64x2.pmax(scaled, f64x2.neg(clip)), clip);
     if (flags & Flag.Masked) {
       scaled = v128.and(scaled, f64x2.ne(v128.load(position << 3, Part.Mask * 8), f64x2.splat(0)));

@@ -52,6 +52,13 @@ export function mergeHigherPowers(table: Float64Array, part: Float64Array, featu
   }
 }
 
+/** Below this, a sum of powers has lost digits to underflow. */
+const SMALLEST_SUM = 2 ** -960;
+
+function standardized(sum: number, m2: number, divisor: number): number {
+  return Number.isFinite(sum) && m2 * divisor > SMALLEST_SUM ? sum / m2 / divisor : NaN;
+}
+
 /** The population skewness and excess kurtosis of each feature. */
 export function shapeFigures(
   table: Float64Array,
@@ -62,8 +69,8 @@ export function shapeFigures(
   for (let feature = 0; feature < features; feature++) {
     const m2 = table[Row.M2 * features + feature];
     const variance = m2 / table[feature];
-    skewness[feature] = table[M3 * features + feature] / m2 / Math.sqrt(variance);
-    kurtosis[feature] = table[M4 * features + feature] / m2 / variance - 3;
+    skewness[feature] = standardized(table[M3 * features + feature], m2, Math.sqrt(variance));
+    kurtosis[feature] = standardized(table[M4 * features + feature], m2, variance) - 3;
   }
   return { skewness, kurtosis };
 }

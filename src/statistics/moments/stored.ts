@@ -19,6 +19,7 @@ export function packMoments(moments: Moments): StoredFields {
     fields[name] = exact.subarray(row * features, (row + 1) * features);
   }
   if (moments.range) fields.range = Float64Array.from(moments.range);
+  if (moments.inputScale !== undefined) fields.inputScale = Float64Array.of(moments.inputScale);
   return fields;
 }
 
@@ -38,5 +39,6 @@ export function unpackMoments(fields: StoredFields, layout: Layout, skipped: num
   const rows = exactRowsOf(higher ? 4 : 2).map((name) => (name === 'm2' ? unsigned(name) : signed(name)));
   const exact = concat(Float64Array, rows);
   const range = fields.range && (Array.from(storedField(fields, 'range', 2)) as [number, number]);
-  return assembleMoments({ ...figures, ...higher, exact, range }, layout, skipped);
+  const moments = assembleMoments({ ...figures, ...higher, exact, range }, layout, skipped);
+  return fields.inputScale ? { ...moments, inputScale: storedField(fields, 'inputScale', 1)[0] } : moments;
 }

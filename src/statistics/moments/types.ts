@@ -19,11 +19,13 @@ export interface Moments<V extends number | NdArray = Figure> extends SnapshotBa
   readonly kurtosis?: V;
   /** The target of a min-max normalizer that was read from a file, and the default `range` of `minMaxScaler`. */
   readonly range?: readonly [number, number];
+  /** What a preprocessor's file multiplies inputs by first, and the default `inputScale` of the scalers. */
+  readonly inputScale?: number;
   /** What merging without loss needs: low words, and the sums of powers of deviations. Its layout is private. */
   readonly exact: ArrayLike<number>;
 }
 
-/** What `order: 4` gives. Both figures are the population forms, and NaN for constant data. */
+/** What `order: 4` gives. Both figures are the population forms, and NaN for constant data or where their powers leave the range of float64: the kurtosis needs a std from about 1e-72 to 1e76. */
 export interface HigherMoments<V extends number | NdArray = Figure> extends Moments<V> {
   readonly skewness: V;
   /** The excess kurtosis: 0 for a normal distribution. */

@@ -1,9 +1,10 @@
 import { describe, formatError, isObject, mapFields, typeError, within } from '../../checks/index.js';
-import { fromStandIn, type SnapshotBase } from '../../engine/index.js';
+import { fromStandIn } from '../../engine/index.js';
 import type { AnySnapshot, AnyStats, Stats, StatsLike } from '../registry.js';
 import { checksumOf } from './checksum.js';
 import { checkEnvelope, envelopeContent, envelopeOf } from './envelope.js';
-import { fromStored, toStored } from './stored.js';
+import { checkFitsJson, checkListLengths } from './json-limits.js';
+import { fromStored, toStored, type StoredSnapshot } from './stored.js';
 
 /** The numbers that JSON cannot hold, which are written as these strings. */
 const SPELLED_OUT = ['NaN', 'Infinity', '-Infinity', '-0'];
@@ -13,8 +14,7 @@ function spell(value: number): number | string {
   return Number.isFinite(value) ? value : String(value);
 }
 
-function toJson(snapshot: SnapshotBase): unknown {
-  const { header, fields } = toStored(snapshot);
+function toJson({ header, fields }: StoredSnapshot): unknown {
   return { ...header, fields: mapFields(fields, (values) => Array.from(values, spell)) };
 }
 
@@ -36,6 +36,8 @@ function fromJson(json: unknown): AnySnapshot {
  * Writes a snapshot of any kind, or a record of them, as versioned JSON. Every bit survives, NaN, Infinity and the
  * origin too, so a run that is resumed from it goes on as if it had never stopped.
  *
+ * @throws `RangeError` for statistics of over 448 MiB as text, which `.npz` can hold.
+ *
  * @example
  * ```ts
  * import { moments, parseStats, serializeStats, type Moments } from 'rxjs-metrics';
@@ -46,7 +48,10 @@ function fromJson(json: unknown): AnySnapshot {
  */
 export function serializeStats<S extends StatsLike<S>>(stats: S): string {
   return within('serializeStats', () => {
-    const content = envelopeContent(stats, toJson);
+    const stored = new Map<string | undefined, StoredSnapshot>();
+    envelopeContent(stats, (snapshot, key) => stored.set(key, toStored(snapshot)));
+    checkFitsJson([...stored.values()].flatMap(({ fields }) => Object.values(fields)));
+    const content = envelopeContent(stats, (_, key) => toJson(stored.get(key)!));
     return JSON.stringify({ ...envelopeOf(stats), checksum: checksumOf(content), ...content });
   });
 }
@@ -80,6 +85,7 @@ export function parseStatsText(text: string): AnyStats {
 
 function readEnvelope(text: string): Record<string, unknown> {
   if (typeof text !== 'string') throw typeError(`expected the text that serializeStats wrote, got ${describe(text)}`);
+  checkListLengths(text);
   let json: unknown;
   try {
     json = JSON.parse(text.replace(/^\uFEFF/, ''));

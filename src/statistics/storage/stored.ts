@@ -13,6 +13,7 @@ import {
   type SnapshotBase,
   type StoredFields,
 } from '../../engine/index.js';
+import type { Moments } from '../moments/index.js';
 import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
@@ -44,7 +45,8 @@ const FIRST_KINDS = ['moments', 'quantiles', 'histogram', 'covariance'];
 /** The oldest version whose readers get this snapshot right. They pass over names, which does no harm. */
 export function versionOf(snapshot: SnapshotBase): number {
   const { kind, run, decayedAt } = snapshot;
-  return FIRST_KINDS.includes(kind) && !run?.grouped && decayedAt === undefined ? 1 : 2;
+  const usesNews = run?.grouped || decayedAt !== undefined || (snapshot as Moments).inputScale !== undefined;
+  return FIRST_KINDS.includes(kind) && !usesNews ? 1 : 2;
 }
 
 type Form = Omit<Kind<SnapshotBase>, 'mergerOf'>;

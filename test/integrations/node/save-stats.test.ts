@@ -1,3 +1,5 @@
+import fileSystem from 'node:fs';
+import { syncBuiltinESMExports } from 'node:module';
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import {
@@ -186,5 +188,25 @@ test('checkpoint refuses a pair of files, bad options and what is no snapshot', 
 
 test('arguments in the wrong order are named as such', () =>
   assertFails(saveStats(moments(1) as any, 'stats.json' as any), 'TypeError', 'the path and then the statistics'));
+
+test('a rename that a reader holds up is tried again, for a bounded time', async () => {
+  const path = scratchFolder()('stats.json');
+  const { renameSync } = fileSystem;
+  let refusals = 3;
+  fileSystem.renameSync = (from, to) => {
+    if (refusals-- > 0) throw Object.assign(new Error('operation not permitted'), { code: 'EPERM' });
+    renameSync(from, to);
+  };
+  syncBuiltinESMExports();
+  try {
+    await collect(of(moments(1)).pipe(checkpoint(path)));
+    refusals = Infinity;
+    await assertFails(saveStats(path, moments(2)), 'Error', 'not permitted');
+    assert.is((await loadStats<any>(path)).mean, 1);
+  } finally {
+    fileSystem.renameSync = renameSync;
+    syncBuiltinESMExports();
+  }
+});
 
 test.run();

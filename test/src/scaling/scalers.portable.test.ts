@@ -231,4 +231,18 @@ test('a mask or an out under a misspelt key is refused, not ignored', () => {
   );
 });
 
+test('fitted data reaches both ends of a range whose width rounds, and stays inside it', () => {
+  for (const length of [2, 1000]) {
+    const values = Array.from({ length }, (_, index) => 2 + (3 * index) / (length - 1));
+    for (const range of [
+      [-1, 0.1],
+      [0.1, 0.7],
+      [-0.3, 1e-20],
+    ] as const) {
+      const { data } = minMaxScaler(moments(values, { featureAxis: null }), { range }).transform(values);
+      assert.equal([data[0], data[length - 1], Math.min(...data), Math.max(...data)], [...range, ...range]);
+    }
+  }
+});
+
 test.run();

@@ -55,4 +55,10 @@ test('they are NaN for constant data, no data and non-finite data', async () => 
   assertClose(moments(1, { order: 4, mask: 0 }).kurtosis, NaN);
 });
 
+test('a figure whose powers leave the range of float64 is NaN, never impossible', () => {
+  const kurtosisAt = (unit: number) => moments([0, 0, unit, 3 * unit], { featureAxis: null, order: 4 }).kurtosis;
+  assertClose([1e-70, 1, 1e70, 1e-79, 1e-100, 1e100].map(kurtosisAt), [-1, -1, -1, NaN, NaN, NaN]);
+  assertClose(moments([0, 0, 1e-120, 3e-120], { featureAxis: null, order: 4 }).skewness, NaN);
+});
+
 test.run();

@@ -1,0 +1,88 @@
+// The steps of docs/serving.md as the page has them, and then the service under a real Prometheus.
+import { execFile, execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { promisify } from 'node:util';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { scratchFolder } from '../support/binary-files.js';
+import { commandPath } from '../support/command.js';
+import { freePort, hasPrometheus, NO_PROMETHEUS } from '../support/prometheus.js';
+
+const page = readFileSync('docs/serving.md', 'utf8');
+const blocksOf = (language: string) =>
+  [...page.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}$`, 'gms'))].map(([, text]) => text);
+const [fit, serve, load] = blocksOf('sh').map((text) =>
+  text.trim().replace('npx rxjs-metrics', `node ${commandPath}`).replace('npx tsx', 'node --import tsx'),
+);
+const [fitOutput, loadOutput] = blocksOf('text');
+const children: ChildProcess[] = [];
+let url: string;
+
+const shell = async (command: string) => (await promisify(execFile)('sh', ['-c', command])).stdout;
+const post = (body: string) => fetch(`${url}/scale`, { method: 'POST', body });
+
+test.after(() => children.forEach((child) => child.kill('SIGKILL')));
+
+test('fit prints what the page shows, and the service starts on loopback', async () => {
+  assert.is(execFileSync('sh', ['-c', fit], { encoding: 'utf8' }), fitOutput);
+  const service = spawn('sh', ['-c', `exec ${serve} --port 0`], { stdio: ['ignore', 'pipe', 'inherit'] });
+  children.push(service);
+  const line = await new Promise((resolve, reject) => service.once('exit', reject).stdout.once('data', resolve));
+  url = /http:\/\/127\.0\.0\.1:\d+/.exec(String(line))![0];
+});
+
+test('a request is scaled by name, and a bad one gets a 400', async () => {
+  for (const bad of ['{', '[]', 'null', '{"wind":1}', '{"wind":"1","temp_min":1,"temp_max":1,"precipitation":1}']) {
+    const response = await post(bad);
+    assert.equal([response.status, Object.keys(await response.json())], [400, ['error']]);
+  }
+  // The medians of the table, by NumPy.
+  const scaled = await post('{"id":"x","wind":3,"temp_min":8.3,"temp_max":15.6,"precipitation":0}');
+  assert.equal(await scaled.json(), { precipitation: 0, temp_max: 0, temp_min: 0, wind: 0 });
+});
+
+test('the rows as they are raise no alarm, and a shifted field raises its own', async () => {
+  assert.is(await shell(`${load.replace(/ --shift.*/, '')} --url ${url}`), loadOutput.replace('} 1', '} 0'));
+  assert.is(await shell(`${load} --url ${url}`), loadOutput);
+});
+
+if (!hasPrometheus) test.skip(NO_PROMETHEUS);
+else {
+  test('promtool has no complaint, and Prometheus scrapes the alarm and the latency', async () => {
+    const input = await (await fetch(`${url}/metrics`)).text();
+    const { status, stderr } = spawnSync('promtool', ['check', 'metrics'], { input, encoding: 'utf8' });
+    assert.equal([status, stderr], [0, '']);
+
+    const folder = scratchFolder();
+    const job = { job_name: 'model', scrape_interval: '200ms', static_configs: [{ targets: [new URL(url).host] }] };
+    writeFileSync(folder('prometheus.yml'), JSON.stringify({ scrape_configs: [job] }));
+    const address = `127.0.0.1:${await freePort()}`;
+    const flags = [
+      `--config.file=${folder('prometheus.yml')}`,
+      `--storage.tsdb.path=${folder('data')}`,
+      `--web.listen-address=${address}`,
+    ];
+    children.push(spawn('prometheus', flags, { stdio: 'ignore' }));
+    async function query(text: string): Promise<any[]> {
+      for (
+        const deadline = Date.now() + 60_000;
+        Date.now() < deadline;
+        await new Promise((wake) => setTimeout(wake, 200))
+      ) {
+        const answer = await fetch(`http://${address}/api/v1/query?query=${encodeURIComponent(text)}`)
+          .then((reply) => reply.json())
+          .catch(() => {});
+        if (answer?.data?.result.length > 0) return answer.data.result;
+      }
+      return [];
+    }
+    const alarms = await query(/`(min_over_time.*?)`/.exec(page)![1]);
+    assert.equal(
+      alarms.map(({ metric }) => metric.feature),
+      ['wind'],
+    );
+    assert.ok(Number((await query('latency_seconds{quantile="0.99"}'))[0].value[1]) > 0);
+  });
+}
+
+test.run();
