@@ -16,7 +16,7 @@ if (error) throw error;
 const LOAD_OF_FLAGS = '41ffffff3f280200';
 const PLACE_OF_FLAGS = 256;
 const [firstPart, ...laterParts] = Buffer.from(binary).toString('hex').split(LOAD_OF_FLAGS);
-if (laterParts.length !== 2) throw new Error(`expected 2 loads of the flags in the kernels, got ${laterParts.length}`);
+if (laterParts.length !== 4) throw new Error(`expected 4 loads of the flags in the kernels, got ${laterParts.length}`);
 const constant = [0x41, PLACE_OF_FLAGS, ...Array(LOAD_OF_FLAGS.length / 2 - 2).fill(0x01)];
 const bytesOf = (hex) => [...Buffer.from(hex, 'hex')];
 const codes = [...bytesOf(firstPart), ...laterParts.flatMap((part) => [...constant, ...bytesOf(part)])];

@@ -1,24 +1,30 @@
 import { sizeOf } from '../tensor/index.js';
 import type { Features } from './features.js';
-import type { ForgettingOptions } from './forgetting.js';
+import type { Settings } from './options.js';
 import { retain, type Retention } from './retention.js';
 import { RunningTotal } from './running-total.js';
-import type { Reading, Summarizer } from './statistic.js';
+import type { BatchBuffer, Reading, Summarizer } from './statistic.js';
 
 /** The statistic of one key or group, or of a whole stream that has neither. Nothing that it is given can fail. */
 export class Aggregate<State, Data> {
   retention: Retention<State>;
+  /** What it holds is not yet in `retention`. */
+  private readonly buffer: BatchBuffer<Data> | undefined;
 
   constructor(
     protected readonly summarizer: Summarizer<State, Data>,
     readonly features: Features,
-    private readonly forgetting: ForgettingOptions,
+    private readonly forgetting: Pick<Settings, 'window' | 'decay' | 'emit' | 'groupBy'>,
   ) {
     this.retention = retain(summarizer, forgetting);
+    const { window, decay, emit = 'each', groupBy } = forgetting;
+    this.buffer =
+      emit === 'each' || (window ?? decay ?? groupBy) !== undefined ? undefined : summarizer.createBuffer?.();
   }
 
   /** It is only read, and only until the next change. */
   get total(): State {
+    if (this.buffer !== undefined) this.flush();
     return this.retention.total ?? this.summarizer.empty(sizeOf(this.features.layout.shape));
   }
 
@@ -34,7 +40,7 @@ export class Aggregate<State, Data> {
     // `[]` has no batch, but it still takes its place in a window.
     if (batch === undefined && retention.isEmpty) return;
     const summary = retention.open(sizeOf(layout.shape), samples, now);
-    if (batch !== undefined) this.summarizer.add(summary, batch);
+    if (batch !== undefined && !this.holds(batch)) this.summarizer.add(summary, batch);
     retention.close();
   }
 
@@ -52,7 +58,21 @@ export class Aggregate<State, Data> {
     retention.close();
   }
 
+  private holds(batch: Data): boolean {
+    const { buffer } = this;
+    if (buffer === undefined) return false;
+    if (buffer.hold(batch)) return true;
+    this.flush();
+    return buffer.hold(batch);
+  }
+
+  private flush(): void {
+    const held = this.buffer!.take();
+    if (held !== undefined) this.summarizer.add(this.retention.total!, held);
+  }
+
   reset(): void {
+    this.buffer?.take();
     this.retention = retain(this.summarizer, this.forgetting);
   }
 }

@@ -16,6 +16,8 @@ interface Entry<State> {
  */
 export class MergeQueue<State> {
   length = 0;
+  /** The summary that was dropped last, for whoever wants its memory. */
+  spare: State | undefined = undefined;
   /** The oldest entries, newest first. Each summary has been merged with those that came after it in this stack. */
   private front: Entry<State>[] = [];
   private middle: MergeQueue<State> | undefined = undefined;
@@ -25,6 +27,8 @@ export class MergeQueue<State> {
   private backTotal: State | undefined = undefined;
   private merged = 0;
   private knownTotal: State | undefined = undefined;
+  /** The latest total that needed a merge, whose memory the next one takes over. */
+  private ownTotal: State | undefined = undefined;
 
   constructor(private readonly algebra: Mergeable<State>) {}
 
@@ -44,7 +48,9 @@ export class MergeQueue<State> {
     if (this.front.length === 0) this.fillFront();
     this.length -= 1;
     this.knownTotal = undefined;
-    return this.front.pop()!.block;
+    const { summary, block } = this.front.pop()!;
+    this.spare = summary;
+    return block;
   }
 
   /** It is only read, and only until the next change. */
@@ -59,7 +65,7 @@ export class MergeQueue<State> {
       if (total === undefined) {
         total = part;
       } else {
-        if (!isCopy) total = algebra.copy(total);
+        if (!isCopy) total = this.ownTotal = algebra.copy(total, this.ownTotal);
         isCopy = true;
         algebra.merge(total, part);
       }

@@ -22,9 +22,9 @@ export interface Layout extends Pick<SnapshotBase, 'featureNames' | 'namesFromHe
 }
 
 export interface Mergeable<State> {
-  /** The identity of `merge`. */
-  empty(features: number): State;
-  copy(summary: State): State;
+  /** The identity of `merge`. Both may take over the memory of `spare`, which is no longer in use. */
+  empty(features: number, spare?: State): State;
+  copy(summary: State, spare?: State): State;
   /** Associative. */
   merge(older: State, newer: State): void;
 }
@@ -65,11 +65,20 @@ export interface Reader<Data> {
   takeRows(batch: Data, rows: readonly number[]): Data;
 }
 
+/** Holds short batches, to be added as one. */
+export interface BatchBuffer<Data> {
+  /** Copies the batch, or refuses it. */
+  hold(batch: Data): boolean;
+  take(): Data | undefined;
+}
+
 /** How inputs become a summary. */
 export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
   /** `tensorReader()`, for a statistic of one tensor. */
   readonly reader: Reader<Data>;
   add(summary: State, batch: Data): void;
+  /** Used while no result is due, and nothing is forgotten. */
+  createBuffer?(): BatchBuffer<Data>;
   /** A hot path for a summary of one feature and a finite value of weight 1. */
   addNumber?(summary: State, value: number): void;
   /** The total weight of each feature, or one total where the features always come together. It is only read. */

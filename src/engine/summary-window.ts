@@ -96,7 +96,8 @@ export class SummaryWindow<State> implements Retention<State> {
     if (this.oldest === undefined) this.oldest = bucket;
     else this.newest!.newer = bucket;
     this.newest = bucket;
-    this.filling = this.algebra.empty(features);
+    this.filling = this.algebra.empty(features, this.closed.spare);
+    this.closed.spare = undefined;
   }
 
   private closeBucket(): void {

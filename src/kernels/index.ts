@@ -3,3 +3,5 @@ export * from './moment-table.js';
 export * from './rescale.js';
 export * from './rounding.js';
 export * from './softmax.js';
+export * from './add-products.js';
+export * from './add-sums.js';

@@ -37,6 +37,21 @@ export const enum Sums {
   Small = 28,
 }
 
+/** The fields of a slot while third and fourth powers are summed. */
+export const enum Powers {
+  Mean = 0,
+  MeanLow = 4,
+  Cubes = 8,
+  Fourths = 12,
+}
+
+/** Some columns of a matrix product: the left factor in `Weights`, the right in `Values`, and the result in `Mask`. */
+export const enum Panel {
+  Width = 128,
+  /** Not a power of two, at which rows would compete for the same lines of the cache. */
+  Pitch = Width + 8,
+}
+
 /** The fields of a slot for `clamp((x · Factor − Center) / Spread · Gain + Base, ±Clip)`. */
 export const enum Scale {
   Factor = 0,

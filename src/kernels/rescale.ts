@@ -1,5 +1,6 @@
-import { fitsFloat32, sizeOf, type View } from '../tensor/index.js';
+import { fitsFloat32, isRowMajor, sizeOf, type View } from '../tensor/index.js';
 import { Flag, Part, Scale } from './memory-map.js';
+import { MOST_DIRECT_VALUES, rescaleRows } from './rescale-rows.js';
 import { scaleColumn } from './scale-columns.js';
 import { Tiling, type Box } from './tiling.js';
 import { slotOf } from './workspace.js';
@@ -27,9 +28,27 @@ export interface RescaleJob {
   readonly inverse: boolean;
 }
 
+const FEW_VALUES = 512;
+const FEW_ROWS = 16;
+
+function isPlainRows({ values, featureAxes, mask, out, inverse }: RescaleJob): boolean {
+  const first = values.shape.length - featureAxes.length;
+  return (
+    !mask &&
+    !inverse &&
+    isRowMajor(values) &&
+    isRowMajor(out) &&
+    featureAxes.every((axis, place) => axis === first + place)
+  );
+}
+
 /** Writes the scaled values to `out`, and 0 where the mask is 0. */
 export function rescale(affine: Affine, job: RescaleJob): void {
-  if (sizeOf(job.out.shape) === 0) return;
+  const size = sizeOf(job.out.shape);
+  if (size === 0) return;
+  if (size <= Math.min(MOST_DIRECT_VALUES, FEW_VALUES + FEW_ROWS * affine.center.length) && isPlainRows(job)) {
+    return rescaleRows(affine, job.values.data, job.values.offset, job.out.data, job.out.offset, size);
+  }
   const tiling = new Tiling(job.out, job.featureAxes);
   const values = tiling.arrange(job.values);
   const mask = job.mask && tiling.arrange(job.mask);

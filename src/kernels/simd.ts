@@ -16,7 +16,11 @@ export type Kernel = (
 /** The exports of ./assembly, compiled for one set of flags. */
 export interface Simd {
   readonly sum: Kernel;
+  /** Only the `Sums.Deviations` of `sum`, with no shift. */
+  readonly total: Kernel;
+  readonly powers: Kernel;
   readonly scale: Kernel;
+  multiply(rows: number, leftWidth: number, rightWidth: number, lead: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
 }
 

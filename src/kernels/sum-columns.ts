@@ -1,5 +1,5 @@
 // The kernels that add a column's weights, and its deviations from `Sums.Shift` and their squares, to its slot.
-import { Flag, Part, Sums } from './memory-map.js';
+import { Flag, Part, Powers, Sums } from './memory-map.js';
 import type { ColumnKernel } from './workspace.js';
 
 /** What `Sums.Small` is scaled by. */
@@ -64,4 +64,24 @@ export const sumWeightedColumn: ColumnKernel = ({ narrow, wide }, start, rows, r
   wide[slot + Sums.Weight] += total;
   wide[slot + Sums.Deviations] += sum;
   wide[slot + Sums.Squares] += squares;
+};
+
+/** For any flags, and a slot with the fields of `Powers`. */
+export const sumPowersOfColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitch, slot, flags) => {
+  const mean = wide[slot + Powers.Mean];
+  const low = wide[slot + Powers.MeanLow];
+  let cubes = 0;
+  let fourths = 0;
+  for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
+    const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
+    const weight = flags & Flag.Weighted ? wide[Part.Weights + position] : 1;
+    if (weight === 0 || (flags & Flag.Masked && wide[Part.Mask + position] === 0)) continue;
+    if (flags & Flag.Skipping && !Number.isFinite(value)) continue;
+    const deviation = value - mean - low;
+    const cube = weight * deviation * deviation * deviation;
+    cubes += cube;
+    fourths += cube * deviation;
+  }
+  wide[slot + Powers.Cubes] += cubes;
+  wide[slot + Powers.Fourths] += fourths;
 };

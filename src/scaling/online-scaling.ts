@@ -7,7 +7,6 @@ import {
   readSettings,
   Scan,
   scanRules,
-  snapshotsIn,
   without,
   type Accumulator,
   type Moments,
@@ -31,7 +30,7 @@ import {
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import { planOf, type Fit, type Plan } from './plan.js';
 import { requireField, Rescaler } from './rescaler.js';
-import { fitStandard } from './standard-scaler.js';
+import { fitSummary } from './standard-scaler.js';
 
 /** The options of `standardizeOnline`: those of a statistic, with `keys` in place of `select`, and those of scaling. */
 export interface StandardizeOnlineOptions<
@@ -81,9 +80,8 @@ export class OnlineScaling implements Accumulator<unknown> {
 
     const updates = update === undefined || update(input, index);
     if (updates) this.scan.add(input);
-    const stats = this.scan.output(index);
-    const scaled = this.rescaler.apply(this.plansFor(measured, stats), input, mask);
-    if (updates) onStats?.(stats);
+    const scaled = this.rescaler.apply(this.plansFor(measured), input, mask);
+    if (updates) onStats?.(this.scan.output(index));
     return scaled;
   }
 
@@ -121,16 +119,15 @@ export class OnlineScaling implements Accumulator<unknown> {
     );
   }
 
-  private plansFor(measured: unknown, stats: unknown): Map<string | undefined, Plan> {
+  private plansFor(measured: unknown): Map<string | undefined, Plan> {
     const { settings } = this;
-    const snapshots = new Map(snapshotsIn(stats));
     const keys = isRecord(measured) ? Object.keys(measured) : [undefined];
     return new Map(
       keys.map((key) => {
         // Refuses a record after single values, and the reverse, even where nothing is updated.
-        this.scan.aggregates.find(key);
-        const snapshot = snapshots.get(key);
-        if (snapshot?.count) return [key, planOf(fitStandard(snapshot, settings), settings)];
+        const aggregate = this.scan.aggregates.find(key);
+        const fit = aggregate && fitSummary(aggregate.total, aggregate.features.layout, settings);
+        if (fit?.counts.some((count) => count > 0)) return [key, planOf(fit, settings)];
         const value = key === undefined ? measured : (measured as Record<string, unknown>)[key];
         return [
           key,

@@ -39,11 +39,11 @@ export function isUsable(chosen: readonly KeyedSnapshot<SnapshotBase | undefined
 export function planOf(fit: Fit, options: ScalerOptions): Plan {
   const { shape, featureAxis, counts, center, spread, range } = fit;
   const [base, top] = range ?? [0, 1];
-  counts.forEach((count, feature) => {
-    if (count !== 0) return;
+  for (let feature = 0; feature < counts.length; feature++) {
+    if (counts[feature] !== 0) continue;
     center[feature] = base;
     spread[feature] = top - base;
-  });
+  }
   const { inputScale = fit.inputScale ?? 1, clip = Infinity } = options;
   return { shape, featureAxis, affine: { center, spread, inputScale, base, top, clip, mayRound: !range } };
 }

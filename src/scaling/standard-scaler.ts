@@ -1,5 +1,8 @@
 import { checkOptions, rangeError, within } from '../checks/index.js';
+import { Row } from '../kernels/index.js';
 import {
+  type Layout,
+  type MomentSummary,
   expectKind,
   flatFigure,
   shapeOfMoments,
@@ -18,19 +21,54 @@ export function stdOrOne(mean: number, std: number): number {
   return std <= 2 ** -50 * Math.abs(mean) ? 1 : std;
 }
 
-export function fitStandard(snapshot: SnapshotBase, { center = true, minStd, epsilon }: StandardScalerOptions): Fit {
-  const moments = expectKind<Moments>(snapshot, 'moments');
-  const mean = flatFigure(moments.mean);
-  if (moments.range !== undefined && mean.every(Number.isNaN)) {
-    throw rangeError('expected statistics with a mean and a std, got a min-max normalizer; use minMaxScaler()');
-  }
-  const spread = flatFigure(epsilon === undefined ? moments.std : moments.variance);
+/** Turns each feature's std, or with `epsilon` its variance, into what it is divided by. */
+function toDivisors(
+  spread: Float64Array,
+  mean: Float64Array,
+  { minStd, epsilon }: StandardScalerOptions,
+): Float64Array {
   for (let feature = 0; feature < spread.length; feature++) {
     if (epsilon !== undefined) spread[feature] = Math.sqrt(spread[feature] + epsilon);
     else if (minStd !== undefined) spread[feature] = Math.max(spread[feature], minStd);
     else spread[feature] = stdOrOne(mean[feature], spread[feature]);
     if (spread[feature] === 0) spread[feature] = 1;
   }
+  return spread;
+}
+
+/** `fitStandard` of a summary's snapshot, without making that. */
+export function fitSummary(
+  { table, features }: MomentSummary,
+  { shape, featureAxis }: Layout,
+  options: StandardScalerOptions,
+): Fit {
+  // One allocation holds the weights, the means, and the spreads in place of the minima.
+  const rows = table.slice(0, 3 * features);
+  const mean = rows.subarray(Row.Mean * features, 2 * features);
+  const spread = rows.subarray(2 * features);
+  const takesRoot = options.epsilon === undefined;
+  for (let feature = 0; feature < features; feature++) {
+    const variance = table[Row.M2 * features + feature] / table[feature];
+    spread[feature] = takesRoot ? Math.sqrt(variance) : variance;
+  }
+  toDivisors(spread, mean, options);
+  return {
+    shape,
+    featureAxis,
+    counts: rows.subarray(0, features),
+    center: options.center === false ? mean.fill(0) : mean,
+    spread,
+  };
+}
+
+export function fitStandard(snapshot: SnapshotBase, options: StandardScalerOptions): Fit {
+  const { center = true, epsilon } = options;
+  const moments = expectKind<Moments>(snapshot, 'moments');
+  const mean = flatFigure(moments.mean);
+  if (moments.range !== undefined && mean.every(Number.isNaN)) {
+    throw rangeError('expected statistics with a mean and a std, got a min-max normalizer; use minMaxScaler()');
+  }
+  const spread = toDivisors(flatFigure(epsilon === undefined ? moments.std : moments.variance), mean, options);
   return {
     shape: shapeOfMoments(moments).slice(),
     featureAxis: moments.featureAxis.slice(),

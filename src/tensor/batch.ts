@@ -20,46 +20,116 @@ export interface Batch {
 export interface Tile {
   readonly rows: number;
   readonly values: Float64Array;
+  /** The same memory as the low and the high word of each value. */
+  readonly words: Int32Array;
   /** 0 for a value that is masked or skipped, which may be NaN and must not be read. */
   readonly weights: Float64Array;
 }
 
 const TILE_VALUES = 8192;
-// A plain sum down a tile's column then loses only a few bits.
-const TILE_ROWS = 128;
+const MOST_KEPT_VALUES = 1 << 18;
+/** A plain sum down a column of this length loses only a few bits. */
+export const SUMMED_ROWS = 128;
 
-/** Hands any batch to `visit` as plain rows of float64. Returns how many non-finite values were skipped. */
-export function forEachTile(batch: Batch, visit: (tile: Tile) => void): number {
-  const { features, featureAxes, skipNonFinite } = batch;
+/** The memory of tiles. No user's code runs while it is in use, and no visit starts another walk. */
+let shared: TileMemory | undefined;
+
+interface TileMemory extends Omit<Tile, 'rows'> {
+  readonly ones: Float64Array;
+}
+
+function createTiles(length: number): TileMemory {
+  const values = new Float64Array(length);
+  return {
+    values,
+    words: new Int32Array(values.buffer),
+    weights: new Float64Array(length),
+    ones: new Float64Array(length).fill(1),
+  };
+}
+
+function tilesOf(length: number): TileMemory {
+  if (length > MOST_KEPT_VALUES) return createTiles(length);
+  if (shared === undefined || shared.values.length < length) shared = createTiles(Math.max(length, 2 * TILE_VALUES));
+  return shared;
+}
+
+/** Whether every value counts once. */
+export const isPlain = ({ weights, mask }: Batch): boolean => weights === undefined && mask === undefined;
+
+export const rowsOf = ({ values, features }: Batch): number => (features === 0 ? 0 : sizeOf(values.shape) / features);
+
+/** A tensor of the batch's shape, with its samples first and its features last. */
+export function byRow(view: View, { featureAxes }: Batch): View {
+  const first = view.shape.length - featureAxes.length;
+  if (featureAxes.every((axis, place) => axis === first + place)) return view;
+  return permute(view, [...otherAxes(view.shape.length, featureAxes), ...featureAxes]);
+}
+
+/**
+ * Hands any batch to `visit` as plain rows of float64, by default as many as stay in the cache. Only where the batch
+ * skips non-finite values may `visit` write to the weights. Returns how many were skipped.
+ */
+export function forEachTile(batch: Batch, visit: (tile: Tile) => void, mostRows?: number): number {
+  const { features, skipNonFinite } = batch;
   const size = sizeOf(batch.values.shape);
   if (size === 0) return 0;
 
-  const axes = [...otherAxes(batch.values.shape.length, featureAxes), ...featureAxes];
-  const valuesByRow = permute(batch.values, axes);
-  const weightsByRow = batch.weights && permute(batch.weights, axes);
-  const maskByRow = batch.mask && permute(batch.mask, axes);
-  const tileRows = Math.min(size / features, TILE_ROWS, Math.ceil(TILE_VALUES / features));
-  const values = new Float64Array(tileRows * features);
-  const weights = new Float64Array(values.length);
+  const valuesByRow = byRow(batch.values, batch);
+  const weightsByRow = batch.weights && byRow(batch.weights, batch);
+  const maskByRow = batch.mask && byRow(batch.mask, batch);
+  const length = Math.min(size, (mostRows ?? Math.ceil(TILE_VALUES / features)) * features);
+  const tiles = tilesOf(length);
+  const { values, words } = tiles;
+  const weights = isPlain(batch) && !skipNonFinite ? tiles.ones : tiles.weights;
 
   let skipped = 0;
-  for (let start = 0; start < size; start += values.length) {
-    const count = Math.min(values.length, size - start);
+  for (let start = 0; start < size; start += length) {
+    const count = Math.min(length, size - start);
     if (weightsByRow) gather(weightsByRow, start, count, weights);
-    else weights.fill(1);
+    else if (weights !== tiles.ones) weights.fill(1, 0, count);
     if (maskByRow) {
       gather(maskByRow, start, count, values);
-      for (let index = 0; index < count; index++) {
-        if (values[index] === 0) weights[index] = 0;
-      }
+      for (let index = 0; index < count; index++) weights[index] *= +(values[index] !== 0);
     }
     gather(valuesByRow, start, count, values);
     for (let index = 0; skipNonFinite && index < count; index++) {
-      if (weights[index] === 0 || Number.isFinite(values[index])) continue;
+      if (values[index] - values[index] === 0 || weights[index] === 0) continue;
       weights[index] = 0;
       skipped += 1;
     }
-    visit({ rows: count / features, values, weights });
+    visit({ rows: count / features, values, words, weights });
   }
   return skipped;
+}
+
+/** As `forEachTile`, but feature after feature: `visit` gets a stretch of one, and is told if that is its last. */
+export function forEachColumn(
+  batch: Batch,
+  visit: (feature: number, tile: Tile, start: number, end: number, isLast: boolean) => void,
+): number {
+  const { values, weights, mask, featureAxes } = batch;
+  const axes = [...featureAxes, ...otherAxes(values.shape.length, featureAxes)];
+  const flat: Batch = {
+    values: permute(values, axes),
+    featureAxes: [],
+    features: 1,
+    weights: weights && permute(weights, axes),
+    mask: mask && permute(mask, axes),
+    skipNonFinite: batch.skipNonFinite,
+  };
+  const rows = rowsOf(batch);
+  let feature = 0;
+  let left = rows;
+  return forEachTile(flat, (tile) => {
+    for (let start = 0; start < tile.rows;) {
+      const end = Math.min(tile.rows, start + left);
+      left -= end - start;
+      visit(feature, tile, start, end, left === 0);
+      start = end;
+      if (left > 0) continue;
+      feature += 1;
+      left = rows;
+    }
+  });
 }

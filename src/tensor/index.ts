@@ -9,3 +9,4 @@ export * from './broadcast.js';
 export * from './feature-axis.js';
 export type * from './infer.js';
 export * from './to-features.js';
+export * from './row-buffer.js';

@@ -2,3 +2,5 @@
 export { scale } from './scale';
 export { spread } from './spread';
 export { sum } from './sum';
+export { powers, total } from './powers';
+export { multiply } from './products';

@@ -35,6 +35,13 @@ export class BinCounter {
     else this.addToKey(keyOf(value, this.dropped), weight, column);
   }
 
+  /** A hot path: `add` for a finite value whose low and high word are at hand, in a counter of one column. */
+  addBits(value: number, low: number, high: number, weight: number): void {
+    const bin = this.index === undefined ? -1 : this.index.findBits(low, high);
+    if (bin >= 0) this.weights[bin] += weight;
+    else this.addToKey(keyOf(value, this.dropped), weight, 0);
+  }
+
   /** Adds what another counter holds, or its `toSorted()`. The other's weights stay as they are. */
   merge(other: BinCounter | SortedBins): void {
     const added = other instanceof BinCounter ? other.sort() : other;

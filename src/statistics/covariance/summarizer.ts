@@ -1,6 +1,7 @@
 import { rangeError } from '../../checks/index.js';
 import {
   addMoments,
+  addProducts,
   emptyMomentTable,
   mergeMomentTables,
   productError,
@@ -8,7 +9,7 @@ import {
   storeSum,
   Row,
 } from '../../kernels/index.js';
-import { forEachTile, sizeOf, type Batch } from '../../tensor/index.js';
+import { RowBuffer, sizeOf, type Batch } from '../../tensor/index.js';
 import {
   reorderRows,
   tensorReader,
@@ -50,29 +51,6 @@ function checkSize(features: number, window: number): void {
       ? 'keep fewer axes with featureAxis, or use scanMoments() for the variances alone'
       : `a window of ${window} holds as many matrices, so use a shorter one, or decay`;
   throw rangeError(`expected at most ${most} features for a covariance to fit in memory, got ${features}; ${advice}`);
-}
-
-/** A second pass over a batch whose means are already in the table. */
-function sumProducts({ features, table, products }: CovarianceSummary, batch: Batch): void {
-  const pairs = pairsOf(features);
-  const sums = new Float64Array(features);
-  forEachTile(batch, ({ rows, values, weights }) => {
-    for (let index = 0; index < rows * features; index++) {
-      const feature = index % features;
-      values[index] = values[index] - table[Row.Mean * features + feature] - table[Row.MeanLow * features + feature];
-    }
-    for (let i = 0, pair = 0; i < features; i++) {
-      for (let start = 0; start < rows * features; start += features) {
-        if (weights[start] === 0) continue;
-        const weighted = weights[start] * values[start + i];
-        for (let j = 0; j <= i; j++) sums[j] += weighted * values[start + j];
-      }
-      for (let j = 0; j <= i; j++, pair++) {
-        storeSum(products, pair, pairs + pair, products[pair], sums[j], products[pairs + pair]);
-        sums[j] = 0;
-      }
-    }
-  });
 }
 
 /** The pairwise update of Chan, Golub and LeVeque (1983), with the product of two deltas for the square of one. */
@@ -141,7 +119,7 @@ function add(summary: CovarianceSummary, batch: Batch): void {
   addMoments(table, whole);
   // Snapshots hold one weight, so the features must agree on it to the last bit.
   for (const start of [0, Row.WeightLow * features]) table.fill(table[start], start, start + features);
-  sumProducts(part, whole);
+  addProducts(part.products, table, whole);
   part.skipped = skipped;
   merge(summary, part);
 }
@@ -155,6 +133,7 @@ export function covarianceSummarizer(window: Window | undefined): Summarizer<Cov
   return {
     ...mergeableCovariance,
     reader: tensorReader({ check }),
+    createBuffer: () => new RowBuffer((features) => (features >= 16 ? 512 : 0)),
     add,
     scale,
     counts: ({ table }) => table.subarray(0, 1),

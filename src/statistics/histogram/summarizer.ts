@@ -1,6 +1,7 @@
 import { rangeError } from '../../checks/index.js';
-import { concat, forEachTile, type Batch } from '../../tensor/index.js';
+import { concat, forEachTile, type Batch, type Tile } from '../../tensor/index.js';
 import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
+import { BinFinder } from './bin-finder.js';
 
 /** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */
 export const TALLY_ROWS = ['counts', 'below', 'above', 'nan'] as const;
@@ -47,37 +48,39 @@ export function histogramSummarizer(edgeList: readonly number[]): Summarizer<His
     );
   }
 
-  function count({ features, table }: HistogramSummary, feature: number, value: number, weight: number): void {
-    table[feature] += weight;
-    if (value >= edges[0] && value <= edges[bins]) {
-      // A search compares with the edges themselves; dividing by a width would misplace values next to one.
-      let low = 0;
-      for (let high = bins; high - low > 1;) {
-        const middle = (low + high) >> 1;
-        if (value < edges[middle]) high = middle;
-        else low = middle;
+  const finder = new BinFinder(edges);
+  const rowOfStray = (value: number): number => (Number.isNaN(value) ? NAN : value < edges[0] ? BELOW : ABOVE);
+
+  function addNumber({ table }: HistogramSummary, value: number): void {
+    const bin = finder.find(value);
+    table[0] += 1;
+    table[bin < 0 ? rowOfStray(value) : BINS + bin] += 1;
+  }
+
+  function addTile({ features, table }: HistogramSummary, { rows, values, weights }: Tile): void {
+    for (let feature = 0; feature < features; feature++) {
+      const first = BINS * features + feature * bins;
+      let count = table[feature];
+      for (let index = feature; index < rows * features; index += features) {
+        const weight = weights[index];
+        if (weight === 0) continue;
+        const bin = finder.find(values[index]);
+        table[bin < 0 ? rowOfStray(values[index]) * features + feature : first + bin] += weight;
+        count += weight;
       }
-      table[BINS * features + feature * bins + low] += weight;
-    } else {
-      const row = Number.isNaN(value) ? NAN : value < edges[0] ? BELOW : ABOVE;
-      table[row * features + feature] += weight;
+      table[feature] = count;
     }
   }
 
   function add(summary: HistogramSummary, batch: Batch): void {
-    const { features } = summary;
-    summary.skipped += forEachTile(batch, ({ rows, values, weights }) => {
-      for (let index = 0; index < rows * features; index++) {
-        if (weights[index] > 0) count(summary, index % features, values[index], weights[index]);
-      }
-    });
+    summary.skipped += forEachTile(batch, (tile) => addTile(summary, tile));
   }
 
   return {
     ...mergeableHistogram(bins),
     reader: tensorReader({ check }),
     add,
-    addNumber: (summary, value) => count(summary, 0, value, 1),
+    addNumber,
     counts: ({ features, table }) => table.subarray(0, features),
 
     scale({ features, table }, factors) {

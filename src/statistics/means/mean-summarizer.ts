@@ -1,20 +1,73 @@
-import { meanOfExtremes, storeSum } from '../../kernels/index.js';
-import { forEachTile } from '../../tensor/index.js';
 import { tensorReader, type Summarizer, type Summary } from '../../engine/index.js';
+import { addMoments, addSums, emptyMomentTable, meanOfExtremes, Row, storeSum } from '../../kernels/index.js';
+import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type Batch } from '../../tensor/index.js';
 
-/** A third the size of the moments, which matters in a window of whole tensors. */
-export interface MeanSummary extends Summary {
-  readonly features: number;
-  /** Three rows of `features`: weights, means, and the low words of the means. */
-  readonly table: Float64Array;
+/** How `table` is laid out, from the lightest to the one that holds anything. */
+export const enum Form {
+  /**
+   * One row of plain sums, with one `weight`. Only for values that fit float32, whose sums float64 holds with 29 bits
+   * to spare: they never overflow, and those of a constant are exact.
+   */
+  Sums,
+  /** As `Means`, but all features have the one `weight`, and the first row is not kept up. */
+  Shared,
+  /** Three rows: weights, means, and the low words of the means. */
+  Means,
 }
 
-function empty(features: number): MeanSummary {
-  return { skipped: 0, features, table: new Float64Array(3 * features) };
+/** At most a third the size of the moments, which matters in a window of whole tensors. */
+export interface MeanSummary extends Summary {
+  readonly features: number;
+  form: Form;
+  weight: number;
+  /** The most additions that lie behind one of the `Sums`, each of which may have rounded. */
+  additions: number;
+  table: Float64Array;
+}
+
+/** As many as the kernels of the moments let a plain sum take, and a little more. */
+const MOST_ADDITIONS = 256;
+const MOST_SUMMED_WEIGHT = 2 ** 29;
+/** From this many rows on, the kernels make up for the work of a moment table. */
+const FEWEST_ROWS_FOR_KERNELS = 8;
+
+function empty(features: number, spare?: MeanSummary): MeanSummary {
+  // Sums of weight 0 are never read, so used memory will do.
+  const table = features === 1 ? new Float64Array(3) : spare?.features === features ? spare.table : new Float64Array(0);
+  return { skipped: 0, features, form: features === 1 ? Form.Means : Form.Sums, weight: 0, additions: 0, table };
+}
+
+function reserve(summary: MeanSummary, length: number): Float64Array {
+  if (summary.table.length < length) summary.table = new Float64Array(length);
+  return summary.table;
+}
+
+function copy(summary: MeanSummary, spare?: MeanSummary): MeanSummary {
+  const used = summary.table.subarray(0, (summary.form === Form.Sums ? 1 : 3) * summary.features);
+  if (spare === undefined || spare.table.length < used.length) return { ...summary, table: used.slice() };
+  spare.table.set(used);
+  return { ...summary, table: spare.table };
+}
+
+/** Brings a summary into `Form.Shared`, unless it is past that. */
+export function leaveSums(summary: MeanSummary): void {
+  if (summary.form !== Form.Sums) return;
+  const { features, weight, table: sums } = summary;
+  const table = reserve(summary, 3 * features).fill(0, features);
+  for (let feature = 0; weight > 0 && feature < features; feature++) table[features + feature] = sums[feature] / weight;
+  summary.form = Form.Shared;
+}
+
+/** Brings a summary into `Form.Means`, and gives its table. */
+export function meanTableOf(summary: MeanSummary): Float64Array {
+  leaveSums(summary);
+  if (summary.form === Form.Shared) summary.table.fill(summary.weight, 0, summary.features);
+  summary.form = Form.Means;
+  return summary.table;
 }
 
 /** Adds a part to the mean of one feature, stepping from the heavier side as `mergeMomentTables` does. */
-function addPart(
+export function addPart(
   table: Float64Array,
   features: number,
   feature: number,
@@ -37,51 +90,97 @@ function addPart(
   }
 }
 
-export const meanSummarizer = (): Summarizer<MeanSummary> => ({
-  reader: tensorReader({ defaultAxis: 'all' }),
-  empty,
-  copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
+/** Adds rows of weights, means and low words that start at these places of `parts`. */
+function addParts(summary: MeanSummary, parts: Float64Array, meansAt: number, lowsAt: number): void {
+  const { features } = summary;
+  const table = meanTableOf(summary);
+  for (let feature = 0; feature < features; feature++) {
+    if (parts[feature] > 0)
+      addPart(table, features, feature, parts[feature], parts[meansAt + feature], parts[lowsAt + feature]);
+  }
+}
 
-  add(summary, batch) {
-    const { features, table } = summary;
-    summary.skipped += forEachTile(batch, ({ rows, values, weights }) => {
-      for (let row = 0, index = 0; row < rows; row++) {
+const takesSums = ({ form, weight, additions }: MeanSummary, added: number): boolean =>
+  form === Form.Sums && additions < MOST_ADDITIONS && weight + added <= MOST_SUMMED_WEIGHT;
+
+function addAsSums(summary: MeanSummary, batch: Batch, rows: number): void {
+  const { features } = summary;
+  const sums = reserve(summary, features);
+  if (summary.weight === 0 && rows === 1) gather(byRow(batch.values, batch), 0, features, sums);
+  else addSums(summary.weight === 0 ? sums.fill(0, 0, features) : sums, batch);
+  summary.weight += rows;
+  summary.additions += 1;
+}
+
+function add(summary: MeanSummary, batch: Batch): void {
+  const { features } = summary;
+  const rows = rowsOf(batch);
+  if (rows === 0) return;
+  if (isPlain(batch) && !batch.skipNonFinite && fitsFloat32(batch.values.data) && takesSums(summary, rows)) {
+    addAsSums(summary, batch, rows);
+  } else if (rows >= FEWEST_ROWS_FOR_KERNELS) {
+    const moments = emptyMomentTable(features);
+    summary.skipped += addMoments(moments, batch);
+    addParts(summary, moments, Row.Mean * features, Row.MeanLow * features);
+  } else {
+    const table = meanTableOf(summary);
+    summary.skipped += forEachTile(batch, ({ rows: tileRows, values, weights }) => {
+      for (let row = 0, index = 0; row < tileRows; row++) {
         for (let feature = 0; feature < features; feature++, index++) {
           if (weights[index] > 0) addPart(table, features, feature, weights[index], values[index], 0);
         }
       }
     });
-  },
-
-  addNumber: ({ table }, value) => addPart(table, 1, 0, 1, value, 0),
-
-  merge(older, { skipped, features, table: newer }) {
-    older.skipped += skipped;
-    for (let feature = 0; feature < features; feature++) {
-      const weight = newer[feature];
-      if (weight > 0)
-        addPart(older.table, features, feature, weight, newer[features + feature], newer[2 * features + feature]);
-    }
-  },
-
-  scale({ features, table }, factors) {
-    for (let feature = 0; feature < features; feature++) table[feature] *= factors[feature];
-  },
-
-  counts: ({ features, table }) => table.subarray(0, features),
-});
-
-/** A hot path for a mean of numbers: decays it and adds a finite value of weight 1, in place. Gives the mean. */
-export function smoothNumber({ table }: MeanSummary, decay: number, value: number): number {
-  table[0] *= decay;
-  addPart(table, 1, 0, 1, value, 0);
-  return table[1];
+  }
 }
 
+/** Four at a time, which nearly halves the time. */
+function addVector(target: Float64Array, added: Float64Array, length: number): void {
+  let index = 0;
+  for (; index < length - 3; index += 4) {
+    target[index] += added[index];
+    target[index + 1] += added[index + 1];
+    target[index + 2] += added[index + 2];
+    target[index + 3] += added[index + 3];
+  }
+  for (; index < length; index++) target[index] += added[index];
+}
+
+function merge(older: MeanSummary, newer: MeanSummary): void {
+  const { features } = older;
+  older.skipped += newer.skipped;
+  if (newer.form === Form.Sums && newer.weight === 0) return;
+  if (newer.form !== Form.Sums || !takesSums(older, newer.weight)) {
+    return addParts(older, newer.form === Form.Means ? newer.table : meanTableOf(copy(newer)), features, 2 * features);
+  }
+  if (older.weight === 0) reserve(older, features).set(newer.table.subarray(0, features));
+  else addVector(older.table, newer.table, features);
+  older.weight += newer.weight;
+  older.additions = Math.max(older.additions, newer.additions) + 1;
+}
+
+export const meanSummarizer = (): Summarizer<MeanSummary> => ({
+  reader: tensorReader({ defaultAxis: 'all' }),
+  empty,
+  copy,
+  add,
+  merge,
+  addNumber: ({ table }, value) => addPart(table, 1, 0, 1, value, 0),
+
+  scale(summary, factors) {
+    const table = meanTableOf(summary);
+    for (let feature = 0; feature < summary.features; feature++) table[feature] *= factors[feature];
+  },
+
+  counts: (summary) => meanTableOf(summary).subarray(0, summary.features),
+});
+
 /** The mean of each feature, in a new array; NaN where there is no sample. */
-export function meansOf({ features, table }: MeanSummary): Float64Array {
-  const means = new Float64Array(features);
-  for (let feature = 0; feature < features; feature++)
-    means[feature] = table[feature] > 0 ? table[features + feature] : NaN;
+export function meansOf({ features, form, weight, table }: MeanSummary): Float64Array {
+  if (form !== Form.Means && weight === 0) return new Float64Array(features).fill(NaN);
+  const means = form === Form.Sums ? table.slice(0, features) : table.slice(features, 2 * features);
+  if (form === Form.Sums) for (let feature = 0; feature < features; feature++) means[feature] /= weight;
+  if (form === Form.Means)
+    for (let feature = 0; feature < features; feature++) if (!(table[feature] > 0)) means[feature] = NaN;
   return means;
 }

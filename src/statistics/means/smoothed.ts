@@ -1,7 +1,8 @@
 import type { Features, Reading, Settings, Summarizer } from '../../engine/index.js';
-import { toOutput, type Batch, type Figure } from '../../tensor/index.js';
-import { meansOf, meanSummarizer, smoothNumber, type MeanSummary } from './mean-summarizer.js';
+import { isPlain, toOutput, type Batch, type Figure } from '../../tensor/index.js';
+import { meansOf, meanSummarizer, meanTableOf, type MeanSummary } from './mean-summarizer.js';
 import { MeanAggregate, RunningMean, type NumberMean } from './running-mean.js';
+import { smoothNumber, smoothSample } from './smooth.js';
 
 class SmoothedNumbers implements NumberMean {
   constructor(
@@ -37,7 +38,13 @@ class SmoothedAggregate extends MeanAggregate {
   override add(reading: Reading<Batch>, now: number): void {
     const { decay, nonFinite = 'propagate' } = this.settings;
     const skippedBefore = this.retention.total?.skipped ?? 0;
-    super.add(reading, now);
+    const { batch, samples, layout } = reading;
+    if (typeof decay === 'number' && samples === 1 && batch !== undefined && isPlain(batch)) {
+      this.features.adopt(layout, true);
+      smoothSample(this.retention.total ?? this.retention.open(batch.features, samples, now), decay, batch);
+    } else {
+      super.add(reading, now);
+    }
     const { total } = this.retention;
     this.nonFiniteMeans = undefined;
     if (total === undefined) return;
@@ -48,7 +55,7 @@ class SmoothedAggregate extends MeanAggregate {
     const { features } = total;
     const own = this.summarizer.empty(features);
     this.summarizer.add(own, { ...reading.batch!, skipNonFinite: false });
-    this.nonFiniteMeans = own.table.subarray(features, 2 * features);
+    this.nonFiniteMeans = meanTableOf(own).subarray(features, 2 * features);
   }
 
   override addNumber(value: number, now: number): void {

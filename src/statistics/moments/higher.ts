@@ -1,6 +1,6 @@
 // The third and fourth central sums, as two more rows of a moment table.
-import { MOMENT_ROWS, Row } from '../../kernels/index.js';
-import { forEachTile, type Batch } from '../../tensor/index.js';
+import { addPowers, MOMENT_ROWS, Row } from '../../kernels/index.js';
+import { rowsOf, type Batch } from '../../tensor/index.js';
 
 export const M3 = MOMENT_ROWS;
 export const M4 = MOMENT_ROWS + 1;
@@ -9,23 +9,13 @@ export const HIGHER_ROWS = MOMENT_ROWS + 2;
 /** A second pass over a batch whose mean is already in `table`. */
 export function sumHigherPowers(table: Float64Array, batch: Batch): void {
   const { features } = batch;
-  forEachTile(batch, ({ rows, values, weights }) => {
-    for (let feature = 0; feature < features; feature++) {
-      const mean = table[Row.Mean * features + feature];
-      const meanLow = table[Row.MeanLow * features + feature];
-      let cubes = 0;
-      let fourths = 0;
-      for (let index = feature; index < rows * features; index += features) {
-        if (weights[index] === 0) continue;
-        const deviation = values[index] - mean - meanLow;
-        const cube = weights[index] * deviation * deviation * deviation;
-        cubes += cube;
-        fourths += cube * deviation;
-      }
-      table[M3 * features + feature] += cubes;
-      table[M4 * features + feature] += fourths;
-    }
-  });
+  const rows = {
+    means: Row.Mean * features,
+    lows: Row.MeanLow * features,
+    cubes: M3 * features,
+    fourths: M4 * features,
+  };
+  if (rowsOf(batch) > 0) addPowers(table, rows, batch);
 }
 
 /** Pébay's pairwise update (2008). It reads the lower moments of both sides, so it runs before they are merged. */

@@ -6,7 +6,7 @@ import {
   MOMENT_ROWS,
   scaleMomentTable,
 } from '../../kernels/index.js';
-import type { Batch } from '../../tensor/index.js';
+import { RowBuffer, type Batch } from '../../tensor/index.js';
 import { tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
 import { HIGHER_ROWS, M3, M4, mergeHigherPowers, sumHigherPowers } from './higher.js';
 import type { MomentOrder } from './types.js';
@@ -56,6 +56,7 @@ export function momentSummarizer(order: MomentOrder): Summarizer<MomentSummary> 
     ...mergeable,
     reader: tensorReader(),
     add: isHigher ? addHigher : addLower,
+    createBuffer: () => new RowBuffer((features) => (features >= 256 ? 128 : 0)),
     addNumber: isHigher ? undefined : ({ table }, value) => addMomentValue(table, value),
     counts: ({ features, table }) => table.subarray(0, features),
 

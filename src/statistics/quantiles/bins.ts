@@ -13,11 +13,12 @@ export function createBins(features: number, length: number): Bins {
   };
 }
 
+const KEPT_BINS = 2 ** 17;
 let scratch: Bins | undefined;
 
 /** Where bins are built while their number is not known. Small ones reuse their memory. */
 function draftBins(length: number): Bins {
-  return length > 2 ** 14 ? createBins(0, length) : (scratch ??= createBins(0, 2 ** 14));
+  return length > KEPT_BINS ? createBins(0, length) : (scratch ??= createBins(0, KEPT_BINS));
 }
 
 function finish({ keys, weights }: Bins, sizes: readonly number[], length: number): Bins {
@@ -110,4 +111,31 @@ export function reorderBins({ sizes, keys, weights }: Bins, order: readonly numb
     length += sizes[from];
   });
   return reordered;
+}
+
+/** Takes bins in their order, while their number is not known. */
+export class BinWriter {
+  private draft = draftBins(0);
+  private length = 0;
+  private readonly sizes: number[];
+
+  constructor(features: number) {
+    this.sizes = new Array<number>(features).fill(0);
+  }
+
+  push(feature: number, key: number, weight: number): void {
+    if (this.length === this.draft.keys.length) {
+      const { keys, weights } = this.draft;
+      this.draft = createBins(0, 4 * this.length);
+      this.draft.keys.set(keys);
+      this.draft.weights.set(weights);
+    }
+    this.draft.keys[this.length] = key;
+    this.draft.weights[this.length++] = weight;
+    this.sizes[feature] += 1;
+  }
+
+  finish(): Bins {
+    return finish(this.draft, this.sizes, this.length);
+  }
 }

@@ -20,10 +20,13 @@ export function valueOfKey(key: number, relativeError: number): number {
   return Math.sign(key) * Math.min(Number.MAX_VALUE, Math.exp(logOfTop + Math.log1p(-relativeError) + MARGIN));
 }
 
+/** Where the bin of a key above 0 ends. */
+export const upperEdgeOf = (key: number, width: number): number => Math.exp(key * width - LOG_OFFSET);
+
 /** The value with this key that is furthest from 0. */
 export function outerEndOfKey(key: number, relativeError: number): number {
   if (key === 0 || !Number.isFinite(key)) return key;
-  return Math.sign(key) * Math.min(Number.MAX_VALUE, Math.exp(Math.abs(key) * binWidth(relativeError) - LOG_OFFSET));
+  return Math.sign(key) * Math.min(Number.MAX_VALUE, upperEdgeOf(Math.abs(key), binWidth(relativeError)));
 }
 
 /** The one that is nearest to 0, just past the outer end of the bin before. */

@@ -1,5 +1,6 @@
-import { forEachTile, type Batch } from '../../tensor/index.js';
+import { RowBuffer, type Batch } from '../../tensor/index.js';
 import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
+import { binBatch } from './bin-batch.js';
 import { createBins, mergeBins, reorderBins, scaleBins } from './bins.js';
 import { binWidth, keyOf } from './keys.js';
 import type { Bins, Recent, SketchOptions } from './types.js';
@@ -30,20 +31,6 @@ export function settledBins({ bins, recent }: Pick<Sketch, 'bins' | 'recent'>, a
   added.keys.set(new Int32Array(keys).sort());
   added.weights.fill(1);
   return mergeBins(bins, added, accuracy.maxBins);
-}
-
-function sortedBins(weightsByKey: readonly Map<number, number>[]): Bins {
-  const length = weightsByKey.reduce((sum, { size }) => sum + size, 0);
-  const bins = createBins(weightsByKey.length, length);
-  let index = 0;
-  weightsByKey.forEach((weights, feature) => {
-    const start = index;
-    for (const key of weights.keys()) bins.keys[index++] = key;
-    bins.keys.subarray(start, index).sort();
-    for (let bin = start; bin < index; bin++) bins.weights[bin] = weights.get(bins.keys[bin])!;
-    bins.sizes[feature] = weights.size;
-  });
-  return bins;
 }
 
 const empty = (features: number): Sketch => ({
@@ -86,34 +73,22 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
   const mergeable = mergeableSketch(accuracy);
   const width = binWidth(accuracy.relativeError);
 
-  function of(batch: Batch): Sketch {
-    const { features } = batch;
-    const sketch = empty(features);
-    const { counts, min, max } = sketch;
-    const weightsByKey = Array.from(counts, () => new Map<number, number>());
-    sketch.skipped = forEachTile(batch, ({ rows, values, weights }) => {
-      weightsByKey.forEach((weightOfKey, feature) => {
-        for (let index = feature; index < rows * features; index += features) {
-          const weight = weights[index];
-          if (weight === 0) continue;
-          const value = values[index];
-          counts[feature] += weight;
-          min[feature] = Math.min(min[feature], value);
-          max[feature] = Math.max(max[feature], value);
-          const key = keyOf(value, width);
-          if (!Number.isNaN(key)) weightOfKey.set(key, (weightOfKey.get(key) ?? 0) + weight);
-        }
-      });
-    });
-    sketch.bins = sortedBins(weightsByKey);
-    sketch.weighted = (decays || batch.weights !== undefined) && counts.some((count) => count > 0);
-    return sketch;
+  function add(sketch: Sketch, batch: Batch): void {
+    const before = settledBins(sketch, accuracy);
+    const { bins, skipped } = binBatch(batch, width, sketch);
+    sketch.bins = mergeBins(before, bins, accuracy.maxBins);
+    sketch.recent = null;
+    sketch.skipped += skipped;
+    sketch.weighted ||=
+      (decays || batch.weights !== undefined) && (bins.keys.length > 0 || sketch.min.some(Number.isNaN));
   }
 
   return {
     ...mergeable,
     reader: tensorReader(),
-    add: (sketch, batch) => mergeable.merge(sketch, of(batch)),
+    // Each batch rewrites the bins, of which a feature has about a thousand.
+    createBuffer: () => new RowBuffer(() => 4096),
+    add,
 
     scale(sketch, factors) {
       factors.forEach((factor, feature) => (sketch.counts[feature] *= factor));

@@ -11,7 +11,7 @@ import { addMoments, Row } from '../../kernels/index.js';
 import {
   forEachTile,
   gather,
-  otherAxes,
+  byRow,
   permute,
   readTensor,
   rowMajorView,
@@ -69,22 +69,30 @@ const pairReader: Reader<PairedBatch> = {
   takeRows: (batch, rows) => ({ ...takeBatchRows(batch, rows), targets: takeRows(batch.targets, rows) }),
 };
 
+/** In a tile. The co-moment is a plain sum down its columns. */
+const MOST_ROWS = 512;
+const MOST_VALUES = 1 << 16;
+
 function addBatch(summary: RegressionSummary, batch: PairedBatch): void {
-  const { featureAxes, features } = batch;
-  const targetsByRow = permute(batch.targets, [...otherAxes(batch.targets.shape.length, featureAxes), ...featureAxes]);
+  const { features } = batch;
+  const targetsByRow = byRow(batch.targets, batch);
   let targets: Float64Array | undefined;
   let done = 0;
-  const skipped = forEachTile(batch, (tile) => {
-    const size = tile.rows * features;
-    gather(targetsByRow, done, size, (targets ??= new Float64Array(size)));
-    done += size;
-    for (let index = 0; batch.skipNonFinite && index < size; index++) {
-      if (tile.weights[index] === 0 || Number.isFinite(targets[index])) continue;
-      tile.weights[index] = 0;
-      summary.skipped += 1;
-    }
-    mergeRegressions(summary, summarizeTile(tile, targets, features));
-  });
+  const skipped = forEachTile(
+    batch,
+    (tile) => {
+      const size = tile.rows * features;
+      gather(targetsByRow, done, size, (targets ??= new Float64Array(size)));
+      done += size;
+      for (let index = 0; batch.skipNonFinite && index < size; index++) {
+        if (tile.weights[index] === 0 || Number.isFinite(targets[index])) continue;
+        tile.weights[index] = 0;
+        summary.skipped += 1;
+      }
+      mergeRegressions(summary, summarizeTile(tile, targets, features));
+    },
+    Math.min(MOST_ROWS, Math.ceil(MOST_VALUES / features)),
+  );
   summary.skipped += skipped;
 }
 

@@ -1,0 +1,42 @@
+/** More cells than bins make a right guess likely for uneven edges too. */
+const CELLS_PER_BIN = 8;
+const MOST_CELLS = 1 << 16;
+
+/** Finds a value's bin: by a guess from a product, which is then checked against the edges themselves. */
+export class BinFinder {
+  private readonly bins: number;
+  private readonly origin: number;
+  private readonly cellsPerUnit: number;
+  /** The bin at the middle of each of some equal cells between the finite edges. */
+  private readonly guesses: Int32Array;
+
+  constructor(private readonly edges: Float64Array) {
+    this.bins = edges.length - 1;
+    const finite = edges.filter(Number.isFinite);
+    const cells = Math.min(MOST_CELLS, Math.max(1, finite.length - 1) * CELLS_PER_BIN);
+    this.origin = finite[0];
+    this.cellsPerUnit = cells / (finite.at(-1)! - this.origin);
+    this.guesses = new Int32Array(cells).map((_, cell) => this.search(this.origin + (cell + 0.5) / this.cellsPerUnit));
+  }
+
+  /** −1 for a value that is outside the edges, or NaN. */
+  find(value: number): number {
+    const { edges, guesses } = this;
+    const cell = (value - this.origin) * this.cellsPerUnit;
+    if (cell >= 0 && cell < guesses.length) {
+      const bin = guesses[cell | 0];
+      if (value >= edges[bin] && value < edges[bin + 1]) return bin;
+    }
+    return value >= edges[0] && value <= edges[this.bins] ? this.search(value) : -1;
+  }
+
+  private search(value: number): number {
+    let low = 0;
+    for (let high = this.bins; high - low > 1;) {
+      const middle = (low + high) >> 1;
+      if (value < this.edges[middle]) high = middle;
+      else low = middle;
+    }
+    return low;
+  }
+}

@@ -1,0 +1,127 @@
+// Sorts the values of a batch into bins, one feature after another.
+import { forEachColumn, rowsOf, type Batch, type Tile } from '../../tensor/index.js';
+import { BinWriter } from './bins.js';
+import { keyTableFor, type KeyTable } from './key-table.js';
+import { keyOf } from './keys.js';
+import type { Bins } from './types.js';
+
+/** What a sketch keeps of each feature besides its bins. */
+interface Extremes {
+  readonly counts: Float64Array;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+}
+
+/** Fewer rows would not pay for a sweep over the table's keys. */
+const FEWEST_ROWS_FOR_TABLE = 24;
+
+/** Adds the batch to `extremes`, and gives its bins and how many values it skipped. */
+export function binBatch(batch: Batch, width: number, extremes: Extremes): { bins: Bins; skipped: number } {
+  const table = rowsOf(batch) >= FEWEST_ROWS_FOR_TABLE ? keyTableFor(width) : undefined;
+  const column = new ColumnBins(width, table, extremes);
+  const writer = new BinWriter(batch.features);
+  const skipped = forEachColumn(batch, (feature, tile, start, end, isLast) => {
+    column.add(feature, tile, start, end);
+    if (isLast) column.drain(feature, writer);
+  });
+  return { bins: writer.finish(), skipped };
+}
+
+class ColumnBins {
+  /** The bins that do not go through the table: all if there is none, and otherwise those of ±Infinity. */
+  private readonly others = new Map<number, number>();
+  /** The range of the sizes of the keys that are in the table, but for 0. */
+  private lowest = 2 ** 30 - 1;
+  private highest = 0;
+
+  constructor(
+    private readonly width: number,
+    private readonly table: KeyTable | undefined,
+    private readonly extremes: Extremes,
+  ) {}
+
+  add(feature: number, tile: Tile, start: number, end: number): void {
+    if (this.table !== undefined) return this.addByTable(this.table, feature, tile, start, end);
+    for (let index = start; index < end; index++) {
+      if (tile.weights[index] > 0) this.addAny(feature, tile.values[index], tile.weights[index]);
+    }
+  }
+
+  drain(feature: number, writer: BinWriter): void {
+    const { others, table, lowest, highest } = this;
+    if (table === undefined) {
+      const keys = [...others.keys()].sort((a, b) => a - b);
+      for (const key of keys) writer.push(feature, key, others.get(key)!);
+    } else {
+      if (others.has(-Infinity)) writer.push(feature, -Infinity, others.get(-Infinity)!);
+      sweep(table, -highest, -lowest, feature, writer);
+      sweep(table, 0, 0, feature, writer);
+      sweep(table, lowest, highest, feature, writer);
+      if (others.has(Infinity)) writer.push(feature, Infinity, others.get(Infinity)!);
+    }
+    if (others.size > 0) others.clear();
+    this.lowest = 2 ** 30 - 1;
+    this.highest = 0;
+  }
+
+  private addAny(feature: number, value: number, weight: number): void {
+    const { counts, min, max } = this.extremes;
+    counts[feature] += weight;
+    min[feature] = Math.min(min[feature], value);
+    max[feature] = Math.max(max[feature], value);
+    if (value === 0 && this.table !== undefined) {
+      this.table.weights[this.table.zero] += weight;
+    } else if (!Number.isNaN(value)) {
+      const key = keyOf(value, this.width);
+      this.others.set(key, (this.others.get(key) ?? 0) + weight);
+    }
+  }
+
+  private addByTable(
+    table: KeyTable,
+    feature: number,
+    { values, weights, words }: Tile,
+    start: number,
+    end: number,
+  ): void {
+    const { weights: byKey, zero } = table;
+    let { lowest, highest } = this;
+    let count = 0;
+    let least = Infinity;
+    let most = -Infinity;
+    for (let index = start; index < end; index++) {
+      const weight = weights[index];
+      if (weight === 0) continue;
+      const value = values[index];
+      const size = Math.abs(value);
+      if (!(size > 0 && size < Infinity)) {
+        this.addAny(feature, value, weight);
+        continue;
+      }
+      const high = words[2 * index + 1];
+      const key = table.keyOfSize(size, high & 0x7fffffff) | 0;
+      // The sign is applied with no branch, which would be guessed wrongly half the time.
+      const sign = high >> 31;
+      byKey[zero + ((key ^ sign) - sign)] += weight;
+      count += weight;
+      if (key < lowest) lowest = key;
+      if (key > highest) highest = key;
+      if (value < least) least = value;
+      if (value > most) most = value;
+    }
+    this.lowest = lowest;
+    this.highest = highest;
+    const { counts, min, max } = this.extremes;
+    counts[feature] += count;
+    min[feature] = Math.min(min[feature], least);
+    max[feature] = Math.max(max[feature], most);
+  }
+}
+
+function sweep({ weights, zero }: KeyTable, first: number, last: number, feature: number, writer: BinWriter): void {
+  for (let key = first; key <= last; key++) {
+    if (weights[zero + key] === 0) continue;
+    writer.push(feature, key, weights[zero + key]);
+    weights[zero + key] = 0;
+  }
+}
