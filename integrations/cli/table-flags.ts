@@ -1,4 +1,5 @@
 import { InvalidArgumentError, type Command } from 'commander';
+import Papa from 'papaparse';
 import { checkValue } from '../../src/checks/index.js';
 import { tableRules, type TableOptions } from '../../src/formats/table/index.js';
 
@@ -11,7 +12,7 @@ const SEPARATOR_NAMES = new Map([
 /** Adds a flag for each of the `TableOptions`, whose values `command.opts()` then holds under the same names. */
 export function addTableFlags(command: Command): Command {
   return command
-    .option('--columns <a,b>', 'read only these columns', checked('columns', toNames))
+    .option('--columns <a,b>', 'read only these columns; may be repeated; quote a name with a comma, as in CSV', addColumns)
     .option(
       '--separator <character>',
       'what parts the cells: a character, "tab" or "space"',
@@ -26,11 +27,14 @@ export function addTableFlags(command: Command): Command {
     );
 }
 
-const toNames = (text: string): string[] =>
-  text
-    .split(',')
-    .map((name) => name.trim())
-    .filter(Boolean);
+function addColumns(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...(checked('columns', toNames)(text) as string[])];
+}
+
+function toNames(text: string): string[] {
+  const cells = Papa.parse<string[]>(text, { delimiter: ',' }).data.flat();
+  return cells.map((name) => name.trim()).filter(Boolean);
+}
 
 const toLine = (text: string): unknown => (text === 'false' ? false : /^\d+$/.test(text) ? Number(text) : text);
 

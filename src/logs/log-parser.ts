@@ -71,7 +71,7 @@ export class LogParser {
         if (entry) this.emit(this.builder.select(entry));
       });
     } else {
-      this.lines = new LineReader((text, line, ended) => this.addLine(text, line, ended), this.options.encoding);
+      this.lines = new LineReader((text, line, ended) => this.addLine(text, line, ended), this.options.encoding, (message) => this.options.onWarning?.(message));
     }
     this.push(this.head.take(this.head.length));
   }

@@ -49,11 +49,16 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
   }
   const write = await prepareOutput(flags);
   const fitter = new Fitter(flags);
-  await forEachArgument(files, (input, _, onProgress) => fitter.add(input, onProgress));
+  // Held back, so that a failure is one line.
+  const warnings: string[] = [];
+  await forEachArgument(files, (input, file, onProgress) =>
+    fitter.add(input, onProgress, (message) => warnings.push(`${inputName(file)}: ${message}`)),
+  );
   const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
   const stats = labelled(fitter.finish(inputName(files[0]) + others), {}, newStamp(flags));
   await write(stats);
   report(stats, fitter, flags);
+  for (const message of warnings) warn(`warning: ${message}`);
 }
 
 function report(stats: Fitted, { columns, ignored, channelsFirst }: Fitter, flags: FitOptions & OutputFlags): void {

@@ -54,9 +54,9 @@ export class Fitter {
   constructor(private readonly options: FitOptions) {}
 
   /** `onProgress` is told how many bytes of the input are done. */
-  async add(input: Input, onProgress: (bytes: number) => void): Promise<void> {
+  async add(input: Input, onProgress: (bytes: number) => void, onWarning: (message: string) => void): Promise<void> {
     const array = await ArrayFile.open(input, this.options.key);
-    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input, onProgress)) {
+    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input, onProgress, onWarning)) {
       this.state!.engine.addValue(tile);
       if (array) onProgress(input.size ? array.share * input.size : input.position);
     }
@@ -92,17 +92,15 @@ export class Fitter {
     }
   }
 
-  private async *tilesOfTable(input: Input, onProgress: (bytes: number) => void): AsyncGenerator<View, void> {
+  private async *tilesOfTable(
+    input: Input,
+    onProgress: (bytes: number) => void,
+    onWarning: (message: string) => void,
+  ): AsyncGenerator<View, void> {
     let isFirst = true;
     // Later files are read by the names of the first, so their columns may stand in another order.
-    for await (const block of tableBlocks(
-      input,
-      {
-        ...this.options,
-        columns: this.columns ?? this.options.columns,
-      },
-      onProgress,
-    )) {
+    const options = { ...this.options, onWarning, columns: this.columns ?? this.options.columns };
+    for await (const block of tableBlocks(input, options, onProgress)) {
       if (isFirst) this.startTable(block);
       isFirst = false;
       yield rowMajorView(block.data, [block.rows, block.columns.length]);

@@ -1,3 +1,4 @@
+import { formatError } from '../../checks/index.js';
 import { hasSignature } from './bytes.js';
 
 const UTF_32 = 'UTF-32 text; save it as UTF-8';
@@ -17,6 +18,11 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ['\x80\x03', PICKLE],
   ['\x80\x04', PICKLE],
   ['\x80\x05', PICKLE],
+  [
+    'SQLite format 3\0',
+    'an SQLite database; if it is an MLflow store, which is not read, log to a file store by setting ' +
+      'MLFLOW_TRACKING_URI=./mlruns, or export the metrics as CSV',
+  ],
   ['\x89HDF', 'an HDF5 file; save its arrays with numpy.savez'],
   ['PAR1\x15', 'a Parquet file; read it with readBatches or the command fit, or export it as CSV'],
   ['\xd0\xcf\x11\xe0', 'an Office document; export it as CSV'],
@@ -28,6 +34,18 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
 /** What a file is and what to do about it, if it is of a well-known kind. Test for the kinds that you read first. */
 export function foreignContent(head: Uint8Array): string | undefined {
   return SIGNATURES.find(([signature]) => hasSignature(head, signature))?.[1];
+}
+
+/** Throws if a file that starts so is of a well-known other kind, or binary. */
+export function checkIsText(head: Uint8Array, isUtf16: boolean): void {
+  const foreign = foreignContent(head);
+  if (foreign) throw formatError(`expected text, got ${foreign}`);
+  if (isUtf16) return;
+  // Text may hold the NULs of a crash, and a stray control character, but not one in ten.
+  const start = String.fromCharCode(...head.subarray(0, 256));
+  const codes = Array.from(start.replace(/\0+/, '').replace(/\0+/g, '\0'), (character) => character.charCodeAt(0));
+  const controls = codes.filter((code) => code < 9 || (code > 13 && code < 26));
+  if (controls.length > codes.length / 10) throw formatError('expected text, got binary data');
 }
 
 /** An account of a file that cannot be read, for the "got …" of a message. */

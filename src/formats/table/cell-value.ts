@@ -6,8 +6,10 @@ const MISSING = /^(|na|n\/a|#n\/a|<na>|null|none|undefined|\?|-{1,2}|[–—])$/
 // A spreadsheet's error is a computation that failed, which is what NaN stands for.
 const NOT_A_NUMBER = /^([+-]?nan(\(ind\))?|#(div\/0|num|value|ref)!|#name\?)$/i;
 const INFINITY = /^[+-]?(inf|infinity|∞)$/i;
-// What Python prints for a PyTorch or NumPy scalar.
-const WRAPPED = /^(?:tensor|np\.(?:float|u?int)\d+)\(([^,()[\]]+)(?:, ?\w+=[^()]*)?\)$/;
+// What Python prints for one number of PyTorch, TensorFlow, JAX or NumPy: tensor(0.5, device='cuda:0'), array([0.5]),
+// tf.Tensor(0.5, shape=(), dtype=float32), and <tf.Tensor: shape=(), dtype=float32, numpy=0.5>.
+const WRAPPED = /^(?:\w*tensor|tf\.Tensor|\w*array|np\.(?:float|u?int)\d+)\(\[* *([^,()[\] ]+) *\]*(?:, ?\w+=.*)?\)$/i;
+const REPRESENTED = /^<(?:tf\.|Keras)?(?:Tensor|Variable)\b.*\b(?:numpy|value)=([^,()[\] ]+)>$/;
 const LONGEST_NUMBER = 1100;
 
 const NUMBER = {
@@ -32,7 +34,7 @@ export function cellValue(cell: string, mark: DecimalMark): number | undefined {
   if (NOT_A_NUMBER.test(text)) return NaN;
   if (INFINITY.test(text)) return text.startsWith('-') ? -Infinity : Infinity;
   if (/^(true|false)$/i.test(text)) return Number(text.length === 4);
-  const wrapped = WRAPPED.exec(text);
+  const wrapped = WRAPPED.exec(text) ?? REPRESENTED.exec(text);
   return wrapped ? cellValue(wrapped[1], '.') : undefined;
 }
 

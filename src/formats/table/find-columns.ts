@@ -11,6 +11,8 @@ export function findColumns(wanted: readonly string[], names: readonly string[])
   return wanted.map((name) => {
     const column = exactPlaces.get(name) ?? places.get(foldName(name));
     if (column !== undefined) return column;
-    throw formatError(`expected a column ${describe(name)}, got ${listNames(names)}`);
+    const withComma = names.find((other) => other.includes(',') && foldName(other).startsWith(foldName(name)));
+    const hint = withComma ? `; in a command, quote a name with a comma: --columns '${describe(withComma)}'` : '';
+    throw formatError(`expected a column ${describe(name)}, got ${listNames(names)}${hint}`);
   });
 }

@@ -46,10 +46,17 @@ export function findLayout(lines: readonly string[], firstLine: number, options:
   // A row of units has text where the rows below it have numbers.
   const [next] = below;
   const isUnit = (kind: string, column: number): boolean => kind === 'text' && countKind(data, column, 'number') > 0;
-  const hasUnits = next?.numbers === 0 && next.kinds.some(isUnit);
+  const hasUnits = next?.numbers === 0 && (next.kinds.some(isUnit) || saysNoUnits(next, below));
   const lineCount = (row: SampleRow): number => row.cells.join().split('\n').length;
   const last = hasUnits ? next : header;
   return { separator, names: header.cells, dataLine: last.line + lineCount(last), data };
+}
+
+/** A dash stands for "no unit", unless the table also uses it for "no value". */
+function saysNoUnits(row: SampleRow, rows: readonly SampleRow[]): boolean {
+  const isDash = (cell: string): boolean => /^[-–—]+$/.test(cell);
+  const isOnlyDashes = row.cells.length > 1 && row.cells.every((cell) => cell === '' || isDash(cell));
+  return isOnlyDashes && !rows.some((other) => other !== row && other.cells.some(isDash));
 }
 
 const hasNumbers = (row: SampleRow): boolean => row.numbers > 0;
@@ -92,6 +99,11 @@ function findSeparator(lines: readonly string[], firstLine: number, options: Tab
     const rows = sampleRows(lines, firstLine, separator).filter((row) => row.cells.length > 1 && !isProse(row));
     const data = rows.filter(hasNumbers);
     const isNamed = rows.some((row, at) => !hasNumbers(row) && rows[at + 1]?.numbers && fitsAbove(row, rows[at + 1]));
+    // Rows of numbers alone, right below as many names, are a table however many rows were cut down to one number.
+    const [first] = data;
+    const above = first && lines[first.line - firstLine - 1]?.replace(/^#\s*/, '').trim();
+    const isPlain = separator === ' ' && first?.numbers === above?.split(/\s+/).length && /^\p{L}/u.test(above ?? '');
+    if (isPlain && best.score === 0 && first.numbers === first.cells.length) return separator;
     if (data.length === 0 || (data.length <= loneCount && !(isNamed && data.length * 2 > loneCount))) continue;
     // Spaces also part the words of a text, so they need more in their favour.
     if (separator === ' ' && (loneCount > 1 || best.score >= 1 || (best.score > 0 && !isNamed))) continue;

@@ -4,4 +4,5 @@ export * from './options.js';
 export * from './positions.js';
 export * from './read-table.js';
 export { isRemark } from './row-splitter.js';
+export type { SampleRow } from './sample-rows.js';
 export * from './table-reader.js';

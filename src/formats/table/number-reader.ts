@@ -22,6 +22,11 @@ export class NumberReader {
     if (mark) this.settle(mark);
   }
 
+  /** Whether a cell or an option has shown the decimal mark. */
+  get hasMark(): boolean {
+    return this.mark !== undefined;
+  }
+
   /** Looks ahead for a cell that shows the mark. Returns false if there is none, and some cell depends on it. */
   learn(cells: readonly string[]): boolean {
     let dependsOnMark = false;

@@ -14,6 +14,11 @@ export interface TableOptions {
   readonly encoding?: string;
 }
 
+/** The options of a reader that goes on past damage, and tells of it. */
+export interface TableReadingOptions extends TableOptions {
+  readonly onWarning?: (message: string) => void;
+}
+
 function isEncoding(label: string): boolean {
   try {
     return Boolean(new TextDecoder(label));
@@ -42,4 +47,4 @@ export const tableRules: Rules<TableOptions> = {
 };
 
 /** How a message names an option, for the users of the functions and of the command alike. */
-export const theOption = (name: keyof TableOptions): string => `the option ${name} (--${name})`;
+export const theOption = (name: keyof TableOptions | 'step'): string => `the option ${name} (--${name})`;

@@ -1,7 +1,7 @@
 import { describe, formatError } from '../../checks/index.js';
 import { LineReader, startsJson } from '../text/index.js';
 import { findColumns } from './find-columns.js';
-import { theOption, type TableOptions } from './options.js';
+import { theOption, type TableReadingOptions } from './options.js';
 import { countKind, type SampleRow } from './sample-rows.js';
 import { TableReader, type Row, type TableHandler } from './table-reader.js';
 
@@ -20,13 +20,14 @@ export interface TableBlock {
 
 /**
  * Reads the numbers of a delimited table, about a block for each chunk, at the pace of the caller. It takes
- * `options.columns`, or else each named column that is not mostly text. A table with no rows gives no block.
+ * `options.columns`, or else each named column that is not mostly text. A table with no rows gives no block. With
+ * `onWarning`, a column with some text in the top of the table is left out, where otherwise that text is an error.
  */
 export async function* readTable(
   chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  options: TableOptions = {},
+  options: TableReadingOptions = {},
 ): AsyncGenerator<TableBlock, void> {
-  const blocks = new BlockBuilder(options.columns);
+  const blocks = new BlockBuilder(options);
   const table = new TableReader(blocks, options);
   // Cut at its commas, JSON would give some of its numbers and not others.
   let mayBeJson = options.header === undefined;
@@ -38,7 +39,7 @@ export async function* readTable(
     }
     mayBeJson &&= text.trim() === '';
     table.add(text, line, ended);
-  }, options.encoding);
+  }, options.encoding, options.onWarning);
   for await (const chunk of chunks) {
     lines.push(chunk);
     if (blocks.rows > 0) yield blocks.take();
@@ -49,6 +50,7 @@ export async function* readTable(
 }
 
 class BlockBuilder implements TableHandler {
+  readonly needsWholeRows = true;
   rows = 0;
   private taken: readonly string[] | undefined;
   private ignored: readonly string[] = [];
@@ -57,14 +59,12 @@ class BlockBuilder implements TableHandler {
   private leastWidth = 0;
   private data = new Float64Array(1024);
 
-  constructor(private readonly wanted?: readonly string[]) {}
+  constructor(private readonly options: TableReadingOptions) {}
 
   columns(header: readonly string[], sample: readonly SampleRow[]): void {
     // The first column has no name where it is a data frame's index, and the last after a trailing separator.
     const names = header.map((name, at) => name || (at > 0 && countKind(sample, at, 'number') > 0 ? String(at) : ''));
-    const isNumeric = (name: string, column: number): boolean =>
-      name !== '' && sample.length > 0 && countKind(sample, column, 'number') >= countKind(sample, column, 'text');
-    this.places = findColumns(this.taken ?? this.wanted ?? names.filter(isNumeric), names);
+    this.places = findColumns(this.taken ?? this.options.columns ?? this.numericColumns(names, sample), names);
     this.leastWidth = this.places.reduce((width, column) => Math.max(width, column + 1), 0);
     if (this.taken) return;
     const chosen = new Set(this.places);
@@ -72,6 +72,22 @@ class BlockBuilder implements TableHandler {
     const isCounted = this.taken.every((name, place) => name === String(place));
     this.hasNames = !isCounted && this.places.every((column) => names[column] !== String(column));
     this.ignored = names.filter((name, column) => name !== '' && !chosen.has(column));
+  }
+
+  private numericColumns(names: readonly string[], sample: readonly SampleRow[]): string[] {
+    const { onWarning } = this.options;
+    const isMostlyNumbers = (column: number): boolean =>
+      sample.length > 0 && countKind(sample, column, 'number') >= countKind(sample, column, 'text');
+    const columns = [...names.keys()].filter((column) => names[column] !== '' && isMostlyNumbers(column));
+    const withoutText = columns.filter((column) => countKind(sample, column, 'text') === 0);
+    if (!onWarning || withoutText.length === 0) return columns.map((column) => names[column]);
+    for (const column of columns) {
+      const row = sample.find(({ kinds }) => kinds[column] === 'text');
+      if (!row) continue;
+      const text = describe(row.cells[column]);
+      onWarning(`line ${row.line}: column ${describe(names[column])} holds text, such as ${text}, and is left out`);
+    }
+    return withoutText.map((column) => names[column]);
   }
 
   row(row: Row): void {

@@ -5,12 +5,14 @@ import { formatError } from '../../checks/index.js';
 const MOST_COLUMNS = 250_000;
 const MOST_QUOTES = 2 * MOST_COLUMNS;
 const LONGEST_OPEN_QUOTE = 2 ** 20;
-const MOST_QUOTES_REOPENED = 100;
 
 /** A comment, a code fence, or a rule drawn under a header. */
 export const isRemark = (text: string): boolean => /^\s*(#|\/\/|```|[|+: ]{0,3}[-=]{3}[-=|+:\s]*$)/.test(text);
 
-/** Cuts lines into cells. It holds one row at a time, as places in a string, so that numbers need no copy. */
+/**
+ * Cuts lines into cells. Papaparse reads every row that has a quote. A row is held as places in a string, so that
+ * numbers need no copy, which is most of the speed of a table.
+ */
 export class RowSplitter {
   /** The line that the row starts on. */
   line = 0;
@@ -19,15 +21,17 @@ export class RowSplitter {
   text = '';
   /** Cell `i` runs from `starts[i]` to one before `starts[i + 1]`. */
   readonly starts: number[] = [0];
-  private readonly quoted: Papa.Parser;
-  private readonly paddedQuote: RegExp;
+  private readonly parser: Papa.Parser;
+  /** Matches a quoted cell whole, so that nothing inside one is taken for padding. */
+  private readonly paddedCell: RegExp;
   /** The lines of a row whose quote is not closed yet. */
   private open: string | undefined;
-  private reopened = 0;
 
   constructor(readonly separator: string) {
-    this.quoted = new Papa.Parser({ delimiter: separator, newline: '\n' });
-    this.paddedQuote = new RegExp(`(^|\\u${separator.charCodeAt(0).toString(16).padStart(4, '0')}) +"`, 'g');
+    this.parser = new Papa.Parser({ delimiter: separator, newline: '\n' });
+    const escaped = `\\u${separator.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    this.paddedCell =
+      separator === ' ' ? /(?<![^ \t])((?:"[^"]*"?)+)|[ \t]+/g : new RegExp(`(^|${escaped}) *((?:"[^"]*"?)+)`, 'g');
   }
 
   get isInQuote(): boolean {
@@ -36,12 +40,11 @@ export class RowSplitter {
 
   /** Takes the next line. Returns false while a quoted cell goes on in the line after it. */
   split(line: string, number: number): boolean {
-    const text = this.separator === ' ' ? line.trim().replace(/[ \t]+/g, ' ') : line;
-    if (this.open !== undefined) return this.continueQuote(text);
+    if (this.open !== undefined) return this.continueQuote(line);
     this.line = number;
-    this.reopened = 0;
     // A comment's quotes need not pair up.
-    if (text.includes('"') && !/^\s*(#[\s{]|\/\/)/.test(text)) return this.splitQuoted(text);
+    if (line.includes('"') && !/^\s*(#[\s{]|\/\/)/.test(line)) return this.splitQuoted(line);
+    const text = this.separator === ' ' ? line.trim().replace(/[ \t]+/g, ' ') : line;
     let width = 0;
     for (let at = text.indexOf(this.separator); at >= 0; at = text.indexOf(this.separator, at + 1)) {
       this.starts[++width] = at + 1;
@@ -62,36 +65,20 @@ export class RowSplitter {
     return Array.from({ length: this.width }, (_, column) => this.cell(column));
   }
 
-  private continueQuote(text: string): boolean {
-    const joined = `${this.open}\n${text}`;
-    if (joined.length > LONGEST_OPEN_QUOTE || this.reopened > MOST_QUOTES_REOPENED) {
-      this.open = undefined;
-      throw formatError('expected a closing quote within 1 MiB, got none');
-    }
-    this.open = joined;
-    // Quotes inside a cell are doubled, so only an odd number of them can end the row.
-    if (text.split('"').length % 2 === 1) return false;
-    this.reopened++;
-    return this.splitQuoted(joined);
+  private continueQuote(line: string): boolean {
+    const text = `${this.open}\n${line}`;
+    this.open = undefined;
+    if (text.length > LONGEST_OPEN_QUOTE) throw formatError('expected a closing quote within 1 MiB, got none');
+    // The line alone, after an opening quote, shows whether the row ends, so the lines before are parsed only once.
+    if (this.parse(`"${line}`)) return this.splitQuoted(text);
+    this.open = text;
+    return false;
   }
 
   private splitQuoted(text: string): boolean {
-    this.open = undefined;
-    // The parser keeps an object for each stray quote, which could fill the heap.
-    if (text.length > MOST_QUOTES && text.split('"', MOST_QUOTES + 2).length > MOST_QUOTES + 1) {
-      throw formatError(`expected at most ${MOST_QUOTES} quotes in a row, got more`);
-    }
-    const unpadded = text.trimEnd().endsWith('"') && this.separator !== '\t' ? text.trimEnd() : text;
-    const input = unpadded.includes(' "') ? unpadded.replace(this.paddedQuote, '$1"') : unpadded;
-    const { data, errors } = this.quoted.parse(input, 0, false) as Papa.ParseResult<string[]>;
-    if (data.length !== 1 || errors.some(({ code }) => code === 'InvalidQuotes')) {
-      throw formatError('expected a separator after a closing quote; a quote inside a quoted cell is written twice');
-    }
-    if (errors.length > 0) {
-      this.open = text;
-      return false;
-    }
-    const [cells] = data;
+    const cells = this.parse(text);
+    this.open = cells ? undefined : text;
+    if (!cells) return false;
     checkWidth(cells.length);
     for (let column = 0; column < cells.length; column++) {
       this.starts[column + 1] = this.starts[column] + cells[column].length + 1;
@@ -99,6 +86,23 @@ export class RowSplitter {
     this.width = cells.length;
     this.text = cells.join(this.separator);
     return true;
+  }
+
+  /** The cells of a row, or `undefined` if it ends inside a quote. */
+  private parse(text: string): string[] | undefined {
+    // The parser keeps an object for each stray quote, which could fill the heap.
+    if (text.length > MOST_QUOTES && text.split('"', MOST_QUOTES + 2).length > MOST_QUOTES + 1) {
+      throw formatError(`expected at most ${MOST_QUOTES} quotes in a row, got more`);
+    }
+    const { data, errors } = this.parser.parse(`${this.unpad(text)}\n`, 0, true) as Papa.ParseResult<string[]>;
+    if (errors.length === 0) return data[0];
+    throw formatError('expected a separator after a closing quote; a quote inside a quoted cell is written twice');
+  }
+
+  /** Papaparse takes a quote for an opening one only at the very start of a cell. */
+  private unpad(text: string): string {
+    if (this.separator === ' ') return text.trim().replace(this.paddedCell, (_, quoted?: string) => quoted ?? ' ');
+    return text.includes(' "') ? text.replace(this.paddedCell, '$1$2') : text;
   }
 }
 

@@ -1,10 +1,11 @@
-import { describe, formatError, locate } from '../../checks/index.js';
+import { describe, formatError, locate, within } from '../../checks/index.js';
 import { kindOf, type CellKind } from './cell-value.js';
 import { repeatsNames } from './find-header.js';
 import { findLayout, type Layout } from './find-layout.js';
 import { NumberReader } from './number-reader.js';
-import { theOption, type TableOptions } from './options.js';
+import { theOption, type TableReadingOptions } from './options.js';
 import { namesPosition } from './positions.js';
+import { endsInHeader, hasManyShortRows, RaggedRows } from './ragged-rows.js';
 import { isRemark, RowSplitter } from './row-splitter.js';
 import type { SampleRow } from './sample-rows.js';
 
@@ -13,7 +14,7 @@ const SAMPLE_CHARACTERS = 2 ** 18;
 /** While a file is being written, an unclear decimal mark gets this many rows to become clear. */
 const ROWS_OF_DOUBT = 10;
 const TOTALS = /^[\s,;|]*((?:grand )?totals?|sum|average|mean):? *[,;|\t]/i;
-const [SPACE, HASH, MINUS] = [32, 35, 45];
+const [SPACE, HASH, MINUS, FIRST_LETTER] = [32, 35, 45, 65];
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
@@ -30,6 +31,8 @@ export interface Row {
 }
 
 export interface TableHandler {
+  /** Set for data, where a row with the wrong number of cells is an error. In a log it may be damage, with a warning. */
+  readonly needsWholeRows?: boolean;
   /** Called before the first row, and when a later header changes the columns. `''` is a column with no name. */
   columns(names: readonly string[], sample: readonly SampleRow[]): void;
   row(row: Row): void;
@@ -47,6 +50,10 @@ export class TableReader implements Row {
   private splitter = new RowSplitter(',');
   private numbers = new NumberReader(',');
   private columnCount = 0;
+  /** The cells of a whole row: a header may end in a separator where the rows do not. */
+  private wholeWidth = 0;
+  private allowsShortRows = false;
+  private readonly ragged = new RaggedRows((message) => this.options.onWarning?.(message));
   /** A column that has held a number: a digit there shows at a glance that a row is no header. */
   private probe = -1;
   private rowsLikeTotals = 0;
@@ -56,7 +63,7 @@ export class TableReader implements Row {
   /** `formerHeader` names the columns of a file that goes on from another one, with no header of its own. */
   constructor(
     private readonly handler: TableHandler,
-    private readonly options: TableOptions,
+    private readonly options: TableReadingOptions,
     private readonly formerHeader?: readonly string[],
   ) {}
 
@@ -101,6 +108,7 @@ export class TableReader implements Row {
   /** No more lines are there for now: reads those that are held back, if they show the layout. */
   pause(): void {
     if (this.sample?.length) this.start(false);
+    this.ragged.pause();
   }
 
   end(): void {
@@ -108,6 +116,7 @@ export class TableReader implements Row {
     if (this.sample && this.options.header) {
       throw formatError(`expected the header on line ${this.options.header}, got a shorter file`);
     }
+    this.ragged.end();
     // A label that other rows have too is a category.
     if (this.lastTotals && this.rowsLikeTotals === 1) throw formatError(this.lastTotals);
     if (this.splitter.isInQuote)
@@ -138,17 +147,35 @@ export class TableReader implements Row {
     const numbered = (_: unknown, column: number): string =>
       column === width - 1 && hasTrailingSeparator ? '' : String(column);
     const columns = this.header ? distinct(this.header) : Array.from({ length: width }, numbered);
-    this.columnCount = columns.length;
-    this.handler.columns(columns, data);
+    this.setColumns(columns, data);
+  }
+
+  private setColumns(names: readonly string[], sample: readonly SampleRow[]): void {
+    this.columnCount = names.length;
+    this.wholeWidth = names.at(-1) === '' ? names.length - 1 : names.length;
+    this.allowsShortRows = hasManyShortRows(sample, this.wholeWidth);
+    this.handler.columns(names, sample);
   }
 
   private readLine(text: string, line: number): void {
     try {
-      if (this.splitter.split(text, line) && this.isData()) {
-        if (this.width !== this.columnCount) this.checkWidth();
-        this.noteTotals();
-        this.handler.row(this);
-      }
+      if (!this.splitter.split(text, line)) return;
+    } catch (error) {
+      const fault = locate(error, `line ${this.line}`);
+      // A row that is cut off inside its quotes leaves the next row's quotes unpaired.
+      if (this.handler.needsWholeRows || this.line !== line || !this.ragged.followsWholeRow) throw fault;
+      return this.leaveOutIfAlone('has quotes that do not pair up', fault);
+    }
+    if (!this.isData()) return;
+    if (this.width === this.columnCount) this.ragged.addWhole();
+    else if (!this.admitsRaggedRow()) return;
+    this.handOn();
+  }
+
+  private handOn(): void {
+    try {
+      this.noteTotals();
+      this.handler.row(this);
     } catch (error) {
       throw locate(error, `line ${this.line}`);
     }
@@ -168,7 +195,7 @@ export class TableReader implements Row {
       const end = starts[this.probe + 1] - 1;
       let at = starts[this.probe];
       while (at < end && (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === MINUS)) at++;
-      if (at < end && isDigit(text.charCodeAt(at))) return true;
+      if (at < end && isDigit(text.charCodeAt(at)) && text.charCodeAt(end - 1) < FIRST_LETTER) return true;
     }
     const cells = this.splitter.cells();
     const firstNumber = cells.findIndex((cell) => kindOf(cell) === 'number');
@@ -186,23 +213,93 @@ export class TableReader implements Row {
     const isSame = cells.length === header.length && cells.every((cell, column) => cell === header[column]);
     if (isSame) return cells.some((cell) => kindOf(cell) !== 'number');
     if (hasNumbers || !(repeatsNames(cells, header) || namesPosition(cells))) return false;
+    if (!this.handler.needsWholeRows && endsInHeader(cells, header)) {
+      this.options.onWarning?.(`line ${this.line} is a cut-off row joined to the header, and is left out`);
+      return true;
+    }
+    this.ragged.addOther();
     this.header = cells;
-    this.columnCount = cells.length;
     this.probe = -1;
-    this.handler.columns(distinct(cells), []);
+    within(`line ${this.line}`, () => this.setColumns(distinct(cells), []));
     return true;
   }
 
-  private checkWidth(): void {
+  /** Whether a row with more or fewer cells than there are columns is to be read now. */
+  private admitsRaggedRow(): boolean {
     const cells = this.splitter.cells();
-    const hasExtra = cells.slice(this.columnCount).some((cell) => cell !== '');
+    if (cells.slice(this.columnCount).some((cell) => cell !== '')) {
+      this.judgeLongRow(cells);
+      return false;
+    }
+    if (this.width >= this.wholeWidth) {
+      this.ragged.addWhole();
+      return true;
+    }
     // Between spaces an empty cell leaves no trace, so the cells after it would move.
-    const hasGap = this.width < this.columnCount && this.splitter.separator === ' ' && this.ended;
-    if (!hasExtra && !hasGap) return;
-    const hint = hasGap ? 'write NA for an empty cell' : `quote a cell that holds ${describe(this.splitter.separator)}`;
-    throw formatError(
-      `expected ${this.columnCount} cells, got ${this.width}; ${hint}, or set ${theOption('separator')} or ${theOption('header')}`,
+    if (this.splitter.separator === ' ' && this.ended) {
+      this.judgeGap(cells);
+      return false;
+    }
+    const isNote = cells.every((cell) => kindOf(cell) !== 'number');
+    if (this.handler.needsWholeRows || this.allowsShortRows || isNote || !this.ended || !this.ragged.followsWholeRow) {
+      this.ragged.addOther();
+      return true;
+    }
+    const warning = `line ${this.line} has only ${this.width} of ${this.wholeWidth} cells, unlike the rows around it`;
+    // A lone number may be the end of a row, and so belong to any column.
+    if (this.width === 1) this.ragged.addOther({ warning: `${warning}, and is left out`, otherwise: this.putOff() });
+    else this.ragged.addOther({ warning });
+    return this.width > 1;
+  }
+
+  private judgeLongRow(cells: readonly string[]): void {
+    const { separator } = this.splitter;
+    const fault = this.widthError(`quote a cell that holds ${describe(separator)}`);
+    if (this.handler.needsWholeRows || this.width >= 2 * this.columnCount) throw fault;
+    const mayHaveDecimalComma = separator === ',' && /\d,\d/.test(cells.join()) && !/\d\.\d/.test(cells.join());
+    this.leaveOutIfAlone(`has ${this.width} cells for ${this.columnCount} columns`, fault, mayHaveDecimalComma);
+  }
+
+  private judgeGap(cells: readonly string[]): void {
+    const fault = this.widthError('write NA for an empty cell');
+    if (this.handler.needsWholeRows) throw fault;
+    if (this.width > 1 || kindOf(cells[0]) !== 'number') {
+      return this.leaveOutIfAlone(`has only ${this.width} of ${this.wholeWidth} cells`, fault);
+    }
+    this.options.onWarning?.(`line ${this.line} has only 1 of ${this.wholeWidth} cells, and is left out`);
+  }
+
+  /** One such row is taken for damage. Two in a row are the way of the table, and so a `fault`. */
+  private leaveOutIfAlone(flaw: string, fault: unknown, mayHaveDecimalComma = false): void {
+    this.ragged.addOther({
+      warning: `line ${this.line} ${flaw}, as where a writer was cut off, and is left out`,
+      otherwise: () => {
+        throw fault;
+      },
+      mayBeLast: !mayHaveDecimalComma,
+      isUrgent: mayHaveDecimalComma && !this.numbers.hasMark,
+    });
+  }
+
+  private widthError(hint: string): Error {
+    return formatError(
+      `line ${this.line}: expected ${this.columnCount} cells, got ${this.width}; ${hint}, ` +
+        `or set ${theOption('separator')} or ${theOption('header')}`,
     );
+  }
+
+  /** Gives a function that hands on the current row, which has one cell, once a later row has been split. */
+  private putOff(): () => void {
+    const lone = new RowSplitter(this.splitter.separator);
+    lone.split(this.cell(0), this.line);
+    return () => {
+      const { splitter, ended } = this;
+      this.splitter = lone;
+      this.ended = true;
+      this.handOn();
+      this.splitter = splitter;
+      this.ended = ended;
+    };
   }
 }
 

@@ -1,46 +1,35 @@
-import { formatError } from '../../checks/index.js';
-import { foreignContent } from '../binary/describe-content.js';
+// Node 20 decodes Windows-1252 as Latin-1, so that encoding goes to the library. Its tables for East Asian encodings
+// are large, so the others stay with the platform.
+import { getBOMEncoding, legacyHookDecode, TextDecoder as StandardDecoder } from '@exodus/bytes/encoding-lite.js';
 
-/** How many leading bytes `detectEncoding` needs, unless the file is shorter. */
+/** How many leading bytes `decoderFor` needs, unless the file is shorter. */
 export const ENCODING_BYTES = 4;
 
-/** Tells UTF-16, with a byte order mark or without, from the encodings that extend ASCII. Throws on binary data. */
-export function detectEncoding(head: Uint8Array): 'utf-16le' | 'utf-16be' | undefined {
-  const foreign = foreignContent(head);
-  if (foreign) throw formatError(`expected text, got ${foreign}`);
-  const start = String.fromCharCode(...head.subarray(0, 256));
-  if (/^(\xff\xfe|[\t-~]\0[\t-~]\0)/.test(start)) return 'utf-16le';
-  if (/^(\xfe\xff|\0[\t-~]\0[\t-~])/.test(start)) return 'utf-16be';
-  // Text may hold a stray control character, but not one in ten.
-  const controls = head.subarray(0, 256).filter((byte) => byte < 9 || (byte > 13 && byte < 26)).length;
-  if (controls > start.length / 10) throw formatError('expected text, got binary data');
-  return undefined;
+/** The decoder of the encoding `label`, or else of UTF-16 if the text starts so. Other text is for `decodeUnlabelled`. */
+export function decoderFor(head: Uint8Array, label = utf16Of(head)): TextDecoder | undefined {
+  if (label === undefined) return undefined;
+  const decoder = new TextDecoder(label);
+  return decoder.encoding === 'windows-1252' ? new StandardDecoder(label) : decoder;
 }
 
-let strictDecoder: TextDecoder | undefined;
+function utf16Of(head: Uint8Array): string | undefined {
+  const marked = getBOMEncoding(head);
+  if (marked) return marked === 'utf-8' ? undefined : marked;
+  // Without a mark, every other byte of ASCII is 0.
+  const start = String.fromCharCode(...head.subarray(0, ENCODING_BYTES));
+  return /^([\t-~]\0){2}/.test(start) ? 'utf-16le' : /^(\0[\t-~]){2}/.test(start) ? 'utf-16be' : undefined;
+}
 
-/** The text of `bytes`, or `undefined` where they are not UTF-8. */
-export function decodeUtf8(bytes: Uint8Array): string | undefined {
-  strictDecoder ??= new TextDecoder('utf-8', { fatal: true });
+const utf8 = /* @__PURE__ */ new TextDecoder('utf-8', { fatal: true });
+
+/** UTF-8, or else what `otherwise` makes of the bytes: by default Windows-1252, in which any bytes are valid. */
+export function decodeUnlabelled(bytes: Uint8Array, otherwise = () => legacyHookDecode(bytes, 'windows-1252')): string {
   try {
-    return strictDecoder.decode(bytes);
+    return utf8.decode(bytes);
   } catch {
-    return undefined;
+    return otherwise();
   }
 }
 
-// Bytes 0x80 to 0x9F, where it differs from Latin-1. Some releases of Node decode it as Latin-1.
-const WINDOWS_1252_EXTRAS = '€\x81‚ƒ„…†‡ˆ‰Š‹Œ\x8dŽ\x8f\x90‘’“”•–—˜™š›œ\x9džŸ';
-
-/** Any bytes are valid in this encoding, so it is the last resort. */
-export function decodeWindows1252(bytes: Uint8Array): string {
-  return new TextDecoder('windows-1252')
-    .decode(bytes)
-    .replace(/[\x80-\x9f]/g, (character) => WINDOWS_1252_EXTRAS[character.charCodeAt(0) - 0x80]);
-}
-
-/** A whole file as text, without its byte order mark: UTF-16, UTF-8 or else Windows-1252. */
-export function decodeText(bytes: Uint8Array): string {
-  const encoding = detectEncoding(bytes);
-  return encoding ? new TextDecoder(encoding).decode(bytes) : (decodeUtf8(bytes) ?? decodeWindows1252(bytes));
-}
+/** A whole file as text, without its byte order mark. */
+export const decodeText = (bytes: Uint8Array): string => decoderFor(bytes)?.decode(bytes) ?? decodeUnlabelled(bytes);

@@ -1,6 +1,7 @@
 import { formatError } from '../../checks/index.js';
+import { checkIsText } from '../binary/describe-content.js';
 import { ByteQueue } from './byte-queue.js';
-import { decodeUtf8, decodeWindows1252, detectEncoding, ENCODING_BYTES } from './encoding.js';
+import { decoderFor, decodeUnlabelled, ENCODING_BYTES } from './encoding.js';
 
 /** The longest line, in bytes of UTF-8. A row of a 224 × 224 × 3 image at full precision takes under half of it. */
 export const LONGEST_LINE = 8 * 2 ** 20;
@@ -9,16 +10,23 @@ const PIECE_BYTES = 2 ** 16;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 const BYTE_ORDER_MARK = 0xfeff;
+/** Fewer NULs than this in the middle of a line are taken for a part of its text. */
+const SHORTEST_HOLE = 16;
 
 const endsLine = (byte: number): boolean => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
 /** One line without its line end. Only the last of a file can lack one, and then `ended` is false. */
 type LineHandler = (text: string, line: number, ended: boolean) => void;
 
-/** Cuts bytes into lines of text, whatever their encoding and line ends, and wherever the chunks are split. */
+/**
+ * Cuts bytes into lines of text, whatever their encoding and line ends, and wherever the chunks are split. A hole, the
+ * NUL bytes that a crash or a truncation leaves in place of text, is left out with a warning; it is an error where
+ * there is nobody to warn.
+ */
 export class LineReader {
   private readonly waiting = new ByteQueue();
   private started = false;
+  private startsWithHole = false;
   private decoder: TextDecoder | undefined;
   private afterCarriageReturn = false;
   private line = 0;
@@ -26,6 +34,7 @@ export class LineReader {
   constructor(
     private readonly onLine: LineHandler,
     private readonly encoding?: string,
+    private readonly onWarning?: (message: string) => void,
   ) {}
 
   push(bytes: Uint8Array): void {
@@ -35,6 +44,7 @@ export class LineReader {
         this.add(piece);
       } else {
         this.waiting.append(piece);
+        this.skipLeadingHole();
         if (this.waiting.length >= ENCODING_BYTES) this.start();
       }
     }
@@ -48,20 +58,33 @@ export class LineReader {
   /** Hands on a last line that has no line end. */
   end(): void {
     if (!this.started) this.start();
-    if (this.waiting.length > 0) this.emit(decodeLines(this.waiting.take(this.waiting.length)), false);
+    if (this.waiting.length === 0) return;
+    const text = this.afterHoles(decodeLines(this.waiting.take(this.waiting.length)), false);
+    if (text !== '') this.emit(text, false);
+  }
+
+  /** Two bytes at a time, as UTF-16 may start with one NUL of its own. */
+  private skipLeadingHole(): void {
+    const firstText = this.waiting.bytes.findIndex((byte) => byte !== 0);
+    const length = firstText < 0 ? this.waiting.length : firstText;
+    this.waiting.take(length - (length % 2));
+    this.startsWithHole ||= length > 1;
   }
 
   private start(): void {
     this.started = true;
     const head = this.waiting.take(this.waiting.length).slice();
-    const encoding = this.encoding ?? detectEncoding(head);
-    if (encoding) this.decoder = new TextDecoder(encoding);
-    if (this.decoder?.encoding === 'windows-1252') this.decoder = { decode: decodeWindows1252 } as TextDecoder;
+    if (this.startsWithHole && !head.some(Boolean)) throw formatError('expected text, got binary data, all NUL bytes');
+    this.decoder = decoderFor(head, this.encoding);
+    if (!this.encoding) checkIsText(head, this.decoder !== undefined);
+    if (this.startsWithHole) this.warnOfHole('');
     this.add(head);
   }
 
   private add(piece: Uint8Array): void {
-    const bytes = this.decoder ? new TextEncoder().encode(this.decoder.decode(piece, { stream: true })) : piece;
+    let bytes = this.decoder ? new TextEncoder().encode(this.decoder.decode(piece, { stream: true })) : piece;
+    // A hole may be far longer than a line may.
+    if (!bytes.some(Boolean)) bytes = bytes.subarray(0, SHORTEST_HOLE);
     let whole = bytes.length;
     while (whole > 0 && !endsLine(bytes[whole - 1])) whole--;
     if (this.waiting.length + (whole === 0 ? bytes.length : bytes.findIndex(endsLine)) > LONGEST_LINE) {
@@ -75,11 +98,33 @@ export class LineReader {
     const continuesLineEnd = this.afterCarriageReturn && block.startsWith('\n');
     this.afterCarriageReturn = block.endsWith('\r');
     const text = block.includes('\r') ? block.replace(/\r\n?/g, '\n') : block;
+    const mayHaveHoles = text.includes('\0');
     for (let start = continuesLineEnd ? 1 : 0; start < text.length;) {
       const end = text.indexOf('\n', start);
-      this.emit(text.slice(start, end), true);
+      const line = text.slice(start, end);
+      this.emit(mayHaveHoles ? this.afterHoles(line, true) : line, true);
       start = end + 1;
     }
+  }
+
+  /** What was written after the last hole of a line. What stands before it was cut off by it. */
+  private afterHoles(text: string, ended: boolean): string {
+    let rest = 0;
+    for (const { index, 0: run } of text.matchAll(/\0+/g)) {
+      const endsFile = !ended && index + run.length === text.length;
+      if (index === 0 || endsFile || run.length >= SHORTEST_HOLE) rest = index + run.length;
+    }
+    const isLeadingHole = this.startsWithHole && this.line === 0 && rest === 1;
+    if (rest > 0 && !isLeadingHole) this.warnOfHole(text.slice(0, rest).replaceAll('\0', ''));
+    return text.slice(rest);
+  }
+
+  private warnOfHole(cutOff: string): void {
+    const lost = cutOff === '' ? 'they are left out' : 'they are left out, with the text before them';
+    if (!this.onWarning) {
+      throw formatError(`line ${this.line + 1}: expected text, got NUL bytes, as a crash leaves them; remove them`);
+    }
+    this.onWarning(`line ${this.line + 1} has NUL bytes, as a crash leaves them; ${lost}`);
   }
 
   private emit(text: string, ended: boolean): void {
@@ -90,14 +135,13 @@ export class LineReader {
 
 /** Each line is UTF-8 or else Windows-1252, so that the result does not depend on how much was read at once. */
 function decodeLines(bytes: Uint8Array): string {
-  const whole = decodeUtf8(bytes);
-  if (whole !== undefined) return whole;
-  let text = '';
-  for (let start = 0, end = 1; end <= bytes.length; end++) {
-    if (end < bytes.length && !endsLine(bytes[end - 1])) continue;
-    const line = bytes.subarray(start, end);
-    text += decodeUtf8(line) ?? decodeWindows1252(line);
-    start = end;
-  }
-  return text;
+  return decodeUnlabelled(bytes, () => {
+    let text = '';
+    for (let start = 0, end = 1; end <= bytes.length; end++) {
+      if (end < bytes.length && !endsLine(bytes[end - 1])) continue;
+      text += decodeUnlabelled(bytes.subarray(start, end));
+      start = end;
+    }
+    return text;
+  });
 }
