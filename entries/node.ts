@@ -1,6 +1,7 @@
 export { readBatches, type ReadBatchesOptions } from '../integrations/node/data/read-batches.js';
 export { readColumns } from '../integrations/node/data/read-columns.js';
 export { readLog, type ReadLogOptions } from '../integrations/node/logs/read-log.js';
+export { readParams } from '../integrations/node/logs/read-params.js';
 export { writeLog } from '../integrations/node/logs/write-log.js';
 export { writeTensorBoard } from '../integrations/node/logs/write-tensor-board.js';
 export type { Loggable } from '../src/logs/index.js';

@@ -12,7 +12,11 @@ const SEPARATOR_NAMES = new Map([
 /** Adds a flag for each of the `TableOptions`, whose values `command.opts()` then holds under the same names. */
 export function addTableFlags(command: Command): Command {
   return command
-    .option('--columns <a,b>', 'read only these columns; may be repeated; quote a name with a comma, as in CSV', addColumns)
+    .option(
+      '--columns <a,b>',
+      'read only these columns; may be repeated; quote a name with a comma, as in CSV',
+      addColumns,
+    )
     .option(
       '--separator <character>',
       'what parts the cells: a character, "tab" or "space"',

@@ -1,29 +1,19 @@
 import { describe, formatError, setField } from '../checks/index.js';
-import type { LogEntry } from '../training/log-entry.js';
+import { listNames } from '../formats/list-names.js';
 import { findColumns, foldName, positionOf, POSITIONS, theOption } from '../formats/table/index.js';
+import type { HistogramLogEntry, LogEntry } from '../training/log-entry.js';
 import { ContinuousSteps } from './continuous-steps.js';
-import type { LogOptions } from './options.js';
+import { EPOCH, Field, ITER, ITERATION, STEP } from './field.js';
+import { RunContext, type LogOptions } from './options.js';
+import { PooledRows } from './pooled-rows.js';
 
-/** Ranks among `POSITIONS`. */
-const [STEP, ITERATION, ITER, EPOCH] = [0, 2, 3, 4];
 const MOST_FIELDS = 250_000;
-// A number among words or signs, as in "ca. 0.5" or "(0.5)", and not a name such as "a3f2".
-const HOLDS_NUMBER = /(^|\s)[^\w\s]{0,3}\d[\d.,]{0,40}(e[+-]?\d+)?[^\w\s]{0,3}[a-z]{0,3}($|\s)/i;
-// As accountants write them. A whole column of these would otherwise pass for text.
-const NEGATIVE_NUMBER = /^(\(\d+[.,]\d+\)|\d+[.,]\d+-)$/;
-const MARKED_NUMBER = /^[^\w\s]{0,3}\d+([.,]\d+)?[^\w\s]{0,3}$/;
+/** The numbers that may stand beside the name and the value in a log in long form. */
+const BOOKKEEPING = /time|date|elapsed|(^|[ _])(index|id|seed|fold|rank|run|batch|is_nan|std|count|n)$/i;
 
-/** A column or a key of a log, and what has been seen in it. */
-export interface Field {
-  readonly name: string;
-  readonly position: number;
-  readonly isPhase: boolean;
-  /** False for a metric that the caller has left out. */
-  readonly isWanted: boolean;
-  hasNumbers: boolean;
-  hasWarned: boolean;
-  /** Text that may be a number in a form that we do not read. */
-  doubt: { readonly text: string; readonly line: number } | undefined;
+/** Throws if a run has ended without a metric that the caller asked for. */
+export function checkColumns({ columns }: LogOptions, run: RunContext): void {
+  if (columns) findColumns(columns, [...run.names]);
 }
 
 /** Makes entries of the rows of any log: give it a row's values, then call `finish`. */
@@ -33,20 +23,30 @@ export class EntryBuilder {
   private readonly fields = new Map<string, Field>();
   private readonly wanted: ReadonlySet<string> | undefined;
   private readonly steps: ContinuousSteps | undefined;
+  private readonly pooled: PooledRows;
+  /** The rank of the step's column, if the caller has named it. */
+  private readonly chosenRank: number | undefined;
+  private rowIndex = 0;
+  private lastStep = 0;
+  private hasStepAndIter = false;
+
+  // The row so far.
   private readonly positions = new Float64Array(POSITIONS.length).fill(NaN);
   private metrics: Record<string, number> = {};
   private phase: string | undefined;
   private numberCount = 0;
   private badPosition: { field: Field; text: string } | undefined;
-  private rowIndex = 0;
-  private hasStepAndIter = false;
+  private name: { field: Field; text: string; line: number } | undefined;
+  private value: { field: Field; number: number } | undefined;
 
   constructor(
     private readonly options: LogOptions,
-    continuousSteps = false,
+    private readonly run = new RunContext(),
   ) {
     this.wanted = options.columns && new Set(options.columns.map(foldName));
-    this.steps = continuousSteps ? new ContinuousSteps() : undefined;
+    this.steps = run.continuousSteps ? new ContinuousSteps() : undefined;
+    this.pooled = new PooledRows(options.onWarning);
+    if (options.step !== undefined) this.chosenRank = positionOf(options.step) === EPOCH ? EPOCH : STEP;
   }
 
   field(name: string): Field {
@@ -54,72 +54,103 @@ export class EntryBuilder {
   }
 
   number(field: Field, value: number): void {
-    if (!field.isWanted) return;
-    if (field.doubt) throw unreadable(field, `${describe(field.doubt.text)} on line ${field.doubt.line}`);
-    field.hasNumbers = true;
+    if (field.part === 'value') this.value = { field, number: value };
+    if (!field.isMetric && field.position < 0) return;
+    field.noteNumber();
     this.numberCount++;
     if (field.position >= 0) this.positions[field.position] = value;
-    else setField(this.metrics, field.name, value);
+    if (field.isMetric) setField(this.metrics, field.name, value);
   }
 
   text(field: Field, text: string, line: number): void {
-    if (field.isPhase) this.phase = text;
-    if (field.isPhase || !field.isWanted) return;
-    if (field.position >= 0) {
+    if (field.part === 'phase' && !(field.hasNumbers && field.isMetric)) {
+      if (this.phase === undefined || /^(mode|phase)$/i.test(field.name)) this.phase = text;
+    } else if (field.position >= 0 && !field.isMetric) {
       if (field.hasNumbers) this.badPosition = { field, text };
-      return;
-    }
-    if (!field.doubt && HOLDS_NUMBER.test(text)) field.doubt = { text, line };
-    if ((field.hasNumbers && field.doubt) || NEGATIVE_NUMBER.test(text)) throw unreadable(field, describe(text));
-    if (!field.hasWarned && (field.hasNumbers || MARKED_NUMBER.test(text))) {
-      field.hasWarned = true;
-      this.options.onWarning?.(`line ${line}: text in ${describe(field.name)}, such as ${describe(text)}, is left out`);
+    } else {
+      if (field.isMetric) field.noteText(text, line);
+      if (field.part !== 'name') return this.pooled.noteText(field, text, line);
+      // Beside a column such as "metric", the one called "name" is the run's.
+      const isBetter = !this.name || /^name$/i.test(this.name.field.name);
+      const label = isBetter ? this.name : { field, text, line };
+      if (label) this.pooled.noteText(label.field, label.text, label.line);
+      if (isBetter) this.name = { field, text, line };
     }
   }
 
-  /** The row's entry. A row with no number in it has none. */
-  finish(): LogEntry | undefined {
-    const entry = this.numberCount > 0 ? this.build() : undefined;
+  /** The row's entry. A row with no number in it has none. `index` is its step if it names none. */
+  finish(index = this.rowIndex): LogEntry | undefined {
+    const isLongForm = this.name !== undefined && this.nameValue();
+    const entry = this.numberCount > 0 ? this.build(index) : undefined;
+    if (entry) this.pooled.noteEntry(entry, isLongForm);
     for (let rank = 0; rank < POSITIONS.length; rank++) this.positions[rank] = NaN;
     this.metrics = {};
-    this.phase = this.badPosition = undefined;
+    this.phase = this.badPosition = this.name = this.value = undefined;
     this.numberCount = 0;
     return entry;
   }
 
-  /** An entry that needs no building, without the metrics that the caller has left out. */
-  select(entry: LogEntry): LogEntry {
+  /** An entry that needs no building, without the metrics and histograms that the caller has left out. */
+  select(entry: HistogramLogEntry): HistogramLogEntry {
     this.hasPositions = true;
-    if (!this.wanted) return entry;
-    const kept = Object.entries(entry.metrics).filter(([name]) => this.field(name).isWanted);
-    return { ...entry, metrics: Object.fromEntries(kept) };
+    if (!this.wanted) {
+      for (const name in entry.metrics) this.field(name);
+      return entry;
+    }
+    const wantedOf = <Value>(record: Record<string, Value>): Record<string, Value> =>
+      Object.fromEntries(Object.entries(record).filter(([name]) => this.field(name).isWanted));
+    const { histograms: all = {}, ...rest } = entry;
+    const histograms = wantedOf(all);
+    return { ...rest, metrics: wantedOf(entry.metrics), ...(Object.keys(histograms).length > 0 && { histograms }) };
   }
 
-  /** Throws if the log has ended without a metric that the caller asked for. */
-  checkWanted(): void {
-    if (this.options.columns) findColumns(this.options.columns, [...this.fields.keys()]);
+  /** Throws if there are columns, and the one that the caller has named for the step is not among them. */
+  checkStep(): void {
+    const { step } = this.options;
+    const fields = [...this.fields.values()];
+    if (step === undefined || fields.length === 0 || fields.some(({ position }) => position === this.chosenRank))
+      return;
+    const names = listNames([...this.fields.keys()]);
+    throw formatError(`expected a column ${describe(step)} for ${theOption('step')}, got ${names}`);
   }
 
   private addField(name: string): Field {
     if (this.fields.size >= MOST_FIELDS) throw formatError(`expected at most ${MOST_FIELDS} names, got more`);
-    const position = positionOf(name);
-    const isPhase = /^(mode|phase)$/i.test(name);
-    const isWanted = position >= 0 || (this.wanted?.has(foldName(name)) ?? true);
-    const field = { name, position, isPhase, isWanted, hasNumbers: false, hasWarned: false, doubt: undefined };
-    this.hasPositions ||= position >= 0;
+    const field = new Field(name, this.wanted?.has(foldName(name)) ?? true, this.options);
+    this.hasPositions ||= field.position >= 0;
     this.fields.set(name, field);
+    this.run.names.add(name);
     return field;
   }
 
-  private build(): LogEntry {
+  /** In a row in long form, puts the value under the name. Returns whether it is one. */
+  private nameValue(): boolean {
+    const { value, metrics } = this;
+    const name = this.name!;
+    const isBeside = (key: string): boolean =>
+      key === value?.field.name || BOOKKEEPING.test(key) || this.field(key).position >= 0;
+    if (!value || !Object.keys(metrics).every(isBeside)) {
+      this.pooled.noteText(name.field, name.text, name.line);
+      return false;
+    }
+    this.metrics = Object.fromEntries(Object.entries(metrics).filter(([key]) => key !== value.field.name));
+    if (!this.field(name.text).isWanted) return true;
+    setField(this.metrics, name.text, value.number);
+    this.numberCount++;
+    return true;
+  }
+
+  private build(index: number): LogEntry {
     const { positions, metrics, badPosition } = this;
-    let rank = 0;
-    while (rank < POSITIONS.length && !Number.isFinite(positions[rank])) rank++;
-    if (badPosition && badPosition.field.position < rank) {
+    let rank = this.chosenRank ?? 0;
+    while (this.chosenRank === undefined && rank < POSITIONS.length && !Number.isFinite(positions[rank])) rank++;
+    if (badPosition && badPosition.field.position <= rank && !Number.isFinite(positions[badPosition.field.position])) {
       const { field, text } = badPosition;
       throw formatError(`expected a number for ${describe(field.name)}, got ${describe(text)}; remove a row of totals`);
     }
-    let step = rank < POSITIONS.length ? positions[rank] : this.rowIndex;
+    let step = rank < POSITIONS.length ? positions[rank] : index;
+    if (!Number.isFinite(step)) step = this.lastStep;
+    this.lastStep = step;
     this.rowIndex++;
     const epoch = Number.isFinite(positions[EPOCH]) ? positions[EPOCH] : undefined;
     // MMEngine's training rows have both; its validation rows have only a step, which may count epochs.
@@ -133,11 +164,4 @@ export class EntryBuilder {
     if (phase !== undefined) return epoch === undefined ? { step, phase, metrics } : { step, epoch, phase, metrics };
     return epoch === undefined ? { step, metrics } : { step, epoch, metrics };
   }
-}
-
-function unreadable({ name }: Field, got: string): Error {
-  return formatError(
-    `expected plain numbers for ${describe(name)}, got ${got}; ` +
-      `correct it, or leave the column out with ${theOption('columns')}`,
-  );
 }

@@ -1,90 +1,78 @@
-import type { LogEntry } from '../training/log-entry.js';
-import { isRemark } from '../formats/table/index.js';
-import { ByteQueue, LineReader, startsJson } from '../formats/text/index.js';
-import { decodeEvent } from './decode-event.js';
+import { ByteQueue } from '../formats/text/index.js';
+import type { HistogramLogEntry } from '../training/log-entry.js';
 import { EntryBuilder } from './entry-builder.js';
-import { RECORD_HEAD_BYTES, RecordReader, startsRecord } from './event-records.js';
-import { isWholeLog, JsonLog } from './json-log.js';
-import type { LogOptions, RunContext } from './options.js';
-import { tryJson } from './parse-json.js';
-import { TableLog } from './table-log.js';
+import { LOG_FORMATS } from './formats/index.js';
+import type { FormatReader } from './log-format.js';
+import { RunContext, type ParserOptions } from './options.js';
 
-const MOST_TITLE_LINES = 50;
+/** Enough for every format to know its own files. */
+const HEAD_BYTES = 16;
+/** Of a hole at the start of a file, this much is shown to the formats. */
+const SHOWN_NULS = 8;
+const NULS = /* @__PURE__ */ new Uint8Array(2 ** 16);
 
 /** Turns the bytes of a log into entries, as they come. The content tells the format. */
 export class LogParser {
+  /** Set once it is clear that the rest of the file holds nothing that was asked for. */
+  isDone = false;
   private readonly head = new ByteQueue();
-  private readonly builder: EntryBuilder;
-  private readonly table: TableLog;
-  private records: RecordReader | undefined;
-  private lines: LineReader | undefined;
-  private json: JsonLog | undefined;
-  private isTable = false;
-  /** Whether the lines so far could all be a title. */
-  private isAtTop = true;
+  /** The NUL bytes before `head`, as a crash or a truncation leaves them. They may be too many to keep. */
+  private holeLength = 0;
+  private reader: FormatReader | undefined;
 
+  /** `role` is that of the file in its run's folder. */
   constructor(
-    private readonly emit: (entry: LogEntry) => void,
-    private readonly options: LogOptions = {},
-    private readonly run: RunContext = { scalarTags: new Set() },
-  ) {
-    this.builder = new EntryBuilder(options, run.continuousSteps);
-    this.table = new TableLog(this.builder, emit, options, run);
-  }
+    private readonly emit: (entry: HistogramLogEntry) => void,
+    private readonly options: ParserOptions = {},
+    private readonly run = new RunContext(),
+    private readonly role = '',
+  ) {}
 
-  /** Whether what has been read has steps or epochs, and so is a training log and not data or a configuration. */
+  /** Whether what has been read is a training log, and not data or a configuration. */
   get isTrainingLog(): boolean {
-    return this.builder.hasPositions && !this.json?.isLoneObject;
+    return this.reader !== undefined && (this.reader.isTrainingLog ?? true);
   }
 
   push(bytes: Uint8Array): void {
-    const reader = this.records ?? this.lines;
-    if (reader) return reader.push(bytes);
+    if (this.reader) return this.reader.push(bytes);
     this.head.append(bytes);
-    if (this.head.length >= RECORD_HEAD_BYTES) this.start();
+    const leading = this.leadingNuls();
+    if (leading > SHOWN_NULS) this.holeLength += this.head.take(leading - SHOWN_NULS).length;
+    if (this.head.length - this.leadingNuls() >= HEAD_BYTES) this.start();
   }
 
   /** No more bytes are there for now: emits all that is complete. More may be pushed later. */
   pause(): void {
-    // An event file starts with a length, whose high bytes are 0.
-    if (this.head.length >= 4 && !this.head.bytes.includes(0)) this.start();
-    if (!this.lines || this.json) return;
-    if (this.isTable) this.table.reader.pause();
-    else if (isWholeLog(this.lines.unfinishedLine())) this.lines.end();
+    // A short start is text only if it has a line end, and none of the zeros that a binary length has.
+    const { bytes } = this.head;
+    const written = bytes.subarray(this.leadingNuls());
+    const hasLength = written.some((byte, at) => byte === 0 && written[at + 1] === 0);
+    if (!this.reader && written.length >= 4 && !hasLength && /[\n\r\]}]/.test(String.fromCharCode(...written))) {
+      this.start();
+    }
+    this.reader?.pause?.();
   }
 
   end(): void {
-    if (!this.records && !this.lines) this.start();
-    this.lines?.end();
-    if (this.json) this.json.end();
-    else if (this.lines) this.table.end();
-    if (this.records?.isInRecord) {
-      this.options.onWarning?.(`the record at byte ${this.records.offset} is cut off, and is left out`);
-    }
-    this.builder.checkWanted();
+    if (!this.reader) this.start();
+    this.reader!.end();
+  }
+
+  private leadingNuls(): number {
+    const firstByte = this.head.bytes.findIndex((byte) => byte !== 0);
+    return firstByte < 0 ? this.head.length : firstByte;
   }
 
   private start(): void {
-    if (startsRecord(this.head.bytes)) {
-      this.records = new RecordReader((payload) => {
-        const entry = decodeEvent(payload, this.run.scalarTags);
-        if (entry) this.emit(this.builder.select(entry));
-      });
-    } else {
-      this.lines = new LineReader((text, line, ended) => this.addLine(text, line, ended), this.options.encoding, (message) => this.options.onWarning?.(message));
-    }
-    this.push(this.head.take(this.head.length));
-  }
-
-  private addLine(text: string, line: number, ended: boolean): void {
-    if (this.isAtTop && text.trim() !== '' && !isRemark(text)) {
-      // After a title, only a whole record is proof enough of JSON.
-      const isJson = this.isTable ? text.startsWith('{"') && tryJson(text) !== undefined : startsJson(text);
-      if (isJson) this.json = new JsonLog(this.builder, this.emit, this.options);
-      this.isTable = !isJson;
-      this.isAtTop = !isJson && line < MOST_TITLE_LINES && !this.table.hasEntries && !/^\s*-?[\d.]+[,;\t]/.test(text);
-    }
-    if (this.json) this.json.add(text, line, ended);
-    else this.table.reader.add(text, line, ended);
+    const { emit, options, run, role } = this;
+    const head = this.head.take(this.head.length);
+    const format = LOG_FORMATS.find((candidate) => candidate.matches(head, role))!;
+    this.isDone = options.onlyFacts === true && !format.holdsFacts;
+    const warn = (message: string): void => options.onWarning?.(message);
+    this.reader = this.isDone
+      ? { push: () => {}, end: () => {} }
+      : format.open({ emit, warn, builder: new EntryBuilder(options, run), options, run, role });
+    for (let left = this.holeLength; left > 0; left -= NULS.length) this.reader.push(NULS.subarray(0, left));
+    this.reader.push(head);
   }
 }

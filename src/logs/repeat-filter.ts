@@ -48,7 +48,8 @@ export class RepeatFilter {
     add(`\0${phase}`, step);
     add('\0epoch', epoch ?? NaN);
     add('\0time', time ?? NaN);
-    for (const name of Object.keys(metrics)) add(name, metrics[name]);
+    // A rewrite that adds a column may fill it with NaN in the old rows.
+    for (const name of Object.keys(metrics)) if (!Number.isNaN(metrics[name])) add(name, metrics[name]);
     return (high >>> 12) * 2 ** 32 + (low >>> 0);
   }
 }

@@ -9,3 +9,17 @@ export interface RunDetails {
   /** A run that was killed had no time to say so, and stays `'running'`. */
   readonly status?: RunStatus;
 }
+
+/** What one file or record says of a run. */
+export interface RunFacts extends Partial<RunDetails> {
+  readonly name?: string;
+  /** Set for what a tracker does not list among its runs, such as a deleted one. */
+  readonly isHidden?: boolean;
+}
+
+/** The later facts take the place of the earlier, parameter by parameter. */
+export function mergeFacts(earlier: RunFacts, later: RunFacts): RunFacts & RunDetails {
+  return { ...earlier, ...later, params: { ...earlier.params, ...later.params } };
+}
+
+export const detailsOf = ({ params = {}, status }: RunFacts): RunDetails => (status ? { params, status } : { params });

@@ -1,49 +1,63 @@
 import { describe, formatError } from '../checks/index.js';
-import type { LogEntry } from '../training/log-entry.js';
-import { TableReader, theOption, type Row, type TableHandler } from '../formats/table/index.js';
-import type { EntryBuilder, Field } from './entry-builder.js';
-import type { LogOptions, RunContext } from './options.js';
+import { TableReader, theOption, type Row, type SampleRow, type TableHandler } from '../formats/table/index.js';
+import type { Field } from './field.js';
+import type { FileReading } from './log-format.js';
+
+/** The names of a log in long form that has no header, by the kinds of its cells. */
+const LONG_FORMS = new Map([
+  ['number,text,number', ['step', 'name', 'value']],
+  ['number,text,text,number', ['step', 'phase', 'name', 'value']],
+]);
 
 /** A log that is a delimited table: an entry a row. */
 export class TableLog implements TableHandler {
-  readonly reader: TableReader;
   hasEntries = false;
+  private readonly reader: TableReader;
   private fields: readonly (Field | undefined)[] = [];
   private lastWidth = 0;
   private firstText: string | undefined;
   /** The line of a row that has text in place of all its numbers. Below the data that is a note. */
   private strayNames: number | undefined;
 
-  constructor(
-    private readonly builder: EntryBuilder,
-    private readonly emit: (entry: LogEntry) => void,
-    private readonly options: LogOptions,
-    private readonly run: RunContext,
-  ) {
-    this.reader = new TableReader(this, options, run.header);
+  constructor(private readonly reading: FileReading) {
+    this.reader = new TableReader(this, reading.options, reading.run.header);
   }
 
-  columns(names: readonly string[]): void {
-    this.run.header = this.reader.header;
+  add(text: string, line: number, ended: boolean): void {
+    this.reader.add(text, line, ended);
+  }
+
+  pause(): void {
+    this.reader.pause();
+  }
+
+  end(): void {
+    this.reader.end();
+    if (!this.hasEntries && this.firstText && !this.reading.options.columns) throw formatError(this.firstText);
+  }
+
+  columns(given: readonly string[], sample: readonly SampleRow[]): void {
+    const { builder, run } = this.reading;
+    run.header = this.reader.header;
+    const names = this.longFormNames(sample) ?? given;
     // The first column has no name where it is a data frame's index.
-    this.fields = names.map((name, at) =>
-      name === '' && at === 0 ? undefined : this.builder.field(name || String(at)),
-    );
+    this.fields = names.map((name, at) => (name === '' && at === 0 ? undefined : builder.field(name || String(at))));
+    builder.checkStep();
     this.lastWidth = names.length;
     this.strayNames = undefined;
   }
 
   row(row: Row): void {
-    const { builder, fields } = this;
+    const { fields } = this;
+    const { builder, emit, warn } = this.reading;
     if (!row.ended && row.width < this.lastWidth && this.hasEntries) {
-      this.options.onWarning?.(`line ${row.line} is cut off, and is left out`);
-      return;
+      return warn(`line ${row.line} is cut off, and is left out`);
     }
     this.lastWidth = row.width;
     let textsForNumbers = 0;
     for (let column = 0; column < fields.length; column++) {
       const field = fields[column];
-      if (!field || !(field.isWanted || field.isPhase)) continue;
+      if (!field?.isRead) continue;
       const kind = row.read(column);
       if (kind === 'number') builder.number(field, row.value);
       else if (kind === 'text') builder.text(field, row.cell(column), row.line);
@@ -58,15 +72,20 @@ export class TableLog implements TableHandler {
     }
     if (entry) {
       this.hasEntries = true;
-      this.emit(entry);
+      emit(entry);
     } else {
       if (textsForNumbers >= (this.reader.header ? 2 : 1)) this.strayNames ??= row.line;
       this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}; if it is one, set ${theOption('separator')}`;
     }
   }
 
-  end(): void {
-    this.reader.end();
-    if (!this.hasEntries && this.firstText && !this.options.columns) throw formatError(this.firstText);
+  /** Rows such as "0 val 11.0", unless the caller speaks of the columns by their numbers. */
+  private longFormNames(sample: readonly SampleRow[]): string[] | undefined {
+    const { columns = [], step = '' } = this.reading.options;
+    if (this.reader.header || [step, ...columns].some((name) => /^\d+$/.test(name))) return undefined;
+    const whole = sample.filter(({ cells }) => cells.length === sample[0].cells.length);
+    const isStepAndName = ({ cells, kinds }: SampleRow): boolean =>
+      /^\d+$/.test(cells[0]) && /^\p{L}/u.test(cells[1]) && kinds[1] === 'text';
+    return whole.length > 0 && whole.every(isStepAndName) ? LONG_FORMS.get(whole[0].kinds.join()) : undefined;
   }
 }

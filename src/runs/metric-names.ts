@@ -20,6 +20,10 @@ const hasWord = (name: string, words: RegExp): boolean =>
 
 export const isLoss = (name: string): boolean => /loss/i.test(name);
 
+/** Whether the name is that of a loss, an error or a score. */
+export const isMetricName = (name: string): boolean =>
+  isLoss(name) || hasWord(name, LOWER_IS_BETTER) || defaultMode(name) === 'max';
+
 /** `'max'` for names such as `val_acc`, `mAP50` and `ep_rew_mean`; `'min'` for losses, errors and all other names. */
 export function defaultMode(metric: string): Mode {
   if (isLoss(metric) || hasWord(metric, LOWER_IS_BETTER)) return 'min';
@@ -33,7 +37,7 @@ export function defaultMode(metric: string): Mode {
  */
 export function defaultMetric(metrics: readonly string[]): string | undefined {
   function preference(name: string): number {
-    const kind = isLoss(name) ? 2 : defaultMode(name) === 'max' || hasWord(name, LOWER_IS_BETTER) ? 1 : 0;
+    const kind = isLoss(name) ? 2 : Number(isMetricName(name));
     return kind > 0 && hasWord(name, VALIDATION) ? kind + 2 : kind;
   }
   return [...metrics].sort((a, b) => preference(b) - preference(a) || a.length - b.length || (a < b ? -1 : 1))[0];

@@ -2,17 +2,16 @@ import type { Command } from 'commander';
 import { formatError, within } from '../../../src/checks/index.js';
 import { looksLikeStats, STATS_HEAD } from '../../../src/formats/index.js';
 import { listNames } from '../../../src/formats/list-names.js';
-import type { TableOptions } from '../../../src/formats/table/index.js';
 import { LogSummary, MetricProfile } from '../../../src/runs/index.js';
-import { logStream, RunFinder, readStats, type Input } from '../../node/index.js';
+import { readStats, reduceLog, searchRuns, type Input } from '../../node/index.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
+import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { warn } from '../report.js';
-import { addTableFlags } from '../table-flags.js';
 import { logJson, logTable } from './log-report.js';
 import { statsJson, statsTable } from './stats-report.js';
 
-interface SummaryFlags extends TableOptions {
+interface SummaryFlags extends LogFlags {
   readonly json?: boolean;
 }
 
@@ -23,7 +22,7 @@ export function addSummary(program: Command): void {
     .argument('<file>', 'a log, the folder of one run, a file of statistics, or - for standard input')
     .option('--json', 'print JSON, with every digit')
     .action(summary);
-  addTableFlags(command);
+  addLogFlags(command);
 }
 
 async function summary(file: string, { json = false, ...table }: SummaryFlags): Promise<void> {
@@ -33,39 +32,43 @@ async function summary(file: string, { json = false, ...table }: SummaryFlags): 
   let done = 0;
 
   /** `prefix` names an open input in warnings, as the files of a folder name themselves. */
-  async function summarize(source: string | Input, prefix = ''): Promise<LogSummary<MetricProfile>> {
-    const log = new LogSummary(() => new MetricProfile());
+  function summarize(source: string | Input, prefix = ''): Promise<LogSummary<MetricProfile>> {
     const onWarning = (message: string): unknown => warnings.push(prefix + message);
     const onBytes = (count: number): void => showProgress((done += count));
-    await logStream(source, { ...table, onWarning, onBytes }).forEach((entry) => log.add(entry));
-    return log;
+    return reduceLog(source, { ...table, onWarning, onBytes }, () => new LogSummary(() => new MetricProfile()));
   }
 
-  async function reportOnFile(input: Input): Promise<string> {
+  /** `undefined` for a log in a file, which is read by its path, as it may take two readings. */
+  async function reportOnInput(input: Input): Promise<string | undefined> {
     if (looksLikeStats(await input.peek(STATS_HEAD))) return (json ? statsJson : statsTable)(await readStats(input));
+    if (input.size !== undefined) return undefined;
     return logReport(await summarize(input, `${inputName(file)}: `), json);
   }
 
-  async function reportOnFolder(): Promise<string> {
-    const log = await summarize(await onlyRunIn(file, table));
+  async function reportOnRun(path: string): Promise<string> {
+    const log = await summarize(path);
     return within(file, () => logReport(log, json));
   }
 
-  const report = await (isFolder(file) ? reportOnFolder() : withArgument(file, reportOnFile));
+  const report = isFolder(file)
+    ? await reportOnRun(await onlyRunIn(file, table))
+    : ((await withArgument(file, reportOnInput)) ?? (await reportOnRun(file)));
   eraseProgress();
   for (const message of warnings) warn(`warning: ${message}`);
   process.stdout.write(report);
 }
 
 /** The folder itself if it is a run or holds none, and otherwise the one run that `watch` would find in it. */
-async function onlyRunIn(folder: string, options: TableOptions): Promise<string> {
+async function onlyRunIn(folder: string, options: LogFlags): Promise<string> {
   const runs: string[] = [];
-  for await (const run of new RunFinder(folder, options).search()) {
-    if (run === folder) return folder;
-    runs.push(run);
+  for await (const { label } of searchRuns(folder, options)) {
+    if (label === folder) return folder;
+    runs.push(label);
   }
   if (runs.length <= 1) return runs[0] ?? folder;
-  throw formatError(`${folder}: expected one run, got ${runs.length}: ${listNames(runs)}; name one of them`);
+  throw formatError(
+    `${folder}: expected one run, got ${runs.length}: ${listNames(runs)}; name one of them, or use the command compare`,
+  );
 }
 
 function logReport(log: LogSummary<MetricProfile>, json: boolean): string {

@@ -1,34 +1,26 @@
 import { stat } from 'node:fs/promises';
-import { basename, relative, resolve } from 'node:path';
 import {
-  catchError,
-  concat,
+  concatMap,
   defer,
-  from,
-  ignoreElements,
+  EMPTY,
+  filter,
   map,
   merge,
-  NEVER,
+  mergeMap,
   of,
-  repeat,
   retry,
-  startWith,
   switchMap,
-  tap,
-  throwError,
   timer,
   type Observable,
 } from 'rxjs';
-import type { TableOptions } from '../../../src/formats/table/index.js';
 import type { LogOptions, RunDetails } from '../../../src/logs/index.js';
-import type { LogEntry } from '../../../src/training/log-entry.js';
-import { fileError, Input, logStream, RunFinder, withinFile } from '../../node/index.js';
-import { inputName } from '../input.js';
-import { note, warn } from '../report.js';
+import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
+import { keepSearching, placeUnder, whenWritten, withinFile, type RunPlace } from '../../node/index.js';
+import { note } from '../report.js';
+import { KnownRuns } from './known-runs.js';
+import { watchStandardInput } from './watch-run.js';
 
-const SEARCH_MS = 500;
-/** A search of a large tree is followed by a rest this many times as long. */
-const REST_FACTOR = 10;
+const RETRY_MS = 500;
 
 /** A stream, and the name that it has in the dashboard. */
 export interface NamedStream<Value> {
@@ -44,47 +36,39 @@ export interface RunState extends RunDetails {
   readonly error?: Error;
 }
 
-/** A followed run. `state$` gives its state at each change, and completes, as its entries do, when the run is gone. */
-export interface WatchedRun extends NamedStream<LogEntry> {
+/**
+ * A followed run. `state$` gives its state at each change, while `stream$` is subscribed to, and completes, as its
+ * entries do, when the run is gone. A later run may then have its name. A run that is renamed keeps its name.
+ */
+export interface WatchedRun extends NamedStream<HistogramLogEntry> {
   readonly state$: Observable<RunState>;
 }
 
-/** The runs that the arguments of `watch` stand for, each once. */
-export function watchRuns(paths: readonly string[], options: LogOptions): Observable<WatchedRun> {
-  const state$ = NEVER.pipe(startWith({ params: {}, changedAt: Date.now() }));
-  return merge(...paths.map((path) => logSources(path, options, paths.length === 1))).pipe(
-    map((source) => ({ ...source, state$ })),
-  );
+/**
+ * The runs that the arguments of `watch` stand for, each once: files, standard input, and the runs below folders, for
+ * which it keeps looking. `isAlone` says that no other argument needs telling apart from the only path.
+ */
+export function watchRuns(
+  paths: readonly string[],
+  options: LogOptions,
+  isAlone = paths.length === 1,
+): Observable<WatchedRun> {
+  return defer(() => {
+    const known = new KnownRuns(options);
+    const files = paths.filter((path) => path !== '-');
+    const runs$ = merge(...files.map((path) => placesAt(path, options, isAlone))).pipe(
+      // One at a time, so that they keep their order and few files are open.
+      concatMap((place) => known.admit(place, files.includes(place.pathName) && place.path === place.pathName)),
+      filter((run) => run !== undefined),
+    );
+    return merge(paths.includes('-') ? of(watchStandardInput(options)) : EMPTY, runs$);
+  });
 }
 
-/**
- * The logs that an argument of `watch` stands for: a file, standard input, or the runs below a folder, for which it
- * keeps looking. `isAlone` says that no other argument needs telling apart from it.
- */
-export function logSources(path: string, options: TableOptions, isAlone: boolean): Observable<NamedStream<LogEntry>> {
-  const following = { ...options, follow: true, continuousSteps: true };
-  const follow = (name: string, file: string): NamedStream<LogEntry> => ({
-    name,
-    stream$: logStream(file, { ...following, onWarning: (message) => warn(`warning: ${message}`) }),
-  });
-  if (path === '-') {
-    const name = inputName(path);
-    const stream$ = defer(() =>
-      logStream(Input.of(process.stdin), {
-        ...following,
-        onWarning: (message) => warn(`warning: ${name}: ${message}`),
-      }),
-    );
-    return of({
-      name,
-      stream$: stream$.pipe(catchError((error: unknown) => throwError(() => fileError(error, name)))),
-    });
-  }
-  const nameOf = (run: string): string => (isAlone ? relative(path, run) || basename(resolve(path)) : run);
+/** A place may come more than once. */
+function placesAt(path: string, options: LogOptions, isAlone: boolean): Observable<RunPlace> {
   return isFolder(path).pipe(
-    switchMap((folder) =>
-      folder ? runsIn(path, options).pipe(map((run) => follow(nameOf(run), run))) : of(follow(path, path)),
-    ),
+    switchMap((folder) => (folder ? placesBelow(path, options, isAlone) : of({ path, pathName: path }))),
   );
 }
 
@@ -95,24 +79,20 @@ function isFolder(path: string): Observable<boolean> {
       delay: (error: NodeJS.ErrnoException, tries) => {
         if (error.code !== 'ENOENT') throw error;
         if (tries === 1) note(`${path} is not there yet; waiting for it`);
-        return timer(SEARCH_MS);
+        return timer(RETRY_MS);
       },
     }),
     map((status) => status.isDirectory()),
   );
 }
 
-function runsIn(folder: string, options: TableOptions): Observable<string> {
-  const finder = new RunFinder(folder, options);
-  let hasReported = false;
-  const search$ = defer(() => {
-    const started = performance.now();
-    const rest$ = defer(() => {
-      if (!hasReported) note(`${folder} has no logs yet; waiting for some`);
-      hasReported = true;
-      return timer(Math.max(SEARCH_MS, REST_FACTOR * (performance.now() - started)));
-    });
-    return concat(from(finder.search()).pipe(tap(() => (hasReported = true))), rest$.pipe(ignoreElements()));
-  });
-  return search$.pipe(repeat());
+function placesBelow(folder: string, options: LogOptions, isAlone: boolean): Observable<RunPlace> {
+  return keepSearching(folder, options).pipe(
+    mergeMap((found, index) => {
+      // A tracker's name for a run is in its log.
+      if (found !== 'searched') return whenWritten(found.path).pipe(map(() => placeUnder(folder, found, isAlone)));
+      if (index === 0) note(`${folder} has no logs yet; waiting for some`);
+      return EMPTY;
+    }),
+  );
 }

@@ -1,14 +1,13 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { merge, Subject, tap, type Observable } from 'rxjs';
-import type { TableOptions } from '../../../src/formats/table/index.js';
+import { distinctUntilChanged, map, merge, Subject, tap, type Observable } from 'rxjs';
 import { serveDashboard } from '../../node/index.js';
 import { checkOneStandardInput } from '../input.js';
-import { logSources, type NamedStream } from './log-sources.js';
+import { addLogFlags, type LogFlags } from '../log-flags.js';
+import { watchRuns, type NamedStream, type WatchedRun } from './log-sources.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
 import { reportError } from '../report.js';
-import { addTableFlags } from '../table-flags.js';
 
-interface WatchFlags extends TableOptions {
+interface WatchFlags extends LogFlags {
   readonly port?: number;
   readonly host?: string;
   readonly title?: string;
@@ -23,7 +22,7 @@ export function addWatch(program: Command): void {
     .option('--host <address>', 'the address to listen on (default: this machine only)')
     .option('--title <text>', "the page's title")
     .action(watch);
-  addTableFlags(command);
+  addLogFlags(command);
 }
 
 function parsePort(text: string): number {
@@ -36,9 +35,11 @@ async function watch(paths: string[], { port, host, title, ...options }: WatchFl
   checkOneStandardInput(paths);
   const distinct = [...new Set(paths)];
   const isAlone = distinct.length === 1;
-  const sourcesOf = (path: string): Observable<NamedStream<object>> =>
-    isNatsAddress(path) ? natsSources(path, isAlone) : logSources(path, options, isAlone);
-  const sources$ = merge(...distinct.map(sourcesOf));
+  const logs = distinct.filter((path) => !isNatsAddress(path));
+  const sources$: Observable<NamedStream<object> & Partial<Pick<WatchedRun, 'state$'>>> = merge(
+    watchRuns(logs, options, isAlone),
+    ...distinct.filter(isNatsAddress).map((address) => natsSources(address, isAlone)),
+  );
   const added = new Subject<Record<string, Observable<object>>>();
   const dashboard = await serveDashboard(added, { port, host, title }).catch((cause: Error) => {
     // The user has called no function.
@@ -47,7 +48,7 @@ async function watch(paths: string[], { port, host, title, ...options }: WatchFl
   process.stdout.write(`${dashboard.url}\n`);
 
   const names = new Set<string>();
-  let failures = 0;
+  const failed = new Set<string>();
   let isComplete = false;
   const stop = (): void => {
     subscription.unsubscribe();
@@ -55,19 +56,22 @@ async function watch(paths: string[], { port, host, title, ...options }: WatchFl
     dashboard.close().catch(reportError);
   };
   const stopIfAllFailed = (): void => {
-    if (isComplete && failures === names.size) stop();
+    if (isComplete && failed.size === names.size) stop();
   };
-  const onFailure = (error: unknown): void => {
+  const onFailure = (name: string, error: unknown): void => {
     reportError(error);
-    failures++;
+    failed.add(name);
     queueMicrotask(stopIfAllFailed);
   };
   const subscription = sources$.subscribe({
-    next: ({ name, stream$ }) => {
-      // A file may be named, and be in a named folder too.
-      if (names.has(name)) return;
+    next: ({ name, stream$, state$ }) => {
       names.add(name);
-      added.next({ [name]: stream$.pipe(tap({ error: onFailure })) });
+      added.next({ [name]: stream$.pipe(tap({ error: (error: unknown) => onFailure(name, error) })) });
+      const error$ = state$?.pipe(
+        map(({ error }) => error),
+        distinctUntilChanged(),
+      );
+      error$?.subscribe((error) => (error ? onFailure(name, error) : failed.delete(name)));
     },
     error: (error: unknown) => {
       reportError(error);

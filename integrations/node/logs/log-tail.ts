@@ -1,8 +1,10 @@
 import type { Stats } from 'node:fs';
-import { open, stat, type FileHandle } from 'node:fs/promises';
-import { LogParser, RepeatFilter, type LogOptions, type RunContext } from '../../../src/logs/index.js';
-import type { LogEntry } from '../../../src/training/log-entry.js';
-import { ifPresent } from './log-files.js';
+import { open, type FileHandle } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
+import { RepeatFilter, type LogParser } from '../../../src/logs/index.js';
+import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
+import { DiskFolder, identityOf, isAbsence, targetOf } from './disk-folder.js';
+import { inTurn, type FileHolder } from './open-files.js';
 
 const CHUNK_BYTES = 2 ** 16;
 /** How much of the start and of the end of what was read is compared with the file, to notice a rewrite. */
@@ -10,12 +12,18 @@ const WITNESS_BYTES = 4096;
 /** Some file systems keep times this coarsely, so a younger file may have changed and look the same. */
 const TIME_GRAIN_MS = 2000;
 
+type Emit = (entry: HistogramLogEntry) => void;
+
 const isSameFile = (a: Stats, b: Stats): boolean => a.ino === b.ino && a.dev === b.dev;
+const isUnchanged = (a: Stats, b: Stats): boolean => isSameFile(a, b) && a.size === b.size && a.ctimeMs === b.ctimeMs;
 
 /** Reads one log on from where it left off, through appends, rewrites and replacement by another file. */
-export class LogTail {
+export class LogTail implements FileHolder {
+  /** A fault in the content that two looks have found. The file is read from the top when it changes. */
+  failure: unknown;
   private readonly repeats = new RepeatFilter();
-  private file: { handle: FileHandle; status: Stats } | undefined;
+  private file: { readonly path: string; readonly status: Stats } | undefined;
+  private handle: FileHandle | undefined;
   private parser!: LogParser;
   private offset = 0;
   private first: Buffer = Buffer.alloc(0);
@@ -25,65 +33,84 @@ export class LogTail {
   private fault: unknown;
 
   constructor(
-    private readonly emit: (entry: LogEntry) => void,
-    private readonly options: LogOptions,
-    private readonly run: RunContext,
+    private readonly emit: Emit,
+    private readonly createParser: (emit: Emit) => LogParser,
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Emits what is new in the file that is at `path` now. */
-  async poll(path: string): Promise<void> {
-    const status = await ifPresent(stat(path));
-    if (this.file && status && isSameFile(this.file.status, status)) {
-      const known = this.file.status;
-      if (this.isSettled && known.size === status.size && known.ctimeMs === status.ctimeMs) return;
-      this.file.status = status;
-      const isOld = Date.now() - status.ctimeMs > TIME_GRAIN_MS;
-      await this.readOn();
+  /** Whether it needs another look, even if the file does not change. */
+  get isUnsure(): boolean {
+    return this.fault !== undefined && this.failure === undefined;
+  }
+
+  /** Emits what is new in the file that is at `path` now, whose status is given if there is one. */
+  async poll(path: string, status: Stats | undefined): Promise<void> {
+    const isAsBefore = this.file && status && isUnchanged(this.file.status, status);
+    if (isAsBefore && (this.isSettled || this.failure !== undefined)) return;
+    await inTurn(this, async () => {
+      const isKnown = this.file !== undefined && status !== undefined && isSameFile(this.file.status, status);
+      if (!isKnown) await this.finishFormerFile();
+      if (!status || !(await this.open(path))) return;
+      const opened = await this.handle!.stat();
+      if (!this.file || !isSameFile(this.file.status, opened) || this.failure !== undefined) this.restart();
+      this.file = { path, status: opened };
+      const isOld = Date.now() - opened.ctimeMs > TIME_GRAIN_MS;
+      while (!(await this.readOn())) this.restart();
       this.isSettled = isOld && this.fault === undefined;
-      return;
-    }
-    // A file that was rotated away may have gained rows since the last look.
-    if (this.file && this.fault === undefined) await this.readOn();
-    const handle = status && (await ifPresent(open(path)));
-    if (!handle) return;
-    await this.close();
-    this.file = { handle, status };
-    this.file.status = await handle.stat();
-    this.restart();
-    await this.readOn();
+    });
   }
 
   async close(): Promise<void> {
-    await this.file?.handle.close();
-    this.file = undefined;
+    const { handle } = this;
+    this.handle = undefined;
+    await handle?.close();
+  }
+
+  /** Returns false if the file is gone. */
+  private async open(path: string): Promise<boolean> {
+    try {
+      this.handle ??= await open(path);
+      return true;
+    } catch (error) {
+      if (isAbsence(error)) return false;
+      throw error;
+    }
+  }
+
+  /** A file that was rotated away may have gained rows since the last look. */
+  private async finishFormerFile(): Promise<void> {
+    if (this.file && this.fault === undefined) {
+      const renamed = this.handle ? undefined : findRenamed(this.file.path, this.file.status);
+      if (renamed) await this.open(renamed);
+      if (this.handle) await this.readOn();
+    }
+    await this.close();
   }
 
   private restart(): void {
     this.repeats.rewind();
-    this.parser = new LogParser((entry) => this.repeats.isNew(entry) && this.emit(entry), this.options, this.run);
+    this.parser = this.createParser((entry) => this.repeats.isNew(entry) && this.emit(entry));
     this.offset = 0;
     this.first = this.last = Buffer.alloc(0);
-    this.isSettled = false;
-    this.fault = undefined;
+    this.fault = this.failure = undefined;
   }
 
-  private async readOn(): Promise<void> {
+  /** Reads to the end of the file or to a fault. Returns false if what was read before is no longer there. */
+  private async readOn(): Promise<boolean> {
     while (!this.signal.aborted) {
       const chunk = await this.readChunk();
-      if (!chunk) {
-        this.restart();
-        continue;
-      }
-      if (this.fault !== undefined) throw this.fault;
+      if (!chunk) return false;
+      this.failure = this.fault;
+      if (this.failure !== undefined) break;
       try {
-        if (chunk.length === 0) return this.parser.pause();
-        this.parser.push(chunk);
+        if (chunk.length > 0) this.parser.push(chunk);
+        else this.parser.pause();
       } catch (error) {
         this.fault = error;
-        return;
       }
+      if (chunk.length === 0 || this.fault !== undefined) break;
     }
+    return true;
   }
 
   /** The next bytes, or `undefined` if those before them are no longer what was read. */
@@ -100,7 +127,17 @@ export class LogTail {
   }
 
   private async read(position: number, length: number): Promise<Buffer> {
-    const { buffer, bytesRead } = await this.file!.handle.read(Buffer.allocUnsafe(length), 0, length, position);
+    const { buffer, bytesRead } = await this.handle!.read(Buffer.allocUnsafe(length), 0, length, position);
     return buffer.subarray(0, bytesRead);
   }
+}
+
+/** Where in its folder a file that was at `path` is now. */
+function findRenamed(path: string, status: Stats): string | undefined {
+  const folder = dirname(path);
+  const isIt = (candidate: string): boolean => {
+    const found = targetOf(candidate);
+    return found !== undefined && identityOf(found) === identityOf(status);
+  };
+  return new DiskFolder(folder).files.map((name) => join(folder, name)).find(isIt);
 }

@@ -1,6 +1,8 @@
-import type { LogOptions } from '../../../src/logs/index.js';
-import type { LogEntry } from '../../../src/training/log-entry.js';
+import type { LogOptions, RunFacts } from '../../../src/logs/index.js';
+import { Purges, RepeatDetector } from '../../../src/runs/index.js';
+import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import type { Input } from '../files/input.js';
+import { targetOf } from './disk-folder.js';
 import { logStream } from './log-stream.js';
 
 interface ReduceLogOptions extends LogOptions {
@@ -8,15 +10,51 @@ interface ReduceLogOptions extends LogOptions {
   readonly continuousSteps?: boolean;
   /** Told the length of each chunk that has been read. */
   readonly onBytes?: (count: number) => void;
+  readonly onFacts?: (facts: RunFacts) => void;
 }
 
-/** Adds each entry of a log to a summary that `create` makes, and gives that summary. */
-export async function reduceLog<Summary extends { add(entry: LogEntry): void }>(
+/**
+ * Adds each entry of a log to a summary that `create` makes, and gives that summary. Entries that a restart has taken
+ * back, as with TensorBoard's `purge_step`, are left out, for which the log is read again into a new summary.
+ */
+export async function reduceLog<Summary extends { add(entry: HistogramLogEntry): void }>(
   source: string | Input,
   options: ReduceLogOptions,
   create: () => Summary,
 ): Promise<Summary> {
+  const warn = (message: string): void =>
+    options.onWarning?.(typeof source === 'string' ? `${source}: ${message}` : message);
+  const purges = new Purges();
+  const repeats = new RepeatDetector();
   const summary = create();
-  await logStream(source, options).forEach((entry) => summary.add(entry));
-  return summary;
+  await logStream(source, { ...options, onPurge: (step) => purges.notePurge(step) }).forEach((entry) => {
+    purges.noteEntry(entry.step);
+    repeats.add(entry);
+    summary.add(entry);
+  });
+  if (repeats.repeatedStep !== undefined) {
+    warn(
+      `the row of step ${repeats.repeatedStep} is repeated, as when a log is appended to itself; all rows are counted`,
+    );
+  }
+  if (purges.firstStep === undefined) return summary;
+  if (!canBeReadAgain(source)) {
+    warn(
+      `a restart took back the entries from step ${purges.firstStep} on, but they are counted; name the file to leave them out`,
+    );
+    return summary;
+  }
+  const survives = purges.survivors();
+  const purged = create();
+  await logStream(source, { ...options, onWarning: undefined, onBytes: undefined, onFacts: undefined }).forEach(
+    (entry) => {
+      if (survives(entry.step)) purged.add(entry);
+    },
+  );
+  return purged;
+}
+
+function canBeReadAgain(source: string | Input): boolean {
+  const status = typeof source === 'string' ? targetOf(source) : undefined;
+  return status !== undefined && (status.isFile() || status.isDirectory());
 }

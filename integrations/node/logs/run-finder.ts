@@ -1,90 +1,119 @@
-import type { Dirent } from 'node:fs';
-import { readdir, realpath, stat } from 'node:fs/promises';
-import { join } from 'node:path';
-import { LogParser, type LogOptions } from '../../../src/logs/index.js';
-import { withInput, type Input } from '../files/input.js';
-import { isCheckpointFolder, isEventFile, TRAINER_STATE } from './log-files.js';
+import { lstatSync, realpathSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { Observable } from 'rxjs';
+import type { LogOptions } from '../../../src/logs/index.js';
+import { identityOf, targetOf } from './disk-folder.js';
+import { FolderScan, type Place } from './folder-scan.js';
+import { PathWatcher } from './path-watcher.js';
 
-const PROBE_BYTES = 2 ** 20;
-const MAY_BE_LOG = /\.(csv|tsv|jsonl|ndjson|json|log|txt)$/i;
-/** Logs that need not have a step, such as those of Stable-Baselines3. */
-const NAMED_AS_LOG = /(metrics|monitor|progress|history|log)s?\.(csv|tsv|jsonl|ndjson)$/i;
+/** The rest between two searches: this many times as long as the last one took, within these bounds. */
+const REST_FACTOR = 10;
+const SHORTEST_REST_MS = 200;
+export const LONGEST_REST_MS = 2000;
 
-/** Looks for runs below a folder, again and again. A run is a path that `readLog` can follow. */
-export class RunFinder {
-  private readonly found = new Set<string>();
-  /** The size that each other file had when it was found to be no log. */
-  private readonly passedOver = new Map<string, number>();
-
-  constructor(
-    private readonly root: string,
-    private readonly options: LogOptions,
-  ) {}
-
-  /** The runs that no earlier search has given, in the order of their names. */
-  async *search(folder = this.root, visited = new Set<string>()): AsyncGenerator<string, void> {
-    const entries = await listOnce(folder, visited);
-    let hasEvents = false;
-    let hasState = false;
-    const files: string[] = [];
-    const folders: string[] = [];
-    for (const entry of entries) {
-      const { name } = entry;
-      const path = join(folder, name);
-      if (name.startsWith('.') || name === 'node_modules') continue;
-      const kind = entry.isSymbolicLink() ? await stat(path).catch(() => undefined) : entry;
-      if (kind?.isDirectory()) {
-        // Each checkpoint repeats the history of those before it, so together they are one run.
-        if (isCheckpointFolder(name)) hasState ||= await stat(join(path, TRAINER_STATE)).then(Boolean, () => false);
-        else folders.push(path);
-      } else if (kind?.isFile()) {
-        if (isEventFile(name)) hasEvents = true;
-        else if (name === TRAINER_STATE) hasState = true;
-        else if (MAY_BE_LOG.test(name)) files.push(path);
-      }
-    }
-    for (const path of hasEvents || hasState ? [folder, ...files] : files) {
-      if (this.found.has(path) || (path !== folder && !(await this.isLog(path).catch(() => false)))) continue;
-      this.found.add(path);
-      yield path;
-    }
-    for (const path of folders) yield* this.search(path, visited);
-  }
-
-  private async isLog(path: string): Promise<boolean> {
-    const size = Math.min((await stat(path)).size, PROBE_BYTES);
-    if (this.passedOver.get(path) === size) return false;
-    this.passedOver.set(path, size);
-    let hasEntries = false;
-    const parser = new LogParser(() => (hasEntries = true), { ...this.options, onWarning: undefined });
-    const probe = async (input: Input): Promise<void> => {
-      for await (const chunk of input.chunks()) {
-        parser.push(chunk);
-        if (hasEntries || input.position >= PROBE_BYTES) break;
-      }
-      parser.pause();
-    };
-    // A faulty log is still a run, so that following it reports the fault.
-    const isFaulty = await withInput(path, (input) =>
-      probe(input).then(
-        () => false,
-        () => true,
-      ),
-    );
-    return (hasEntries || isFaulty) && (parser.isTrainingLog || NAMED_AS_LOG.test(path));
-  }
+/** A root that is a link stands for what it points at now. */
+function placeOfRoot(root: string): Place {
+  return { path: lstatSync(resolve(root)).isSymbolicLink() ? realpathSync(root) : root, label: root };
 }
 
-/** A folder's entries, or none if it is gone, is closed to us, or has been reached before by a link. */
-async function listOnce(folder: string, visited: Set<string>): Promise<Dirent[]> {
+/** The runs at or below a folder, in the order of their names. */
+export async function* searchRuns(root: string, options: LogOptions): AsyncGenerator<Place, void> {
+  const realRoot = realpathSync(root);
+  const visited = new Set<string>();
+  async function* search(place: Place): AsyncGenerator<Place, void> {
+    const status = targetOf(place.path);
+    if (!status || visited.has(identityOf(status))) return;
+    visited.add(identityOf(status));
+    const { runs, folders } = await new FolderScan(place, realRoot, options).scan();
+    yield* runs;
+    for (const folder of folders) yield* search(folder);
+  }
+  yield* search(placeOfRoot(root));
+}
+
+/**
+ * The runs at or below a folder, and then those that come. Only a folder that has changed is searched again, which
+ * gives its runs again. `'searched'` follows each search.
+ */
+export function keepSearching(root: string, options: LogOptions): Observable<Place | 'searched'> {
+  return new Observable((subscriber) => {
+    /** By real path, so that links make no loop. */
+    const scans = new Map<string, { scan: FolderScan; watcher: PathWatcher }>();
+    const changed = new Set<string>();
+    const rootWatcher = new PathWatcher(schedule);
+    let timer: NodeJS.Timeout | undefined;
+    let isSearching = true;
+    let isDue = false;
+    let restsUntil = 0;
+    let realRoot = '';
+
+    function schedule(): void {
+      isDue = true;
+      if (!isSearching) timer ??= setTimeout(start, Math.max(0, restsUntil - performance.now()));
+    }
+
+    async function addFolder(place: Place): Promise<void> {
+      const real = realPathOf(place.path);
+      if (real === undefined || scans.has(real) || subscriber.closed) return;
+      const watcher = new PathWatcher(() => {
+        changed.add(real);
+        schedule();
+      });
+      scans.set(real, { scan: new FolderScan(place, realRoot, options, watcher.look), watcher });
+      await searchFolder(real);
+    }
+
+    async function searchFolder(real: string): Promise<void> {
+      const { scan, watcher } = scans.get(real)!;
+      changed.delete(real);
+      if (!targetOf(scan.place.path)?.isDirectory()) {
+        watcher.close();
+        scans.delete(real);
+        return;
+      }
+      const { runs, folders } = await scan.scan();
+      for (const run of runs) subscriber.next(run);
+      for (const folder of folders) await addFolder(folder);
+    }
+
+    async function search(): Promise<void> {
+      if (rootWatcher.look(root)?.isDirectory()) {
+        realRoot = realPathOf(root) ?? realRoot;
+        await addFolder(placeOfRoot(root));
+      }
+      for (const real of [...changed]) if (!subscriber.closed) await searchFolder(real);
+    }
+
+    function start(): void {
+      const started = performance.now();
+      timer = undefined;
+      isSearching = true;
+      isDue = false;
+      search().then(
+        () => {
+          const now = performance.now();
+          restsUntil = now + Math.min(Math.max(SHORTEST_REST_MS, REST_FACTOR * (now - started)), LONGEST_REST_MS);
+          isSearching = false;
+          subscriber.next('searched');
+          if (isDue && !subscriber.closed) schedule();
+        },
+        (error: unknown) => subscriber.error(error),
+      );
+    }
+
+    start();
+    return () => {
+      clearTimeout(timer);
+      rootWatcher.close();
+      for (const { watcher } of scans.values()) watcher.close();
+    };
+  });
+}
+
+function realPathOf(path: string): string | undefined {
   try {
-    const real = await realpath(folder);
-    if (visited.has(real)) return [];
-    visited.add(real);
-    const entries = await readdir(folder, { withFileTypes: true });
-    const { compare } = new Intl.Collator('en', { numeric: true });
-    return entries.sort((a, b) => compare(a.name, b.name));
+    return realpathSync.native(path);
   } catch {
-    return [];
+    return undefined;
   }
 }

@@ -98,7 +98,13 @@ function headerWithNumbers(rows: readonly SampleRow[]): SampleRow | undefined {
     (cell, column) =>
       first.kinds[column] === 'text' && !/\d/.test(cell) && others.every((row) => row.cells[column] !== cell),
   );
-  if (!mayBeIndexes && !(hasOwnText && numbersRise(first) && first.numbers > 1)) return undefined;
+  const isFraction = (cell: string, column: number): boolean => first.kinds[column] === 'number' && cell.includes('.');
+  const mayBeYears =
+    hasOwnText &&
+    numbersRise(first) &&
+    first.numbers > 1 &&
+    !(first.kinds[0] === 'number' && first.cells.some(isFraction));
+  if (!mayBeIndexes && !mayBeYears) return undefined;
   throw namesOrData(first);
 }
 

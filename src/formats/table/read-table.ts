@@ -31,15 +31,19 @@ export async function* readTable(
   const table = new TableReader(blocks, options);
   // Cut at its commas, JSON would give some of its numbers and not others.
   let mayBeJson = options.header === undefined;
-  const lines = new LineReader((text, line, ended) => {
-    if (mayBeJson && startsJson(text)) {
-      throw formatError(
-        `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
-      );
-    }
-    mayBeJson &&= text.trim() === '';
-    table.add(text, line, ended);
-  }, options.encoding, options.onWarning);
+  const lines = new LineReader(
+    (text, line, ended) => {
+      if (mayBeJson && startsJson(text)) {
+        throw formatError(
+          `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
+        );
+      }
+      mayBeJson &&= text.trim() === '';
+      table.add(text, line, ended);
+    },
+    options.encoding,
+    options.onWarning,
+  );
   for await (const chunk of chunks) {
     lines.push(chunk);
     if (blocks.rows > 0) yield blocks.take();

@@ -19,6 +19,8 @@ export class RowSplitter {
   /** How many cells the row has. */
   width = 0;
   text = '';
+  /** Whether the last error was over a quote in the wrong place, and not over a limit. */
+  hasStrayQuote = false;
   /** Cell `i` runs from `starts[i]` to one before `starts[i + 1]`. */
   readonly starts: number[] = [0];
   private readonly parser: Papa.Parser;
@@ -40,6 +42,7 @@ export class RowSplitter {
 
   /** Takes the next line. Returns false while a quoted cell goes on in the line after it. */
   split(line: string, number: number): boolean {
+    this.hasStrayQuote = false;
     if (this.open !== undefined) return this.continueQuote(line);
     this.line = number;
     // A comment's quotes need not pair up.
@@ -96,6 +99,7 @@ export class RowSplitter {
     }
     const { data, errors } = this.parser.parse(`${this.unpad(text)}\n`, 0, true) as Papa.ParseResult<string[]>;
     if (errors.length === 0) return data[0];
+    this.hasStrayQuote = true;
     throw formatError('expected a separator after a closing quote; a quote inside a quoted cell is written twice');
   }
 

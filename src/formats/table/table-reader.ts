@@ -163,7 +163,8 @@ export class TableReader implements Row {
     } catch (error) {
       const fault = locate(error, `line ${this.line}`);
       // A row that is cut off inside its quotes leaves the next row's quotes unpaired.
-      if (this.handler.needsWholeRows || this.line !== line || !this.ragged.followsWholeRow) throw fault;
+      const mayBeCutOff = this.splitter.hasStrayQuote && this.line === line && this.ragged.followsWholeRow;
+      if (this.handler.needsWholeRows || !mayBeCutOff) throw fault;
       return this.leaveOutIfAlone('has quotes that do not pair up', fault);
     }
     if (!this.isData()) return;

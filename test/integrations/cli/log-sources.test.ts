@@ -3,7 +3,7 @@ import { basename, join, sep } from 'node:path';
 import { firstValueFrom, mergeMap, take } from 'rxjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { logSources } from '../../../integrations/cli/watch/log-sources.js';
+import { watchRuns } from '../../../integrations/cli/watch/log-sources.js';
 import { collect } from '../../support/assertions.js';
 import { fileWith, folderWith, put, scalarRecord, trainerState, until } from '../../support/logs.js';
 
@@ -26,7 +26,7 @@ test('a folder gives each of its runs once, new ones too, and nothing else', asy
   });
   symlinkSync(root, join(root, 'rl/loop'), 'junction');
   const names: string[] = [];
-  const subscription = logSources(root, {}, true).subscribe(({ name }) => names.push(name.replaceAll(sep, '/')));
+  const subscription = watchRuns([root], {}).subscribe(({ name }) => names.push(name.replaceAll(sep, '/')));
   try {
     await until(() => names.length >= 6);
     assert.equal(names.splice(0), [
@@ -48,8 +48,8 @@ test('a folder gives each of its runs once, new ones too, and nothing else', asy
 
 test('a folder that is one run has its own name, or its path beside other arguments', async () => {
   const run = folderWith({ 'events.out.tfevents.1': scalarRecord(1, 1) });
-  assert.is((await firstValueFrom(logSources(run, {}, true))).name, basename(run));
-  assert.is((await firstValueFrom(logSources(run, {}, false))).name, run);
+  assert.is((await firstValueFrom(watchRuns([run], {}))).name, basename(run));
+  assert.is((await firstValueFrom(watchRuns([run], {}, false))).name, run);
 });
 
 test('iterations that start over in each epoch run on, and go back only for a restart', async () => {
@@ -66,7 +66,7 @@ test('iterations that start over in each epoch run on, and go back only for a re
     rows.map(([mode, epoch, iter]) => `${JSON.stringify({ mode, epoch, iter, loss: 1 })}\n`).join(''),
   );
   const entries = await collect(
-    logSources(log, {}, true).pipe(
+    watchRuns([log], {}).pipe(
       mergeMap(({ stream$ }) => stream$),
       take(rows.length),
     ),
