@@ -1,5 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
+import { addCompare } from './compare/compare.js';
 import { addFit } from './fit/fit.js';
 import { addMerge } from './merge.js';
 import { warn } from './report.js';
@@ -9,12 +10,13 @@ import { addWatch } from './watch/watch.js';
 export function createProgram(): Command {
   const { version } = createRequire(import.meta.url)('rxjs-metrics/package.json') as { version: string };
   const program = new Command('rxjs-metrics')
-    .description('Watch training logs, and compute and merge statistics of data sets.')
+    .description('Watch and compare training runs, and compute and merge statistics of data sets.')
     .version(version)
     .configureOutput({ outputError: reportUsageError });
 
   addWatch(program);
   addSummary(program);
+  addCompare(program);
   addFit(program);
   addMerge(program);
   return program;

@@ -3,6 +3,7 @@ import { isTypedArray } from '../../../src/tensor/index.js';
 import { printable } from '../report.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
+export const GAP = '  ';
 
 export type TableRow = Readonly<Record<string, string | number>>;
 
@@ -25,27 +26,43 @@ export function sparkline(values: readonly number[], floor?: number): string {
   return values.map((value) => (Number.isFinite(value) ? bar(value) : '!')).join('');
 }
 
-/** Rows under their keys as headings: text to the left of its column, and numbers to the right. */
-export function textTable(rows: readonly TableRow[]): string {
-  const headings = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-  const columns = headings.map((heading) => {
-    const values = rows.map((row) => row[heading] ?? '');
-    const isNumeric = values.some((value) => typeof value === 'number');
-    const cells = [heading, ...values].map((value) =>
-      typeof value === 'number' ? numberText(value) : printable(value),
-    );
-    const width = cells.reduce((most, cell) => Math.max(most, stringWidth(cell)), 0);
-    return cells.map((cell) => {
+/** One column of a table. Numbers stand to the right of it, and text to the left. */
+export interface TextColumn {
+  readonly heading: string;
+  readonly cells: readonly string[];
+  readonly isNumeric: boolean;
+}
+
+/** In cells of a terminal. */
+export const columnWidth = ({ heading, cells }: TextColumn): number =>
+  [heading, ...cells].reduce((most, cell) => Math.max(most, stringWidth(printable(cell))), 0);
+
+export function columnsText(columns: readonly TextColumn[]): string {
+  const padded = columns.map((column) => {
+    const width = columnWidth(column);
+    return [column.heading, ...column.cells].map(printable).map((cell) => {
       const padding = ' '.repeat(width - stringWidth(cell));
-      return isNumeric ? padding + cell : cell + padding;
+      return column.isNumeric ? padding + cell : cell + padding;
     });
   });
   const line = (index: number): string =>
-    columns
+    padded
       .map((cells) => cells[index])
-      .join('  ')
+      .join(GAP)
       .trimEnd();
-  return Array.from({ length: rows.length + 1 }, (_, index) => `${line(index)}\n`).join('');
+  return Array.from({ length: padded[0]?.length ?? 1 }, (_, index) => `${line(index)}\n`).join('');
+}
+
+/** Rows under their keys as headings. */
+export function textTable(rows: readonly TableRow[]): string {
+  const headings = [...new Set(rows.flatMap((row) => Object.keys(row)))];
+  return columnsText(
+    headings.map((heading) => {
+      const values = rows.map((row) => row[heading] ?? '');
+      const cells = values.map((value) => (typeof value === 'number' ? numberText(value) : value));
+      return { heading, cells, isNumeric: values.some((value) => typeof value === 'number') };
+    }),
+  );
 }
 
 /** JSON in which the numbers that it lacks are the strings "NaN", "Infinity" and "-Infinity". */
