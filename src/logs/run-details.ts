@@ -19,7 +19,12 @@ export interface RunFacts extends Partial<RunDetails> {
 
 /** The later facts take the place of the earlier, parameter by parameter. */
 export function mergeFacts(earlier: RunFacts, later: RunFacts): RunFacts & RunDetails {
-  return { ...earlier, ...later, params: { ...earlier.params, ...later.params } };
+  const params = { ...earlier.params, ...later.params };
+  // PyTorch writes true and false into an event file as 1 and 0.
+  for (const [name, value] of Object.entries(earlier.params ?? {})) {
+    if (typeof value === 'boolean' && params[name] === Number(value)) params[name] = value;
+  }
+  return { ...earlier, ...later, params };
 }
 
 export const detailsOf = ({ params = {}, status }: RunFacts): RunDetails => (status ? { params, status } : { params });

@@ -1,10 +1,13 @@
 import { describe, formatError } from '../checks/index.js';
 import { TableReader, theOption, type Row, type SampleRow, type TableHandler } from '../formats/table/index.js';
+import { isMetricName } from '../runs/metric-names.js';
+import { FORMS_READ } from './console-text.js';
 import type { Field } from './field.js';
 import type { FileReading } from './log-format.js';
 
-/** The names of a log in long form that has no header, by the kinds of its cells. */
+/** The names of a log in long form that has no header, by the kinds of the cells that are not empty. */
 const LONG_FORMS = new Map([
+  ['text,number', ['name', 'value']],
   ['number,text,number', ['step', 'name', 'value']],
   ['number,text,text,number', ['step', 'phase', 'name', 'value']],
 ]);
@@ -39,7 +42,7 @@ export class TableLog implements TableHandler {
   columns(given: readonly string[], sample: readonly SampleRow[]): void {
     const { builder, run } = this.reading;
     run.header = this.reader.header;
-    const names = this.longFormNames(sample) ?? given;
+    const names = this.longFormNames(given, sample) ?? given;
     // The first column has no name where it is a data frame's index.
     this.fields = names.map((name, at) => (name === '' && at === 0 ? undefined : builder.field(name || String(at))));
     builder.checkStep();
@@ -75,17 +78,24 @@ export class TableLog implements TableHandler {
       emit(entry);
     } else {
       if (textsForNumbers >= (this.reader.header ? 2 : 1)) this.strayNames ??= row.line;
-      this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}; if it is one, set ${theOption('separator')}`;
+      this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}; ${FORMS_READ}; if it is a table, set ${theOption('separator')}`;
     }
   }
 
   /** Rows such as "0 val 11.0", unless the caller speaks of the columns by their numbers. */
-  private longFormNames(sample: readonly SampleRow[]): string[] | undefined {
+  private longFormNames(given: readonly string[], sample: readonly SampleRow[]): string[] | undefined {
     const { columns = [], step = '' } = this.reading.options;
     if (this.reader.header || [step, ...columns].some((name) => /^\d+$/.test(name))) return undefined;
-    const whole = sample.filter(({ cells }) => cells.length === sample[0].cells.length);
-    const isStepAndName = ({ cells, kinds }: SampleRow): boolean =>
-      /^\d+$/.test(cells[0]) && /^\p{L}/u.test(cells[1]) && kinds[1] === 'text';
-    return whole.length > 0 && whole.every(isStepAndName) ? LONG_FORMS.get(whole[0].kinds.join()) : undefined;
+    const rows = sample.filter(({ cells }) => cells.length === given.length);
+    const used = [...given.keys()].filter((column) => rows.some(({ cells }) => cells[column] !== ''));
+    const form = LONG_FORMS.get(used.map((column) => rows[0].kinds[column]).join());
+    if (!form) return undefined;
+    const cellsOf = (name: string): string[] => rows.map(({ cells }) => cells[used[form.indexOf(name)]]);
+    // Without steps, the text may as well be the labels of data.
+    const isLog = form.includes('step')
+      ? cellsOf('step').every((cell) => /^\d+$/.test(cell))
+      : cellsOf('name').some(isMetricName);
+    if (!isLog || !cellsOf('name').every((cell) => /^\p{L}/u.test(cell))) return undefined;
+    return given.map((name, column) => form[used.indexOf(column)] ?? name);
   }
 }

@@ -1,5 +1,5 @@
-import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { mkdirSync, readdirSync, writeFileSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import crc32c from 'crc-32/crc32c.js';
 import { scratchFolder } from './binary-files.js';
@@ -55,3 +55,15 @@ export const event = (step: number, ...parts: number[][]) => [16, step, ...field
 
 export const scalarRecord = (step: number, value: number) =>
   record(event(step, field(1, 'loss'), [21, ...float32(value)]));
+
+/** Files that the real writers made. See `make-runs.py` beside them. */
+export const realRuns = (path: string) => resolve('test/fixtures/runs', path);
+
+/** The one file below a folder whose path matches. */
+export function fileBelow(folder: string, pattern: RegExp): string {
+  const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });
+  return join(
+    folder,
+    names.find((name) => pattern.test(name.replaceAll('\\', '/')))!,
+  );
+}

@@ -47,23 +47,31 @@ export class LogTail implements FileHolder {
   async poll(path: string, status: Stats | undefined): Promise<void> {
     const isAsBefore = this.file && status && isUnchanged(this.file.status, status);
     if (isAsBefore && (this.isSettled || this.failure !== undefined)) return;
-    await inTurn(this, async () => {
-      const isKnown = this.file !== undefined && status !== undefined && isSameFile(this.file.status, status);
-      if (!isKnown) await this.finishFormerFile();
-      if (!status || !(await this.open(path))) return;
-      const opened = await this.handle!.stat();
-      if (!this.file || !isSameFile(this.file.status, opened) || this.failure !== undefined) this.restart();
-      this.file = { path, status: opened };
-      const isOld = Date.now() - opened.ctimeMs > TIME_GRAIN_MS;
-      while (!(await this.readOn())) this.restart();
-      this.isSettled = isOld && this.fault === undefined;
-    });
+    await inTurn(this, () => this.readNew(path, status));
   }
 
   async close(): Promise<void> {
     const { handle } = this;
     this.handle = undefined;
     await handle?.close();
+  }
+
+  private async readNew(path: string, status: Stats | undefined): Promise<void> {
+    const isKnown = this.file !== undefined && status !== undefined && isSameFile(this.file.status, status);
+    if (!isKnown) await this.finishFormerFile();
+    if (!status || !(await this.open(path))) return;
+    const opened = await this.handle!.stat();
+    const isNewFile = !this.file || !isSameFile(this.file.status, opened);
+    if (isKnown && isNewFile) {
+      // It has been replaced since its status was taken.
+      await this.close();
+      return this.readNew(path, opened);
+    }
+    if (isNewFile || this.failure !== undefined) this.restart();
+    this.file = { path, status: opened };
+    const isOld = Date.now() - opened.ctimeMs > TIME_GRAIN_MS;
+    while (!(await this.readOn())) this.restart();
+    this.isSettled = isOld && this.fault === undefined;
   }
 
   /** Returns false if the file is gone. */

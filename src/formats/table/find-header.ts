@@ -114,8 +114,10 @@ function numbersRise({ cells, kinds }: SampleRow): boolean {
   return numbers.every((value, at) => Number.isInteger(value) && (at === 0 || value > numbers[at - 1]));
 }
 
-function namesOrData({ line, cells }: SampleRow): Error {
+function namesOrData({ line, cells, numbers }: SampleRow): Error {
+  const isTurned = numbers > 1 && numbers === cells.length - 1 && namesPosition([cells[0]]);
+  const advice = isTurned ? ', or transpose the table if each row is a metric' : '';
   return formatError(
-    `line ${line}: ${describe(cells.join(', '))} could be names or data; set ${theOption('header')} to ${line} or false`,
+    `line ${line}: ${describe(cells.join(', '))} could be names or data; set ${theOption('header')} to ${line} or false${advice}`,
   );
 }

@@ -1,11 +1,15 @@
 import { isRemark } from '../../formats/table/index.js';
 import { LineReader, startsJson } from '../../formats/text/index.js';
+import { consoleTextError } from '../console-text.js';
 import { isWholeLog, JsonLog } from '../json/json-log.js';
 import { tryJson } from '../json/parse-json.js';
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { TableLog } from '../table-log.js';
 
 const MOST_TITLE_LINES = 50;
+const MOST_TOP_LINES = 1000;
+/** Of each of the first lines, this much is kept to tell what a file that is refused holds. */
+const KEPT_CHARACTERS = 400;
 const TRAINER_STATE = 'trainer_state.json';
 
 const isCheckpoint = (name: string): boolean => /^checkpoint-\d+$/.test(name);
@@ -42,6 +46,7 @@ class TextLog implements FormatReader {
   private isTable = false;
   /** Whether the lines so far could all be a title. */
   private isAtTop = true;
+  private readonly top: string[] = [];
 
   constructor(private readonly reading: FileReading) {
     this.table = new TableLog(reading);
@@ -54,11 +59,11 @@ class TextLog implements FormatReader {
   }
 
   push(bytes: Uint8Array): void {
-    this.lines.push(bytes);
+    this.explained(() => this.lines.push(bytes));
   }
 
   pause(): void {
-    if (this.isTable && !this.json) return this.table.pause();
+    if (this.isTable && !this.json) return this.explained(() => this.table.pause());
     // A document is written whole, and often without a line end.
     const rest = this.lines.unfinishedLine();
     if (this.json ? this.json.endsWith(rest) : isWholeLog(rest)) this.lines.end();
@@ -66,12 +71,25 @@ class TextLog implements FormatReader {
   }
 
   end(): void {
-    this.lines.end();
-    (this.json ?? this.table).end();
+    this.explained(() => {
+      this.lines.end();
+      (this.json ?? this.table).end();
+    });
     this.reading.builder.checkStep();
   }
 
+  /** Console text fails in many ways, whose advice is for tables. */
+  private explained(read: () => void): void {
+    try {
+      read();
+    } catch (error) {
+      const isLog = this.table.hasEntries || this.reading.builder.hasPositions;
+      throw (isLog ? undefined : consoleTextError(this.top)) ?? error;
+    }
+  }
+
   private addLine(text: string, line: number, ended: boolean): void {
+    if (this.top.length < MOST_TOP_LINES && text.trim() !== '') this.top.push(text.slice(0, KEPT_CHARACTERS));
     if (this.isAtTop && text.trim() !== '' && !isRemark(text)) {
       // After a title, only a whole record is proof enough of JSON.
       const isJson = this.isTable ? text.startsWith('{"') && tryJson(text) !== undefined : startsJson(text);

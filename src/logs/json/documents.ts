@@ -1,12 +1,13 @@
 // A JSON document is one object that holds a whole log, in columns or in lists of rows.
 import { isObject } from '../../checks/index.js';
-import { namesPosition } from '../../formats/table/index.js';
+import { cellValue, namesPosition } from '../../formats/table/index.js';
 import { isMetricName } from '../../runs/metric-names.js';
 import { catBoostRows } from './catboost.js';
 import { fromJson } from './json-entry.js';
 import { isTimedPoint, rowOfList, type JsonRow } from './json-row.js';
 
 const DEEPEST_NESTING = 4;
+const INDEX_KEY = /^(?:(?:epoch|step|iter|iteration)[ _-]?)?(\d{1,15})$/i;
 const SETTINGS = /^(config|cfg|params|hparams|hyperparameters|args|settings|meta|metadata|schema)$/i;
 
 export interface JsonDocument {
@@ -39,7 +40,7 @@ export function readDocument(record: Record<string, unknown>): JsonDocument | un
   const contents: Contents = { columns: [], lists: [], numbers: [], hasIndexKeys: false };
   gather(record, [], contents);
   const { columns, lists, numbers, hasIndexKeys } = contents;
-  if (lists.length === 0 && !columns.some(({ values }) => [...values.values()].some(isNumber))) return undefined;
+  if (lists.length === 0 && !columns.some(({ values }) => [...values.values()].some(spellsNumber))) return undefined;
   if (numbers.length > 0) {
     const names = [...columns.map(({ key }) => key), ...lists.flatMap(({ rows }) => Object.keys(rows[0].fields))];
     const isRow = namesPosition(numbers) && numbers.some(isMetricName);
@@ -54,6 +55,8 @@ export function readDocument(record: Record<string, unknown>): JsonDocument | un
 }
 
 const isNumber = (value: unknown): boolean => typeof fromJson(value) === 'number';
+const spellsNumber = (value: unknown): boolean =>
+  typeof value === 'string' ? cellValue(value, '.') !== undefined : typeof value === 'number';
 const isCell = (value: unknown): boolean => typeof value !== 'object' || value === null;
 
 /** What pandas writes with `orient="split"`, and Weights & Biases for a table. */
@@ -89,12 +92,14 @@ function gather(value: unknown, path: readonly string[], contents: Contents): vo
 const isPoint = (item: unknown): item is unknown[] =>
   Array.isArray(item) && item.length === 2 && Number.isInteger(item[0]);
 
-/** The items of a list, or of an object whose keys are all whole numbers, as pandas writes a column. */
+/** The items of a list, or of an object whose keys all count, as pandas' `0` and a script's `epoch_1` do. */
 function byIndex(value: unknown): Map<number, unknown> | undefined {
-  if (Array.isArray(value)) return value.length > 0 ? new Map(value.entries()) : undefined;
+  // An array of one element is how NumPy and PyTorch often hand over a number.
+  const unwrap = (item: unknown): unknown => (Array.isArray(item) && item.length === 1 ? item[0] : item);
+  if (Array.isArray(value)) return value.length > 0 ? new Map(value.map(unwrap).entries()) : undefined;
   const fields = isObject(value) ? Object.entries(value) : [];
-  if (fields.length === 0 || !fields.every(([key]) => /^\d{1,15}$/.test(key))) return undefined;
-  return new Map(fields.map(([key, field]) => [Number(key), field]));
+  if (fields.length === 0 || !fields.every(([key]) => INDEX_KEY.test(key))) return undefined;
+  return new Map(fields.map(([key, field]) => [Number(INDEX_KEY.exec(key)![1]), field]));
 }
 
 /** Sacred keeps the steps and the values of each metric in lists of their own. */
@@ -103,11 +108,12 @@ function sacredPoints({ steps, values }: Record<string, unknown>): Map<number, u
   return new Map(steps.map((step: number, at) => [step, values[at]]));
 }
 
+const isPosition = ({ key }: Column): boolean => namesPosition([key]);
+
 function rowsOfColumns(columns: readonly Column[]): JsonRow[] {
   // A wrapper around all of them, such as "history", is no part of their names.
-  const wrappers = new Set(columns.map(({ parent }) => parent[0]));
+  const wrappers = new Set(columns.filter((column) => !isPosition(column)).map(({ parent }) => parent[0]));
   const namedFrom = wrappers.size === 1 ? 1 : 0;
-  const isPosition = ({ key }: Column): boolean => namesPosition([key]);
   const siblingsOf = ({ parent, values }: Column): string => JSON.stringify([parent, values.size]);
   const positioned = new Set(columns.filter(isPosition).map(siblingsOf));
   const tables = new Map<string, Map<number, [string, unknown][]>>();

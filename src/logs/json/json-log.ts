@@ -34,6 +34,7 @@ export class JsonLog {
   private isFirstLine = true;
   private isFirstRecord = true;
   private held: HeldRecord | undefined;
+  private hasEntries = false;
   private hasDocuments = false;
   private hasLossColumn = false;
   /** The names in the first of the rows, where those are lists. */
@@ -74,6 +75,8 @@ export class JsonLog {
   end(): void {
     this.release(undefined);
     this.scanner?.end();
+    if (this.isFirstRecord || this.hasEntries || this.reading.options.columns) return;
+    this.reading.warn('no numbers were found in it; they are read from objects, from lists of rows, and from columns');
   }
 
   private addText(text: string, line: number, ended: boolean): void {
@@ -141,9 +144,9 @@ export class JsonLog {
   private addRow({ fields, index, time }: JsonRow, line: number): void {
     const { builder, emit, options } = this.reading;
     const own = options.step === undefined && decodeJsonEntry(fields);
-    if (own) return emit(builder.select(own));
-    this.addFields(fields, '', 0, line);
-    const entry = builder.finish(index);
+    if (!own) this.addFields(fields, '', 0, line);
+    const entry = own ? builder.select(own) : builder.finish(index);
+    this.hasEntries ||= entry !== undefined;
     if (entry) emit(time === undefined ? entry : { ...entry, time });
   }
 

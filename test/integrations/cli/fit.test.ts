@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, readFileSync, truncateSync, writeFileSync } from 'node:fs';
 import { deflateRawSync, constants } from 'node:zlib';
 import { zipSync } from 'fflate';
-import { moments, serializeStats, type Moments } from 'rxjs-metrics';
+import { moments, parseStats, serializeStats, type Moments } from 'rxjs-metrics';
 import { decodeStats, decodeTensor } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -181,6 +181,14 @@ test('long work shows its progress on a terminal, and takes it away at the end',
   child.stdin.end();
   assert.is((await once(child, 'close'))[0], 0);
   assert.ok(shown.endsWith('MB/s\r\x1b[K'), JSON.stringify(shown));
+});
+
+test('a column with some text is left out with a warning, and a row of dashes for units is passed over', async () => {
+  const fit = (input: string) => runCommand(['fit', '-', '-o', '-', '--origin', 'a'], { input });
+  const mixed = await fit('Age,Ticket\n22,A/5 100\n38,200\n36,300\n');
+  assert.match(mixed.stderr, /columns: Age\n[^]*warning: standard input: line 2: column "Ticket" holds text/);
+  assert.equal(Array.from(parseStats<any>(mixed.stdout).mean), [32]);
+  assert.is((await fit('a,b,c\n-,-,-\n1,2,3\n')).stderr, (await fit('a,b,c\n1,2,3\n')).stderr);
 });
 
 test.run();

@@ -1,11 +1,20 @@
-import { appendFileSync, symlinkSync } from 'node:fs';
+import { appendFileSync, readFileSync, renameSync, rmSync, symlinkSync, unlinkSync } from 'node:fs';
 import { basename, join, sep } from 'node:path';
-import { firstValueFrom, mergeMap, take } from 'rxjs';
+import { firstValueFrom, mergeMap, Subscription, take } from 'rxjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { watchRuns } from '../../../integrations/cli/watch/log-sources.js';
+import { watchRuns, type RunState } from '../../../integrations/cli/watch/log-sources.js';
 import { collect } from '../../support/assertions.js';
-import { fileWith, folderWith, put, scalarRecord, trainerState, until } from '../../support/logs.js';
+import {
+  fileBelow,
+  fileWith,
+  folderWith,
+  put,
+  realRuns,
+  scalarRecord,
+  trainerState,
+  until,
+} from '../../support/logs.js';
 
 test('a folder gives each of its runs once, new ones too, and nothing else', async () => {
   const state = trainerState([{ step: 1, loss: 1 }]);
@@ -75,6 +84,103 @@ test('iterations that start over in each epoch run on, and go back only for a re
     entries.map(({ step }) => step),
     [50, 100, 100, 150, 200, 200, 150],
   );
+});
+
+let subscriptions = new Subscription();
+test.after.each(() => {
+  subscriptions.unsubscribe();
+  subscriptions = new Subscription();
+});
+
+/** Follows the runs at the paths, and keeps what each has given so far. */
+function watching(...paths: string[]) {
+  const runs: { name: string; steps: number[]; state?: RunState; isGone: boolean }[] = [];
+  const subscription = watchRuns(paths, {}).subscribe(({ name, stream$, state$ }) => {
+    const run: (typeof runs)[number] = { name: name.replaceAll(sep, '/'), steps: [], isGone: false };
+    runs.push(run);
+    subscriptions.add(stream$.subscribe(({ step }) => run.steps.push(step)));
+    subscriptions.add(state$.subscribe({ next: (state) => (run.state = state), complete: () => (run.isGone = true) }));
+  });
+  subscriptions.add(subscription);
+  const spelled = () => runs.map(({ name, steps }) => `${name} ${steps}`).join('; ');
+  return {
+    runs,
+    shows: (expected: string) =>
+      until(
+        () => spelled() === expected,
+        () => `${expected}, with ${spelled()}`,
+      ),
+  };
+}
+
+const eventsAt = (step: number) => scalarRecord(step, 1);
+
+test('a new run that latest-run is pointed at appears once, under its own name', async () => {
+  const root = folderWith({ 'run-1/events.out.tfevents.1': eventsAt(1) });
+  const link = join(root, 'latest-run');
+  symlinkSync(join(root, 'run-1'), link, 'junction');
+  const [all, latest] = [watching(root), watching(link)];
+  await all.shows('run-1 1');
+  await latest.shows('latest-run 1');
+  put(join(root, 'run-2/events.out.tfevents.1'), eventsAt(2));
+  unlinkSync(link);
+  symlinkSync(join(root, 'run-2'), link, 'junction');
+  await all.shows('run-1 1; run-2 2');
+  await latest.shows('latest-run 1; run-2 2');
+});
+
+// Windows does not rename a folder with an open file in it.
+if (process.platform !== 'win32') {
+  test('a renamed run goes on as the same run, and a removed one ends and frees its name', async () => {
+    const root = folderWith({ 'a/log.csv': 'step,x\n1,1\n', 'b/events.out.tfevents.1': eventsAt(1) });
+    const { runs, shows } = watching(root);
+    await shows('a/log.csv 1; b 1');
+    for (const name of ['a', 'b']) renameSync(join(root, name), join(root, `${name}-best`));
+    appendFileSync(join(root, 'a-best/log.csv'), '2,1\n');
+    appendFileSync(join(root, 'b-best/events.out.tfevents.1'), eventsAt(2));
+    await shows('a/log.csv 1,2; b 1,2');
+    rmSync(join(root, 'b-best'), { recursive: true });
+    await until(() => runs[1].isGone);
+    put(join(root, 'b/events.out.tfevents.1'), eventsAt(7));
+    await shows('a/log.csv 1,2; b 1,2; b 7');
+    assert.not.ok(runs[0].isGone);
+  });
+}
+
+test('a file that two paths name is one run', async () => {
+  const root = folderWith({ 'log.csv': 'step,x\n1,1\n' });
+  const { runs } = watching(join(root, 'log.csv'), `${root}${sep}.${sep}log.csv`, root);
+  put(join(root, 'z.csv'), 'step,x\n2,1\n');
+  await until(() => runs.some(({ steps }) => steps.includes(2)));
+  assert.equal(runs.map(({ name }) => basename(name)).sort(), ['log.csv', 'z.csv']);
+});
+
+test('a log that failed says why, and is read on once it is corrected', async () => {
+  const root = folderWith({ 'log.jsonl': '{"step":1,"x":1}\nnonsense\n{"step":3,"x":1}\n' });
+  const { runs, shows } = watching(root);
+  await until(() => runs[0]?.state?.error);
+  assert.match(runs[0].state!.error!.message, /log\.jsonl: line 2/);
+  put(join(root, 'log.jsonl'), '{"step":1,"x":1}\n{"step":2,"x":1}\n{"step":3,"x":1}\n');
+  await shows('log.jsonl 1,2,3');
+  await until(() => !runs[0].state!.error);
+});
+
+test("a run's state follows its parameters and its tracker, whose name is waited for", async () => {
+  const bytes = readFileSync(fileBelow(realRuns('features'), /\.wandb$/));
+  const root = folderWith({
+    'm/meta.yaml': 'run_name: first\nstatus: 1\n',
+    'm/metrics/x': '1700000000000 1 5\n',
+    'w/run-a.wandb': bytes.subarray(0, 7),
+  });
+  const { runs, shows } = watching(root);
+  await shows('first 5');
+  assert.is(runs[0].state!.status, 'running');
+  put(join(root, 'm/params/lr'), '0.5');
+  put(join(root, 'm/meta.yaml'), 'run_name: first\nstatus: 3\n');
+  appendFileSync(join(root, 'w/run-a.wandb'), bytes.subarray(7));
+  await shows('first 5; features 0,1');
+  const states = () => runs.map(({ state }) => [state!.status, state!.params.lr ?? state!.params.late]).join(' ');
+  await until(() => states() === 'finished,0.5 failed,7', states);
 });
 
 test.run();

@@ -1,4 +1,16 @@
-import { appendFileSync, existsSync, readdirSync, readlinkSync, renameSync, rmSync } from 'node:fs';
+import { spawnSync } from 'node:child_process';
+import {
+  appendFileSync,
+  closeSync,
+  existsSync,
+  openSync,
+  readdirSync,
+  readlinkSync,
+  renameSync,
+  rmSync,
+  truncateSync,
+  writeSync,
+} from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Subscription } from 'rxjs';
@@ -149,6 +161,74 @@ test('an unclear decimal mark waits for the row that settles it', async () => {
 test('damage that stays is an error', async () => {
   const path = fileWith('{"step": 1, "loss": 9}\nnonsense\n');
   await assertFails(readLog(path, { follow: true }), 'FormatError', path, 'line 2');
+});
+
+test('a rewrite that fills a new column with nan emits nothing twice', async () => {
+  const path = fileWith('step,loss\n1,9\n2,8\n');
+  const expect = follow(path);
+  await expect('1:9', '2:8');
+  put(path, 'step,loss,acc\n1,9,nan\n2,8,nan\n3,7,0.5\n');
+  await expect('3:7');
+});
+
+for (const encoding of ['utf8', 'utf16le'] as const) {
+  test(`copying and truncating ${encoding} under a writer that does not append loses no row`, async () => {
+    const path = fileWith('');
+    const file = openSync(path, 'w');
+    const write = (text: string) => writeSync(file, Buffer.from(text, encoding));
+    write('\ufeffstep,loss\n1,9\n');
+    const expect = follow(path);
+    await expect('1:9');
+    for (const step of [2, 3]) {
+      truncateSync(path);
+      await linger();
+      write(`${step},8\n`);
+      await expect(`${step}:8`);
+    }
+    closeSync(file);
+  });
+}
+
+test('a writer that is killed in a row and then appends loses only the joined line', async () => {
+  const path = fileWith('step,loss\n');
+  // Like a buffered writer, it hands over its bytes where its buffer ends, and not where a row does.
+  const writer = `const { appendFileSync } = require('node:fs');
+    appendFileSync(process.argv[1], process.argv[2]);
+    process.kill(process.pid, 'SIGKILL');`;
+  const writeAndDie = (text: string) => spawnSync(process.execPath, ['-e', writer, path, text]);
+  const expect = follow(path);
+  writeAndDie('1,0.5\n2,0.');
+  await expect('1:0.5');
+  writeAndDie('2,0.25\n');
+  await linger();
+  writeAndDie('3,0.125\n');
+  await expect('3:0.125');
+});
+
+test('a folder is followed from the moment that it appears', async () => {
+  const root = folderWith();
+  const runs = Array.from({ length: 100 }, (_, run) => join(root, `${run}`));
+  const expects = runs.map(follow);
+  for (const run of runs) {
+    put(join(run, 'events.out.tfevents.1'), scalarRecord(1, 9));
+    await sleep(2);
+  }
+  for (const expect of expects) await expect('1:9');
+});
+
+test('with more logs than open files, a rotation still loses no row', async () => {
+  const root = folderWith();
+  const paths = Array.from({ length: 80 }, (_, log) => join(root, `${log}.csv`));
+  for (const path of paths) put(path, 'step,loss\n1,9\n');
+  const expects = paths.map(follow);
+  for (const expect of expects) await expect('1:9');
+  if (existsSync('/proc/self/fd')) assert.ok(readdirSync('/proc/self/fd').length < paths.length);
+  for (const path of paths) {
+    appendFileSync(path, '2,8\n');
+    renameSync(path, `${path}.1`);
+    put(path, '3,7\n');
+  }
+  for (const expect of expects) await expect('2:8', '3:7');
 });
 
 if (existsSync('/proc/self/fd')) {
