@@ -1,8 +1,8 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import { filesOfRun, isParamFile, isPartOfRun, LogParser, type LogOptions } from '../../../src/logs/index.js';
-import { withInput, type Input } from '../files/input.js';
 import { DiskFolder, lookOnce, type Look } from './disk-folder.js';
+import { readStart } from './file-start.js';
 
 const PROBE_BYTES = 2 ** 20;
 const MAY_BE_LOG = /\.(csv|tsv|jsonl|ndjson|json|log|txt|wandb)$/i;
@@ -73,22 +73,20 @@ export class FolderScan {
     this.passedOver.set(path, size);
     let hasEntries = false;
     const parser = new LogParser(() => (hasEntries = true), { ...this.options, onWarning: undefined });
-    const probe = async (input: Input): Promise<void> => {
-      for await (const chunk of input.chunks()) {
+    let length = 0;
+    let isFaulty = false;
+    try {
+      const isWhole = await readStart(path, (chunk) => {
         parser.push(chunk);
-        if (hasEntries || input.position >= PROBE_BYTES) return parser.pause();
-      }
-      // A file that is still being written may yet show another layout.
-      if (this.look === lookOnce) parser.end();
+        return hasEntries || (length += chunk.length) >= PROBE_BYTES ? 'enough' : 'more';
+      });
+      // A file that is being followed may yet grow into another layout.
+      if (isWhole && this.look === lookOnce) parser.end();
       else parser.pause();
-    };
-    // A faulty log is still a run, so that reading it reports the fault.
-    const isFaulty = await withInput(path, (input) =>
-      probe(input).then(
-        () => false,
-        () => true,
-      ),
-    );
+    } catch {
+      // A faulty log is still a run, so that reading it reports the fault.
+      isFaulty = true;
+    }
     const isLog = (hasEntries || isFaulty) && (parser.isTrainingLog || NAMED_AS_LOG.test(label));
     if (isLog) this.logs.add(path);
     return isLog;

@@ -1,7 +1,8 @@
 import { dirname } from 'node:path';
-import { catchError, of, Subject, take, takeUntil, type Observable } from 'rxjs';
-import { factsInFolder, mergeFacts, type RunFacts } from '../../../src/logs/index.js';
+import { catchError, of, take, type Observable } from 'rxjs';
+import { factsInFolder, LogParser, mergeFacts, RunContext, type RunFacts } from '../../../src/logs/index.js';
 import { DiskFolder, lookOnce, type Look } from './disk-folder.js';
+import { readStart } from './file-start.js';
 import { logStream } from './log-stream.js';
 import { lookAgain } from './path-watcher.js';
 import { filesAt } from './run-files.js';
@@ -28,15 +29,16 @@ export async function readLoggedFacts(path: string, onFacts: (facts: RunFacts) =
 /** What is known of a run from the start of its log, and the files beside it. Whoever follows it reports their faults. */
 export async function firstFacts(path: string): Promise<RunFacts> {
   const sheet = new FactSheet();
-  const firstChunk = new Subject<number>();
   try {
     sheet.add(factsBeside(path));
     const status = lookOnce(path);
-    if (sheet.facts.name !== undefined || !(status?.isFile() || status?.isDirectory())) return sheet.facts;
-    const options = { onlyFacts: true, onFacts: sheet.add, onBytes: (count: number) => firstChunk.next(count) };
-    await logStream(path, options)
-      .pipe(takeUntil(firstChunk))
-      .forEach(() => {});
+    const [first] = (status?.isFile() || status?.isDirectory() ? filesAt(path, status) : undefined) ?? [];
+    if (!first) return sheet.facts;
+    const parser = new LogParser(() => {}, { onlyFacts: true, onFacts: sheet.add }, new RunContext(), first.role);
+    await readStart(first.path, (chunk) => {
+      parser.push(chunk);
+      return 'enough';
+    });
     return sheet.facts;
   } catch {
     return sheet.facts;
