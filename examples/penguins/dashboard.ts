@@ -4,7 +4,10 @@ import { serveDashboard } from 'rxjs-metrics/node';
 /** A dashboard to which streams are added as the demo comes to them: `source$.pipe(tap(dashboard.add('name')))`. */
 export async function openDashboard(): Promise<{ url: string; add<T extends object>(name: string): Observer<T> }> {
   const added$ = new Subject<Record<string, Observable<object>>>();
-  const { url } = await serveDashboard(added$, { title: 'Palmer penguins' });
+  const { url } = await serveDashboard(added$, {
+    title: 'Palmer penguins: one classifier, trained on raw and on standardized measurements',
+    params: { raw: { standardize: false }, standardized: { standardize: true } },
+  });
   console.log(`Watch it at ${url}\n`);
   return {
     url,

@@ -52,9 +52,11 @@ async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Exam
     prepare,
     concatMap(async (batch, index) => {
       const loss = classifier.train(batch);
-      if ((index + 1) % schedule.batchesPerEpoch !== 0) return { loss };
-      const { logLoss, accuracy } = classificationMetrics(await evaluate());
-      return { loss, val_loss: logLoss, val_accuracy: accuracy };
+      const progress = { step: index + 1, epoch: Math.floor(index / schedule.batchesPerEpoch), loss };
+      if (progress.step % schedule.batchesPerEpoch !== 0) return progress;
+      const evaluation = await evaluate();
+      const { logLoss, accuracy } = classificationMetrics(evaluation);
+      return { ...progress, val_loss: logLoss, val_accuracy: accuracy, 'held-out birds': evaluation };
     }),
     tap(dashboard?.add(name)),
     map(({ loss }) => loss),

@@ -2,6 +2,7 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addCompare } from './compare/compare.js';
 import { addFit } from './fit/fit.js';
+import { addReport } from './html-report/add-report.js';
 import { addMerge } from './merge.js';
 import { warn } from './report.js';
 import { addSummary } from './summary/summary.js';
@@ -15,6 +16,7 @@ export function createProgram(): Command {
     .configureOutput({ outputError: reportUsageError });
 
   addWatch(program);
+  addReport(program);
   addSummary(program);
   addCompare(program);
   addFit(program);

@@ -1,5 +1,9 @@
 import type { Subscription } from 'rxjs';
 import { aName, checkOptions, checkValue, oneOf, within, type Rule, type Rules } from '../../src/checks/index.js';
+import { answer } from './recording/answer.js';
+import { Follower } from './recording/follow.js';
+import { someParams, type DashboardParams } from './recording/params-rule.js';
+import type { Ask } from './recording/questions.js';
 import { checkStreams, recordStreams, type DashboardStreams } from './recording/record-streams.js';
 import { Recording } from './recording/recording.js';
 import { DashboardView } from './view/dashboard-view.js';
@@ -10,9 +14,15 @@ export interface DashboardOptions {
   readonly title?: string;
   /** The colours to start with. By default `'auto'`, which follows the system. */
   readonly theme?: 'auto' | 'light' | 'dark';
+  /** The parameters of each run, by the name of its stream, for the table of runs and for grouping. */
+  readonly params?: DashboardParams;
 }
 
-const rules: Rules<DashboardOptions> = { title: aName, theme: /* @__PURE__ */ oneOf('auto', 'light', 'dark') };
+const rules: Rules<DashboardOptions> = {
+  title: aName,
+  theme: /* @__PURE__ */ oneOf('auto', 'light', 'dark'),
+  params: someParams,
+};
 
 const anElement: Rule = {
   expected: 'an element of a page',
@@ -30,7 +40,7 @@ const anElement: Rule = {
  * for each snapshot. Each stream, phase and metric is a series of its own. An input with no `step` takes its index.
  *
  * A stream that fails, or emits what cannot be shown, is marked with its message while the others go on. Unsubscribing
- * leaves the streams and removes the dashboard.
+ * leaves the streams and removes the dashboard. The page's URL is left alone.
  *
  * @throws `TypeError` or `RangeError` for a bad argument or option.
  *
@@ -55,9 +65,13 @@ export function mountDashboard<Name extends string>(
     checkStreams(streams);
     checkOptions(options, rules);
   });
-  const recording = new Recording(options?.title);
-  const view = new DashboardView(element, recording.follow(), options?.theme);
-  const subscription = recordStreams(streams, recording, () => view.invalidate());
+  const { title, theme, params } = options ?? {};
+  const recording = new Recording({ title, params });
+  const follower = new Follower(recording);
+  const ask = (async (question: unknown) => answer(recording, question)) as Ask;
+  const view = new DashboardView(element, { pull: () => follower.changes(), ask, theme });
+  recording.onChange = () => view.invalidate();
+  const subscription = recordStreams(streams, recording);
   subscription.add(() => view.destroy());
   view.render();
   return subscription;

@@ -1,5 +1,9 @@
 // What the command uses.
-export { serveDashboard } from './dashboard-server/serve-dashboard.js';
+export type { LogDetails, Recording, StreamRecorder } from '../dashboard/index.js';
+export { recordingOnDisk } from './dashboard-server/disk-slots.js';
+export { isHostName } from './dashboard-server/is-own-host.js';
+export { reportPage } from './dashboard-server/report-page.js';
+export { serveRecording } from './dashboard-server/serve-dashboard.js';
 export { ArrayFile } from './data/array-file.js';
 export { fileError, withinFile } from './files/file-error.js';
 export { Input, withInput } from './files/input.js';

@@ -1,4 +1,4 @@
-// Turns uPlot and the served page into modules, so that the dashboard reads no file and fetches nothing at run time.
+// Turns uPlot and the page's script into modules, so that the dashboard reads no file and fetches nothing at run time.
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { buildSync } from 'esbuild';
@@ -26,13 +26,14 @@ export const uplotStyles: string = ${JSON.stringify(fromUplot('dist/uPlot.min.cs
 
 const { outputFiles } = buildSync({
   stdin: {
-    contents: "import { startServedPage } from './start-served-page.js'; startServedPage();",
+    contents: "import { startPage } from './page/start-page.js'; startPage();",
     resolveDir: 'integrations/dashboard',
   },
   bundle: true,
   minify: true,
   target: 'es2022',
   legalComments: 'eof',
+  footer: { js: `/*! Preact, https://preactjs.com\n${readFileSync('node_modules/preact/LICENSE', 'utf8')}*/` },
   write: false,
 });
 write(

@@ -8,6 +8,7 @@ export const FINITE_COUNT = 1;
 export const MEAN = 2;
 // Four points, each a step followed by its value.
 export const FIRST_STEP = 3;
+export const FIRST = 4;
 const MIN_STEP = 5;
 export const MIN = 6;
 const MAX_STEP = 7;
@@ -30,7 +31,7 @@ export function writePoint(data: Float64Array, at: number, step: number, value: 
   data[at + COUNT] = 1;
   data[at + FINITE_COUNT] = isFinite ? 1 : 0;
   data[at + FIRST_STEP] = data[at + LAST_STEP] = step;
-  data[at + FIRST_STEP + 1] = data[at + LAST] = value;
+  data[at + FIRST] = data[at + LAST] = value;
   data[at + MIN_STEP] = data[at + MAX_STEP] = isFinite ? step : NaN;
   data[at + MEAN] = data[at + MIN] = data[at + MAX] = isFinite ? value : NaN;
   for (let kind = 0; kind < NON_FINITE.length; kind++) {
@@ -80,7 +81,7 @@ export function keptPoints(buckets: Float64Array): Points {
   }
   for (let at = 0; at < buckets.length; at += BUCKET_SIZE) {
     x.push(buckets[at + FIRST_STEP]);
-    inner = y.push(buckets[at + FIRST_STEP + 1]);
+    inner = y.push(buckets[at + FIRST]);
     if (buckets[at + COUNT] === 1) continue;
     insert(buckets[at + MIN_STEP], buckets[at + MIN], at);
     if (buckets[at + MAX] > buckets[at + MIN]) insert(buckets[at + MAX_STEP], buckets[at + MAX], at);
@@ -115,4 +116,9 @@ export function totalOf(buckets: Float64Array, field: number): number {
 export function spacingOf(buckets: Float64Array): number {
   const last = buckets.length - BUCKET_SIZE;
   return last > 0 ? (buckets[last + FIRST_STEP] - buckets[FIRST_STEP]) / (last / BUCKET_SIZE) : 0;
+}
+
+/** The first and the last step of at least one bucket. */
+export function endsOf(buckets: Float64Array): [first: number, last: number] {
+  return [buckets[FIRST_STEP], buckets[buckets.length - BUCKET_SIZE + LAST_STEP]];
 }

@@ -1,4 +1,4 @@
-import { absorb, BUCKET_SIZE, COUNT, FIRST_STEP, keptPoints, LAST_STEP, totalOf, writePoint } from './buckets.js';
+import { absorb, BUCKET_SIZE, COUNT, FIRST_STEP, keptPoints, LAST, LAST_STEP, totalOf, writePoint } from './buckets.js';
 
 /** The points of one series, in at most `capacity` buckets. Steps must not go back: `cutFrom` comes first. */
 export class History {
@@ -20,6 +20,10 @@ export class History {
 
   get lastStep(): number {
     return this.length === 0 ? -Infinity : this.data[(this.length - 1) * BUCKET_SIZE + LAST_STEP];
+  }
+
+  get lastValue(): number | undefined {
+    return this.length === 0 ? undefined : this.data[(this.length - 1) * BUCKET_SIZE + LAST];
   }
 
   add(step: number, value: number): void {

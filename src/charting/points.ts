@@ -3,19 +3,24 @@ import { between, type Points } from './buckets.js';
 /** A closed range of an axis. */
 export type Span = readonly [from: number, to: number];
 
-/** How many of the ascending `values` are at most `limit`. */
-export function countUpTo(values: readonly number[], limit: number): number {
+/** The first index below `length` that passes a test, which all later ones must pass too; else `length`. */
+export function firstWhere(length: number, passes: (index: number) => boolean): number {
   let low = 0;
-  for (let high = values.length; low < high;) {
-    const middle = (low + high) >> 1;
-    if (values[middle] <= limit) low = middle + 1;
-    else high = middle;
+  for (let high = length; low < high;) {
+    const middle = (low + high) >>> 1;
+    if (passes(middle)) high = middle;
+    else low = middle + 1;
   }
   return low;
 }
 
+/** How many of the ascending `values` are at most `limit`. */
+export function countUpTo(values: readonly number[], limit: number): number {
+  return firstWhere(values.length, (index) => values[index] > limit);
+}
+
 /** The index of the point nearest to `position`, or -1 if there is no point. */
-export function nearestIndex({ x }: Points, position: number): number {
+export function nearestIndex({ x }: Pick<Points, 'x'>, position: number): number {
   const after = countUpTo(x, position);
   if (after === x.length) return after - 1;
   return after > 0 && position - x[after - 1] <= x[after] - position ? after - 1 : after;
@@ -55,4 +60,11 @@ export function extentOf(lines: readonly Points[], [from, to]: Span, floor = -In
 
 export function filterPoints({ x, y }: Points, keep: (value: number) => boolean): Points {
   return { x: x.filter((_, index) => keep(y[index])), y: y.filter(keep) };
+}
+
+/** The least span that holds all the given ones. */
+export function unionOf(spans: readonly (Span | undefined)[]): Span | undefined {
+  const given = spans.filter((span) => span !== undefined);
+  if (given.length === 0) return undefined;
+  return given.reduce((all, span) => [Math.min(all[0], span[0]), Math.max(all[1], span[1])]);
 }

@@ -20,6 +20,7 @@ import {
   type Summary,
 } from '../statistics/index.js';
 import { sizeOf, toOutput, type Batch, type FeatureAxis } from '../tensor/index.js';
+import { withSides } from './drift-sides.js';
 import { axesFor, matching, type DistributionDrift } from './drift.js';
 
 /** When a change counts: it must be both significant and large. */
@@ -87,7 +88,8 @@ export class DistributionWatch extends Engine<Summary, Batch, DistributionDrift>
     const { statistic, layout, before } = this;
     const { alpha, minDistance } = this.limits;
     this.hasGroupClosedBucket = false;
-    const after = samplesOf(statistic.snapshot(retention.total ?? statistic.empty(before.length), layout));
+    const present = statistic.snapshot(retention.total ?? statistic.empty(before.length), layout);
+    const after = samplesOf(present);
     // `alpha` is shared out over all the tests that are made (Bonferroni).
     const shareTests = before.filter(({ nonFinite }, feature) => nonFinite + after[feature].nonFinite > 0).length;
     const level = alpha / (before.length + shareTests);
@@ -107,12 +109,13 @@ export class DistributionWatch extends Engine<Summary, Batch, DistributionDrift>
         sharePValue(old.nonFinite, old.size, now.nonFinite, now.size) < level;
       if (hasMoved || hasGaps) features.push(feature);
     });
-    return {
+    const drift = {
       drifted: features.length > 0,
       features,
       names: features.map((feature) => this.reference.featureNames?.[feature] ?? String(feature)),
       scores: toOutput(scores, layout.shape),
       pValues: toOutput(pValues, layout.shape),
     };
+    return withSides(drift, { reference: this.reference, present });
   }
 }

@@ -10,6 +10,7 @@ import {
 } from '../statistics/index.js';
 import { toOutput, type Batch, type FeatureAxis } from '../tensor/index.js';
 import { distanceFromMean } from './distance-from-mean.js';
+import { withSides } from './drift-sides.js';
 import { axesFor, matching, type Drift } from './drift.js';
 
 /** Watches the mean of a window against a reference of moments. */
@@ -49,7 +50,10 @@ export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
       }
       if (retention.isFull && !(scores[feature] <= this.threshold)) features.push(feature);
     }
+    const meanOf = (feature: number): number =>
+      table && table[feature] > 0 ? table[Row.Mean * scores.length + feature] : NaN;
     const names = featureNames && { names: features.map((feature) => featureNames[feature]) };
-    return { drifted: features.length > 0, features, ...names, scores: toOutput(scores, shape) };
+    const drift = { drifted: features.length > 0, features, ...names, scores: toOutput(scores, shape) };
+    return withSides(drift, { reference: this.reference, presentMeans: scores.map((_, feature) => meanOf(feature)) });
   }
 }

@@ -6,7 +6,8 @@ import { buildSync } from 'esbuild';
 import type { Locator, Page } from 'playwright-core';
 import type * as rxjs from 'rxjs';
 import type * as metrics from 'rxjs-metrics';
-import type { mountDashboard } from 'rxjs-metrics/dashboard';
+import type { DashboardStreams, mountDashboard } from 'rxjs-metrics/dashboard';
+import { serveDashboard, type DashboardServer, type ServeDashboardOptions } from 'rxjs-metrics/node';
 import * as assert from 'uvu/assert';
 
 declare global {
@@ -41,7 +42,7 @@ export async function openLibrary(page: Page, policy = STRICT_POLICY) {
 
 /** Waits until `read` gives `expected`, and fails with the difference if it never does. */
 export async function eventually<T>(read: () => T | Promise<T>, expected: T) {
-  const deadline = Date.now() + 30_000;
+  const deadline = Date.now() + 20_000;
   for (;;) {
     const actual = await read();
     try {
@@ -62,17 +63,60 @@ export const rowsOf = (card: Locator) =>
 /** What a screen reader is told of a card's plot. */
 export const summaryOf = (card: Locator) => card.getByRole('img').getAttribute('aria-label');
 
-export const statesOf = (page: Page) =>
-  page
-    .getByRole('listitem')
-    .evaluateAll((items) => items.map((item) => (item as HTMLElement).innerText.split(/\n+/).join(' | ')));
+/** What a card reads out at its cursor, by heading. */
+export const factsOf = (card: Locator) =>
+  card
+    .locator('dl > div')
+    .evaluateAll((facts) =>
+      Object.fromEntries(facts.map((fact) => [...fact.children].map((part) => part.textContent))),
+    );
 
-/** The lines of the CSV file that a card's button downloads. */
-export async function csvOf(card: Locator) {
+export const runsOf = (page: Page) => rowsOf(page.getByRole('table', { name: 'Runs' }));
+
+/** Each stream's name and state, in the order of the names. */
+export const statesOf = async (page: Page) =>
+  (await runsOf(page)).map(([name, state]) => `${name} | ${state!.split(' ')[0]}`).sort();
+
+export const titlesOf = (page: Page) => page.getByRole('heading', { level: 3 }).allTextContents();
+
+/** The name and the lines of the file that a card's CSV button downloads. */
+export async function downloadOf(card: Locator) {
   const [download] = await Promise.all([card.page().waitForEvent('download'), card.getByLabel('Download CSV').click()]);
-  return readFileSync(await download.path(), 'utf8')
-    .trim()
-    .split('\r\n');
+  return {
+    name: download.suggestedFilename(),
+    lines: readFileSync(await download.path(), 'utf8')
+      .trim()
+      .split('\r\n'),
+  };
+}
+
+export const csvOf = async (card: Locator) => (await downloadOf(card)).lines;
+
+/** Drags across a plot, between two shares of its width. */
+export async function dragAcross(card: Locator, from: number, to: number) {
+  const { mouse } = card.page();
+  await card.scrollIntoViewIfNeeded();
+  const { x, y, width } = (await card.locator('.u-over').boundingBox())!;
+  await mouse.move(x + from * width, y + 80);
+  await mouse.down();
+  await mouse.move(x + to * width, y + 80, { steps: 2 });
+  await mouse.up();
+}
+
+/** Serves the streams, opens the page with some settings in its address, and closes the server after `check`. */
+export async function withDashboard(
+  page: Page,
+  streams: DashboardStreams,
+  { settings = '', ...options }: ServeDashboardOptions & { settings?: string },
+  check: (server: DashboardServer) => Promise<void>,
+) {
+  const server = await serveDashboard(streams, { port: 0, ...options });
+  try {
+    await page.goto(`${server.url}#${settings}`);
+    await check(server);
+  } finally {
+    await server.close();
+  }
 }
 
 /** The box around a plot's coloured pixels, in shares of the plot from its top left. Axes and grid are grey. */

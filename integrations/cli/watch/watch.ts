@@ -1,16 +1,18 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { distinctUntilChanged, map, merge, Subject, tap, type Observable } from 'rxjs';
-import { serveDashboard } from '../../node/index.js';
+import { distinctUntilChanged, map, merge, Subject, Subscription, tap, type Observable } from 'rxjs';
+import { isHostName, recordingOnDisk, serveRecording } from '../../node/index.js';
 import { checkOneStandardInput } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
+import { reportError, warn } from '../report.js';
 import { watchRuns, type NamedStream, type WatchedRun } from './log-sources.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
-import { reportError } from '../report.js';
+import { recordRun } from './record-run.js';
 
 interface WatchFlags extends LogFlags {
   readonly port?: number;
   readonly host?: string;
   readonly title?: string;
+  readonly allowHost?: string[];
 }
 
 export function addWatch(program: Command): void {
@@ -20,6 +22,7 @@ export function addWatch(program: Command): void {
     .argument('<path...>', 'logs, folders of runs, nats://HOST/BUCKET, or - for standard input')
     .option('--port <number>', 'the port to serve on, or 0 for any (default: 6116 if it is free)', parsePort)
     .option('--host <address>', 'the address to listen on (default: this machine only)')
+    .option('--allow-host <name>', "also answer to this host name, such as a proxy's; may be repeated", addHost)
     .option('--title <text>', "the page's title")
     .action(watch);
   addLogFlags(command);
@@ -30,23 +33,33 @@ function parsePort(text: string): number {
   throw new InvalidArgumentError('Expected a number from 0 to 65535.');
 }
 
+function addHost(name: string, earlier: readonly string[] = []): string[] {
+  if (isHostName(name)) return [...earlier, name];
+  throw new InvalidArgumentError('Expected a host name such as lab.example.com, with no scheme, path or *.');
+}
+
+function sourcesOf(paths: readonly string[], options: LogFlags): Observable<WatchedRun | NamedStream<object>> {
+  const isAlone = paths.length === 1;
+  const buckets = paths.filter(isNatsAddress).map((address) => natsSources(address, isAlone));
+  const logs = paths.filter((path) => !isNatsAddress(path));
+  return merge(watchRuns(logs, { ...options, histograms: true }, isAlone), ...buckets);
+}
+
 /** Serves until it is interrupted, or until every source has failed. */
-async function watch(paths: string[], { port, host, title, ...options }: WatchFlags): Promise<void> {
+async function watch(paths: string[], { port, host, title, allowHost, ...options }: WatchFlags): Promise<void> {
   checkOneStandardInput(paths);
-  const distinct = [...new Set(paths)];
-  const isAlone = distinct.length === 1;
-  const logs = distinct.filter((path) => !isNatsAddress(path));
-  const sources$: Observable<NamedStream<object> & Partial<Pick<WatchedRun, 'state$'>>> = merge(
-    watchRuns(logs, options, isAlone),
-    ...distinct.filter(isNatsAddress).map((address) => natsSources(address, isAlone)),
-  );
+  const sources$ = sourcesOf([...new Set(paths)], options);
+  const recording = recordingOnDisk(title, (message) => warn(`warning: ${message}`));
   const added = new Subject<Record<string, Observable<object>>>();
-  const dashboard = await serveDashboard(added, { port, host, title }).catch((cause: Error) => {
-    // The user has called no function.
-    throw new Error(cause.message.replace(/^serveDashboard: /, ''), { cause });
-  });
+  const dashboard = await serveRecording(recording, added, { port, host, allowedHosts: allowHost }).catch(
+    (cause: Error) => {
+      // The user has called no function.
+      throw new Error(cause.message.replace(/^serveDashboard: /, ''), { cause });
+    },
+  );
   process.stdout.write(`${dashboard.url}\n`);
 
+  const subscription = new Subscription();
   const names = new Set<string>();
   const failed = new Set<string>();
   let isComplete = false;
@@ -63,15 +76,21 @@ async function watch(paths: string[], { port, host, title, ...options }: WatchFl
     failed.add(name);
     queueMicrotask(stopIfAllFailed);
   };
-  const subscription = sources$.subscribe({
-    next: ({ name, stream$, state$ }) => {
+  const onSource = sources$.subscribe({
+    next: (source) => {
+      const { name } = source;
       names.add(name);
+      const stream$ =
+        'state$' in source
+          ? recordRun(source, recording.stream(name), options.columns ?? [], subscription)
+          : source.stream$;
       added.next({ [name]: stream$.pipe(tap({ error: (error: unknown) => onFailure(name, error) })) });
-      const error$ = state$?.pipe(
+      if (!('state$' in source)) return;
+      const error$ = source.state$.pipe(
         map(({ error }) => error),
         distinctUntilChanged(),
       );
-      error$?.subscribe((error) => (error ? onFailure(name, error) : failed.delete(name)));
+      subscription.add(error$.subscribe((error) => (error ? onFailure(name, error) : failed.delete(name))));
     },
     error: (error: unknown) => {
       reportError(error);
@@ -82,4 +101,5 @@ async function watch(paths: string[], { port, host, title, ...options }: WatchFl
       queueMicrotask(stopIfAllFailed);
     },
   });
+  subscription.add(onSource);
 }

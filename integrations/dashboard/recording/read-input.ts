@@ -1,25 +1,35 @@
+import {
+  depict,
+  depictDrift,
+  depictLoggedHistogram,
+  isDrift,
+  type Depiction,
+} from '../../../src/charting/statistics/index.js';
 import { describe, isObject, keyPlace, locate, rangeError, shapeError, typeError } from '../../../src/checks/index.js';
-import { classificationMetrics, isSnapshot, type Snapshot } from '../../../src/statistics/index.js';
+import { isSnapshot } from '../../../src/statistics/index.js';
 import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../../src/tensor/index.js';
+import type { LogEntry, LoggedHistogram } from '../../../src/training/log-entry.js';
+
+/** A snapshot, a drift or a logged histogram. */
+export interface StatisticReading {
+  readonly name: string;
+  readonly depiction: Depiction;
+  readonly count?: number;
+  readonly skipped?: number;
+}
 
 /** One input of a stream, in the one form that is recorded. */
-export interface Reading {
-  readonly step: number;
-  readonly epoch?: number;
-  readonly phase?: string;
-  readonly fields: readonly (readonly [name: string, value: number | Snapshot])[];
+export interface Reading extends LogEntry {
+  readonly isIndexed: boolean;
+  readonly statistics: StatisticReading[];
 }
 
 const ADVICE = 'pick what to show with map()';
+const ENTRY_KEYS = ['step', 'epoch', 'phase'];
 
-function readField(field: unknown): number | Snapshot {
-  if (typeof field === 'number') return field;
-  if (isSnapshot(field)) {
-    if (field.kind === 'classification') return classificationMetrics(field).accuracy;
-    if (field.kind === 'distribution') return field.count;
-    if (field.kind === 'regression') return readField(field.rmse);
-    return field.kind === 'custom' ? readField(field.value) : field;
-  }
+const finiteOrNone = (value: unknown): number | undefined => (Number.isFinite(value) ? (value as number) : undefined);
+
+function readNumber(field: unknown): number {
   if (typeof field !== 'boolean' && !isTensor(field)) {
     throw typeError(`expected a number or a snapshot, got ${describe(field)}; ${ADVICE}`);
   }
@@ -30,30 +40,80 @@ function readField(field: unknown): number | Snapshot {
   throw shapeError(`expected a number or a snapshot, got ${got}; pipe it through scanMoments(), or ${ADVICE}`);
 }
 
-function readFields(record: Record<string, unknown>, except: readonly string[] = []): Reading['fields'] {
-  const fields: [string, number | Snapshot][] = [];
+function setMetric({ metrics }: Reading, name: string, value: number): void {
+  // Assigning to __proto__ would set no key.
+  if (name === '__proto__') Object.defineProperty(metrics, name, { value, enumerable: true, configurable: true });
+  else metrics[name] = value;
+}
+
+/** `prefix` goes before the names of the metrics that a statistic brings. */
+function addField(reading: Reading, name: string, field: unknown, prefix: string): void {
+  if (field === undefined || field === null) return;
+  if (typeof field === 'number') return setMetric(reading, name, field);
+  if (isDrift(field)) {
+    reading.statistics.push({ name, depiction: depictDrift(field) });
+    return setMetric(reading, `${prefix}drifted`, Number(field.drifted));
+  }
+  if (!isSnapshot(field)) return setMetric(reading, name, readNumber(field));
+  const depiction = depict(field);
+  if (!('own' in depiction)) {
+    reading.statistics.push({ name, depiction, count: field.count, skipped: field.skipped });
+    for (const [key, value] of Object.entries(depiction.headline ?? {})) setMetric(reading, prefix + key, value);
+  } else if (isRecord(depiction.own)) addFields(reading, depiction.own, prefix);
+  else addField(reading, name, depiction.own, prefix);
+}
+
+function addFields(
+  reading: Reading,
+  record: Record<string, unknown>,
+  prefix = '',
+  except?: readonly string[],
+): Reading {
   for (const key of Object.keys(record)) {
-    if (record[key] === undefined || record[key] === null || except.includes(key)) continue;
+    if (except?.includes(key)) continue;
+    const field = record[key];
     try {
-      fields.push([key, readField(record[key])]);
+      if (typeof field === 'number') setMetric(reading, prefix + key, field);
+      else addField(reading, prefix + key, field, `${prefix}${key}/`);
     } catch (error) {
       throw locate(error, keyPlace(key));
     }
   }
-  return fields;
+  return reading;
+}
+
+function addHistograms({ statistics }: Reading, histograms: Record<string, unknown>): void {
+  for (const [name, histogram] of Object.entries(histograms)) {
+    const { edges, counts } = Object(histogram) as Partial<LoggedHistogram>;
+    if (!Array.isArray(edges) || !Array.isArray(counts) || edges.length !== counts.length + 1) {
+      const expected = 'expected a histogram with one more of edges than of counts';
+      throw typeError(`${keyPlace(name)}: ${expected}, got ${describe(histogram)}; ${ADVICE}`);
+    }
+    statistics.push({ name, depiction: depictLoggedHistogram({ edges, counts }) });
+  }
 }
 
 /** A bare number or snapshot takes the name of its stream, and an input with no step takes its index. */
 export function readInput(input: unknown, index: number, stream: string): Reading {
-  if (input === undefined || input === null) return { step: index, fields: [] };
-  if (!isRecord(input) || isSnapshot(input)) return { step: index, fields: [[stream, readField(input)]] };
-  const { step, epoch, phase, metrics } = input;
-  if (typeof step !== 'number') return { step: index, fields: readFields(input) };
+  const isBare = !isRecord(input) || isSnapshot(input) || isDrift(input);
+  if (isBare || typeof input.step !== 'number') {
+    const reading: Reading = { step: index, isIndexed: true, metrics: {}, statistics: [] };
+    if (isBare) addField(reading, stream, input, '');
+    else addFields(reading, input);
+    return reading;
+  }
+  const { step, epoch, phase, time, metrics, histograms } = input;
   if (!Number.isFinite(step)) throw rangeError(`expected a finite step, got ${step}`);
-  return {
+  const reading: Reading = {
     step,
-    epoch: Number.isFinite(epoch) ? (epoch as number) : undefined,
+    isIndexed: false,
+    epoch: finiteOrNone(epoch),
+    time: isObject(metrics) ? finiteOrNone(time) : undefined,
     phase: typeof phase === 'string' ? phase : undefined,
-    fields: isObject(metrics) ? readFields(metrics) : readFields(input, ['step', 'epoch', 'phase']),
+    metrics: {},
+    statistics: [],
   };
+  if (!isObject(metrics)) return addFields(reading, input, '', ENTRY_KEYS);
+  if (isObject(histograms)) addHistograms(reading, histograms);
+  return addFields(reading, metrics);
 }

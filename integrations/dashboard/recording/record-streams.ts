@@ -1,7 +1,6 @@
 import { isObservable, of, Subscription, tap, type Observable } from 'rxjs';
 import { describe, isObject, keyPlace, locate, typeError } from '../../../src/checks/index.js';
 import type { Recording } from './recording.js';
-import { StreamRecorder } from './stream-recorder.js';
 
 /**
  * What a dashboard's stream may emit: a number, a boolean, a tensor of one value, a snapshot, a record of those, or a
@@ -44,21 +43,16 @@ function messageOf(error: unknown): string {
   return typeof name === 'string' && name !== 'Error' ? `${name}: ${message}` : message;
 }
 
-/** Subscribes to the streams, and calls `onChange` after each change to the recording. No error gets out. */
-export function recordStreams(streams: DashboardStreams, recording: Recording, onChange: () => void): Subscription {
+/** Subscribes to the streams, and records them. No error gets out. */
+export function recordStreams(streams: DashboardStreams, recording: Recording): Subscription {
   const all = new Subscription();
-  const byName = new Map<string, { recorder: StreamRecorder; stream$: unknown; subscription: Subscription }>();
-
-  function report(recorder: StreamRecorder, ...state: Parameters<StreamRecorder['setState']>): void {
-    recorder.setState(...state);
-    onChange();
-  }
+  const byName = new Map<string, { stream$: unknown; subscription: Subscription }>();
 
   function add(name: string, stream$: Observable<DashboardValue>): void {
     const earlier = byName.get(name);
     if (earlier?.stream$ === stream$) return;
     earlier?.subscription.unsubscribe();
-    const recorder = earlier?.recorder ?? new StreamRecorder(recording, name);
+    const recorder = recording.stream(name);
     let index = 0;
     function record(input: unknown): void {
       try {
@@ -67,14 +61,13 @@ export function recordStreams(streams: DashboardStreams, recording: Recording, o
         throw locate(error, `input ${index}`);
       }
       index += 1;
-      onChange();
     }
-    report(recorder, 'live');
+    recorder.setState('live');
     const subscription = stream$.pipe(tap(record)).subscribe({
-      error: (error) => report(recorder, 'failed', messageOf(error)),
-      complete: () => report(recorder, 'finished'),
+      error: (error) => recorder.setState('failed', messageOf(error)),
+      complete: () => recorder.setState('finished'),
     });
-    byName.set(name, { recorder, stream$, subscription });
+    byName.set(name, { stream$, subscription });
     all.add(subscription);
   }
 
@@ -82,7 +75,7 @@ export function recordStreams(streams: DashboardStreams, recording: Recording, o
   all.add(
     records$.pipe(tap<Named>(checkRecord)).subscribe({
       next: (record) => Object.entries(record).forEach(([name, stream$]) => add(name, stream$)),
-      error: (error) => report(new StreamRecorder(recording, LIST_NAME), 'failed', messageOf(error)),
+      error: (error) => recording.stream(LIST_NAME).setState('failed', messageOf(error)),
     }),
   );
   return all;

@@ -1,89 +1,91 @@
-import { BUCKET_SIZE, History, snapshotPicture, type TimedSeries } from '../../../src/charting/index.js';
-import type { Snapshot } from '../../../src/statistics/index.js';
-import type { SeriesUpdate, Source, StreamUpdate, Update } from './updates.js';
+import { PageRing, PointSeries, type Choice, type Picture, type Timed } from '../../../src/charting/index.js';
+import { pictureOf, StatisticHistory } from '../../../src/charting/statistics/index.js';
+import type { Params } from '../../../src/runs/index.js';
+import { StreamRecorder } from './stream-recorder.js';
+import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';
 
-export const MOST_SERIES = 4096;
-const BUCKETS_IN_ALL = 131_072;
+export const MOST_SERIES = 32_768;
+export const MOST_STATISTICS = 4096;
+/** 32 MB. */
+const RAW_POINTS = 2_000_000;
+/** The numbers that all statistics keep of their past: 64 MB. */
+const STATISTICS_BUDGET = 8_000_000;
+const MOST_FOR_ONE_STATISTIC = 4_000_000;
 const MOST_BUCKETS = 2048;
-const FEWEST_BUCKETS = 128;
+/** What the histories of few series share. Many get 128 buckets each, while `BUCKETS_AT_MOST` lasts. */
+export const BUCKETS_IN_ALL = 131_072;
+const BUCKETS_AT_MOST = 524_288;
 
-export interface RecordedSeries extends TimedSeries {
+export interface RecordedSeries extends Timed<PointSeries> {
   readonly of: SeriesUpdate['of'];
 }
 
-export interface RecordedSnapshot {
-  readonly id: number;
+export interface RecordedStatistic extends Timed<StatisticHistory> {
   readonly of: Source;
-  latest: Snapshot;
-  /** Made when a view first asks, as most snapshots are replaced before that. */
-  update?: Update;
+  latest: Pick<SnapshotUpdate, 'count' | 'skipped'>;
 }
 
-/** The bounded history of all streams. It keeps no queue: each view asks for what has changed since it last looked. */
+export interface RecordingOptions {
+  readonly title?: string;
+  readonly params?: Readonly<Record<string, Params | undefined>>;
+  /** Where every point is kept. By default in memory. */
+  readonly ring?: PageRing;
+}
+
+/** The bounded history of all streams. It keeps no queue: a view asks what has changed since it last looked. */
 export class Recording {
-  readonly streams = new Map<string, StreamUpdate>();
-  private readonly id = Math.random().toString(36).slice(2);
-  private readonly series: RecordedSeries[] = [];
-  private readonly snapshots: RecordedSnapshot[] = [];
+  readonly id = Math.random().toString(36).slice(2);
+  readonly title: string;
+  readonly ring: PageRing;
+  readonly streams = new Map<string, StreamRecorder>();
+  readonly series: RecordedSeries[] = [];
+  readonly statistics: RecordedStatistic[] = [];
+  /** The number of clocks so far. */
+  clocks = 0;
+  /** Called after each change. */
+  onChange = (): void => {};
+  private readonly params: Map<string, Params | undefined>;
   private capacity = MOST_BUCKETS;
 
-  constructor(private readonly title = 'rxjs-metrics') {}
-
-  /** A snapshot takes the room of a series. */
-  hasRoomFor(series: number): boolean {
-    return this.series.length + this.snapshots.length + series <= MOST_SERIES;
+  constructor({ title = 'rxjs-metrics', params = {}, ring = new PageRing(RAW_POINTS) }: RecordingOptions = {}) {
+    this.title = title;
+    this.ring = ring;
+    this.params = new Map(Object.entries(params));
   }
 
-  addSeries(of: RecordedSeries['of']): RecordedSeries {
-    const series = { of, history: new History(this.capacity) };
-    if (this.series.push(series) * this.capacity > BUCKETS_IN_ALL && this.capacity > FEWEST_BUCKETS) {
+  /** How many numbers each statistic may keep. */
+  get statisticBudget(): number {
+    // In halves, so that histories are not resized for each new statistic.
+    const shares = 2 ** Math.ceil(Math.log2(this.statistics.length));
+    return Math.min(MOST_FOR_ONE_STATISTIC, STATISTICS_BUDGET / shares);
+  }
+
+  /** The stream of that name, which is added if it is new. */
+  stream(name: string): StreamRecorder {
+    if (!this.streams.has(name)) this.streams.set(name, new StreamRecorder(this, name, this.params.get(name)));
+    return this.streams.get(name)!;
+  }
+
+  /** `undefined` if there is no room. */
+  addSeries(of: RecordedSeries['of']): RecordedSeries | undefined {
+    if (this.series.length === MOST_SERIES) return undefined;
+    const series = { of, record: new PointSeries(this.capacity, this.ring) };
+    if (this.series.push(series) * this.capacity > (this.capacity > 128 ? BUCKETS_IN_ALL : BUCKETS_AT_MOST)) {
       this.capacity /= 2;
-      for (const { history } of this.series) history.shrink(this.capacity);
+      for (const { record } of this.series) record.history.shrink(this.capacity);
     }
     return series;
   }
 
-  addSnapshot(of: Source, latest: Snapshot): RecordedSnapshot {
-    const snapshot = { id: this.snapshots.length, of, latest };
-    this.snapshots.push(snapshot);
-    return snapshot;
+  /** `undefined` if there is no room. */
+  addStatistic(of: Source): RecordedStatistic | undefined {
+    if (this.statistics.length === MOST_STATISTICS) return undefined;
+    const statistic = { of, record: new StatisticHistory(), latest: { count: null, skipped: 0 } };
+    this.statistics.push(statistic);
+    return statistic;
   }
 
-  /** Gives a view's own function for the changes since its last call. It may pause between them for any time. */
-  follow(): () => Generator<Update, void> {
-    const { id: recording, title, streams, series, snapshots } = this;
-    const sent = new WeakSet<Update>();
-    const seen: { version: number; rewrites: number; length: number }[] = [];
-    const start: Update = { type: 'start', recording, title };
-    function* once(update: Update): Generator<Update, void> {
-      if (sent.has(update)) return;
-      sent.add(update);
-      yield update;
-    }
-    return function* () {
-      yield* once(start);
-      // A series that is added during a pause waits for the next call, so that its stream and snapshot come first.
-      const known = series.slice();
-      for (const stream of streams.values()) yield* once(stream);
-      for (const snapshot of snapshots) yield* once((snapshot.update ??= toUpdate(snapshot)));
-      for (const [id, { of, history }] of known.entries()) {
-        const { version, rewrites, length } = history;
-        if (seen[id]?.version === version) continue;
-        // The last bucket may have grown since.
-        const kept = seen[id]?.rewrites === rewrites ? Math.max(0, seen[id].length - 1) : 0;
-        seen[id] = { version, rewrites, length };
-        yield { type: 'series', id, of, kept, buckets: history.buckets.slice(kept * BUCKET_SIZE) };
-      }
-    };
-  }
-}
-
-function toUpdate({ id, of, latest }: RecordedSnapshot): Update {
-  const count = Number.isFinite(latest.count) ? latest.count : null;
-  try {
-    return { type: 'snapshot', id, of, count, skipped: latest.skipped, picture: snapshotPicture(latest) };
-  } catch (error) {
-    // This runs in a timer, where a damaged snapshot would end the training's process.
-    return { type: 'stream', name: of.stream, state: 'failed', message: `${of.name}: ${String(error)}` };
+  pictureOf({ of, record }: RecordedStatistic, choice: Choice): Picture | undefined {
+    return record.kept && pictureOf(record.kept, choice, of.isIndexed ? 'index' : 'step');
   }
 }

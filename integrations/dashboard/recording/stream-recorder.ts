@@ -1,94 +1,183 @@
-import { MOST_CHOICES, SPREAD_FIGURES, spreadsOf, Timeline, type Spread } from '../../../src/charting/index.js';
+import { Timeline } from '../../../src/charting/index.js';
 import { describe } from '../../../src/checks/index.js';
-import type { Snapshot } from '../../../src/statistics/index.js';
-import { readInput, type Reading } from './read-input.js';
-import { MOST_SERIES, type RecordedSeries, type RecordedSnapshot, type Recording } from './recording.js';
-import type { StreamUpdate, Trend } from './updates.js';
+import { createRunLog, type LoggedRun, type Params } from '../../../src/runs/index.js';
+import { ClockRecorder } from './clock-recorder.js';
+import { readInput, type Reading, type StatisticReading } from './read-input.js';
+import type { RecordedSeries, RecordedStatistic, Recording } from './recording.js';
+import type { StreamUpdate } from './updates.js';
 
 const LONGEST_MESSAGE = 2000;
-const TREND_FIGURES = [...SPREAD_FIGURES, 'partial'] as const;
+/** Below the most that a run's summary takes. */
+const MOST_METRICS = 16_384;
+
+/** What the files of a run say of it, beside its entries. */
+export interface LogDetails {
+  readonly params: Params;
+  /** Takes the place of the stream's own state, unless that has failed. */
+  readonly state?: StreamUpdate['state'];
+  readonly message?: string;
+  /** When the log last changed, in ms since 1970. */
+  readonly changedAt?: number;
+}
 
 interface Phase {
-  readonly metrics: Map<string, RecordedSeries>;
-  readonly snapshots: Map<string, { recorded: RecordedSnapshot; rows: RecordedSeries[][] }>;
+  readonly metrics: Map<string, { series: RecordedSeries; clock: ClockRecorder }>;
+  readonly statistics: Map<string, RecordedStatistic>;
 }
 
 /** Writes the inputs and the state of one stream into a recording. */
 export class StreamRecorder {
+  /** Replaced at each change. */
+  update!: StreamUpdate;
+  /** Counts the changes to `log` and `lastAt`. */
+  version = 0;
+  /** What `compare` would keep of it. */
+  log = createRunLog();
   private readonly timeline = new Timeline();
   private readonly phases = new Map<string | undefined, Phase>();
+  private readonly params: Params;
+  private details: LogDetails | undefined;
+  private own: Pick<StreamUpdate, 'state' | 'message'> = { state: 'live', message: '' };
+  private arrivedAt: number | undefined;
+  private isRestarting = false;
+  private metricCount = 0;
   private leftOut = '';
 
   constructor(
     private readonly recording: Recording,
     private readonly stream: string,
-  ) {}
-
-  setState(state: StreamUpdate['state'], message = this.leftOut): void {
-    const update = { type: 'stream', name: this.stream, state, message: message.slice(0, LONGEST_MESSAGE) } as const;
-    this.recording.streams.set(this.stream, update);
+    params: Params = {},
+  ) {
+    this.params = { ...params };
+    this.setState('live');
   }
 
+  get lastAt(): number | undefined {
+    return this.details ? this.details.changedAt : this.arrivedAt;
+  }
+
+  setState(state: StreamUpdate['state'], message = ''): void {
+    this.own = { state, message };
+    this.announce();
+  }
+
+  /** Makes it a log: the time at which its entries are read then says nothing of when they were written. */
+  setDetails(details: LogDetails): void {
+    this.details = details;
+    this.version += 1;
+    this.announce();
+  }
+
+  /** Puts a summary that was read from the run's files in place of the one that was gathered here. */
+  setLog(log: LoggedRun['log']): void {
+    this.log = log;
+    this.version += 1;
+    this.recording.onChange();
+  }
+
+  /** Whether a step has ever gone back. */
+  get hasRewound(): boolean {
+    return this.timeline.rewinds > 0;
+  }
+
+  /** An `index` of 0 starts a stream, which replaces whatever an earlier one has from its step on. */
   add(input: unknown, index: number): void {
     const reading = readInput(input, index, this.stream);
-    let phase = this.phases.get(reading.phase);
-    if (phase === undefined) {
-      phase = { metrics: new Map(), snapshots: new Map() };
-      if (reading.fields.length > 0 && this.recording.hasRoomFor(1)) this.phases.set(reading.phase, phase);
-    }
-    for (const [name, value] of reading.fields) {
-      if (typeof value === 'number') this.addNumber(phase, name, value, reading);
-      else this.addSnapshot(phase, name, value, reading);
-    }
-  }
-
-  private addNumber({ metrics }: Phase, name: string, value: number, { step, epoch, phase }: Reading): void {
-    let series = metrics.get(name);
-    if (series === undefined) {
-      if (!this.admit(name, 1)) return;
-      metrics.set(name, (series = this.recording.addSeries({ stream: this.stream, name, phase })));
-    }
-    this.timeline.add(series, step, epoch, value);
-  }
-
-  private addSnapshot({ snapshots }: Phase, name: string, snapshot: Snapshot, reading: Reading): void {
-    const spreads = spreadsOf(snapshot);
-    const key = `${snapshot.kind} ${name}`;
-    let found = snapshots.get(key);
-    if (found === undefined) {
-      if (!this.admit(name, 1)) return;
-      const recorded = this.recording.addSnapshot({ stream: this.stream, name, phase: reading.phase }, snapshot);
-      snapshots.set(key, (found = { recorded, rows: [] }));
-    }
-    const { recorded, rows } = found;
-    recorded.latest = snapshot;
-    recorded.update = undefined;
-    if (spreads === undefined || snapshot.count === 0) return;
-
-    const addRow = (row: number, spread: Spread, isPartial = false): void => {
-      if (rows[row] === undefined && !this.admit(name, TREND_FIGURES.length)) return;
-      const trend = (figure: Trend['figure']): Trend => ({ snapshot: recorded.id, row, figure });
-      rows[row] ??= TREND_FIGURES.map((figure) => this.recording.addSeries(trend(figure)));
-      TREND_FIGURES.forEach((figure, place) => {
-        const value = figure !== 'partial' ? spread[figure] : isPartial ? NaN : 0;
-        this.timeline.add(rows[row][place], reading.step, reading.epoch, value);
-      });
+    const { timeline } = this;
+    this.isRestarting ||= index === 0 && this.arrivedAt !== undefined;
+    if (input === undefined || input === null) return;
+    if (this.isRestarting) this.restartAt(reading.step);
+    this.arrivedAt = Date.now();
+    const time = reading.time ?? (this.details ? undefined : this.arrivedAt);
+    const phase = this.phases.get(reading.phase) ?? { metrics: new Map(), statistics: new Map() };
+    let { rewinds } = timeline;
+    let newClock: ClockRecorder | undefined;
+    const place = (member: RecordedSeries | RecordedStatistic): number => {
+      const position = timeline.place(member, reading.step, reading.epoch);
+      if (timeline.rewinds > rewinds) this.forgetIfEmpty();
+      rewinds = timeline.rewinds;
+      return position;
     };
-    if (spreads.length === 1) return addRow(0, spreads.at(0));
-    const overall = spreads.overall();
-    addRow(0, overall, overall.isPartial);
-    if (spreads.length > MOST_CHOICES) return;
-    for (let feature = 0; feature < spreads.length; feature++) {
-      if (spreads.flag(feature) !== 'empty') addRow(feature + 1, spreads.at(feature));
+
+    for (const name of Object.keys(reading.metrics)) {
+      const metric =
+        phase.metrics.get(name) ??
+        this.addMetric(phase, name, reading, (newClock ??= new ClockRecorder(this.recording)));
+      if (metric === undefined) {
+        delete reading.metrics[name];
+        continue;
+      }
+      const position = place(metric.series);
+      metric.series.record.add(position, reading.metrics[name]);
+      metric.clock.tick(position, reading.epoch, time);
     }
+    for (const field of reading.statistics) {
+      const statistic = this.statisticOf(phase, field, reading);
+      if (statistic === undefined) continue;
+      statistic.record.add(place(statistic), field.depiction, this.recording.statisticBudget);
+      statistic.latest = { count: Number.isFinite(field.count) ? field.count! : null, skipped: field.skipped ?? 0 };
+    }
+    this.log.add(reading);
+    this.version += 1;
+    this.recording.onChange();
   }
 
-  private admit(name: string, series: number): boolean {
-    if (this.recording.hasRoomFor(series)) return true;
-    if (this.leftOut === '') {
-      this.leftOut = `A dashboard holds ${MOST_SERIES} series, so ${describe(name)} and later ones are left out.`;
-      this.setState('live');
-    }
-    return false;
+  private restartAt(step: number): void {
+    this.isRestarting = false;
+    this.timeline.restartAt(step);
+    this.forgetIfEmpty();
+  }
+
+  /** A run that starts from the top is a new run, whose best values are its own. */
+  private forgetIfEmpty(): void {
+    if (this.timeline.isEmpty) this.log = createRunLog();
+  }
+
+  private addMetric(
+    phase: Phase,
+    name: string,
+    { phase: phaseName, isIndexed }: Reading,
+    clock: ClockRecorder,
+  ): { series: RecordedSeries; clock: ClockRecorder } | undefined {
+    const of = { stream: this.stream, name, phase: phaseName, isIndexed, clock: clock.id };
+    const series = this.metricCount < MOST_METRICS ? this.recording.addSeries(of) : undefined;
+    if (series === undefined) return this.leaveOut(name);
+    this.metricCount += 1;
+    this.phases.set(phaseName, phase);
+    phase.metrics.set(name, { series, clock });
+    return { series, clock };
+  }
+
+  private statisticOf(
+    phase: Phase,
+    { name, depiction }: StatisticReading,
+    reading: Reading,
+  ): RecordedStatistic | undefined {
+    const key = `${depiction.kind} ${name}`;
+    const of = { stream: this.stream, name, phase: reading.phase, isIndexed: reading.isIndexed };
+    const statistic = phase.statistics.get(key) ?? this.recording.addStatistic(of);
+    if (statistic === undefined) return this.leaveOut(name);
+    this.phases.set(reading.phase, phase);
+    phase.statistics.set(key, statistic);
+    return statistic;
+  }
+
+  private leaveOut(name: string): undefined {
+    if (this.leftOut !== '') return;
+    this.leftOut = `The dashboard is full, so ${describe(name)} and later ones are left out; show fewer at a time.`;
+    this.announce();
+  }
+
+  private announce(): void {
+    const { own, details } = this;
+    const message = [own.message, details?.message, this.leftOut].filter(Boolean).join('\n');
+    this.update = {
+      type: 'stream',
+      name: this.stream,
+      state: own.state === 'failed' ? 'failed' : (details?.state ?? own.state),
+      message: message.slice(0, LONGEST_MESSAGE),
+      params: Object.entries(details?.params ?? this.params),
+    };
+    this.recording.onChange();
   }
 }

@@ -1,19 +1,32 @@
-// All that a view knows of the streams comes as updates, whether it is in the same page or across a socket.
-import type { SnapshotPicture, Spread } from '../../../src/charting/index.js';
+// A view is told of the streams in updates, whether it is in the same page, across a socket or in a report.
+import type { ClockKind, Picture } from '../../../src/charting/index.js';
+import type { ParamValue, RunSummary } from '../../../src/runs/index.js';
 
 /** A view starts afresh unless it already shows this recording. */
 export interface StartUpdate {
   readonly type: 'start';
   readonly recording: string;
   readonly title: string;
+  /** The recording's time, in ms since 1970, as a page's clock may differ. */
+  readonly now: number;
+  /** How many of the latest points are kept at full resolution. */
+  readonly budget: number;
 }
 
 export interface StreamUpdate {
   readonly type: 'stream';
   readonly name: string;
-  readonly state: 'live' | 'finished' | 'failed';
+  readonly state: 'live' | 'finished' | 'failed' | 'gone';
   /** Why it failed, or what had to be left out. */
   readonly message: string;
+  readonly params: readonly (readonly [name: string, value: ParamValue])[];
+}
+
+/** How a stream stands, as `compare` would say it. */
+export interface SummaryUpdate extends Omit<RunSummary, 'params'> {
+  readonly type: 'summary';
+  /** When its last value came, in ms since 1970. */
+  readonly lastAt: number | undefined;
 }
 
 /** Names a metric, or a key that holds snapshots. */
@@ -21,20 +34,25 @@ export interface Source {
   readonly stream: string;
   readonly name: string;
   readonly phase?: string;
+  /** Its inputs have no step, so they are counted instead. */
+  readonly isIndexed?: boolean;
 }
 
-/** One figure of a snapshot over time. `partial` is NaN where non-finite features were left out of the others. */
-export interface Trend {
-  readonly snapshot: number;
-  /** 0 for all features together, otherwise 1 + the feature. */
-  readonly row: number;
-  readonly figure: keyof Spread | 'partial';
+export interface MetricSource extends Source {
+  /** The metrics that are logged together share a clock. */
+  readonly clock: number;
 }
 
+export interface ClockSource {
+  readonly clock: number;
+  readonly kind: ClockKind;
+}
+
+/** The overview of a series: all of it, thinned. */
 export interface SeriesUpdate {
   readonly type: 'series';
   readonly id: number;
-  readonly of: Source | Trend;
+  readonly of: MetricSource | ClockSource;
   /** How many of the earlier buckets stay. */
   readonly kept: number;
   readonly buckets: Float64Array;
@@ -47,8 +65,8 @@ export interface SnapshotUpdate {
   /** `null` for stats from elsewhere that have no count. */
   readonly count: number | null;
   readonly skipped: number;
-  readonly picture: SnapshotPicture;
+  /** As it is before anything is chosen. Absent once a stream has started again without it. */
+  readonly picture?: Picture;
 }
 
-/** Numbers that may not be finite are all in Float64Arrays, so that the rest survives JSON. */
-export type Update = StartUpdate | StreamUpdate | SeriesUpdate | SnapshotUpdate;
+export type Update = StartUpdate | StreamUpdate | SummaryUpdate | SeriesUpdate | SnapshotUpdate;

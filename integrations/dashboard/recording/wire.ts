@@ -1,8 +1,11 @@
-// An update as one line of JSON. A Float64Array goes as its bytes, which is fast and keeps NaN and Infinity.
-import type { Update } from './updates.js';
+// An update, a question or an answer as one line of JSON. A Float64Array goes as its bytes, which is fast and exact, and
+// a number that JSON lacks goes as its name.
 
-export function encodeUpdate(update: Update, toBase64: (values: Float64Array) => string): string {
-  return JSON.stringify(update, (_, value) => (value instanceof Float64Array ? { float64: toBase64(value) } : value));
+export function toWire(message: unknown, toBase64?: (values: Float64Array) => string): string {
+  return JSON.stringify(message, (_, value: unknown) => {
+    if (typeof value === 'number') return Number.isFinite(value) ? value : { number: String(value) };
+    return value instanceof Float64Array ? { float64: toBase64?.(value) } : value;
+  });
 }
 
 function fromBase64(text: string): Float64Array {
@@ -12,6 +15,9 @@ function fromBase64(text: string): Float64Array {
   return new Float64Array(bytes.buffer);
 }
 
-export function decodeUpdate(line: string): Update {
-  return JSON.parse(line, (_, value) => (typeof value?.float64 === 'string' ? fromBase64(value.float64) : value));
+export function fromWire<Message>(line: string): Message {
+  return JSON.parse(line, (_, value: { float64?: unknown; number?: unknown } | null) => {
+    if (typeof value?.float64 === 'string') return fromBase64(value.float64);
+    return typeof value?.number === 'string' ? Number(value.number) : value;
+  }) as Message;
 }

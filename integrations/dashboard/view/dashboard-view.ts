@@ -1,83 +1,80 @@
-import { BehaviorSubject, fromEvent, Subscription } from 'rxjs';
+import { h, render } from 'preact';
+import { BehaviorSubject, fromEvent, interval, merge, type Subscription } from 'rxjs';
+import type { Ask } from '../recording/questions.js';
 import type { Update } from '../recording/updates.js';
-import { Board } from './board.js';
-import type { Context } from './context.js';
-import { createControls } from './controls.js';
-import { button, create, setText, withAttributes } from './dom.js';
-import { DARK, LIGHT, type Palette } from './palette.js';
-import { StreamList } from './stream-list.js';
+import type { Board, Connection, SharedCursor } from './board.js';
+import { Dashboard } from './dashboard.js';
+import { Model } from './model.js';
+import { DARK, LIGHT } from './palette.js';
+import { assignColours } from './runs/run-colours.js';
+import { Settings } from './settings.js';
 import { Styles } from './styles.js';
 
 const SHORTEST_PAUSE_MS = 80;
 /** The pause after a drawing, in units of its time. It leaves most of the thread to a training in the same page. */
 const PAUSE_PER_WORK = 4;
-const LONGEST_PAUSE_MS = 500;
+const LONGEST_PAUSE_MS = 1000;
+/** A run turns idle with no update to say so. */
+const IDLE_CHECK_MS = 30_000;
 
-/** The one renderer: it shows updates, whether they are pulled from a recording or pushed to `apply`. */
+export interface ViewOptions {
+  /** Gives the updates since its last call, where they are not pushed to `apply`. */
+  readonly pull?: () => Iterable<Update>;
+  readonly ask?: Ask;
+  readonly theme?: 'auto' | 'light' | 'dark';
+  readonly settings?: Settings;
+  readonly onSettings?: (settings: Settings) => void;
+  /** The colours that runs had before. */
+  readonly colours?: ReadonlyMap<string, number>;
+  readonly onColours?: (colours: ReadonlyMap<string, number>) => void;
+}
+
+/** The one renderer, in a host's page, a served page and a report. */
 export class DashboardView {
-  private readonly context: Context = {
-    settings: { filter: '', smoothing: 0.6, isLog: false, averagesRuns: false, hiddenStreams: new Set() },
-    cursor$: new BehaviorSubject<number | undefined>(undefined),
-    streamIndexes: new Map(),
-    runs: new Set(),
-    palette: LIGHT,
-  };
-  private readonly heading = create('h1');
-  private readonly connection = withAttributes(create('span', 'state'), { role: 'status' });
-  private readonly themeButton = button('', 'Switch between light and dark', () => this.switchTheme());
-  private readonly streams = new StreamList(this.context, () => this.redraw());
-  private readonly board = new Board(this.context, () => this.invalidate(0));
+  readonly model = new Model();
+  private readonly root = document.createElement('div');
   private readonly styles = new Styles();
-  private readonly teardown = new Subscription();
-  private readonly root: HTMLElement;
-  private recording: string | undefined;
+  private readonly cursor$ = new BehaviorSubject<SharedCursor | undefined>(undefined);
+  private readonly prefersDark = matchMedia('(prefers-color-scheme: dark)');
+  private readonly teardown: Subscription;
+  private readonly knownColours: Map<string, number>;
+  private colours: ReadonlyMap<string, number> = new Map();
+  private settings: Settings;
+  private connection: Connection | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
   private pause = SHORTEST_PAUSE_MS;
 
   constructor(
     parent: Element,
-    private readonly pull: () => Iterable<Update>,
-    private theme: 'auto' | Palette['scheme'] = 'auto',
+    private readonly options: ViewOptions,
   ) {
-    const controls = createControls(this.context.settings, () => this.redraw());
-    const panel = create(
-      'div',
-      'panel',
-      controls,
-      create('div', '', create('h2', '', 'Streams'), this.streams.element),
-    );
-    const header = create('div', 'header', this.heading, this.connection, this.themeButton);
-    this.root = create('div', 'root', header, create('div', 'body', create('div', 'side', panel), this.board.element));
+    this.settings = options.settings ?? new Settings();
+    this.knownColours = new Map(options.colours);
+    this.root.className = 'rxm-root';
     parent.append(this.root);
-
-    const prefersDark = matchMedia('(prefers-color-scheme: dark)');
-    const followSystem = (): void => {
-      this.setPalette(this.theme === 'dark' || (this.theme === 'auto' && prefersDark.matches) ? DARK : LIGHT);
-    };
-    this.teardown.add(fromEvent(prefersDark, 'change').subscribe(followSystem));
-    followSystem();
+    this.teardown = merge(fromEvent(this.prefersDark, 'change'), interval(IDLE_CHECK_MS)).subscribe(() =>
+      this.render(),
+    );
   }
 
   apply(update: Update): void {
-    if (update.type === 'stream') return this.streams.apply(update);
-    if (update.type !== 'start') return this.board.apply(update);
-    setText(this.heading, update.title);
-    if (update.recording === this.recording) return;
-    this.recording = update.recording;
-    this.streams.clear();
-    this.board.clear();
+    this.model.apply(update);
+    this.invalidate();
   }
 
-  setConnection(state: 'Connecting…' | 'Connected' | 'Reconnecting…'): void {
-    this.connection.dataset.state = state;
-    setText(this.connection, state);
+  setConnection(connection: Connection): void {
+    this.connection = connection;
+    this.invalidate();
+  }
+
+  setSettings(settings: Settings): void {
+    this.settings = settings;
+    this.render();
   }
 
   /** Asks for a drawing soon. It costs next to nothing, so it is called for every input. */
-  invalidate(delay = this.pause): void {
-    if (this.teardown.closed || (this.timer !== undefined && delay > 0)) return;
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => this.render(), delay);
+  invalidate(): void {
+    if (!this.teardown.closed) this.timer ??= setTimeout(() => this.render(), this.pause);
   }
 
   render(): void {
@@ -85,38 +82,48 @@ export class DashboardView {
     this.timer = undefined;
     const started = performance.now();
     this.styles.follow(this.root);
-    for (const update of this.pull()) this.apply(update);
-    const isDone = this.board.render();
+    for (const update of this.options.pull?.() ?? []) this.model.apply(update);
+    const board = this.board();
+    this.root.style.colorScheme = board.palette.scheme;
+    for (const [name, colour] of Object.entries(board.palette.page))
+      this.root.style.setProperty(`--rxm-${name}`, colour);
+    render(h(Dashboard, { board }), this.root);
     const pause = PAUSE_PER_WORK * (performance.now() - started);
     this.pause = Math.min(Math.max(pause, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
-    if (!isDone) this.invalidate();
   }
 
   destroy(): void {
     this.teardown.unsubscribe();
     clearTimeout(this.timer);
-    this.board.clear();
+    render(null, this.root);
     this.styles.remove();
     this.root.remove();
   }
 
-  private redraw(): void {
-    this.board.invalidateAll();
-    this.invalidate(0);
+  private board(): Board {
+    const { model, settings, connection, cursor$, options } = this;
+    const theme = settings.oneOf('theme', ['light', 'dark']) ?? options.theme ?? 'auto';
+    const palette = theme === 'dark' || (theme === 'auto' && this.prefersDark.matches) ? DARK : LIGHT;
+    const change: Board['change'] = (changes) => {
+      this.setSettings(changes instanceof Settings ? changes : this.settings.with(changes));
+      options.onSettings?.(this.settings);
+    };
+    return { model, settings, palette, colours: this.colourRuns(), connection, ask: options.ask, cursor$, change };
   }
 
-  private switchTheme(): void {
-    const palette = this.context.palette === DARK ? LIGHT : DARK;
-    this.theme = palette.scheme;
-    this.setPalette(palette);
-  }
-
-  private setPalette(palette: Palette): void {
-    this.context.palette = palette;
-    this.root.style.colorScheme = palette.scheme;
-    for (const [name, colour] of Object.entries(palette.page)) this.root.style.setProperty(`--rxm-${name}`, colour);
-    setText(this.themeButton, palette === DARK ? 'Light' : 'Dark');
-    this.streams.recolour();
-    this.redraw();
+  /** The runs are the streams that have metrics. */
+  private colourRuns(): ReadonlyMap<string, number> {
+    const runs = [...this.model.summaries.values()]
+      .filter(({ metrics }) => Object.keys(metrics).length > 0)
+      .map(({ run }) => run);
+    if (runs.length === this.colours.size && runs.every((run) => this.colours.has(run))) return this.colours;
+    this.colours = assignColours(runs, this.knownColours);
+    for (const [run, place] of this.colours) {
+      // The latest come last.
+      this.knownColours.delete(run);
+      this.knownColours.set(run, place);
+    }
+    this.options.onColours?.(this.knownColours);
+    return this.colours;
   }
 }

@@ -4,9 +4,13 @@ export interface Palette {
   readonly page: Readonly<
     Record<'back' | 'card' | 'border' | 'grid' | 'text' | 'muted' | 'accent' | 'good' | 'warning' | 'bad', string>
   >;
-  /** Okabe and Ito's hues, which stay apart under the common kinds of colour blindness. */
+  /** The first six are Okabe and Ito's hues, which stay apart under the common kinds of colour blindness. */
   readonly series: readonly string[];
 }
+
+export const COLOURS = 20;
+/** These are used first, as the others are lighter or darker forms of them. */
+export const DISTINCT_COLOURS = 12;
 
 export const LIGHT: Palette = {
   scheme: 'light',
@@ -22,7 +26,11 @@ export const LIGHT: Palette = {
     warning: '#8f5b00',
     bad: '#c2261d',
   },
-  series: ['#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#3b4350', '#b5a800'],
+  // prettier-ignore
+  series: [
+    '#0072b2', '#e69f00', '#009e73', '#cc79a7', '#56b4e9', '#d55e00', '#3b4350', '#7b3fd4', '#8fb500', '#8c5a2b',
+    '#d6186f', '#00bfb8', '#1b2a8f', '#f2907f', '#1f6b1f', '#b59cf0', '#7d8794', '#7a1038', '#6fd68a', '#857a00',
+  ],
 };
 
 export const DARK: Palette = {
@@ -39,5 +47,9 @@ export const DARK: Palette = {
     warning: '#f0b73f',
     bad: '#ff8178',
   },
-  series: ['#56b4e9', '#e69f00', '#12b587', '#dd8fba', '#3b82d6', '#ec6d1c', '#d5dae2', '#f0e442'],
+  // prettier-ignore
+  series: [
+    '#56b4e9', '#e69f00', '#12b587', '#dd8fba', '#3b6fe0', '#ec5d1c', '#d5dae2', '#a678f5', '#c6e03a', '#a8794b',
+    '#f23d8c', '#4fe8dc', '#aebcff', '#ffb3a1', '#3d9433', '#d94ff0', '#7d8794', '#b84a5a', '#a4f0b0', '#fff09a',
+  ],
 };

@@ -1,10 +1,11 @@
 import type { ServerResponse } from 'node:http';
-import { encodeUpdate, type Recording, type Update } from '../../dashboard/index.js';
+import { Follower, type Recording, type Update } from '../../dashboard/index.js';
+import { encode } from './encode.js';
 
 const SEND_INTERVAL_MS = 100;
-
-const toBase64 = ({ buffer, byteOffset, byteLength }: Float64Array): string =>
-  Buffer.from(buffer, byteOffset, byteLength).toString('base64');
+/** The pause after sending, in units of its time, so that thousands of series leave the thread to the training. */
+const PAUSE_PER_WORK = 10;
+const LONGEST_PAUSE_MS = 2000;
 
 /** One page. Nothing is queued for it: while its socket is full it is passed over, and it later gets the present. */
 class Viewer {
@@ -14,7 +15,8 @@ class Viewer {
 
   constructor(
     private readonly response: ServerResponse,
-    private readonly changes: () => Iterator<Update, void>,
+    private readonly follower: Follower,
+    private readonly onWork: (ms: number) => void,
     private readonly onBehind: () => void,
   ) {
     // A fast socket drains within the same turn, which would keep the training waiting.
@@ -24,7 +26,7 @@ class Viewer {
   send(): void {
     this.isBehind = this.round !== undefined;
     if (this.isBehind) return;
-    this.round = this.changes();
+    this.round = this.follower.changes();
     this.proceed();
   }
 
@@ -36,9 +38,11 @@ class Viewer {
 
   private proceed(): void {
     if (this.round === undefined || this.response.destroyed) return;
-    for (let next = this.round.next(); !next.done; next = this.round.next()) {
-      if (!this.response.write(`data: ${encodeUpdate(next.value, toBase64)}\n\n`)) return;
-    }
+    const started = performance.now();
+    let next = this.round.next();
+    while (!next.done && this.response.write(`data: ${encode(next.value)}\n\n`)) next = this.round.next();
+    this.onWork(performance.now() - started);
+    if (!next.done) return;
     this.round = undefined;
     if (!this.isEnding) {
       if (this.isBehind) this.onBehind();
@@ -51,6 +55,8 @@ class Viewer {
 export class EventFeed {
   private readonly viewers = new Map<Viewer, Promise<void>>();
   private timer: NodeJS.Timeout | undefined;
+  /** The ms spent on sending since the last pause was set. */
+  private work = 0;
 
   constructor(private readonly recording: Recording) {}
 
@@ -59,7 +65,12 @@ export class EventFeed {
   }
 
   add(response: ServerResponse): void {
-    const viewer = new Viewer(response, this.recording.follow(), () => this.notify());
+    const viewer = new Viewer(
+      response,
+      new Follower(this.recording),
+      (ms) => (this.work += ms),
+      () => this.notify(),
+    );
     const gone = new Promise<void>((resolve) => response.once('close', resolve));
     this.viewers.set(viewer, gone);
     void gone.then(() => this.viewers.delete(viewer));
@@ -69,10 +80,12 @@ export class EventFeed {
   /** Says that the recording has changed. It costs next to nothing, so it is called for every input. */
   notify(): void {
     if (this.timer !== undefined || this.viewers.size === 0) return;
+    const pause = Math.min(Math.max(SEND_INTERVAL_MS, PAUSE_PER_WORK * this.work), LONGEST_PAUSE_MS);
+    this.work = 0;
     this.timer = setTimeout(() => {
       this.timer = undefined;
       for (const viewer of this.viewers.keys()) viewer.send();
-    }, SEND_INTERVAL_MS);
+    }, pause);
   }
 
   /** Gives every page the last changes, but waits no longer than `patience` ms for one that has stalled. */

@@ -1,7 +1,15 @@
 import { createServer } from 'node:http';
 import { aName, checkOptions, numberRule, within, type Rules } from '../../../src/checks/index.js';
-import { checkStreams, Recording, recordStreams, type DashboardStreams } from '../../dashboard/index.js';
+import {
+  checkStreams,
+  Recording,
+  recordStreams,
+  someParams,
+  type DashboardParams,
+  type DashboardStreams,
+} from '../../dashboard/index.js';
 import { EventFeed } from './event-feed.js';
+import { isHostName } from './is-own-host.js';
 import { listen } from './listen.js';
 import { respond } from './respond.js';
 
@@ -13,6 +21,10 @@ export interface ServeDashboardOptions {
   readonly host?: string;
   /** The heading and the title of the page. By default `'rxjs-metrics'`. */
   readonly title?: string;
+  /** The parameters of each run, by the name of its stream, for the table of runs and for grouping. */
+  readonly params?: DashboardParams;
+  /** More host names to answer to, such as a proxy's. Each admits that very name, on any port. */
+  readonly allowedHosts?: readonly string[];
 }
 
 /** A dashboard that is being served. */
@@ -32,6 +44,12 @@ const rules: Rules<ServeDashboardOptions> = {
   ),
   host: aName,
   title: aName,
+  params: someParams,
+  allowedHosts: {
+    expected: "a list of host names, such as ['lab.example.com'], with no scheme, path or *",
+    hasType: (hosts) => Array.isArray(hosts) && hosts.every((host) => typeof host === 'string'),
+    inRange: (hosts: string[]) => hosts.every(isHostName),
+  },
 };
 
 /**
@@ -59,11 +77,21 @@ export async function serveDashboard<Name extends string>(
     checkStreams(streams);
     checkOptions(options, rules);
   });
-  const { port, host = '127.0.0.1', title } = options ?? {};
-  const recording = new Recording(title);
+  const { title, params, ...address } = options ?? {};
+  return serveRecording(new Recording({ title, params }), streams, address);
+}
+
+/** As `serveDashboard`, into a recording that the caller has made. */
+export async function serveRecording(
+  recording: Recording,
+  streams: DashboardStreams,
+  { port, host = '127.0.0.1', allowedHosts = [] }: Pick<ServeDashboardOptions, 'port' | 'host' | 'allowedHosts'>,
+): Promise<DashboardServer> {
   const feed = new EventFeed(recording);
-  const subscription = recordStreams(streams, recording, () => feed.notify());
-  const server = createServer((request, response) => respond(request, response, feed, host));
+  recording.onChange = () => feed.notify();
+  const subscription = recordStreams(streams, recording);
+  const site = { recording, feed, host, allowedHosts: [...allowedHosts] };
+  const server = createServer((request, response) => respond(request, response, site));
 
   async function shutDown(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decodeUpdate } from '../../../integrations/dashboard/recording/wire.js';
+import { fromWire, type Update } from '../../../integrations/dashboard/index.js';
 import { assertRefusal, commandPath, runCommand } from '../../support/command.js';
 import { folderWith, put, scalarRecord, until } from '../../support/logs.js';
 
@@ -29,7 +29,7 @@ async function watch(cwd: string, ...args: string[]) {
   get(`${output.stdout.trim()}events`, (response) => {
     const lines = createInterface(response).on('error', () => {});
     lines.on('line', (line) => {
-      const update = line.startsWith('data: ') ? decodeUpdate(line.slice(6)) : undefined;
+      const update = line.startsWith('data: ') ? fromWire<Update>(line.slice(6)) : undefined;
       if (update?.type !== 'series' || !('stream' in update.of)) return;
       const name = `${update.of.stream.replaceAll('\\', '/')} ${update.of.name}`;
       values.set(name, [...(values.get(name) ?? []), ...update.buckets]);

@@ -37,7 +37,7 @@ test('numbers, records and log entries get a chart for each metric, with its for
       ['entries · val_loss · epoch', '4', '4', '10'],
     ],
   );
-  assert.is(await summaryOf(card(page, 'acc')), 'acc by step from 0 to 7, values from 0.5 to 0.75');
+  assert.is(await summaryOf(card(page, 'acc')), 'acc by index from 0 to 7, values from 0.5 to 0.75');
   await page.getByLabel('Smoothing').fill('0.5');
   await eventually(() => rowsOf(card(page, 'reward')), [['reward', '0', '10', '2']]);
   await page.getByLabel('Filter by name').fill('VAL_');
@@ -116,7 +116,8 @@ test('a resumed run replaces the overlap, and names stay text in the page and th
     );
     lib.mountDashboard(document.body, { '@run': run }, { title: name });
   }, name);
-  await eventually(() => statesOf(page), ['@run | failed | <b>gone</b>']);
+  await eventually(() => statesOf(page), ['@run | failed']);
+  assert.is(await page.getByRole('alert').textContent(), '@run: <b>gone</b>');
   const rows = ['1,9', '2,8', '3,5', '4,4'].map((point) => `"'@run","","'${name}",${point}`);
   assert.equal(await csvOf(card(page, name)), ['"stream","phase","metric","step","value"', ...rows]);
   assert.is(await page.locator('img, b').count(), 0);
@@ -133,11 +134,10 @@ test('a stream that fails leaves the others running, and each shows its state', 
     };
     lib.mountDashboard(document.body, streams);
   });
-  assert.equal(await statesOf(page), [
-    'ticks | live',
-    'done | finished',
-    'text | failed | TypeError: input 1: key "note": expected a number or a snapshot, got "x"; pick what to show with map()',
-    'wide | failed | ShapeError: input 0: expected a number or a snapshot, got a tensor of shape [2]; pipe it through scanMoments(), or pick what to show with map()',
+  assert.equal(await statesOf(page), ['done | finished', 'text | failed', 'ticks | live', 'wide | failed']);
+  assert.equal((await page.getByRole('alert').allTextContents()).sort(), [
+    'text: TypeError: input 1: key "note": expected a number or a snapshot, got "x"; pick what to show with map()',
+    'wide: ShapeError: input 0: expected a number or a snapshot, got a tensor of shape [2]; pipe it through scanMoments(), or pick what to show with map()',
   ]);
   await eventually(() => rowsOf(card(page, 'a')), [['text', '1', '1', '0']]);
   await eventually(async () => Number((await rowsOf(card(page, 'ticks')))[0]?.[1]) > 20, true);
@@ -149,11 +149,11 @@ test('NaN, Infinity and huge values are marked and never blank a chart, on eithe
     const streams = { loss: lib.of(NaN, 1, -2, 1e300, 3, Infinity), lost: lib.of(NaN, NaN) };
     lib.mountDashboard(document.body, streams);
   });
-  await card(page, 'loss').getByText('2 non-finite values: first NaN at step 0').waitFor();
+  await card(page, 'loss').getByText('2 non-finite values: first NaN at index 0').waitFor();
   assert.equal(await rowsOf(card(page, 'loss')), [['loss', 'Infinity', 'NaN', '5']]);
   isNear((await inkOf(card(page, 'lost'))).bottom, 0.04);
   for (const scale of ['-2 to 1e300', '1 to 1e300, log scale']) {
-    await eventually(() => summaryOf(card(page, 'loss')), `loss by step from 0 to 5, values from ${scale}`);
+    await eventually(() => summaryOf(card(page, 'loss')), `loss by index from 0 to 5, values from ${scale}`);
     const { left, right, bottom } = await inkOf(card(page, 'loss'));
     assert.ok(left < 0.01 && right > 0.99 && bottom > 0.9);
     await page.getByLabel('Log scale', { exact: true }).check();
@@ -170,11 +170,11 @@ test('runs are overlaid, can be hidden, and can be drawn as their mean in a band
   await eventually(async () => (await rowsOf(loss)).map(([label]) => label), ['a', 'b', 'c']);
   await page.getByLabel('Mean of runs').check();
   // The sample variance of 1, 2 and 6 is 7.
-  await eventually(() => rowsOf(loss), [['loss · 3 runs', '3 ± 2.646', '3', '10']]);
+  await eventually(() => rowsOf(loss), [['loss', '3 ± 2.646', '3', '10']]);
   const { top, bottom } = await inkOf(loss);
   assert.ok(top < 0.1 && bottom > 0.9);
   await page.getByLabel('c', { exact: true }).uncheck();
-  await eventually(() => rowsOf(loss), [['loss · 2 runs', '1.5 ± 0.7071', '2', '10']]);
+  await eventually(() => rowsOf(loss), [['loss', '1.5 ± 0.7071', '2', '10']]);
 });
 
 test('the cursor is shared, and mouse and keyboard both point and zoom', async (page) => {
@@ -219,7 +219,7 @@ test(
         .pipe(lib.scanMoments());
       lib.mountDashboard(document.body, { ['long'.repeat(40)]: lib.of(1, 2), wide });
     });
-    await page.locator('canvas').nth(1).waitFor();
+    await page.getByRole('table', { name: 'Mean ± std and range by feature' }).waitFor();
     assert.is(await page.evaluate(() => document.documentElement.scrollWidth), 340);
     const isDark = () =>
       page.locator('body > div').evaluate((root) => Number(/\d+/.exec(getComputedStyle(root).backgroundColor)) < 128);
@@ -236,7 +236,7 @@ test('of many metrics only those in sight have a canvas, and scrolling draws the
     const row = (value: number) => Object.fromEntries(Array.from({ length: 100 }, (_, index) => [`m${index}`, value]));
     lib.mountDashboard(document.body, { run: lib.of(row(1), row(2)) });
   });
-  await eventually(() => page.locator('tbody').count(), 100);
+  await eventually(() => page.getByRole('region').count(), 100);
   await card(page, 'm99').scrollIntoViewIfNeeded();
   isNear((await inkOf(card(page, 'm99'))).right, 1);
   await eventually(async () => (await page.locator('canvas').count()) < 25, true);
@@ -293,7 +293,7 @@ test('bad arguments throw at the call, before anything is subscribed or shown', 
     'TypeError: mountDashboard: expected element to be an element of a page, got "#app"; for a selector, use document.querySelector() 0',
     'TypeError: mountDashboard: expected a record of observables, such as { loss: loss$ }, got an array of length 1 0',
     'TypeError: mountDashboard: key "loss": expected an observable, got [1]; wrap it in of() or from() 0',
-    'TypeError: mountDashboard: unknown option "them"; the options are title, theme 0',
+    'TypeError: mountDashboard: unknown option "them"; the options are title, theme, params 0',
   ]);
 });
 

@@ -3,14 +3,13 @@ import { once } from 'node:events';
 import { request, type IncomingMessage, type RequestOptions } from 'node:http';
 import { createInterface } from 'node:readline';
 import { promisify } from 'node:util';
-import { of, Subject, type Observable } from 'rxjs';
+import { of, range, Subject, type Observable } from 'rxjs';
 import { mountDashboard } from 'rxjs-metrics/dashboard';
 import { serveDashboard } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { Recording, recordStreams, type Update } from '../../../integrations/dashboard/index.js';
-import { decodeUpdate } from '../../../integrations/dashboard/recording/wire.js';
-import { applySeries } from '../../../integrations/dashboard/view/model.js';
+import { Follower, fromWire, Recording, recordStreams, type Update } from '../../../integrations/dashboard/index.js';
+import { Model } from '../../../integrations/dashboard/view/model.js';
 import { isOwnHost } from '../../../integrations/node/dashboard-server/is-own-host.js';
 import { keptPoints } from '../../../src/charting/index.js';
 import { assertFails, assertThrows } from '../../support/assertions.js';
@@ -21,9 +20,9 @@ async function ask(url: string, options: RequestOptions = {}): Promise<IncomingM
 
 /** The points of the first series, as a page that got these updates has them. */
 function replay(updates: Update[]) {
-  const series = { of: { stream: '', name: '' }, buckets: new Float64Array() };
-  for (const update of updates) if (update.type === 'series' && update.id === 0) applySeries(series, update);
-  return keptPoints(series.buckets);
+  const model = new Model();
+  for (const update of updates) model.apply(update);
+  return keptPoints([...model.metrics.values()][0]?.[0].buckets ?? new Float64Array());
 }
 
 const wideRow = (value: number, width: number) =>
@@ -46,7 +45,7 @@ test('it listens on loopback, and serves only its own assets, to its own host na
     for (const host of ['other.example', '127.0.0.1.other.example', 'localhost@other.example']) {
       for (const path of ['/', '/events']) assert.is(await status({ path, headers: { host } }), 403);
     }
-    assert.match(await (await fetch(`${url}page.js`)).text(), /uPlot.*Leon Sorokin.*Permission is hereby granted/s);
+    assert.match(await (await fetch(`${url}page.js`)).text(), /uPlot.*Leon Sorokin.*Permission.*Preact.*Permission/s);
   } finally {
     await close();
   }
@@ -58,6 +57,57 @@ test('beyond loopback any address is its own, but no other name', () => {
     [true, true, false],
   );
   assert.equal([isOwnHost('192.0.2.1', '127.0.0.1'), isOwnHost('Box.example:1', 'box.example')], [false, true]);
+});
+
+test('allowedHosts admits each named host on any port, and no other', async () => {
+  const { url, close } = await serveDashboard({}, { port: 0, allowedHosts: ['Lab.example', 'box.example:8443'] });
+  const hosts = ['lab.example', 'LAB.example:443', 'box.example', 'a.lab.example', 'lab.example.org', 'example'];
+  const statuses = await Promise.all(
+    hosts.map(async (host) => (await ask(url, { headers: { host } })).resume().statusCode),
+  );
+  await close();
+  assert.equal(statuses, [200, 200, 200, 403, 403, 403]);
+  for (const host of ['*', '*.example', '.example', 'https://lab.example', 'lab.example/path', '']) {
+    await assertFails(serveDashboard({}, { allowedHosts: [host] }), 'RangeError', 'allowedHosts', 'no scheme');
+  }
+  await assertFails(serveDashboard({}, { allowedHosts: 'lab.example' as any }), 'TypeError', 'a list of host names');
+});
+
+test('parameters that are not flat, or not by stream, are refused with what to do', async () => {
+  await assertFails(serveDashboard({}, { params: { lr: 0.1 } as any }), 'TypeError', '"lr"', 'name of a stream');
+  await assertFails(serveDashboard({}, { params: { a: { net: {} } } as any }), 'TypeError', '"net" of "a"', 'flatten');
+});
+
+test('a question reaches only what is recorded, and its answer is bounded', async () => {
+  const { url, close } = await serveDashboard({ loss: range(0, 100_000) }, { port: 0 });
+  try {
+    const events = await ask(`${url}events`);
+    const [line] = await once(createInterface(events), 'line');
+    events.destroy();
+    const put = (question: unknown, recording = JSON.parse(line.slice('data: '.length)).recording) =>
+      fetch(`${url}ask?${new URLSearchParams({ recording, question: JSON.stringify(question) })}`);
+    const points = { type: 'points', id: 0, span: [0, 1e9], skip: 0 };
+    const { x, total } = fromWire<any>(await (await put(points)).text());
+    assert.equal([x.length, total], [65_536, 100_000]);
+    const span = [0, [0, 1]];
+    const refused = [
+      null,
+      { type: 'constructor' },
+      { ...points, id: 99 },
+      { ...points, id: '../package.json' },
+      { ...points, path: 'package.json' },
+      { ...points, span: [1, 0] },
+      { type: 'ranges', spans: [span], most: 1e9 },
+      { type: 'ranges', spans: [['length', [0, 1]]], most: 1 },
+      { type: 'ranges', spans: new Array(65).fill(span), most: 1 },
+      { type: 'picture', id: 0, choice: {} },
+    ];
+    for (const question of refused) assert.is((await put(question)).status, 400, JSON.stringify(question));
+    assert.is((await put(points, 'earlier')).status, 409);
+    assert.is((await ask(`${url}ask`, { headers: { host: 'other.example' } })).resume().statusCode, 403);
+  } finally {
+    await close();
+  }
 });
 
 test('it subscribes at once, and a busy port gets a clear error and leaves the streams', async () => {
@@ -88,14 +138,15 @@ test('bad arguments are refused, and mountDashboard without a page says what to 
 test('a page that followed all along has the same points as a late one, through thinning and restarts', () => {
   const recording = new Recording();
   const run = new Subject<object>();
-  recordStreams({ run }, recording, () => {});
-  const changes = recording.follow();
+  recordStreams({ run }, recording);
+  const follower = new Follower(recording);
+  const changes = () => follower.changes();
   const updates: Update[] = [];
   for (let index = 0, step = 0; index < 20_000; index++, step += index % 7001 === 0 ? -1234 : 1) {
     run.next({ step, loss: Math.sin(index) });
     if (index % 37 === 0) updates.push(...changes());
   }
-  assert.equal(replay([...updates, ...changes()]), replay([...recording.follow()()]));
+  assert.equal(replay([...updates, ...changes()]), replay([...new Follower(recording).changes()]));
   assert.equal([...changes()], []);
 });
 
@@ -103,24 +154,24 @@ test('streams can be added later, and a name that comes again takes over', () =>
   const recording = new Recording();
   const added = new Subject<Record<string, Observable<object>>>();
   const first = new Subject<object>();
-  recordStreams(added, recording, () => {});
+  recordStreams(added, recording);
   added.next({ run: first });
   [1, 2].forEach((step) => first.next({ step, loss: 9 }));
   added.next({ run: of({ step: 3, loss: 4 }) });
   added.error(new Error('no folder'));
   assert.not(first.observed);
-  assert.equal(replay([...recording.follow()()]), { x: [1, 2, 3], y: [9, 9, 4] });
+  assert.equal(replay([...new Follower(recording).changes()]), { x: [1, 2, 3], y: [9, 9, 4] });
   assert.equal(
-    [...recording.streams.values()].map(({ state, message }) => state + message),
+    [...recording.streams.values()].map(({ update }) => update.state + update.message),
     ['finished', 'failedno folder'],
   );
 });
 
 test('series past the limit are left out with a message, while the others go on', () => {
   const recording = new Recording();
-  recordStreams({ run: of(wideRow(1, 5000), wideRow(2, 5000)) }, recording, () => {});
-  assert.match(recording.streams.get('run')!.message, /4096 series.*"m4096"/);
-  assert.equal(replay([...recording.follow()()]).y, [1, 2]);
+  recordStreams({ run: of(wideRow(1, 17_000), wideRow(2, 17_000)) }, recording);
+  assert.match(recording.streams.get('run')!.update.message, /is full.*"m16384"/);
+  assert.equal(replay([...new Follower(recording).changes()]).y, [1, 2]);
 });
 
 test('nothing is queued for a stalled page, which gets the present when it reads again', async () => {
@@ -143,7 +194,7 @@ test('nothing is queued for a stalled page, which gets the present when it reads
   run.next({ step: 2000, metrics: { m0: -1 } });
   const updates: Update[] = [];
   for await (const line of createInterface(stalled)) {
-    if (line) updates.push(decodeUpdate(line.slice('data: '.length)));
+    if (line) updates.push(fromWire(line.slice('data: '.length)));
     if (replay(updates).y.at(-1) === -1) break;
   }
   stalled.destroy();

@@ -1,7 +1,10 @@
 import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { createServer, get } from 'node:http';
+import type { AddressInfo } from 'node:net';
 import { createInterface } from 'node:readline';
 import type { Page } from 'playwright-core';
-import { BehaviorSubject, of, Subject } from 'rxjs';
+import { BehaviorSubject, of, range, Subject } from 'rxjs';
 import { serveDashboard } from 'rxjs-metrics/node';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../../support/chromium.js';
@@ -33,12 +36,14 @@ test('a late page gets the run so far and then follows it, within its policy and
   try {
     [4, NaN, -Infinity].forEach((value) => loss.next(value));
     await page.goto(url);
-    await eventually(() => statesOf(page), ['loss | live', 'other | finished']);
+    await eventually(() => statesOf(page), ['loss | diverged', 'other | finished']);
     loss.next(2);
-    await eventually(() => summaryOf(card(page, 'loss')), 'loss by step from 0 to 3, values from 2 to 4');
+    await eventually(() => summaryOf(card(page, 'loss')), 'loss by index from 0 to 3, values from 2 to 4');
     assert.ok((await inkOf(card(page, 'loss'))).right > 0.99);
     await page.getByLabel('Mean of runs').check();
-    await card(page, 'loss').getByText('2 runs').waitFor();
+    await card(page, 'loss').getByText('Runs').waitFor();
+    await page.getByLabel('Mean of runs').uncheck();
+    await page.waitForURL(`${url}#`);
     assert.equal([await page.title(), complaints, [...origins]], ['</title><i>', [], [new URL(url).origin]]);
     await page.reload();
     const values = (await csvOf(card(page, 'loss'))).slice(1).map((line) => line.split(',').at(-1));
@@ -69,11 +74,30 @@ test('a page keeps the last values when the server closes, says that it reconnec
   }
 });
 
+test('behind a proxy with a name of its own and a path prefix, the page loads and a zoom is answered', async (page) => {
+  const loss = range(0, 50_000);
+  const { url, close } = await serveDashboard({ loss }, { port: 0, allowedHosts: ['lab.example'] });
+  const proxy = createServer(({ url: path = '' }, response) => {
+    if (!path.startsWith('/user/me/')) return void response.writeHead(404).end();
+    get(url + path.slice('/user/me/'.length), { headers: { host: 'lab.example' } }, (answer) => {
+      answer.on('error', () => {}).pipe(response.writeHead(answer.statusCode!, answer.headers));
+    });
+  });
+  await once(proxy.listen(0, '127.0.0.1'), 'listening');
+  try {
+    await page.goto(`http://127.0.0.1:${(proxy.address() as AddressInfo).port}/user/me/#zoom:loss=1001_1003`);
+    await eventually(async () => (await rowsOf(card(page, 'loss')))[0]?.[1], '1003');
+  } finally {
+    await close();
+    proxy.close().closeAllConnections();
+  }
+});
+
 test('the example trains three networks in the page', (page) =>
   withProgram(page, ['examples/train-in-page/serve.ts'], async () => {
     await eventually(
       () => statesOf(page),
-      ['seed 1', 'seed 2', 'seed 3', 'inputs'].map((name) => `${name} | finished`),
+      ['inputs', 'seed 1', 'seed 2', 'seed 3'].map((name) => `${name} | finished`),
     );
     const accuracies = (await rowsOf(card(page, 'acc'))).filter(([label]) => label!.includes('val_acc'));
     assert.equal(

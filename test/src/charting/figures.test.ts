@@ -1,16 +1,19 @@
 import fc from 'fast-check';
-import { moments } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import {
   alignRuns,
   binAxis,
-  featureProfile,
+  formatEdge,
+  formatShare,
   formatValue,
+  formatWithin,
   linearAxis,
   logAxis,
   metricForm,
-  momentSpreads,
+  nameFilter,
+  readClock,
+  stepsAround,
   toCsv,
   type Axis,
 } from '../../../src/charting/index.js';
@@ -80,24 +83,41 @@ test('no text in a CSV can become a formula or another cell, and numbers stay nu
   assert.is(csv, `"'=1+1","'+a","'-a","'@a","' =a","'\ta","a,""b"";=c",-1\r\n`);
 });
 
-test('all features together have the moments of their pooled values, without the non-finite features', () => {
-  const { centre, std, low, high, isPartial } = momentSpreads(
-    moments([
-      [1, 5, NaN],
-      [3, 7, 0],
-    ]),
-  ).overall();
-  assertClose([centre, std, low, high], [4, Math.sqrt(5), 1, 7]);
-  assert.ok(isPartial);
+test('a value has digits enough to show its spread, and what rounding left of 0 is 0', () => {
+  assert.equal(
+    [1000.2034, 1000.05].map((value) => formatWithin(value, 0.05)),
+    ['1,000.203', '1,000.05'],
+  );
+  assert.equal(
+    [formatWithin(1e12 + 0.5, 1), formatWithin(1.000002e-9, 1e-15), formatWithin(0.123456, 1)],
+    ['1,000,000,000,000.5', '1.000002e-9', '0.1235'],
+  );
+  assert.is(formatEdge(Float64Array.of(-0.1, 1.11e-16, 0.1), 1), '0');
+  assert.is(formatEdge(Float64Array.of(0, 1e-16, 1), 1), '1e-16');
+  assert.equal([0, 1e-6, 0.25, 0.99999, 1].map(formatShare), ['0 %', '< 0.1 %', '25 %', '> 99.9 %', '100 %']);
 });
 
-test('a profile of 150,000 features is small, and loses no extreme and no flag', () => {
-  const data = Float64Array.from({ length: 300_000 }, (_, index) => (index < 150_000 ? -1 : 1));
-  [data[31_337], data[100_000], data[149_999]] = [-50, 1, NaN];
-  const { figures, flagged } = featureProfile(momentSpreads(moments({ data, shape: [2, 150_000] })));
-  assert.ok(figures.low.length <= 512);
-  assert.is(Math.min(...figures.low), -50);
-  assert.equal([flagged.constant.features, flagged['non-finite'].features], [[100_000], [149_999]]);
+test('a filter needs every word of one of its choices', () => {
+  const names = ['conv1/Kernel', 'conv1/bias', 'conv2/bias', 'dense/kernel'];
+  assert.equal(names.filter(nameFilter('CONV1 kernel, dense,')), ['conv1/Kernel', 'dense/kernel']);
+  assert.equal(names.filter(nameFilter(' ')), names);
+});
+
+test('the steps of an epoch are spread over it, and those of the last never reach the next', () => {
+  const knots = { x: [0, 10, 20], y: [0, 1, 2] };
+  assert.equal(
+    [0, 15, 20, 25].map((step) => readClock(knots, 'epoch', step, 25)),
+    [0, 1.5, 2, 2.5],
+  );
+  assert.is(readClock(knots, 'epoch', 39, 39), 2.95);
+  assert.is(readClock(knots, 'time', 25, 25), 2);
+  assert.equal(
+    [stepsAround(knots, [1.2, 1.4]), stepsAround(knots, [0, 2.5])],
+    [
+      [10, 20],
+      [-Infinity, Infinity],
+    ],
+  );
 });
 
 test('the axis of a single point at 0 has plain labels', () => {

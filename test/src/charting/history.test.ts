@@ -17,11 +17,14 @@ function historyOf(values: number[], capacity: number) {
 /** Gives a function that adds a row of metrics, and one that reads a metric's points. */
 function timeline() {
   const line = new Timeline();
-  const all: Record<string, { history: History }> = {};
+  const all: Record<string, { record: History }> = {};
   function add(step: number, metrics: Record<string, number>, epoch?: number) {
-    for (const name in metrics) line.add((all[name] ??= { history: new History(64) }), step, epoch, metrics[name]);
+    for (const name in metrics) {
+      const member = (all[name] ??= { record: new History(64) });
+      member.record.add(line.place(member, step, epoch), metrics[name]);
+    }
   }
-  return { add, points: (name: string) => keptPoints(all[name].history.buckets) };
+  return { add, points: (name: string) => keptPoints(all[name].record.buckets) };
 }
 
 test('thinning keeps real points in order, with both ends, the extremes and the first of each non-finite value', () => {
@@ -72,6 +75,13 @@ test('a resumed run also drops the stale points of a metric that is logged rarel
   add(3, { loss: 5 });
   assert.equal(points('loss'), { x: [1, 2, 3], y: [9, 8, 5] });
   assert.equal(points('val'), { x: [2], y: [2] });
+});
+
+test('a log that is written again without its first metric loses that one too', () => {
+  const { add, points } = timeline();
+  [1, 2].forEach((step) => add(step, { loss: 1, acc: 1 }));
+  add(1, { acc: 2 });
+  assert.equal([points('loss').x, points('acc').y], [[], [2]]);
 });
 
 test('a metric that counts steps of its own cuts no other when it goes back', () => {

@@ -1,110 +1,172 @@
 import type uPlot from 'uplot';
+import { nearestIndex, type Span } from '../../../../src/charting/index.js';
 import { loadUplot } from '../../generated/uplot.js';
-import { create } from '../dom.js';
 import type { Palette } from '../palette.js';
-import { drawScene } from './draw-scene.js';
-import type { Scene } from './scene.js';
+import { drawMarks } from './draw-marks.js';
+import type { Framed, Place } from './scene.js';
+import { bandsOf, seriesOf, seriesOptions, unitsOf, type PlotSeries } from './uplot-series.js';
 
 const FONT = '11px Inter, system-ui, sans-serif';
 const DIGIT_WIDTH = 6.8;
+const OUT_OF_FOCUS = 0.15;
+const SHORTEST_DRAG = 6;
 
 let Uplot: typeof uPlot | undefined;
 
-/** A dot on a line, at the cursor. */
-export interface Dot {
-  readonly x: number;
-  readonly y: number;
-  readonly colour: string;
+export interface PlotEvents {
+  onPoint(place: Place | undefined): void;
+  onZoom(span: Span | undefined): void;
 }
 
-/**
- * A uPlot, which lays out the axes, grid, cursor and selection. Its own series must share their x values, which runs
- * do not, so the shapes are drawn in its hook, on scales that go from 0 to 1.
- */
+/** uPlot listens only to the mouse, so it is told of a finger as if that were one. */
+function followTouch(over: HTMLElement): void {
+  const types = {
+    pointerdown: ['mouseenter', 'mousemove', 'mousedown'],
+    pointermove: ['mousemove'],
+    pointerup: ['mouseup'],
+  };
+  for (const [pointerType, mouseTypes] of Object.entries(types)) {
+    over.addEventListener(pointerType, (event) => {
+      const { pointerType: device, clientX, clientY } = event as PointerEvent;
+      if (device === 'mouse') return;
+      const init = { clientX, clientY, movementX: 1, bubbles: true, composed: true };
+      for (const type of mouseTypes) over.dispatchEvent(new MouseEvent(type, init));
+    });
+  }
+}
+
+/** A uPlot of a scene. It is in the mode where each series has x values of its own, as runs do. */
 export class Plot {
-  private readonly plot: uPlot;
-  private readonly dots = create('div');
+  private plot: uPlot | undefined;
+  private framed!: Framed;
+  private palette!: Palette;
+  private series: PlotSeries[] = [];
+  private looks = '';
+  private isUnderPointer = false;
 
   constructor(
     private readonly parent: HTMLElement,
-    private scene: Scene,
-    private palette: Palette,
-  ) {
-    const Loaded = (Uplot ??= loadUplot() as typeof uPlot);
-    const unit: uPlot.Scale = { time: false, auto: false, range: [0, 1] };
-    const unbound = (): null => null;
-    const options: uPlot.Options = {
-      ...this.measure(),
-      padding: [8, 14, 0, 0],
-      scales: { x: unit, y: unit },
-      series: [{}, { paths: unbound, points: { show: false } }],
-      axes: [this.axis('x'), this.axis('y')],
-      legend: { show: false },
-      // Gestures come as pointer events and keys instead, which also serve touch screens and keyboards.
-      cursor: {
-        y: false,
-        points: { show: false },
-        bind: { mousedown: unbound, mousemove: unbound, mouseenter: unbound, mouseleave: unbound, dblclick: unbound },
-      },
-      hooks: { draw: [({ ctx, bbox }) => drawScene({ canvas: ctx, box: bbox, ratio: Loaded.pxRatio }, this.scene)] },
-    };
-    this.plot = new Loaded(
-      options,
-      [
-        [0, 1],
-        [0, 1],
-      ],
-      parent,
-    );
-    this.plot.over.append(this.dots);
-  }
+    private readonly events: PlotEvents,
+  ) {}
 
-  show(scene: Scene, palette: Palette): void {
-    this.scene = scene;
+  /** The lines that are not of the row `focus` are dimmed. */
+  show(framed: Framed, palette: Palette, focus: string | undefined): void {
+    this.framed = framed;
     this.palette = palette;
-    const { plot } = this;
-    const size = this.measure();
+    this.series = seriesOf(framed);
+    // uPlot needs a series.
+    if (this.series.length === 0)
+      this.series = [{ key: undefined, look: { colour: '', alpha: 0, width: 0 }, data: [[], []] }];
+    const data = [null, ...this.series.map((series) => series.data)] as unknown as uPlot.AlignedData;
+    const looks = JSON.stringify(this.series.map(({ look }) => look));
+    if (looks !== this.looks) {
+      this.destroy();
+      this.plot = this.create(data);
+      this.looks = looks;
+    }
+    const plot = this.plot!;
+    this.series.forEach(({ key, look }, index) => {
+      plot.series[index + 1].alpha = look.alpha * (focus === undefined || key === focus ? 1 : OUT_OF_FOCUS);
+    });
     // In a batch it draws at once, so the view can tell what a drawing costs.
-    plot.batch(() =>
-      size.width === plot.width && size.height === plot.height ? plot.redraw(false, true) : plot.setSize(size),
-    );
+    plot.batch(() => {
+      plot.setData(data, false);
+      plot.setSize(this.measure());
+    });
   }
 
-  /** Where a pointer is in the plot, from 0 to 1 along each axis. */
-  locate({ clientX, clientY }: MouseEvent): { x: number; y: number } {
-    const { left, bottom, width, height } = this.plot.over.getBoundingClientRect();
-    const within = (unit: number): number => Math.max(0, Math.min(unit, 1));
-    return { x: within((clientX - left) / width), y: within((bottom - clientY) / height) };
+  resize(): void {
+    const size = this.measure();
+    if (size.width !== this.plot?.width || size.height !== this.plot.height) this.plot?.setSize(size);
   }
 
-  showCursor(position: number | undefined, dots: readonly Dot[]): void {
-    const { x, y } = this.scene;
-    const isInside = (unit: number): boolean => unit >= 0 && unit <= 1;
-    const unit = x.toUnit(position ?? NaN);
-    this.plot.setCursor(isInside(unit) ? { left: unit * this.width, top: 0 } : { left: -10, top: -10 }, false);
-    const visible = dots.filter((dot) => isInside(x.toUnit(dot.x)) && isInside(y.toUnit(dot.y)));
-    this.dots.replaceChildren(
-      ...visible.map((dot) => {
-        const element = create('span', 'dot');
-        const [left, top] = [x.toUnit(dot.x), 1 - y.toUnit(dot.y)].map((share) => `${100 * share}%`);
-        Object.assign(element.style, { left, top, background: dot.colour });
-        return element;
-      }),
-    );
+  /** For a place that was reached by the keyboard, or in another chart. */
+  showCursor(place: Place | undefined): void {
+    const { plot, framed } = this;
+    if (plot === undefined || this.isUnderPointer) return;
+    const unit = framed.x.toUnit(place?.x ?? NaN);
+    const top = place?.y === undefined ? 0 : plot.valToPos(framed.y.toUnit(place.y), 'y');
+    plot.setCursor(unit >= 0 && unit <= 1 ? { left: plot.valToPos(unit, 'x'), top } : { left: -10, top: -10 }, false);
   }
 
-  /** Shades the part between two positions from 0 to 1. */
-  showSelection(from: number, to: number): void {
-    const [left, width] = [Math.min(from, to), Math.abs(to - from)].map((unit) => unit * this.width);
-    this.plot.setSelect({ left, width, top: 0, height: this.plot.height }, false);
+  /** The keyboard has taken over. */
+  releasePointer(): void {
+    this.isUnderPointer = false;
   }
 
   destroy(): void {
-    this.plot.destroy();
+    this.plot?.destroy();
   }
 
-  private get width(): number {
-    return this.plot.bbox.width / Uplot!.pxRatio;
+  private create(data: uPlot.AlignedData): uPlot {
+    const Loaded = (Uplot ??= loadUplot() as typeof uPlot);
+    const unit: uPlot.Scale = { time: false, auto: false, range: [0, 1], min: 0, max: 1 };
+    const barWidth = (): number => this.framed.x.toUnit(1) - this.framed.x.toUnit(0);
+    const options: uPlot.Options = {
+      ...this.measure(),
+      mode: 2,
+      padding: [8, 16, 0, 0],
+      scales: { x: unit, y: { ...unit } },
+      series: [{}, ...this.series.map((series) => seriesOptions(series, Loaded, barWidth))],
+      bands: bandsOf(this.framed),
+      axes: [this.axis('x'), this.axis('y')],
+      legend: { show: false },
+      cursor: {
+        y: this.framed.scene.yStops !== undefined,
+        drag: { x: true, y: false, setScale: false, dist: SHORTEST_DRAG },
+        points: { size: 8, width: 0, fill: (_, index) => this.series[index - 1].look.colour },
+        dataIdx: (plot, index) => this.dotOf(plot, index),
+        bind: { dblclick: () => () => (this.events.onZoom(undefined), null) },
+      },
+      hooks: {
+        drawAxes: [(plot) => this.paint(plot)],
+        draw: [(plot) => drawMarks(plot, this.framed, Loaded.pxRatio)],
+        setCursor: [(plot) => this.onCursor(plot)],
+        setSelect: [(plot) => this.onSelect(plot)],
+      },
+    };
+    const plot = new Loaded(options, data, this.parent);
+    plot.over.addEventListener('mousemove', () => (this.isUnderPointer = true), { capture: true });
+    followTouch(plot.over);
+    return plot;
+  }
+
+  private paint({ ctx: canvas, bbox }: uPlot): void {
+    const { scene, x, y } = this.framed;
+    if (scene.paint === undefined) return;
+    canvas.save();
+    canvas.beginPath();
+    canvas.rect(bbox.left, bbox.top, bbox.width, bbox.height);
+    canvas.clip();
+    canvas.fillStyle = this.palette.page.card;
+    canvas.fill();
+    const toX = (value: number): number => bbox.left + x.toUnit(value) * bbox.width;
+    scene.paint(canvas, toX, (value) => bbox.top + (1 - y.toUnit(value)) * bbox.height);
+    canvas.restore();
+  }
+
+  private dotOf(plot: uPlot, index: number): number | null {
+    if (!this.series[index - 1]?.hasDot) return null;
+    const [x] = unitsOf(plot, index);
+    const nearest = nearestIndex({ x }, plot.posToVal(plot.cursor.left!, 'x'));
+    return x[nearest] >= 0 && x[nearest] <= 1 ? nearest : null;
+  }
+
+  private onCursor(plot: uPlot): void {
+    if (!this.isUnderPointer) return;
+    const { left = -1, top = -1 } = plot.cursor;
+    const { x, y } = this.framed;
+    this.isUnderPointer = left >= 0;
+    if (left < 0) return this.events.onPoint(undefined);
+    this.events.onPoint({ x: x.fromUnit(plot.posToVal(left, 'x')), y: y.fromUnit(plot.posToVal(top, 'y')) });
+  }
+
+  private onSelect(plot: uPlot): void {
+    const { left, width } = plot.select;
+    if (width < SHORTEST_DRAG) return;
+    const [from, to] = [left, left + width].map((position) => this.framed.x.fromUnit(plot.posToVal(position, 'x')));
+    plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
+    this.events.onZoom([from, to]);
   }
 
   private measure(): { width: number; height: number } {
@@ -115,14 +177,20 @@ export class Plot {
     let labels: string[] = [];
     const widest = (): number => DIGIT_WIDTH * Math.max(3, ...labels.map(({ length }) => length));
     const splits = ({ width, height }: uPlot): number[] => {
-      const axis = this.scene[name];
+      const axis = this.framed[name];
       const ticks = axis.ticks(name === 'x' ? width / 62 : height / 30);
       labels = ticks.map(({ label }) => label);
-      const every = name === 'x' ? Math.ceil((ticks.length * (widest() + 8)) / (width - 50)) : 1;
-      labels = labels.map((label, index) => (index % every === 0 ? label : ''));
-      return ticks.map(({ value }) => axis.toUnit(value));
+      const units = ticks.map(({ value }) => axis.toUnit(value));
+      if (name === 'y') return units;
+      // A label that would touch the next one or be cut by the edge is left out.
+      const every = Math.ceil((ticks.length * (widest() + 8)) / (width - 50));
+      const fits = (index: number): boolean =>
+        (1 - units[index]) * (width - 50) + 16 >= (labels[index].length * DIGIT_WIDTH) / 2;
+      labels = labels.map((label, index) => (index % every === 0 && fits(index) ? label : ''));
+      return units;
     };
     return {
+      scale: name,
       font: FONT,
       stroke: () => this.palette.page.muted,
       grid: { stroke: () => this.palette.page.grid, width: 1 },

@@ -1,48 +1,90 @@
-import type { Axis, Points } from '../../../../src/charting/index.js';
+import type { Axis, Points, Span } from '../../../../src/charting/index.js';
 
-interface Painted {
+export interface Line {
+  /** The row of the readout that it belongs to. */
+  readonly key?: string;
+  readonly points: Points;
   readonly colour: string;
+  readonly width?: number;
   readonly opacity?: number;
-  /** The row of the legend that it belongs to. */
-  readonly label?: string;
+  readonly dash?: readonly number[];
+  /** The cursor puts a dot on it. */
+  readonly hasDot?: boolean;
+  /** Each of its points is drawn. */
+  readonly showsPoints?: boolean;
 }
 
-/** It has a gap at each value that has no place on the axis. */
-export interface Line extends Painted {
+export interface Band {
+  readonly key?: string;
+  readonly low: Points;
+  readonly high: Points;
+  readonly colour: string;
+  readonly opacity: number;
+}
+
+/** Bars from each `x` to `x + 1`. */
+export interface Bars {
   readonly points: Points;
-  readonly width: number;
+  readonly colour: string;
+}
+
+/** Values that have no place on the y axis. */
+export interface Marks {
+  readonly points: Points;
+  readonly colour: string;
+}
+
+/** A place in a chart. From the keyboard or another chart it may have no `y`. */
+export interface Place {
+  readonly x: number;
+  readonly y?: number;
+}
+
+export interface ReadoutRow {
+  readonly key: string;
+  readonly cells: readonly string[];
+  readonly colour?: string;
   readonly dash?: readonly number[];
 }
 
-/** The area between two lines that have the same `x`. */
-export interface Band extends Painted {
-  readonly low: Points;
-  readonly high: Points;
-}
+/** The figures at a place, as text. Without `rows` it has one value for each heading. */
+export type Readout =
+  | { readonly headings: readonly string[]; readonly rows: readonly ReadoutRow[] }
+  | { readonly facts: readonly (readonly [heading: string, text: string])[] };
 
-/** Bars from 0, each one unit wide from its `x`. */
-export interface Bars extends Painted {
-  readonly points: Points;
-}
+/** Draws what is no line, band or bar, in the pixels of the canvas. */
+export type Paint = (canvas: CanvasRenderingContext2D, toX: (x: number) => number, toY: (y: number) => number) => void;
 
-/** Signs on the edge of a plot, for values that cannot be drawn: × for NaN, and a triangle to where others left it. */
-export interface Marks extends Painted {
-  readonly points: Points;
-}
-
-export interface Shapes {
+/** What a chart shows. */
+export interface Scene {
+  /** For a screen reader, such as "loss by step". */
+  readonly name: string;
+  /** What x is. Charts that have the same share their cursor if `sharesCursor`. */
+  readonly xName: string;
+  readonly sharesCursor?: boolean;
+  readonly span: Span;
+  /** Where the arrow keys stop, in rising order. */
+  readonly stops: readonly number[];
+  readonly yStops?: readonly number[];
+  /** By default it is linear, with ticks on whole numbers. */
+  readonly xAxis?: (span: Span) => Axis;
+  /** By default it fits what is in view. */
+  readonly yAxis?: Axis;
+  readonly isLog?: boolean;
   readonly lines?: readonly Line[];
   readonly bands?: readonly Band[];
-  readonly bars?: Bars;
+  readonly bars?: readonly Bars[];
   readonly marks?: readonly Marks[];
-  /** Draws anything else, given the canvas positions of values. */
-  readonly paint?: (canvas: CanvasRenderingContext2D, toX: (x: number) => number, toY: (y: number) => number) => void;
+  readonly paint?: Paint;
+  /** With no place, it gives what matters most, such as the latest values. */
+  read(place: Place | undefined): Readout;
 }
 
-/** All that one drawing of a plot needs. */
-export interface Scene extends Shapes {
+/** A scene with its axes worked out. */
+export interface Framed {
+  readonly scene: Scene;
   readonly x: Axis;
   readonly y: Axis;
-  /** The label whose shapes stand out. */
-  readonly focus?: string;
+  /** What a screen reader is told. */
+  readonly summary: string;
 }

@@ -1,0 +1,97 @@
+import { stat } from 'node:fs/promises';
+import type { Command } from 'commander';
+import { formatError } from '../../../src/checks/index.js';
+import { createRunLog } from '../../../src/runs/index.js';
+import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
+import {
+  findRuns,
+  recordingOnDisk,
+  reduceLog,
+  reportPage,
+  writeAtomically,
+  type Run,
+  type StreamRecorder,
+} from '../../node/index.js';
+import { fileIdentity } from '../input.js';
+import { addLogFlags, type LogFlags } from '../log-flags.js';
+import { note, reportError, warn } from '../report.js';
+import { stateOf } from '../watch/record-run.js';
+import { countOf } from '../../../src/charting/index.js';
+import { relativeNames, withoutPaths } from './without-paths.js';
+
+interface ReportFlags extends LogFlags {
+  readonly output: string;
+  readonly title?: string;
+}
+
+export function addReport(program: Command): void {
+  const command = program
+    .command('report')
+    .description('write the dashboard of some runs as one HTML file that opens offline')
+    .argument('<path...>', 'logs, or folders of runs')
+    .requiredOption('-o, --output <file>', 'the HTML file to write')
+    .option('--title <text>', "the page's title")
+    .action(report);
+  addLogFlags(command);
+}
+
+const onWarning = (message: string): void => warn(`warning: ${message}`);
+
+/** Tells whether the run could be read to its end. One that could not is shown as far as it goes. */
+async function record(run: Run, recorder: StreamRecorder, options: LogFlags): Promise<boolean> {
+  const params = Object.fromEntries(
+    Object.entries(run.params).map(([name, value]) => [
+      withoutPaths(name),
+      typeof value === 'string' ? withoutPaths(value) : value,
+    ]),
+  );
+  let lastTime: number | undefined;
+  // A log may be read twice, each time from its index 0.
+  function begin(): { log: ReturnType<typeof createRunLog>; add(entry: HistogramLogEntry): void } {
+    const log = createRunLog();
+    function add(entry: HistogramLogEntry): void {
+      recorder.add(entry, log.entries);
+      log.add(entry);
+      lastTime = entry.time ?? lastTime;
+    }
+    return { log, add };
+  }
+
+  recorder.setDetails({ params });
+  try {
+    const { log } = await reduceLog(
+      run.path,
+      { ...options, histograms: true, continuousSteps: true, onWarning },
+      begin,
+    );
+    recorder.setLog(log);
+    recorder.setDetails({
+      params,
+      changedAt: lastTime ?? (await stat(run.path)).mtimeMs,
+      state: stateOf(run.status),
+    });
+    return true;
+  } catch (error) {
+    reportError(error);
+    recorder.setState('failed', withoutPaths((error as Error).message.replaceAll(run.path, 'the log')));
+    return false;
+  }
+}
+
+async function report(paths: string[], { output, title, ...options }: ReportFlags): Promise<void> {
+  const runs = await findRuns(paths, { ...options, onWarning });
+  if (runs.length === 0) {
+    throw formatError(`expected runs in ${paths.join(', ')}, got none; name a log, or a folder that has logs below it`);
+  }
+  if (runs.some(({ path }) => fileIdentity(path) !== undefined && fileIdentity(path) === fileIdentity(output))) {
+    throw formatError(`expected a new file for -o, got the log ${output}; name a file such as report.html`);
+  }
+  const recording = recordingOnDisk(title, onWarning);
+  const names = relativeNames(runs.map(({ name }) => name));
+  let read = 0;
+  for (const [index, run] of runs.entries()) read += Number(await record(run, recording.stream(names[index]), options));
+  if (read === 0) return;
+  const page = Buffer.from(reportPage(recording));
+  await writeAtomically([[output, page]]);
+  note(`wrote ${countOf(runs.length, 'run')} to ${output} (${(page.length / 1e6).toFixed(1)} MB)`);
+}

@@ -1,0 +1,57 @@
+import type { Ask } from '../recording/questions.js';
+import type { Update } from '../recording/updates.js';
+import { fromWire, toWire } from '../recording/wire.js';
+import { DashboardView } from '../view/dashboard-view.js';
+import { addressWriter, settingsInAddress } from './address.js';
+import { loadColours, saveColours } from './stored-colours.js';
+
+const RECONNECT_MS = 1000;
+
+function openView(ask?: Ask): DashboardView {
+  const view = new DashboardView(document.body, {
+    ask,
+    settings: settingsInAddress(),
+    onSettings: addressWriter(),
+    colours: loadColours(),
+    onColours: saveColours,
+  });
+  addEventListener('hashchange', () => view.setSettings(settingsInAddress()));
+  return view;
+}
+
+function receive(view: DashboardView, update: Update): void {
+  if (update.type === 'start') document.title = update.title;
+  view.apply(update);
+}
+
+function followServer(): void {
+  const ask: Ask = async (question) => {
+    const query = new URLSearchParams({ recording: view.model.start!.recording, question: toWire(question) });
+    const response = await fetch(`ask?${query}`);
+    if (!response.ok) throw new Error(await response.text());
+    return fromWire(await response.text());
+  };
+  const view = openView(ask);
+  function connect(): void {
+    const events = new EventSource('events');
+    events.onopen = () => view.setConnection('Connected');
+    events.onmessage = ({ data }) => receive(view, fromWire(data));
+    // EventSource would give up for good on an error status, such as a proxy's while the server restarts.
+    events.onerror = () => {
+      events.close();
+      view.setConnection('Reconnecting…');
+      setTimeout(connect, RECONNECT_MS);
+    };
+  }
+  view.setConnection('Connecting…');
+  connect();
+}
+
+/** The script of the served page and of a report. scripts/generate/page.mjs bundles it. */
+export function startPage(): void {
+  const report = document.getElementById('report');
+  if (report === null) return followServer();
+  const view = openView();
+  for (const update of fromWire<Update[]>(report.textContent!)) receive(view, update);
+  view.render();
+}

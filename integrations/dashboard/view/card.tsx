@@ -1,0 +1,103 @@
+import { createContext, type ComponentChildren, type VNode } from 'preact';
+import { useContext, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import type { Board } from './board.js';
+
+/** Whether cards are so few that all are drawn, so that the page prints whole. Otherwise only those in sight are. */
+export const DrawsAll = /* @__PURE__ */ createContext(true);
+
+/** A file's text, in parts, as it may be longer than a string can be. */
+export interface CsvFile {
+  readonly parts: readonly BlobPart[];
+  /** It lacks some of the rows. */
+  readonly isPartial: boolean;
+}
+
+interface CardProps {
+  readonly board: Board;
+  /** Names its settings. */
+  readonly id: string;
+  readonly title: string;
+  readonly subject?: string;
+  /** Absent if it has no log scale. */
+  readonly isLog?: boolean;
+  readonly toCsv: () => Promise<CsvFile>;
+  /** Called only while the card is drawn. */
+  readonly children: () => ComponentChildren;
+}
+
+function download(name: string, { parts, isPartial }: CsvFile): void {
+  // The byte order mark makes Excel read the names as UTF-8.
+  const href = URL.createObjectURL(new Blob(['\ufeff', ...parts], { type: 'text/csv' }));
+  Object.assign(document.createElement('a'), { href, download: `${name}${isPartial ? ' (partial)' : ''}.csv` }).click();
+  URL.revokeObjectURL(href);
+}
+
+/** A titled box. It is built of nodes and never of markup, as all of the page is, so a name can only ever be text. */
+export function Card({ board, id, title, subject, isLog, toCsv, children }: CardProps): VNode {
+  const element = useRef<HTMLElement>(null);
+  const [isInSight, setInSight] = useState(false);
+  const [failure, setFailure] = useState('');
+  const isDrawn = useContext(DrawsAll) || isInSight;
+  useLayoutEffect(() => {
+    const onSight = (entries: IntersectionObserverEntry[]): void => setInSight(entries.at(-1)!.isIntersecting);
+    const observer = new IntersectionObserver(onSight, { rootMargin: '200px' });
+    observer.observe(element.current!);
+    return () => observer.disconnect();
+  }, []);
+
+  const name = subject === undefined ? title : `${title}: ${subject}`;
+  const isWide = board.settings.isOn(`wide:${id}`);
+  function save(): void {
+    setFailure('');
+    toCsv().then(
+      (file) => download(name, file),
+      (error: Error) => setFailure(`No CSV: ${error.message}`),
+    );
+  }
+  return (
+    <section
+      ref={element}
+      class={`rxm-card${isWide ? ' rxm-wide' : ''}${isDrawn ? '' : ' rxm-unseen'}`}
+      aria-label={name}
+    >
+      <div class="rxm-card-head">
+        <h3>{title}</h3>
+        {isLog !== undefined && (
+          <button
+            type="button"
+            aria-label="Log scale for this chart"
+            aria-pressed={isLog}
+            onClick={() => board.change({ [`log:${id}`]: !isLog })}
+          >
+            Log
+          </button>
+        )}
+        <button type="button" aria-label="Download CSV" onClick={save}>
+          CSV
+        </button>
+        <button
+          type="button"
+          aria-label="Expand"
+          aria-pressed={isWide}
+          onClick={() => board.change({ [`wide:${id}`]: !isWide || undefined })}
+        >
+          Expand
+        </button>
+      </div>
+      {isDrawn && children()}
+      <Notes isAlert texts={[failure]} />
+    </section>
+  );
+}
+
+/** A line of remarks, less those that do not apply. */
+export function Notes({
+  texts,
+  isAlert,
+}: {
+  texts: readonly (string | false | undefined)[];
+  isAlert?: boolean;
+}): VNode | null {
+  const text = texts.filter(Boolean).join(' · ');
+  return text === '' ? null : <p class={isAlert ? 'rxm-alert' : 'rxm-note'}>{text}</p>;
+}

@@ -1,0 +1,34 @@
+import type { VNode } from 'preact';
+import { formatStep, formatValue, formatWithin } from '../../../../src/charting/index.js';
+import { paramOf, type Ranking } from '../../../../src/runs/compare-runs.js';
+import { groupRuns, type MeanAndStd } from '../../../../src/runs/groups.js';
+import type { RunSummary } from '../../../../src/runs/run-summary.js';
+import { Table } from '../table.js';
+
+export const groupName = (run: Pick<RunSummary, 'params'>, param: string): string =>
+  paramOf(run, param) === undefined ? `no ${param}` : `${param}=${paramOf(run, param)}`;
+
+export const formatMeanAndStd = ({ count, mean, std }: MeanAndStd): string =>
+  count > 1 ? `${formatWithin(mean, std)} ± ${formatValue(std)}` : formatValue(mean);
+
+/** What `compare --group-by` prints. */
+export function GroupTable({
+  runs,
+  param,
+  ranking,
+}: {
+  runs: readonly RunSummary[];
+  param: string;
+  ranking: Ranking;
+}): VNode {
+  const headings = ['Group', 'Runs', `Best ${ranking.metric}`, `Last ${ranking.metric}`].map((text) => ({ text }));
+  const rows = groupRuns(runs, [param], ranking).map((group) => {
+    const key = groupName(group, param);
+    const cellOf = (result: MeanAndStd): string => {
+      if (result.count === 0) return '–';
+      return formatMeanAndStd(result) + (result.count < group.runs.length ? ` of ${formatStep(result.count)}` : '');
+    };
+    return { key, cells: [key, formatStep(group.runs.length), cellOf(group.best), cellOf(group.last)] };
+  });
+  return <Table label="Groups" headings={headings} rows={rows} />;
+}
