@@ -7,6 +7,7 @@ import type { LogEntry } from 'rxjs-metrics';
 import { serveDashboard } from 'rxjs-metrics/node';
 import { chromiumPath, HOW_TO_GET_CHROMIUM, launchChromium } from '../../test/support/chromium.js';
 import { median, printTable } from '../harness.js';
+import { measureRuns } from '../watched-runs.js';
 
 const POINTS = 2_000_000;
 const browser = chromiumPath ? await launchChromium() : undefined;
@@ -75,6 +76,7 @@ async function measure(runs: number, metrics: number): Promise<Record<string, st
   return row;
 }
 
-const rows = [await measure(1, 1), await measure(5, 8), await measure(1, 1000)];
+const rows = [await measure(1, 1), await measure(5, 8), await measure(1, 1000), await measure(100, 200)];
 printTable('serveDashboard after two million points (goals: under 100 MB, and a second)', rows);
+await measureRuns(browser);
 await browser?.close();

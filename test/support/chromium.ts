@@ -12,10 +12,13 @@ function isProgram(path: string): boolean {
   }
 }
 
-/** Where Chromium is on the PATH, if it is. */
-export const chromiumPath = ['chromium', 'chromium-browser']
-  .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
-  .find(isProgram);
+/** Where the first of these programs is on the PATH, if any is. */
+export const findProgram = (...names: string[]) =>
+  names
+    .flatMap((name) => (process.env.PATH ?? '').split(delimiter).map((folder) => join(folder, name)))
+    .find(isProgram);
+
+export const chromiumPath = findProgram('chromium', 'chromium-browser');
 
 export const HOW_TO_GET_CHROMIUM = 'put `chromium` on the PATH (Debian: apt-get install chromium)';
 

@@ -105,7 +105,7 @@ export async function dragAcross(card: Locator, from: number, to: number) {
 
 /** Serves the streams, opens the page with some settings in its address, and closes the server after `check`. */
 export async function withDashboard(
-  page: Page,
+  page: { goto(url: string): Promise<unknown> },
   streams: DashboardStreams,
   { settings = '', ...options }: ServeDashboardOptions & { settings?: string },
   check: (server: DashboardServer) => Promise<void>,

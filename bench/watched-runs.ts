@@ -1,0 +1,96 @@
+// `rxjs-metrics watch` on many long runs that it has already read, in a real browser; then a report of a sweep.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Browser, Page } from 'playwright-core';
+import { commandPath } from '../test/support/command.js';
+import { median, printTable } from './harness.js';
+import { runCommand, withScratchFolder } from './processes.js';
+
+const RUNS = 100;
+
+function writeRuns(folder: string, steps: number, metrics: readonly string[]): void {
+  mkdirSync(folder);
+  for (let run = 0; run < RUNS; run++) {
+    const valueAt = (step: number): string => (1 / (1 + step / (100 + 10 * run)) + Math.random() / 10).toFixed(6);
+    const rows = Array.from({ length: steps }, (_, step) => `${step},${metrics.map(() => valueAt(step))}\n`);
+    writeFileSync(join(folder, `run-${run}.csv`), `step,${metrics}\n${rows.join('')}`);
+  }
+}
+
+/** The page's time once the first chart has every run at its last step. */
+async function whenUsable(page: Page, lastStep: string): Promise<number> {
+  const isUsable = ({ runs, lastStep }: { runs: number; lastStep: string }) => {
+    const steps = [...document.querySelectorAll('section[aria-label=loss] td:last-child')];
+    return steps.filter((cell) => cell.textContent === lastStep).length === runs && performance.now();
+  };
+  return (
+    await page.waitForFunction(isUsable, { runs: RUNS, lastStep }, { timeout: 0, polling: 20 })
+  ).jsonValue() as Promise<number>;
+}
+
+/** From the change of the zoom until its answer has been drawn. */
+function timeZoom(page: Page, from: number, to: number): Promise<number> {
+  return page.evaluate(async (zoom) => {
+    const started = performance.now();
+    await new Promise((resolve) => {
+      addEventListener('hashchange', resolve, { once: true });
+      location.hash = `zoom:loss=${zoom}`;
+    });
+    do await new Promise(requestAnimationFrame);
+    while (document.querySelector('[aria-busy=true]'));
+    await new Promise(requestAnimationFrame);
+    return performance.now() - started;
+  }, `${from}_${to}`);
+}
+
+async function timeWatch(browser: Browser, folder: string, steps: number): Promise<Record<string, string>> {
+  const started = performance.now();
+  const child = spawn(process.execPath, [commandPath, 'watch', folder, '--port', '0'], {
+    stdio: ['ignore', 'pipe', 'inherit'],
+  });
+  try {
+    const [url] = await once(createInterface(child.stdout), 'line');
+    const lastStep = (steps - 1).toLocaleString('en-US');
+    const rounds: number[][] = [];
+    let read: number | undefined;
+    while (rounds.length < 4) {
+      const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+      await page.goto(url);
+      const times = [await whenUsable(page, lastStep)];
+      read ??= performance.now() - started;
+      for (const length of [20, 5000, 50_000]) times.push(await timeZoom(page, 31_337, 31_337 + length));
+      rounds.push(times);
+      await page.close();
+    }
+    const headings = ['Usable, ms', 'Zoom to 20 steps, ms', 'To 5,000, ms', 'To 50,000, ms'];
+    // The first page waited for the reading.
+    const medians = headings.map((heading, column) => [
+      heading,
+      median(rounds.slice(1).map((round) => round[column])).toFixed(0),
+    ]);
+    return { 'Reading, with a page open, s': (read! / 1000).toFixed(0), ...Object.fromEntries(medians) };
+  } finally {
+    child.kill();
+  }
+}
+
+export const measureRuns = (browser: Browser | undefined): Promise<void> =>
+  withScratchFolder(async (folder) => {
+    const [long, sweep, report] = ['long', 'sweep', 'report.html'].map((name) => join(folder, name));
+    if (browser) {
+      writeRuns(long, 100_000, ['loss', 'accuracy']);
+      const row = await timeWatch(browser, long, 100_000);
+      printTable('watch on 100 runs of 100,000 steps and 2 metrics (goals: usable in 2 s, a zoom in 0.5 s)', [row]);
+    }
+    writeRuns(sweep, 10_000, ['loss', 'accuracy', 'lr', 'grad_norm', 'reward']);
+    const started = performance.now();
+    runCommand('report', sweep, '-o', report);
+    const row = {
+      Seconds: ((performance.now() - started) / 1000).toFixed(1),
+      MB: (statSync(report).size / 1e6).toFixed(1),
+    };
+    printTable('report of 100 runs of 10,000 steps and 5 metrics (goal: under 10 MB)', [row]);
+  });

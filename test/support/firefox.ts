@@ -1,0 +1,31 @@
+import { launch, type Browser, type Page } from 'puppeteer-core';
+import { suite } from 'uvu';
+import { findProgram } from './chromium.js';
+
+const firefoxPath = findProgram('firefox-esr', 'firefox');
+
+/** As `chromiumSuite`. Playwright drives only its own build of Firefox, so this goes through Puppeteer. */
+export function firefoxSuite(subject: string) {
+  const tests = suite(subject);
+  let browser: Browser | undefined;
+  if (!firefoxPath) tests.skip(`${subject}; put \`firefox\` on the PATH (Debian: apt-get install firefox-esr)`);
+  tests.after(() => browser?.close());
+
+  function test(name: string, body: (page: Page) => Promise<void>) {
+    if (!firefoxPath) return;
+    tests(name, async () => {
+      browser ??= await launch({ browser: 'firefox', executablePath: firefoxPath, timeout: 120_000 });
+      const page = await browser.newPage();
+      await page.setViewport({ width: 1280, height: 900 });
+      const uncaught: unknown[] = [];
+      page.on('pageerror', (error) => uncaught.push(error));
+      try {
+        await body(page);
+      } finally {
+        await page.close();
+      }
+      if (uncaught.length > 0) throw uncaught[0];
+    });
+  }
+  return Object.assign(test, { run: () => tests.run() });
+}
