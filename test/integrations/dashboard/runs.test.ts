@@ -267,6 +267,7 @@ test('200 metrics of 100 runs are in sections by prefix, which fold and filter',
     assert.is((await titlesOf(page)).length, 150);
     await page.getByLabel('Filter by name').fill('m199, m57');
     assert.equal(await titlesOf(page), ['part1/m57', 'part3/m199']);
+    await card(page, 'part3/m199').scrollIntoViewIfNeeded();
     await eventually(() => summaryOf(card(page, 'part3/m199')), 'part3/m199 by step from 0 to 1, values from 0 to 100');
   });
 });

@@ -103,7 +103,11 @@ function MetricChart({
 export function MetricCard({ board, base, series }: MetricCardProps): VNode {
   const { model, settings } = board;
   const { xAxis } = settings;
-  const title = series.every(({ of }) => of.name === series[0].of.name) ? series[0].of.name : base;
+  // By all forms, so that a filter does not rename the card.
+  const hasOneName = model.metrics
+    .get(base)!
+    .every(({ of, buckets }) => of.name === series[0].of.name || !buckets.length);
+  const title = hasOneName ? series[0].of.name : base;
   const isLog = settings.isOn(`log:${base}`, settings.isOn('log'));
   const placed = series.filter(({ of }) => xAxis === 'step' || model.clockOf(of, xAxis) !== undefined);
   const lacking = series.length - placed.length;
