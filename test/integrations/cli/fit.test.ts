@@ -187,7 +187,7 @@ test('a column with some text is left out with a warning, and a row of dashes fo
   const fit = (input: string) => runCommand(['fit', '-', '-o', '-', '--origin', 'a'], { input });
   const mixed = await fit('Age,Ticket\n22,A/5 100\n38,200\n36,300\n');
   assert.match(mixed.stderr, /columns: Age\n[^]*warning: standard input: line 2: column "Ticket" holds text/);
-  assert.equal(Array.from(parseStats<any>(mixed.stdout).mean), [32]);
+  assert.equal(Array.from(parseStats<any>(mixed.stdout).mean.data), [32]);
   assert.is((await fit('a,b,c\n-,-,-\n1,2,3\n')).stderr, (await fit('a,b,c\n1,2,3\n')).stderr);
 });
 
