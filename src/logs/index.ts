@@ -3,7 +3,7 @@ export * from './entry-maker.js';
 export * from './events/encode-event.js';
 export { filesOfRun, isPartOfRun } from './formats/index.js';
 export { encodeJsonEntry } from './json/json-entry.js';
-export { tryJson } from './json/parse-json.js';
+export { tryJson } from '../formats/text/index.js';
 export type { Folder, RunFile } from './log-format.js';
 export * from './log-parser.js';
 export * from './options.js';

@@ -2,46 +2,66 @@
 import { describe, formatError, isObject, mapFields, within } from '../../checks/index.js';
 import { combineStats, type Moments } from '../../statistics/index.js';
 import { readTensor, type View } from '../../tensor/index.js';
+import { parseJson } from '../text/index.js';
 import { fromNumpyFigures } from './figures.js';
 
 type Fields = Record<string, unknown>;
 
 /** In characters. The episodes of a large data set come a line at a time, so this does not bound them. */
 const LONGEST_DOCUMENT = 16 << 20;
+const DEEPEST_LIST = 32;
 
 const PREPROCESSOR = /"(image_mean|image_processor_type|feature_extractor_type|pretrained_cfg)"\s*:/;
-const EPISODES = /^\s*\{\s*"episode_index"\s*:\s*\d+\s*,\s*"stats"\s*:/;
-const DATA_SET = /^\s*\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\{\s*"(min|max|mean|std|count)"\s*:\s*\[/;
+/** As in `{"action": {"min": [`. */
+const FIGURES_BY_NAME = String.raw`\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\{\s*"(?:min|max|mean|std|count|q\d\d)"\s*:\s*\[`;
+const DATA_SET = /* @__PURE__ */ new RegExp(String.raw`^\s*${FIGURES_BY_NAME}`);
+const EPISODES = /* @__PURE__ */ new RegExp(
+  String.raw`^[\s[]*\{\s*(?:"episode_index"\s*:\s*[\d."]+\s*,\s*"stats"\s*:|"stats"\s*:\s*${FIGURES_BY_NAME})`,
+);
+/** timm's labels may come before its statistics, and be too many to see past. */
+const LABELLED_MODEL = /^\s*\{\s*[\r\n]\s*"architecture"[^]*"label_names"/;
+
+/** Empties the lines of comments and code fences, which the reader of logs passes over too. */
+const withoutRemarks = (text: string): string => text.replace(/^[ \t]*(#|\/\/|```).*/gm, '');
 
 /** Whether the start of a text shows one of these files, and so no log. */
-export const looksLikeForeignJson = (head: string): boolean =>
-  /^\s*\{/.test(head) && [PREPROCESSOR, EPISODES, DATA_SET].some((pattern) => pattern.test(head));
+export function looksLikeForeignJson(head: string): boolean {
+  const json = withoutRemarks(head);
+  if (/^\s*\{/.test(json) && PREPROCESSOR.test(json)) return true;
+  return [EPISODES, DATA_SET, LABELLED_MODEL].some((pattern) => pattern.test(json));
+}
 
 /** `undefined` for JSON of any other kind. */
 export function readForeignJson(text: string): Moments | Record<string, Moments> | undefined {
-  if (EPISODES.test(text)) return readEpisodes(text);
-  if (DATA_SET.test(text)) return readDataSet(parse(text));
-  return PREPROCESSOR.test(text) ? readPreprocessor(parse(text)) : undefined;
+  const json = withoutRemarks(text);
+  if (EPISODES.test(json)) return readEpisodes(json);
+  if (DATA_SET.test(json)) return readDataSet(parse(json));
+  return PREPROCESSOR.test(json) ? readPreprocessor(parse(json) as Fields) : undefined;
 }
 
-function parse(text: string): Fields {
+function parse(text: string): unknown {
   if (text.length > LONGEST_DOCUMENT) {
     throw formatError(
       `expected at most 16 MiB of another tool's JSON, got ${text.length} characters; save the arrays as .npz`,
     );
   }
   try {
-    // Python writes NaN bare, and a null in a list is read as one.
-    return JSON.parse(text.replace(/\bNaN(?=\s*[,\]])/g, 'null')) as Fields;
+    return parseJson(text);
   } catch (cause) {
-    throw formatError(`expected whole JSON, got text that is cut off or damaged`, { cause });
+    throw formatError(`${(cause as Error).message}; if the file is cut off, copy it again`, { cause });
   }
+}
+
+/** Python's bare `NaN` and `Infinity` come from the parser as text. */
+function withNonFinite(value: unknown, depth = 0): unknown {
+  if (Array.isArray(value) && depth < DEEPEST_LIST) return value.map((item) => withNonFinite(item, depth + 1));
+  return typeof value === 'string' && /^(NaN|-?Infinity)$/.test(value) ? Number(value) : value;
 }
 
 function readFigure(fields: Fields, name: string): View | undefined {
   if (fields[name] === undefined || fields[name] === null) return undefined;
   try {
-    return readTensor(fields[name]);
+    return readTensor(withNonFinite(fields[name]));
   } catch (cause) {
     throw formatError(`"${name}": ${(cause as Error).message}`, { cause });
   }
@@ -90,14 +110,16 @@ function readDataSet(json: unknown): Record<string, Moments> {
 
 function readEpisodes(text: string): Record<string, Moments> {
   const episodes = new Map<unknown, Record<string, Moments>>();
-  text.split('\n').forEach((line, index) => {
-    if (line.trim() === '') return;
-    within(`line ${index + 1}`, () => {
-      const { episode_index: episode, stats } = Object(parse(line)) as Fields;
-      // An episode that was written again counts once, as in LeRobot.
-      episodes.set(episode, readDataSet(stats));
-    });
-  });
+  function add(record: unknown): void {
+    const { episode_index: episode = episodes.size, stats } = Object(record) as Fields;
+    // An episode that was written again counts once, as in LeRobot.
+    episodes.set(episode, readDataSet(stats));
+  }
+  function addLine(line: string, index: number): void {
+    if (line.trim() !== '') within(`line ${index + 1}`, () => add(parse(line)));
+  }
+  if (/^\s*\[/.test(text)) (parse(text) as unknown[]).forEach(add);
+  else text.split(/\r\n?|\n/).forEach(addLine);
   return [...episodes].reduce<Record<string, Moments>>((total, [episode, stats]) => {
     try {
       return combineStats(total, stats);

@@ -1,8 +1,7 @@
 import { isRemark } from '../../formats/table/index.js';
-import { LineReader, startsJson } from '../../formats/text/index.js';
+import { LineReader, startsJson, tryJson } from '../../formats/text/index.js';
 import { consoleTextError } from '../console-text.js';
 import { isWholeLog, JsonLog } from '../json/json-log.js';
-import { tryJson } from '../json/parse-json.js';
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { TableLog } from '../table-log.js';
 

@@ -7,7 +7,7 @@ import { readDocument, type JsonDocument } from './documents.js';
 import { decodeJsonEntry } from './json-entry.js';
 import { rowOfList, type JsonRow } from './json-row.js';
 import { JsonScanner } from './json-scanner.js';
-import { parseJson, tryJson } from './parse-json.js';
+import { parseJson, tryJson } from '../../formats/text/index.js';
 import { describesRun, mayDescribeRun, precedesRows } from './run-information.js';
 
 const DEEPEST_NESTING = 8;

@@ -1,6 +1,6 @@
 import { describe, formatError } from '../../checks/index.js';
 import { LONGEST_LINE } from '../../formats/text/index.js';
-import { stringEnd } from './parse-json.js';
+import { stringEnd } from '../../formats/text/index.js';
 
 /**
  * Finds the records of a JSON document that spans lines, without holding it whole: the items of a top-level array,

@@ -1,5 +1,5 @@
 import { LOG_FORMATS } from '../formats/index.js';
-import { parseJson } from '../json/parse-json.js';
+import { parseJson } from '../../formats/text/index.js';
 import type { Folder } from '../log-format.js';
 import type { Params, RunFacts } from '../run-details.js';
 import { flattenParams } from './param-values.js';

@@ -1,5 +1,5 @@
 import { formatError, isObject, setField } from '../../checks/index.js';
-import { tryJson } from '../json/parse-json.js';
+import { tryJson } from '../../formats/text/index.js';
 import type { Params } from '../run-details.js';
 
 export const DEEPEST_PARAMS = 32;

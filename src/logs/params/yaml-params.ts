@@ -10,7 +10,9 @@ const PLAIN_TAG =
 const CHARACTERS_PER_VALUE = 8;
 
 /** No tag is ever run: a value with a tag of Python's, or any other, is passed over. */
-export function parseYamlParams(text: string): Params {
+export function parseYamlParams(source: string): Params {
+  // YAML allows a lone CR as a line end, and the parser does not.
+  const text = source.replace(/\r\n?/g, '\n');
   checkBrackets(text);
   // The check for repeated keys takes quadratic time.
   const { contents, errors } = parseDocument(text, { uniqueKeys: false, resolveKnownTags: false, prettyErrors: false });

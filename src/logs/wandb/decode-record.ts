@@ -1,6 +1,6 @@
 import { PbfReader } from 'pbf';
 import { formatError, getField, isObject, setField } from '../../checks/index.js';
-import { parseJson } from '../json/parse-json.js';
+import { parseJson } from '../../formats/text/index.js';
 import { BYTES, nextField, readMessage, readString, VARINT } from '../protobuf.js';
 
 // The numbers of the fields that are read, from the client's wandb_internal.proto.

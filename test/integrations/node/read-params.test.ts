@@ -19,6 +19,7 @@ test('each file of parameters gives a flat record, with lists as JSON and no nul
     for (const content of [text, Buffer.from(`\ufeff${text.replaceAll('\n', '\r\n')}`, 'utf16le')]) {
       assert.equal(await paramsBeside({ [name]: content }), expected, name);
     }
+    assert.equal(await paramsBeside({ [name]: text.replaceAll('\n', '\r') }), expected, name);
   }
 });
 

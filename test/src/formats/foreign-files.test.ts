@@ -75,6 +75,28 @@ test("LeRobot's episodes are merged, and a cut line is named", () => {
   assertThrows(() => decodeStats(Buffer.from(text.slice(0, -5))), 'FormatError', 'line 2', 'cut off');
 });
 
+test("LeRobot's episodes are known in any order of keys, as a list, and under a comment", async () => {
+  const records = [episode(0, 2), episode(4, 6)].map((stats, index) => ({ stats, episode_index: index }));
+  const lines = records.map((record) => JSON.stringify(record));
+  for (const text of [lines.join('\r'), JSON.stringify(records, null, 2), `// Exported\n${lines.join('\n')}`]) {
+    const { action } = JSON.parse((await runCommand(['summary', '-', '--json'], { input: text })).stdout);
+    assert.equal([action.count, action.mean], [8, [3, 0]]);
+  }
+});
+
+test("Python's bare Infinity and NaN are values of a normalizer", () => {
+  const text = '{"action": {"min": [-Infinity, NaN], "max": [Infinity, 1], "mean": [0, 0], "std": [1, 1]}}';
+  const { min, max } = decodeStats<any>(Buffer.from(text)).action;
+  assert.equal([...plain(min), ...plain(max)], [-Infinity, NaN, Infinity, 1]);
+});
+
+test("summary finds timm's statistics behind a long list of labels", async () => {
+  const labels = Array.from({ length: 1000 }, (_, index) => `class ${index}`);
+  const config = { architecture: 'resnet18', label_names: labels, pretrained_cfg: { mean: [0.5], std: [0.25] } };
+  const { stdout } = await runCommand(['summary', '-', '--json'], { input: JSON.stringify(config, null, 2) });
+  assert.equal(JSON.parse(stdout).std, [0.25]);
+});
+
 test('safetensors of every type are read, whole and in batches', async () => {
   const values = [
     [1, -2.5],
