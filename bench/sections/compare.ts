@@ -40,7 +40,10 @@ for (const steps of [RACED_STEPS, 5 * RACED_STEPS]) {
     const losses: { count: number; min: number }[] = JSON.parse(output).map(
       ({ metrics }: { metrics: Record<string, unknown> }) => metrics['val/loss'],
     );
-    assert.deepEqual(losses.map(({ count }) => count), Array(RUNS).fill(steps));
+    assert.deepEqual(
+      losses.map(({ count }) => count),
+      Array(RUNS).fill(steps),
+    );
     const { ours } = await race({ ours: compare }, { rounds: 3, warmUps: 0 });
     const row: Row = { Steps: steps, 'Time, s': (ours / 1000).toFixed(2), 'Peak, MB': megabytes.toFixed(0) };
     rows.push(row);
@@ -49,8 +52,15 @@ for (const steps of [RACED_STEPS, 5 * RACED_STEPS]) {
     const rival = await python?.rival(loading(folder));
     if (rival) {
       const { peer } = await race({ peer: () => rival.run(1) }, { rounds: 1, warmUps: 0 });
-      const least = await rival.evaluate("sorted(min(event.value for event in run.Scalars('val/loss')) for run in loaded)");
-      checkClose('the lowest losses', losses.map(({ min }) => min), least, 0);
+      const least = await rival.evaluate(
+        "sorted(min(event.value for event in run.Scalars('val/loss')) for run in loaded)",
+      );
+      checkClose(
+        'the lowest losses',
+        losses.map(({ min }) => min),
+        least,
+        0,
+      );
       Object.assign(row, { 'EventAccumulator, s': (peer / 1000).toFixed(1), 'Speed beside it': ratio(peer / ours) });
     }
     const beside = rival ? `${row['Speed beside it']} EventAccumulator` : '';

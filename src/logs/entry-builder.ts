@@ -10,6 +10,8 @@ import { PooledRows } from './pooled-rows.js';
 const MOST_FIELDS = 250_000;
 /** The numbers that may stand beside the name and the value in a log in long form. */
 const BOOKKEEPING = /time|date|elapsed|(^|[ _])(index|id|seed|fold|rank|run|batch|is_nan|std|count|n)$/i;
+/** A first column of this name may count the run's progress, or the length of one episode. */
+const MAY_BE_STEP = /^((total|num|env)[ _])?(steps|timesteps|epochs|iterations|updates)$/i;
 
 /** Throws if a run has ended without a metric that the caller asked for. */
 export function checkColumns({ columns }: LogOptions, run: RunContext): void {
@@ -140,6 +142,14 @@ export class EntryBuilder {
     return true;
   }
 
+  private warnOfUnusedStep(): void {
+    const [first = ''] = this.fields.keys();
+    if (this.options.step !== undefined || !MAY_BE_STEP.test(first)) return;
+    this.options.onWarning?.(
+      `the rows' numbers are taken for their steps; if ${describe(first)} holds the steps, name it with ${theOption('step')}`,
+    );
+  }
+
   private build(index: number): LogEntry {
     const { positions, metrics, badPosition } = this;
     let rank = this.chosenRank ?? 0;
@@ -148,6 +158,7 @@ export class EntryBuilder {
       const { field, text } = badPosition;
       throw formatError(`expected a number for ${describe(field.name)}, got ${describe(text)}; remove a row of totals`);
     }
+    if (this.rowIndex === 0 && !this.hasPositions) this.warnOfUnusedStep();
     let step = rank < POSITIONS.length ? positions[rank] : index;
     if (!Number.isFinite(step)) step = this.lastStep;
     this.lastStep = step;

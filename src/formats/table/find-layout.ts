@@ -84,8 +84,8 @@ function commentedHeader(
 
 /** The separator that gives a header above numbers, or else the most numbers. */
 function findSeparator(lines: readonly string[], firstLine: number, options: TableOptions): string {
-  // Keras lets the user choose any character, and always starts with this column.
-  const afterEpoch = /^epoch([^\w\s"])/.exec(lines[0] ?? '')?.slice(1) ?? [];
+  // Keras lets the user choose any character, and always starts with this column. "epoch: 1" is console text.
+  const afterEpoch = /^epoch([^\w\s"])(?!\s*\d+\b)/.exec(lines[0] ?? '')?.slice(1) ?? [];
   const lone = lines.map((text) => text.trim()).filter((text) => kindOf(text) === 'number');
   const loneCount = lone.filter(
     (text) => !text.includes(' ') && (options.decimal === ',' || !text.includes(',')),

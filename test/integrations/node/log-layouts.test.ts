@@ -164,6 +164,7 @@ test('what is left out, or read as one series, gets a warning', async () => {
     ['{"notes": [["a", "b"]]}', '', /no numbers/],
     ['step,model,loss\n1,a,4\n1,b,5\n', '1 loss=4; 1 loss=5', /line 3: .*"model".*"phase"/],
     ['step,model,loss\n1,a,4\n2,a,3\n1,b,5\n', '1 loss=4; 2 loss=3; 1 loss=5', /line 4: .*"model"/],
+    ['Steps,loss\n100,2\n200,1\n', '0 Steps=100 loss=2; 1 Steps=200 loss=1', /^[^\n]*"Steps".*--step\)[^\n]*$/],
     ['r,l\n9,90\n5625\n12,120\n', '0 r=9 l=90; 1 r=12 l=120', /line 3 /],
     ['#Iters Loss\n0 9\n10 8\n30\n', '0 Iters=0 Loss=9; 10 Iters=10 Loss=8', /line 4 /],
   ];
@@ -238,6 +239,7 @@ test('console text is refused with the forms that are read, and no option is off
     'Using cuda\nStarting run\nepoch: 1 loss: 0.5\nepoch: 2 loss: 0.4\nDone\n',
     'parameters: 10M\nstep 0: train loss 4.2, val loss 4.3\niter 10: loss 3.2, time 10ms\n',
     "{'loss': 0.5, 'epoch': 0.1}\n{'loss': 0.4, 'epoch': 0.2}\n",
+    'epoch: 1, lr: 1.00e-03 - train loss: 2.31, valid WER: 45.2\nepoch: 2, lr: 1.00e-03 - train loss: 2.1, valid WER: 41.2\n',
     '[1,  2000] loss: 2.2\n[1,  4000] loss: 1.8\n',
     'DLLL {"step": [0, 10], "data": {"loss": 2}}\nDLLL {"step": [0, 20], "data": {"loss": 1}}\n',
   ];
