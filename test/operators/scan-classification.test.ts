@@ -249,6 +249,13 @@ test('keys that the settings cannot give are left out', async () => {
   ]);
 });
 
+test('a bare class in place of options is refused by the curves, not ignored', async () => {
+  const stats = await evaluate([[1, 2, 3]], [2], { from: 'logits' });
+  for (const curve of [rocCurve, precisionRecallCurve, calibrationCurve]) {
+    assertThrows(() => curve(stats, 2 as never), 'TypeError', curve.name, '{class: 2}');
+  }
+});
+
 test('bad input names the sample and the cure', async () => {
   await refuses([0.5, 2.5], [0, 1], { from: 'probabilities' }, 'RangeError', '2.5', 'sample 1', "from: 'logits'");
   await refuses(

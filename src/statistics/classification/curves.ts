@@ -1,4 +1,4 @@
-import { checkOptions, typeError, within } from '../../checks/index.js';
+import { checkOptions, describe, typeError, within } from '../../checks/index.js';
 import { createNdarray, type Float64NdArray } from '../../tensor/index.js';
 import { farEndOf, type SortedBins } from '../bins/index.js';
 import { givenProbabilityOf, probabilityOf } from './log-odds.js';
@@ -19,10 +19,11 @@ type Curve<Name extends string> = { readonly [Axis in Name]: Float64NdArray };
 const toNdarray = (values: readonly number[]): Float64NdArray =>
   createNdarray(Float64Array.from(values), [values.length]);
 
-function chosenClass(stats: Classification, options: CurveOptions | number | undefined): number | undefined {
+function chosenClass(stats: Classification, given: CurveOptions | undefined): number | undefined {
   talliesOf(stats);
-  // `map` passes an index.
-  const given = typeof options === 'number' ? undefined : options;
+  if (typeof given === 'number' || typeof given === 'string') {
+    throw typeError(`expected options, got ${describe(given)}; to choose a class, pass {class: ${describe(given)}}`);
+  }
   const hasType = (value: unknown): boolean => typeof value === 'number' || typeof value === 'string';
   checkOptions(given, { class: { expected: 'the index or name of a class', hasType } });
   if (stats.from === 'labels') {
