@@ -1,16 +1,21 @@
 import type { NdArray } from 'ndarray';
 import type { Observable } from 'rxjs';
 import {
+  compareDistributions,
   correlation,
+  detectDrift,
   mergeStats,
   moments,
   parseStats,
   quantile,
   robustScaler,
   scanCovariance,
+  scanDistribution,
   scanHistogram,
   scanQuantiles,
   type Covariance,
+  type Distribution,
+  type DistributionDrift,
   type Histogram,
   type LogEntry,
   type Quantiles,
@@ -47,6 +52,16 @@ typeOf(quantile(sketch, [0.25, 0.75])).is<[number, number]>();
 typeOf(quantile(sketch, edges)).is<number[]>();
 typeOf(correlation(parseStats<Covariance<NdArray>>(''))).is<NdArray>();
 typeOf(robustScaler({ loss: sketch }).transform({ loss: 1, name: 'a' }).loss).is<number>();
+
+typeOf(loss$.pipe(scanDistribution())).emits<Distribution<number>>();
+typeOf(matrix$.pipe(scanDistribution({ featureNames: ['a'] }), mergeStats())).emits<Distribution<Figures>>();
+const distribution = parseStats<Distribution<Figures>>('');
+typeOf(quantile(distribution, 0.5)).is<Figures>();
+typeOf(compareDistributions(distribution, distribution).ks).is<Figures>();
+typeOf(matrix$.pipe(detectDrift(distribution))).emits<DistributionDrift<Figures>>();
+typeOf(record$.pipe(detectDrift(distribution, { select: (r) => r.xs, groupBy: (r) => r.loss }))).emits<
+  Record<string, DistributionDrift<Figures>>
+>();
 
 declare const snapshot: Snapshot;
 if (snapshot.kind === 'histogram') typeOf(snapshot).is<Histogram>();
