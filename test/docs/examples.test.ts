@@ -13,6 +13,7 @@ const singles = files
   .filter((file) => /^examples\/[^/]+$/.test(file))
   .map((file) => ({ fileName: basename(file, '.ts'), code: readFileSync(file, 'utf8') }));
 const outputOf = runPrograms('build/examples', singles);
+const [, reportInManual] = /`{3}text\n(.*?)`{3}/s.exec(readFileSync('docs/evaluation.md', 'utf8'))!;
 
 for (const single of singles) {
   test(`examples/${single.fileName}.ts runs on the built package`, () => assert.match(outputOf(single), /\d/));
@@ -22,6 +23,7 @@ for (const program of files.filter((file) => file.endsWith('/main.ts'))) {
   test(`${program} runs on the built package`, async () => {
     const { stdout } = await promisify(execFile)(process.execPath, ['--import', 'tsx', program], { timeout: 60_000 });
     assert.match(stdout, /\d/);
+    if (program.includes('penguins')) assert.match(stdout, reportInManual);
   });
 }
 
