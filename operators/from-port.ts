@@ -27,9 +27,9 @@ function revive(value: unknown, depth = 0): unknown {
  * out as they went in, with real ndarrays. A subscriber that falls behind gets the newest snapshot of each origin.
  * Other messages are left alone, and the port is never closed.
  *
- * A worker that crashes or exits first, or a port that closes, is an error, and in Node so is one that was closed before.
- * Subscribe in the tick that makes a `Worker`,
- * which keeps no messages for late listeners. Name the type that you expect, as in `fromPort<Moments<number>>(worker)`.
+ * A worker that crashes or exits first, or a port that closes, is an error; in Node, so is one that was closed before.
+ * Subscribe in the tick that makes a `Worker`, which keeps no messages for late listeners. Name the type that you
+ * expect, as in `fromPort<Moments<number>>(worker)`.
  *
  * @example
  * ```ts

@@ -11,6 +11,9 @@ import { Sender } from './ports/sender.js';
  * between it skips to the newest snapshot of each origin, and the last always crosses. That also works in a loop that
  * never gives the event loop a turn. Any other value, such as a snapshot with no origin or a loss, is never skipped.
  *
+ * In Node each unread message doubles the pause, so a parent that is blocked for a minute finds about a dozen. In a
+ * browser they queue at the steady pace.
+ *
  * Values cross as structured clones. A tensor whose clone would lack its values, as one of TF.js or ONNX Runtime does,
  * is a `TypeError` on both ends: put `readTensors()` first.
  *

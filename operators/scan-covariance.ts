@@ -20,7 +20,7 @@ import { accumulate } from './accumulate.js';
 export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, Axis>;
 
 /**
- * Emits the mean and the population covariance of the features so far, once for every input. See also `correlation`.
+ * Emits the mean and the population covariance of the features so far. See also `correlation`.
  *
  * A masked or skipped value drops its whole sample, and the features of a sample share one weight. By default a NaN or
  * an Infinity makes its feature's row and column NaN. Each key of a record has a matrix of its own: to relate metrics

@@ -22,7 +22,7 @@ import { accumulate } from './accumulate.js';
 export interface ScanHistogramOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, EdgesOption {}
 
 /**
- * Emits how many of each feature's values have fallen between each pair of `edges`, once for every input.
+ * Emits how many of each feature's values have fallen between each pair of `edges`.
  *
  * As in NumPy, a bin holds its lower edge, and the last bin its upper edge too. Values outside the edges are counted in
  * `below` and `above`, and NaN in `nan`. With weights or decay the bins hold total weights. Past 2²⁴ bins over all

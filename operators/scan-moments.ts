@@ -24,7 +24,7 @@ export interface ScanMomentsOptions<T, Axis = FeatureAxisOption, Order = MomentO
   extends ScanOptions<T, Axis>, OrderOption<Order> {}
 
 /**
- * Emits the count, mean, variance, std, min and max of each feature so far, once for every input.
+ * Emits the count, mean, variance, std, min and max of each feature so far.
  *
  * Features are on the last axis unless `featureAxis` says otherwise, so a tensor of rank 1 is one sample. A record
  * gives a record of `Moments`, with every key seen so far. With no samples `count` is 0 and the figures are NaN. By

@@ -23,11 +23,13 @@ import { accumulate } from './accumulate.js';
 export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, SketchOptions {}
 
 /**
- * Emits a sketch of each feature's distribution so far, once for every input. Read it with `quantile(sketch, q)`.
+ * Emits a sketch of each feature's distribution so far. Read it with `quantile(sketch, q)`.
  *
  * Every quantile is within `relativeError` (1 % by default) of the true one, for values of either sign and any tail, in
  * bounded memory. Zeros and ±Infinity are kept exactly. By default a NaN makes its feature's quantiles NaN, until a
  * window or a reset drops it. Sketches with the same `relativeError` and `maxBins` merge with no further loss.
+ *
+ * A plain number costs constant time. Otherwise a snapshot costs time in proportion to the bins in use: see `emit`.
  *
  * @example
  * ```ts

@@ -49,7 +49,7 @@ function readCustomSettings(statistic: CustomStatistic<never, unknown>, options:
 }
 
 /**
- * Emits a summary of your own once for every input, with the windows, decay, groups and resets of the built-in statistics.
+ * Emits a summary of your own, with the windows, decay, groups and resets of the built-in statistics.
  * `merge` always gets the older summary first. A `null` or `undefined` input, or result of `select`, emits nothing.
  * What is emitted may be held for later merges, so do not change it.
  *

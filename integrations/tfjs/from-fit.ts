@@ -24,6 +24,7 @@ function refuseOtherTensors(name: string, data: unknown): void {
  * Runs `model.fit(x, y, args)` and emits a `LogEntry` after each batch (`phase: 'batch'`) and each epoch (`'epoch'`).
  * `step` counts this run's batches from 0, and an epoch's entry repeats that of its last batch. `size` is the number
  * of rows. Your own `args.callbacks` keep working, and run first. No tensor of yours is disposed.
+ * Training waits for what a subscriber does synchronously, such as evaluating the model, but not for its promises.
  *
  * The run is shared, as that of `fromLoop` is: it happens at most once, for all subscribers, and starts on a later
  * tick. When the last one leaves, training stops within a batch. A subscriber that comes after that gets only the end,

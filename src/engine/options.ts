@@ -42,11 +42,12 @@ export interface ReadingOptions<Axis = FeatureAxisOption> {
 
 /** When a statistic starts afresh, and when it emits. */
 export interface StreamOptions<T> {
-  /** Start empty when this observable fires, or when this function's result changes. */
+  /** Start empty when this observable fires, or when this function's result changes, by `Object.is`. */
   readonly resetOn?: Notifier | ((input: T) => unknown);
   /**
    * `'each'` input (the default), only the `'last'` result, `{every: n}` inputs, or at most one in `{interval: ms}`. No
    * result is made in between. What is pending is emitted before a reset, at completion and before an error.
+   * Small batches are then summed together, so results agree with `'each'` to rounding, not to the bit.
    */
   readonly emit?: Emit;
 }

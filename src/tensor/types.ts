@@ -43,7 +43,7 @@ export type TensorLike =
 /** What a statistic measures, alone or as a field of a record. */
 export type Value = number | boolean | TensorLike;
 
-/** The ndarrays that hold statistics. */
+/** The ndarrays that hold statistics: row-major, with offset 0 and a `data` of exactly their size. */
 export type Float64NdArray = NdArray<Float64Array>;
 
 /** An ndarray that is known to have an axis, so that its statistics are typed as ndarrays, never as numbers. */

@@ -20,7 +20,8 @@ import { zipOnDisk } from '../files/on-disk.js';
 
 /**
  * Reads any file of statistics that `decodeStats` does: our JSON or `.npz`, an `.npz` file from NumPy or scikit-learn,
- * or a DL4J normalizer or model. `{mean, std}` names a pair of ND4J or `.npy` files. The content tells the format.
+ * the JSON of Hugging Face, timm or LeRobot, or a DL4J normalizer or model. `{mean, std}` names a pair of ND4J or `.npy`
+ * files. The content tells the format. Name the type that you expect, as in `loadStats<Distribution>(path)`.
  *
  * @throws `FormatError`, or a system error with its `code`, such as `'ENOENT'`. Both name the file.
  *

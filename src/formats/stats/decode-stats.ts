@@ -25,7 +25,8 @@ const NORMALIZER_ENTRY = 'normalizer.bin';
  *
  * - our JSON or `.npz`: the snapshot, or record of them, bit for bit, ready to be resumed or merged;
  * - an `.npz` file with `mean` and `std`, with `min` and `max`, or with a scikit-learn scaler's attributes: `Moments`;
- * - Hugging Face's `preprocessor_config.json` or timm's `config.json`: `Moments` for the last axis;
+ * - Hugging Face's `preprocessor_config.json` or timm's `config.json`: `Moments` for the last axis, and for Hugging
+ *   Face an `inputScale`;
  * - LeRobot's `stats.json` or `episodes_stats.jsonl`: a record of `Moments`;
  * - a DL4J normalizer, bare or in a model's zip file: a `Dl4jNormalizer`, which is `{features, labels?}`;
  * - `{mean, std}`, the bytes of two ND4J or `.npy` arrays: `Moments`.
