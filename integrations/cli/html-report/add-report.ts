@@ -1,5 +1,6 @@
 import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
+import { countOf } from '../../../src/charting/index.js';
 import { formatError } from '../../../src/checks/index.js';
 import { createRunLog } from '../../../src/runs/index.js';
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
@@ -14,9 +15,8 @@ import {
 } from '../../node/index.js';
 import { fileIdentity } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
-import { note, reportError, warn } from '../report.js';
+import { note, warn } from '../report.js';
 import { stateOf } from '../watch/record-run.js';
-import { countOf } from '../../../src/charting/index.js';
 import { relativeNames, withoutPaths } from './without-paths.js';
 
 interface ReportFlags extends LogFlags {
@@ -24,6 +24,7 @@ interface ReportFlags extends LogFlags {
   readonly title?: string;
 }
 
+/** Adds the command `report`. */
 export function addReport(program: Command): void {
   const command = program
     .command('report')
@@ -37,8 +38,8 @@ export function addReport(program: Command): void {
 
 const onWarning = (message: string): void => warn(`warning: ${message}`);
 
-/** Tells whether the run could be read to its end. One that could not is shown as far as it goes. */
-async function record(run: Run, recorder: StreamRecorder, options: LogFlags): Promise<boolean> {
+/** Gives the error of a run that could not be read to its end. It is shown as far as it goes. */
+async function record(run: Run, recorder: StreamRecorder, options: LogFlags): Promise<Error | undefined> {
   const params = Object.fromEntries(
     Object.entries(run.params).map(([name, value]) => [
       withoutPaths(name),
@@ -70,11 +71,10 @@ async function record(run: Run, recorder: StreamRecorder, options: LogFlags): Pr
       changedAt: lastTime ?? (await stat(run.path)).mtimeMs,
       state: stateOf(run.status),
     });
-    return true;
+    return undefined;
   } catch (error) {
-    reportError(error);
     recorder.setState('failed', withoutPaths((error as Error).message.replaceAll(run.path, 'the log')));
-    return false;
+    return error as Error;
   }
 }
 
@@ -88,9 +88,13 @@ async function report(paths: string[], { output, title, ...options }: ReportFlag
   }
   const recording = recordingOnDisk(title, onWarning);
   const names = relativeNames(runs.map(({ name }) => name));
-  let read = 0;
-  for (const [index, run] of runs.entries()) read += Number(await record(run, recording.stream(names[index]), options));
-  if (read === 0) return;
+  const failures: Error[] = [];
+  for (const [index, run] of runs.entries()) {
+    const failure = await record(run, recording.stream(names[index]), options);
+    if (failure) failures.push(failure);
+  }
+  if (failures.length === runs.length) throw failures[0];
+  for (const { message } of failures) onWarning(`${message}; the run is shown as failed`);
   const page = Buffer.from(reportPage(recording));
   await writeAtomically([[output, page]]);
   note(`wrote ${countOf(runs.length, 'run')} to ${output} (${(page.length / 1e6).toFixed(1)} MB)`);
