@@ -217,6 +217,13 @@ test('values outside the edges are the tallest bar, in red, and are named', (pag
   });
 });
 
+test('the histogram of a feature with no finite value says so, and names no fullest bin', (page) =>
+  withDashboard(page, { lost: of([NaN, NaN]).pipe(scanDistribution({ featureAxis: null })) }, {}, async () => {
+    const histogram = card(page, 'lost: Histogram');
+    await histogram.getByText('No finite values').waitFor();
+    assert.is((await factsOf(histogram))['Fullest bin'], 'none');
+  }));
+
 test('an evaluation has its headline over time, its classes, its confusions and its curves', (page) => {
   const batch = {
     predictions: [

@@ -17,6 +17,7 @@ function setHidden({ settings, change }: Board, runs: readonly ListedRun[], isHi
 const nameColumn = (board: Board): RunColumn => ({
   text: 'Name',
   sort: 'name',
+  isText: true,
   valueOf: ({ run }) => run,
   cellOf: (run) => (
     <label class="rxm-switch">

@@ -33,6 +33,10 @@ function slotName(edges: Float64Array, slot: number): string {
     : `${formatEdge(edges, slot - 1)} to ${formatEdge(edges, slot)}`;
 }
 
+/** The slot that is pointed at, or else the fullest, if any has values. */
+const readingName = (edges: Float64Array, slots: readonly number[], slot: number, isPointed: boolean): string =>
+  isPointed || slots[slot] > 0 ? slotName(edges, slot) : 'none';
+
 export function describeOverflow(edges: Float64Array, slots: readonly number[]): string | undefined {
   const total = sum(slots);
   const outside = [0, edges.length].filter((slot) => slots[slot] > total * 1e-9);
@@ -41,7 +45,12 @@ export function describeOverflow(edges: Float64Array, slots: readonly number[]):
 }
 
 export function describeBars({ bins }: BarsPanel): (string | false | undefined)[] {
-  return [describeOverflow(bins.edges, slotsOf(bins)), bins.nan > 0 && `${formatValue(bins.nan)} NaN`];
+  const slots = slotsOf(bins);
+  return [
+    sum(slots) === 0 && 'No finite values',
+    describeOverflow(bins.edges, slots),
+    bins.nan > 0 && `${formatValue(bins.nan)} NaN`,
+  ];
 }
 
 /** Bins are drawn equally wide, so that edges which grow by a factor read well too. Overflow is a bar at either end. */
@@ -74,7 +83,7 @@ export function barsScene(name: string, { bins, reference }: BarsPanel, palette:
     lines: outline && [{ key: 'Reference', points: outline, colour: text, width: 1.25 }],
     read(place) {
       const slot = place ? Math.max(used[0], Math.min(Math.floor(place.x), used.at(-1)!)) + 1 : fullest(present);
-      const bin = slotName(edges, slot);
+      const bin = readingName(edges, present, slot, place !== undefined);
       const heading = place ? 'Bin' : 'Fullest bin';
       if (!before)
         return {
@@ -146,7 +155,7 @@ export function heatScene(name: string, xName: string, panel: HeatPanel, palette
       return {
         facts: [
           [capitalized(xName), formatStep(x[column])],
-          [y === undefined ? 'Fullest bin' : 'Bin', slotName(edges, slot)],
+          [y === undefined ? 'Fullest bin' : 'Bin', readingName(edges, slots, slot, y !== undefined)],
           ['Share', formatShare(slots[slot] / (sum(slots) || 1))],
         ],
       };
