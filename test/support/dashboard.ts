@@ -1,7 +1,9 @@
+import { spawn } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { once } from 'node:events';
+import { createInterface } from 'node:readline';
 import { buildSync } from 'esbuild';
 import type { Locator, Page } from 'playwright-core';
 import type * as rxjs from 'rxjs';
@@ -116,6 +118,20 @@ export async function withDashboard(
     await check(server);
   } finally {
     await server.close();
+  }
+}
+
+/** Runs a program, opens the address that it prints, and ends the program after `check`. */
+export async function withProgram(page: Page, args: string[], check: () => Promise<void>) {
+  const child = spawn(process.execPath, ['--import', 'tsx', ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
+  try {
+    let url: string | undefined;
+    for await (const line of createInterface(child.stdout)) if ((url = /http:\S+/.exec(line)?.[0])) break;
+    child.stdout.resume();
+    await page.goto(url!);
+    await check();
+  } finally {
+    child.kill();
   }
 }
 

@@ -42,6 +42,8 @@ export interface RunState extends RunDetails {
  */
 export interface WatchedRun extends NamedStream<HistogramLogEntry> {
   readonly state$: Observable<RunState>;
+  /** Where it is now. Standard input has no path. */
+  readonly currentPath?: () => string;
 }
 
 /**

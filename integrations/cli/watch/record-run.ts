@@ -1,25 +1,27 @@
 import { tap, type Observable, type Subscription } from 'rxjs';
 import { describe } from '../../../src/checks/index.js';
 import { foldName } from '../../../src/formats/table/find-columns.js';
-import type { RunStatus } from '../../../src/logs/index.js';
+import type { LogOptions, RunStatus } from '../../../src/logs/index.js';
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import type { LogDetails, StreamRecorder } from '../../node/index.js';
 import type { RunState, WatchedRun } from './log-sources.js';
+import { Recounter } from './recount.js';
 
+/** What a tracker's word on a run means for the dashboard. One that says it is running may have crashed since. */
 export const stateOf = (status: RunStatus | undefined): LogDetails['state'] =>
   status === 'running' ? undefined : status;
 
 /**
  * Tells a recorder what is known of a run beside its entries, until `until` ends, and gives the entries to record. A
- * followed log may still get any column, so one of `columns` that it lacks is a note and no error.
+ * followed log may still get any column, so one of `options.columns` that it lacks is a note and no error.
  */
 export function recordRun(
   run: WatchedRun,
   recorder: StreamRecorder,
-  columns: readonly string[],
+  options: LogOptions,
   until: Subscription,
 ): Observable<object> {
-  const missing = new Map(columns.map((name) => [foldName(name), name]));
+  const missing = new Map(options.columns?.map((name) => [foldName(name), name]));
   let latest: RunState = { params: {}, changedAt: Date.now() };
   let isGone = false;
   function describeRun(): void {
@@ -48,5 +50,11 @@ export function recordRun(
       },
     }),
   );
-  return run.stream$.pipe(tap(noteColumns));
+  const recounter = run.currentPath && new Recounter(recorder, run.currentPath, options);
+  return run.stream$.pipe(
+    tap((entry) => {
+      noteColumns(entry);
+      recounter?.note(entry);
+    }),
+  );
 }

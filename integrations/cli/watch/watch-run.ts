@@ -95,7 +95,7 @@ export function watchRun(
     takeUntil(merge(gone$, beside$.pipe(ignoreElements()))),
     finalize(() => keeper.state$.complete()),
   );
-  return { name, stream$, state$: keeper.state$ };
+  return { name, stream$, state$: keeper.state$, currentPath: () => path$.value };
 }
 
 export function watchStandardInput(options: LogOptions): WatchedRun {

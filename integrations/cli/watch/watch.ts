@@ -81,9 +81,7 @@ async function watch(paths: string[], { port, host, title, allowHost, ...options
       const { name } = source;
       names.add(name);
       const stream$ =
-        'state$' in source
-          ? recordRun(source, recording.stream(name), options.columns ?? [], subscription)
-          : source.stream$;
+        'state$' in source ? recordRun(source, recording.stream(name), options, subscription) : source.stream$;
       added.next({ [name]: stream$.pipe(tap({ error: (error: unknown) => onFailure(name, error) })) });
       if (!('state$' in source)) return;
       const error$ = source.state$.pipe(

@@ -41,6 +41,7 @@ export class StreamRecorder {
   private arrivedAt: number | undefined;
   private isRestarting = false;
   private metricCount = 0;
+  private lateStarts = 0;
   private leftOut = '';
 
   constructor(
@@ -68,16 +69,21 @@ export class StreamRecorder {
     this.announce();
   }
 
-  /** Puts a summary that was read from the run's files in place of the one that was gathered here. */
+  /** Puts a summary that was read from the run's files in place of the one that was gathered here. What it lacks goes. */
   setLog(log: LoggedRun['log']): void {
     this.log = log;
+    for (const [phase, { metrics }] of this.phases) {
+      for (const [name, { series }] of metrics) {
+        if (!log.metrics.get(name)?.has(phase)) series.record.cutFrom(-Number.MAX_VALUE);
+      }
+    }
     this.version += 1;
     this.recording.onChange();
   }
 
-  /** Whether a step has ever gone back. */
-  get hasRewound(): boolean {
-    return this.timeline.rewinds > 0;
+  /** How often a step has gone back, or a new metric has begun in the past: the signs of a restart. */
+  get stepsBack(): number {
+    return this.timeline.rewinds + this.lateStarts;
   }
 
   /** An `index` of 0 starts a stream, which replaces whatever an earlier one has from its step on. */
@@ -136,13 +142,14 @@ export class StreamRecorder {
   private addMetric(
     phase: Phase,
     name: string,
-    { phase: phaseName, isIndexed }: Reading,
+    { step, phase: phaseName, isIndexed }: Reading,
     clock: ClockRecorder,
   ): { series: RecordedSeries; clock: ClockRecorder } | undefined {
     const of = { stream: this.stream, name, phase: phaseName, isIndexed, clock: clock.id };
     const series = this.metricCount < MOST_METRICS ? this.recording.addSeries(of) : undefined;
     if (series === undefined) return this.leaveOut(name);
     this.metricCount += 1;
+    if (step < this.log.lastStep) this.lateStarts += 1;
     this.phases.set(phaseName, phase);
     phase.metrics.set(name, { series, clock });
     return { series, clock };

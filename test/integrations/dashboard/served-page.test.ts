@@ -1,30 +1,13 @@
-import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { createServer, get } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { createInterface } from 'node:readline';
-import type { Page } from 'playwright-core';
 import { BehaviorSubject, of, range, Subject } from 'rxjs';
 import { serveDashboard } from 'rxjs-metrics/node';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../../support/chromium.js';
-import { card, csvOf, eventually, inkOf, rowsOf, statesOf, summaryOf } from '../../support/dashboard.js';
+import { card, csvOf, eventually, inkOf, rowsOf, statesOf, summaryOf, withProgram } from '../../support/dashboard.js';
 
 const test = chromiumSuite('The served dashboard and its examples');
-
-/** Runs a program, opens the address that it prints, and ends the program after `check`. */
-async function withProgram(page: Page, args: string[], check: () => Promise<void>) {
-  const child = spawn(process.execPath, ['--import', 'tsx', ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
-  try {
-    let url: string | undefined;
-    for await (const line of createInterface(child.stdout)) if ((url = /http:\S+/.exec(line)?.[0])) break;
-    child.stdout.resume();
-    await page.goto(url!);
-    await check();
-  } finally {
-    child.kill();
-  }
-}
 
 test('a late page gets the run so far and then follows it, within its policy and its own origin', async (page) => {
   const complaints: string[] = [];

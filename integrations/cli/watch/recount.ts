@@ -1,0 +1,69 @@
+import { stat } from 'node:fs/promises';
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { LogOptions } from '../../../src/logs/index.js';
+import { createRunLog, type LoggedRun } from '../../../src/runs/index.js';
+import type { LogEntry } from '../../../src/training/log-entry.js';
+import { reduceLog, type StreamRecorder } from '../../node/index.js';
+
+/** Lets the writer finish, and keeps a log that goes back all the time from being read all the time. */
+const SHORTEST_REST_MS = 300;
+const REST_PER_WORK = 10;
+
+/**
+ * Keeps a followed run's best values those of `compare`. A step that goes back may mean a resumed run, whose earlier
+ * values count, or a purge or a rewritten file, whose do not. Only the files can tell, so they are read again.
+ */
+export class Recounter {
+  private counted: number;
+  private isBusy = false;
+  /** The entries that came during a reading, which it may have missed. Adding one twice changes no best value. */
+  private meanwhile: LogEntry[] | undefined;
+
+  constructor(
+    private readonly recorder: StreamRecorder,
+    private readonly currentPath: () => string,
+    private readonly options: LogOptions,
+  ) {
+    this.counted = recorder.stepsBack;
+  }
+
+  /** Call it with each entry, just before that is recorded. */
+  note(entry: LogEntry): void {
+    this.meanwhile?.push(entry);
+    if (this.isBusy) return;
+    this.isBusy = true;
+    queueMicrotask(() => void this.catchUp());
+  }
+
+  private async catchUp(): Promise<void> {
+    let rest = SHORTEST_REST_MS;
+    while (this.counted !== this.recorder.stepsBack) {
+      await sleep(rest, undefined, { ref: false });
+      this.counted = this.recorder.stepsBack;
+      const started = performance.now();
+      const log = await this.readAgain();
+      if (log) this.recorder.setLog(log);
+      rest = Math.max(SHORTEST_REST_MS, REST_PER_WORK * (performance.now() - started));
+    }
+    this.isBusy = false;
+  }
+
+  /** `undefined` if the log cannot be read again. */
+  private async readAgain(): Promise<LoggedRun['log'] | undefined> {
+    const path = this.currentPath();
+    this.meanwhile = [];
+    try {
+      // A pipe cannot be read twice.
+      const status = await stat(path);
+      if (!status.isFile() && !status.isDirectory()) return undefined;
+      const log = await reduceLog(path, { ...this.options, continuousSteps: true }, createRunLog);
+      for (const entry of this.meanwhile) log.add(entry);
+      return log;
+    } catch {
+      // Whoever follows the log meets the same fault, and reports it.
+      return undefined;
+    } finally {
+      this.meanwhile = undefined;
+    }
+  }
+}
