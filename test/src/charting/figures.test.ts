@@ -124,4 +124,16 @@ test('the axis of a single point at 0 has plain labels', () => {
   assert.equal(labels(linearAxis([0, 0], { whole: true })), ['-1', '0', '1']);
 });
 
+test('a filter takes a number after = whole, and any other word as a part', () => {
+  const runs = ['a seed=1 lr=0.1', 'b seed=10 lr=0.15', 'c seed=1.5 lr=1e-7', 'd seed=1.csv net=resnet'];
+  const chosen = (filter: string) => runs.filter(nameFilter(filter)).map(([name]) => name);
+  assert.equal(['seed=1', 'lr=0.1', 'lr=1', 'lr=', 'NET=res, seed=10'].map(chosen), [
+    ['a', 'd'],
+    ['a'],
+    [],
+    ['a', 'b', 'c'],
+    ['b', 'd'],
+  ]);
+});
+
 test.run();
