@@ -1,6 +1,12 @@
 import { Subject, type Observable, type Observer } from 'rxjs';
 import { serveDashboard } from 'rxjs-metrics/node';
 
+const GUIDE = `
+  Runs        The same classifier twice: "raw" learns nothing, and "standardized" tells the species apart.
+  Metrics     Solid lines are of the training birds, and dashed ones of birds that were held out.
+  Statistics  Why: body mass is in the thousands, and the beak in the tens. Then which species are confused.
+`;
+
 /** A dashboard to which streams are added as the demo comes to them: `source$.pipe(tap(dashboard.add('name')))`. */
 export async function openDashboard(): Promise<{ url: string; add<T extends object>(name: string): Observer<T> }> {
   const added$ = new Subject<Record<string, Observable<object>>>();
@@ -8,7 +14,7 @@ export async function openDashboard(): Promise<{ url: string; add<T extends obje
     title: 'Palmer penguins: one classifier, trained on raw and on standardized measurements',
     params: { raw: { standardize: false }, standardized: { standardize: true } },
   });
-  console.log(`Watch it at ${url}\n`);
+  console.log(`Watch it at ${url}\n${GUIDE}`);
   return {
     url,
     add<T extends object>(name: string) {
