@@ -6,7 +6,7 @@ import { join } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Browser, Page } from 'playwright-core';
 import { commandPath } from '../test/support/command.js';
-import { median, printTable } from './harness.js';
+import { headline, median, printTable } from './harness.js';
 import { runCommand, withScratchFolder } from './processes.js';
 
 const RUNS = 100;
@@ -77,6 +77,7 @@ async function timeWatch(browser: Browser, folder: string, steps: number): Promi
   }
 }
 
+/** Prints the tables of `watch`, if there is a browser, and of `report`. */
 export const measureRuns = (browser: Browser | undefined): Promise<void> =>
   withScratchFolder(async (folder) => {
     const [long, sweep, report] = ['long', 'sweep', 'report.html'].map((name) => join(folder, name));
@@ -84,6 +85,8 @@ export const measureRuns = (browser: Browser | undefined): Promise<void> =>
       writeRuns(long, 100_000, ['loss', 'accuracy']);
       const row = await timeWatch(browser, long, 100_000);
       printTable('watch on 100 runs of 100,000 steps and 2 metrics (goals: usable in 2 s, a zoom in 0.5 s)', [row]);
+      const result = `usable in ${row['Usable, ms']} ms, a zoom in ${row['Zoom to 20 steps, ms']} ms`;
+      headline('The dashboard of 100 runs of 100,000 steps', result);
     }
     writeRuns(sweep, 10_000, ['loss', 'accuracy', 'lr', 'grad_norm', 'reward']);
     const started = performance.now();
@@ -93,4 +96,5 @@ export const measureRuns = (browser: Browser | undefined): Promise<void> =>
       MB: (statSync(report).size / 1e6).toFixed(1),
     };
     printTable('report of 100 runs of 10,000 steps and 5 metrics (goal: under 10 MB)', [row]);
+    headline('`report` of 100 runs of 10,000 steps', `${row.Seconds} s, ${row.MB} MB`);
   });

@@ -33,7 +33,7 @@ async function timePage(url: string, charts: number): Promise<number[]> {
   const first = await when('canvas');
   const all = await when('section', charts);
   const clicked = await page.evaluate(() => {
-    document.querySelector<HTMLElement>('[type=checkbox]')!.click();
+    document.querySelector<HTMLElement>('.rxm-controls [type=checkbox]')!.click();
     return performance.now();
   });
   const answered = await when('[aria-label$="log scale"]');
