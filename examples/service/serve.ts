@@ -41,7 +41,7 @@ async function scale(request: IncomingMessage): Promise<Record<string, number>> 
   const body = await json(request);
   if (Array.isArray(body)) throw new Error('expected one object, got a list');
   // This throws for a bad request before any stream has seen it, so the streams never fail.
-  const features = toFeatures(body as object, names);
+  const features = toFeatures(body, names);
   features$.next(features);
   const scaled = scaler.transform(features);
   return Object.fromEntries(names.map((name, feature) => [name, scaled.get(0, feature)]));

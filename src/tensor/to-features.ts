@@ -19,9 +19,10 @@ function readFeature(object: object, name: string): number {
 
 /**
  * Puts the named fields of an object, or of each of a list, in the order of `names`: a float64 ndarray of shape
- * `[N, F]`, or `[1, F]` for one object. Other keys are ignored, `null` is NaN, and a boolean is 0 or 1.
+ * `[N, F]`, or `[1, F]` for one object. Other keys are ignored, `null` is NaN, and a boolean is 0 or 1. It checks
+ * what it is given, so a parsed request needs no cast.
  *
- * @throws `TypeError` for text or an absent key, or for statistics that have no `featureNames`.
+ * @throws `TypeError` for anything but objects, for text or an absent key, or for statistics that have no `featureNames`.
  *
  * @example
  * ```ts
@@ -31,7 +32,7 @@ function readFeature(object: object, name: string): number {
  * ```
  */
 export function toFeatures(
-  objects: object | readonly object[],
+  objects: unknown,
   names: readonly string[] | undefined,
 ): Float64NdArray & { shape: [number, number] } {
   return within('toFeatures', () => {

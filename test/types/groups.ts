@@ -18,6 +18,7 @@ import { typeOf } from './expect.js';
 type Figures = NdArray<Float64Array>;
 declare const batch$: Observable<{ xs: number[][]; ys: Int32Array; losses: number[]; loss: number; source: string }>;
 declare const text$: Observable<string>;
+declare const request: unknown;
 declare const stats: Moments<Figures>;
 
 typeOf(batch$.pipe(scanMoments({ select: (b) => b.xs, groupBy: (b) => b.ys }), mergeStats())).emits<
@@ -39,6 +40,7 @@ typeOf(
     .transform(toFeatures({ age: 1 }, stats.featureNames))
     .get(0, 0),
 ).is<number>();
+toFeatures(request, ['age']);
 
 const letters = defineStatistic({ name: 'letters', of: (text: string) => text.length, merge: (a, b) => a + b });
 typeOf(text$.pipe(scanStats(letters), mergeStats({ statistics: [letters] }))).emits<CustomSnapshot<number>>();
