@@ -2,6 +2,7 @@
 import { map, range, type OperatorFunction } from 'rxjs';
 import { scanMoments, standardizeOnline, windowedMean } from 'rxjs-metrics';
 import { checkClose, printTable, raceRepeated, ratio, repeating, type Repeatable, type Row } from '../harness.js';
+import { heldKilobytes } from '../memory.js';
 import { randomTensor, subscribed, type Tensor } from '../workloads/data.js';
 import { makeLivedIn } from '../workloads/lived-in.js';
 
@@ -56,16 +57,6 @@ await tenfold('`windowedMean(20)` of [N, 128] by feature: the batch', 256, (size
   feeding(windowedMean(20, { featureAxis: -1 }), randomTensor([size, 128])),
 );
 printTable('Ten times the stream, the window or the batch', rows);
-
-async function heldKilobytes(): Promise<number> {
-  for (let round = 0; round < 3; round++) {
-    gc!();
-    // Array buffers are freed on another thread.
-    await new Promise((resolve) => setTimeout(resolve, 20));
-  }
-  const { heapUsed, arrayBuffers } = process.memoryUsage();
-  return (heapUsed + arrayBuffers) / 1000;
-}
 
 async function growthOf<Input>(name: string, operator: OperatorFunction<Input, unknown>, input: Input, inputs: number) {
   const { feed, latest } = subscribed(operator, input);
