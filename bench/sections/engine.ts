@@ -1,5 +1,5 @@
 // What many groups, a long chain of resumed runs and a large vocabulary cost.
-import { from, lastValueFrom, of, Subject } from 'rxjs';
+import { from, lastValueFrom, of } from 'rxjs';
 import { mergeStats, scanClassification, scanMoments, type Moments } from 'rxjs-metrics';
 import { checkClose, headline, race, raceRepeated, ratio, type Repeatable } from '../harness.js';
 import { heldKilobytes } from '../memory.js';
@@ -36,13 +36,20 @@ const { chain } = await race({ chain: resumeAndMerge }, { rounds: 3, warmUps: 0 
 headline('A run resumed 400 times, each snapshot merged', `${chain.toFixed(0)} ms`);
 
 const VOCABULARY = 250_000;
-const tokens = { predictions: randomNormal([1, 8, VOCABULARY]), targets: [[1, 22, 333, 4444, 55_555, 6, 7, 8]] };
+const SAMPLES = 8;
+const everyToken = Int32Array.from({ length: VOCABULARY }, (_, token) => token);
+const logits = {
+  predictions: randomNormal([1, SAMPLES, VOCABULARY]),
+  targets: [Array.from(everyToken.subarray(0, SAMPLES))],
+};
+const labels = { predictions: everyToken.toReversed(), targets: everyToken };
 const before = await heldKilobytes();
-const source = new Subject<typeof tokens>();
-let latest: { count: number } | undefined;
-source.pipe(scanClassification({ from: 'logits' })).subscribe((stats) => (latest = stats));
-for (let batch = 0; batch < 20; batch++) source.next(tokens);
+const streams = [
+  subscribed(scanClassification({ from: 'logits' }), logits),
+  subscribed(scanClassification({ from: 'labels', classes: VOCABULARY }), labels),
+];
+for (const { feed } of streams) feed(10);
 const held = (await heldKilobytes()) - before;
-checkClose('the tokens', [latest!.count], [160], 0);
-source.complete();
-headline('`scanClassification` on a vocabulary of 250,000', `${(held / 1000).toFixed(0)} MB held`);
+const counts = streams.map(({ latest }) => latest().count);
+checkClose('the tokens', counts, [10 * SAMPLES, 10 * VOCABULARY], 0);
+headline('`scanClassification` on a vocabulary of 250,000, all of it seen', `${(held / 1000).toFixed(0)} MB held`);

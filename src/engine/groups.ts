@@ -39,7 +39,11 @@ export function readGroupKeys(given: unknown): string | string[] {
     );
   }
   const keys = toFloat64(view);
-  return shape.length === 0 ? keyText(keys[0]) : Array.from(keys, keyText);
+  if (shape.length === 0) return keyText(keys[0]);
+  // `Array.from` would take several times as long.
+  const texts = new Array<string>(keys.length);
+  for (let row = 0; row < keys.length; row++) texts[row] = keyText(keys[row], row);
+  return texts;
 }
 
 /** The rows of each group. `rows` is the length of the input's axis 0. */

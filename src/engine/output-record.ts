@@ -1,11 +1,15 @@
+import { setField } from '../checks/index.js';
 import type { Key } from './records.js';
 import type { OneOrRecord } from './output-types.js';
+
+/** Past this, V8 fills an object that has no prototype yet several times faster than a plain one. */
+const FEW_KEYS = 32;
 
 /** The latest output of each key, so that a record costs next to nothing for the keys that have not changed. */
 export class OutputRecord<Item, Output> {
   /** The keys that have changed or left since the last output. */
   readonly changed = new Set<Key>();
-  private latest: Record<string, Output> = {};
+  private readonly latest = new Map<Key, Output>();
 
   constructor(
     private readonly items: ReadonlyMap<Key, Item>,
@@ -14,29 +18,37 @@ export class OutputRecord<Item, Output> {
 
   /** The output of the single item, or a new record with that of every key. */
   take(): OneOrRecord<Output> {
-    const { items, changed, present } = this;
+    const { items, latest } = this;
     const single = items.get(undefined);
     if (single !== undefined) {
-      changed.clear();
-      return present(single);
+      this.changed.clear();
+      return this.present(single);
     }
 
-    let hasSameKeys = true;
-    for (const key of changed) hasSameKeys &&= items.has(key) && Object.hasOwn(this.latest, key!);
-    if (hasSameKeys) for (const key of changed) this.latest[key!] = present(items.get(key)!);
-    else this.rebuild();
-    changed.clear();
-    return { ...this.latest };
+    this.refresh();
+    if (items.size <= FEW_KEYS) {
+      const record: Record<string, Output> = {};
+      for (const key of items.keys()) setField(record, key!, latest.get(key)!);
+      return record;
+    }
+    const record: Record<string, Output> = Object.create(null);
+    for (const key of items.keys()) record[key!] = latest.get(key)!;
+    return Object.setPrototypeOf(record, Object.prototype);
   }
 
-  private rebuild(): void {
-    const { items, changed, latest, present } = this;
-    // A record is as new as its newest snapshot, so one that has only lost keys needs a fresh one.
-    const [first] = items.keys();
-    if (![...changed].some((key) => items.has(key))) changed.add(first);
-    // V8 copies an object that was made like this many times faster than one that grew key by key.
-    this.latest = Object.fromEntries(
-      Array.from(items, ([key, item]) => [key, changed.has(key) ? present(item) : latest[key!]]),
-    );
+  private refresh(): void {
+    const { items, changed, latest } = this;
+    let hasOnlyLostKeys = changed.size > 0;
+    for (const key of changed) {
+      const item = items.get(key);
+      if (item === undefined) latest.delete(key);
+      else latest.set(key, this.present(item));
+      hasOnlyLostKeys &&= item === undefined;
+    }
+    changed.clear();
+    if (!hasOnlyLostKeys || items.size === 0) return;
+    // A record is as new as its newest snapshot, so it needs a fresh one.
+    const [[key, item]] = items;
+    latest.set(key, this.present(item));
   }
 }

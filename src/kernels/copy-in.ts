@@ -1,4 +1,4 @@
-import { lastRun, storeIndex, type View } from '../tensor/index.js';
+import { copyRun, lastRun, storeIndex, type View } from '../tensor/index.js';
 import { Part, Size } from './memory-map.js';
 import type { Simd } from './simd.js';
 
@@ -48,9 +48,7 @@ export function copyIn(
       rows = 1;
       target.set(length === data.length ? data : data.subarray(from, from + length), to);
     } else {
-      for (let row = 0, index = to; row < rows; row++) {
-        for (let place = 0; place < length; place++) target[index++] = data[from + row * rowStep + place * step];
-      }
+      for (let row = 0; row < rows; row++) copyRun(data, from + row * rowStep, step, length, target, to + row * length);
     }
     start += rows * length;
     to += rows * length;

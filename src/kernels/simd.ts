@@ -21,6 +21,7 @@ export interface Simd {
   readonly powers: Kernel;
   readonly scale: Kernel;
   multiply(rows: number, leftWidth: number, rightWidth: number, lead: number): void;
+  exponentiate(pairs: number, shift: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
 }
 

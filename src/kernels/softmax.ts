@@ -1,3 +1,7 @@
+import { Part, Size, Sums } from './memory-map.js';
+import type { Simd } from './simd.js';
+import { workspaceFor, type Workspace } from './workspace.js';
+
 /**
  * The softmax of one row of logits after another. Its sums leave out the top class and are taken relative to the
  * runner-up, so no probability is rounded to 0 or 1 before its logarithm is known.
@@ -20,8 +24,14 @@ export class Softmax {
   /** exp(runnerUp − highest) */
   private gap = 0;
 
+  /** Chosen by the number of classes alone, so that a sample's result does not depend on its batch. */
+  private readonly workspace: Workspace;
+  private readonly simd: Simd | undefined;
+
   constructor(private readonly width: number) {
     this.powers = new Float64Array(width);
+    this.workspace = workspaceFor(width);
+    this.simd = this.workspace.simdFor(0);
   }
 
   /** Takes the row of `logits` from `start` on, which it may overwrite. False if it has a NaN, or only −∞. */
@@ -36,7 +46,9 @@ export class Softmax {
         logits[at] = logits[at] === Infinity ? 0 : logits[at] - Infinity;
       this.findTop();
     }
-    this.sumPowers();
+    const shift = this.runnerUp === -Infinity ? 0 : this.runnerUp;
+    if (this.simd === undefined) this.sumPowers(shift);
+    else this.sumPowersBy(this.simd, shift);
     this.gap = Math.exp(this.runnerUp - this.highest);
     this.topProbability = 1 / (1 + this.gap * this.sum);
     return this.highest > -Infinity && !Number.isNaN(this.sum);
@@ -79,9 +91,25 @@ export class Softmax {
     this.runnerUp = runnerUp;
   }
 
-  private sumPowers(): void {
+  private sumPowersBy(simd: Simd, shift: number): void {
     const { logits, start, width, powers, top } = this;
-    const shift = this.runnerUp === -Infinity ? 0 : this.runnerUp;
+    const { wide } = this.workspace;
+    this.sum = this.squares = 0;
+    for (let first = 0; first < width; first += Size.Tile) {
+      const length = Math.min(Size.Tile, width - first);
+      wide.set(logits.subarray(start + first, start + first + length), Part.Values);
+      // Neither the top class nor what fills the last pair may count.
+      wide[Part.Values + length] = -Infinity;
+      if (top >= first && top < first + length) wide[Part.Values + top - first] = -Infinity;
+      simd.exponentiate(Math.ceil(length / 2), shift);
+      powers.set(wide.subarray(Part.Values, Part.Values + length), first);
+      this.sum += wide[Part.Slots + Sums.Deviations] + wide[Part.Slots + Sums.Deviations + 1];
+      this.squares += wide[Part.Slots + Sums.Squares] + wide[Part.Slots + Sums.Squares + 1];
+    }
+  }
+
+  private sumPowers(shift: number): void {
+    const { logits, start, width, powers, top } = this;
     let sum = 0;
     let squares = 0;
     for (let index = 0; index < width; index++) {

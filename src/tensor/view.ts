@@ -57,23 +57,53 @@ export function forEachRun(
   visit: (from: number, step: number, length: number, done: number) => void,
 ): void {
   const run = lastRun(view, view.shape.length);
+  const rows = lastRun(view, run.axis);
   for (let done = 0; done < count;) {
-    const length = Math.min(run.length - ((start + done) % run.length), count - done);
-    visit(storeIndex(view, start + done), run.step, length, done);
-    done += length;
+    // Finding an element takes divisions, so it is done once for all the runs that are evenly spaced.
+    let from = storeIndex(view, start + done);
+    const inRun = (start + done) % run.length;
+    let runs = inRun > 0 ? 1 : rows.length - (((start + done) / run.length) % rows.length);
+    for (; runs > 0 && done < count; runs--, from += rows.step) {
+      const length = Math.min(run.length - inRun, count - done);
+      visit(from, run.step, length, done);
+      done += length;
+    }
   }
 }
 
 // Below this, making a subarray costs more than the loop that it saves.
-const SHORTEST_BLOCK_COPY = 32;
+const SHORTEST_BLOCK_COPY = 64;
+
+// V8 keeps a loop fast only while it has met at most four kinds of array, so the usual kinds have one to themselves.
+const isUsual = ({ constructor }: NumberArray): boolean =>
+  constructor === Float32Array ||
+  constructor === Float64Array ||
+  constructor === Uint8Array ||
+  constructor === Int32Array;
+
+function copyUsual(data: NumberArray, from: number, step: number, target: NumberArray, to: number, end: number): void {
+  for (; to < end; to++, from += step) target[to] = data[from];
+}
+
+/** Copies `length` elements that are `step` apart to `target`, from index `to` on. */
+export function copyRun(
+  data: NumberArray,
+  from: number,
+  step: number,
+  length: number,
+  target: NumberArray,
+  to: number,
+): void {
+  if (length >= SHORTEST_BLOCK_COPY && step === 1) target.set(data.subarray(from, from + length), to);
+  else if (length >= SHORTEST_BLOCK_COPY && step === 0) target.fill(data[from], to, to + length);
+  else if (isUsual(data) && isUsual(target)) copyUsual(data, from, step, target, to, to + length);
+  else for (let index = 0; index < length; index++) target[to + index] = data[from + index * step];
+}
 
 /** Copies `count` elements of `view`, from element `start` in row-major order, to the front of `target`. */
 export function gather(view: View, start: number, count: number, target: NumberArray): void {
   const { data } = view;
-  forEachRun(view, start, count, (from, step, length, done) => {
-    if (step === 1 && length >= SHORTEST_BLOCK_COPY) target.set(data.subarray(from, from + length), done);
-    else for (let index = 0; index < length; index++) target[done + index] = data[from + index * step];
-  });
+  forEachRun(view, start, count, (from, step, length, done) => copyRun(data, from, step, length, target, done));
 }
 
 /** The reverse of `gather`: writes the front of `source` through the strides of `view`. */
@@ -137,10 +167,7 @@ export function takeRows(view: View, rows: readonly number[]): View {
   // Every row has the same runs, so they are found once.
   forEachRun({ shape: rowShape, stride: rowStride, offset }, 0, width, (start, step, length, done) => {
     for (let place = 0; place < rows.length; place++) {
-      const from = start + rows[place] * stride[0];
-      const to = place * width + done;
-      if (step === 1 && length >= SHORTEST_BLOCK_COPY) copy.set(data.subarray(from, from + length), to);
-      else for (let index = 0; index < length; index++) copy[to + index] = data[from + index * step];
+      copyRun(data, start + rows[place] * stride[0], step, length, copy, place * width + done);
     }
   });
   const copiedStride = rowMajorStride(rowShape).map((step, axis) => (rowStride[axis] === 0 ? 0 : step));

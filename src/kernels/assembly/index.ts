@@ -4,3 +4,4 @@ export { spread } from './spread';
 export { sum } from './sum';
 export { powers, total } from './powers';
 export { multiply } from './products';
+export { exponentiate } from './exponentials';

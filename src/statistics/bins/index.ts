@@ -1,4 +1,5 @@
 export { BinCounter } from './bin-counter.js';
-export { farEndOf, keyOf, relativeWidthOf } from './keys.js';
+export { DenseCounter } from './dense-counter.js';
+export { farEndOf, highWordOf, keyOf, relativeWidthOf } from './keys.js';
 export { coarsenBins, sumOfBins, type SortedBins } from './sorted-bins.js';
 export { packBins, unpackBins } from './stored.js';

@@ -15,6 +15,11 @@ function wordsOf({ buffer }: Float64Array): Int32Array {
   return new Int32Array(buffer);
 }
 
+export function highWordOf(value: number): number {
+  float[0] = value;
+  return words[1];
+}
+
 export const lowMaskOf = (droppedBits: number): number => (droppedBits < 32 ? -1 << droppedBits : 0);
 export const highMaskOf = (droppedBits: number): number => (droppedBits < 32 ? -1 : -1 << (droppedBits - 32));
 

@@ -7,7 +7,7 @@ import type { SortedBins } from './sorted-bins.js';
 export function packBins(sets: readonly SortedBins[]): StoredFields {
   return {
     droppedBits: Float64Array.from(sets, ({ droppedBits }) => droppedBits),
-    binCounts: Float64Array.from(sets, ({ keys }) => keys.length),
+    binsPerFeature: Float64Array.from(sets, ({ keys }) => keys.length),
     binKeys: concatenate(sets.map(({ keys }) => keys)),
     binWeights: concatenate(sets.map(({ weights }) => weights)),
   };
@@ -31,9 +31,9 @@ function checkWholeNumber(name: string, value: number, most: number): void {
 /** The reverse of `packBins`. It throws a `FormatError` for fields that no `BinCounter` with these settings gives. */
 export function unpackBins(fields: StoredFields, sets: number, maxBins: number, weightsPerBin: number): SortedBins[] {
   const allDroppedBits = storedWeights(fields, 'droppedBits', sets);
-  const lengths = storedWeights(fields, 'binCounts', sets);
+  const lengths = storedWeights(fields, 'binsPerFeature', sets);
   for (const bits of allDroppedBits) checkWholeNumber('droppedBits', bits, MOST_DROPPED_BITS);
-  for (const length of lengths) checkWholeNumber('binCounts', length, maxBins);
+  for (const length of lengths) checkWholeNumber('binsPerFeature', length, maxBins);
   const total = lengths.reduce((sum, length) => sum + length, 0);
   const allKeys = storedField(fields, 'binKeys', total);
   const allWeights = storedWeights(fields, 'binWeights', total * weightsPerBin);

@@ -1,10 +1,11 @@
 import { rangeError } from '../../checks/index.js';
-import { forEachTile, otherAxes, sizeOf, type Batch } from '../../tensor/index.js';
+import { forEachTile, otherAxes, sizeOf, type Batch, type View } from '../../tensor/index.js';
 
 /** The batch with one weight for each sample, which is 0 if any of its values is masked or skipped. */
 export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
   const { features, featureAxes } = batch;
-  if (!batch.weights && !batch.mask && !batch.skipNonFinite) return { whole: batch, skipped: 0 };
+  const isBySample = (view?: View): boolean => !view || featureAxes.every((axis) => view.stride[axis] === 0);
+  if (isBySample(batch.weights) && isBySample(batch.mask) && !batch.skipNonFinite) return { whole: batch, skipped: 0 };
 
   const { shape } = batch.values;
   const sampleAxes = otherAxes(shape.length, featureAxes);

@@ -1,3 +1,5 @@
+import type { Tile } from '../../tensor/index.js';
+
 /** More cells than bins make a right guess likely for uneven edges too. */
 const CELLS_PER_BIN = 8;
 const MOST_CELLS = 1 << 16;
@@ -28,6 +30,30 @@ export class BinFinder {
       if (value >= edges[bin] && value < edges[bin + 1]) return bin;
     }
     return value >= edges[0] && value <= edges[this.bins] ? this.search(value) : -1;
+  }
+
+  /**
+   * A hot path: adds the weight of every `step`th value from `start` on to its bin in `table`, and to `table[countAt]`.
+   * It stops at the first wrong guess, as a call would slow the loop, and gives its index.
+   */
+  addGuessed(tile: Tile, start: number, step: number, table: Float64Array, binsAt: number, countAt: number): number {
+    const { values, weights } = tile;
+    const { edges, guesses, origin, cellsPerUnit } = this;
+    const end = (tile.rows * step) | 0;
+    let count = table[countAt];
+    let index = start | 0;
+    for (; index < end; index = (index + step) | 0) {
+      const value = values[index];
+      const weight = weights[index];
+      // Any cell will do for a value that is outside them all.
+      const cell = ((value - origin) * cellsPerUnit) | 0;
+      const bin = cell >= 0 && cell < guesses.length ? guesses[cell] : 0;
+      if (value >= edges[bin] && value < edges[(bin + 1) | 0]) table[(binsAt + bin) | 0] += weight;
+      else if (weight !== 0) break;
+      count += weight;
+    }
+    table[countAt] = count;
+    return index;
   }
 
   private search(value: number): number {

@@ -57,18 +57,17 @@ export function histogramSummarizer(edgeList: readonly number[]): Summarizer<His
     table[bin < 0 ? rowOfStray(value) : BINS + bin] += 1;
   }
 
-  function addTile({ features, table }: HistogramSummary, { rows, values, weights }: Tile): void {
+  function addTile({ features, table }: HistogramSummary, tile: Tile): void {
+    const { rows, values, weights } = tile;
     for (let feature = 0; feature < features; feature++) {
       const first = BINS * features + feature * bins;
-      let count = table[feature];
-      for (let index = feature; index < rows * features; index += features) {
-        const weight = weights[index];
-        if (weight === 0) continue;
+      for (let index = feature; ; index += features) {
+        index = finder.addGuessed(tile, index, features, table, first, feature);
+        if (index >= rows * features) break;
         const bin = finder.find(values[index]);
-        table[bin < 0 ? rowOfStray(values[index]) * features + feature : first + bin] += weight;
-        count += weight;
+        table[bin < 0 ? rowOfStray(values[index]) * features + feature : first + bin] += weights[index];
+        table[feature] += weights[index];
       }
-      table[feature] = count;
     }
   }
 

@@ -41,8 +41,13 @@ class ColumnBins {
   ) {}
 
   add(feature: number, tile: Tile, start: number, end: number): void {
-    if (this.table !== undefined) return this.addByTable(this.table, feature, tile, start, end);
+    const { table } = this;
     for (let index = start; index < end; index++) {
+      if (table !== undefined) {
+        index = this.addByTable(table, feature, tile, index, end);
+        if (index === end) return;
+        table.learn(tile.words[2 * index + 1]);
+      }
       if (tile.weights[index] > 0) this.addAny(feature, tile.values[index], tile.weights[index]);
     }
   }
@@ -69,43 +74,52 @@ class ColumnBins {
     counts[feature] += weight;
     min[feature] = Math.min(min[feature], value);
     max[feature] = Math.max(max[feature], value);
-    if (value === 0 && this.table !== undefined) {
-      this.table.weights[this.table.zero] += weight;
-    } else if (!Number.isNaN(value)) {
-      const key = keyOf(value, this.width);
+    const key = keyOf(value, this.width);
+    if (this.table !== undefined && Number.isFinite(key)) {
+      this.table.weights[this.table.zero + key] += weight;
+      if (key !== 0) this.lowest = Math.min(this.lowest, Math.abs(key));
+    } else if (!Number.isNaN(key)) {
       this.others.set(key, (this.others.get(key) ?? 0) + weight);
     }
+    if (Number.isFinite(key)) this.highest = Math.max(this.highest, Math.abs(key));
   }
 
-  private addByTable(
-    table: KeyTable,
-    feature: number,
-    { values, weights, words }: Tile,
-    start: number,
-    end: number,
-  ): void {
-    const { weights: byKey, zero } = table;
-    let { lowest, highest } = this;
+  /** Adds values until it meets one whose key the table cannot tell, and gives its index. A call would slow the loop. */
+  private addByTable(table: KeyTable, feature: number, tile: Tile, start: number, end: number): number {
+    const { values, weights, words } = tile;
+    const { cells, weights: byKey } = table;
+    const shift = table.shift | 0;
+    const zero = table.zero | 0;
+    let lowest = this.lowest | 0;
+    let highest = this.highest | 0;
     let count = 0;
     let least = Infinity;
     let most = -Infinity;
-    for (let index = start; index < end; index++) {
+    let index = start | 0;
+    for (; index < end; index++) {
       const weight = weights[index];
       if (weight === 0) continue;
       const value = values[index];
-      const size = Math.abs(value);
-      if (!(size > 0 && size < Infinity)) {
-        this.addAny(feature, value, weight);
-        continue;
+      const high = words[(2 * index + 1) | 0];
+      const size = high & 0x7fffffff;
+      const cell = (size >> shift) << 1;
+      const toEdge = (cells[cell | 1] - size) | 0;
+      let key = cells[cell];
+      if (key !== 0 && toEdge !== 0) {
+        key = (key + (toEdge >>> 31)) | 0;
+        if (key < lowest) lowest = key;
+        if (key > highest) highest = key;
+      } else if (value === 0) {
+        // These tell −0 from 0.
+        least = Math.min(least, value);
+        most = Math.max(most, value);
+      } else {
+        break;
       }
-      const high = words[2 * index + 1];
-      const key = table.keyOfSize(size, high & 0x7fffffff) | 0;
       // The sign is applied with no branch, which would be guessed wrongly half the time.
       const sign = high >> 31;
-      byKey[zero + ((key ^ sign) - sign)] += weight;
+      byKey[(zero + (key ^ sign) - sign) | 0] += weight;
       count += weight;
-      if (key < lowest) lowest = key;
-      if (key > highest) highest = key;
       if (value < least) least = value;
       if (value > most) most = value;
     }
@@ -115,6 +129,7 @@ class ColumnBins {
     counts[feature] += count;
     min[feature] = Math.min(min[feature], least);
     max[feature] = Math.max(max[feature], most);
+    return index;
   }
 }
 

@@ -1,4 +1,5 @@
 // `keyOf` without a logarithm: a value's top bits pick a cell, which is so narrow that at most one bin ends in it.
+import { highWordOf } from '../bins/index.js';
 import { keyOf, upperEdgeOf } from './keys.js';
 
 /** Nearer than this to the end of a bin, only `keyOf` itself can say how its rounding falls. */
@@ -9,10 +10,8 @@ const KEPT_TABLES = 4;
 export class KeyTable {
   /** How far the high word of a value without its sign is shifted to give its cell. */
   readonly shift: number;
-  /** The key of the least value in each cell, or 0 until it is first needed. */
-  readonly keys: Int32Array;
-  /** Where the bin of that key ends. */
-  readonly edges: Float64Array;
+  /** For each cell, the key of its least value and the high word of that bin's end. 0 until `learn` has met it. */
+  readonly cells: Int32Array;
   /** The weight of each key of one feature, at `zero + key`. It is all 0 between uses. */
   readonly weights: Float64Array;
   readonly zero: number;
@@ -22,31 +21,25 @@ export class KeyTable {
     fractionBits: number,
   ) {
     this.shift = 20 - fractionBits;
-    this.keys = new Int32Array(2048 << fractionBits);
-    this.edges = new Float64Array(this.keys.length);
+    this.cells = new Int32Array(2 * (2048 << fractionBits));
     this.zero = keyOf(Number.MAX_VALUE, width) + 1;
     this.weights = new Float64Array(2 * this.zero + 1);
   }
 
-  /** The key of a finite size above 0, whose high word is `high`. */
-  keyOfSize(size: number, high: number): number {
-    const cell = high >> this.shift;
-    const key = this.keys[cell];
-    const edge = this.edges[cell];
-    return key !== 0 && Math.abs(size - edge) > edge * DOUBT ? key + +(size > edge) : this.learn(size, cell);
-  }
-
-  private learn(size: number, cell: number): number {
+  /** Fills in the cell of the value whose high word this is. */
+  learn(high: number): void {
     const { width, shift } = this;
+    const cell = (high & 0x7fffffff) >> shift;
     const exponent = (cell >> (20 - shift)) - 1023;
     // Subnormal cells are wide, and the last edges overflow.
-    if (this.keys[cell] === 0 && Math.abs(exponent) < 900) {
-      const cells = 2 ** (20 - shift);
-      const least = 2 ** exponent * (1 + (cell % cells) / cells);
-      this.keys[cell] = keyOf(least, width);
-      this.edges[cell] = upperEdgeOf(this.keys[cell], width);
-    }
-    return keyOf(size, width);
+    if (this.cells[2 * cell] !== 0 || Math.abs(exponent) >= 900) return;
+    const cells = 2 ** (20 - shift);
+    const least = 2 ** exponent * (1 + (cell % cells) / cells);
+    const key = keyOf(least, width);
+    const edge = upperEdgeOf(key, width);
+    if (highWordOf(edge * (1 - DOUBT)) !== highWordOf(edge * (1 + DOUBT))) return;
+    this.cells[2 * cell] = key;
+    this.cells[2 * cell + 1] = highWordOf(edge);
   }
 }
 

@@ -33,13 +33,19 @@ export function settledBins({ bins, recent }: Pick<Sketch, 'bins' | 'recent'>, a
   return mergeBins(bins, added, accuracy.maxBins);
 }
 
+let noBins: Bins | undefined;
+
+/** Shared, as a window holds thousands of sketches of one number. */
+const emptyBins = (features: number): Bins =>
+  noBins?.sizes.length === features ? noBins : (noBins = createBins(features, 0));
+
 const empty = (features: number): Sketch => ({
   skipped: 0,
   weighted: false,
   counts: new Float64Array(features),
   min: new Float64Array(features).fill(Infinity),
   max: new Float64Array(features).fill(-Infinity),
-  bins: createBins(features, 0),
+  bins: emptyBins(features),
   recent: null,
 });
 
@@ -87,7 +93,7 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
     ...mergeable,
     reader: tensorReader(),
     // Each batch rewrites the bins, of which a feature has about a thousand.
-    createBuffer: () => new RowBuffer(() => 4096),
+    createBuffer: () => new RowBuffer(() => 16384),
     add,
 
     scale(sketch, factors) {
