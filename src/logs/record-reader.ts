@@ -11,12 +11,12 @@ export interface Framing {
   paddingAt?(offset: number): number;
   /** The length of the record that starts here, with its frame, or `undefined` if this is the head of none. */
   lengthAt(bytes: Uint8Array, at: number, offset: number): number | undefined;
-  isIntact(record: Uint8Array, offset: number): boolean;
+  isIntact(bytes: Uint8Array, at: number, end: number, offset: number): boolean;
 }
 
 export interface RecordHandler {
-  /** The record, with its frame, is valid only during the call. */
-  record(record: Uint8Array, offset: number): void;
+  /** The record, with its frame, runs from `at` to `end`: a view of each would be slow. It is valid only during the call. */
+  record(bytes: Uint8Array, at: number, end: number, offset: number): void;
   /** Called where records are missing. */
   hole?(): void;
 }
@@ -65,10 +65,10 @@ export class RecordReader {
     const length = framing.lengthAt(bytes, at, offset);
     if (length === undefined) return this.isInHole ? 1 : this.enterHole(bytes.subarray(at, at + framing.headBytes));
     if (left < length) return 0;
-    const record = bytes.subarray(at, at + length);
-    if (!framing.isIntact(record, offset)) return this.isInHole ? 1 : this.enterHole(record);
+    const end = at + length;
+    if (!framing.isIntact(bytes, at, end, offset)) return this.isInHole ? 1 : this.enterHole(bytes.subarray(at, end));
     this.isInHole = false;
-    this.handler.record(record, offset);
+    this.handler.record(bytes, at, end, offset);
     return length;
   }
 

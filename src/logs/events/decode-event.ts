@@ -8,6 +8,7 @@ import { readHistogram, readHistogramTensor } from './decode-histogram.js';
 import { readSession } from './decode-hparams.js';
 import { readElements } from './decode-tensor.js';
 import { EVENT, METADATA, PLUGIN_DATA, SESSION_LOG, SUMMARY, VALUE } from './event-fields.js';
+import { readTag } from './read-tag.js';
 
 const SCALAR_CLASS = 1;
 const SESSION_STARTS = 1;
@@ -24,8 +25,7 @@ export interface DecodedEvent {
 }
 
 /** `plugins` gains the plugin of each tag that the event declares. */
-export function decodeEvent(payload: Uint8Array, plugins: Map<string, string>, withHistograms: boolean): DecodedEvent {
-  const pbf = new PbfReader(payload);
+export function decodeEvent(pbf: PbfReader, plugins: Map<string, string>, withHistograms: boolean): DecodedEvent {
   const event: DecodedEvent = {
     step: 0,
     seconds: NaN,
@@ -79,7 +79,7 @@ function readValue(pbf: PbfReader, event: DecodedEvent, plugins: Map<string, str
   for (let end = messageEnd(pbf), field = nextField(pbf, end); field; field = nextField(pbf, end)) {
     if (field === VALUE.simpleValue && pbf.type === FIXED32) scalar = pbf.readFloat();
     else if (pbf.type !== BYTES) continue;
-    else if (field === VALUE.tag) tag = readString(pbf);
+    else if (field === VALUE.tag) tag = readTag(pbf);
     else if (field === VALUE.tensor) tensorStart = pbf.pos;
     else if (field === VALUE.metadata) plugin = readPlugin(pbf, event);
     else if (field === VALUE.histogram && withHistograms) histogram = readHistogram(pbf);

@@ -1,5 +1,6 @@
 // An event file is a run of records: a length, its checksum, that many bytes, and their checksum.
 import crc32c from 'crc-32/crc32c.js';
+import { PbfReader } from 'pbf';
 import { formatError } from '../../checks/index.js';
 import { dataViewOf } from '../../formats/binary/bytes.js';
 import type { Framing } from '../record-reader.js';
@@ -18,12 +19,21 @@ function checksum(bytes: Uint8Array): number {
 const uint32At = (bytes: Uint8Array, at: number): number =>
   (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
 
+/** Most records have one of a few short lengths, so the checksums of those are kept. */
+const shortLengthChecksums = /* @__PURE__ */ new Uint32Array(256);
+
+function lengthChecksum(bytes: Uint8Array, at: number): number {
+  const length = uint32At(bytes, at);
+  const isShort = length < shortLengthChecksums.length && uint32At(bytes, at + 4) === 0;
+  if (isShort && shortLengthChecksums[length] !== 0) return shortLengthChecksums[length];
+  const computed = checksum(bytes.subarray(at, at + LENGTH_BYTES));
+  if (isShort) shortLengthChecksums[length] = computed;
+  return computed;
+}
+
 /** Whether a record starts here. The format has no magic number, so this is also how a file is recognised. */
 export function startsRecord(bytes: Uint8Array, at: number): boolean {
-  if (bytes.length < at + RECORD_HEAD_BYTES) return false;
-  const stored = uint32At(bytes, at + LENGTH_BYTES);
-  // The first test only makes a long hole quick to pass.
-  return (stored !== 0 || uint32At(bytes, at) !== 0) && checksum(bytes.subarray(at, at + LENGTH_BYTES)) === stored;
+  return bytes.length >= at + RECORD_HEAD_BYTES && lengthChecksum(bytes, at) === uint32At(bytes, at + LENGTH_BYTES);
 }
 
 export function frameRecord(payload: Uint8Array): Uint8Array {
@@ -36,7 +46,13 @@ export function frameRecord(payload: Uint8Array): Uint8Array {
   return record;
 }
 
-export const payloadOf = (record: Uint8Array): Uint8Array => record.subarray(RECORD_HEAD_BYTES, -CHECKSUM_BYTES);
+/** A reader of the payload of the record from `at` to `end`. Making one is slow, so `former` is used where it can be. */
+export function payloadReader(bytes: Uint8Array, at: number, end: number, former?: PbfReader): PbfReader {
+  const reader = former?.buf === bytes ? former : new PbfReader(bytes);
+  reader.pos = at + RECORD_HEAD_BYTES;
+  reader.length = end - CHECKSUM_BYTES;
+  return reader;
+}
 
 export const eventFraming: Framing = {
   headBytes: RECORD_HEAD_BYTES,
@@ -46,5 +62,8 @@ export const eventFraming: Framing = {
     if (length > LONGEST_RECORD) throw formatError(`expected a record of at most 256 MiB, got one of ${length} bytes`);
     return RECORD_HEAD_BYTES + length + CHECKSUM_BYTES;
   },
-  isIntact: (record) => checksum(payloadOf(record)) === uint32At(record, record.length - CHECKSUM_BYTES),
+  isIntact(bytes, at, end) {
+    const payloadEnd = end - CHECKSUM_BYTES;
+    return checksum(bytes.subarray(at + RECORD_HEAD_BYTES, payloadEnd)) === uint32At(bytes, payloadEnd);
+  },
 };

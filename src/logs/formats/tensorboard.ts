@@ -1,5 +1,6 @@
+import type { PbfReader } from 'pbf';
 import { decodeEvent, entryOf } from '../events/decode-event.js';
-import { eventFraming, payloadOf, startsRecord } from '../events/event-records.js';
+import { eventFraming, payloadReader, startsRecord } from '../events/event-records.js';
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { RecordReader } from '../record-reader.js';
 
@@ -32,9 +33,11 @@ export const tensorBoard: LogFormat = {
 function open({ emit, warn, builder, options, run, role }: FileReading): FormatReader {
   const isHparamsFile = role.includes('/');
   let saidFinished = false;
+  let payload: PbfReader | undefined;
 
-  function record(bytes: Uint8Array): void {
-    const event = decodeEvent(payloadOf(bytes), run.plugins, options.histograms === true);
+  function record(bytes: Uint8Array, at: number, end: number): void {
+    payload = payloadReader(bytes, at, end, payload);
+    const event = decodeEvent(payload, run.plugins, options.histograms === true);
     if (event.isRestart) options.onPurge?.(event.step);
     if (event.facts) options.onFacts?.(event.facts);
     saidFinished ||= event.facts?.status !== undefined;

@@ -31,8 +31,8 @@ export const fragmentFraming: Framing = {
     const type = bytes[at + TYPE_AT];
     return type >= WHOLE && type <= LAST && length <= leftInBlock(offset) ? length : undefined;
   },
-  isIntact: (fragment, offset) =>
-    offset === 0 || crc32.buf(fragment.subarray(TYPE_AT)) === dataViewOf(fragment).getInt32(0, true),
+  isIntact: (bytes, at, end, offset) =>
+    offset === 0 || crc32.buf(bytes.subarray(at + TYPE_AT, end)) === dataViewOf(bytes).getInt32(at, true),
 };
 
 /** Joins fragments into records. A record is valid only during the call that it is given to. */
@@ -43,7 +43,8 @@ export class FragmentJoiner implements RecordHandler {
 
   constructor(private readonly onRecord: (record: Uint8Array) => void) {}
 
-  record(fragment: Uint8Array, offset: number): void {
+  record(bytes: Uint8Array, at: number, end: number, offset: number): void {
+    const fragment = bytes.subarray(at, end);
     if (offset === 0) return checkHeader(fragment);
     const type = fragment[TYPE_AT];
     const data = fragment.subarray(HEAD_BYTES);

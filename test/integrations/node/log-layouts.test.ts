@@ -1,5 +1,5 @@
-import { readLog, type LogEntry, type ReadLogOptions } from 'rxjs-metrics/node';
-import { firstValueFrom, take, toArray } from 'rxjs';
+import { readLog, writeTensorBoard, type LogEntry, type ReadLogOptions } from 'rxjs-metrics/node';
+import { firstValueFrom, from, take, toArray } from 'rxjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, collect } from '../../support/assertions.js';
@@ -231,6 +231,15 @@ test('what systems and tools leave beside an event file is passed over', async (
     ...Object.fromEntries(sideFiles.map((side) => [side, '\0\x05junk'])),
   });
   assert.equal(await readPath(run), { entries: '1 loss=9', warnings: '' });
+});
+
+test('tags that are alike, long or many keep their own names', async () => {
+  // "Aa" and "BB" have the same hash.
+  const tags = ['Aa', 'BB', 'Aa', 'エラー', 'x'.repeat(300), ...Array.from({ length: 5000 }, (_, at) => `layer${at}`)];
+  const run = folderWith();
+  await collect(from(tags.map((tag, step) => ({ step, metrics: { [tag]: 1 } }))).pipe(writeTensorBoard(run)));
+  const names = (await collect(readLog(run))).flatMap(({ metrics }) => Object.keys(metrics));
+  assert.equal(names, tags);
 });
 
 test('console text is refused with the forms that are read, and no option is offered', async () => {
