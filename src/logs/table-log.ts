@@ -3,6 +3,7 @@ import { TableReader, theOption, type Row, type SampleRow, type TableHandler } f
 import { isMetricName } from '../runs/metric-names.js';
 import { FORMS_READ } from './console-text.js';
 import type { Field } from './field.js';
+import { JoinedSteps } from './joined-steps.js';
 import type { FileReading } from './log-format.js';
 
 /** The names of a log in long form that has no header, by the kinds of the cells that are not empty. */
@@ -16,6 +17,7 @@ const LONG_FORMS = new Map([
 export class TableLog implements TableHandler {
   hasEntries = false;
   private readonly reader: TableReader;
+  private readonly joined: JoinedSteps;
   private fields: readonly (Field | undefined)[] = [];
   private lastWidth = 0;
   private firstText: string | undefined;
@@ -24,6 +26,7 @@ export class TableLog implements TableHandler {
 
   constructor(private readonly reading: FileReading) {
     this.reader = new TableReader(this, reading.options, reading.run.header);
+    this.joined = new JoinedSteps(reading.emit, reading.warn);
   }
 
   add(text: string, line: number, ended: boolean): void {
@@ -36,11 +39,13 @@ export class TableLog implements TableHandler {
 
   end(): void {
     this.reader.end();
+    this.joined.release();
     if (!this.hasEntries && this.firstText && !this.reading.options.columns) throw formatError(this.firstText);
   }
 
   columns(given: readonly string[], sample: readonly SampleRow[]): void {
     const { builder, run } = this.reading;
+    this.joined.release();
     run.header = this.reader.header;
     const names = this.longFormNames(given, sample) ?? given;
     // The first column has no name where it is a data frame's index.
@@ -75,7 +80,8 @@ export class TableLog implements TableHandler {
     }
     if (entry) {
       this.hasEntries = true;
-      emit(entry);
+      if (fields[0] && fields[0].position >= 0) this.joined.add(entry, row.line);
+      else emit(entry);
     } else {
       if (textsForNumbers >= (this.reader.header ? 2 : 1)) this.strayNames ??= row.line;
       this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}; ${FORMS_READ}; if it is a table, set ${theOption('separator')}`;

@@ -175,6 +175,20 @@ test('what is left out, or read as one series, gets a warning', async () => {
   }
 });
 
+test('a row that was cut off in its step, and appended to, is left out with a warning', async () => {
+  const { entries, warnings } = await read('step,loss\n100,9\n110,8\n120,7\n13110,6\n120,5\n');
+  assert.is(entries, '100 loss=9; 110 loss=8; 120 loss=7; 120 loss=5');
+  assert.match(warnings, /line 5 .*13110/);
+});
+
+test('a leap in the steps is kept unless the next row goes on from its last digits', async () => {
+  const top = 'step,loss\n100,9\n110,8\n120,7\n1000,6\n';
+  const entries = '100 loss=9; 110 loss=8; 120 loss=7; 1000 loss=6';
+  assert.equal(await read(top), { entries, warnings: '' });
+  assert.equal(await read(`${top}2000,5\n`), { entries: `${entries}; 2000 loss=5`, warnings: '' });
+  assert.equal(await read(`${top}130,5\n`), { entries: `${entries}; 130 loss=5`, warnings: '' });
+});
+
 test('a column of times, or of labels at rising steps, tells no series apart', async () => {
   assert.is((await read('epoch,at,loss\n1,Mon 10:01,4\n1,Mon 10:02,3\n')).warnings, '');
   assert.is((await read('step,file,loss\n1,cat,4\n2,dog,3\n')).warnings, '');
