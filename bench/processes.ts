@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-const command: string = JSON.parse(readFileSync('package.json', 'utf8')).bin['rxjs-metrics'];
+export const command: string = JSON.parse(readFileSync('package.json', 'utf8')).bin['rxjs-metrics'];
 
 /** With `--import`, makes Node print its peak memory as its last line. */
 const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(process.resourceUsage().maxRSS))';
