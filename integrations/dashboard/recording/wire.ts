@@ -9,6 +9,9 @@ export function toWire(message: unknown, toBase64?: (values: Float64Array) => st
 }
 
 function fromBase64(text: string): Float64Array {
+  // Several times as fast, where a browser has it.
+  const decoded = (Uint8Array as { fromBase64?(text: string): Uint8Array }).fromBase64?.(text);
+  if (decoded) return new Float64Array(decoded.buffer, 0, decoded.length / Float64Array.BYTES_PER_ELEMENT);
   const characters = atob(text);
   const bytes = new Uint8Array(characters.length);
   for (let index = 0; index < bytes.length; index++) bytes[index] = characters.charCodeAt(index);

@@ -125,6 +125,22 @@ test('a zoom into 200,000 steps shows the real points to all their digits, and t
   );
 });
 
+test('among 100 long runs a spike stays through a wide zoom, and a narrow one has the points around it', (page) => {
+  const spiky = (run: number) => longRun(6000, (step) => (run === 42 && step === 3333 ? 77 : step % 5));
+  const streams = Object.fromEntries(Array.from({ length: 100 }, (_, run) => [`run ${run}`, spiky(run)]));
+  return withDashboard(page, streams, { settings: 'closed:Runs=true' }, async ({ url }) => {
+    const loss = card(page, 'loss');
+    await eventually(() => summaryOf(loss), 'loss by step from 0 to 5,999, values from 0 to 77');
+    await page.goto(`${url}#closed:Runs=true&zoom:loss=1000_5000`);
+    await eventually(() => summaryOf(loss), 'loss by step from 1,000 to 5,000, values from 0 to 77');
+    await page.goto(`${url}#closed:Runs=true&zoom:loss=3300_3332`);
+    await eventually(
+      async () => (await rowsOf(loss))[42].filter((_, column) => column !== 2),
+      ['run 42', '2', '3,332'],
+    );
+  });
+});
+
 test('once the budget of points is spent, the card and the file say so, and recent points are still real', (page) =>
   withDashboard(
     page,

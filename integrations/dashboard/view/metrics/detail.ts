@@ -1,4 +1,15 @@
-import { BUCKET_SIZE, keptPoints, type SeriesRange, type Span } from '../../../../src/charting/index.js';
+import {
+  BUCKET_SIZE,
+  coarsen,
+  COUNT,
+  FIRST_STEP,
+  firstWhere,
+  keptPoints,
+  LAST_STEP,
+  totalOf,
+  type SeriesRange,
+  type Span,
+} from '../../../../src/charting/index.js';
 import { MOST_RANGES, type Ask } from '../../recording/questions.js';
 import type { Model, Overview } from '../model.js';
 import type { XAxis } from '../settings.js';
@@ -13,10 +24,34 @@ const COARSE = 48;
 /** Finer buckets for some series, by id. */
 export type Detail = ReadonlyMap<number, SeriesRange>;
 
-export function needsDetail(series: readonly Overview[], zoom: Span | undefined): boolean {
-  return series.some(
-    ({ buckets }) => (zoom !== undefined || buckets.length < COARSE * BUCKET_SIZE) && isThinned(buckets),
-  );
+const bucketsEach = (lines: number): number => Math.max(FEWEST_BUCKETS, Math.floor(BUCKETS_A_CHART / lines));
+
+/** The buckets that reach into some steps, and one more on either side, so that the line reaches both edges. */
+function bucketsAround(buckets: Float64Array, [from, to]: Span): Float64Array {
+  const length = buckets.length / BUCKET_SIZE;
+  const start = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + LAST_STEP] >= from);
+  const end = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + FIRST_STEP] > to);
+  return buckets.subarray(Math.max(0, start - 1) * BUCKET_SIZE, (end + 1) * BUCKET_SIZE);
+}
+
+/** What is drawn of an overview among `lines` lines. Many long runs have more buckets than a chart could show. */
+export function bucketsToDraw(buckets: Float64Array, steps: Span, lines: number): Float64Array {
+  const most = bucketsEach(lines);
+  if (buckets.length <= most * BUCKET_SIZE || !isThinned(buckets)) return buckets;
+  return coarsen(bucketsAround(buckets, steps), most);
+}
+
+/** Whether the recording could give a finer picture than the overviews do. */
+export function needsDetail(model: Model, series: readonly Overview[], axis: XAxis, zoom: Span | undefined): boolean {
+  return series.some((one) => {
+    if (!isThinned(one.buckets)) return false;
+    if (zoom === undefined) return one.buckets.length < COARSE * BUCKET_SIZE;
+    const inView = bucketsAround(one.buckets, placingIn(model, one, axis).stepsOf(zoom));
+    const most = bucketsEach(series.length);
+    const isHalfAsFine = inView.length > (most / 2) * BUCKET_SIZE;
+    const mayShowEveryPoint = totalOf(inView, COUNT) <= 2 * most;
+    return !isHalfAsFine || mayShowEveryPoint;
+  });
 }
 
 export function placingIn(model: Model, series: Overview, axis: XAxis, detail?: Detail): Placing {
@@ -31,7 +66,7 @@ export async function askDetail(
   axis: XAxis,
   zoom = EVERYTHING,
 ): Promise<Detail> {
-  const most = Math.max(FEWEST_BUCKETS, Math.min(MOST_BUCKETS, Math.floor(BUCKETS_A_CHART / series.length)));
+  const most = Math.min(MOST_BUCKETS, bucketsEach(series.length));
   const detail = new Map<number, SeriesRange>();
   async function askFor(idOf: (series: Overview) => number): Promise<void> {
     const all = [...new Map(series.map((one) => [idOf(one), placingIn(model, one, axis, detail).stepsOf(zoom)]))];

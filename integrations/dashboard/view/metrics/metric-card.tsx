@@ -6,8 +6,8 @@ import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
 import { Chart } from '../plot/chart.js';
 import { useAnswer } from '../use-answer.js';
-import { curvesOf, type Curves } from './curves.js';
-import { askDetail, needsDetail, placingIn } from './detail.js';
+import { curvesOf, EVERYTHING, type Curves } from './curves.js';
+import { askDetail, bucketsToDraw, needsDetail, placingIn } from './detail.js';
 import { metricCsv } from './metric-csv.js';
 import { metricScene, stepNameOf } from './metric-scene.js';
 
@@ -42,17 +42,18 @@ function MetricChart({
   const ids = series.map(({ id }) => id).join();
   const clockVersion = ({ of }: Overview): number => (xAxis === 'step' ? 0 : model.clockOf(of, xAxis)!.version);
   const version = Math.max(...series.map((one) => Math.max(one.version, clockVersion(one))));
-  const question = ask && needsDetail(series, zoom) ? JSON.stringify([ids, xAxis, zoom]) : undefined;
+  const question = ask && needsDetail(model, series, xAxis, zoom) ? JSON.stringify([ids, xAxis, zoom]) : undefined;
   const { answer: detail, isWaiting } = useAnswer(question, `${version} ${connection}`, () =>
     askDetail(ask!, model, series, xAxis, zoom),
   );
 
   const { curves, scene } = useMemo(() => {
-    const placed = series.map((one) => ({
-      of: one.of,
-      buckets: (detail?.get(one.id) ?? one).buckets,
-      placing: placingIn(model, one, xAxis, detail),
-    }));
+    const placed = series.map((one) => {
+      const placing = placingIn(model, one, xAxis, detail);
+      const steps = zoom ? placing.stepsOf(zoom) : EVERYTHING;
+      const buckets = detail?.get(one.id)?.buckets ?? bucketsToDraw(one.buckets, steps, series.length);
+      return { of: one.of, buckets, placing };
+    });
     const curves = curvesOf(
       placed.filter(({ buckets }) => buckets.length > 0),
       smoothing,

@@ -81,9 +81,10 @@ export function seriesOptions({ look }: PlotSeries, Plot: typeof uPlot, barWidth
   function filter(plot: uPlot, index: number): number[] | null {
     const [x, y] = unitsOf(plot, index);
     const isAlone = (at: number): boolean => (y[at - 1] ?? y[at + 1] ?? null) === null || x[0] === x.at(-1);
-    const shown = [...x.keys()].filter(
-      (at) => y[at] !== null && x[at] >= 0 && x[at] <= 1 && (showsPoints || isAlone(at)),
-    );
+    const shown: number[] = [];
+    for (let at = 0; at < x.length; at++) {
+      if (y[at] !== null && x[at] >= 0 && x[at] <= 1 && (showsPoints || isAlone(at))) shown.push(at);
+    }
     return width > 0 && shown.length > 0 ? shown : null;
   }
   const points = { show: false, filter, size: 5, width: 0, fill: colour };
