@@ -41,6 +41,9 @@ async function timePage(url: string, charts: number): Promise<number[]> {
   return [first, all, answered - clicked];
 }
 
+/** Keeps earlier dashboards in memory, as one that was freed late would be taken off the next one's figure. */
+const closed: unknown[] = [];
+
 async function measure(runs: number, metrics: number): Promise<Record<string, string>> {
   const before = memory();
   const subjects = Array.from({ length: runs }, () => new Subject<LogEntry>());
@@ -73,6 +76,7 @@ async function measure(runs: number, metrics: number): Promise<Record<string, st
   }
   stalled.destroy();
   await close();
+  closed.push(close);
   return row;
 }
 
