@@ -31,7 +31,7 @@ export interface ServeDashboardOptions {
 export interface DashboardServer {
   /** The address of the page, such as `http://127.0.0.1:6116/`. */
   readonly url: string;
-  /** Leaves the streams, gives open pages their last update and frees the port. It may be called again. */
+  /** Leaves the streams, gives open pages a second for their last update and frees the port. It may be called again. */
   close(): Promise<void>;
 }
 
@@ -55,6 +55,7 @@ const rules: Rules<ServeDashboardOptions> = {
 /**
  * Subscribes to the streams at once, and serves the page of `mountDashboard` for them. It stays up, and keeps the
  * process alive, until `close()`. A page that opens late gets the run so far, and a slow one never slows the streams.
+ * A subscriber that comes right after the `await` sees the whole run, unless `host` is a name that has to be looked up.
  *
  * A stream's error is shown in the page, and is not thrown. The promise rejects, with the streams left again, for a bad
  * argument or option (`TypeError`, `RangeError`) or a port that cannot be had (with the system's `code`).
