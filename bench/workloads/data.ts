@@ -24,10 +24,11 @@ export function randomTensor(shape: number[], Kind: DataKind = Float32Array, off
   return { data, shape };
 }
 
-/** Standard normal float32 values, by the method of Box and Muller. */
+/** Standard normal, by the method of Box and Muller. */
+export const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+
 export function randomNormal(shape: number[]): Tensor {
-  const draw = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
-  return { data: Float32Array.from({ length: sizeOf(shape) }, draw), shape };
+  return { data: Float32Array.from({ length: sizeOf(shape) }, normal), shape };
 }
 
 /** Keeps four values in five. */

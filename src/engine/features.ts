@@ -11,7 +11,7 @@ export class Features {
   isSettled = false;
   /** The user's choice, or else a checkpoint's. */
   featureAxis: FeatureAxis | undefined;
-  private readonly givenNames: readonly string[] | undefined;
+  readonly givenNames: readonly string[] | undefined;
   private readonly nonFinite: NonFinite;
 
   constructor(settings: Settings, key: string | undefined) {
@@ -36,26 +36,29 @@ export class Features {
     this.isSettled ||= holdsData;
   }
 
-  /** How a snapshot's features join these. It throws if they cannot, and changes nothing. */
-  align(found: Layout, holdsData: boolean): { layout: Layout; order: number[] | undefined } {
-    if (this.isSettled) return holdsData ? alignLayouts(this.layout, found) : { layout: this.layout, order: undefined };
-    const { featureAxis, givenNames } = this;
-    if (!holdsData) {
-      const fits = givenNames?.length === sizeOf(found.shape);
-      return { layout: fits ? withNames(found, givenNames) : found, order: undefined };
-    }
-    if (featureAxis !== undefined && found.shape.length > 0) {
-      checkSameFeatures({ ...found, featureAxis: listAxes(featureAxis, found.shape.length) }, found);
-    }
-    // The inputs come in the order of the option, so that is the one to keep.
-    const order = orderByName({ featureNames: givenNames }, found);
-    return { layout: withNames(found, givenNames), order };
-  }
-
   /** Names that came from a checkpoint outlive a reset, as long as they fit. */
   private named(layout: Layout): Layout {
     if (this.givenNames !== undefined) return withNames(layout, this.givenNames);
     const { featureNames, namesFromHeader } = this.layout;
     return featureNames?.length === sizeOf(layout.shape) ? { ...layout, featureNames, namesFromHeader } : layout;
   }
+}
+
+/** How a snapshot's features join those of a stream. It throws if they cannot, and changes nothing. */
+export function alignFeatures(
+  { layout, isSettled, featureAxis, givenNames }: Features,
+  found: Layout,
+  holdsData: boolean,
+): { layout: Layout; order: number[] | undefined } {
+  if (isSettled) return holdsData ? alignLayouts(layout, found) : { layout, order: undefined };
+  if (!holdsData) {
+    const fits = givenNames?.length === sizeOf(found.shape);
+    return { layout: fits ? withNames(found, givenNames) : found, order: undefined };
+  }
+  if (featureAxis !== undefined && found.shape.length > 0) {
+    checkSameFeatures({ ...found, featureAxis: listAxes(featureAxis, found.shape.length) }, found);
+  }
+  // The inputs come in the order of the option, so that is the one to keep.
+  const order = orderByName({ featureNames: givenNames }, found);
+  return { layout: withNames(found, givenNames), order };
 }

@@ -120,12 +120,13 @@ export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown>
   ...streamRules,
 };
 
-export const scanRules: Rules<Settings> = {
-  ...meanRules,
-  ...forgettingRules,
-  ...runRules,
-  featureNames: someFeatureNames,
-};
+// A bundler drops this call if it is unused, which it does not do for a spread.
+export const scanRules: Rules<Settings> = /* @__PURE__ */ Object.assign(
+  { featureNames: someFeatureNames },
+  meanRules,
+  forgettingRules,
+  runRules,
+);
 
 /** The rules of a call that has all of some options but these. */
 export const without = (rules: Readonly<Record<string, Rule>>, ...names: readonly string[]): Record<string, Rule> =>

@@ -2,6 +2,7 @@ import { withinKey } from '../checks/index.js';
 import type { Batch } from '../tensor/index.js';
 import type { Aggregate } from './aggregate.js';
 import { Engine } from './engine.js';
+import { alignFeatures } from './features.js';
 import type { Settings } from './options.js';
 import { restore, takeSnapshot } from './restore.js';
 import { snapshotsIn, type KeyedSnapshot, type SnapshotBase, type Stamp } from './snapshot.js';
@@ -44,7 +45,7 @@ export class SnapshotEngine<State extends Summary, Snapshot extends SnapshotBase
       const aggregate = this.aggregateFor(key);
       const { features } = aggregate;
       const { layout: found, summary } = restore(this.statistic, snapshot);
-      const { layout, order } = features.align(found, summary !== undefined);
+      const { layout, order } = alignFeatures(features, found, summary !== undefined);
       return () => {
         // The first one also settles the axes that the user left open.
         if (summary && !features.isSettled && features.featureAxis === undefined) {

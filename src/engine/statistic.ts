@@ -125,10 +125,10 @@ export interface NamedMerge {
 }
 
 /**
- * The descriptor that the registry lists: all that can be done with a snapshot of which only the `kind` is known. An app
- * that merges bundles this much of every kind, so it does not refer to the code that reads and adds inputs.
+ * The descriptor that the registry lists: how to merge a snapshot of which only the `kind` is known. An app
+ * that merges bundles this much of every kind, so it does not refer to the code that reads inputs or files.
  */
-export interface Kind<Snapshot extends SnapshotBase> extends StoredForm<Snapshot> {
+export interface Kind<Snapshot extends SnapshotBase> {
   readonly name: Snapshot['kind'];
   /** `definitions` are the user's own statistics. Without them, only the signature of the result is used. */
   mergerOf(snapshot: Snapshot, definitions?: readonly NamedMerge[]): Merger<Summary, Snapshot>;

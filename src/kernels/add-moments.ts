@@ -1,11 +1,13 @@
 // One pass sums each feature's deviations from a shift, and their squares. That is accurate while the shift is near the
 // mean (Chan, Golub and LeVeque, 1983), which the sums themselves show; if it was not, the block is summed again.
-import { fitsFloat32, sizeOf, type Batch, type View } from '../tensor/index.js';
-import { Flag, Part, Size, Sums } from './memory-map.js';
+import { sizeOf, type Batch } from '../tensor/index.js';
+import { BatchTiling } from './batch-tiling.js';
+import * as binary from './generated/binary.js';
+import { Flag, Size, Sums } from './memory-map.js';
 import { mergeMomentTables, MOMENT_ROWS, Row } from './moment-table.js';
 import { productError, sumError } from './rounding.js';
 import { SMALL, sumColumn, sumWeightedColumn } from './sum-columns.js';
-import { Tiling, type Box } from './tiling.js';
+import type { Box } from './tiling.js';
 import { slotOf } from './workspace.js';
 
 /** How many times the squares may exceed what is left of them around the mean: 4 bits may cancel. */
@@ -25,26 +27,18 @@ export function addMoments(table: Float64Array, batch: Batch): number {
 }
 
 class Summation {
-  readonly tiling: Tiling;
+  readonly tiling: BatchTiling;
   skipped = 0;
   private readonly part = (blockTable ??= new Float64Array(MOMENT_ROWS * Size.Slots));
-  private readonly values: View;
-  private readonly weights: View | undefined;
-  private readonly mask: View | undefined;
   private flags: number;
 
   constructor(
     private readonly table: Float64Array,
     private readonly batch: Batch,
   ) {
-    const { values, weights, mask } = batch;
-    const tiling = (this.tiling = new Tiling(values, batch.featureAxes));
-    this.values = tiling.arrange(values);
-    this.weights = weights && tiling.arrange(weights);
-    this.mask = mask && tiling.arrange(mask);
+    const tiling = (this.tiling = new BatchTiling(batch));
     // JavaScript is faster on values that `set` has already converted.
-    const isNarrow = fitsFloat32(values.data) && tiling.workspace.simdFor(Flag.Narrow);
-    this.flags = (isNarrow ? Flag.Narrow : 0) | (weights ? Flag.Weighted : 0) | (mask ? Flag.Masked : 0);
+    this.flags = tiling.workspace.simdFor(binary.sum, tiling.flags) ? tiling.flags : tiling.flags & ~Flag.Narrow;
   }
 
   add(block: Box): void {
@@ -58,13 +52,14 @@ class Summation {
   }
 
   /** The first shift is the mean so far, or 0 where that is near enough, which saves a subtraction. */
-  private clearSlots({ feature: first, features: count }: Box, isFirstPass: boolean): void {
+  private clearSlots(block: Box, isFirstPass: boolean): void {
+    const { feature: first, features: count } = block;
     const { table, part, tiling } = this;
     const { fold, lanes } = tiling;
     const { wide } = tiling.workspace;
     const means = Row.Mean * this.batch.features;
     const m2s = Row.M2 * this.batch.features;
-    wide.copyWithin(Part.Slots, Part.Blank, Part.Blank + Math.ceil((fold * count * lanes) / 4) * Size.Group);
+    tiling.clearSlots(block);
     this.flags &= ~Flag.Shifted;
     for (let index = 0, feature = first; index < count; index++, feature++) {
       const shift = isFirstPass ? table[means + feature] : part[Row.Mean * Size.Slots + index];
@@ -79,12 +74,10 @@ class Summation {
   }
 
   private sum(block: Box, tile: Box): void {
-    const { tiling, flags, weights, mask } = this;
-    tiling.load(this.values, tile, Part.Values, flags);
-    if (weights) tiling.load(weights, tile, Part.Weights);
-    if (mask) tiling.load(mask, tile, Part.Mask);
+    const { tiling, flags } = this;
+    tiling.loadBatch(tile, flags);
     const isPlain = (flags & ~Flag.Shifted) === 0;
-    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simdFor(flags)?.sum;
+    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simdFor(binary.sum, flags);
     tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
   }
 

@@ -1,5 +1,6 @@
 // The products of deviations, as a matrix product in panels that fit the workspace.
 import { forEachTile, sizeOf, SUMMED_ROWS, type Batch, type Tile } from '../tensor/index.js';
+import * as binary from './generated/binary.js';
 import { Panel, Part } from './memory-map.js';
 import { Row } from './moment-table.js';
 import { workspaceFor } from './workspace.js';
@@ -11,7 +12,7 @@ import { workspaceFor } from './workspace.js';
 export function addProducts(products: Float64Array, table: Float64Array, batch: Batch): void {
   const { features } = batch;
   const { wide, simdFor } = workspaceFor(sizeOf(batch.values.shape));
-  const multiply = simdFor(0)?.multiply ?? multiplyPanels.bind(undefined, wide);
+  const multiply = simdFor(binary.multiply, 0) ?? multiplyPanels.bind(undefined, wide);
 
   function addTile(tile: Tile): void {
     for (let right = 0; right < features; right += Panel.Width) {

@@ -15,7 +15,7 @@ export function copyIn(
   count: number,
   target: Float32Array | Float64Array,
   to: number,
-  simd: Simd | undefined,
+  spread: Simd['spread'] | undefined,
 ): void {
   const { data } = view;
   const size = target.BYTES_PER_ELEMENT;
@@ -33,17 +33,9 @@ export function copyIn(
     const stretch = Math.abs(along) + Math.abs(across) + 1;
     const isCompact = stretch * size <= 16 * Size.Tile && stretch <= 8 * rows * length && rows * length >= CALL_COST;
 
-    if (simd && isCompact && (step !== 1 || rows > 1)) {
+    if (spread && isCompact && (step !== 1 || rows > 1)) {
       target.set(data.subarray(lowest, lowest + stretch), (Part.Stretch * 8) / size);
-      simd.spread(
-        Part.Stretch * 8 + (from - lowest) * size,
-        rows,
-        rowStep * size,
-        length,
-        step * size,
-        to * size,
-        size,
-      );
+      spread(Part.Stretch * 8 + (from - lowest) * size, rows, rowStep * size, length, step * size, to * size, size);
     } else if (step === 1 && length >= CALL_COST) {
       rows = 1;
       target.set(length === data.length ? data : data.subarray(from, from + length), to);

@@ -4,4 +4,5 @@ export * from './rescale.js';
 export * from './rounding.js';
 export * from './softmax.js';
 export * from './add-products.js';
-export * from './add-sums.js';
+export * from './add-powers.js';
+export * from './sum-features.js';

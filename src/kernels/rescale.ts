@@ -1,4 +1,5 @@
 import { fitsFloat32, isRowMajor, sizeOf, type View } from '../tensor/index.js';
+import * as binary from './generated/binary.js';
 import { Flag, Part, Scale } from './memory-map.js';
 import { MOST_DIRECT_VALUES, rescaleRows } from './rescale-rows.js';
 import { scaleColumn } from './scale-columns.js';
@@ -69,7 +70,7 @@ export function rescale(affine: Affine, job: RescaleJob): void {
     tiling.forEachTile(block, (tile) => {
       tiling.load(values, tile, Part.Values, flags);
       if (mask) tiling.load(mask, tile, Part.Mask);
-      tiling.run(block, tile, simdFor(flags | split)?.scale, scaleColumn, flags);
+      tiling.run(block, tile, simdFor(binary.scale, flags | split), scaleColumn, flags);
       tiling.store(out, tile, flags);
     });
   });

@@ -1,4 +1,4 @@
-import { binaryFor } from './generated/binary.js';
+import { bytesOf } from './generated/binary.js';
 
 /**
  * Works down the columns of the tile, which come in groups of 4 neighbours. Group `g` starts at value
@@ -13,10 +13,10 @@ export type Kernel = (
   firstGroup: number,
 ) => void;
 
-/** The exports of ./assembly, compiled for one set of flags. */
+/** The kernels of ./assembly, which scripts/generate/kernels.mjs compiles. */
 export interface Simd {
   readonly sum: Kernel;
-  /** Only the `Sums.Deviations` of `sum`, with no shift. */
+  /** `sum` with no shift and no squares. */
   readonly total: Kernel;
   readonly powers: Kernel;
   readonly scale: Kernel;
@@ -25,11 +25,16 @@ export interface Simd {
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
 }
 
-/** `undefined` where WebAssembly has no SIMD, or a Content-Security-Policy forbids it. */
-export function compileSimd(flags: number, memory: WebAssembly.Memory): Simd | undefined {
+export interface Binary<Name extends keyof Simd> {
+  readonly name: Name;
+  readonly text: string;
+}
+
+/** The kernel for one set of flags. `undefined` where WebAssembly has no SIMD, or a Content-Security-Policy forbids it. */
+export function compileSimd({ name, text }: Binary<keyof Simd>, flags: number, memory: WebAssembly.Memory): unknown {
   try {
-    const module = new WebAssembly.Module(binaryFor(flags));
-    return new WebAssembly.Instance(module, { env: { memory } }).exports as unknown as Simd;
+    const module = new WebAssembly.Module(bytesOf(text, flags));
+    return new WebAssembly.Instance(module, { env: { memory } }).exports[name];
   } catch {
     return undefined;
   }

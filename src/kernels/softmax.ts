@@ -1,3 +1,4 @@
+import * as binary from './generated/binary.js';
 import { Part, Size, Sums } from './memory-map.js';
 import type { Simd } from './simd.js';
 import { workspaceFor, type Workspace } from './workspace.js';
@@ -26,12 +27,12 @@ export class Softmax {
 
   /** Chosen by the number of classes alone, so that a sample's result does not depend on its batch. */
   private readonly workspace: Workspace;
-  private readonly simd: Simd | undefined;
+  private readonly exponentiate: Simd['exponentiate'] | undefined;
 
   constructor(private readonly width: number) {
     this.powers = new Float64Array(width);
     this.workspace = workspaceFor(width);
-    this.simd = this.workspace.simdFor(0);
+    this.exponentiate = this.workspace.simdFor(binary.exponentiate, 0);
   }
 
   /** Takes the row of `logits` from `start` on, which it may overwrite. False if it has a NaN, or only −∞. */
@@ -47,8 +48,8 @@ export class Softmax {
       this.findTop();
     }
     const shift = this.runnerUp === -Infinity ? 0 : this.runnerUp;
-    if (this.simd === undefined) this.sumPowers(shift);
-    else this.sumPowersBy(this.simd, shift);
+    if (this.exponentiate === undefined) this.sumPowers(shift);
+    else this.sumPowersBy(this.exponentiate, shift);
     this.gap = Math.exp(this.runnerUp - this.highest);
     this.topProbability = 1 / (1 + this.gap * this.sum);
     return this.highest > -Infinity && !Number.isNaN(this.sum);
@@ -91,7 +92,7 @@ export class Softmax {
     this.runnerUp = runnerUp;
   }
 
-  private sumPowersBy(simd: Simd, shift: number): void {
+  private sumPowersBy(exponentiate: Simd['exponentiate'], shift: number): void {
     const { logits, start, width, powers, top } = this;
     const { wide } = this.workspace;
     this.sum = this.squares = 0;
@@ -101,7 +102,7 @@ export class Softmax {
       // Neither the top class nor what fills the last pair may count.
       wide[Part.Values + length] = -Infinity;
       if (top >= first && top < first + length) wide[Part.Values + top - first] = -Infinity;
-      simd.exponentiate(Math.ceil(length / 2), shift);
+      exponentiate(Math.ceil(length / 2), shift);
       powers.set(wide.subarray(Part.Values, Part.Values + length), first);
       this.sum += wide[Part.Slots + Sums.Deviations] + wide[Part.Slots + Sums.Deviations + 1];
       this.squares += wide[Part.Slots + Sums.Squares] + wide[Part.Slots + Sums.Squares + 1];

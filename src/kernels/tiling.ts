@@ -1,5 +1,6 @@
 import { permute, scatter, type View } from '../tensor/index.js';
 import { copyIn } from './copy-in.js';
+import * as binary from './generated/binary.js';
 import { Flag, Part, Size } from './memory-map.js';
 import type { Kernel } from './simd.js';
 import { slotOf, workspaceFor, type ColumnKernel, type Workspace } from './workspace.js';
@@ -101,9 +102,9 @@ export class Tiling {
   /** Copies a tile of an arranged tensor to a part of the workspace, which starts at float64 number `part`. */
   load(view: View, tile: Box, part: number, flags = 0): void {
     const { narrow, wide, simdFor } = this.workspace;
-    const simd = simdFor(Flag.Narrow);
+    const spread = simdFor(binary.spread, 0);
     const [target, to] = flags & Flag.Narrow ? [narrow, 2 * part] : [wide, part];
-    this.forEachRange(tile, (start, count, done) => copyIn(view, start, count, target, to + done, simd));
+    this.forEachRange(tile, (start, count, done) => copyIn(view, start, count, target, to + done, spread));
   }
 
   /** Copies the values in the workspace to a tile of an arranged tensor. */

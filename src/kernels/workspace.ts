@@ -1,5 +1,5 @@
 import { Part, Size, Sums } from './memory-map.js';
-import { compileSimd, type Simd } from './simd.js';
+import { compileSimd, type Binary, type Simd } from './simd.js';
 
 /** A `Kernel` in JavaScript, for one column and its slot. */
 export type ColumnKernel = (
@@ -15,8 +15,8 @@ export type ColumnKernel = (
 export interface Workspace {
   readonly narrow: Float32Array;
   readonly wide: Float64Array;
-  /** The kernels for these flags, unless JavaScript has to do. */
-  readonly simdFor: (flags: number) => Simd | undefined;
+  /** A kernel for these flags, unless JavaScript has to do. */
+  readonly simdFor: <Name extends keyof Simd>(binary: Binary<Name>, flags: number) => Simd[Name] | undefined;
 }
 
 // Smaller inputs gain nothing from WebAssembly, so a program that has only those never compiles it.
@@ -43,10 +43,13 @@ function workspaceOn(buffer: ArrayBuffer, simdFor: Workspace['simdFor']): Worksp
 function startSimd(): Workspace | undefined {
   try {
     const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
-    const compiled: (Simd | undefined)[] = [];
-    return workspaceOn(memory.buffer, (flags) =>
-      flags in compiled ? compiled[flags] : (compiled[flags] = compileSimd(flags, memory)),
-    );
+    const compiled = new Map<object, unknown[]>();
+    return workspaceOn(memory.buffer, (binary, flags) => {
+      let byFlags = compiled.get(binary);
+      if (byFlags === undefined) compiled.set(binary, (byFlags = []));
+      if (!(flags in byFlags)) byFlags[flags] = compileSimd(binary, flags, memory);
+      return byFlags[flags] as never;
+    });
   } catch {
     // There is no WebAssembly, or no room for its memory.
     return undefined;

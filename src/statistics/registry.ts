@@ -1,15 +1,15 @@
-// Every kind of snapshot that can be merged and stored. A new kind joins the one list.
+// Every kind of snapshot that can be merged and stored. A new kind joins the list, and the compiler asks for its form.
 import type { NdArray } from 'ndarray';
 import { describe, typeError } from '../checks/index.js';
-import { isSnapshotLike, type Kind, type OneOrByKey, type SnapshotBase } from '../engine/index.js';
-import { classificationKind } from './classification/index.js';
-import { covarianceKind, type Covariance } from './covariance/index.js';
-import { customKind } from './custom/index.js';
-import { distributionKind } from './distribution/index.js';
-import { histogramKind, type Histogram } from './histogram/index.js';
-import { momentsKind, type Moments } from './moments/index.js';
-import { quantilesKind, type Quantiles } from './quantiles/index.js';
-import { regressionKind } from './regression/index.js';
+import { isSnapshotLike, type Kind, type OneOrByKey, type SnapshotBase, type StoredForm } from '../engine/index.js';
+import { classificationForm, classificationKind } from './classification/index.js';
+import { covarianceForm, covarianceKind, type Covariance } from './covariance/index.js';
+import { customForm, customKind } from './custom/index.js';
+import { distributionForm, distributionKind } from './distribution/index.js';
+import { histogramForm, histogramKind, type Histogram } from './histogram/index.js';
+import { momentsForm, momentsKind, type Moments } from './moments/index.js';
+import { quantilesForm, quantilesKind, type Quantiles } from './quantiles/index.js';
+import { regressionForm, regressionKind } from './regression/index.js';
 
 // prettier-ignore
 const KINDS = [
@@ -23,8 +23,20 @@ const KINDS = [
   customKind,
 ] as const;
 
+// Apart from the kinds, so that an app that only merges does not bundle them.
+const FORMS: { readonly [Of in AnySnapshot as Of['kind']]: StoredForm<Of> } = {
+  moments: momentsForm,
+  quantiles: quantilesForm,
+  histogram: histogramForm,
+  covariance: covarianceForm,
+  distribution: distributionForm,
+  classification: classificationForm,
+  regression: regressionForm,
+  custom: customForm,
+};
+
 /** A snapshot of any kind. Its `kind` tells which. */
-export type AnySnapshot = ReturnType<(typeof KINDS)[number]['unpack']>;
+export type AnySnapshot = Parameters<(typeof KINDS)[number]['shapeOf']>[0];
 
 /** A snapshot of any kind, or a record of them by key or by group. */
 export type AnyStats = OneOrByKey<AnySnapshot | OfTensor<number | NdArray>>;
@@ -52,6 +64,9 @@ export const kindNames = (): string[] => KINDS.map(({ name }) => name);
 export function findKind(name: unknown): Kind<SnapshotBase> | undefined {
   return (KINDS as readonly Kind<SnapshotBase>[]).find((kind) => kind.name === name);
 }
+
+export const storedFormOf = ({ name }: Kind<SnapshotBase>): StoredForm<SnapshotBase> =>
+  FORMS[name as keyof typeof FORMS];
 
 export function kindOf(snapshot: SnapshotBase): Kind<SnapshotBase> {
   const kind = findKind(snapshot.kind);

@@ -1,25 +1,7 @@
-// The SIMD forms of the kernels of ../add-sums.ts.
-import { Flag, Part, Powers, Size, Sums } from '../memory-map';
+// The SIMD form of `sumPowersOfColumn` in ../sum-columns.ts.
+import { Flag, Part, Powers, Size } from '../memory-map';
 import { fixedFlags } from './flags';
-import { addressOfGroup, isNotFinite, loadPair } from './vectors';
-
-function addTo(address: i32, pair: v128): void {
-  v128.store(address, f64x2.add(v128.load(address), pair));
-}
-
-export function total(start: i32, groups: i32, groupPitch: i32, rows: i32, rowPitch: i32, firstGroup: i32): void {
-  const isNarrow = inline.always(fixedFlags()) & Flag.Narrow;
-  for (let slots = addressOfGroup(firstGroup); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
-    let left = f64x2.splat(0);
-    let right = left;
-    for (let position = start, end = start + rows * rowPitch; position !== end; position += rowPitch) {
-      left = f64x2.add(left, inline.always(loadPair(position, isNarrow)));
-      right = f64x2.add(right, inline.always(loadPair(position + 2, isNarrow)));
-    }
-    inline.always(addTo(slots + Sums.Deviations * 8, left));
-    inline.always(addTo(slots + Sums.Deviations * 8 + 16, right));
-  }
-}
+import { addressOfGroup, addTo, isNotFinite, loadPair } from './vectors';
 
 function powersOfTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
   const zero = f64x2.splat(0);

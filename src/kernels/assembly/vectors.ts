@@ -22,3 +22,7 @@ export function widenRight(four: v128): v128 {
 export function isNotFinite(pair: v128): v128 {
   return f64x2.ne(f64x2.mul(pair, f64x2.splat(0)), f64x2.splat(0));
 }
+
+export function addTo(address: i32, pair: v128): void {
+  v128.store(address, f64x2.add(v128.load(address), pair));
+}

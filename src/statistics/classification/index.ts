@@ -1,7 +1,7 @@
 export * from './curves.js';
 export * from './metrics.js';
 export { confusionMatrix, outcomesOf } from './outcomes.js';
-export { classificationKind } from './snapshot.js';
+export { classificationForm, classificationKind } from './snapshot.js';
 export * from './statistic.js';
 export { hasMatrix } from './summary.js';
 export { checkTask, taskRules } from './task.js';

@@ -9,6 +9,7 @@ import {
   type Layout,
   type Merger,
   type StoredFields,
+  type StoredForm,
 } from '../../engine/index.js';
 import { sameList, shapeText } from '../../tensor/index.js';
 import { packBins, unpackBins, type SortedBins } from '../bins/index.js';
@@ -110,6 +111,9 @@ export const classificationKind: Kind<Classification> = {
     return classificationMerger(() => task, task);
   },
   shapeOf: shapeOfTask,
+};
+
+export const classificationForm: StoredForm<Classification> = {
   detailsOf: (snapshot) =>
     Object.fromEntries(Object.entries(optionsOf(snapshot)).filter(([, one]) => one !== undefined)),
   pack(snapshot) {

@@ -1,4 +1,11 @@
-import { shapeOfFigure, type Merger, type Kind, type Statistic, type Window } from '../../engine/index.js';
+import {
+  shapeOfFigure,
+  type Merger,
+  type Kind,
+  type Statistic,
+  type Window,
+  type StoredForm,
+} from '../../engine/index.js';
 import { restoreCovariance, snapshotCovariance } from './snapshot.js';
 import { packCovariance, unpackCovariance } from './stored.js';
 import { covarianceSummarizer, mergeableCovariance, reorderCovariance, type CovarianceSummary } from './summarizer.js';
@@ -23,6 +30,9 @@ export const covarianceKind: Kind<Covariance> = {
   name: 'covariance',
   mergerOf: covarianceMerger,
   shapeOf: ({ mean }) => shapeOfFigure(mean),
+};
+
+export const covarianceForm: StoredForm<Covariance> = {
   pack: packCovariance,
   unpack: unpackCovariance,
 };

@@ -13,6 +13,7 @@ import {
   type Statistic,
   type Summarizer,
   type Summary,
+  type StoredForm,
 } from '../../engine/index.js';
 import { copyView, isTensor, readTensor, takeRows, viewToNdarray } from '../../tensor/index.js';
 import type { CustomSnapshot, CustomStatistic, StatisticDefinition } from './define.js';
@@ -124,7 +125,9 @@ export const customKind: Kind<CustomSnapshot> = {
         'merge its snapshots in code, with mergeStats({statistics: [definition]})',
     );
   },
+};
 
+export const customForm: StoredForm<CustomSnapshot> = {
   pack: ({ count, value }) => ({ count: Float64Array.of(count), numbers: flattenValue(value).numbers }),
   detailsOf: ({ name, value }) => ({ name, outline: flattenValue(value).outline }),
 

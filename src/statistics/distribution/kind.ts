@@ -12,6 +12,7 @@ import {
   type Layout,
   type Merger,
   type Summary,
+  type StoredForm,
 } from '../../engine/index.js';
 import { sizeOf, toOutput } from '../../tensor/index.js';
 import { BinCounter, packBins, relativeWidthOf, unpackBins, type SortedBins } from '../bins/index.js';
@@ -129,7 +130,9 @@ export const distributionKind: Kind<Distribution> = {
   name: 'distribution',
   mergerOf: ({ maxBins }) => distributionMerger(maxBins),
   shapeOf: ({ counts }) => shapeOfFigure(counts),
+};
 
+export const distributionForm: StoredForm<Distribution> = {
   pack: (snapshot) => ({
     ...mapRows((name) => flatFigure(snapshot[name])),
     maxBins: Float64Array.of(snapshot.maxBins),

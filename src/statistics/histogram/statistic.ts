@@ -1,4 +1,4 @@
-import { shapeOfFigure, type Kind, type Merger, type Statistic } from '../../engine/index.js';
+import { shapeOfFigure, type Kind, type Merger, type Statistic, type StoredForm } from '../../engine/index.js';
 import { restoreHistogram, snapshotHistogram } from './snapshot.js';
 import { packHistogram, unpackHistogram } from './stored.js';
 import { histogramSummarizer, mergeableHistogram, reorderHistogram, type HistogramSummary } from './summarizer.js';
@@ -24,6 +24,9 @@ export const histogramKind: Kind<Histogram> = {
   name: 'histogram',
   mergerOf: ({ edges }) => histogramMerger(edges),
   shapeOf: ({ counts }) => shapeOfFigure(counts),
+};
+
+export const histogramForm: StoredForm<Histogram> = {
   pack: packHistogram,
   unpack: unpackHistogram,
 };

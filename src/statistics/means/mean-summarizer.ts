@@ -1,5 +1,5 @@
 import { tensorReader, type Summarizer, type Summary } from '../../engine/index.js';
-import { addMoments, addSums, emptyMomentTable, meanOfExtremes, Row, storeSum } from '../../kernels/index.js';
+import { meanOfExtremes, storeSum, sumFeatures } from '../../kernels/index.js';
 import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type Batch } from '../../tensor/index.js';
 
 /** How `table` is laid out, from the lightest to the one that holds anything. */
@@ -28,7 +28,7 @@ export interface MeanSummary extends Summary {
 /** As many as the kernels of the moments let a plain sum take, and a little more. */
 const MOST_ADDITIONS = 256;
 const MOST_SUMMED_WEIGHT = 2 ** 29;
-/** From this many rows on, the kernels make up for the work of a moment table. */
+/** From this many rows on, the kernels make up for their setting up. */
 const FEWEST_ROWS_FOR_KERNELS = 8;
 
 function empty(features: number, spare?: MeanSummary): MeanSummary {
@@ -90,13 +90,13 @@ export function addPart(
   }
 }
 
-/** Adds rows of weights, means and low words that start at these places of `parts`. */
-function addParts(summary: MeanSummary, parts: Float64Array, meansAt: number, lowsAt: number): void {
+/** Adds a table in `Form.Means`. */
+function addParts(summary: MeanSummary, parts: Float64Array): void {
   const { features } = summary;
   const table = meanTableOf(summary);
   for (let feature = 0; feature < features; feature++) {
-    if (parts[feature] > 0)
-      addPart(table, features, feature, parts[feature], parts[meansAt + feature], parts[lowsAt + feature]);
+    if (parts[feature] === 0) continue;
+    addPart(table, features, feature, parts[feature], parts[features + feature], parts[2 * features + feature]);
   }
 }
 
@@ -107,9 +107,28 @@ function addAsSums(summary: MeanSummary, batch: Batch, rows: number): void {
   const { features } = summary;
   const sums = reserve(summary, features);
   if (summary.weight === 0 && rows === 1) gather(byRow(batch.values, batch), 0, features, sums);
-  else addSums(summary.weight === 0 ? sums.fill(0, 0, features) : sums, batch);
+  else {
+    if (summary.weight === 0) sums.fill(0, 0, features);
+    sumFeatures(batch, (feature, _, sum) => (sums[feature] += sum));
+  }
   summary.weight += rows;
   summary.additions += 1;
+}
+
+/** Gives false, and adds nothing, if a sum may have overflowed. */
+function addByKernels(summary: MeanSummary, batch: Batch): boolean {
+  const { features } = summary;
+  const parts = new Float64Array(3 * features);
+  const mayOverflow = batch.weights !== undefined || !fitsFloat32(batch.values.data);
+  let isSure = true;
+  const skipped = sumFeatures(batch, (feature, weight, sum, constant) => {
+    if (mayOverflow && !Number.isFinite(sum)) isSure = false;
+    if (weight > 0) addPart(parts, features, feature, weight, constant ?? sum / weight, 0);
+  });
+  if (!isSure) return false;
+  addParts(summary, parts);
+  summary.skipped += skipped;
+  return true;
 }
 
 function add(summary: MeanSummary, batch: Batch): void {
@@ -118,11 +137,7 @@ function add(summary: MeanSummary, batch: Batch): void {
   if (rows === 0) return;
   if (isPlain(batch) && !batch.skipNonFinite && fitsFloat32(batch.values.data) && takesSums(summary, rows)) {
     addAsSums(summary, batch, rows);
-  } else if (rows >= FEWEST_ROWS_FOR_KERNELS) {
-    const moments = emptyMomentTable(features);
-    summary.skipped += addMoments(moments, batch);
-    addParts(summary, moments, Row.Mean * features, Row.MeanLow * features);
-  } else {
+  } else if (rows < FEWEST_ROWS_FOR_KERNELS || !addByKernels(summary, batch)) {
     const table = meanTableOf(summary);
     summary.skipped += forEachTile(batch, ({ rows: tileRows, values, weights }) => {
       for (let row = 0, index = 0; row < tileRows; row++) {
@@ -151,7 +166,7 @@ function merge(older: MeanSummary, newer: MeanSummary): void {
   older.skipped += newer.skipped;
   if (newer.form === Form.Sums && newer.weight === 0) return;
   if (newer.form !== Form.Sums || !takesSums(older, newer.weight)) {
-    return addParts(older, newer.form === Form.Means ? newer.table : meanTableOf(copy(newer)), features, 2 * features);
+    return addParts(older, newer.form === Form.Means ? newer.table : meanTableOf(copy(newer)));
   }
   if (older.weight === 0) reserve(older, features).set(newer.table.subarray(0, features));
   else addVector(older.table, newer.table, features);

@@ -1,5 +1,5 @@
 import { numberRule, type Rule } from '../../checks/index.js';
-import { reorderRows, type Kind, type Merger, type Statistic } from '../../engine/index.js';
+import { reorderRows, type Kind, type Merger, type Statistic, type StoredForm } from '../../engine/index.js';
 import { orderOf, restoreMoments, shapeOfMoments, snapshotMoments, snapshotOfNumbers } from './snapshot.js';
 import { packMoments, unpackMoments } from './stored.js';
 import { mergeableMoments, momentSummarizer, type MomentSummary } from './summarizer.js';
@@ -31,6 +31,9 @@ export const momentsKind: Kind<Moments> = {
   name: 'moments',
   mergerOf: (moments) => (mergers[orderOf(moments)] ??= momentMerger(orderOf(moments))),
   shapeOf: shapeOfMoments,
+};
+
+export const momentsForm: StoredForm<Moments> = {
   pack: packMoments,
   unpack: unpackMoments,
 };

@@ -11,6 +11,7 @@ import {
   type Kind,
   type Layout,
   type Merger,
+  type StoredForm,
 } from '../../engine/index.js';
 import { Row } from '../../kernels/index.js';
 import { sizeOf, toOutput, type Figure } from '../../tensor/index.js';
@@ -95,6 +96,9 @@ export const regressionKind: Kind<Regression> = {
   name: 'regression',
   mergerOf: regressionMerger,
   shapeOf: ({ counts }) => shapeOfFigure(counts),
+};
+
+export const regressionForm: StoredForm<Regression> = {
   // The figures are for readers in other languages; ours makes them from the table.
   pack: (snapshot) => ({
     ...Object.fromEntries(

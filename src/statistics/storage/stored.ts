@@ -12,9 +12,10 @@ import {
   type Run,
   type SnapshotBase,
   type StoredFields,
+  type StoredForm,
 } from '../../engine/index.js';
 import type { Moments } from '../moments/index.js';
-import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
+import { findKind, kindNames, kindOf, storedFormOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
 export interface StoredHeader {
@@ -49,11 +50,15 @@ export function versionOf(snapshot: SnapshotBase): number {
   return FIRST_KINDS.includes(kind) && !usesNews ? 1 : 2;
 }
 
-type Form = Omit<Kind<SnapshotBase>, 'mergerOf'>;
+type Form = StoredForm<SnapshotBase> & Pick<Kind<SnapshotBase>, 'shapeOf'>;
 
-const standInForm: Form = { name: NO_GROUPS, shapeOf: () => [], pack: () => ({}), unpack: noGroups };
+const standInForm: Form = { shapeOf: () => [], pack: () => ({}), unpack: noGroups };
 
-export const formOf = (snapshot: SnapshotBase): Form => (snapshot.kind === NO_GROUPS ? standInForm : kindOf(snapshot));
+export function formOf(snapshot: SnapshotBase): Form {
+  if (snapshot.kind === NO_GROUPS) return standInForm;
+  const kind = kindOf(snapshot);
+  return { shapeOf: kind.shapeOf, ...storedFormOf(kind) };
+}
 
 export function toStored(snapshot: SnapshotBase): StoredSnapshot {
   const form = formOf(snapshot);
@@ -73,8 +78,14 @@ export function fromStored({
   readonly fields: StoredFields;
 }): AnySnapshot {
   checkHeader(header);
-  const { kind, shape, featureAxis, skipped, details, decayedAt } = header;
-  const snapshot = (findKind(kind) ?? standInForm).unpack(fields, createLayout(shape, featureAxis), skipped, details);
+  const { shape, featureAxis, skipped, details, decayedAt } = header;
+  const kind = findKind(header.kind);
+  const snapshot = (kind ? storedFormOf(kind) : standInForm).unpack(
+    fields,
+    createLayout(shape, featureAxis),
+    skipped,
+    details,
+  );
   return labelled(snapshot, header, header, decayedAt) as AnySnapshot;
 }
 

@@ -86,6 +86,37 @@ for (const [name, draw] of Object.entries(draws)) {
   });
 }
 
+const meanDraws = { ...draws, 'a constant': () => 0.1, 'two near values': () => pick([0.1, 0.1 + 2 ** -50]) };
+
+for (const [name, draw] of Object.entries(meanDraws)) {
+  test(`the mean of a long batch of ${name} is that of its moments, with weights, a mask or skipping`, async () => {
+    const rows = rowsOf(9001, 5, draw).map((row) =>
+      row.map((value) => (Number.isFinite(value) ? value % 1e30 : value)),
+    );
+    const [weights, mask] = [rows.map(random), rows.map(() => Number(random() < 0.8))];
+    for (const Kind of [Float64Array, Float32Array]) {
+      for (const options of [{}, { weight: weights }, { mask }, { weight: weights, mask }] as any[]) {
+        for (const nonFinite of ['propagate', 'skip'] as const) {
+          const batch = tensorOf(rows, Kind, pick([...layouts]));
+          const wanted: any = moments(batch, { ...options, nonFinite });
+          const callbacks = { weight: options.weight && (() => weights), mask: options.mask && (() => mask) };
+          const found = flat(await lastOf([batch], windowedMean(2, { ...callbacks, featureAxis: -1, nonFinite })));
+          found.forEach((mean, feature) => {
+            const [exact, std] = [wanted.mean.get(feature), wanted.std.get(feature)];
+            const isNear = std > 0 && Math.abs(mean - exact) <= 1e-14 * (Math.abs(exact) + std);
+            assert.ok(Object.is(mean, exact) || isNear, `${mean}, not ${exact}`);
+          });
+        }
+      }
+    }
+  });
+}
+
+test('the mean of a long batch whose sum would overflow is finite', async () => {
+  const batch = rowsOf(200, 4, () => 1e308).map((row, index) => (index % 2 ? row : row.map((value) => value / 2)));
+  assertClose(flat(await lastOf([batch], windowedMean(2, { featureAxis: -1 }))), Array(4).fill(0.75e308));
+});
+
 const narrowDraws: Record<string, () => number> = {
   'values around 5': () => 5 + normal(),
   'a huge offset': () => 1e7 + 4 * normal(),
