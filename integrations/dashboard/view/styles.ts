@@ -113,6 +113,7 @@ const STYLES = `
 .rxm-range span { position: absolute; inset: 0; border-radius: 2px; background: currentColor; opacity: .35 }
 .rxm-range span + span { width: 2px; margin-left: -1px; opacity: 1 }
 
+:is(.rxm-list, .rxm-runs) .rxm-table.rxm-stacked { max-height: 440px }
 .rxm-stacked :is(table, thead, tbody) { display: block }
 .rxm-stacked tr { display: flex; flex-wrap: wrap; gap: 0 14px; padding: 3px 0 }
 .rxm-stacked tbody tr { border-top: 1px solid var(--rxm-grid) }
