@@ -3,6 +3,7 @@ import { linearAxis, type Axis } from './axis.js';
 import { formatWithin } from './format.js';
 import type { Span } from './points.js';
 
+/** Whether the bins are equally wide, but for rounding. */
 export function areEven(edges: Float64Array): boolean {
   const width = (edges[edges.length - 1] - edges[0]) / (edges.length - 1);
   return Number.isFinite(width) && edges.every((edge, bin) => Math.abs(edge - edges[0] - bin * width) <= width / 100);

@@ -33,6 +33,7 @@ export interface Course extends Rows {
   readonly total: number;
 }
 
+/** The values of a statistic over time. */
 export interface CoursePanel extends PanelBase {
   readonly type: 'course';
   readonly columns: readonly Column[];
@@ -51,6 +52,7 @@ export interface ProfilePanel extends PanelBase, Rows {
   readonly notable: number;
 }
 
+/** One feature, class or pair of a list. */
 export interface ListRow {
   readonly label: string;
   readonly figures: readonly number[];
@@ -80,6 +82,7 @@ export interface Binned {
   readonly nan: number;
 }
 
+/** A histogram, perhaps beside that of a reference. */
 export interface BarsPanel extends PanelBase {
   readonly type: 'bars';
   readonly bins: Binned;
@@ -98,6 +101,7 @@ export interface HeatPanel extends PanelBase {
   readonly total: number;
 }
 
+/** A correlation or confusion matrix. */
 export interface MatrixPanel extends PanelBase {
   readonly type: 'matrix';
   /** What the rows, the columns and the values are. */
@@ -108,6 +112,7 @@ export interface MatrixPanel extends PanelBase {
   readonly scale: 'correlation' | 'count';
 }
 
+/** ROC, precision and recall, or calibration curves. */
 export interface CurvePanel extends PanelBase {
   readonly type: 'curve';
   readonly headings: readonly [x: string, y: string];
@@ -118,6 +123,7 @@ export interface CurvePanel extends PanelBase {
   readonly isWhole: boolean;
 }
 
+/** What one card of a statistic shows. */
 export type Panel = CoursePanel | ProfilePanel | ListPanel | BarsPanel | HeatPanel | MatrixPanel | CurvePanel;
 
 /** What a user has chosen of a statistic. */
@@ -135,6 +141,7 @@ export interface Choice {
   readonly whole?: string;
 }
 
+/** A longer list is searched and paged. */
 export const ROWS_PER_PAGE = 20;
 
 /** What is drawn of a statistic. Its size does not grow with the features or the steps. */

@@ -58,6 +58,7 @@ export function extentOf(lines: readonly Points[], [from, to]: Span, floor = -In
   return lowest <= highest ? [lowest, highest] : undefined;
 }
 
+/** The points whose value passes `keep`. */
 export function filterPoints({ x, y }: Points, keep: (value: number) => boolean): Points {
   return { x: x.filter((_, index) => keep(y[index])), y: y.filter(keep) };
 }

@@ -1,6 +1,7 @@
 // A drift holds only its verdict, so that it stays small as a message. What was compared is kept beside it, for charts.
 import type { SnapshotBase } from '../statistics/index.js';
 
+/** The two things that a drift has compared. */
 export interface DriftSides {
   readonly reference: SnapshotBase;
   /** The window, where distributions were compared. */
@@ -12,6 +13,7 @@ export interface DriftSides {
 /** Registered, as the dashboard may come from another copy of the library. */
 const SIDES = /* @__PURE__ */ Symbol.for('rxjs-metrics.driftSides');
 
+/** Attaches to a drift what it has compared, for the dashboard. */
 export const withSides = <Drift extends object>(drift: Drift, sides: DriftSides): Drift =>
   Object.defineProperty(drift, SIDES, { value: sides });
 

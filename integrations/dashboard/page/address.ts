@@ -5,6 +5,7 @@ import { Settings } from '../view/settings.js';
 const MOST_WRITES = 20;
 const PERIOD_MS = 2500;
 
+/** The view that the page's address asks for. */
 export const settingsInAddress = (): Settings => new Settings(location.hash.slice(1));
 
 /** Writes at once while it may, so that a link that is copied straight away is right. */

@@ -5,6 +5,7 @@ import { COLOURS } from '../view/palette.js';
 const KEY = 'rxjs-metrics colours';
 const MOST_STORED = 1000;
 
+/** Each known run's place in the palette, or none if nothing usable is stored. */
 export function loadColours(): Map<string, number> {
   try {
     const entries = JSON.parse(localStorage.getItem(KEY) ?? '[]') as [string, number][];
@@ -14,6 +15,7 @@ export function loadColours(): Map<string, number> {
   }
 }
 
+/** Keeps those of the latest runs. */
 export function saveColours(colours: ReadonlyMap<string, number>): void {
   try {
     localStorage.setItem(KEY, JSON.stringify([...colours].slice(-MOST_STORED)));

@@ -13,6 +13,7 @@ function findFault(params: unknown): string | undefined {
   return undefined;
 }
 
+/** The rule of the option `params`. */
 export const someParams: Rule = {
   expected: 'a record of numbers, strings and booleans for each stream, such as { baseline: { lr: 0.1 } }',
   hasType: (params) => isObject(params) && findFault(params) === undefined,

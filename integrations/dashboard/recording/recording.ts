@@ -4,7 +4,9 @@ import type { Params } from '../../../src/runs/index.js';
 import { StreamRecorder } from './stream-recorder.js';
 import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';
 
+/** Later ones are left out, with a message. */
 export const MOST_SERIES = 32_768;
+/** Later ones are left out, with a message. */
 export const MOST_STATISTICS = 4096;
 /** 32 MB. */
 const RAW_POINTS = 2_000_000;
@@ -16,15 +18,18 @@ const MOST_BUCKETS = 2048;
 export const BUCKETS_IN_ALL = 131_072;
 const BUCKETS_AT_MOST = 524_288;
 
+/** A metric of one stream, or a clock. Its id is its place in the recording's list. */
 export interface RecordedSeries extends Timed<PointSeries> {
   readonly of: SeriesUpdate['of'];
 }
 
+/** One key of a stream that holds snapshots. Its id is its place in the recording's list. */
 export interface RecordedStatistic extends Timed<StatisticHistory> {
   readonly of: Source;
   latest: Pick<SnapshotUpdate, 'count' | 'skipped'>;
 }
 
+/** The options of `Recording`. */
 export interface RecordingOptions {
   readonly title?: string;
   readonly params?: Readonly<Record<string, Params | undefined>>;

@@ -13,6 +13,7 @@ export interface StartUpdate {
   readonly budget: number;
 }
 
+/** A stream's state and parameters. It comes before anything else of that stream. */
 export interface StreamUpdate {
   readonly type: 'stream';
   readonly name: string;
@@ -38,11 +39,13 @@ export interface Source {
   readonly isIndexed?: boolean;
 }
 
+/** Names a series of a metric. */
 export interface MetricSource extends Source {
   /** The metrics that are logged together share a clock. */
   readonly clock: number;
 }
 
+/** Names a series that gives the epoch or the time at each step. */
 export interface ClockSource {
   readonly clock: number;
   readonly kind: ClockKind;
@@ -58,6 +61,7 @@ export interface SeriesUpdate {
   readonly buckets: Float64Array;
 }
 
+/** How a statistic stands. */
 export interface SnapshotUpdate {
   readonly type: 'snapshot';
   readonly id: number;
@@ -69,4 +73,5 @@ export interface SnapshotUpdate {
   readonly picture?: Picture;
 }
 
+/** Anything that a view is told unasked. */
 export type Update = StartUpdate | StreamUpdate | SummaryUpdate | SeriesUpdate | SnapshotUpdate;

@@ -1,6 +1,7 @@
 // An update, a question or an answer as one line of JSON. A Float64Array goes as its bytes, which is fast and exact, and
 // a number that JSON lacks goes as its name.
 
+/** A message that holds a `Float64Array` needs `toBase64`. */
 export function toWire(message: unknown, toBase64?: (values: Float64Array) => string): string {
   return JSON.stringify(message, (_, value: unknown) => {
     if (typeof value === 'number') return Number.isFinite(value) ? value : { number: String(value) };
@@ -18,6 +19,7 @@ function fromBase64(text: string): Float64Array {
   return new Float64Array(bytes.buffer);
 }
 
+/** The reverse of `toWire`. It does not check the message's type. */
 export function fromWire<Message>(line: string): Message {
   return JSON.parse(line, (_, value: { float64?: unknown; number?: unknown } | null) => {
     if (typeof value?.float64 === 'string') return fromBase64(value.float64);

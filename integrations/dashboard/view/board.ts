@@ -4,6 +4,7 @@ import type { Model } from './model.js';
 import type { Palette } from './palette.js';
 import type { SettingChanges, Settings } from './settings.js';
 
+/** How a served page stands with its server, in the words that it shows. */
 export type Connection = 'Connecting…' | 'Connected' | 'Reconnecting…';
 
 /** The place that is pointed at, in every chart whose x axis has this name. */
@@ -27,4 +28,5 @@ export interface Board {
   change(changes: SettingChanges | Settings): void;
 }
 
+/** A run's colour in the present theme. */
 export const colourOf = ({ palette, colours }: Board, run: string): string => palette.series[colours.get(run) ?? 0];

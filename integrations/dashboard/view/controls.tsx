@@ -13,6 +13,7 @@ interface SearchBoxProps {
   readonly alsoChanges?: SettingChanges;
 }
 
+/** A text box whose text is a setting. */
 export function SearchBox({ board, setting, label, hint = label, alsoChanges }: SearchBoxProps): VNode {
   return (
     <input

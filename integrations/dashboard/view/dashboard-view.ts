@@ -17,6 +17,7 @@ const LONGEST_PAUSE_MS = 1000;
 /** A run turns idle with no update to say so. */
 const IDLE_CHECK_MS = 30_000;
 
+/** What differs between a host's page, a served page and a report. */
 export interface ViewOptions {
   /** Gives the updates since its last call, where they are not pushed to `apply`. */
   readonly pull?: () => Iterable<Update>;

@@ -8,6 +8,7 @@ import { Section, Sections } from './sections.js';
 const HINT =
   'Point at a chart to read it and drag to zoom, or use the arrow keys and +. Choose a feature or a class in a list to follow it.';
 
+/** The whole page: its heading, controls, table of runs and cards. */
 export function Dashboard({ board }: { board: Board }): VNode {
   const { model, palette, connection, ask, change } = board;
   const runs = listRuns(board);

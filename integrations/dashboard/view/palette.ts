@@ -8,6 +8,7 @@ export interface Palette {
   readonly series: readonly string[];
 }
 
+/** How many runs can be shown before a colour repeats. */
 export const COLOURS = 20;
 /** These are used first, as the others are lighter or darker forms of them. */
 export const DISTINCT_COLOURS = 12;

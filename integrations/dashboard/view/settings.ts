@@ -1,5 +1,6 @@
 import type { ClockKind, Span } from '../../../src/charting/index.js';
 
+/** What metrics are drawn along. */
 export type XAxis = 'step' | ClockKind;
 
 type Shared =
@@ -71,6 +72,7 @@ export class Settings {
   }
 }
 
+/** The change that zooms a card, or with no span resets it. */
 export const zoomSetting = (card: string, span: Span | undefined): SettingChanges => ({
   [`zoom:${card}`]: span?.join('_'),
 });

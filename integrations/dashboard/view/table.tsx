@@ -1,6 +1,7 @@
 import type { ComponentChildren, RefObject, VNode } from 'preact';
 import { useLayoutEffect, useRef, useState } from 'preact/hooks';
 
+/** The head of a column. */
 export interface Heading {
   readonly text: string;
   /** What sorts by this column, in rising order. After `-` it is falling. */
@@ -9,6 +10,7 @@ export interface Heading {
   readonly extra?: ComponentChildren;
 }
 
+/** A row, with a cell for each heading. */
 export interface TableRow {
   readonly key: string;
   readonly cells: readonly ComponentChildren[];

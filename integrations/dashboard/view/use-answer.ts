@@ -17,6 +17,7 @@ import {
 /** The rest between two answers to one question, while its data keeps changing. */
 const REST_MS = 400;
 
+/** How a question stands. */
 export interface Answered<Answer> {
   /** Absent until it has come, and if it could not be had. */
   readonly answer?: Answer;

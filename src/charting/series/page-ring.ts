@@ -1,3 +1,4 @@
+/** Points are kept and dropped in pages of this many. */
 export const POINTS_PER_PAGE = 128;
 /** A page holds a step and a value for each point. */
 export const PAGE_LENGTH = 2 * POINTS_PER_PAGE;
@@ -10,6 +11,7 @@ export interface PageSlots {
   read(slot: number): Float64Array;
 }
 
+/** Keeps pages in memory, as a browser must. */
 export function memorySlots(): PageSlots {
   const pages: Float64Array[] = [];
   return {

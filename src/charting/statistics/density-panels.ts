@@ -14,11 +14,13 @@ const isBinned = (density: Density): density is Binned => 'edges' in density;
 const toMasses = (density: Density): readonly Mass[] => (isBinned(density) ? massesOf(density) : density);
 const edgesFor = (spans: readonly (Span | undefined)[]): Float64Array => evenEdges(unionOf(spans) ?? [0, 1], BINS);
 
+/** A histogram keeps its own edges, and anything else gets even ones. */
 export function barsPanel(density: Density): BarsPanel {
   const bins = isBinned(density) ? density : rebin(density, edgesFor([bulkOf(density)]));
   return { type: 'bars', title: 'Histogram', bins };
 }
 
+/** Both on the same edges, so that their bars can be compared. */
 export function comparisonPanel(reference: Density, present: Density): BarsPanel {
   const both = [reference, present].map(toMasses);
   const edges = edgesFor(both.map(bulkOf));
@@ -46,6 +48,7 @@ function prepare(frame: Frame, feature: number | undefined): Prepared {
   return made;
 }
 
+/** The frames on common edges: their own if they all share them, and otherwise even ones. */
 export function heatPanel({ all, total }: Frames, feature: number | undefined): HeatPanel {
   const frames = all.map((frame) => prepare(frame, feature));
   const own = frames[0].bins.edges;

@@ -23,4 +23,5 @@ const DEPICTIONS: ByKind<Depiction | OwnValue> = {
   custom: ({ value }) => ({ own: value }),
 };
 
+/** What there is to show of a snapshot of any kind. */
 export const depict = (snapshot: AnySnapshot): Depiction | OwnValue => byKind(DEPICTIONS, snapshot);

@@ -32,6 +32,7 @@ function orderOf({ latest, faults }: Kept, sort: string | undefined): number[] {
   return [...faults.nonFinite, ...all.filter((feature) => others.has(feature)), ...all.filter(isSound)];
 }
 
+/** Names the first feature that went bad, and counts the others. */
 export function describeFaults(
   { latest, faults }: Kept,
   { labelOf }: Focus,

@@ -9,6 +9,7 @@ export type Mass = readonly [from: number, to: number, weight: number];
 /** The share of either tail that may be left outside, if it reaches far beyond the rest. */
 const TAIL = 0.002;
 
+/** The bins as masses, with the overflow at either infinity. */
 export const massesOf = ({ edges, counts, below, above }: Binned): Mass[] => [
   [-Infinity, -Infinity, below],
   ...Array.from(counts, (count, bin): Mass => [edges[bin], edges[bin + 1], count]),
@@ -30,6 +31,7 @@ export function bulkOf(masses: readonly Mass[]): Span | undefined {
   return [low - lowest > reach ? low : lowest, highest - high > reach ? high : highest];
 }
 
+/** A span of one value is widened, so that the bins have a width. */
 export function evenEdges([from, to]: Span, bins: number): Float64Array {
   const size = Math.max(Math.abs(from), Math.abs(to));
   const room = to - from > size * 1e-13 ? 0 : size / 100 || 0.5;

@@ -20,6 +20,7 @@ import type { MetricSource } from '../../recording/updates.js';
 import type { Model, Overview } from '../model.js';
 import type { XAxis } from '../settings.js';
 
+/** The span of a chart that is not zoomed. */
 export const EVERYTHING: Span = [-Infinity, Infinity];
 
 /** How the steps of one series lie along the x axis. */
@@ -38,8 +39,10 @@ export function placingOf(model: Model, { of, buckets }: Overview, axis: XAxis, 
   return { toX: (step) => readClock(clock, axis, step, lastStep), stepsOf: (span) => stepsAround(clock, span) };
 }
 
+/** Whether any bucket stands for several points. */
 export const isThinned = (buckets: Float64Array): boolean => totalOf(buckets, COUNT) > buckets.length / BUCKET_SIZE;
 
+/** The values through `smoothedMean`. */
 export function smooth(values: readonly number[], decay: number): number[] {
   if (decay === 0) return [...values];
   const smoothed: number[] = [];
@@ -69,6 +72,7 @@ export interface Curves {
   readonly isThinned: boolean;
 }
 
+/** Takes the series of one chart together, as the smoothing of each depends on the others' spacing. */
 export function curvesOf(
   series: readonly { of: MetricSource; buckets: Float64Array; placing: Placing }[],
   smoothing: number,

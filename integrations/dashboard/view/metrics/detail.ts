@@ -54,11 +54,13 @@ export function needsDetail(model: Model, series: readonly Overview[], axis: XAx
   });
 }
 
+/** Uses the finer clock of `detail`, if that has one. */
 export function placingIn(model: Model, series: Overview, axis: XAxis, detail?: Detail): Placing {
   const clock = axis === 'step' ? undefined : model.clockOf(series.of, axis);
   return placingOf(model, series, axis, clock && keptPoints((detail?.get(clock.id) ?? clock).buckets));
 }
 
+/** Finer buckets for the zoomed range. The more series, the fewer each gets. */
 export async function askDetail(
   ask: Ask,
   model: Model,

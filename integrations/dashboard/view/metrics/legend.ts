@@ -31,6 +31,7 @@ const ALL_RUNS = 'all runs';
 const formOf = ({ name, phase }: MetricSource): string => JSON.stringify([name, phase]);
 const isHeldOut = ({ name }: MetricSource): boolean => metricForm(name).isHeldOut;
 
+/** Whether the charts show means of runs in place of the runs. */
 export const isAveraged = ({ settings }: Board): boolean =>
   settings.isOn('mean') || settings.text('group') !== undefined;
 

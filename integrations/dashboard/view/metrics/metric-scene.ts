@@ -79,6 +79,7 @@ function meanTrace({ key, colour, dash }: LegendEntry, members: readonly Curves[
   return { lines: [{ key, colour, dash, hasDot: true, points: { x, y: mean } }], band, stops: x, read };
 }
 
+/** What the chart of a metric is made from. */
 export interface MetricView {
   readonly title: string;
   readonly curves: readonly Curves[];
@@ -92,8 +93,10 @@ export interface MetricView {
 export const stepNameOf = (series: readonly { of: { isIndexed?: boolean } }[]): string =>
   series.every(({ of }) => of.isIndexed) ? 'index' : 'step';
 
+/** A word as a heading. */
 export const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
+/** A line for each run, or a mean in its band for each group. */
 export function metricScene(board: Board, { title, curves, span, zoom, isLog }: MetricView): Scene {
   const { xAxis, smoothing } = board.settings;
   const stepName = stepNameOf(curves);

@@ -13,6 +13,7 @@ const SHORTEST_DRAG = 6;
 
 let Uplot: typeof uPlot | undefined;
 
+/** What a pointer does on a plot. `undefined` is a pointer that has left, or a zoom that is reset. */
 export interface PlotEvents {
   onPoint(place: Place | undefined): void;
   onZoom(span: Span | undefined): void;

@@ -1,5 +1,6 @@
 import type { Axis, Points, Span } from '../../../../src/charting/index.js';
 
+/** A line of a scene. Its `key` ties it to a row of the readout. */
 export interface Line {
   /** The row of the readout that it belongs to. */
   readonly key?: string;
@@ -14,6 +15,7 @@ export interface Line {
   readonly showsPoints?: boolean;
 }
 
+/** The filled area between two lines. */
 export interface Band {
   readonly key?: string;
   readonly low: Points;
@@ -40,6 +42,7 @@ export interface Place {
   readonly y?: number;
 }
 
+/** A row of a legend. */
 export interface ReadoutRow {
   readonly key: string;
   readonly cells: readonly string[];

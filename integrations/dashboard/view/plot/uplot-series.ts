@@ -5,6 +5,7 @@ import type { Framed } from './scene.js';
 
 type Units = [x: number[], y: (number | null)[]];
 
+/** A line, a set of bars or one edge of a band. */
 export interface PlotSeries {
   readonly key: string | undefined;
   /** Plain data, so that a plot can tell whether its series are still the same. */
@@ -61,12 +62,15 @@ export function seriesOf(framed: Framed): PlotSeries[] {
   ];
 }
 
+/** Pairs up the edges that `seriesOf` puts first. */
 export function bandsOf({ scene }: Framed): uPlot.Band[] {
   return (scene.bands ?? []).map(({ colour }, index) => ({ series: [2 * index + 1, 2 * index + 2], fill: colour }));
 }
 
+/** The data of a series. uPlot's types lack the mode where each has x values of its own. */
 export const unitsOf = (plot: uPlot, index: number): Units => plot.data[index] as unknown as Units;
 
+/** How uPlot is to draw a series. `barWidth` is asked at each drawing, as a zoom changes it. */
 export function seriesOptions({ look }: PlotSeries, Plot: typeof uPlot, barWidth: () => number): uPlot.Series {
   const { colour, alpha, width, dash = [], isBars, showsPoints } = look;
   const common = { facets: FACETS, alpha, width, stroke: colour, pxAlign: 0 };

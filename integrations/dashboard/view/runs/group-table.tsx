@@ -5,9 +5,11 @@ import { groupRuns, type MeanAndStd } from '../../../../src/runs/groups.js';
 import type { RunSummary } from '../../../../src/runs/run-summary.js';
 import { Table } from '../table.js';
 
+/** Such as `lr=0.1`, or `no lr` for the runs that lack it. */
 export const groupName = (run: Pick<RunSummary, 'params'>, param: string): string =>
   paramOf(run, param) === undefined ? `no ${param}` : `${param}=${paramOf(run, param)}`;
 
+/** The mean has digits enough to show the std. One value has no std. */
 export const formatMeanAndStd = ({ count, mean, std }: MeanAndStd): string =>
   count > 1 ? `${formatWithin(mean, std)} ± ${formatValue(std)}` : formatValue(mean);
 

@@ -14,6 +14,7 @@ import type { Board } from '../board.js';
 import type { Heading } from '../table.js';
 import type { ListedRun } from './run-list.js';
 
+/** A column of the table of runs. It sorts by `valueOf`. */
 export interface RunColumn extends Heading {
   readonly sort: string;
   valueOf(run: ListedRun): ParamValue | undefined;
@@ -31,6 +32,7 @@ export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ran
   }));
 }
 
+/** The state, with when the run diverged or last had a value. */
 export const stateColumn: RunColumn = {
   text: 'State',
   sort: 'state',
@@ -46,6 +48,7 @@ export const stateColumn: RunColumn = {
   ),
 };
 
+/** A parameter, with all its digits. */
 export const paramColumn = (name: string): RunColumn => ({
   text: name,
   sort: `param:${name}`,
@@ -57,6 +60,7 @@ export const paramColumn = (name: string): RunColumn => ({
   },
 });
 
+/** The best value of a metric, its step, and the last value. */
 export function resultColumns({ settings, change }: Board, ranking: Ranking): RunColumn[] {
   const { metric, mode } = ranking;
   const chosen = settings.list('metric');

@@ -5,6 +5,7 @@ import type { Board } from '../board.js';
 
 const IDLE_AFTER_MS = 10 * 60_000;
 
+/** `running` is for a report, where nothing is live. */
 export type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged' | 'running';
 
 /** A stream as the table and the charts know it. */
@@ -18,6 +19,7 @@ export interface ListedRun extends RunSummary {
   readonly isHidden: boolean;
 }
 
+/** A date and time in the reader's locale. */
 export const formatTime = (time: number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
@@ -29,6 +31,7 @@ function stateOf({ model, connection, ask }: Board, { state }: StreamUpdate, las
   return ask ? 'live' : 'running';
 }
 
+/** Every stream, also those that are hidden or filtered out. */
 export function listRuns(board: Board): ListedRun[] {
   const { model, settings } = board;
   const hidden = new Set(settings.list('hide'));

@@ -37,6 +37,7 @@ function slotName(edges: Float64Array, slot: number): string {
 const readingName = (edges: Float64Array, slots: readonly number[], slot: number, isPointed: boolean): string =>
   isPointed || slots[slot] > 0 ? slotName(edges, slot) : 'none';
 
+/** The shares that lie outside the edges, if any do. */
 export function describeOverflow(edges: Float64Array, slots: readonly number[]): string | undefined {
   const total = sum(slots);
   const outside = [0, edges.length].filter((slot) => slots[slot] > total * 1e-9);
@@ -44,6 +45,7 @@ export function describeOverflow(edges: Float64Array, slots: readonly number[]):
   return parts.length > 0 ? `Outside the edges, in red: ${parts.join(' and ')}` : undefined;
 }
 
+/** The warnings under a histogram. */
 export function describeBars({ bins }: BarsPanel): (string | false | undefined)[] {
   const slots = slotsOf(bins);
   return [
@@ -102,6 +104,7 @@ export function barsScene(name: string, { bins, reference }: BarsPanel, palette:
   };
 }
 
+/** From the first finite edge to the last. */
 export function valueSpanOf({ edges }: HeatPanel): Span | undefined {
   const finite = edges.filter(Number.isFinite);
   return finite.length > 1 ? [finite[0], finite.at(-1)!] : undefined;

@@ -25,5 +25,6 @@ export function formatFigures(columns: readonly Column[], figures: readonly numb
   });
 }
 
+/** The course of the picture's feature. */
 export const chosenCourse = ({ courses }: CoursePanel, { feature }: Pick<Picture, 'feature'>): Course =>
   courses.find(({ label }) => label === feature) ?? courses[0];

@@ -67,6 +67,7 @@ function remarksOn({ panel, picture }: PanelChartProps): Record<'alerts' | 'note
   return { alerts, notes: [label === undefined && panel.note, thinned] };
 }
 
+/** Any panel but a list, with its warnings and notes. */
 export function PanelChart(props: PanelChartProps): VNode {
   const { board, id, panel, picture, isLog, common } = props;
   const scene = useMemo(

@@ -68,6 +68,7 @@ function curvePanels(stats: Classification, { feature, labelOf, isWhole }: Focus
   return [roc, precisionRecall, calibration];
 }
 
+/** Results by class, with the confusion matrix and the curves. */
 export function depictClassification(stats: Classification): Depiction {
   const { hits, misses } = outcomesOf(stats);
   const overall = classificationMetrics(stats);

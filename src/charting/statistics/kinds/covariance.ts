@@ -32,6 +32,7 @@ function pairsPanel(correlations: Float64Array, features: number, focus: Focus):
   return { type: 'list', title: 'Strongest pairs', noun: 'pair', columns, rows, start, total, isChoosable: false };
 }
 
+/** The strongest pairs and the correlations, with each feature's mean and std. */
 export function depictCovariance(stats: Covariance): Depiction {
   const [mean, covariance] = [stats.mean, stats.covariance].map(valuesOf);
   const features = mean.length;

@@ -8,9 +8,11 @@ import type { Depiction, Focus } from '../depiction.js';
 import { valuesOf } from '../values-of.js';
 import { rankedMasses } from './ranked.js';
 
+/** Whether it is what `detectDrift` emits. */
 export const isDrift = (value: unknown): value is Drift =>
   isObject(value) && typeof value.drifted === 'boolean' && Array.isArray(value.features) && 'scores' in value;
 
+/** The features by distance, and the reference beside the present where both are known. */
 export function depictDrift(drift: Drift & Partial<DistributionDrift>): Depiction {
   const scores = valuesOf(drift.scores);
   const drifted = new Set(drift.features);

@@ -7,6 +7,7 @@ import { valuesOf } from '../values-of.js';
 
 const COLUMNS: readonly Column[] = ['Count', 'Below all', 'Above all', 'NaN'].map((heading) => ({ heading }));
 
+/** Each feature's bins, and its counts outside them. */
 export function depictHistogram(histogram: Histogram): Depiction {
   const figures = [histogram.counts, histogram.below, histogram.above, histogram.nan].map(valuesOf);
   const [counts, below, above, nan] = figures;

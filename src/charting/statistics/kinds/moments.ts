@@ -35,6 +35,7 @@ function pool(counts: Float64Array, [mean, std, min, max]: readonly Float64Array
   return total > 0 ? [centre, Math.sqrt(squares / total), low, high] : [NaN, NaN, NaN, NaN];
 }
 
+/** Each feature's mean, std and range. */
 export function depictMoments(stats: Moments): Depiction {
   const counts = valuesOf(stats.counts);
   const figures = [stats.mean, stats.std, stats.min, stats.max].map(valuesOf);

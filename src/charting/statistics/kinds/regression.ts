@@ -14,6 +14,7 @@ const COLUMNS: readonly Column[] = [
 
 const meanOf = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
+/** The errors of each output. */
 export function depictRegression(stats: Regression): Depiction {
   const counts = valuesOf(stats.counts);
   const figures = [stats.mae, stats.rmse, stats.bias, stats.maxError, stats.r2].map(valuesOf);
