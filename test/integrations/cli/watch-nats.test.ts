@@ -3,7 +3,7 @@ import { get } from 'node:http';
 import { Kvm } from '@nats-io/kv';
 import { test as plainTest } from 'uvu';
 import * as assert from 'uvu/assert';
-import { decodeUpdate } from '../../../integrations/dashboard/recording/wire.js';
+import { fromWire, type Update } from '../../../integrations/dashboard/index.js';
 import { bucket, publishValues } from '../nats/job.js';
 import { assertRefusal, commandPath, runCommand } from '../../support/command.js';
 import { until } from '../../support/logs.js';
@@ -17,7 +17,7 @@ const SECRETS = /trainer|hunter/;
 /** The latest count of each stream in the events that a page gets. */
 function countsIn(events: string) {
   const lines = events.split('\n').slice(0, -1);
-  const updates = lines.filter((line) => line.startsWith('data: ')).map((line) => decodeUpdate(line.slice(6)));
+  const updates = lines.filter((line) => line.startsWith('data: ')).map((line) => fromWire<Update>(line.slice(6)));
   return Object.fromEntries(updates.flatMap((one) => (one.type === 'snapshot' ? [[one.of.stream, one.count]] : [])));
 }
 
