@@ -66,6 +66,9 @@ typeOf(record$.pipe(detectDrift(distribution, { select: (r) => r.xs, groupBy: (r
 declare const snapshot: Snapshot;
 if (snapshot.kind === 'histogram') typeOf(snapshot).is<Histogram>();
 
+// Programs written for the first release narrow it by these four kinds.
+typeOf(snapshot.kind).is<'moments' | 'quantiles' | 'histogram' | 'covariance'>();
+
 // @ts-expect-error A histogram needs edges.
 scanHistogram({});
 // @ts-expect-error Moments hold no quantiles.

@@ -1,0 +1,53 @@
+// What a build of 0.1.0 exported and wrote. Never rewrite the fixtures. `npm run check-release` tries that build itself.
+import { readFileSync } from 'node:fs';
+import { Kvm } from '@nats-io/kv';
+import { from } from 'rxjs';
+import { scanMoments } from 'rxjs-metrics';
+import { readLog } from 'rxjs-metrics/node';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { bucket, publish, startWatcher, valuesOf } from '../integrations/nats/job.js';
+import { collect } from '../support/assertions.js';
+import { natsSuite } from '../support/nats.js';
+
+const pathOf = (name: string) => `test/releases/fixtures/${name}`;
+const jsonOf = (name: string) => JSON.parse(readFileSync(pathOf(name), 'utf8'));
+
+test('every entry point still has the exports of 0.1.0', async () => {
+  for (const [entry, names] of Object.entries<string[]>(jsonOf('exports-0.1.0.json'))) {
+    const current = await import(entry === 'index' ? 'rxjs-metrics' : `rxjs-metrics/${entry}`);
+    assert.equal(
+      names.filter((name) => !(name in current)),
+      [],
+    );
+  }
+});
+
+test('a log of 0.1.0 opens whole', async () => {
+  const entries = await collect(readLog(pathOf('log-0.1.0.jsonl')));
+  assert.equal(
+    entries.map(({ step, metrics }) => [step, metrics]),
+    [
+      [0, { loss: 2, accuracy: 0.5 }],
+      [1, { loss: NaN }],
+      [2, { loss: 0.1, accuracy: 0.75 }],
+    ],
+  );
+});
+
+test.run();
+
+const natsTest = natsSuite('a bucket of 0.1.0');
+
+natsTest('a new worker with names joins it in version 1, and the total has both', async ({ open }) => {
+  const connection = await open();
+  const store = await new Kvm(connection).create(bucket);
+  for (const [key, value] of Object.entries<string>(jsonOf('bucket-0.1.0.json'))) {
+    await store.put(key, Buffer.from(value, 'base64'));
+  }
+  await publish(connection, 'new', from(valuesOf(1)).pipe(scanMoments({ featureNames: ['loss'] })));
+  await startWatcher(connection).reaches([...valuesOf(0), ...valuesOf(1)]);
+  assert.is(Buffer.from((await store.get('new'))!.value).toString('latin1', 0, 4), 'RXM\x01');
+});
+
+natsTest.run();
