@@ -10,7 +10,8 @@ import { first, firstValueFrom, lastValueFrom, of, timeout, toArray } from 'rxjs
 import { NatsServer } from '../bench/nats-server.js';
 
 const [commit] = process.argv.slice(2);
-if (commit === undefined) throw new Error('expected a released commit, got none; run npm run check-release -- <commit>');
+if (commit === undefined)
+  throw new Error('expected a released commit, got none; run npm run check-release -- <commit>');
 
 const folder = mkdtempSync(join(tmpdir(), 'rxjs-metrics-release-'));
 const run = (program, ...args) => execFileSync(program, args, { cwd: folder, stdio: 'inherit' });
@@ -55,7 +56,9 @@ async function checkBucket(old, current, options) {
     await publish(current, 'new', current.scanMoments(options));
     for (const { watchStats, mergeStats } of [old, current]) {
       const whole = first(({ count }) => count === 4);
-      const total = await firstValueFrom(watchStats(connection, { bucket: 'shared' }).pipe(mergeStats(), whole, timeout(10_000)));
+      const total = await firstValueFrom(
+        watchStats(connection, { bucket: 'shared' }).pipe(mergeStats(), whole, timeout(10_000)),
+      );
       assert.deepEqual([...total.mean.data, ...total.variance.data], [2, 20, 1, 100]);
     }
   } finally {
