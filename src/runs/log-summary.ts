@@ -22,7 +22,7 @@ export class LogSummary<Summarizer extends SeriesSummarizer> {
   add({ step, phase, metrics }: LogEntry): void {
     if (this.entries++ === 0) this.firstStep = step;
     this.lastStep = step;
-    for (const name of Object.keys(metrics)) {
+    for (const name in metrics) {
       (this.metrics.get(name)?.get(phase) ?? this.addSeries(name, phase)).add(step, metrics[name], this.entries);
     }
   }

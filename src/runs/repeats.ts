@@ -17,7 +17,7 @@ export class RepeatDetector {
 
 function isSameRow(a: LogEntry, b: LogEntry): boolean {
   if (a.epoch !== b.epoch || a.time !== b.time || a.phase !== b.phase) return false;
-  const names = Object.keys(a.metrics);
-  if (names.length === 0 || names.length !== Object.keys(b.metrics).length) return false;
-  return names.every((name) => Object.is(a.metrics[name], b.metrics[name]));
+  for (const name in a.metrics) if (!Object.is(a.metrics[name], b.metrics[name])) return false;
+  const count = Object.keys(a.metrics).length;
+  return count > 0 && count === Object.keys(b.metrics).length;
 }

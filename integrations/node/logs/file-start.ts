@@ -13,16 +13,17 @@ let turnEnds = 0;
  * does, and lets other work in now and then.
  */
 export async function readStart(path: string, read: (chunk: Uint8Array) => 'more' | 'enough'): Promise<boolean> {
-  if (performance.now() > turnEnds) {
-    await nextTurn();
-    turnEnds = performance.now() + LONGEST_TURN_MS;
-  }
   const file = openSync(path, 'r');
   try {
-    for (let length = readSync(file, chunk); length > 0; length = readSync(file, chunk)) {
+    for (;;) {
+      if (performance.now() > turnEnds) {
+        await nextTurn();
+        turnEnds = performance.now() + LONGEST_TURN_MS;
+      }
+      const length = readSync(file, chunk);
+      if (length === 0) return true;
       if (read(chunk.subarray(0, length)) === 'enough') return false;
     }
-    return true;
   } finally {
     closeSync(file);
   }

@@ -4,11 +4,15 @@ import { checkColumns, LogParser, type ParserOptions, type RunContext } from '..
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import { withinFile } from '../files/file-error.js';
 import { withInput, type Input } from '../files/input.js';
+import { targetOf } from './disk-folder.js';
+import { readStart } from './file-start.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
 
 export interface ReadingOptions extends ParserOptions {
   /** Emit what a pipe has given so far, without waiting for enough of a table to be sure of its layout. */
   readonly follow?: boolean;
+  /** Read files synchronously, which is faster, where the process has nothing else to do. */
+  readonly mayBlock?: boolean;
   /** Told the length of each chunk that has been read. */
   readonly onBytes?: (count: number) => void;
 }
@@ -32,7 +36,7 @@ export async function readRun(source: string | Input, reading: Reading): Promise
   for (const { path, role } of await withinFile(source, () => filesToRead(source))) {
     if (reading.signal.aborted) return;
     const options = forFile(reading.options, () => path);
-    await withinFile(path, () => withInput(path, (input) => readInput(input, role, { ...reading, options })));
+    await withinFile(path, () => readFile({ path, role }, { ...reading, options }));
   }
   within(source, check);
 }
@@ -44,6 +48,19 @@ async function filesToRead(path: string): Promise<LogFile[]> {
     'expected a file, or the folder of one run of TensorBoard, MLflow, Weights & Biases or a Hugging Face trainer, ' +
       'got another folder; name a log in it',
   );
+}
+
+async function readFile({ path, role }: LogFile, reading: Reading): Promise<void> {
+  const { emit, options, run } = reading;
+  if (!options.mayBlock || !targetOf(path)?.isFile())
+    return withInput(path, (input) => readInput(input, role, reading));
+  const parser = new LogParser(emit, options, run, role);
+  await readStart(path, (chunk) => {
+    parser.push(chunk);
+    options.onBytes?.(chunk.length);
+    return 'more';
+  });
+  parser.end();
 }
 
 async function readInput(input: Input, role: string, { emit, options, run, signal }: Reading): Promise<void> {

@@ -1,9 +1,9 @@
-import type { LogOptions, RunFacts } from '../../../src/logs/index.js';
+import { RunContext, type LogOptions, type RunFacts } from '../../../src/logs/index.js';
 import { Purges, RepeatDetector } from '../../../src/runs/index.js';
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import type { Input } from '../files/input.js';
 import { targetOf } from './disk-folder.js';
-import { logStream } from './log-stream.js';
+import { readRun, type Reading } from './read-run.js';
 
 interface ReduceLogOptions extends LogOptions {
   /** For a chart: make steps that start over in each epoch run on instead. */
@@ -24,10 +24,18 @@ export async function reduceLog<Summary extends { add(entry: HistogramLogEntry):
 ): Promise<Summary> {
   const warn = (message: string): void =>
     options.onWarning?.(typeof source === 'string' ? `${source}: ${message}` : message);
+  const { signal } = new AbortController();
+  const read = (asked: Reading['options'], emit: Reading['emit']): Promise<void> =>
+    readRun(source, {
+      emit,
+      options: { ...asked, mayBlock: true },
+      run: new RunContext(options.continuousSteps),
+      signal,
+    });
   const purges = new Purges();
   const repeats = new RepeatDetector();
   const summary = create();
-  await logStream(source, { ...options, onPurge: (step) => purges.notePurge(step) }).forEach((entry) => {
+  await read({ ...options, onPurge: (step) => purges.notePurge(step) }, (entry) => {
     purges.noteEntry(entry.step);
     repeats.add(entry);
     summary.add(entry);
@@ -46,11 +54,9 @@ export async function reduceLog<Summary extends { add(entry: HistogramLogEntry):
   }
   const survives = purges.survivors();
   const purged = create();
-  await logStream(source, { ...options, onWarning: undefined, onBytes: undefined, onFacts: undefined }).forEach(
-    (entry) => {
-      if (survives(entry.step)) purged.add(entry);
-    },
-  );
+  await read({ ...options, onWarning: undefined, onBytes: undefined, onFacts: undefined }, (entry) => {
+    if (survives(entry.step)) purged.add(entry);
+  });
   return purged;
 }
 

@@ -19,6 +19,18 @@ function checksum(bytes: Uint8Array): number {
 const uint32At = (bytes: Uint8Array, at: number): number =>
   (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
 
+const LONGEST_COPY = 64;
+const copies: Uint8Array[] = [];
+
+/** Valid until the next call. For a few bytes, a copy into an array that is kept is cheaper than a new view. */
+function partOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
+  const length = end - start;
+  if (length > LONGEST_COPY) return bytes.subarray(start, end);
+  const copy = (copies[length] ??= new Uint8Array(length));
+  for (let at = 0; at < length; at++) copy[at] = bytes[start + at];
+  return copy;
+}
+
 /** Most records have one of a few short lengths, so the checksums of those are kept. */
 const shortLengthChecksums = /* @__PURE__ */ new Uint32Array(256);
 
@@ -64,6 +76,6 @@ export const eventFraming: Framing = {
   },
   isIntact(bytes, at, end) {
     const payloadEnd = end - CHECKSUM_BYTES;
-    return checksum(bytes.subarray(at + RECORD_HEAD_BYTES, payloadEnd)) === uint32At(bytes, payloadEnd);
+    return checksum(partOf(bytes, at + RECORD_HEAD_BYTES, payloadEnd)) === uint32At(bytes, payloadEnd);
   },
 };

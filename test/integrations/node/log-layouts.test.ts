@@ -256,6 +256,15 @@ test('tags that are alike, long or many keep their own names', async () => {
   assert.equal(names, tags);
 });
 
+test('an event keeps its step, its time and its tag, whatever number of bytes they take', async () => {
+  const steps = [0, 1, 127, 128, 2 ** 14, 2 ** 21, 2 ** 28 - 1, 2 ** 28, 2 ** 40, -1];
+  const tags = Array.from({ length: 140 }, (_, length) => 'x'.repeat(length + 1));
+  const entries = steps.flatMap((step) => tags.map((tag) => ({ step, time: 1500, metrics: { [tag]: -0.75 } })));
+  const run = folderWith();
+  await collect(from(entries).pipe(writeTensorBoard(run)));
+  assert.equal(await collect(readLog(run)), entries);
+});
+
 test('console text is refused with the forms that are read, and no option is offered', async () => {
   const printed = [
     'Epoch 1/10\n100/100 [======] - 1s 5ms/step - loss: 0.5\nEpoch 2/10\n100/100 [======] - 1s 5ms/step - loss: 0.4\n',
