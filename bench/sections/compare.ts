@@ -4,8 +4,8 @@ import assert from 'node:assert/strict';
 import { join } from 'node:path';
 import { lastValueFrom, mergeMap, range } from 'rxjs';
 import { writeTensorBoard } from 'rxjs-metrics/node';
-import { checkClose, headline, printTable, race, ratio, type Row } from '../harness.js';
-import { runCommand, withScratchFolder } from '../processes.js';
+import { checkClose, headline, OwnTime, printTable, race, ratio, usesCpuTime, type Row } from '../harness.js';
+import { command, runNode, withScratchFolder } from '../processes.js';
 import { startPython } from '../python.js';
 
 const RUNS = 20;
@@ -19,6 +19,30 @@ async function writeSweep(folder: string, steps: number): Promise<void> {
   for (let run = 0; run < RUNS; run++) {
     await lastValueFrom(range(steps).pipe(mergeMap(entriesAt), writeTensorBoard(join(folder, `run-${run}`))));
   }
+}
+
+/** With `--import`, makes Node print its processor time in ms, before its peak memory. */
+const REPORT_CPU = `data:text/javascript,process.prependListener("exit", () => {
+  const { user, system } = process.cpuUsage();
+  console.log((user + system) / 1000);
+})`;
+
+function compare(folder: string): { json: string; megabytes: number; time: OwnTime } {
+  const started = performance.now();
+  const { output, megabytes } = runNode(
+    '--import',
+    REPORT_CPU,
+    command,
+    'compare',
+    folder,
+    '--best',
+    'val/loss',
+    '--json',
+  );
+  const elapsed = performance.now() - started;
+  const lastLine = output.lastIndexOf('\n');
+  const time = new OwnTime(usesCpuTime ? Number(output.slice(lastLine)) : elapsed);
+  return { json: output.slice(0, lastLine), megabytes, time };
 }
 
 const loading = (folder: string) => ({
@@ -35,16 +59,15 @@ const rows: Row[] = [];
 for (const steps of [RACED_STEPS, 5 * RACED_STEPS]) {
   await withScratchFolder(async (folder) => {
     await writeSweep(folder, steps);
-    const compare = () => runCommand('compare', folder, '--best', 'val/loss', '--json');
-    const { output, megabytes } = compare();
-    const losses: { count: number; min: number }[] = JSON.parse(output).map(
+    const { json, megabytes } = compare(folder);
+    const losses: { count: number; min: number }[] = JSON.parse(json).map(
       ({ metrics }: { metrics: Record<string, unknown> }) => metrics['val/loss'],
     );
     assert.deepEqual(
       losses.map(({ count }) => count),
       Array(RUNS).fill(steps),
     );
-    const { ours } = await race({ ours: compare }, { rounds: 3, warmUps: 0 });
+    const { ours } = await race({ ours: () => compare(folder).time }, { rounds: 5, warmUps: 0 });
     const row: Row = { Steps: steps, 'Time, s': (ours / 1000).toFixed(2), 'Peak, MB': megabytes.toFixed(0) };
     rows.push(row);
     if (steps !== RACED_STEPS) return;
