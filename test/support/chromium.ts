@@ -25,6 +25,23 @@ export const HOW_TO_GET_CHROMIUM = 'put `chromium` on the PATH (Debian: apt-get 
 export const launchChromium = (): Promise<Browser> =>
   chromium.launch({ executablePath: chromiumPath, args: ['--disable-gpu', '--disable-quic'] });
 
+interface ClosablePage {
+  on(event: 'pageerror', listener: (error: unknown) => void): unknown;
+  close(): Promise<void>;
+}
+
+/** Runs a test's body and closes its page. An error that the page leaves uncaught is thrown. */
+export async function runInPage<AnyPage extends ClosablePage>(page: AnyPage, body: (page: AnyPage) => Promise<void>) {
+  const uncaught: unknown[] = [];
+  page.on('pageerror', (error) => uncaught.push(error));
+  try {
+    await body(page);
+  } finally {
+    await page.close();
+  }
+  if (uncaught.length > 0) throw uncaught[0];
+}
+
 /**
  * Tests that share one Chromium and get a new page each. An error that the page leaves uncaught fails its test. Without
  * Chromium they are skipped, with a message that names `subject`. End the file with `.run()`, as for any suite.
@@ -50,15 +67,7 @@ export function chromiumSuite(subject: string) {
   function test(name: string, body: (page: Page) => Promise<void>, options?: BrowserContextOptions) {
     if (!chromiumPath) return;
     tests(name, async () => {
-      const page = await openPage(options);
-      const uncaught: Error[] = [];
-      page.on('pageerror', (error) => uncaught.push(error));
-      try {
-        await body(page);
-      } finally {
-        await page.close();
-      }
-      if (uncaught.length > 0) throw uncaught[0];
+      await runInPage(await openPage(options), body);
     });
   }
   return Object.assign(test, { run: () => tests.run() });

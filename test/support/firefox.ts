@@ -1,6 +1,6 @@
 import { launch, type Browser, type Page } from 'puppeteer-core';
 import { suite } from 'uvu';
-import { findProgram } from './chromium.js';
+import { findProgram, runInPage } from './chromium.js';
 
 const firefoxPath = findProgram('firefox-esr', 'firefox');
 
@@ -17,14 +17,7 @@ export function firefoxSuite(subject: string) {
       browser ??= await launch({ browser: 'firefox', executablePath: firefoxPath, timeout: 120_000 });
       const page = await browser.newPage();
       await page.setViewport({ width: 1280, height: 900 });
-      const uncaught: unknown[] = [];
-      page.on('pageerror', (error) => uncaught.push(error));
-      try {
-        await body(page);
-      } finally {
-        await page.close();
-      }
-      if (uncaught.length > 0) throw uncaught[0];
+      await runInPage(page, body);
     });
   }
   return Object.assign(test, { run: () => tests.run() });
