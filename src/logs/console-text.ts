@@ -2,6 +2,7 @@ import { formatError } from '../checks/index.js';
 import { positionOf } from '../formats/table/index.js';
 import { isMetricName } from '../runs/metric-names.js';
 
+/** For the errors that refuse a file which is no log. */
 export const FORMS_READ =
   'the forms that are read are tables such as CSV, JSON Lines, JSON, and the files of TensorBoard, MLflow and Weights & Biases';
 

@@ -28,6 +28,7 @@ export interface FileReading {
   readonly role: string;
 }
 
+/** Reads one file, whose bytes it is given in chunks that may end anywhere. */
 export interface FormatReader {
   push(bytes: Uint8Array): void;
   /** No more bytes are there for now: emits all that is complete. More may be pushed later. */

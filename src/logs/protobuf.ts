@@ -23,6 +23,7 @@ export function readMessage(pbf: PbfReader, read: (field: number) => void): void
   for (let end = messageEnd(pbf), field = nextField(pbf, end); field; field = nextField(pbf, end)) read(field);
 }
 
+/** Reads the string that starts here. */
 export function readString(pbf: PbfReader): string {
   const start = pbf.pos;
   if (messageEnd(pbf) > pbf.length) throw new Error('a string overruns its message');

@@ -14,6 +14,7 @@ export interface Framing {
   isIntact(bytes: Uint8Array, at: number, end: number, offset: number): boolean;
 }
 
+/** Takes the intact records of a `RecordReader`. */
 export interface RecordHandler {
   /** The record, with its frame, runs from `at` to `end`: a view of each would be slow. It is valid only during the call. */
   record(bytes: Uint8Array, at: number, end: number, offset: number): void;

@@ -1,6 +1,7 @@
 /** A run's parameters, flat: a nested one has a name such as `optimizer/lr`. */
 export type Params = Record<string, number | string | boolean>;
 
+/** As its tracker last wrote it. */
 export type RunStatus = 'running' | 'finished' | 'failed';
 
 /** What a tracker, or a file beside a log, says of a run. */
@@ -27,4 +28,5 @@ export function mergeFacts(earlier: RunFacts, later: RunFacts): RunFacts & RunDe
   return { ...earlier, ...later, params };
 }
 
+/** The facts without those that serve only to find and name the run. */
 export const detailsOf = ({ params = {}, status }: RunFacts): RunDetails => (status ? { params, status } : { params });

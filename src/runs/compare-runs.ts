@@ -22,11 +22,14 @@ export const compareNames = (a: string, b: string): number => collator.compare(a
 const sortedKeys = (records: readonly object[]): string[] =>
   [...new Set(records.flatMap((record) => Object.keys(record)))].sort(compareNames);
 
+/** The metrics of any of the runs, sorted. */
 export const metricNames = (runs: readonly RunSummary[]): string[] => sortedKeys(runs.map(({ metrics }) => metrics));
 
+/** The parameters of any of the runs, sorted. */
 export const paramNames = (runs: readonly Pick<RunSummary, 'params'>[]): string[] =>
   sortedKeys(runs.map(({ params }) => params));
 
+/** `undefined` if the run lacks it, also for a name such as `constructor`. */
 export const paramOf = ({ params }: Pick<RunSummary, 'params'>, name: string): ParamValue | undefined =>
   Object.hasOwn(params, name) ? params[name] : undefined;
 

@@ -18,6 +18,7 @@ const VALIDATION = /* @__PURE__ */ anyWord('val valid validation eval dev');
 const hasWord = (name: string, words: RegExp): boolean =>
   words.test(name.toLowerCase()) || words.test(name.replace(/([a-z])([A-Z])/g, '$1 $2').toLowerCase());
 
+/** Whether a metric of this name can diverge. */
 export const isLoss = (name: string): boolean => /loss/i.test(name);
 
 /** Whether the name is that of a loss, an error or a score. */

@@ -2,9 +2,12 @@ import { LogSummary } from './log-summary.js';
 import { isLoss } from './metric-names.js';
 import { MetricSummarizer, type MetricSummary } from './metric-summary.js';
 
+/** A list is JSON text. */
 export type ParamValue = number | string | boolean;
+/** A run's parameters, by their flat names. */
 export type Params = Readonly<Record<string, ParamValue>>;
 
+/** The loss that diverged first, and where. */
 export interface Divergence {
   readonly metric: string;
   readonly step: number;
@@ -19,6 +22,7 @@ export interface RunSummary {
   readonly metrics: Readonly<Record<string, MetricSummary>>;
 }
 
+/** A run whose entries have all been added to its `log`. */
 export interface LoggedRun {
   readonly run: string;
   readonly params: Params;

@@ -34,6 +34,7 @@ interface CompareFlags extends LogFlags {
   readonly csv?: boolean;
 }
 
+/** Adds the command `compare`. */
 export function addCompare(program: Command): void {
   const addName = (name: string, earlier: readonly string[] = []): string[] => [...earlier, name];
   const command = program

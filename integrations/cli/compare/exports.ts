@@ -23,6 +23,7 @@ const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 const orNull = (value: number | undefined): number | null =>
   value === undefined || Number.isNaN(value) ? null : value;
 
+/** Every metric and parameter of each run. */
 export function runsJson(runs: readonly RunSummary[]): string {
   const withNulls = ({ count, last, ...extremes }: MetricSummary): object => ({
     count,
@@ -32,6 +33,7 @@ export function runsJson(runs: readonly RunSummary[]): string {
   return jsonText(runs.map((run) => ({ ...run, metrics: mapFields(run.metrics, withNulls) })));
 }
 
+/** Each group with the names of its runs, and of those that diverged. */
 export function groupsJson(groups: readonly RunGroup[]): string {
   const namesOf = (runs: readonly RunSummary[]): string[] => runs.map(({ run }) => run);
   const withNulls = ({ count, mean, std }: MeanAndStd): object => ({ count, mean: orNull(mean), std: orNull(std) });
@@ -45,6 +47,7 @@ export function groupsJson(groups: readonly RunGroup[]): string {
   );
 }
 
+/** A row for each run, with the parameters that differ and every digit. */
 export function runsCsv(runs: readonly RunSummary[], ranking: Ranking): string {
   const params = differingParams(runs);
   const own = ['metric', 'mode', ...RESULTS, 'diverged_metric', 'diverged_step'];
@@ -57,6 +60,7 @@ export function runsCsv(runs: readonly RunSummary[], ranking: Ranking): string {
   return csvText([['run', ...paramHeadings(params, ['run', ...own]), ...own], ...rows]);
 }
 
+/** A row for each group, with a mean and a std in columns of their own. */
 export function groupsCsv(groups: readonly RunGroup[], by: readonly string[], { metric, mode }: Ranking): string {
   const own = ['runs', 'metric', 'mode', ...RESULTS.flatMap((name) => [`${name}_mean`, `${name}_std`]), 'diverged'];
   const rows = groups.map((group): Cell[] => {

@@ -34,6 +34,7 @@ function paramColumns(names: readonly string[], rows: readonly Pick<RunSummary, 
 const divergedColumn = (cells: readonly string[]): TextColumn[] =>
   cells.some(Boolean) ? [{ heading: 'diverged', cells, isNumeric: false }] : [];
 
+/** A caption and a row for each run, in the order given, within `width` cells of a terminal. */
 export function runsTable(runs: readonly RunSummary[], ranking: Ranking, width: number): string {
   const results = runs.map((run) => resultOf(run, ranking));
   const finite = (value: number | undefined): string => (Number.isFinite(value) ? numberText(value!) : NONE);
@@ -62,6 +63,7 @@ export function runsTable(runs: readonly RunSummary[], ranking: Ranking, width: 
   return caption(counted(runs.length, 'run'), ranking, width) + table;
 }
 
+/** As `runsTable`, with the mean ± std of each group. `by` names the parameters that were grouped by. */
 export function groupsTable(
   groups: readonly RunGroup[],
   by: readonly string[],

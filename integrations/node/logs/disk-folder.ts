@@ -16,6 +16,7 @@ const COPY_ENDING = /\.(bak|tmp|part|lock|md5|sha1|sha256|crc|dvc|gz)$/;
 /** Gives the status of a path, or `undefined` if nothing is there. One that follows a run also remembers the path. */
 export type Look = (path: string) => Stats | undefined;
 
+/** The `Look` that remembers nothing. */
 export const lookOnce: Look = (path) => statSync(path, { throwIfNoEntry: false });
 
 /** The same text for every path to one file or folder, also once it is renamed. A freed number may be used again. */
@@ -93,6 +94,7 @@ export class DiskFolder implements Folder {
   }
 }
 
+/** Whether an error says only that nothing is at the path. */
 export const isAbsence = (error: unknown): boolean =>
   ['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '');
 

@@ -11,6 +11,7 @@ import { filesAt, forFile, type LogFile } from './run-files.js';
 /** A log that has failed is read from the top at each change, so it gets a longer rest. */
 const REST_AFTER_FAILURE_MS = 1000;
 
+/** For a caller that outlives the failures and renamings of a run. */
 export interface FollowingOptions extends ReadingOptions {
   /**
    * Told after each look when the log last changed, and why it cannot be read, if so. With this, a failure does not

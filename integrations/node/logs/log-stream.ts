@@ -5,6 +5,7 @@ import type { Input } from '../files/input.js';
 import { RunFollower, type FollowingOptions } from './follow-run.js';
 import { readRun } from './read-run.js';
 
+/** `readLog`'s options, and those that only the commands use. */
 export interface LogStreamOptions extends FollowingOptions {
   /** For a chart: make steps that start over in each epoch run on instead. */
   readonly continuousSteps?: boolean;

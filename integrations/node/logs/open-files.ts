@@ -29,6 +29,7 @@ export async function inTurn(holder: FileHolder, read: () => Promise<void>): Pro
   }
 }
 
+/** Closes the holder's file and forgets it. */
 export async function release(holder: FileHolder): Promise<void> {
   idle.delete(holder);
   // The file was only read, so nothing is lost if closing it fails.

@@ -6,6 +6,7 @@ import { Observable } from 'rxjs';
 import { lookOnce, targetOf, type Look } from './disk-folder.js';
 import { listenToFolder } from './folder-events.js';
 
+/** The time between two rounds of polling. */
 export const POLL_MS = 100;
 /** For each of the two queues, in each round. */
 const BUDGET_MS = 0.75;

@@ -8,6 +8,7 @@ import { targetOf } from './disk-folder.js';
 import { readStart } from './file-start.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
 
+/** How to get a log's bytes to its parser. */
 export interface ReadingOptions extends ParserOptions {
   /** Emit what a pipe has given so far, without waiting for enough of a table to be sure of its layout. */
   readonly follow?: boolean;

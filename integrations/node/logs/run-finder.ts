@@ -9,6 +9,7 @@ import { PathWatcher } from './path-watcher.js';
 /** The rest between two searches: this many times as long as the last one took, within these bounds. */
 const REST_FACTOR = 10;
 const SHORTEST_REST_MS = 200;
+/** A change that has been noticed waits no longer than this for its search. */
 export const LONGEST_REST_MS = 2000;
 
 /** A root that is a link stands for what it points at now. */

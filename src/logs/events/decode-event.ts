@@ -47,6 +47,7 @@ export function decodeEvent(pbf: PbfReader, plugins: Map<string, string>, withHi
   return event;
 }
 
+/** `undefined` for an event with neither a scalar nor a histogram. */
 export function entryOf({ step, seconds, metrics, histograms }: DecodedEvent): HistogramLogEntry | undefined {
   if (!metrics && !histograms) return undefined;
   const entry = Number.isFinite(seconds)

@@ -48,6 +48,7 @@ export function startsRecord(bytes: Uint8Array, at: number): boolean {
   return bytes.length >= at + RECORD_HEAD_BYTES && lengthChecksum(bytes, at) === uint32At(bytes, at + LENGTH_BYTES);
 }
 
+/** A payload with its length and both checksums. */
 export function frameRecord(payload: Uint8Array): Uint8Array {
   const record = new Uint8Array(RECORD_HEAD_BYTES + payload.length + CHECKSUM_BYTES);
   const view = dataViewOf(record);
@@ -66,6 +67,7 @@ export function payloadReader(bytes: Uint8Array, at: number, end: number, former
   return reader;
 }
 
+/** The records of an event file, for a `RecordReader`. */
 export const eventFraming: Framing = {
   headBytes: RECORD_HEAD_BYTES,
   lengthAt(bytes, at) {

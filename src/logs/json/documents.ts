@@ -10,6 +10,7 @@ const DEEPEST_NESTING = 4;
 const INDEX_KEY = /^(?:(?:epoch|step|iter|iteration)[ _-]?)?(\d{1,15})$/i;
 const SETTINGS = /^(config|cfg|params|hparams|hyperparameters|args|settings|meta|metadata|schema)$/i;
 
+/** The rows of a log that one object holds. */
 export interface JsonDocument {
   readonly rows: readonly JsonRow[];
   /** False if it could also be one row of JSON Lines, which it is where more follow. */

@@ -12,6 +12,7 @@ const PARAM_FILES = ['hparams', 'args', 'params', 'config'].flatMap((stem) =>
 /** Hydra marks the folder of a job, whose loggers make folders of their own in it. */
 const HYDRA_FILES = ['', '../', '../../'].map((up) => `${up}.hydra/config.yaml`);
 
+/** Whether a file of this name holds parameters, and so is no log. */
 export const isParamFile = (name: string): boolean => PARAM_FILES.includes(name);
 
 const parseJsonParams = (text: string): Params => (text.trim() === '' ? {} : flattenParams(parseJson(text)));

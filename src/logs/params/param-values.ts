@@ -2,10 +2,12 @@ import { formatError, isObject, setField } from '../../checks/index.js';
 import { tryJson } from '../../formats/text/index.js';
 import type { Params } from '../run-details.js';
 
+/** In levels of objects and lists. */
 export const DEEPEST_PARAMS = 32;
 /** Of names and values together. A file of the largest size stays well below it, unless it repeats parts of itself. */
 export const MOST_PARAM_CHARACTERS = 8 * 2 ** 20;
 
+/** The error for parameters past `DEEPEST_PARAMS`. */
 export const tooDeep = (): Error =>
   formatError(
     `expected parameters nested at most ${DEEPEST_PARAMS} deep, got deeper ones; move the file away from the log`,

@@ -19,6 +19,7 @@ export interface RunRecord {
   exitCode?: number;
 }
 
+/** The history, config, name and exit code that a whole record holds, if any. */
 export function decodeRecord(bytes: Uint8Array): RunRecord {
   const pbf = new PbfReader(bytes);
   const record: RunRecord = {};

@@ -22,6 +22,7 @@ function checkHeader([, , , , low, high, version]: Uint8Array): void {
   );
 }
 
+/** The fragments of a run file, for a `RecordReader`. The header counts as the first. */
 export const fragmentFraming: Framing = {
   headBytes: HEAD_BYTES,
   paddingAt: (offset) => (leftInBlock(offset) < HEAD_BYTES ? leftInBlock(offset) : 0),
