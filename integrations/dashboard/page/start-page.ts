@@ -1,3 +1,4 @@
+import { debounceTime, fromEvent, takeUntil, timer } from 'rxjs';
 import type { Ask } from '../recording/questions.js';
 import type { Update } from '../recording/updates.js';
 import { fromWire, toWire } from '../recording/wire.js';
@@ -6,6 +7,8 @@ import { addressWriter, settingsInAddress } from './address.js';
 import { loadColours, saveColours } from './stored-colours.js';
 
 const RECONNECT_MS = 1000;
+const OPENING_MS = 3000;
+const LULL_MS = 40;
 
 function openView(ask?: Ask): DashboardView {
   const view = new DashboardView(document.body, {
@@ -24,6 +27,13 @@ function receive(view: DashboardView, update: Update): void {
   view.apply(update);
 }
 
+/** The run so far comes in a burst. Whoever has just opened the page should not wait out a pause after its end. */
+function drawAfterBurst(view: DashboardView, events: EventSource): void {
+  fromEvent(events, 'message')
+    .pipe(debounceTime(LULL_MS), takeUntil(timer(OPENING_MS)))
+    .subscribe(() => view.render());
+}
+
 function followServer(): void {
   const ask: Ask = async (question) => {
     const query = new URLSearchParams({ recording: view.model.start!.recording, question: toWire(question) });
@@ -36,6 +46,7 @@ function followServer(): void {
     const events = new EventSource('events');
     events.onopen = () => view.setConnection('Connected');
     events.onmessage = ({ data }) => receive(view, fromWire(data));
+    drawAfterBurst(view, events);
     // EventSource would give up for good on an error status, such as a proxy's while the server restarts.
     events.onerror = () => {
       events.close();
