@@ -52,6 +52,12 @@ export const enum Panel {
   Pitch = Width + 8,
 }
 
+/** While logits are exponentiated, `Weights` starts with the powers 2^(k / Count). */
+export const enum Roots {
+  Bits = 8,
+  Count = 1 << Bits,
+}
+
 /** The fields of a slot for `clamp((x · Factor − Center) / Spread · Gain + Base, ±Clip)`. */
 export const enum Scale {
   Factor = 0,

@@ -2,7 +2,8 @@ import type { NumberArray } from '../tensor/index.js';
 import type { Affine } from './rescale.js';
 
 export const MOST_DIRECT_VALUES = 16384;
-let rows: Float64Array | undefined;
+// A constant, whose address V8 then compiles into the loop.
+const scratch = /* @__PURE__ */ new Float64Array(MOST_DIRECT_VALUES);
 
 /** The forward scaling of a few row-major rows, for which tiles and slots would take longer than the work itself. */
 export function rescaleRows(
@@ -16,14 +17,17 @@ export function rescaleRows(
   const { center, spread, inputScale, base, top, clip } = affine;
   const gain = top - base;
   const features = center.length;
-  const scratch = (rows ??= new Float64Array(MOST_DIRECT_VALUES));
   // A loop that meets only one kind of array stays fast, whatever else the program scales.
   scratch.set(values.length === size ? values : values.subarray(from, from + size));
-  for (let start = 0; start < size; start += features) {
-    for (let feature = 0, index = start; feature < features; feature++, index++) {
-      const share = (scratch[index] * inputScale - center[feature]) / spread[feature];
-      const scaled = share === 1 ? top : share * gain + base;
-      out[to + index] = Math.abs(scaled) > clip ? Math.sign(scaled) * clip : scaled;
+  const isStandard = base === 0 && top === 1 && clip === Infinity;
+  for (let feature = 0; feature < features; feature++) {
+    const middle = center[feature];
+    const divisor = spread[feature];
+    for (let index = feature; index < size; index = (index + features) | 0) {
+      const share = (scratch[index] * inputScale - middle) / divisor;
+      let scaled = share * gain + base;
+      if (!isStandard) scaled = Math.max(-clip, Math.min(clip, share === 1 ? top : scaled));
+      out[(to + index) | 0] = scaled;
     }
   }
 }

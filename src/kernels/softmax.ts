@@ -1,7 +1,9 @@
 import * as binary from './generated/binary.js';
-import { Part, Size, Sums } from './memory-map.js';
+import { Part, Roots, Size, Sums } from './memory-map.js';
 import type { Simd } from './simd.js';
 import { workspaceFor, type Workspace } from './workspace.js';
+
+let roots: Float64Array | undefined;
 
 /**
  * The softmax of one row of logits after another. Its sums leave out the top class and are taken relative to the
@@ -95,6 +97,7 @@ export class Softmax {
   private sumPowersBy(exponentiate: Simd['exponentiate'], shift: number): void {
     const { logits, start, width, powers, top } = this;
     const { wide } = this.workspace;
+    wide.set((roots ??= new Float64Array(Roots.Count).map((_, k) => 2 ** (k / Roots.Count))), Part.Weights);
     this.sum = this.squares = 0;
     for (let first = 0; first < width; first += Size.Tile) {
       const length = Math.min(Size.Tile, width - first);

@@ -76,7 +76,8 @@ export class Rescaler {
 
     const featureAxes = matchFeatures(shape, this.featureAxisFor(key, plan), plan.shape);
     const mask = givenMask === undefined ? undefined : readWeights('mask', givenMask, shape, featureAxes);
-    const safe = (view: View): View => (mayClobber(view, out) ? copyView(view) : view);
+    const isNew = destination === this.outputs && !this.options.reuseOutput;
+    const safe = (view: View): View => (!isNew && mayClobber(view, out) ? copyView(view) : view);
     return () => {
       rescale(plan.affine, { values: safe(values), featureAxes, mask: mask && safe(mask), out, inverse: this.inverse });
       return shape.length === 0 ? out.data[out.offset] : viewToNdarray(out);
