@@ -35,6 +35,6 @@ export class RunContext {
   /** The last header, for a table that goes on in a new file without one. */
   header: readonly string[] | undefined;
 
-  /** `continuousSteps` is for a chart: it makes steps that start over in each epoch run on instead. */
+  /** `continuousSteps` makes steps that start over in each epoch run on instead. */
   constructor(readonly continuousSteps = false) {}
 }

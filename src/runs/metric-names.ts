@@ -33,13 +33,13 @@ export function defaultMode(metric: string): Mode {
 }
 
 /**
- * The metric to rank by when none is chosen: a validation loss, or else a validation score, a loss, a score, or any.
+ * The metric to rank by when none is chosen: a validation loss, or else a loss, a validation score, a score, or any.
  * Among equals the shortest name wins, which puts `val/loss` before `val/loss_box`.
  */
 export function defaultMetric(metrics: readonly string[]): string | undefined {
   function preference(name: string): number {
-    const kind = isLoss(name) ? 2 : Number(isMetricName(name));
-    return kind > 0 && hasWord(name, VALIDATION) ? kind + 2 : kind;
+    if (!isMetricName(name)) return 0;
+    return (isLoss(name) ? 3 : 1) + Number(hasWord(name, VALIDATION));
   }
   return [...metrics].sort((a, b) => preference(b) - preference(a) || a.length - b.length || (a < b ? -1 : 1))[0];
 }

@@ -41,7 +41,7 @@ export function addCompare(program: Command): void {
     .command('compare')
     .description('rank runs by a metric, with the parameters that differ')
     .argument('<path...>', 'logs, or folders of runs')
-    .option('--best <metric>', 'the metric to rank by (default: a validation loss, if there is one)')
+    .option('--best <metric>', 'the metric to rank by (default: a loss, that of validation first)')
     .addOption(new Option('--mode <mode>', "which is better (default: by the metric's name)").choices(['min', 'max']))
     .option('--group-by <param>', 'print the mean ± std of the runs that agree on it; may be repeated', addName)
     .addOption(new Option('--json', 'print JSON, with every metric and parameter').conflicts('csv'))
@@ -84,7 +84,7 @@ async function readRuns(paths: string[], flags: LogFlags, onWarning: (message: s
   const failures: Error[] = [];
   const found = await findRuns(paths, options, async (path, onFacts) => {
     try {
-      logs.set(path, await reduceLog(path, { ...options, onFacts }, createRunLog));
+      logs.set(path, await reduceLog(path, { ...options, continuousSteps: true, onFacts }, createRunLog));
     } catch (error) {
       failures.push(error as Error);
       onWarning(`${(error as Error).message}; the run is left out`);

@@ -6,7 +6,7 @@ import { targetOf } from './disk-folder.js';
 import { readRun, type Reading } from './read-run.js';
 
 interface ReduceLogOptions extends LogOptions {
-  /** For a chart: make steps that start over in each epoch run on instead. */
+  /** Make steps that start over in each epoch run on instead. */
   readonly continuousSteps?: boolean;
   /** Told the length of each chunk that has been read. */
   readonly onBytes?: (count: number) => void;

@@ -37,6 +37,14 @@ test('a report has the table of compare, groups and zooms with no request, and k
   assert.equal([await page.title(), requests], ['My sweep', []]);
 });
 
+test('a report and compare rank by the same metric, and both count on where iter starts over', async (page) => {
+  const log = 'epoch,iter,loss,val_acc\n1,10,4,0.5\n1,20,3,0.9\n2,10,1,0.7\n2,20,2,0.8\n';
+  const root = folderWith({ 'log.csv': log });
+  await openReport(page, root);
+  assert.equal((await runsOf(page))[0].slice(2, 5), ['1', '30', '2']);
+  assert.match((await runCommand(['compare', root])).stdout, /^log\.csv +1 +30 +2$/m);
+});
+
 test('names and parameters stay text, and no absolute path is in the file', async (page) => {
   const markup = '</script><!--<img src=x onerror=alert(1)>$&';
   const root = folderWith({

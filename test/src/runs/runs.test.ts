@@ -69,8 +69,8 @@ test('the default mode follows the names that trainers use', () => {
   for (const name of lower.split(' ')) assert.is(defaultMode(name), 'min', name);
 });
 
-test('the default metric is a validation loss, or else a validation score, a loss or a score', () => {
-  const byPreference = ['val/loss', 'val/loss_box', 'eval_accuracy', 'loss', 'accuracy', 'lr'];
+test('the default metric is a validation loss, or else a loss, a validation score or a score', () => {
+  const byPreference = ['val/loss', 'val/loss_box', 'loss', 'eval_accuracy', 'accuracy', 'lr'];
   byPreference.forEach((name, place) => assert.is(defaultMetric(byPreference.slice(place).reverse()), name));
 });
 

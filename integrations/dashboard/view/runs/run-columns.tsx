@@ -8,7 +8,7 @@ import {
   resultOf,
   type Ranking,
 } from '../../../../src/runs/compare-runs.js';
-import { defaultMetric, defaultMode, isLoss } from '../../../../src/runs/metric-names.js';
+import { defaultMetric, defaultMode } from '../../../../src/runs/metric-names.js';
 import type { ParamValue } from '../../../../src/runs/run-summary.js';
 import type { Board } from '../board.js';
 import type { Heading } from '../table.js';
@@ -21,11 +21,11 @@ export interface RunColumn extends Heading {
   cellOf(run: ListedRun): ComponentChildren;
 }
 
-/** The metrics that the user has chosen, or else a loss, each with whether lower or higher is better. */
+/** The metrics that the user has chosen, or else that of `compare`, each with whether lower or higher is better. */
 export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ranking[] {
   const names = metricNames(runs);
   const chosen = settings.list('metric').filter((name) => names.includes(name));
-  const usual = defaultMetric(names.filter(isLoss)) ?? defaultMetric(names);
+  const usual = defaultMetric(names);
   return (chosen.length > 0 || usual === undefined ? chosen : [usual]).map((metric) => ({
     metric,
     mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? defaultMode(metric),
