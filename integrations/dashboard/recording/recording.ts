@@ -8,7 +8,7 @@ import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';
 export const MOST_SERIES = 32_768;
 /** Later ones are left out, with a message. */
 export const MOST_STATISTICS = 4096;
-/** 32 MB. */
+/** 32 MB, and about 6 MB for the summaries and the objects of their pages. */
 const RAW_POINTS = 2_000_000;
 /** The numbers that all statistics keep of their past: 64 MB. */
 const STATISTICS_BUDGET = 8_000_000;

@@ -1,29 +1,50 @@
 import { createHash } from 'node:crypto';
+import { thinHeatPanel } from '../../../src/charting/statistics/index.js';
 import { Follower, type Recording, type Update } from '../../dashboard/index.js';
 import { encode } from './encode.js';
 import { pageScript } from './generated/page-script.js';
 import { ICON, PAGE_HEAD, PAGE_STYLE } from './page-parts.js';
 
-/** A bucket takes 150 bytes of the file, so these take 8 MB. */
-const BUCKETS_IN_A_REPORT = 54_000;
-const FEWEST_BUCKETS = 8;
+/** How many parts of some kind a report holds in all, and how many each chart gets however many charts there are. */
+interface Budget {
+  readonly total: number;
+  readonly fewest: number;
+}
 
-/** The most buckets that a series may have. What short series leave over goes to the long ones. */
-function shareOf(lengths: readonly number[]): number {
-  let left = BUCKETS_IN_A_REPORT;
+/** A bucket of a line takes 150 bytes of the file, so these take 8 MB. */
+const BUCKETS: Budget = { total: 54_000, fewest: 8 };
+/** A column of a heat map takes 560 bytes, so these take 4 MB. */
+const HEAT_COLUMNS: Budget = { total: 7000, fewest: 2 };
+
+/** The most parts that one may have. What short ones leave over goes to the long ones. */
+function shareOf(lengths: readonly number[], { total, fewest }: Budget): number {
+  let left = total;
   for (const [index, length] of [...lengths].sort((a, b) => a - b).entries()) {
     const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return Math.max(FEWEST_BUCKETS, share);
+    if (length > share) return Math.max(fewest, share);
     left -= length;
   }
-  return BUCKETS_IN_A_REPORT;
+  return total;
 }
 
 function updatesOf(recording: Recording): Update[] {
-  const most = shareOf(recording.series.map(({ record }) => record.length));
-  return Array.from(new Follower(recording).changes(), (update) => {
-    if (update.type !== 'series') return update;
-    return { ...update, buckets: recording.series[update.id].record.range([-Infinity, Infinity], most).buckets };
+  const updates = [...new Follower(recording).changes()];
+  const lineLengths = recording.series.map(({ record }) => record.length);
+  const mapLengths = updates
+    .flatMap((update) => (update.type === 'snapshot' && update.picture?.panels) || [])
+    .flatMap((panel) => (panel.type === 'heat' ? panel.steps.length : []));
+  const mostBuckets = shareOf(lineLengths, BUCKETS);
+  const mostColumns = shareOf(mapLengths, HEAT_COLUMNS);
+  return updates.map((update) => {
+    if (update.type === 'series') {
+      const { buckets } = recording.series[update.id].record.range([-Infinity, Infinity], mostBuckets);
+      return { ...update, buckets };
+    }
+    if (update.type !== 'snapshot' || update.picture === undefined) return update;
+    const panels = update.picture.panels.map((panel) =>
+      panel.type === 'heat' ? thinHeatPanel(panel, mostColumns) : panel,
+    );
+    return { ...update, picture: { ...update.picture, panels } };
   });
 }
 

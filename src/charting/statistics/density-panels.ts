@@ -48,6 +48,9 @@ function prepare(frame: Frame, feature: number | undefined): Prepared {
   return made;
 }
 
+const describeSpacing = (shown: number, total: number): string | undefined =>
+  total > shown ? `${shown} of ${countOf(total, 'distribution')}, evenly spaced` : undefined;
+
 /** The frames on common edges: their own if they all share them, and otherwise even ones. */
 export function heatPanel({ all, total }: Frames, feature: number | undefined): HeatPanel {
   const frames = all.map((frame) => prepare(frame, feature));
@@ -60,7 +63,20 @@ export function heatPanel({ all, total }: Frames, feature: number | undefined): 
     const { below, counts, above } = keepsEdges ? bins : rebin(massesOf(bins), edges);
     return Float64Array.of(below, ...counts, above);
   });
-  const note = total > all.length ? `${all.length} of ${countOf(total, 'distribution')}, evenly spaced` : undefined;
   const steps = Float64Array.from(all, ({ step }) => step);
+  const note = describeSpacing(all.length, total);
   return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note };
+}
+
+/** A heat map with at most `most` of its columns, the first and the last among them. */
+export function thinHeatPanel(panel: HeatPanel, most: number): HeatPanel {
+  const { steps, counts, total } = panel;
+  if (steps.length <= most) return panel;
+  const kept = Array.from({ length: most }, (_, column) => Math.round((column * (steps.length - 1)) / (most - 1)));
+  return {
+    ...panel,
+    steps: Float64Array.from(kept, (column) => steps[column]),
+    counts: kept.map((column) => counts[column]),
+    note: describeSpacing(most, total),
+  };
 }

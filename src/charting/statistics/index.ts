@@ -1,3 +1,4 @@
+export { thinHeatPanel } from './density-panels.js';
 export * from './depict.js';
 export type { Depiction } from './depiction.js';
 export { depictDrift, isDrift } from './kinds/drift.js';

@@ -8,7 +8,7 @@ import { withoutPaths } from '../../../integrations/cli/html-report/without-path
 import { chromiumSuite } from '../../support/chromium.js';
 import { assertRefusal, runCommand } from '../../support/command.js';
 import { card, downloadOf, eventually, rowsOf, runsOf, statesOf, summaryOf } from '../../support/dashboard.js';
-import { folderWith, realRuns } from '../../support/logs.js';
+import { event, field, float64, folderWith, realRuns, record } from '../../support/logs.js';
 
 const test = chromiumSuite('report');
 
@@ -97,6 +97,20 @@ test('a report leaves out what a restart has purged, and has the histograms', as
   assert.equal((await runsOf(page))[0].slice(2, 5), ['3.5', '6', '3.5']);
   assert.is(await summaryOf(card(page, 'loss')), 'loss by step from 0 to 6, values from 3.5 to 10');
   await card(page, 'histograms · even: Histogram').locator('canvas').waitFor();
+});
+
+test('the heat maps of 300 layers take under 5 MB, keep their first and last steps, and say that they are thinned', async (page) => {
+  // The fields are the least and the greatest value, the upper edges and the counts.
+  const histogram = field(5, [9, ...float64(0), 17, ...float64(1)], field(6, float64(1)), field(7, float64(3)));
+  const layers = Array.from({ length: 300 }, (_, layer) => `layer${layer}`);
+  const recordsAt = (step: number) => layers.map((layer) => record(event(step, field(1, layer), histogram)));
+  const events = Array.from({ length: 90 }, (_, step) => recordsAt(step)).flat();
+  const { file } = await openReport(page, folderWith({ 'events.out.tfevents.1': Buffer.concat(events) }));
+  assert.ok(statSync(file).size < 5e6);
+  const map = page.getByRole('region', { name: /layer0: Distribution over time$/ });
+  await map.getByText('23 of 90 distributions, evenly spaced').waitFor();
+  const { lines } = await downloadOf(map);
+  assert.equal([parseInt(lines[1]), parseInt(lines.at(-1)!)], [0, 89]);
 });
 
 plainTest('report refuses a folder with no runs, an unknown column, and a log as its output', async () => {
