@@ -22,6 +22,8 @@ export interface StatisticReading {
 export interface Reading extends LogEntry {
   readonly isIndexed: boolean;
   readonly statistics: StatisticReading[];
+  /** The names of the metrics that are alarms. */
+  alarms?: string[];
 }
 
 const ADVICE = 'pick what to show with map()';
@@ -52,7 +54,9 @@ function addField(reading: Reading, name: string, field: unknown, prefix: string
   if (typeof field === 'number') return setMetric(reading, name, field);
   if (isDrift(field)) {
     reading.statistics.push({ name, depiction: depictDrift(field) });
-    return setMetric(reading, `${prefix}drifted`, Number(field.drifted));
+    const alarm = `${prefix}drifted`;
+    (reading.alarms ??= []).push(alarm);
+    return setMetric(reading, alarm, Number(field.drifted));
   }
   if (!isSnapshot(field)) return setMetric(reading, name, readNumber(field));
   const depiction = depict(field);

@@ -142,10 +142,17 @@ export class StreamRecorder {
   private addMetric(
     phase: Phase,
     name: string,
-    { step, phase: phaseName, isIndexed }: Reading,
+    { step, phase: phaseName, isIndexed, alarms }: Reading,
     clock: ClockRecorder,
   ): { series: RecordedSeries; clock: ClockRecorder } | undefined {
-    const of = { stream: this.stream, name, phase: phaseName, isIndexed, clock: clock.id };
+    const of = {
+      stream: this.stream,
+      name,
+      phase: phaseName,
+      isIndexed,
+      isAlarm: alarms?.includes(name),
+      clock: clock.id,
+    };
     const series = this.metricCount < MOST_METRICS ? this.recording.addSeries(of) : undefined;
     if (series === undefined) return this.leaveOut(name);
     this.metricCount += 1;

@@ -43,6 +43,8 @@ export interface Source {
 export interface MetricSource extends Source {
   /** The metrics that are logged together share a clock. */
   readonly clock: number;
+  /** It is 1 while something is wrong and else 0, so smoothing would blur when that was. */
+  readonly isAlarm?: boolean;
 }
 
 /** Names a series that gives the epoch or the time at each step. */

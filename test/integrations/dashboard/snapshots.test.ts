@@ -266,6 +266,14 @@ test('an evaluation has its headline over time, its classes, its confusions and 
   });
 });
 
+test('the line that says whether the inputs have drifted is not smoothed, while a loss is', (page) => {
+  const drift$ = of([[0]], [[0]], [[9]]).pipe(detectDrift(moments([[-1], [1]]), { window: 1, threshold: 1 }));
+  return withDashboard(page, { inputs: drift$, loss: of(0, 0, 1) }, {}, async () => {
+    await eventually(async () => (await rowsOf(card(page, 'drifted')))[0]?.slice(1), ['1', '2']);
+    assert.is(await card(page, 'loss').getByText('Smoothed').count(), 1);
+  });
+});
+
 test('drift lists the features by distance, with the reference beside the present', async (page) => {
   const featureNames = ['same', 'near', 'far'];
   const before = listOf(100, (value) => [value, value, value]);

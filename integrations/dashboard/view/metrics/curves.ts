@@ -18,7 +18,7 @@ import {
 } from '../../../../src/charting/index.js';
 import type { MetricSource } from '../../recording/updates.js';
 import type { Model, Overview } from '../model.js';
-import type { XAxis } from '../settings.js';
+import type { Settings, XAxis } from '../settings.js';
 
 /** The span of a chart that is not zoomed. */
 export const EVERYTHING: Span = [-Infinity, Infinity];
@@ -41,6 +41,10 @@ export function placingOf(model: Model, { of, buckets }: Overview, axis: XAxis, 
 
 /** Whether any bucket stands for several points. */
 export const isThinned = (buckets: Float64Array): boolean => totalOf(buckets, COUNT) > buckets.length / BUCKET_SIZE;
+
+/** The smoothing of a chart of these series. */
+export const smoothingOf = ({ smoothing }: Settings, series: readonly { of: MetricSource }[]): number =>
+  series.some(({ of }) => of.isAlarm) ? 0 : smoothing;
 
 /** The values through `smoothedMean`. */
 export function smooth(values: readonly number[], decay: number): number[] {

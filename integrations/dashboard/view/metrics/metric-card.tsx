@@ -6,7 +6,7 @@ import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
 import { Chart } from '../plot/chart.js';
 import { useAnswer } from '../use-answer.js';
-import { curvesOf, EVERYTHING, type Curves } from './curves.js';
+import { curvesOf, EVERYTHING, smoothingOf, type Curves } from './curves.js';
 import { askDetail, bucketsToDraw, needsDetail, placingIn } from './detail.js';
 import { metricCsv } from './metric-csv.js';
 import { metricScene, stepNameOf } from './metric-scene.js';
@@ -37,7 +37,8 @@ function MetricChart({
   isLog,
 }: MetricCardProps & { title: string; isLog: boolean }): VNode {
   const { model, settings, ask, palette, colours, connection } = board;
-  const { xAxis, smoothing } = settings;
+  const { xAxis } = settings;
+  const smoothing = smoothingOf(settings, series);
   const zoom = settings.zoomOf(base);
   const ids = series.map(({ id }) => id).join();
   const clockVersion = ({ of }: Overview): number => (xAxis === 'step' ? 0 : model.clockOf(of, xAxis)!.version);

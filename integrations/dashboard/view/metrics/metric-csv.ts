@@ -2,7 +2,7 @@ import { alignRuns, keptPoints, toCsv, type CsvRows, type Points, type Span } fr
 import type { Board } from '../board.js';
 import type { CsvFile } from '../card.js';
 import type { Overview } from '../model.js';
-import { decaysOf, EVERYTHING, isThinned, placingOf, smooth } from './curves.js';
+import { decaysOf, EVERYTHING, isThinned, placingOf, smooth, smoothingOf } from './curves.js';
 import { placingIn } from './detail.js';
 import { isAveraged, legendOf } from './legend.js';
 import { stepNameOf } from './metric-scene.js';
@@ -46,7 +46,8 @@ async function place(board: Board, series: Overview, zoom: Span): Promise<Placed
 
 /** Every point in view, or with groups their mean at every step. Thinned rows have a column that says so. */
 export async function metricCsv(board: Board, series: readonly Overview[], zoom = EVERYTHING): Promise<CsvFile> {
-  const { xAxis, smoothing } = board.settings;
+  const { xAxis } = board.settings;
+  const smoothing = smoothingOf(board.settings, series);
   const all: Placed[] = [];
   // Smoothing and interpolation need the points around the zoom too.
   for (const one of series) all.push(await place(board, one, isAveraged(board) ? EVERYTHING : zoom));

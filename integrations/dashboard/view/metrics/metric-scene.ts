@@ -14,7 +14,7 @@ import {
 import type { Board } from '../board.js';
 import type { Band, Line, Scene } from '../plot/scene.js';
 import { formatMeanAndStd } from '../runs/group-table.js';
-import type { Curves } from './curves.js';
+import { smoothingOf, type Curves } from './curves.js';
 import { isAveraged, legendOf, type LegendEntry } from './legend.js';
 
 const RAW_OPACITY = 0.22;
@@ -40,11 +40,10 @@ function indexAt(points: Pick<Points, 'x'>, x: number | undefined, zoom: Span | 
 function runTrace(
   { key, colour, dash }: LegendEntry,
   curves: Curves,
-  { settings }: Board,
+  isSmoothed: boolean,
   zoom: Span | undefined,
 ): Trace {
   const { raw, smoothed, steps } = curves;
-  const isSmoothed = settings.smoothing > 0;
   const inView = zoom ? countUpTo(raw.x, zoom[1]) - firstWhere(raw.x.length, (at) => raw.x[at] >= zoom[0]) : Infinity;
   const showsPoints = !curves.isThinned && inView <= FEW_POINTS;
   const main = { key, colour, dash, hasDot: true };
@@ -98,7 +97,8 @@ export const capitalized = (word: string): string => word[0].toUpperCase() + wor
 
 /** A line for each run, or a mean in its band for each group. */
 export function metricScene(board: Board, { title, curves, span, zoom, isLog }: MetricView): Scene {
-  const { xAxis, smoothing } = board.settings;
+  const { xAxis } = board.settings;
+  const smoothing = smoothingOf(board.settings, curves);
   const stepName = stepNameOf(curves);
   const xName = xAxis === 'step' ? stepName : xAxis === 'time' ? 'seconds' : xAxis;
   const legend = legendOf(
@@ -107,7 +107,7 @@ export function metricScene(board: Board, { title, curves, span, zoom, isLog }: 
   );
   const traces = legend.map((entry) => {
     const members = entry.members.map((index) => curves[index]);
-    return isAveraged(board) ? meanTrace(entry, members, zoom) : runTrace(entry, members[0], board, zoom);
+    return isAveraged(board) ? meanTrace(entry, members, zoom) : runTrace(entry, members[0], smoothing > 0, zoom);
   });
   const headings = isAveraged(board)
     ? [smoothing > 0 ? 'Smoothed mean ± std' : 'Mean ± std', 'Runs', capitalized(xName)]
