@@ -10,7 +10,7 @@ import {
 } from '../../src/statistics/index.js';
 import { readStats } from '../node/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
-import { warn } from './report.js';
+import { warn } from './messages.js';
 import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from './stats-output.js';
 import { counted } from './wording.js';
 

@@ -2,9 +2,9 @@ import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addCompare } from './compare/compare.js';
 import { addFit } from './fit/fit.js';
-import { addReport } from './html-report/add-report.js';
+import { addReport } from './report/report.js';
 import { addMerge } from './merge.js';
-import { warn } from './report.js';
+import { warn } from './messages.js';
 import { addSummary } from './summary/summary.js';
 import { addWatch } from './watch/watch.js';
 

@@ -4,7 +4,7 @@ import { STATS_FORMATS, statsWriter, type StatsFormat } from '../../src/formats/
 import { randomOrigin, startRun, type Stamp, type AnyStats } from '../../src/statistics/index.js';
 import { formatOfName, readStats, withInput, writeAtomically } from '../node/index.js';
 import { totalBytes } from './input.js';
-import { note, printable } from './report.js';
+import { note, printable } from './messages.js';
 
 export interface OutputFlags {
   readonly output: string;

@@ -18,7 +18,7 @@ import {
 import { findRuns, reduceLog } from '../../node/index.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { eraseProgress, startProgress } from '../progress.js';
-import { warn } from '../report.js';
+import { warn } from '../messages.js';
 import { groupsCsv, groupsJson, runsCsv, runsJson } from './exports.js';
 import { groupsTable, runsTable } from './tables.js';
 

@@ -10,7 +10,7 @@ import {
   type RunGroup,
   type RunSummary,
 } from '../../../src/runs/index.js';
-import { printable } from '../report.js';
+import { printable } from '../messages.js';
 import { jsonText } from '../summary/text-table.js';
 
 type Cell = string | number | boolean | null | undefined;

@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { printable } from '../report.js';
+import { printable } from '../messages.js';
 import { columnsText, columnWidth, GAP, type TextColumn } from '../summary/text-table.js';
 import { counted } from '../wording.js';
 

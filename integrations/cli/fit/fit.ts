@@ -3,7 +3,7 @@ import { typeError } from '../../../src/checks/index.js';
 import { flatFigure, labelled, shapeOfFigure } from '../../../src/statistics/index.js';
 import { shapeText } from '../../../src/tensor/index.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
-import { warn } from '../report.js';
+import { warn } from '../messages.js';
 import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from '../stats-output.js';
 import { addTableFlags } from '../table-flags.js';
 import { counted, onAxes } from '../wording.js';

@@ -8,7 +8,7 @@ import {
   type AnyStats,
 } from '../../../src/statistics/index.js';
 import { isTensor, shapeText, sizeOf, type Figure } from '../../../src/tensor/index.js';
-import { printable } from '../report.js';
+import { printable } from '../messages.js';
 import { counted, onAxes } from '../wording.js';
 import { featureText, reportOf } from './stats-figures.js';
 import { jsonText, textTable, type TableRow } from './text-table.js';

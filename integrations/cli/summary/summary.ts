@@ -7,7 +7,7 @@ import { readStats, reduceLog, searchRuns, type Input } from '../../node/index.j
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { eraseProgress, startProgress } from '../progress.js';
-import { warn } from '../report.js';
+import { warn } from '../messages.js';
 import { logJson, logTable } from './log-report.js';
 import { statsJson, statsTable } from './stats-report.js';
 

@@ -1,6 +1,6 @@
 import stringWidth from 'string-width';
 import { isTypedArray } from '../../../src/tensor/index.js';
-import { printable } from '../report.js';
+import { printable } from '../messages.js';
 
 const BARS = '▁▂▃▄▅▆▇█';
 export const GAP = '  ';

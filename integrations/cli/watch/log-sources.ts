@@ -16,7 +16,7 @@ import {
 import type { LogOptions, RunDetails } from '../../../src/logs/index.js';
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import { keepSearching, placeUnder, whenWritten, withinFile, type RunPlace } from '../../node/index.js';
-import { note } from '../report.js';
+import { note } from '../messages.js';
 import { KnownRuns } from './known-runs.js';
 import { watchStandardInput } from './watch-run.js';
 

@@ -2,7 +2,7 @@ import { catchError, connect, defer, EMPTY, finalize, groupBy, map, merge, of, s
 import { mergeStats } from '../../../operators/merge-stats.js';
 import { snapshotsIn, type Stats } from '../../../src/statistics/index.js';
 import type { NamedStream } from './log-sources.js';
-import { warn } from '../report.js';
+import { warn } from '../messages.js';
 
 const CONNECT_MS = 5000;
 

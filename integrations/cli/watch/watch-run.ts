@@ -29,7 +29,7 @@ import {
   type LogStreamOptions,
 } from '../../node/index.js';
 import { inputName } from '../input.js';
-import { warn } from '../report.js';
+import { warn } from '../messages.js';
 import type { RunState, WatchedRun } from './log-sources.js';
 
 /** Long enough for a search to find a run that was only renamed. */

@@ -3,7 +3,7 @@ import { distinctUntilChanged, map, merge, Subject, Subscription, tap, type Obse
 import { isHostName, recordingOnDisk, serveRecording } from '../../node/index.js';
 import { checkOneStandardInput } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
-import { reportError, warn } from '../report.js';
+import { reportError, warn } from '../messages.js';
 import { watchRuns, type NamedStream, type WatchedRun } from './log-sources.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
 import { recordRun } from './record-run.js';

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { test as plainTest } from 'uvu';
 import * as assert from 'uvu/assert';
-import { withoutPaths } from '../../../integrations/cli/html-report/without-paths.js';
+import { withoutPaths } from '../../../integrations/cli/report/without-paths.js';
 import { chromiumSuite } from '../../support/chromium.js';
 import { assertRefusal, runCommand } from '../../support/command.js';
 import { card, downloadOf, eventually, rowsOf, runsOf, statesOf, summaryOf } from '../../support/dashboard.js';

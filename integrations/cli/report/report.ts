@@ -15,7 +15,7 @@ import {
 } from '../../node/index.js';
 import { fileIdentity } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
-import { note, warn } from '../report.js';
+import { note, warn } from '../messages.js';
 import { stateOf } from '../watch/record-run.js';
 import { relativeNames, withoutPaths } from './without-paths.js';
 
