@@ -9,7 +9,7 @@ export { fileError, withinFile } from './files/file-error.js';
 export { Input, withInput } from './files/input.js';
 export { writeAtomically } from './files/write-atomically.js';
 export { identityOf, targetOf } from './logs/disk-folder.js';
-export { findRuns, type Run } from './logs/find-runs.js';
+export { findRuns, type FoundRun } from './logs/find-runs.js';
 export { logStream, type LogStreamOptions } from './logs/log-stream.js';
 export { lookAgain } from './logs/path-watcher.js';
 export { reduceLog } from './logs/reduce-log.js';

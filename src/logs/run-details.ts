@@ -1,5 +1,8 @@
+/** A list is JSON text. */
+export type ParamValue = number | string | boolean;
+
 /** A run's parameters, flat: a nested one has a name such as `optimizer/lr`. */
-export type Params = Record<string, number | string | boolean>;
+export type Params = Record<string, ParamValue>;
 
 /** As its tracker last wrote it. */
 export type RunStatus = 'running' | 'finished' | 'failed';

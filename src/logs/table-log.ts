@@ -1,5 +1,5 @@
 import { describe, formatError } from '../checks/index.js';
-import { TableReader, theOption, type Row, type SampleRow, type TableHandler } from '../formats/table/index.js';
+import { TableReader, theOption, type CurrentRow, type SampleRow, type TableHandler } from '../formats/table/index.js';
 import { isMetricName } from '../runs/metric-names.js';
 import { FORMS_READ } from './console-text.js';
 import type { Field } from './field.js';
@@ -55,7 +55,7 @@ export class TableLog implements TableHandler {
     this.strayNames = undefined;
   }
 
-  row(row: Row): void {
+  row(row: CurrentRow): void {
     const { fields } = this;
     const { builder, emit, warn } = this.reading;
     if (!row.ended && row.width < this.lastWidth && this.hasEntries) {

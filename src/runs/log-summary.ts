@@ -4,7 +4,7 @@ import type { LogEntry } from '../training/log-entry.js';
 const MOST_SERIES = 20_000;
 
 /** What is kept of one metric in one phase. `index` counts the entries of the whole log. */
-export interface SeriesSummarizer {
+interface SeriesSummarizer {
   add(step: number, value: number, index: number): void;
 }
 

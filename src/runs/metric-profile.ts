@@ -6,7 +6,7 @@ const BATCH_SIZE = 512;
 const TREND_BUCKETS = 64;
 
 /** `count` takes in non-finite values; the fields from `mean` on leave them out. */
-export interface MetricStatistics {
+interface MetricStatistics {
   readonly count: number;
   readonly nonFinite: number;
   readonly last: number;

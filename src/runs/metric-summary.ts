@@ -12,7 +12,7 @@ export interface MetricSummary {
 const DIVERGENCE_FACTOR = 100;
 
 /** Whether a loss that began at `first` has diverged once it is `value`. */
-export const hasDiverged = (value: number, first: number): boolean =>
+const hasDiverged = (value: number, first: number): boolean =>
   !Number.isFinite(value) || value > DIVERGENCE_FACTOR * Math.max(1, first);
 
 /** Gathers a `MetricSummary` in constant memory. */

@@ -1,14 +1,12 @@
+import type { Params, ParamValue } from '../logs/run-details.js';
 import { LogSummary } from './log-summary.js';
 import { isLoss } from './metric-names.js';
 import { MetricSummarizer, type MetricSummary } from './metric-summary.js';
 
-/** A list is JSON text. */
-export type ParamValue = number | string | boolean;
-/** A run's parameters, by their flat names. */
-export type Params = Readonly<Record<string, ParamValue>>;
+export type { Params, ParamValue };
 
 /** The loss that diverged first, and where. */
-export interface Divergence {
+interface Divergence {
   readonly metric: string;
   readonly step: number;
 }

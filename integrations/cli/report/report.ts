@@ -10,7 +10,7 @@ import {
   reduceLog,
   reportPage,
   writeAtomically,
-  type Run,
+  type FoundRun,
   type StreamRecorder,
 } from '../../node/index.js';
 import { fileIdentity } from '../input.js';
@@ -39,7 +39,7 @@ export function addReport(program: Command): void {
 const onWarning = (message: string): void => warn(`warning: ${message}`);
 
 /** Gives the error of a run that could not be read to its end. It is shown as far as it goes. */
-async function record(run: Run, recorder: StreamRecorder, options: LogFlags): Promise<Error | undefined> {
+async function record(run: FoundRun, recorder: StreamRecorder, options: LogFlags): Promise<Error | undefined> {
   const params = Object.fromEntries(
     Object.entries(run.params).map(([name, value]) => [
       withoutPaths(name),

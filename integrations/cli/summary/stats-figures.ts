@@ -28,7 +28,7 @@ const MOST_BARS = 40;
 /** From a feature's flat index to its row of the table. */
 type Rows = (feature: number) => TableRow;
 
-export interface Report {
+interface Report {
   /** Of the features, each of which has a row. */
   readonly shape: readonly number[];
   readonly rowOf: Rows;

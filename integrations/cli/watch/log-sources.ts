@@ -29,7 +29,7 @@ export interface NamedStream<Value> {
 }
 
 /** What is known of a followed run, beside its entries. */
-export interface RunState extends RunDetails {
+export interface WatchedState extends RunDetails {
   /** When its log last changed, in ms since 1970. */
   readonly changedAt: number;
   /** Why its log cannot be read. It is read again when it changes. */
@@ -41,7 +41,7 @@ export interface RunState extends RunDetails {
  * entries do, when the run is gone. A later run may then have its name. A run that is renamed keeps its name.
  */
 export interface WatchedRun extends NamedStream<HistogramLogEntry> {
-  readonly state$: Observable<RunState>;
+  readonly state$: Observable<WatchedState>;
   /** Where it is now. Standard input has no path. */
   readonly currentPath?: () => string;
 }

@@ -4,7 +4,7 @@ import { foldName } from '../../../src/formats/table/find-columns.js';
 import type { LogOptions, RunStatus } from '../../../src/logs/index.js';
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import type { LogDetails, StreamRecorder } from '../../node/index.js';
-import type { RunState, WatchedRun } from './log-sources.js';
+import type { WatchedState, WatchedRun } from './log-sources.js';
 import { Recounter } from './recount.js';
 
 /** What a tracker's word on a run means for the dashboard. One that says it is running may have crashed since. */
@@ -22,7 +22,7 @@ export function recordRun(
   until: Subscription,
 ): Observable<object> {
   const missing = new Map(options.columns?.map((name) => [foldName(name), name]));
-  let latest: RunState = { params: {}, changedAt: Date.now() };
+  let latest: WatchedState = { params: {}, changedAt: Date.now() };
   let isGone = false;
   function describeRun(): void {
     const { params, changedAt, status, error } = latest;

@@ -30,20 +30,20 @@ import {
 } from '../../node/index.js';
 import { inputName } from '../input.js';
 import { warn } from '../messages.js';
-import type { RunState, WatchedRun } from './log-sources.js';
+import type { WatchedState, WatchedRun } from './log-sources.js';
 
 /** Long enough for a search to find a run that was only renamed. */
 const GONE_MS = 2 * LONGEST_REST_MS;
 
 /** Puts together what the log, the files beside it and the follower say of a run. */
 class StateKeeper {
-  readonly state$: BehaviorSubject<RunState>;
+  readonly state$: BehaviorSubject<WatchedState>;
   private readonly logged = new FactSheet();
   private beside: RunFacts = {};
   private error: Error | undefined;
 
   constructor(private changedAt: number) {
-    this.state$ = new BehaviorSubject<RunState>({ params: {}, changedAt });
+    this.state$ = new BehaviorSubject<WatchedState>({ params: {}, changedAt });
   }
 
   /** The options that tell it of a followed log. */

@@ -17,7 +17,7 @@ interface Questions {
 }
 
 /** What a view can ask for. */
-export type QuestionType = keyof Questions;
+type QuestionType = keyof Questions;
 /** A request of a view, as it is sent. */
 export type Question<Type extends QuestionType = QuestionType> = {
   [Each in QuestionType]: { readonly type: Each } & Questions[Each][0];

@@ -11,7 +11,7 @@ import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../../src/t
 import type { LogEntry, LoggedHistogram } from '../../../src/training/log-entry.js';
 
 /** A snapshot, a drift or a logged histogram. */
-export interface StatisticReading {
+export interface NamedStatistic {
   readonly name: string;
   readonly depiction: Depiction;
   readonly count?: number;
@@ -19,9 +19,9 @@ export interface StatisticReading {
 }
 
 /** One input of a stream, in the one form that is recorded. */
-export interface Reading extends LogEntry {
+export interface DashboardEntry extends LogEntry {
   readonly isIndexed: boolean;
-  readonly statistics: StatisticReading[];
+  readonly statistics: NamedStatistic[];
   /** The names of the metrics that are alarms. */
   alarms?: string[];
 }
@@ -42,51 +42,51 @@ function readNumber(field: unknown): number {
   throw shapeError(`expected a number or a snapshot, got ${got}; pipe it through scanMoments(), or ${ADVICE}`);
 }
 
-function setMetric({ metrics }: Reading, name: string, value: number): void {
+function setMetric({ metrics }: DashboardEntry, name: string, value: number): void {
   // Assigning to __proto__ would set no key.
   if (name === '__proto__') Object.defineProperty(metrics, name, { value, enumerable: true, configurable: true });
   else metrics[name] = value;
 }
 
 /** `prefix` goes before the names of the metrics that a statistic brings. */
-function addField(reading: Reading, name: string, field: unknown, prefix: string): void {
+function addField(entry: DashboardEntry, name: string, field: unknown, prefix: string): void {
   if (field === undefined || field === null) return;
-  if (typeof field === 'number') return setMetric(reading, name, field);
+  if (typeof field === 'number') return setMetric(entry, name, field);
   if (isDrift(field)) {
-    reading.statistics.push({ name, depiction: depictDrift(field) });
+    entry.statistics.push({ name, depiction: depictDrift(field) });
     const alarm = `${prefix}drifted`;
-    (reading.alarms ??= []).push(alarm);
-    return setMetric(reading, alarm, Number(field.drifted));
+    (entry.alarms ??= []).push(alarm);
+    return setMetric(entry, alarm, Number(field.drifted));
   }
-  if (!isSnapshot(field)) return setMetric(reading, name, readNumber(field));
+  if (!isSnapshot(field)) return setMetric(entry, name, readNumber(field));
   const depiction = depict(field);
   if (!('own' in depiction)) {
-    reading.statistics.push({ name, depiction, count: field.count, skipped: field.skipped });
-    for (const [key, value] of Object.entries(depiction.headline ?? {})) setMetric(reading, prefix + key, value);
-  } else if (isRecord(depiction.own)) addFields(reading, depiction.own, prefix);
-  else addField(reading, name, depiction.own, prefix);
+    entry.statistics.push({ name, depiction, count: field.count, skipped: field.skipped });
+    for (const [key, value] of Object.entries(depiction.headline ?? {})) setMetric(entry, prefix + key, value);
+  } else if (isRecord(depiction.own)) addFields(entry, depiction.own, prefix);
+  else addField(entry, name, depiction.own, prefix);
 }
 
 function addFields(
-  reading: Reading,
+  entry: DashboardEntry,
   record: Record<string, unknown>,
   prefix = '',
   except?: readonly string[],
-): Reading {
+): DashboardEntry {
   for (const key of Object.keys(record)) {
     if (except?.includes(key)) continue;
     const field = record[key];
     try {
-      if (typeof field === 'number') setMetric(reading, prefix + key, field);
-      else addField(reading, prefix + key, field, `${prefix}${key}/`);
+      if (typeof field === 'number') setMetric(entry, prefix + key, field);
+      else addField(entry, prefix + key, field, `${prefix}${key}/`);
     } catch (error) {
       throw locate(error, keyPlace(key));
     }
   }
-  return reading;
+  return entry;
 }
 
-function addHistograms({ statistics }: Reading, histograms: Record<string, unknown>): void {
+function addHistograms({ statistics }: DashboardEntry, histograms: Record<string, unknown>): void {
   for (const [name, histogram] of Object.entries(histograms)) {
     const { edges, counts } = Object(histogram) as Partial<LoggedHistogram>;
     if (!Array.isArray(edges) || !Array.isArray(counts) || edges.length !== counts.length + 1) {
@@ -98,17 +98,17 @@ function addHistograms({ statistics }: Reading, histograms: Record<string, unkno
 }
 
 /** A bare number or snapshot takes the name of its stream, and an input with no step takes its index. */
-export function readInput(input: unknown, index: number, stream: string): Reading {
+export function readInput(input: unknown, index: number, stream: string): DashboardEntry {
   const isBare = !isRecord(input) || isSnapshot(input) || isDrift(input);
   if (isBare || typeof input.step !== 'number') {
-    const reading: Reading = { step: index, isIndexed: true, metrics: {}, statistics: [] };
-    if (isBare) addField(reading, stream, input, '');
-    else addFields(reading, input);
-    return reading;
+    const entry: DashboardEntry = { step: index, isIndexed: true, metrics: {}, statistics: [] };
+    if (isBare) addField(entry, stream, input, '');
+    else addFields(entry, input);
+    return entry;
   }
   const { step, epoch, phase, time, metrics, histograms } = input;
   if (!Number.isFinite(step)) throw rangeError(`expected a finite step, got ${step}`);
-  const reading: Reading = {
+  const entry: DashboardEntry = {
     step,
     isIndexed: false,
     epoch: finiteOrNone(epoch),
@@ -117,7 +117,7 @@ export function readInput(input: unknown, index: number, stream: string): Readin
     metrics: {},
     statistics: [],
   };
-  if (!isObject(metrics)) return addFields(reading, input, '', ENTRY_KEYS);
-  if (isObject(histograms)) addHistograms(reading, histograms);
-  return addFields(reading, metrics);
+  if (!isObject(metrics)) return addFields(entry, input, '', ENTRY_KEYS);
+  if (isObject(histograms)) addHistograms(entry, histograms);
+  return addFields(entry, metrics);
 }

@@ -7,7 +7,7 @@ import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';
 /** Later ones are left out, with a message. */
 export const MOST_SERIES = 32_768;
 /** Later ones are left out, with a message. */
-export const MOST_STATISTICS = 4096;
+const MOST_STATISTICS = 4096;
 /** 32 MB, and about 6 MB for the summaries and the objects of their pages. */
 const RAW_POINTS = 2_000_000;
 /** The numbers that all statistics keep of their past: 64 MB. */
@@ -30,7 +30,7 @@ export interface RecordedStatistic extends Timed<StatisticHistory> {
 }
 
 /** The options of `Recording`. */
-export interface RecordingOptions {
+interface RecordingOptions {
   readonly title?: string;
   readonly params?: Readonly<Record<string, Params | undefined>>;
   /** Where every point is kept. By default in memory. */

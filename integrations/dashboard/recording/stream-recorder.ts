@@ -2,7 +2,7 @@ import { Timeline } from '../../../src/charting/index.js';
 import { describe } from '../../../src/checks/index.js';
 import { createRunLog, type LoggedRun, type Params } from '../../../src/runs/index.js';
 import { ClockRecorder } from './clock-recorder.js';
-import { readInput, type Reading, type StatisticReading } from './read-input.js';
+import { readInput, type DashboardEntry, type NamedStatistic } from './read-input.js';
 import type { RecordedSeries, RecordedStatistic, Recording } from './recording.js';
 import type { StreamUpdate } from './updates.js';
 
@@ -88,42 +88,41 @@ export class StreamRecorder {
 
   /** An `index` of 0 starts a stream, which replaces whatever an earlier one has from its step on. */
   add(input: unknown, index: number): void {
-    const reading = readInput(input, index, this.stream);
+    const entry = readInput(input, index, this.stream);
     const { timeline } = this;
     this.isRestarting ||= index === 0 && this.arrivedAt !== undefined;
     if (input === undefined || input === null) return;
-    if (this.isRestarting) this.restartAt(reading.step);
+    if (this.isRestarting) this.restartAt(entry.step);
     this.arrivedAt = Date.now();
-    const time = reading.time ?? (this.details ? undefined : this.arrivedAt);
-    const phase = this.phases.get(reading.phase) ?? { metrics: new Map(), statistics: new Map() };
+    const time = entry.time ?? (this.details ? undefined : this.arrivedAt);
+    const phase = this.phases.get(entry.phase) ?? { metrics: new Map(), statistics: new Map() };
     let { rewinds } = timeline;
     let newClock: ClockRecorder | undefined;
     const place = (member: RecordedSeries | RecordedStatistic): number => {
-      const position = timeline.place(member, reading.step, reading.epoch);
+      const position = timeline.place(member, entry.step, entry.epoch);
       if (timeline.rewinds > rewinds) this.forgetIfEmpty();
       rewinds = timeline.rewinds;
       return position;
     };
 
-    for (const name of Object.keys(reading.metrics)) {
+    for (const name of Object.keys(entry.metrics)) {
       const metric =
-        phase.metrics.get(name) ??
-        this.addMetric(phase, name, reading, (newClock ??= new ClockRecorder(this.recording)));
+        phase.metrics.get(name) ?? this.addMetric(phase, name, entry, (newClock ??= new ClockRecorder(this.recording)));
       if (metric === undefined) {
-        delete reading.metrics[name];
+        delete entry.metrics[name];
         continue;
       }
       const position = place(metric.series);
-      metric.series.record.add(position, reading.metrics[name]);
-      metric.clock.tick(position, reading.epoch, time);
+      metric.series.record.add(position, entry.metrics[name]);
+      metric.clock.tick(position, entry.epoch, time);
     }
-    for (const field of reading.statistics) {
-      const statistic = this.statisticOf(phase, field, reading);
+    for (const field of entry.statistics) {
+      const statistic = this.statisticOf(phase, field, entry);
       if (statistic === undefined) continue;
       statistic.record.add(place(statistic), field.depiction, this.recording.statisticBudget);
       statistic.latest = { count: Number.isFinite(field.count) ? field.count! : null, skipped: field.skipped ?? 0 };
     }
-    this.log.add(reading);
+    this.log.add(entry);
     this.version += 1;
     this.recording.onChange();
   }
@@ -142,7 +141,7 @@ export class StreamRecorder {
   private addMetric(
     phase: Phase,
     name: string,
-    { step, phase: phaseName, isIndexed, alarms }: Reading,
+    { step, phase: phaseName, isIndexed, alarms }: DashboardEntry,
     clock: ClockRecorder,
   ): { series: RecordedSeries; clock: ClockRecorder } | undefined {
     const of = {
@@ -164,14 +163,14 @@ export class StreamRecorder {
 
   private statisticOf(
     phase: Phase,
-    { name, depiction }: StatisticReading,
-    reading: Reading,
+    { name, depiction }: NamedStatistic,
+    entry: DashboardEntry,
   ): RecordedStatistic | undefined {
     const key = `${depiction.kind} ${name}`;
-    const of = { stream: this.stream, name, phase: reading.phase, isIndexed: reading.isIndexed };
+    const of = { stream: this.stream, name, phase: entry.phase, isIndexed: entry.isIndexed };
     const statistic = phase.statistics.get(key) ?? this.recording.addStatistic(of);
     if (statistic === undefined) return this.leaveOut(name);
-    this.phases.set(reading.phase, phase);
+    this.phases.set(entry.phase, phase);
     phase.statistics.set(key, statistic);
     return statistic;
   }

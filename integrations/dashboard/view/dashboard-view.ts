@@ -18,7 +18,7 @@ const LONGEST_PAUSE_MS = 1000;
 const IDLE_CHECK_MS = 30_000;
 
 /** What differs between a host's page, a served page and a report. */
-export interface ViewOptions {
+interface ViewOptions {
   /** Gives the updates since its last call, where they are not pushed to `apply`. */
   readonly pull?: () => Iterable<Update>;
   readonly ask?: Ask;

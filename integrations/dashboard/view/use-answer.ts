@@ -18,7 +18,7 @@ import {
 const REST_MS = 400;
 
 /** How a question stands. */
-export interface Answered<Answer> {
+interface Answered<Answer> {
   /** Absent until it has come, and if it could not be had. */
   readonly answer?: Answer;
   /** The last answer to any question, which can stay on show meanwhile. */

@@ -41,7 +41,7 @@ function writeHead(response: ServerResponse, status: number, type: string): Serv
 }
 
 /** What a server shows, and under which names. */
-export interface Site {
+interface Site {
   readonly recording: Recording;
   readonly feed: EventFeed;
   readonly host: string;

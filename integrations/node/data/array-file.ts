@@ -20,7 +20,7 @@ import {
   tilesOf,
   wrongNpySize,
   type NpyHeader,
-  type Tile,
+  type ArrayTile,
 } from '../../../src/formats/index.js';
 import { shapeText, sizeOf, type View } from '../../../src/tensor/index.js';
 import { fileShrank } from '../files/file-error.js';
@@ -94,7 +94,12 @@ export class ArrayFile {
     }
   }
 
-  private async readTile({ handle }: SeekableFile, tile: Tile, target: Uint8Array, mayBlock: boolean): Promise<void> {
+  private async readTile(
+    { handle }: SeekableFile,
+    tile: ArrayTile,
+    target: Uint8Array,
+    mayBlock: boolean,
+  ): Promise<void> {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
     const length = runLength(header, tile.shape) * width;

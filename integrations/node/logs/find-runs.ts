@@ -7,7 +7,7 @@ import { searchRuns } from './run-finder.js';
 import { placeUnder, RunNames, type RunPlace } from './run-names.js';
 
 /** A log with its parameters. */
-export interface Run extends RunDetails {
+export interface FoundRun extends RunDetails {
   /** The tracker's name for it, or else its path under the folder that was searched. No two runs share one. */
   readonly name: string;
   /** The file or folder to read its entries from. */
@@ -24,9 +24,13 @@ const readOnlyFacts: ReadLog = (path, onFacts) => readLoggedFacts(path, onFacts)
  * The runs that are at or below `paths`, each once, in the order of their paths. A file of parameters that cannot be
  * read is a warning. Some logs hold their parameters, so a caller that wants the entries too saves a pass with `read`.
  */
-export async function findRuns(paths: readonly string[], options: LogOptions, read = readOnlyFacts): Promise<Run[]> {
+export async function findRuns(
+  paths: readonly string[],
+  options: LogOptions,
+  read = readOnlyFacts,
+): Promise<FoundRun[]> {
   const names = new RunNames();
-  const runs: Run[] = [];
+  const runs: FoundRun[] = [];
   for (const place of await placesOfRuns(paths, options)) {
     const sheet = new FactSheet();
     try {

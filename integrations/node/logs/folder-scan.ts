@@ -12,7 +12,7 @@ const NAMED_AS_LOG = /(metrics|monitor|progress|history|log)s?\.(csv|tsv|jsonl|n
 const MLFLOW_DATABASE = /^ml(flow|runs).*\.(db|sqlite3?)$/i;
 
 /** A file or a folder below a root. */
-export interface Place {
+export interface SearchPath {
   /** Where to read it. It does not lead through a link, which might be pointed elsewhere. */
   readonly path: string;
   /** The way to it from the root, as the user wrote that. */
@@ -27,17 +27,17 @@ export class FolderScan {
 
   /** `realRoot` is the real path of the folder that the search started from. */
   constructor(
-    readonly place: Place,
+    readonly place: SearchPath,
     private readonly realRoot: string,
     private readonly options: LogOptions,
     private readonly look: Look = lookOnce,
   ) {}
 
   /** The runs in it, each a path that `readLog` can follow, and the folders to look in next. */
-  async scan(): Promise<{ runs: Place[]; folders: Place[] }> {
+  async scan(): Promise<{ runs: SearchPath[]; folders: SearchPath[] }> {
     const folder = new DiskFolder(this.place.path, this.look);
-    const runs: Place[] = [];
-    const placesOf = (names: readonly string[]): Place[] =>
+    const runs: SearchPath[] = [];
+    const placesOf = (names: readonly string[]): SearchPath[] =>
       names.filter((name) => !isPartOfRun(folder, name)).flatMap((name) => this.placeOf(folder, name) ?? []);
     try {
       if (filesOfRun(folder)) runs.push(this.place);
@@ -54,7 +54,7 @@ export class FolderScan {
   }
 
   /** `undefined` for a link to what the search reaches anyway, under its own name. */
-  private placeOf(folder: DiskFolder, name: string): Place | undefined {
+  private placeOf(folder: DiskFolder, name: string): SearchPath | undefined {
     const label = join(this.place.label, name);
     const path = join(this.place.path, name);
     if (!folder.isLink(name)) return { path, label };
@@ -64,7 +64,7 @@ export class FolderScan {
     return isReached ? undefined : { path: target, label };
   }
 
-  private async isLog({ path, label }: Place): Promise<boolean> {
+  private async isLog({ path, label }: SearchPath): Promise<boolean> {
     if (this.logs.has(path)) return true;
     if (this.passedOver.get(path) === PROBE_BYTES) return false;
     const status = this.look(path);

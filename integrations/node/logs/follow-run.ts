@@ -5,14 +5,14 @@ import { fileError } from '../files/file-error.js';
 import { LogTail } from './log-tail.js';
 import { release } from './open-files.js';
 import { PathWatcher, POLL_MS } from './path-watcher.js';
-import { readRun, type Reading, type ReadingOptions } from './read-run.js';
+import { readRun, type RunReading, type RunReadingOptions } from './read-run.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
 
 /** A log that has failed is read from the top at each change, so it gets a longer rest. */
 const REST_AFTER_FAILURE_MS = 1000;
 
 /** For a caller that outlives the failures and renamings of a run. */
-export interface FollowingOptions extends ReadingOptions {
+export interface FollowingOptions extends RunReadingOptions {
   /**
    * Told after each look when the log last changed, and why it cannot be read, if so. With this, a failure does not
    * end the following: the log is read again when it changes.
@@ -31,7 +31,7 @@ export class RunFollower {
 
   constructor(
     private path: string,
-    private readonly reading: Reading<FollowingOptions>,
+    private readonly reading: RunReading<FollowingOptions>,
   ) {}
 
   async follow(): Promise<void> {

@@ -9,7 +9,7 @@ import { readStart } from './file-start.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
 
 /** How to get a log's bytes to its parser. */
-export interface ReadingOptions extends ParserOptions {
+export interface RunReadingOptions extends ParserOptions {
   /** Emit what a pipe has given so far, without waiting for enough of a table to be sure of its layout. */
   readonly follow?: boolean;
   /** Read files synchronously, which is faster, where the process has nothing else to do. */
@@ -19,7 +19,7 @@ export interface ReadingOptions extends ParserOptions {
 }
 
 /** The state of one subscription. */
-export interface Reading<Options = ReadingOptions> {
+export interface RunReading<Options = RunReadingOptions> {
   readonly emit: (entry: HistogramLogEntry) => void;
   readonly options: Options;
   readonly run: RunContext;
@@ -27,7 +27,7 @@ export interface Reading<Options = ReadingOptions> {
 }
 
 /** Reads a file, the folder of one run, or an input that is already open, to its end. */
-export async function readRun(source: string | Input, reading: Reading): Promise<void> {
+export async function readRun(source: string | Input, reading: RunReading): Promise<void> {
   const check = (): unknown => reading.signal.aborted || checkColumns(reading.options, reading.run);
   if (typeof source !== 'string') {
     await readInput(source, '', { ...reading, options: forFile(reading.options) });
@@ -51,7 +51,7 @@ async function filesToRead(path: string): Promise<LogFile[]> {
   );
 }
 
-async function readFile({ path, role }: LogFile, reading: Reading): Promise<void> {
+async function readFile({ path, role }: LogFile, reading: RunReading): Promise<void> {
   const { emit, options, run } = reading;
   if (!options.mayBlock || !targetOf(path)?.isFile())
     return withInput(path, (input) => readInput(input, role, reading));
@@ -64,7 +64,7 @@ async function readFile({ path, role }: LogFile, reading: Reading): Promise<void
   parser.end();
 }
 
-async function readInput(input: Input, role: string, { emit, options, run, signal }: Reading): Promise<void> {
+async function readInput(input: Input, role: string, { emit, options, run, signal }: RunReading): Promise<void> {
   const parser = new LogParser(emit, options, run, role);
   for await (const chunk of input.chunks()) {
     if (signal.aborted || parser.isDone) return;

@@ -3,7 +3,7 @@ import { Purges, RepeatDetector } from '../../../src/runs/index.js';
 import type { HistogramLogEntry } from '../../../src/training/log-entry.js';
 import type { Input } from '../files/input.js';
 import { targetOf } from './disk-folder.js';
-import { readRun, type Reading } from './read-run.js';
+import { readRun, type RunReading } from './read-run.js';
 
 interface ReduceLogOptions extends LogOptions {
   /** Make steps that start over in each epoch run on instead. */
@@ -25,7 +25,7 @@ export async function reduceLog<Summary extends { add(entry: HistogramLogEntry):
   const warn = (message: string): void =>
     options.onWarning?.(typeof source === 'string' ? `${source}: ${message}` : message);
   const { signal } = new AbortController();
-  const read = (asked: Reading['options'], emit: Reading['emit']): Promise<void> =>
+  const read = (asked: RunReading['options'], emit: RunReading['emit']): Promise<void> =>
     readRun(source, {
       emit,
       options: { ...asked, mayBlock: true },

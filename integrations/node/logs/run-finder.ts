@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { Observable } from 'rxjs';
 import type { LogOptions } from '../../../src/logs/index.js';
 import { identityOf, targetOf } from './disk-folder.js';
-import { FolderScan, type Place } from './folder-scan.js';
+import { FolderScan, type SearchPath } from './folder-scan.js';
 import { PathWatcher } from './path-watcher.js';
 
 /** The rest between two searches: this many times as long as the last one took, within these bounds. */
@@ -13,15 +13,15 @@ const SHORTEST_REST_MS = 200;
 export const LONGEST_REST_MS = 2000;
 
 /** A root that is a link stands for what it points at now. */
-function placeOfRoot(root: string): Place {
+function placeOfRoot(root: string): SearchPath {
   return { path: lstatSync(resolve(root)).isSymbolicLink() ? realpathSync(root) : root, label: root };
 }
 
 /** The runs at or below a folder, in the order of their names. */
-export async function* searchRuns(root: string, options: LogOptions): AsyncGenerator<Place, void> {
+export async function* searchRuns(root: string, options: LogOptions): AsyncGenerator<SearchPath, void> {
   const realRoot = realpathSync(root);
   const visited = new Set<string>();
-  async function* search(place: Place): AsyncGenerator<Place, void> {
+  async function* search(place: SearchPath): AsyncGenerator<SearchPath, void> {
     const status = targetOf(place.path);
     if (!status || visited.has(identityOf(status))) return;
     visited.add(identityOf(status));
@@ -36,7 +36,7 @@ export async function* searchRuns(root: string, options: LogOptions): AsyncGener
  * The runs at or below a folder, and then those that come. Only a folder that has changed is searched again, which
  * gives its runs again. `'searched'` follows each search.
  */
-export function keepSearching(root: string, options: LogOptions): Observable<Place | 'searched'> {
+export function keepSearching(root: string, options: LogOptions): Observable<SearchPath | 'searched'> {
   return new Observable((subscriber) => {
     /** By real path, so that links make no loop. */
     const scans = new Map<string, { scan: FolderScan; watcher: PathWatcher }>();
@@ -53,7 +53,7 @@ export function keepSearching(root: string, options: LogOptions): Observable<Pla
       if (!isSearching) timer ??= setTimeout(start, Math.max(0, restsUntil - performance.now()));
     }
 
-    async function addFolder(place: Place): Promise<void> {
+    async function addFolder(place: SearchPath): Promise<void> {
       const real = realPathOf(place.path);
       if (real === undefined || scans.has(real) || subscriber.closed) return;
       const watcher = new PathWatcher(() => {

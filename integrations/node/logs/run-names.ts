@@ -1,5 +1,5 @@
 import { basename, relative, resolve } from 'node:path';
-import type { Place } from './folder-scan.js';
+import type { SearchPath } from './folder-scan.js';
 
 /** A run that has been found, and what to call it if its tracker has no name for it. */
 export interface RunPlace {
@@ -8,7 +8,7 @@ export interface RunPlace {
 }
 
 /** `isAlone` says that no other root needs telling apart from this one. */
-export function placeUnder(root: string, { path, label }: Place, isAlone: boolean): RunPlace {
+export function placeUnder(root: string, { path, label }: SearchPath, isAlone: boolean): RunPlace {
   return { path, pathName: isAlone ? relative(root, label) || basename(resolve(root)) : label };
 }
 

@@ -2,7 +2,7 @@ import { between, type Points } from '../buckets.js';
 import { interpolate } from '../points.js';
 
 /** Several runs as one line. */
-export interface AlignedRuns {
+interface AlignedRuns {
   readonly x: readonly number[];
   readonly mean: readonly number[];
   /** The sample standard deviation, as runs are a sample of all seeds: NaN for one run. */

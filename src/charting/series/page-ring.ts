@@ -12,7 +12,7 @@ export interface PageSlots {
 }
 
 /** Keeps pages in memory, as a browser must. */
-export function memorySlots(): PageSlots {
+function memorySlots(): PageSlots {
   const pages: Float64Array[] = [];
   return {
     write(slot, page) {

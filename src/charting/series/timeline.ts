@@ -1,7 +1,7 @@
 import { countUpTo } from '../points.js';
 
 /** Whatever a stream records along its steps. */
-export interface Rewindable {
+interface Rewindable {
   /** −Infinity while it is empty. */
   readonly lastStep: number;
   /** Forgets what is at `step` and after. */

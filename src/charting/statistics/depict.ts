@@ -8,7 +8,7 @@ import { depictRanked } from './kinds/ranked.js';
 import { depictRegression } from './kinds/regression.js';
 
 /** A user's own statistic is shown as its value would be. */
-export interface OwnValue {
+interface OwnValue {
   readonly own: unknown;
 }
 

@@ -6,7 +6,7 @@ import { RowSplitter } from './row-splitter.js';
 import { countKind, sampleRow, sampleRows, type SampleRow } from './sample-rows.js';
 
 /** What the top of a file shows about the table in it. */
-export interface Layout {
+export interface TableLayout {
   readonly separator: string;
   /** The cells of the header, if there is one. */
   readonly names: readonly string[] | undefined;
@@ -20,7 +20,7 @@ export interface Layout {
 const NO_SEPARATOR = '\x1f';
 
 /** Finds the separator and the header from `lines`, whose first is line `firstLine` of the file. */
-export function findLayout(lines: readonly string[], firstLine: number, options: TableOptions): Layout {
+export function findLayout(lines: readonly string[], firstLine: number, options: TableOptions): TableLayout {
   // Excel reads a first line such as "sep=;".
   const declared = /^"?sep=([^"])"?[,;\t ]*$/i.exec(lines[0] ?? '')?.[1];
   if (declared && options.header !== firstLine) {

@@ -3,7 +3,7 @@ import { LineReader, startsJson } from '../text/index.js';
 import { findColumns } from './find-columns.js';
 import { theOption, type TableReadingOptions } from './options.js';
 import { countKind, type SampleRow } from './sample-rows.js';
-import { TableReader, type Row, type TableHandler } from './table-reader.js';
+import { TableReader, type CurrentRow, type TableHandler } from './table-reader.js';
 
 /** Some rows of a table's numeric columns. */
 export interface TableBlock {
@@ -94,7 +94,7 @@ class BlockBuilder implements TableHandler {
     return withoutText.map((column) => names[column]);
   }
 
-  row(row: Row): void {
+  row(row: CurrentRow): void {
     const { places } = this;
     if (places.length === 0) throw formatError(`expected a table with numbers, got ${describe(row.cell(0))}`);
     if (row.width < this.leastWidth) throw formatError(`expected ${this.leastWidth} cells, got ${row.width}`);

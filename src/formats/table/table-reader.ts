@@ -1,7 +1,7 @@
 import { describe, formatError, locate, within } from '../../checks/index.js';
 import { kindOf, type CellKind } from './cell-value.js';
 import { repeatsNames } from './find-header.js';
-import { findLayout, type Layout } from './find-layout.js';
+import { findLayout, type TableLayout } from './find-layout.js';
 import { NumberReader } from './number-reader.js';
 import { theOption, type TableReadingOptions } from './options.js';
 import { namesPosition } from './positions.js';
@@ -19,7 +19,7 @@ const [SPACE, HASH, MINUS, FIRST_LETTER] = [32, 35, 45, 65];
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
 
 /** The current row of a table. It is valid only during the call that it is given to. */
-export interface Row {
+export interface CurrentRow {
   readonly line: number;
   readonly width: number;
   /** False for a last line that has no line end. */
@@ -35,11 +35,11 @@ export interface TableHandler {
   readonly needsWholeRows?: boolean;
   /** Called before the first row, and when a later header changes the columns. `''` is a column with no name. */
   columns(names: readonly string[], sample: readonly SampleRow[]): void;
-  row(row: Row): void;
+  row(row: CurrentRow): void;
 }
 
 /** Reads a delimited table from its lines: the top is held back until it has shown the layout. */
-export class TableReader implements Row {
+export class TableReader implements CurrentRow {
   ended = true;
   /** The header's cells, once known. */
   header: readonly string[] | undefined;
@@ -140,7 +140,7 @@ export class TableReader implements Row {
     }
   }
 
-  private nameColumns({ names, data }: Layout): void {
+  private nameColumns({ names, data }: TableLayout): void {
     const width = data[0]?.cells.length ?? 0;
     this.header = names ?? (this.formerHeader?.length === width ? this.formerHeader : undefined);
     const hasTrailingSeparator = data.every((row) => !row.cells[width - 1]);

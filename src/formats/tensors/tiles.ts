@@ -2,21 +2,21 @@
 import { sizeOf } from '../../tensor/index.js';
 import type { NpyHeader } from './npy-header.js';
 
-type Layout = Pick<NpyHeader, 'shape' | 'fortranOrder'>;
+type ArrayOrder = Pick<NpyHeader, 'shape' | 'fortranOrder'>;
 
-export interface Tile {
+export interface ArrayTile {
   /** The index of its first element. */
   readonly start: readonly number[];
   readonly shape: readonly number[];
 }
 
 /** The axes from the one that varies fastest in the file to the one that varies slowest. */
-function fastestFirst({ shape, fortranOrder }: Layout): number[] {
+function fastestFirst({ shape, fortranOrder }: ArrayOrder): number[] {
   return fortranOrder ? [...shape.keys()] : [...shape.keys()].reverse();
 }
 
 /** The shape of a tile of about `elements` that holds all of `wholeAxes`, and takes the fewest reads. */
-export function tileShape(layout: Layout, wholeAxes: readonly number[], elements: number): number[] {
+export function tileShape(layout: ArrayOrder, wholeAxes: readonly number[], elements: number): number[] {
   const tile = layout.shape.map((length, axis) => (wholeAxes.includes(axis) ? length : 1));
   for (const axis of fastestFirst(layout)) {
     if (wholeAxes.includes(axis)) continue;
@@ -27,7 +27,7 @@ export function tileShape(layout: Layout, wholeAxes: readonly number[], elements
 }
 
 /** How many elements of a tile lie side by side in the file. If that is all of them, tiles follow one another. */
-export function runLength(layout: Layout, tile: readonly number[]): number {
+export function runLength(layout: ArrayOrder, tile: readonly number[]): number {
   let length = 1;
   for (const axis of fastestFirst(layout)) {
     length *= tile[axis];
@@ -37,7 +37,7 @@ export function runLength(layout: Layout, tile: readonly number[]): number {
 }
 
 /** The tiles that cover the array, in the file's order. Those at the far edges are cut short. */
-export function* tilesOf(layout: Layout, tile: readonly number[]): Generator<Tile, void> {
+export function* tilesOf(layout: ArrayOrder, tile: readonly number[]): Generator<ArrayTile, void> {
   const { shape } = layout;
   if (sizeOf(shape) === 0) return;
   const axes = fastestFirst(layout);
@@ -52,7 +52,7 @@ export function* tilesOf(layout: Layout, tile: readonly number[]): Generator<Til
 }
 
 /** Where each run of a tile starts in the file, counted in elements. */
-export function* runStarts(layout: Layout, { start, shape }: Tile): Generator<number, void> {
+export function* runStarts(layout: ArrayOrder, { start, shape }: ArrayTile): Generator<number, void> {
   const axes = fastestFirst(layout);
   const step = runLength(layout, shape);
   for (let done = 0, size = sizeOf(shape); done < size; done += step) {

@@ -14,7 +14,7 @@ const SCALAR_CLASS = 1;
 const SESSION_STARTS = 1;
 
 /** What one event holds. */
-export interface DecodedEvent {
+interface DecodedEvent {
   step: number;
   seconds: number;
   metrics: Record<string, number> | undefined;

@@ -11,7 +11,7 @@ const LIST = { item: 1 } as const;
 const ITEM = { key: 1, nestedKey: 2, json: 16 } as const;
 
 /** What one record of a run's file holds. Most hold none of these. */
-export interface RunRecord {
+interface RunRecord {
   history?: Record<string, unknown>;
   config?: Record<string, unknown>;
   /** Set where the run starts or is renamed; `''` for a run with no name. */

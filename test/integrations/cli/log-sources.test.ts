@@ -3,7 +3,7 @@ import { basename, join, sep } from 'node:path';
 import { firstValueFrom, mergeMap, Subscription, take } from 'rxjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { watchRuns, type RunState } from '../../../integrations/cli/watch/log-sources.js';
+import { watchRuns, type WatchedState } from '../../../integrations/cli/watch/log-sources.js';
 import { collect } from '../../support/assertions.js';
 import {
   fileBelow,
@@ -94,7 +94,7 @@ test.after.each(() => {
 
 /** Follows the runs at the paths, and keeps what each has given so far. */
 function watching(...paths: string[]) {
-  const runs: { name: string; steps: number[]; state?: RunState; isGone: boolean }[] = [];
+  const runs: { name: string; steps: number[]; state?: WatchedState; isGone: boolean }[] = [];
   const subscription = watchRuns(paths, {}).subscribe(({ name, stream$, state$ }) => {
     const run: (typeof runs)[number] = { name: name.replaceAll(sep, '/'), steps: [], isGone: false };
     runs.push(run);

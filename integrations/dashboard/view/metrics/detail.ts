@@ -22,7 +22,7 @@ const FEWEST_BUCKETS = 96;
 const COARSE = 48;
 
 /** Finer buckets for some series, by id. */
-export type Detail = ReadonlyMap<number, SeriesRange>;
+type Detail = ReadonlyMap<number, SeriesRange>;
 
 const bucketsEach = (lines: number): number => Math.max(FEWEST_BUCKETS, Math.floor(BUCKETS_A_CHART / lines));
 

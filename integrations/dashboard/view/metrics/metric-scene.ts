@@ -79,7 +79,7 @@ function meanTrace({ key, colour, dash }: LegendEntry, members: readonly Curves[
 }
 
 /** What the chart of a metric is made from. */
-export interface MetricView {
+interface MetricView {
   readonly title: string;
   readonly curves: readonly Curves[];
   /** All of the x axis, of which the curves may cover only a part. */

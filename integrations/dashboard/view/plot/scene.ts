@@ -25,13 +25,13 @@ export interface Band {
 }
 
 /** Bars from each `x` to `x + 1`. */
-export interface Bars {
+interface Bars {
   readonly points: Points;
   readonly colour: string;
 }
 
 /** Values that have no place on the y axis. */
-export interface Marks {
+interface Marks {
   readonly points: Points;
   readonly colour: string;
 }
@@ -43,7 +43,7 @@ export interface Place {
 }
 
 /** A row of a legend. */
-export interface ReadoutRow {
+interface ReadoutRow {
   readonly key: string;
   readonly cells: readonly string[];
   readonly colour?: string;

@@ -6,7 +6,7 @@ import type { Board } from '../board.js';
 const IDLE_AFTER_MS = 10 * 60_000;
 
 /** `running` is for a report, where nothing is live. */
-export type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged' | 'running';
+type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged' | 'running';
 
 /** A stream as the table and the charts know it. */
 export interface ListedRun extends RunSummary {
