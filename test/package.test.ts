@@ -27,7 +27,7 @@ for (const [names, limit] of [
   ['windowedMean', 20_000],
   ['windowedMean, scanMoments, mergeStats, standardize', 40_000],
 ] as const) {
-  test(`${names}: at most ${limit} bytes, bundled and gzipped without RxJS`, () => {
+  test(`a bundle of ${names} takes at most ${limit} bytes, gzipped without RxJS`, () => {
     const { gzipped } = bundle(`export { ${names} } from 'rxjs-metrics';`);
     assert.ok(gzipped <= limit, `${gzipped} bytes`);
   });

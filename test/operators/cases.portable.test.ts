@@ -15,20 +15,20 @@ import { assertClose, collect, plain } from '../support/assertions.js';
 
 const last = async (stream$) => (await collect<any>(stream$)).at(-1);
 
-test('R01 a spike leaves no trace once it is out of the window', async () => {
+test('a spike leaves no trace once it is out of the window', async () => {
   assert.equal((await collect(of(1, 1e18, 2, 4, 7).pipe(windowedMean(2)))).slice(-2), [3, 5.5]);
 });
 
-test('R02 nor does an Infinity', async () => {
+test('an Infinity leaves no trace once it is out of the window', async () => {
   assert.equal(await collect(of(1, Infinity, 2, 4, 8).pipe(windowedMean(2))), [1, Infinity, Infinity, 3, 6]);
 });
 
-test('R03 a window that has become constant is exactly constant', async () => {
+test('a window that has become constant is exactly constant', async () => {
   const { mean, variance, std, min, max } = await last(of(900.1, 3e-6, 0.7, 0.7, 0.7).pipe(scanMoments({ window: 3 })));
   assert.equal([mean, variance, std, min, max], [0.7, 0, 0, 0.7, 0.7]);
 });
 
-test('R04 each subscription resumes afresh, and the checkpoint stays whole', async () => {
+test('each subscription resumes afresh, and the checkpoint stays whole', async () => {
   const checkpoint = moments([[1], [3]]);
   const resumed$ = of([8]).pipe(scanMoments({ resumeFrom: checkpoint }));
   for (const stats of [await last(resumed$), await last(resumed$)]) {
@@ -37,7 +37,7 @@ test('R04 each subscription resumes afresh, and the checkpoint stays whole', asy
   assert.equal([checkpoint.count, plain(checkpoint.mean)], [2, [2]]);
 });
 
-test('R05 take stops a synchronous source', async () => {
+test('take stops a synchronous source', async () => {
   let produced = 0;
   const means = await collect(
     range(1, 1e6).pipe(
@@ -49,7 +49,7 @@ test('R05 take stops a synchronous source', async () => {
   assert.equal([means, produced], [[1, 1.5, 2.5], 3]);
 });
 
-test('R06 a reused buffer is read on arrival and left alone', async () => {
+test('a reused buffer is read on arrival and left alone', async () => {
   const buffer = new Float64Array(2);
   const refill = (values: number[]) => (buffer.set(values), buffer);
   const means = await collect(of([1, 10], [3, 30], [8, 80]).pipe(map(refill), windowedMean(2)));
@@ -61,7 +61,7 @@ test('R06 a reused buffer is read on arrival and left alone', async () => {
   assert.equal([...buffer], [8, 80]);
 });
 
-test('R07 an Infinity gives the same figures wherever it comes', async () => {
+test('an Infinity gives the same figures wherever it comes', async () => {
   const orders = [
     [Infinity, 1, 2],
     [Infinity, 2, 1],
@@ -77,30 +77,30 @@ test('R07 an Infinity gives the same figures wherever it comes', async () => {
   }
 });
 
-test('R08 a null or missing key is no update', async () => {
+test('a null or missing key is no update', async () => {
   const { loss, val } = await last(of({ loss: 4, val: null }, { loss: 2, val: 9 }, { loss: 3 }).pipe(scanMoments()));
   assert.equal([loss.count, loss.mean, val.count, val.mean], [3, 3, 1, 9]);
 });
 
-test('R09 a NaN does not enter a smoothed mean', async () => {
+test('a NaN does not enter a smoothed mean', async () => {
   assertClose(await collect(of(2, NaN, 8).pipe(smoothedMean(0.5))), [2, NaN, 6]);
   assertClose(await collect(of(2, NaN, 8).pipe(smoothedMean(0.5, { nonFinite: 'skip' }))), [2, 2, 6]);
 });
 
-test('R10 a short last batch counts by its weight', async () => {
+test('a short last batch counts by its weight', async () => {
   const batches$ = of({ loss: 1, n: 8 }, { loss: 2, n: 8 }, { loss: 6, n: 2 });
   const stats = await last(batches$.pipe(scanMoments({ select: ({ loss }) => loss, weight: ({ n }) => n })));
   assertClose([stats.count, stats.mean, stats.variance], [18, 2, 20 / 9]);
 });
 
-test('R11 a fully masked batch adds nothing, not even its NaN', async () => {
+test('a fully masked batch adds nothing, not even its NaN', async () => {
   const batches$ = of({ x: [[9], [NaN]], m: [0, 0] }, { x: [[2], [4]], m: [1, 1] });
   const [first, second] = await collect(batches$.pipe(scanMoments({ select: ({ x }) => x, mask: ({ m }) => m })));
   assertClose([first.count, plain(first.mean)], [0, [NaN]]);
   assert.equal([second.count, plain(second.mean), plain(second.variance), plain(second.max)], [2, [3], [1], [4]]);
 });
 
-test('R12 cumulative snapshots count each sample once in a merge', async () => {
+test('cumulative snapshots count each sample once in a merge', async () => {
   const totals = await collect(merge(of(1, 2, 3).pipe(scanMoments()), of(10).pipe(scanMoments())).pipe(mergeStats()));
   assert.equal(
     totals.map(({ count }) => count),
@@ -109,12 +109,12 @@ test('R12 cumulative snapshots count each sample once in a merge', async () => {
   assert.equal([totals[3].mean, totals[3].variance], [4, 12.5]);
 });
 
-test('R13 bytes do not wrap around', () => {
+test('bytes do not wrap around', () => {
   const { mean, variance } = moments(Uint8Array.of(250, 254, 200, 240), { featureAxis: null });
   assertClose([mean, variance], [236, 458]);
 });
 
-test('R14 a large offset costs a window no accuracy', async () => {
+test('a large offset costs a window no accuracy', async () => {
   const snapshots = await collect(of(1e12 + 1, 1e12 + 2, 1e12 + 4, 1e12 + 9).pipe(scanMoments({ window: 3 })));
   assertClose(
     snapshots.slice(-2).map(({ variance }) => variance),
@@ -122,15 +122,15 @@ test('R14 a large offset costs a window no accuracy', async () => {
   );
 });
 
-test('R15 float32 input is summed in float64', () => {
+test('float32 input is summed in float64', () => {
   assertClose(moments(Float32Array.of(2 ** 24, 1, 1, 1, 1), { featureAxis: null }).mean, 3355444);
 });
 
-test('R16 a constant feature is centred and divided by 1', () => {
+test('a constant feature is centred and divided by 1', () => {
   assert.equal(plain(standardScaler(moments([[0.1], [0.1], [0.1]])).transform([[0.1], [2.1]])), [[0], [2]]);
 });
 
-test('R17 a constant feature leaves the others alone in min-max scaling', () => {
+test('a constant feature leaves the others alone in min-max scaling', () => {
   const scaler = minMaxScaler(
     moments([
       [7, 2],
@@ -141,11 +141,11 @@ test('R17 a constant feature leaves the others alone in min-max scaling', () => 
   assert.equal([plain(scaled), plain(scaler.revert(scaled))], [[[0, 0.25]], [[7, 3]]]);
 });
 
-test('R18 the first input of a smoothed mean has no extra weight', async () => {
+test('the first input of a smoothed mean has no extra weight', async () => {
   assertClose(await collect(of(70, 0, 0).pipe(smoothedMean(0.5))), [70, 70 / 3, 10]);
 });
 
-test('R19 min and max start from the data', async () => {
+test('min and max start from the data', async () => {
   const snapshots = await collect(of(-5, -2, -8).pipe(scanMoments()));
   assert.equal(
     snapshots.map(({ min, max }) => [min, max]),
@@ -157,7 +157,7 @@ test('R19 min and max start from the data', async () => {
   );
 });
 
-test('R20 a mask lines up with the sample axes, not with lengths that match', () => {
+test('a mask lines up with the sample axes, not with lengths that match', () => {
   const series = [
     [
       [1, 3],

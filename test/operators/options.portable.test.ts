@@ -145,7 +145,7 @@ test('scanMoments agrees with the reference for any axes, layout, weights, mask,
     });
   }));
 
-test('so does windowedMean', () =>
+test('windowedMean agrees with the reference for any of its options', () =>
   check(
     scenario.filter(({ forgetting }) => forgetting.window || forgetting.duration),
     150,
@@ -157,7 +157,7 @@ test('so does windowedMean', () =>
     },
   ));
 
-test('so does smoothedMean, which shows a non-finite value only for its own step', () =>
+test('smoothedMean agrees with the reference, and shows a non-finite value only for its own step', () =>
   check(
     scenario.filter(({ forgetting }) => forgetting.decay),
     150,

@@ -33,7 +33,7 @@ function assertFigures(found, expected, place = '') {
 }
 
 for (const { name, options, predictions, targets, weight, ...expected } of cases.classification) {
-  test(`agrees with scikit-learn: ${name}`, async () => {
+  test(`the metrics agree with scikit-learn: ${name}`, async () => {
     const inputs = chunksOf([...targets.keys()], 7).map((rows) => ({
       predictions: rows.map((row) => predictions[row]),
       targets: rows.map((row) => targets[row]),

@@ -11,7 +11,7 @@ const pooled = (values, options?, operator: any = scanDistribution) =>
   lastOf([values], operator({ featureAxis: null, ...options }));
 
 for (const { name, reference, current, ks, wasserstein, psi, exactPValue } of cases) {
-  test(`agrees with SciPy, and never overstates ks once binned: ${name}`, async () => {
+  test(`compareDistributions agrees with SciPy, and never overstates ks once binned: ${name}`, async () => {
     const found: any = compareDistributions(await pooled(reference), await pooled(current));
     assertClose([found.ks, found.wasserstein, found.psi], [ks, wasserstein, psi], 1e-9);
     // The formula is asymptotic, so it is held to the exact chance only where a verdict could turn on it.

@@ -11,7 +11,7 @@ const cases = JSON.parse(readFileSync('test/operators/fixtures/evaluation-cases.
 const evaluate = (predictions, targets, options?) => lastOf([{ predictions, targets }], scanRegression(options));
 
 for (const { name, predictions, targets, weight, expected } of cases.regression) {
-  test(`agrees with scikit-learn: ${name}`, async () => {
+  test(`the metrics agree with scikit-learn: ${name}`, async () => {
     for (const batchSize of [1, 7, 1000]) {
       const pick = (list) => (rows: number[]) => rows.map((row) => list[row]);
       const options = { predictions: pick(predictions), targets: pick(targets), weight: weight && pick(weight) };

@@ -52,7 +52,7 @@ test('every value counts once at the edges of groups, tiles and blocks, in any l
   }
 });
 
-test('so it does with masks and weights along any axes, and with skipping, alone or together', () => {
+test('every value counts once with masks and weights along any axes, and with skipping, alone or together', () => {
   for (const [shape, featureAxis] of edgeForms) {
     const features = placesAlong(shape, featureAxis);
     for (const options of ['mask', 'weight', 'skip', 'mask weight skip']) {

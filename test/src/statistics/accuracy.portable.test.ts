@@ -99,7 +99,7 @@ test('a batch is accurate for any offset, outlier in the first row, dtype, layou
     assertColumns(stats, values, featureOfEach(shape, featureAxis));
   }));
 
-test('so is a batch with a mask or weights, by row or by element, and NaN where they are 0', () => {
+test('a batch is accurate with a mask or weights, by row or by element, and NaN where they are 0', () => {
   const weighting = fc.record({ name: fc.constantFrom('mask', 'weight'), byRow: fc.boolean() });
   return check(
     fc.tuple(anyBatch, weighting),

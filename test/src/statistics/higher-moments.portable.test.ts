@@ -39,7 +39,7 @@ for (const offset of [0, 1e9, -1e14]) {
   });
 }
 
-test('they match it with weights and under decay', async () => {
+test('skewness and kurtosis match exact arithmetic with weights and under decay', async () => {
   const rows = rowsAt(1e9);
   const weight = rows.map(() => 10 ** (8 * random() - 4));
   checkerFor(rows, weight)(moments(rows, { order: 4, weight }), 'weights');
@@ -47,7 +47,7 @@ test('they match it with weights and under decay', async () => {
   checkerFor(rows, aged)(await lastOf(rows, scanMoments({ order: 4, decay: 0.97 })), 'decay');
 });
 
-test('they are NaN for constant data, no data and non-finite data', async () => {
+test('skewness and kurtosis are NaN for constant data, no data and non-finite data', async () => {
   for (const values of [[0.1, 0.1, 0.1], [NaN], [1, Infinity, 2]]) {
     const { skewness, kurtosis } = await lastOf(values, scanMoments({ order: 4 }));
     assertClose([skewness, kurtosis], [NaN, NaN]);

@@ -19,7 +19,7 @@ test("the inputs of ND4J's own tests give the variances worked out for them", ()
   assertClose([variance(X), variance(X, { biasCorrected: false })], [13, 143 / 12]);
 });
 
-test('and the gradients worked out for them', () => {
+test("the inputs of ND4J's own tests give the gradients worked out for them", () => {
   const cases = [
     { axis: undefined, upstream: 0.5, n: 12, expected: X.map((row) => row.map((value) => (value - 6.5) / 11)) },
     {
