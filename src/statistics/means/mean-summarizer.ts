@@ -30,6 +30,8 @@ const MOST_ADDITIONS = 256;
 const MOST_SUMMED_WEIGHT = 2 ** 29;
 /** From this many rows on, the kernels make up for their setting up. */
 const FEWEST_ROWS_FOR_KERNELS = 8;
+/** Below this, products of weights and values may have lost digits to underflow. */
+const SMALLEST_SUM = 2 ** -960;
 
 function empty(features: number, spare?: MeanSummary): MeanSummary {
   // Sums of weight 0 are never read, so used memory will do.
@@ -115,7 +117,7 @@ function addAsSums(summary: MeanSummary, batch: Batch, rows: number): void {
   summary.additions += 1;
 }
 
-/** Gives false, and adds nothing, if a sum may have overflowed. */
+/** Gives false, and adds nothing, if a sum may have overflowed or underflowed. */
 function addByKernels(summary: MeanSummary, batch: Batch): boolean {
   const { features } = summary;
   const parts = new Float64Array(3 * features);
@@ -123,7 +125,9 @@ function addByKernels(summary: MeanSummary, batch: Batch): boolean {
   let isSure = true;
   const skipped = sumFeatures(batch, (feature, weight, sum, constant) => {
     if (mayOverflow && !Number.isFinite(sum)) isSure = false;
-    if (weight > 0) addPart(parts, features, feature, weight, constant ?? sum / weight, 0);
+    if (!(weight > 0)) return;
+    if (batch.weights !== undefined && constant === undefined && Math.abs(sum) < SMALLEST_SUM) isSure = false;
+    addPart(parts, features, feature, weight, constant ?? sum / weight, 0);
   });
   if (!isSure) return false;
   addParts(summary, parts);

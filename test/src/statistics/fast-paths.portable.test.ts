@@ -205,4 +205,18 @@ test('a mean that was emitted does not change when its window moves on', async (
   );
 });
 
+test('the means of a tall batch stay right where weight times value underflows', async () => {
+  for (const [weight, unit] of [
+    [2 ** -800, 2 ** -400],
+    [2 ** -1070, 1 + 2 ** -20],
+  ]) {
+    const rows = Array.from({ length: 16 }, (_, row) => [(row + 1) * unit, 3]);
+    const options = { featureAxis: -1, weight: () => weight };
+    for (const mean of [windowedMean(2, options), smoothedMean(0.5, options)]) {
+      const [varied, constant] = plain(await lastOf([rows], mean)) as number[];
+      assertClose([varied / unit, constant], [8.5, 3]);
+    }
+  }
+});
+
 test.run();
