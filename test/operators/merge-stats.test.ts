@@ -277,4 +277,16 @@ test('the source comes before the other streams, and an object that only looks l
   assertThrows(() => mergeStats({ subscribe() {} } as any), 'TypeError');
 });
 
+test("every group of a total has its features in the first part's order, whichever worker brought it", async () => {
+  const gather = (group: string, featureNames: string[], row: number[]) =>
+    collect(of([row]).pipe(scanMoments({ featureNames, groupBy: () => group })));
+  const [web] = await gather('web', ['age', 'income'], [20, 4000]);
+  const [shop] = await gather('shop', ['income', 'age'], [5000, 30]);
+  const [, merged] = await collect(of(web, shop).pipe(mergeStats()));
+  for (const total of [merged, combineStats(web, shop)]) {
+    assert.equal(total.shop.featureNames, ['age', 'income']);
+    assert.equal(plain(total.shop.mean), [30, 5000]);
+  }
+});
+
 test.run();

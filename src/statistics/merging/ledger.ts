@@ -48,6 +48,8 @@ export class Ledger {
   private readonly totals = new OutputRecord(this.shown, (pool) => pool.snapshot(this.stamp));
   /** Whether the keys are groups, which leave the total when no origin has them any more. */
   private isGrouped = false;
+  /** Those of the first group that has names. All groups keep one order, whichever worker brings them. */
+  private groupNames: readonly string[] | undefined = undefined;
 
   constructor(private readonly definitions: readonly NamedMerge[] = []) {}
 
@@ -142,7 +144,8 @@ export class Ledger {
   private admit(key: Key, snapshot: SnapshotBase): Pick<Share, 'pool' | 'summary'> {
     return withinKey(key, () => {
       const pool = this.pools.find(key) ?? new Pool(snapshot, this.definitions);
-      const summary = pool.admit(snapshot);
+      const names = snapshot.run?.grouped ? (this.groupNames ??= snapshot.featureNames) : undefined;
+      const summary = pool.admit(snapshot, names);
       this.pools.set(key, pool);
       this.totals.changed.add(key);
       return { pool, summary };

@@ -13,6 +13,13 @@ import {
 import { kindOf } from '../registry.js';
 import { MergeTree } from './merge-tree.js';
 
+function inOrderOf(featureNames: readonly string[] | undefined, layout: Layout): Layout {
+  if (featureNames === undefined) return layout;
+  const own = new Set(layout.featureNames);
+  const hasThem = own.size === featureNames.length && featureNames.every((name) => own.has(name));
+  return hasThem ? { ...layout, featureNames } : layout;
+}
+
 /** The parts of one total. The first snapshot settles their kind, the first with data their shape. */
 export class Pool {
   private readonly merger: Merger<Summary, SnapshotBase>;
@@ -40,10 +47,13 @@ export class Pool {
     return this.isVacant && this.hidden.size === 0;
   }
 
-  /** The summary of a snapshot that fits the others, in their order of features; `undefined` if it has seen nothing. */
-  admit(snapshot: SnapshotBase): Summary | undefined {
+  /**
+   * The summary of a snapshot that fits the others, in their order of features; `undefined` if it has seen nothing. The
+   * first takes the order of `preferredNames`, if it has those.
+   */
+  admit(snapshot: SnapshotBase, preferredNames?: readonly string[]): Summary | undefined {
     const { layout: found, summary } = restore(this.merger, snapshot);
-    if (!this.hasData) this.layout = found;
+    if (!this.hasData) this.layout = inOrderOf(preferredNames, found);
     if (summary === undefined) return undefined;
     const { layout, order } = alignLayouts(this.layout, found);
     this.layout = layout;
