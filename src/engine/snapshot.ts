@@ -97,8 +97,12 @@ export function snapshotsIn(stats: unknown): KeyedSnapshot[] {
 }
 
 /** Narrows a snapshot to the kind that a call needs. */
-export function expectKind<Snapshot extends SnapshotBase>(snapshot: unknown, kind: Snapshot['kind']): Snapshot {
+export function expectKind<Snapshot extends SnapshotBase>(
+  snapshot: unknown,
+  kind: Snapshot['kind'],
+  advice?: string,
+): Snapshot {
   if (isSnapshotLike(snapshot) && snapshot.kind === kind) return snapshot as Snapshot;
   const got = isSnapshotLike(snapshot) ? `one of kind '${snapshot.kind}'` : describe(snapshot);
-  throw typeError(`expected a snapshot of kind '${kind}', got ${got}`);
+  throw typeError(`expected a snapshot of kind '${kind}', got ${got}${advice ? `; ${advice}` : ''}`);
 }

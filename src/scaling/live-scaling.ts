@@ -1,6 +1,7 @@
 import { aFunction, aPositiveInteger, checkOptions, rangeError, withinKey } from '../checks/index.js';
-import { expectKind, type Weights } from '../statistics/index.js';
+import type { Weights } from '../statistics/index.js';
 import type { Absent } from '../tensor/index.js';
+import { expectMoments } from './expect-moments.js';
 import { holdInput } from './held-input.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import { chooseSnapshots, frozenPlans, isUsable, type Plans } from './plan.js';
@@ -63,7 +64,7 @@ export class LiveScaling {
     this.lastOffer = stats;
     const chosen = chooseSnapshots(stats, this.settings.keys);
     if (!isUsable(chosen)) return;
-    for (const [key, snapshot] of chosen) withinKey(key, () => expectKind(snapshot, 'moments'));
+    for (const [key, snapshot] of chosen) withinKey(key, () => expectMoments(snapshot));
     this.stats = stats;
     this.plans = undefined;
   }

@@ -1,14 +1,7 @@
 import { checkOptions, rangeError, within, type Rule } from '../checks/index.js';
-import {
-  expectKind,
-  flatFigure,
-  shapeOfMoments,
-  type Moments,
-  type SnapshotBase,
-  type Stats,
-  type StatsLike,
-} from '../statistics/index.js';
+import { flatFigure, shapeOfMoments, type SnapshotBase, type Stats, type StatsLike } from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
+import { expectMoments } from './expect-moments.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
 import type { Fit } from './plan.js';
 import type { ScaledKeys, Scaler } from './types.js';
@@ -29,7 +22,7 @@ export const aRange: Rule = {
 };
 
 function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit {
-  const moments = expectKind<Moments>(snapshot, 'moments');
+  const moments = expectMoments(snapshot);
   const min = flatFigure(moments.min);
   const max = flatFigure(moments.max);
   const mean = flatFigure(moments.mean);

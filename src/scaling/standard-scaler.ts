@@ -3,22 +3,24 @@ import { Row } from '../kernels/index.js';
 import {
   type Layout,
   type MomentSummary,
-  expectKind,
   flatFigure,
   shapeOfMoments,
-  type Moments,
   type SnapshotBase,
   type Stats,
   type StatsLike,
 } from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
+import { expectMoments } from './expect-moments.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import type { Fit } from './plan.js';
 import type { ScaledKeys, Scaler } from './types.js';
 
-/** The std, or 1 for a constant feature: one whose spread is no more than the rounding of its values. */
+/** Whether a feature's spread is no more than the rounding of its values. */
+export const isConstant = (mean: number, std: number): boolean => std <= 2 ** -50 * Math.abs(mean);
+
+/** The std, or 1 for a constant feature. */
 export function stdOrOne(mean: number, std: number): number {
-  return std <= 2 ** -50 * Math.abs(mean) ? 1 : std;
+  return isConstant(mean, std) ? 1 : std;
 }
 
 /** Turns each feature's std, or with `epsilon` its variance, into what it is divided by. */
@@ -63,7 +65,7 @@ export function fitSummary(
 
 export function fitStandard(snapshot: SnapshotBase, options: StandardScalerOptions): Fit {
   const { center = true, epsilon } = options;
-  const moments = expectKind<Moments>(snapshot, 'moments');
+  const moments = expectMoments(snapshot);
   const mean = flatFigure(moments.mean);
   if (moments.range !== undefined && mean.every(Number.isNaN)) {
     throw rangeError('expected statistics with a mean and a std, got a min-max normalizer; use minMaxScaler()');

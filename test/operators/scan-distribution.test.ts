@@ -1,5 +1,14 @@
 import { readFileSync } from 'node:fs';
-import { compareDistributions, moments, quantile, robustScaler, scanDistribution, scanQuantiles } from 'rxjs-metrics';
+import {
+  compareDistributions,
+  minMaxScaler,
+  moments,
+  quantile,
+  robustScaler,
+  scanDistribution,
+  scanQuantiles,
+  standardScaler,
+} from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertThrows, plain } from '../support/assertions.js';
@@ -115,6 +124,13 @@ test('features are compared by name, and other kinds or shapes are refused', asy
   assertThrows(() => compareDistributions(reference, single), 'ShapeError', '[2]');
   assertThrows(() => compareDistributions(single, sketch), 'TypeError', 'one kind');
   assertThrows(() => compareDistributions(single, moments(1) as any), 'TypeError', 'current', "'moments'");
+});
+
+test('a scaler of moments that is given a distribution offers the one that takes it', async () => {
+  const distribution = await pooled([1, 2, 3]);
+  for (const scaler of [standardScaler, minMaxScaler] as ((stats: any) => unknown)[]) {
+    assertThrows(() => scaler(distribution), 'TypeError', "'distribution'", 'scanMoments()', 'robustScaler()');
+  }
 });
 
 test.run();
