@@ -108,7 +108,8 @@ function startWatch(settings: DriftSettings): Accumulator<unknown> {
  *
  * Against **moments** it emits, for each input, how far the window's mean is from the reference's, in the reference's
  * standard deviations. Once the window is full, `features` lists those over `threshold` or NaN. A feature that is
- * constant in the reference is divided by 1, and one with no samples on either side is NaN.
+ * constant in the reference is divided by 1, and has drifted as soon as it leaves that constant by more than rounding
+ * (`threshold` millionths of it). One with no samples on either side is NaN.
  *
  * @throws `RangeError` for a reference with no samples; `TypeError` for a record of snapshots, or another kind.
  *

@@ -40,6 +40,12 @@ export function readReference(stats: unknown): SnapshotBase {
       `expected one snapshot, got ${describe(stats)}; pass stats.${key}, and select that field of the inputs`,
     );
   }
+  if (!['moments', 'distribution', 'quantiles'].includes(snapshot.kind)) {
+    throw typeError(
+      `expected a snapshot of kind 'moments', 'distribution' or 'quantiles', got one of kind '${snapshot.kind}'; ` +
+        'gather the reference with scanDistribution()',
+    );
+  }
   if (snapshot.count === 0) {
     throw rangeError('expected a reference with samples, got no samples; gather it from data first');
   }

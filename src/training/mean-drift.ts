@@ -1,7 +1,8 @@
 import { Row } from '../kernels/index.js';
-import { fitStandard, type Fit } from '../scaling/index.js';
+import { fitStandard, isConstant, type Fit } from '../scaling/index.js';
 import {
   Engine,
+  flatFigure,
   momentStatistic,
   type Aggregate,
   type Moments,
@@ -13,19 +14,30 @@ import { distanceFromMean } from './distance-from-mean.js';
 import { withSides } from './drift-sides.js';
 import { axesFor, matching, type Drift } from './drift.js';
 
+/** What stands for the std of a constant, as a share of it. A trip through float32 moves it by a sixteenth of that. */
+const SPREAD_OF_CONSTANT = 2 ** -20;
+
 /** Watches the mean of a window against a reference of moments. */
 export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
   private readonly fit: Fit;
+  /** The highest score of each feature that is no drift. */
+  private readonly limits: Float64Array;
 
   constructor(
     private readonly reference: Moments,
-    private readonly threshold: number,
+    threshold: number,
     settings: Settings,
   ) {
     const fit = fitStandard(reference, {});
     const featureAxis = axesFor(reference, fit.shape, settings.featureAxis as FeatureAxis | undefined);
     super(matching(momentStatistic(), fit.shape, featureAxis), { ...settings, featureAxis });
     this.fit = fit;
+    // A constant's score is a plain distance, so the threshold alone would make its verdict depend on the unit.
+    this.limits = flatFigure(reference.std).map((std, feature) => {
+      const mean = fit.center[feature];
+      if (!isConstant(mean, std) || threshold === Infinity) return threshold;
+      return threshold * Math.min(1, SPREAD_OF_CONSTANT * Math.abs(mean));
+    });
   }
 
   protected present({ retention }: Aggregate<MomentSummary, Batch>): Drift {
@@ -48,7 +60,7 @@ export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
         );
         scores[feature] = (distance * inputScale) / spread[feature];
       }
-      if (retention.isFull && !(scores[feature] <= this.threshold)) features.push(feature);
+      if (retention.isFull && !(scores[feature] <= this.limits[feature])) features.push(feature);
     }
     const meanOf = (feature: number): number =>
       table && table[feature] > 0 ? table[Row.Mean * scores.length + feature] : NaN;

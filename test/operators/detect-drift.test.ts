@@ -1,5 +1,5 @@
 import { from, map, of, range, take, tap } from 'rxjs';
-import { detectDrift, moments, momentsFrom, parseStats, serializeStats } from 'rxjs-metrics';
+import { detectDrift, moments, momentsFrom, parseStats, scanHistogram, serializeStats } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
@@ -195,6 +195,27 @@ test('an input of another shape fails, and a bad reference or option throws at t
 test('a record is refused with the advice to select, also after single values', async () => {
   const inputs$ = of<any[]>(1, { loss: undefined });
   await assertFails(inputs$.pipe(detectDrift(momentsFrom({ mean: 0, std: 1 }))), 'TypeError', 'input 1', 'select');
+});
+
+test('a constant feature has drifted once it leaves its value, in any unit', async () => {
+  for (const unit of [1e-9, 1e-4, 1, 1e4, 1e9]) {
+    const constants = moments([[0, 0.1 * unit, 0.1 * unit]]);
+    const inputs = [
+      [0, 0.1 * unit, Math.fround(0.1 * unit)],
+      [0.5 * unit, 0.1 * unit, 0.1 * unit],
+      [0, 0.101 * unit, 0.1 * unit],
+    ];
+    const found = await drifts(constants, inputs, { window: 1 });
+    assert.equal(
+      found.map(({ features }) => features),
+      [[], [0], [1]],
+    );
+  }
+});
+
+test('a reference of another kind is refused, with the kinds that would do', async () => {
+  const [histogram] = await collect(of(1).pipe(scanHistogram({ edges: [0, 2] })));
+  assertThrows(() => detectDrift(histogram), 'TypeError', "'distribution'", "'histogram'", 'scanDistribution()');
 });
 
 test.run();

@@ -108,4 +108,14 @@ test('an option for the other kind of reference is refused', async () => {
   assertThrows(() => detectDrift(moments(1), { alpha: 0.1 }), 'TypeError', 'alpha', 'scanDistribution');
 });
 
+test('a distribution with no names gives indexes as names, and moments with none give no such key', async () => {
+  const rows = (raise: number) => table(200, 2, (feature) => normal() + feature * raise);
+  const [byDistribution] = await collect(
+    from([rows(9)]).pipe(detectDrift(await lastOf([rows(0)], scanDistribution()))),
+  );
+  assert.equal((byDistribution as any).names, ['1']);
+  const [byMoments] = await collect(from([rows(9)]).pipe(detectDrift(moments(rows(0)), { window: 1 })));
+  assert.equal(Object.keys(byMoments), ['drifted', 'features', 'scores']);
+});
+
 test.run();
