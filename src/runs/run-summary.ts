@@ -45,19 +45,27 @@ export function summarizeRuns(runs: readonly LoggedRun[]): RunSummary[] {
 function summarizeRun({ run, params, log }: LoggedRun, phasedNames: ReadonlySet<string>): RunSummary {
   const metrics: [string, MetricSummary][] = [];
   let diverged: Divergence | null = null;
+  let divergedResult: Divergence | null = null;
   for (const [name, phases] of log.metrics) {
     for (const [phase, summarizer] of phases) {
       let metric = phase !== undefined && phasedNames.has(name) ? `${phase}/${name}` : name;
       // The log may have a metric of that very name as well.
       if (metric !== name && log.metrics.has(metric)) metric = `${name} (${phase})`;
-      metrics.push([metric, summarizer.summary()]);
+      const summary = summarizer.summary();
+      metrics.push([metric, summary]);
       const step = isLoss(name) ? summarizer.divergedAt : undefined;
-      if (step !== undefined && isEarlier({ metric, step }, diverged)) diverged = { metric, step };
+      if (step === undefined) continue;
+      // PyTorch's `add_hparams` logs a final result at step 0, which does not say when the run went wrong.
+      if (step === 0 && summary.count === 1) divergedResult = earlierOf({ metric, step }, divergedResult);
+      else diverged = earlierOf({ metric, step }, diverged);
     }
   }
-  return { run, params, diverged, metrics: Object.fromEntries(metrics) };
+  return { run, params, diverged: diverged ?? divergedResult, metrics: Object.fromEntries(metrics) };
 }
 
 /** The name settles a tie, as writers keep their metrics in different orders. */
-const isEarlier = (one: Divergence, other: Divergence | null): boolean =>
-  other === null || one.step < other.step || (one.step === other.step && one.metric < other.metric);
+function earlierOf(one: Divergence, other: Divergence | null): Divergence {
+  if (other === null) return one;
+  const isEarlier = one.step === other.step ? one.metric < other.metric : one.step < other.step;
+  return isEarlier ? one : other;
+}

@@ -47,6 +47,12 @@ test('a run diverges with the earliest of its losses, in whatever order they wer
   assert.equal(summaryOf([...late, ...early]).diverged, { metric: 'b_loss', step: 10 });
 });
 
+test('a final result that is logged at step 0 dates a divergence only if no other loss does', () => {
+  const result = series('hparam/loss', [NaN]);
+  assert.equal(summaryOf([...series('loss', [1, NaN]), ...result]).diverged, { metric: 'loss', step: 10 });
+  assert.equal(summaryOf([...series('loss', [1, 2]), ...result]).diverged, { metric: 'hparam/loss', step: 0 });
+});
+
 test('a name with several phases in any run has its phase before it in all', () => {
   const train = { step: 0, phase: 'train', metrics: { loss: 1, lr: 1 } };
   const runs = summarizeRuns([
