@@ -9,15 +9,18 @@ import {
   recordingOnDisk,
   reduceLog,
   reportPage,
+  withInput,
   writeAtomically,
   type FoundRun,
   type StreamRecorder,
 } from '../../node/index.js';
-import { fileIdentity } from '../input.js';
+import { totalBytes } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { note, warn } from '../messages.js';
 import { stateOf } from '../watch/record-run.js';
 import { relativeNames, withoutPaths } from './without-paths.js';
+
+const DOCTYPE = '<!doctype html';
 
 interface ReportFlags extends LogFlags {
   readonly output: string;
@@ -78,13 +81,22 @@ async function record(run: FoundRun, recorder: StreamRecorder, options: LogFlags
   }
 }
 
+/** `report -o runs/*.csv`, with the output's name forgotten, would otherwise write over the first of the logs. */
+async function refuseToReplaceData(output: string): Promise<void> {
+  if (/\.html?$/i.test(output) || !totalBytes([output]) || output === '/dev/stdout') return;
+  const head = await withInput(output, (input) => input.peek(DOCTYPE.length));
+  if (Buffer.from(head).toString().toLowerCase().startsWith(DOCTYPE)) return;
+  throw formatError(
+    `${output}: expected a new file or an HTML page for -o, got a file with other content, which it would replace; ` +
+      'name a file such as report.html',
+  );
+}
+
 async function report(paths: string[], { output, title, ...options }: ReportFlags): Promise<void> {
+  await refuseToReplaceData(output);
   const runs = await findRuns(paths, { ...options, onWarning });
   if (runs.length === 0) {
     throw formatError(`expected runs in ${paths.join(', ')}, got none; name a log, or a folder that has logs below it`);
-  }
-  if (runs.some(({ path }) => fileIdentity(path) !== undefined && fileIdentity(path) === fileIdentity(output))) {
-    throw formatError(`expected a new file for -o, got the log ${output}; name a file such as report.html`);
   }
   const recording = recordingOnDisk(title, onWarning);
   const names = relativeNames(runs.map(({ name }) => name));

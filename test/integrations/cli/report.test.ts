@@ -113,13 +113,16 @@ test('the heat maps of 300 layers take under 5 MB, keep their first and last ste
   assert.equal([parseInt(lines[1]), parseInt(lines.at(-1)!)], [0, 89]);
 });
 
-plainTest('report refuses a folder with no runs, an unknown column, and a log as its output', async () => {
+plainTest('report refuses a folder with no runs, an unknown column, and to replace any file but a page', async () => {
   const log = 'step,loss\n1,2\n';
-  const cwd = folderWith({ 'empty/notes.txt': 'none', 'log.csv': log });
+  const cwd = folderWith({ 'empty/notes.txt': 'none', 'log.csv': log, 'other.csv': log, page: '<!DOCTYPE html><p>' });
   await assertRefusal(['report', 'log.csv'], { cwd }, '--output');
   await assertRefusal(['report', 'empty', '-o', 'out.html'], { cwd }, 'expected runs in empty');
   await assertRefusal(['report', 'log.csv', '--columns', 'los', '-o', 'out.html'], { cwd }, 'los', 'loss');
-  await assertRefusal(['report', 'log.csv', '-o', './log.csv'], { cwd }, 'got the log');
+  for (const output of ['./log.csv', 'other.csv']) {
+    await assertRefusal(['report', 'log.csv', '-o', output], { cwd }, output, 'would replace');
+  }
+  assert.is((await runCommand(['report', 'log.csv', '-o', 'page'], { cwd })).status, 0);
   assert.equal([existsSync(join(cwd, 'out.html')), readFileSync(join(cwd, 'log.csv'), 'utf8')], [false, log]);
 });
 
