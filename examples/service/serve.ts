@@ -2,7 +2,6 @@
 // Usage: serve.ts STATS [--port 3000], where STATS is from `rxjs-metrics fit --distribution`.
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
-import { json } from 'node:stream/consumers';
 import { parseArgs } from 'node:util';
 import { Subject } from 'rxjs';
 import { detectDrift, robustScaler, scanQuantiles, toFeatures, toNdarray } from 'rxjs-metrics';
@@ -35,10 +34,20 @@ features$.pipe(detectDrift(reference)).subscribe(({ scores, names: drifted }) =>
   };
 });
 
+/** It counts the bytes as they come, since a chunked request does not state its length. */
+async function readJson(request: IncomingMessage): Promise<unknown> {
+  const chunks: Buffer[] = [];
+  let size = 0;
+  for await (const chunk of request as AsyncIterable<Buffer>) {
+    size += chunk.length;
+    if (size <= LARGEST_REQUEST) chunks.push(chunk);
+  }
+  if (size > LARGEST_REQUEST) throw new Error(`expected a body of at most 1 MiB, got ${size} bytes; send less`);
+  return JSON.parse(new TextDecoder().decode(Buffer.concat(chunks)));
+}
+
 async function scale(request: IncomingMessage): Promise<Record<string, number>> {
-  if (!(Number(request.headers['content-length']) <= LARGEST_REQUEST))
-    throw new Error('expected a body of at most 1 MiB');
-  const body = await json(request);
+  const body = await readJson(request);
   if (Array.isArray(body)) throw new Error('expected one object, got a list');
   // This throws for a bad request before any stream has seen it, so the streams never fail.
   const features = toFeatures(body, names);

@@ -41,6 +41,16 @@ test('a request is scaled by name, and a bad one gets a 400', async () => {
   assert.equal(await scaled.json(), { precipitation: 0, temp_max: 0, temp_min: 0, wind: 0 });
 });
 
+test('a request that is sent in chunks is scaled, unless it is over 1 MiB', async () => {
+  const medians = '{"wind":3,"temp_min":8.3,"temp_max":15.6,"precipitation":0}';
+  const inChunks = (...parts: string[]) =>
+    fetch(`${url}/scale`, { method: 'POST', body: new Blob(parts).stream(), duplex: 'half' } as RequestInit);
+  assert.equal(await (await inChunks(medians)).json(), { precipitation: 0, temp_max: 0, temp_min: 0, wind: 0 });
+  const refused = await inChunks(medians, ' '.repeat(1 << 20));
+  assert.is(refused.status, 400);
+  assert.match((await refused.json()).error, '1 MiB');
+});
+
 test('the rows as they are raise no alarm, and a shifted field raises its own', async () => {
   assert.is(await shell(`${load.replace(/ --shift.*/, '')} --url ${url}`), loadOutput.replace('} 1', '} 0'));
   assert.is(await shell(`${load} --url ${url}`), loadOutput);
