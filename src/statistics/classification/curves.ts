@@ -3,7 +3,7 @@ import { createNdarray, type Float64NdArray } from '../../tensor/index.js';
 import { farEndOf, type SortedBins } from '../bins/index.js';
 import { givenProbabilityOf, probabilityOf } from './log-odds.js';
 import { poolScores, scoresOf } from './ranking.js';
-import { talliesOf } from './snapshot.js';
+import { classSumsOf } from './snapshot.js';
 import { Calibration, calibrationBinOf, Total } from './summary.js';
 import { findClass, ignoredClass } from './task.js';
 import type { Classification } from './types.js';
@@ -20,7 +20,7 @@ const toNdarray = (values: readonly number[]): Float64NdArray =>
   createNdarray(Float64Array.from(values), [values.length]);
 
 function chosenClass(stats: Classification, given: CurveOptions | undefined): number | undefined {
-  talliesOf(stats);
+  classSumsOf(stats);
   if (typeof given === 'number' || typeof given === 'string') {
     throw typeError(`expected options, got ${describe(given)}; to choose a class, pass {class: ${describe(given)}}`);
   }
@@ -100,7 +100,7 @@ export function calibrationCurve(
   const table = within('calibrationCurve', () => {
     const chosen = chosenClass(stats, options);
     const isKept = chosen === undefined || (stats.task === 'binary' && chosen === 1);
-    return isKept ? talliesOf(stats).totals.subarray(Total.Calibration) : calibrate(stats, scoresFor(stats, chosen));
+    return isKept ? classSumsOf(stats).totals.subarray(Total.Calibration) : calibrate(stats, scoresFor(stats, chosen));
   });
   const starts = Array.from({ length: stats.calibrationBins }, (_, bin) => bin * Calibration.Length);
   const filled = starts.filter((start) => table[start + Calibration.Weight] > 0);

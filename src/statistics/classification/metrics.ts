@@ -3,7 +3,7 @@ import { snapshotsIn } from '../../engine/index.js';
 import { createNdarray, type Float64NdArray } from '../../tensor/index.js';
 import { outcomesOf, type Outcomes } from './outcomes.js';
 import { poolScores, rankingOf, scoresOf } from './ranking.js';
-import { talliesOf } from './snapshot.js';
+import { classSumsOf } from './snapshot.js';
 import { Calibration, topKStart, Total } from './summary.js';
 import { ignoredClass } from './task.js';
 import type { Classification } from './types.js';
@@ -90,7 +90,7 @@ type MetricsOf<Stats, V extends number | Float64NdArray> = Stats extends Classif
   : Record<string, number | V>;
 
 function figuresOf(stats: Classification, chosen: Average | null | undefined): Figures {
-  const { totals } = talliesOf(stats);
+  const { totals } = classSumsOf(stats);
   const average = chosen === undefined ? (stats.task === 'binary' ? 'binary' : 'macro') : chosen;
   if (average === 'binary' && (stats.task === 'multilabel' || stats.classes !== 2)) {
     throw rangeError(

@@ -1,11 +1,11 @@
 // How well scores rank positives above negatives.
 import { sumOfBins, type SortedBins } from '../bins/index.js';
-import { talliesOf } from './snapshot.js';
+import { classSumsOf } from './snapshot.js';
 import type { Classification } from './types.js';
 
 /** One class's log-odds, each with the weight of its negatives and then of its positives. */
 export function scoresOf(stats: Classification, index: number): SortedBins {
-  const { scores } = talliesOf(stats);
+  const { scores } = classSumsOf(stats);
   if (stats.task !== 'binary') return scores[index];
   const [{ droppedBits, keys, weights }] = scores;
   if (index === 1) return scores[0];

@@ -29,19 +29,19 @@ import { checkTask, countOf, optionsOf, settleTask, signatureOf, taskRules, widt
 import type { Classification, Task, TaskOptions } from './types.js';
 
 /** What `exact` holds. */
-export interface Tallies {
+export interface ClassSums {
   readonly totals: Float64Array;
   readonly confusion: FilledCells;
   readonly scores: readonly SortedBins[];
 }
 
-export function talliesOf(stats: unknown): Tallies {
-  const tallies = expectKind<Classification>(stats, 'classification').exact as Tallies | undefined;
-  checkWhole(ArrayBuffer.isView(tallies?.totals));
-  return tallies!;
+export function classSumsOf(stats: unknown): ClassSums {
+  const sums = expectKind<Classification>(stats, 'classification').exact as ClassSums | undefined;
+  checkWhole(ArrayBuffer.isView(sums?.totals));
+  return sums!;
 }
 
-function assemble(task: Task, exact: Tallies, { featureAxis }: Layout, skipped: number): Classification {
+function assemble(task: Task, exact: ClassSums, { featureAxis }: Layout, skipped: number): Classification {
   return { kind: 'classification', count: exact.totals[Total.Weight], ...task, skipped, featureAxis, exact };
 }
 
@@ -63,7 +63,7 @@ export function classificationMerger(
       return assemble(task, { totals: totals.slice(), confusion: confusion.filled(), scores: bins }, layout, skipped);
     },
     restore(snapshot) {
-      const { totals, confusion, scores } = talliesOf(snapshot);
+      const { totals, confusion, scores } = classSumsOf(snapshot);
       const summary = emptySummary(taskFor(widthOf(snapshot)));
       summary.skipped = snapshot.skipped;
       summary.totals.set(totals);
@@ -117,7 +117,7 @@ export const classificationForm: StoredForm<Classification> = {
   detailsOf: (snapshot) =>
     Object.fromEntries(Object.entries(optionsOf(snapshot)).filter(([, one]) => one !== undefined)),
   pack(snapshot) {
-    const { totals, confusion, scores } = talliesOf(snapshot);
+    const { totals, confusion, scores } = classSumsOf(snapshot);
     return { totals, cells: confusion.indexes, cellWeights: confusion.weights, ...packBins(scores) };
   },
   unpack,

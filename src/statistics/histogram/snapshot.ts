@@ -1,14 +1,14 @@
 // Between the private table and the `Histogram` that users see.
 import { createNdarray, sizeOf, toOutput } from '../../tensor/index.js';
 import { checkWhole, flatFigure, joinFigures, largestCount, shapeOfFigure, type Layout } from '../../engine/index.js';
-import { BINS, TALLY_ROWS, type HistogramSummary } from './summarizer.js';
+import { BINS, COUNT_ROWS, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
 
 /** `edges` is frozen, as all snapshots share it. */
 export function snapshotHistogram(summary: HistogramSummary, edges: readonly number[], layout: Layout): Histogram {
   const { skipped, features, table } = summary;
   const { shape, featureAxis } = layout;
-  const [counts, below, above, nan] = TALLY_ROWS.map((_, row) =>
+  const [counts, below, above, nan] = COUNT_ROWS.map((_, row) =>
     shape.length === 0 ? table[row] : toOutput(table.slice(row * features, (row + 1) * features), shape),
   );
   const count = typeof counts === 'number' ? counts : largestCount(counts.data);

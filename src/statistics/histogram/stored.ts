@@ -3,12 +3,12 @@ import { concat, sizeOf } from '../../tensor/index.js';
 import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
 import { someEdges } from './options.js';
 import { snapshotHistogram } from './snapshot.js';
-import { TALLY_ROWS } from './summarizer.js';
+import { COUNT_ROWS } from './summarizer.js';
 import type { Histogram } from './types.js';
 
 export function packHistogram(histogram: Histogram): StoredFields {
   const fields: Record<string, Float64Array> = { edges: Float64Array.from(histogram.edges) };
-  for (const name of ['bins', ...TALLY_ROWS] as const) fields[name] = flatFigure(histogram[name]);
+  for (const name of ['bins', ...COUNT_ROWS] as const) fields[name] = flatFigure(histogram[name]);
   return fields;
 }
 
@@ -18,7 +18,7 @@ export function unpackHistogram(fields: StoredFields, layout: Layout, skipped: n
   if (!someEdges.inRange!(edges as never)) {
     throw formatError(`expected "edges" to be ${someEdges.expected}, got ${describe(edges)}`);
   }
-  const rows = TALLY_ROWS.map((name) => storedWeights(fields, name, features));
+  const rows = COUNT_ROWS.map((name) => storedWeights(fields, name, features));
   const bins = storedWeights(fields, 'bins', features * (edges.length - 1));
   return snapshotHistogram({ skipped, features, table: concat(Float64Array, [...rows, bins]) }, edges, layout);
 }

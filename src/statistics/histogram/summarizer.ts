@@ -4,7 +4,7 @@ import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summar
 import { BinFinder } from './bin-finder.js';
 
 /** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */
-export const TALLY_ROWS = ['counts', 'below', 'above', 'nan'] as const;
+export const COUNT_ROWS = ['counts', 'below', 'above', 'nan'] as const;
 const BELOW = 1;
 const ABOVE = 2;
 const NAN = 3;
@@ -28,9 +28,9 @@ export const mergeableHistogram = (bins: number): Mergeable<HistogramSummary> =>
 
 export function reorderHistogram(summary: HistogramSummary, order: readonly number[]): HistogramSummary {
   const { features, table } = summary;
-  const tallies = reorderRows(table.subarray(0, BINS * features), order);
+  const sums = reorderRows(table.subarray(0, BINS * features), order);
   const bins = reorderRows(table.subarray(BINS * features), order, table.length / features - BINS);
-  return { ...summary, table: concat(Float64Array, [tallies, bins]) };
+  return { ...summary, table: concat(Float64Array, [sums, bins]) };
 }
 
 /** 128 MiB, which every snapshot copies. */
