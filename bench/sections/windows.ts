@@ -77,7 +77,7 @@ async function measure({ name, inputs, operator, input }: Case): Promise<Row> {
     Window: name,
     'µs an input': Number(((total * 1000) / (3 * inputs)).toPrecision(2)),
     'Slowest, ms': Number(slowest.toPrecision(2)),
-    'MB held': (held / 1000).toFixed(1),
+    'MB held': held < 500 ? 'under 1' : Math.round(held / 1000),
   };
 }
 

@@ -1,10 +1,11 @@
 import { rangeError } from '../checks/index.js';
-import { forEachTile, isAllFinite, type Batch } from '../tensor/index.js';
+import { isSurelyFinite } from '../kernels/index.js';
+import { forEachTile, type Batch } from '../tensor/index.js';
 import { featureLabel } from './names.js';
 
 /** Throws for the first value of the batch that counts and is not finite. */
 export function refuseNonFinite(batch: Batch, names: readonly string[] | undefined): void {
-  if (isAllFinite(batch.values)) return;
+  if (isSurelyFinite(batch.values)) return;
   const { features, featureAxes } = batch;
   forEachTile({ ...batch, skipNonFinite: false }, ({ rows, values, weights }) => {
     for (let index = 0; index < rows * features; index++) {

@@ -1,5 +1,5 @@
 // The weighted sum of each feature, which is all that a mean needs.
-import type { Batch } from '../tensor/index.js';
+import { sizeOf, type Batch, type View } from '../tensor/index.js';
 import { BatchTiling } from './batch-tiling.js';
 import * as binary from './generated/binary.js';
 import { Flag, Part, Sums } from './memory-map.js';
@@ -10,7 +10,11 @@ const totalOfColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitch, sl
   let highest = wide[slot + Sums.Max];
   let total = 0;
   let sum = 0;
-  for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
+  let position = start;
+  // Plain float32 needs no extremes, as its sums are exact for a constant.
+  for (; flags === Flag.Narrow && total < rows; total++, position += rowPitch)
+    sum += narrow[2 * Part.Values + position];
+  for (let row = total; row < rows; row++, position += rowPitch) {
     const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
     const weight = flags & Flag.Weighted ? wide[Part.Weights + position] : 1;
     if (weight === 0 || (flags & Flag.Masked && wide[Part.Mask + position] === 0)) continue;
@@ -64,10 +68,18 @@ export function sumFeatures(
           max = Math.max(max, wide[slot + Sums.Max]);
         }
       }
-      // Plain float32 has extremes only for some columns, and a NaN is in none.
-      const isConstant = min === max && flags !== Flag.Narrow && !Number.isNaN(sum);
+      // A NaN is in neither extreme.
+      const isConstant = min === max && !Number.isNaN(sum);
       visit(block.feature + index, weight, sum, isConstant ? min : undefined);
     }
   });
   return skipped;
+}
+
+/** A sum is the quickest way to tell. It is also false for finite values whose sum overflows. */
+export function isSurelyFinite(values: View): boolean {
+  const batch = { values, featureAxes: [], features: 1, weights: undefined, mask: undefined, skipNonFinite: false };
+  let total = 0;
+  if (sizeOf(values.shape) > 0) sumFeatures(batch, (_feature, _weight, sum) => (total += sum));
+  return Number.isFinite(total);
 }

@@ -173,15 +173,3 @@ export function takeRows(view: View, rows: readonly number[]): View {
   const copiedStride = rowMajorStride(rowShape).map((step, axis) => (rowStride[axis] === 0 ? 0 : step));
   return { data: copy, shape, stride: [width, ...copiedStride], offset: 0 };
 }
-
-export function isAllFinite(view: View): boolean {
-  const { data } = view;
-  if (!data[Symbol.toStringTag].startsWith('Float')) return true;
-  let isFinite = true;
-  forEachRun(view, 0, sizeOf(view.shape), (from, step, length) => {
-    for (let index = 0, at = from; index < length; index++, at += step) {
-      if (data[at] - data[at] !== 0) isFinite = false;
-    }
-  });
-  return isFinite;
-}

@@ -98,7 +98,8 @@ export class LineReader {
     const continuesLineEnd = this.afterCarriageReturn && block.startsWith('\n');
     this.afterCarriageReturn = block.endsWith('\r');
     const text = block.includes('\r') ? block.replace(/\r\n?/g, '\n') : block;
-    const mayHaveHoles = text.includes('\0');
+    // V8 would move an `includes` into the loop, and search the whole block for each line.
+    const mayHaveHoles = /\0/.test(text);
     for (let start = continuesLineEnd ? 1 : 0; start < text.length;) {
       const end = text.indexOf('\n', start);
       const line = text.slice(start, end);

@@ -1,7 +1,8 @@
 // Checks targets and predictions against the task, and turns the targets into class indexes.
 import { describe, rangeError, typeError } from '../../checks/index.js';
 import { quoteNames, type NonFinite } from '../../engine/index.js';
-import { gather, isAllFinite, shapeText, sizeOf, toFloat64 } from '../../tensor/index.js';
+import { isSurelyFinite } from '../../kernels/index.js';
+import { gather, shapeText, sizeOf, toFloat64 } from '../../tensor/index.js';
 import type { Arranged } from './arrange.js';
 import type { Task } from './types.js';
 
@@ -97,7 +98,7 @@ export const isUsable = (prediction: number, { from, task }: Task): boolean =>
 export function checkPredictions(arranged: Arranged, targets: Int32Array, task: Task, nonFinite: NonFinite): void {
   const { predictions, sampleShape } = arranged;
   const { from } = task;
-  if (from === 'logits' && (nonFinite !== 'error' || isAllFinite(predictions))) return;
+  if (from === 'logits' && (nonFinite !== 'error' || isSurelyFinite(predictions))) return;
   const size = sizeOf(predictions.shape);
   const choices = choicesOf(task);
   const chunk = new Float64Array(Math.min(size, 4096));
