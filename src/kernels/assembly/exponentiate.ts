@@ -22,7 +22,10 @@ function exponential(x: v128): v128 {
   const from2 = f64x2.add(f64x2.splat(1.0 / 2), f64x2.mul(r, f64x2.splat(1.0 / 6)));
   const from4 = f64x2.mul(f64x2.mul(square, square), f64x2.splat(1.0 / 24));
   const series = f64x2.add(f64x2.add(r, from4), f64x2.mul(square, from2));
-  const root = f64x2(inline.always(rootAt(i32x4.extract_lane(shifted, 0))), inline.always(rootAt(i32x4.extract_lane(shifted, 2))));
+  const root = f64x2(
+    inline.always(rootAt(i32x4.extract_lane(shifted, 0))),
+    inline.always(rootAt(i32x4.extract_lane(shifted, 2))),
+  );
   const scale = f64x2.mul(root, i64x2.shl(i64x2.shr_u(shifted, Roots.Bits), 52));
   return v128.andnot(f64x2.add(scale, f64x2.mul(scale, series)), f64x2.lt(x, f64x2.splat(LEAST)));
 }
