@@ -12,7 +12,7 @@ export { identityOf, targetOf } from './logs/disk-folder.js';
 export { findRuns, type FoundRun } from './logs/find-runs.js';
 export { logStream, type LogStreamOptions } from './logs/log-stream.js';
 export { lookAgain } from './logs/path-watcher.js';
-export { reduceLog } from './logs/reduce-log.js';
+export { canBeReadAgain, reduceLog } from './logs/reduce-log.js';
 export { factsBeside, FactSheet, firstFacts, whenWritten } from './logs/run-facts.js';
 export { keepSearching, LONGEST_REST_MS, searchRuns } from './logs/run-finder.js';
 export { placeUnder, RunNames, type RunPlace } from './logs/run-names.js';

@@ -82,6 +82,9 @@ export interface Binned {
   readonly nan: number;
 }
 
+/** The weights below the edges, in each bin, and above them. */
+export const slotsOf = ({ below, counts, above }: Binned): number[] => [below, ...counts, above];
+
 /** A histogram, perhaps beside that of a reference. */
 export interface BarsPanel extends PanelBase {
   readonly type: 'bars';

@@ -1,4 +1,4 @@
-import { between, type Points } from './buckets.js';
+import { between, BUCKET_SIZE, FIRST_STEP, LAST_STEP, type Points } from './buckets.js';
 
 /** A closed range of an axis. */
 export type Span = readonly [from: number, to: number];
@@ -68,4 +68,21 @@ export function unionOf(spans: readonly (Span | undefined)[]): Span | undefined 
   const given = spans.filter((span) => span !== undefined);
   if (given.length === 0) return undefined;
   return given.reduce((all, span) => [Math.min(all[0], span[0]), Math.max(all[1], span[1])]);
+}
+
+/** The buckets that reach into some steps, and one more on either side, so that the line reaches both edges. */
+export function bucketsAround(buckets: Float64Array, [from, to]: Span): Float64Array {
+  const length = buckets.length / BUCKET_SIZE;
+  const start = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + LAST_STEP] >= from);
+  const end = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + FIRST_STEP] > to);
+  return buckets.subarray(Math.max(0, start - 1) * BUCKET_SIZE, (end + 1) * BUCKET_SIZE);
+}
+
+/** The first of equals; 0 for no values. */
+export function indexOfLargest(values: ArrayLike<number>): number {
+  let largest = 0;
+  for (let index = 1; index < values.length; index++) {
+    if (values[index] > values[largest]) largest = index;
+  }
+  return largest;
 }

@@ -1,8 +1,9 @@
 // The products of deviations, as a matrix product in panels that fit the workspace.
-import { forEachTile, sizeOf, SUMMED_ROWS, type Batch, type Tile } from '../tensor/index.js';
+import { forEachTile, sizeOf, type Batch, type Tile } from '../tensor/index.js';
 import * as binary from './generated/binary.js';
 import { Panel, Part } from './memory-map.js';
 import { Row } from './moment-table.js';
+import { LONGEST_COLUMN } from './tiling.js';
 import { workspaceFor } from './workspace.js';
 
 /**
@@ -26,7 +27,7 @@ export function addProducts(products: Float64Array, table: Float64Array, batch: 
       }
     }
   }
-  forEachTile(batch, addTile, SUMMED_ROWS);
+  forEachTile(batch, addTile, LONGEST_COLUMN);
 }
 
 /** Writes the weighted deviations of some features as the left panel, and `isRight` the plain ones as the right panel. */

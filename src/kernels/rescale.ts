@@ -1,4 +1,4 @@
-import { fitsFloat32, isRowMajor, sizeOf, type View } from '../tensor/index.js';
+import { areLastAxes, fitsFloat32, isRowMajor, sizeOf, type View } from '../tensor/index.js';
 import * as binary from './generated/binary.js';
 import { Flag, Part, Scale } from './memory-map.js';
 import { MOST_DIRECT_VALUES, rescaleRows } from './rescale-rows.js';
@@ -33,14 +33,7 @@ const FEW_VALUES = 512;
 const FEW_ROWS = 16;
 
 function isPlainRows({ values, featureAxes, mask, out, inverse }: RescaleJob): boolean {
-  const first = values.shape.length - featureAxes.length;
-  return (
-    !mask &&
-    !inverse &&
-    isRowMajor(values) &&
-    isRowMajor(out) &&
-    featureAxes.every((axis, place) => axis === first + place)
-  );
+  return !mask && !inverse && isRowMajor(values) && isRowMajor(out) && areLastAxes(values.shape.length, featureAxes);
 }
 
 /** Writes the scaled values to `out`, and 0 where the mask is 0. */

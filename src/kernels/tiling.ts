@@ -17,7 +17,7 @@ export interface Box {
 
 // Plain sums lose only a few bits while they are this short: the values in a kernel's registers, and the calls that
 // add to a slot within one block.
-const LONGEST_COLUMN = 128;
+export const LONGEST_COLUMN = 128;
 const MOST_CALLS = 64;
 const FIRST_CACHE_VALUES = 8192;
 

@@ -36,16 +36,16 @@ export class LogParser {
   push(bytes: Uint8Array): void {
     if (this.reader) return this.reader.push(bytes);
     this.head.append(bytes);
-    const leading = this.leadingNuls();
+    const leading = this.head.leadingNuls;
     if (leading > SHOWN_NULS) this.holeLength += this.head.take(leading - SHOWN_NULS).length;
-    if (this.head.length - this.leadingNuls() >= HEAD_BYTES) this.start();
+    if (this.head.length - this.head.leadingNuls >= HEAD_BYTES) this.start();
   }
 
   /** No more bytes are there for now: emits all that is complete. More may be pushed later. */
   pause(): void {
     // A short start is text only if it has a line end, and none of the zeros that a binary length has.
     const { bytes } = this.head;
-    const written = bytes.subarray(this.leadingNuls());
+    const written = bytes.subarray(this.head.leadingNuls);
     const hasLength = written.some((byte, at) => byte === 0 && written[at + 1] === 0);
     if (!this.reader && written.length >= 4 && !hasLength && /[\n\r\]}]/.test(String.fromCharCode(...written))) {
       this.start();
@@ -56,11 +56,6 @@ export class LogParser {
   end(): void {
     if (!this.reader) this.start();
     this.reader!.end();
-  }
-
-  private leadingNuls(): number {
-    const firstByte = this.head.bytes.findIndex((byte) => byte !== 0);
-    return firstByte < 0 ? this.head.length : firstByte;
   }
 
   private start(): void {

@@ -1,4 +1,4 @@
-import { otherAxes, sizeOf } from './shape.js';
+import { areLastAxes, otherAxes, sizeOf } from './shape.js';
 import type { View } from './types.js';
 import { gather, permute } from './view.js';
 
@@ -28,8 +28,6 @@ export interface Tile {
 
 const TILE_VALUES = 8192;
 const MOST_KEPT_VALUES = 1 << 18;
-/** A plain sum down a column of this length loses only a few bits. */
-export const SUMMED_ROWS = 128;
 
 /** The memory of tiles. No user's code runs while it is in use, and no visit starts another walk. */
 let shared: TileMemory | undefined;
@@ -61,8 +59,7 @@ export const rowsOf = ({ values, features }: Batch): number => (features === 0 ?
 
 /** A tensor of the batch's shape, with its samples first and its features last. */
 export function byRow(view: View, { featureAxes }: Batch): View {
-  const first = view.shape.length - featureAxes.length;
-  if (featureAxes.every((axis, place) => axis === first + place)) return view;
+  if (areLastAxes(view.shape.length, featureAxes)) return view;
   return permute(view, [...otherAxes(view.shape.length, featureAxes), ...featureAxes]);
 }
 

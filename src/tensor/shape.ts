@@ -55,6 +55,11 @@ export function otherAxes(rank: number, axes: readonly number[]): number[] {
   return others;
 }
 
+/** Whether these are the last axes of a tensor of this rank, in order. */
+export function areLastAxes(rank: number, axes: readonly number[]): boolean {
+  return axes.every((axis, place) => axis === rank - axes.length + place);
+}
+
 /** `[-rank, …, -1]` */
 export function lastAxes(rank: number): number[] {
   return Array.from({ length: rank }, (_, axis) => axis - rank);

@@ -143,7 +143,7 @@ export function fitsFloat32(data: NumberArray): boolean {
 /** The values of several arrays, one after the other, in a new array of this kind. */
 export function concat<Data extends NumberArray>(
   Kind: new (length: number) => Data,
-  parts: readonly NumberArray[],
+  parts: readonly ArrayLike<number>[],
 ): Data {
   const whole = new Kind(parts.reduce((length, part) => length + part.length, 0));
   let start = 0;

@@ -1,9 +1,8 @@
-import { stat } from 'node:fs/promises';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { LogOptions } from '../../../src/logs/index.js';
 import { createRunLog, type LoggedRun } from '../../../src/runs/index.js';
 import type { LogEntry } from '../../../src/training/log-entry.js';
-import { reduceLog, type StreamRecorder } from '../../node/index.js';
+import { canBeReadAgain, reduceLog, type StreamRecorder } from '../../node/index.js';
 
 /** Lets the writer finish, and keeps a log that goes back all the time from being read all the time. */
 const SHORTEST_REST_MS = 300;
@@ -51,11 +50,9 @@ export class Recounter {
   /** `undefined` if the log cannot be read again. */
   private async readAgain(): Promise<LoggedRun['log'] | undefined> {
     const path = this.currentPath();
+    if (!canBeReadAgain(path)) return undefined;
     this.meanwhile = [];
     try {
-      // A pipe cannot be read twice.
-      const status = await stat(path);
-      if (!status.isFile() && !status.isDirectory()) return undefined;
       const log = await reduceLog(path, { ...this.options, continuousSteps: true }, createRunLog);
       for (const entry of this.meanwhile) log.add(entry);
       return log;

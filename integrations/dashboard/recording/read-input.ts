@@ -5,7 +5,16 @@ import {
   isDrift,
   type Depiction,
 } from '../../../src/charting/statistics/index.js';
-import { describe, isObject, keyPlace, locate, rangeError, shapeError, typeError } from '../../../src/checks/index.js';
+import {
+  describe,
+  isObject,
+  keyPlace,
+  locate,
+  rangeError,
+  setField,
+  shapeError,
+  typeError,
+} from '../../../src/checks/index.js';
 import { isSnapshot } from '../../../src/statistics/index.js';
 import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../../src/tensor/index.js';
 import type { LogEntry, LoggedHistogram } from '../../../src/training/log-entry.js';
@@ -42,27 +51,21 @@ function readNumber(field: unknown): number {
   throw shapeError(`expected a number or a snapshot, got ${got}; pipe it through scanMoments(), or ${ADVICE}`);
 }
 
-function setMetric({ metrics }: DashboardEntry, name: string, value: number): void {
-  // Assigning to __proto__ would set no key.
-  if (name === '__proto__') Object.defineProperty(metrics, name, { value, enumerable: true, configurable: true });
-  else metrics[name] = value;
-}
-
 /** `prefix` goes before the names of the metrics that a statistic brings. */
 function addField(entry: DashboardEntry, name: string, field: unknown, prefix: string): void {
   if (field === undefined || field === null) return;
-  if (typeof field === 'number') return setMetric(entry, name, field);
+  if (typeof field === 'number') return setField(entry.metrics, name, field);
   if (isDrift(field)) {
     entry.statistics.push({ name, depiction: depictDrift(field) });
     const alarm = `${prefix}drifted`;
     (entry.alarms ??= []).push(alarm);
-    return setMetric(entry, alarm, Number(field.drifted));
+    return setField(entry.metrics, alarm, Number(field.drifted));
   }
-  if (!isSnapshot(field)) return setMetric(entry, name, readNumber(field));
+  if (!isSnapshot(field)) return setField(entry.metrics, name, readNumber(field));
   const depiction = depict(field);
   if (!('own' in depiction)) {
     entry.statistics.push({ name, depiction, count: field.count, skipped: field.skipped });
-    for (const [key, value] of Object.entries(depiction.headline ?? {})) setMetric(entry, prefix + key, value);
+    for (const [key, value] of Object.entries(depiction.headline ?? {})) setField(entry.metrics, prefix + key, value);
   } else if (isRecord(depiction.own)) addFields(entry, depiction.own, prefix);
   else addField(entry, name, depiction.own, prefix);
 }
@@ -77,7 +80,7 @@ function addFields(
     if (except?.includes(key)) continue;
     const field = record[key];
     try {
-      if (typeof field === 'number') setMetric(entry, prefix + key, field);
+      if (typeof field === 'number') setField(entry.metrics, prefix + key, field);
       else addField(entry, prefix + key, field, `${prefix}${key}/`);
     } catch (error) {
       throw locate(error, keyPlace(key));

@@ -60,7 +60,8 @@ export async function reduceLog<Summary extends { add(entry: HistogramLogEntry):
   return purged;
 }
 
-function canBeReadAgain(source: string | Input): boolean {
+/** A file or a folder can, and a pipe cannot. */
+export function canBeReadAgain(source: string | Input): boolean {
   const status = typeof source === 'string' ? targetOf(source) : undefined;
   return status !== undefined && (status.isFile() || status.isDirectory());
 }

@@ -1,6 +1,7 @@
-import { BUCKET_SIZE, COUNT, FIRST_STEP, keptPoints, LAST_STEP, totalOf, type Points } from '../buckets.js';
+import { concat } from '../../tensor/index.js';
+import { BUCKET_SIZE, COUNT, keptPoints, LAST_STEP, totalOf, type Points } from '../buckets.js';
 import { History } from '../history.js';
-import { firstWhere, type Span } from '../points.js';
+import { bucketsAround, type Span } from '../points.js';
 import { POINTS_PER_PAGE, type PageRing } from './page-ring.js';
 import { RawPoints } from './raw-points.js';
 import { coarsen, Thinner } from './thinner.js';
@@ -65,10 +66,7 @@ export class PointSeries {
     if (!this.reachesLost(span)) return { buckets: thinner.buckets, isPartial: false };
 
     const older = coarsen(this.lostBuckets(span), most);
-    const buckets = new Float64Array(older.length + thinner.buckets.length);
-    buckets.set(older);
-    buckets.set(thinner.buckets, older.length);
-    return { buckets, isPartial: true };
+    return { buckets: concat(Float64Array, [older, thinner.buckets]), isPartial: true };
   }
 
   /** Up to `most` of the range's points, after the first `skip`. */
@@ -98,14 +96,11 @@ export class PointSeries {
   }
 
   /** The history's buckets around the span, up to where the raw points begin. */
-  private lostBuckets([from, to]: Span): Float64Array {
-    const { buckets, length } = this.history;
+  private lostBuckets(span: Span): Float64Array {
+    const buckets = bucketsAround(this.history.buckets, span);
     const { lostUpTo } = this.raw;
-    const first = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + LAST_STEP] >= from);
-    const last = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + FIRST_STEP] > to);
     const thinner = new Thinner(1);
-    for (let index = Math.max(0, first - 1); index < Math.min(length, last + 1); index++) {
-      const at = index * BUCKET_SIZE;
+    for (let at = 0; at < buckets.length; at += BUCKET_SIZE) {
       if (buckets[at + LAST_STEP] <= lostUpTo) {
         thinner.addBucket(buckets, at);
         continue;

@@ -1,5 +1,5 @@
 import { countOf } from '../format.js';
-import type { BarsPanel, Binned, HeatPanel } from '../panels.js';
+import { slotsOf, type BarsPanel, type Binned, type HeatPanel } from '../panels.js';
 import { unionOf, type Span } from '../points.js';
 import type { Density } from './depiction.js';
 import type { Frame, Frames } from './frames.js';
@@ -59,10 +59,7 @@ export function heatPanel({ all, total }: Frames, feature: number | undefined): 
     isOwn && edges.length === own.length && edges.every((edge, index) => edge === own[index]);
   const keepsEdges = own.length <= MOST_OWN_BINS + 1 && frames.every(hasOwnEdges);
   const edges = keepsEdges ? own : edgesFor(frames.map(({ bulk }) => bulk));
-  const counts = frames.map(({ bins }) => {
-    const { below, counts, above } = keepsEdges ? bins : rebin(massesOf(bins), edges);
-    return Float64Array.of(below, ...counts, above);
-  });
+  const counts = frames.map(({ bins }) => Float64Array.from(slotsOf(keepsEdges ? bins : rebin(massesOf(bins), edges))));
   const steps = Float64Array.from(all, ({ step }) => step);
   const note = describeSpacing(all.length, total);
   return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note };

@@ -1,3 +1,4 @@
+import { largestCount } from '../../statistics/index.js';
 import type { Fault } from '../panels.js';
 import type { Depiction } from './depiction.js';
 
@@ -64,6 +65,6 @@ function newlySkipped({ counts, skipped = 0 }: Depiction, previous: Depiction | 
 }
 
 function lagsOf(counts: Float64Array): Float64Array {
-  const most = counts.reduce((highest, count) => Math.max(highest, count), 0);
+  const most = largestCount(counts);
   return counts.map((count) => most - count);
 }

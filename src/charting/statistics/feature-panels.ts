@@ -2,6 +2,7 @@
 import { countOf, formatStep, formatValue } from '../format.js';
 import { nameFilter } from '../name-filter.js';
 import { ROWS_PER_PAGE, type Fault, type ListPanel, type ProfilePanel } from '../panels.js';
+import { indexOfLargest } from '../points.js';
 import type { Depiction, Focus } from './depiction.js';
 import type { Kept } from './statistic-history.js';
 
@@ -83,15 +84,13 @@ export function profilePanel(latest: Depiction, { labelOf, isWhole }: Focus): Pr
   const departures = figures[centre].map((_, feature) =>
     columns.reduce((most, _, column) => Math.max(most, departureOf(feature, column)), 0),
   );
-  const furthest = (values: Float64Array): number =>
-    values.reduce((best, value, index) => (value > values[best] ? index : best), 0);
 
   const size = isWhole ? 1 : Math.ceil(features / MOST_PROFILE_ROWS);
   const x = Float64Array.from({ length: Math.ceil(features / size) }, (_, group) => {
-    return group * size + furthest(departures.subarray(group * size, (group + 1) * size));
+    return group * size + indexOfLargest(departures.subarray(group * size, (group + 1) * size));
   });
   const gaps = figures[centre].map((value, feature) => (Number.isFinite(value) ? departureOf(feature, centre) : 0));
-  const outlier = furthest(gaps);
+  const outlier = indexOfLargest(gaps);
   const figure = `${columns[centre].heading.toLowerCase()} ${formatValue(figures[centre][outlier])}`;
   const standsOut = gaps[outlier] > OUTLIER_FACTOR * medianOf(gaps);
   return {
@@ -101,7 +100,7 @@ export function profilePanel(latest: Depiction, { labelOf, isWhole }: Focus): Pr
     x,
     figures: figures.map((column) => x.map((feature) => column[feature])),
     labels: Array.from(x, labelOf),
-    notable: furthest(x.map((feature) => departures[feature])),
+    notable: indexOfLargest(x.map((feature) => departures[feature])),
     note: size > 1 ? `The most extreme of every ${countOf(size, noun)}` : undefined,
     alert: standsOut ? `Furthest from the others: ${noun} ${labelOf(outlier)}, with ${figure}` : undefined,
   };

@@ -1,4 +1,5 @@
 import { ROWS_PER_PAGE, type Choice, type Course, type CoursePanel, type Panel, type Picture } from '../panels.js';
+import { indexOfLargest } from '../points.js';
 import { barsPanel, heatPanel } from './density-panels.js';
 import type { Focus } from './depiction.js';
 import { describeFaults, listPanel, profilePanel } from './feature-panels.js';
@@ -16,7 +17,7 @@ function featureOf({ latest, faults }: Kept, label: string | undefined, canPool:
   if (chosen >= 0 && chosen < features) return chosen;
   if (canPool && (names === undefined || latest.hasOneUnit)) return undefined;
   const ranks = figures[columns.findIndex(({ heading }) => heading === rankedBy)];
-  return faults.nonFinite[0] ?? ranks?.reduce((best, rank, feature) => (rank > ranks[best] ? feature : best), 0) ?? 0;
+  return faults.nonFinite[0] ?? indexOfLargest(ranks ?? []);
 }
 
 function coursePanel({ latest, byFeature, pooled, span: whole }: Kept, focus: Focus, choice: Choice): CoursePanel {

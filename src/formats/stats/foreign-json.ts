@@ -2,7 +2,7 @@
 import { describe, formatError, isObject, mapFields, within } from '../../checks/index.js';
 import { combineStats, type Moments } from '../../statistics/index.js';
 import { readTensor, type View } from '../../tensor/index.js';
-import { parseJson } from '../text/index.js';
+import { fromJson, parseJson } from '../text/index.js';
 import { fromNumpyFigures } from './figures.js';
 
 type Fields = Record<string, unknown>;
@@ -55,7 +55,7 @@ function parse(text: string): unknown {
 /** Python's bare `NaN` and `Infinity` come from the parser as text. */
 function withNonFinite(value: unknown, depth = 0): unknown {
   if (Array.isArray(value) && depth < DEEPEST_LIST) return value.map((item) => withNonFinite(item, depth + 1));
-  return typeof value === 'string' && /^(NaN|-?Infinity)$/.test(value) ? Number(value) : value;
+  return fromJson(value);
 }
 
 function readFigure(fields: Fields, name: string): View | undefined {

@@ -13,6 +13,11 @@ export class ByteQueue {
     return this.store.subarray(this.start, this.end);
   }
 
+  get leadingNuls(): number {
+    const firstOther = this.bytes.findIndex((byte) => byte !== 0);
+    return firstOther < 0 ? this.length : firstOther;
+  }
+
   append(bytes: Uint8Array): void {
     if (this.end + bytes.length > this.store.length) {
       const waiting = this.bytes;

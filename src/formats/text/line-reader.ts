@@ -65,8 +65,7 @@ export class LineReader {
 
   /** Two bytes at a time, as UTF-16 may start with one NUL of its own. */
   private skipLeadingHole(): void {
-    const firstText = this.waiting.bytes.findIndex((byte) => byte !== 0);
-    const length = firstText < 0 ? this.waiting.length : firstText;
+    const length = this.waiting.leadingNuls;
     this.waiting.take(length - (length % 2));
     this.startsWithHole ||= length > 1;
   }

@@ -38,6 +38,10 @@ export function parseJson(text: string): unknown {
   }
 }
 
+/** Undoes the quotes that `parseJson` and `writeLog` put around the numbers that JSON lacks. */
+export const fromJson = (value: unknown): unknown =>
+  value === 'NaN' || value === 'Infinity' || value === '-Infinity' ? Number(value) : value;
+
 /** As `parseJson`, but `undefined` for what is not JSON. */
 export function tryJson(text: string): unknown {
   try {

@@ -1,8 +1,8 @@
 import { isObject, setField } from '../../checks/index.js';
 import { hasSignature } from '../../formats/binary/bytes.js';
+import { fromJson } from '../../formats/text/index.js';
 import type { HistogramLogEntry, LoggedHistogram } from '../../training/log-entry.js';
 import { EntryBuilder } from '../entry-builder.js';
-import { fromJson } from '../json/json-entry.js';
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { flattenParams } from '../params/param-values.js';
 import { RecordReader } from '../record-reader.js';

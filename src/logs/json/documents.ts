@@ -1,9 +1,9 @@
 // A JSON document is one object that holds a whole log, in columns or in lists of rows.
 import { isObject } from '../../checks/index.js';
 import { cellValue, namesPosition } from '../../formats/table/index.js';
+import { fromJson } from '../../formats/text/index.js';
 import { isMetricName } from '../../runs/metric-names.js';
 import { catBoostRows } from './catboost.js';
-import { fromJson } from './json-entry.js';
 import { isTimedPoint, rowOfList, type JsonRow } from './json-row.js';
 
 const DEEPEST_NESTING = 4;

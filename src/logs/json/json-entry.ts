@@ -1,4 +1,5 @@
 import { isObject, setField } from '../../checks/index.js';
+import { fromJson } from '../../formats/text/index.js';
 import type { LogEntry } from '../../training/log-entry.js';
 
 /** A number as JSON. Those that JSON lacks are strings, so that any parser can read the line. */
@@ -6,10 +7,6 @@ function numberJson(value: number): string {
   if (!Number.isFinite(value)) return `"${value}"`;
   return Object.is(value, -0) ? '-0.0' : String(value);
 }
-
-/** Undoes the quotes that `numberJson` and `parseJson` put around the numbers that JSON lacks. */
-export const fromJson = (value: unknown): unknown =>
-  value === 'NaN' || value === 'Infinity' || value === '-Infinity' ? Number(value) : value;
 
 /** The line that `writeLog` writes. Metrics have an object of their own, so that one may be named `step` or `time`. */
 export function encodeJsonEntry(entry: LogEntry): string {

@@ -1,26 +1,19 @@
 import { formatError } from '../../checks/index.js';
 import { storedField, storedWeights, type StoredFields } from '../../engine/index.js';
+import { concat } from '../../tensor/index.js';
 import { keyOf, MOST_DROPPED_BITS } from './keys.js';
 import type { SortedBins } from './sorted-bins.js';
 
 /** The bins of several features or classes, one after another. */
 export function packBins(sets: readonly SortedBins[]): StoredFields {
+  const keys = sets.map((set) => set.keys);
+  const weights = sets.map((set) => set.weights);
   return {
     droppedBits: Float64Array.from(sets, ({ droppedBits }) => droppedBits),
-    binsPerFeature: Float64Array.from(sets, ({ keys }) => keys.length),
-    binKeys: concatenate(sets.map(({ keys }) => keys)),
-    binWeights: concatenate(sets.map(({ weights }) => weights)),
+    binsPerFeature: Float64Array.from(keys, ({ length }) => length),
+    binKeys: concat(Float64Array, keys),
+    binWeights: concat(Float64Array, weights),
   };
-}
-
-function concatenate(lists: readonly (readonly number[])[]): Float64Array {
-  const all = new Float64Array(lists.reduce((length, list) => length + list.length, 0));
-  let start = 0;
-  for (const list of lists) {
-    all.set(list, start);
-    start += list.length;
-  }
-  return all;
 }
 
 function checkWholeNumber(name: string, value: number, most: number): void {

@@ -1,11 +1,16 @@
 import { rangeError } from '../../checks/index.js';
 import { forEachTile, otherAxes, sizeOf, type Batch, type View } from '../../tensor/index.js';
 
+/** Whether a batch's weights or mask, if it has them, are broadcast over the features. */
+const isBySample = (view: View | undefined, { featureAxes }: Batch): boolean =>
+  !view || featureAxes.every((axis) => view.stride[axis] === 0);
+
 /** The batch with one weight for each sample, which is 0 if any of its values is masked or skipped. */
 export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
   const { features, featureAxes } = batch;
-  const isBySample = (view?: View): boolean => !view || featureAxes.every((axis) => view.stride[axis] === 0);
-  if (isBySample(batch.weights) && isBySample(batch.mask) && !batch.skipNonFinite) return { whole: batch, skipped: 0 };
+  if (isBySample(batch.weights, batch) && isBySample(batch.mask, batch) && !batch.skipNonFinite) {
+    return { whole: batch, skipped: 0 };
+  }
 
   const { shape } = batch.values;
   const sampleAxes = otherAxes(shape.length, featureAxes);
@@ -22,8 +27,7 @@ export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
 
 /** Throws if the features of a sample differ in weight. */
 export function checkSampleWeights(batch: Batch): void {
-  const { weights, featureAxes } = batch;
-  if (weights !== undefined && featureAxes.some((axis) => weights.stride[axis] !== 0)) wholeSamples(batch);
+  if (!isBySample(batch.weights, batch)) wholeSamples(batch);
 }
 
 function sharedWeight(weights: Float64Array, start: number, end: number): number {

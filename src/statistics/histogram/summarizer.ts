@@ -28,9 +28,9 @@ export const mergeableHistogram = (bins: number): Mergeable<HistogramSummary> =>
 
 export function reorderHistogram(summary: HistogramSummary, order: readonly number[]): HistogramSummary {
   const { features, table } = summary;
-  const sums = reorderRows(table.subarray(0, BINS * features), order);
+  const counts = reorderRows(table.subarray(0, BINS * features), order);
   const bins = reorderRows(table.subarray(BINS * features), order, table.length / features - BINS);
-  return { ...summary, table: concat(Float64Array, [sums, bins]) };
+  return { ...summary, table: concat(Float64Array, [counts, bins]) };
 }
 
 /** 128 MiB, which every snapshot copies. */

@@ -1,11 +1,9 @@
 import {
   BUCKET_SIZE,
+  bucketsAround,
   coarsen,
   COUNT,
-  FIRST_STEP,
-  firstWhere,
   keptPoints,
-  LAST_STEP,
   totalOf,
   type SeriesRange,
   type Span,
@@ -25,14 +23,6 @@ const COARSE = 48;
 type Detail = ReadonlyMap<number, SeriesRange>;
 
 const bucketsEach = (lines: number): number => Math.max(FEWEST_BUCKETS, Math.floor(BUCKETS_A_CHART / lines));
-
-/** The buckets that reach into some steps, and one more on either side, so that the line reaches both edges. */
-function bucketsAround(buckets: Float64Array, [from, to]: Span): Float64Array {
-  const length = buckets.length / BUCKET_SIZE;
-  const start = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + LAST_STEP] >= from);
-  const end = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + FIRST_STEP] > to);
-  return buckets.subarray(Math.max(0, start - 1) * BUCKET_SIZE, (end + 1) * BUCKET_SIZE);
-}
 
 /** What is drawn of an overview among `lines` lines. Many long runs have more buckets than a chart could show. */
 export function bucketsToDraw(buckets: Float64Array, steps: Span, lines: number): Float64Array {

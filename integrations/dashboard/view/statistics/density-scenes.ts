@@ -7,10 +7,11 @@ import {
   formatShare,
   formatStep,
   formatValue,
+  indexOfLargest,
   linearAxis,
   nearestIndex,
+  slotsOf,
   type BarsPanel,
-  type Binned,
   type HeatPanel,
   type Span,
 } from '../../../../src/charting/index.js';
@@ -21,10 +22,11 @@ import type { Paint, Scene } from '../plot/scene.js';
 const OVERFLOW_PIXELS = 7;
 
 const sum = (values: Iterable<number>): number => [...values].reduce((total, value) => total + value, 0);
-const fullest = (counts: readonly number[]): number =>
-  counts.reduce((best, count, bin) => (count > counts[best] ? bin : best), 0);
-/** The weights below the edges, in each bin, and above them. */
-const slotsOf = ({ below, counts, above }: Binned): number[] => [below, ...counts, above];
+
+function shares(slots: readonly number[]): number[] {
+  const total = sum(slots) || 1;
+  return slots.map((count) => count / total);
+}
 
 function slotName(edges: Float64Array, slot: number): string {
   if (slot === 0) return `below ${formatEdge(edges, 0)}`;
@@ -58,7 +60,6 @@ export function describeBars({ bins }: BarsPanel): (string | false | undefined)[
 /** Bins are drawn equally wide, so that edges which grow by a factor read well too. Overflow is a bar at either end. */
 export function barsScene(name: string, { bins, reference }: BarsPanel, palette: Palette): Scene {
   const { edges } = bins;
-  const shares = (slots: number[]): number[] => slots.map((count, _, all) => count / (sum(all) || 1));
   const present = reference ? shares(slotsOf(bins)) : slotsOf(bins);
   const before = reference && shares(slotsOf(reference));
   const x = present.map((_, slot) => slot - 1);
@@ -84,7 +85,7 @@ export function barsScene(name: string, { bins, reference }: BarsPanel, palette:
     ],
     lines: outline && [{ key: 'Reference', points: outline, colour: text, width: 1.25 }],
     read(place) {
-      const slot = place ? Math.max(used[0], Math.min(Math.floor(place.x), used.at(-1)!)) + 1 : fullest(present);
+      const slot = place ? Math.max(used[0], Math.min(Math.floor(place.x), used.at(-1)!)) + 1 : indexOfLargest(present);
       const bin = readingName(edges, present, slot, place !== undefined);
       const heading = place ? 'Bin' : 'Fullest bin';
       if (!before)
@@ -154,12 +155,12 @@ export function heatScene(name: string, xName: string, panel: HeatPanel, palette
       const column = place ? nearestIndex({ x }, place.x) : x.length - 1;
       const slots = Array.from(panel.counts[column]);
       const y = place?.y;
-      const slot = y === undefined ? fullest(slots) : firstWhere(levels.length, (edge) => levels[edge] > y);
+      const slot = y === undefined ? indexOfLargest(slots) : firstWhere(levels.length, (edge) => levels[edge] > y);
       return {
         facts: [
           [capitalized(xName), formatStep(x[column])],
           [y === undefined ? 'Fullest bin' : 'Bin', readingName(edges, slots, slot, y !== undefined)],
-          ['Share', formatShare(slots[slot] / (sum(slots) || 1))],
+          ['Share', formatShare(shares(slots)[slot])],
         ],
       };
     },

@@ -1,4 +1,4 @@
-import { toCsv, type Column, type CsvRows, type Panel, type Picture } from '../../../../src/charting/index.js';
+import { slotsOf, toCsv, type Column, type CsvRows, type Panel, type Picture } from '../../../../src/charting/index.js';
 import type { CsvFile } from '../card.js';
 import { chosenCourse } from './figures.js';
 
@@ -32,7 +32,7 @@ function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRow
     case 'bars': {
       const sides = panel.reference ? [panel.bins, panel.reference] : [panel.bins];
       const borders = [-Infinity, ...panel.bins.edges, Infinity];
-      const slots = sides.map(({ below, counts, above }) => [below, ...counts, above]);
+      const slots = sides.map(slotsOf);
       const rows = slots[0].map((_, slot) => [borders[slot], borders[slot + 1], ...slots.map((side) => side[slot])]);
       const headings = ['from', 'to', 'count', ...(panel.reference ? ['reference count'] : [])];
       return [[headings, ...rows, [NaN, NaN, ...sides.map(({ nan }) => nan)]], true];
