@@ -2,30 +2,48 @@ import js from '@eslint/js';
 import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
+import imports from './scripts/lint/imports.mjs';
 
-const ban = (regex, message) => ({ regex, message });
-const restrict = (files, patterns) => ({ files, rules: { 'no-restricted-imports': ['error', { patterns }] } });
-const onlyPackages = (names, message) => ban(`^(?!\\.|(${names.join('|')})($|/))`, message);
-const notFolders = (names, message) => ban(`^(\\.\\./)+(${names.join('|')})/`, message);
+/** Each may import only those before it. */
+const LAYERS = [
+  'src/core/checks',
+  'src/core/tensor',
+  'src/core/kernels',
+  'src/core/engine',
+  'src/statistics',
+  'src/tensor-tools',
+  'src/scaling',
+  'src/drift',
+  'src/training',
+  'src/formats',
+  'src/runs',
+  'src/transport/wire',
+  'src/transport/ports',
+  'operators',
+  'src/dashboard',
+  'src/transport/nats',
+  'src/node',
+  'src/tfjs',
+  'src/cli',
+  'src/entries',
+];
 
-const integrations = ['tfjs', 'dashboard', 'node', 'nats', 'cli'];
-const mayUse = { tfjs: [], dashboard: [], node: ['dashboard'], nats: [], cli: ['node', 'nats'] };
+const under = (...folders) => folders.map((folder) => `${folder}/**`);
+const SOURCE = under('src', 'operators');
+const MAY_USE_NODE = under('src/formats/files', 'src/runs/disk', 'src/dashboard/server', 'src/node', 'src/cli');
+const MAY_USE_DOM = [...under('src/dashboard/view', 'src/dashboard/page', 'src/tfjs'), 'src/dashboard/mount-*'];
+const ARITHMETIC = under('src/core', 'src/statistics', 'src/tensor-tools', 'src/scaling', 'src/drift', 'src/training');
 
-function integrationRules(name) {
-  const forbidden = integrations.filter((other) => other !== name && !mayUse[name].includes(other));
-  const patterns = [
-    notFolders(['entries', ...forbidden], 'Integrations import one way: cli → node, nats; node → dashboard.'),
-    ban('^@tensorflow/', 'TF.js is recognised by its fields and never imported.'),
-  ];
-  for (const other of mayUse[name]) {
-    patterns.push(ban(`^(\\.\\./)+${other}/(?!index\\.js$)`, 'Import another integration by its index file.'));
-  }
-  if (name !== 'node' && name !== 'cli') patterns.push(ban('^node:', 'This integration also runs outside Node.'));
-  return restrict([`integrations/${name}/**`], patterns);
-}
+const NODE_GLOBALS = ['process', 'Buffer'];
+const DOM_GLOBALS = ['window', 'document'];
 
-const codecs = ['fflate', 'pbf', 'crc-32', 'papaparse', 'yaml', 'hyparquet', 'hyparquet-compressors', '@exodus/bytes'];
-const aboveSource = notFolders(['operators', 'integrations', 'entries'], 'src/ is the lowest layer.');
+const noTfjs = { regex: '^@tensorflow/', message: 'TF.js is recognised by its fields and never imported.' };
+const noNode = { regex: '^node:|/(files|disk|server)/', message: 'This code also runs outside Node.' };
+const noRxjs = { regex: '^rxjs', message: 'Subscriptions belong in operators/.' };
+const noSource = { regex: '^(\\.\\./)+(src|operators|dist)/', message: 'Import the package by its public name.' };
+
+const banImports = (...patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
+const banGlobals = (...names) => ({ 'no-restricted-globals': ['error', ...names] });
 
 export default defineConfig(
   globalIgnores(['dist', 'build', '**/generated']),
@@ -33,32 +51,21 @@ export default defineConfig(
   typescript.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.browser } }, rules: { eqeqeq: 'error' } },
   {
-    files: ['entries/**', 'src/**', 'operators/**', 'integrations/**'],
-    rules: { '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }] },
+    files: SOURCE,
+    plugins: { imports },
+    rules: {
+      '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
+      'imports/layers': ['error', LAYERS],
+      ...banImports(noTfjs, noNode),
+      ...banGlobals(...NODE_GLOBALS, ...DOM_GLOBALS),
+    },
   },
-  { files: ['test/**'], rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  { files: ARITHMETIC, rules: banImports(noTfjs, noNode, noRxjs) },
   {
-    files: ['src/**', 'operators/**'],
-    rules: { 'no-restricted-globals': ['error', 'process', 'Buffer', 'window', 'document', 'navigator'] },
+    files: [...MAY_USE_NODE, ...under('src/entries')],
+    rules: { ...banImports(noTfjs), ...banGlobals(...DOM_GLOBALS) },
   },
-  restrict(['src/**'], [aboveSource, onlyPackages(['ndarray'], 'src/ imports only ndarray.')]),
-  restrict(
-    ['src/formats/**', 'src/logs/**'],
-    [aboveSource, onlyPackages(['ndarray', ...codecs], 'Formats and logs import only their codecs.')],
-  ),
-  restrict(
-    ['operators/**'],
-    [
-      notFolders(
-        ['integrations', 'entries', 'src/formats', 'src/logs'],
-        'The root entry point loads no integration or codec.',
-      ),
-      onlyPackages(['rxjs'], 'operators/ imports only src/ and RxJS.'),
-    ],
-  ),
-  integrations.map(integrationRules),
-  restrict(
-    ['examples/**', 'bench/**'],
-    [notFolders(['src', 'operators', 'integrations', 'entries', 'dist'], 'Import the package by its public name.')],
-  ),
+  { files: MAY_USE_DOM, rules: banGlobals(...NODE_GLOBALS) },
+  { files: under('test'), rules: { '@typescript-eslint/no-explicit-any': 'off' } },
+  { files: under('examples', 'bench'), rules: banImports(noSource) },
 );

@@ -7,7 +7,7 @@ import { dts } from 'rollup-plugin-dts';
 const compiled = 'build/tsc';
 const { bin, dependencies, peerDependencies } = JSON.parse(readFileSync('package.json', 'utf8'));
 const installedWithUs = Object.keys({ ...dependencies, ...peerDependencies });
-const entryNames = readdirSync('entries').map((file) => basename(file, '.ts'));
+const entryNames = readdirSync('src/entries').map((file) => basename(file, '.ts'));
 
 // Any other package is bundled, which is how one that is ESM only reaches the CommonJS build.
 const external = (id) =>
@@ -48,15 +48,15 @@ const dropBareImports = {
 // A chunk for each folder of the core, and one for the operators that most apps use, which then bring along no
 // imports of RxJS that only the others need.
 const MAIN_OPERATORS =
-  /tsc\/operators\/(accumulate|is-live|map-inputs|merge-stats|scale-by|scan-moments|standardize|windowed-mean)\.js/;
-const CORE_FOLDER = /tsc\/src\/(checks|tensor|kernels|engine|statistics|scaling)\//;
+  /tsc\/operators\/(?:plumbing\/)?(accumulate|is-live|map-inputs|merge-stats|scale-by|scan-moments|standardize|windowed-mean)\.js/;
+const CORE_FOLDER = /tsc\/src\/(?:core\/)?(checks|tensor|kernels|engine|statistics|scaling)\//;
 const byFolder = {
   manualChunks: (id) => (MAIN_OPERATORS.test(id) ? 'main-operators' : CORE_FOLDER.exec(id)?.[1]),
   onlyExplicitManualChunks: true,
 };
 
 const library = {
-  input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/entries/${name}.js`])),
+  input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/src/entries/${name}.js`])),
   output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')].map((output) => ({ ...output, ...byFolder })),
   plugins: [nodeResolve(), dropBareImports],
   treeshake: { moduleSideEffects: false },
@@ -71,7 +71,7 @@ const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync
 // would double its start-up.
 const command = {
   ...library,
-  input: { main: `${compiled}/integrations/cli/main.js` },
+  input: { main: `${compiled}/src/cli/main.js` },
   output: modules('cli', 'es', 'js'),
   plugins: [nodeResolve({ exportConditions: ['es2015'] }), dropBareImports, makeCommandExecutable],
   external: (id) => id !== 'rxjs' && external(id),
@@ -79,7 +79,7 @@ const command = {
 
 // Each entry point gets one declaration file that stands alone, so a user's inferred types never name a private file.
 const types = (name) => ({
-  input: `${compiled}/entries/${name}.d.ts`,
+  input: `${compiled}/src/entries/${name}.d.ts`,
   output: [{ file: `dist/types/${name}.d.ts` }, { file: `dist/types/${name}.d.cts` }],
   plugins: [dts()],
   external,

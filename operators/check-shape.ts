@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
-import { within } from '../src/checks/index.js';
+import { within } from '../src/core/checks/index.js';
 import { shapeCheck, type ExpectedShape, type ShapeOptions } from '../src/tensor-tools/assert-shape.js';
-import { mapInputs } from './map-inputs.js';
+import { mapInputs } from './plumbing/map-inputs.js';
 
 /**
  * Passes inputs through untouched, and fails with a `ShapeError` at the first that lacks the expected shape. The

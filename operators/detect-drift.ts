@@ -1,33 +1,25 @@
 import type { OperatorFunction } from 'rxjs';
-import { aNonNegativeNumber, isObject, numberRule, typeError, type Rule } from '../src/checks/index.js';
+import { aNonNegativeNumber, isObject, numberRule, typeError, type Rule } from '../src/core/checks/index.js';
 import {
   aWindow,
   meanRules,
   readSettings,
   without,
   type Accumulator,
-  type AnyStats,
   type ByGroup,
-  type Distribution,
   type Grouping,
   type GroupKeys,
   type MeanOptions,
-  type Moments,
-  type Quantiles,
-  type Ranked,
   type Settings,
   type SnapshotBase,
   type Window,
-} from '../src/statistics/index.js';
-import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } from '../src/tensor/index.js';
-import {
-  DistributionWatch,
-  MeanWatch,
-  readReference,
-  type DistributionDrift,
-  type Drift,
-} from '../src/training/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import type { AnyStats, Distribution, Moments, Quantiles, Ranked } from '../src/statistics/index.js';
+import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } from '../src/core/tensor/index.js';
+import { DistributionWatch } from '../src/drift/distribution-drift.js';
+import { MeanWatch } from '../src/drift/mean-drift.js';
+import { readReference, type DistributionDrift, type Drift } from '../src/drift/drift.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask`, `nonFinite` and `emit` are those of every statistic. */
 export interface DriftOptions<Input = Value> extends Pick<

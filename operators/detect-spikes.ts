@@ -6,9 +6,9 @@ import {
   checkOptions,
   within,
   type Rules,
-} from '../src/checks/index.js';
+} from '../src/core/checks/index.js';
 import { SpikeDetector, type Spike } from '../src/training/index.js';
-import { mapNumbers, type ScalarInput } from './map-numbers.js';
+import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 
 /** The options of {@link detectSpikes}. */
 export interface SpikeOptions<Input = ScalarInput> {

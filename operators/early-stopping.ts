@@ -7,9 +7,9 @@ import {
   oneOf,
   within,
   type Rules,
-} from '../src/checks/index.js';
+} from '../src/core/checks/index.js';
 import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
-import { mapNumbers, type ScalarInput } from './map-numbers.js';
+import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 
 /** The options of {@link earlyStopping}. */
 export interface StoppingOptions<Input = ScalarInput> extends StoppingRule {

@@ -9,8 +9,8 @@ import {
   locate,
   within,
   type Rules,
-} from '../src/checks/index.js';
-import type { Float64NdArray, Value } from '../src/tensor/index.js';
+} from '../src/core/checks/index.js';
+import type { Float64NdArray, Value } from '../src/core/tensor/index.js';
 import {
   batchDtypes,
   checkDtypeKeys,
@@ -25,9 +25,9 @@ import {
   type RunningTotal,
   type TensorsRead,
 } from '../src/training/index.js';
-import { nextTurn } from './event-loop.js';
+import { nextTurn } from './plumbing/event-loop.js';
 import { runLoop } from './from-loop.js';
-import type { ScalarInput } from './map-numbers.js';
+import type { ScalarInput } from './plumbing/map-numbers.js';
 
 /** What the `evaluate` function of {@link evaluateBatches} gives for one batch. */
 export interface BatchResult {

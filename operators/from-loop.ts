@@ -1,8 +1,8 @@
 import type { Observable } from 'rxjs';
-import { aFunction, checkValue, within, type Rule } from '../src/checks/index.js';
-import { Turns } from './event-loop.js';
-import { isPromise } from './is-live.js';
-import { sharedRun, type RunOutput } from './shared-run.js';
+import { aFunction, checkValue, within, type Rule } from '../src/core/checks/index.js';
+import { Turns } from './plumbing/event-loop.js';
+import { isPromise } from './plumbing/is-live.js';
+import { sharedRun, type RunOutput } from './plumbing/shared-run.js';
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
 

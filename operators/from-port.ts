@@ -1,11 +1,12 @@
 import { Observable } from 'rxjs';
-import { checkValue, isObject, setField, within } from '../src/checks/index.js';
-import { Backlog, fromStandIn, isSnapshotLike, type Stats } from '../src/statistics/index.js';
-import { toNdarray, type TensorLike } from '../src/tensor/index.js';
-import { nextTurn } from './event-loop.js';
-import { watchLifeLock } from './ports/life-lock.js';
-import { canListenTo, expectCrash, listen, lostSender } from './ports/listen.js';
-import { aPort, errorIn, isMessage, MARK, type Port } from './ports/protocol.js';
+import { checkValue, isObject, setField, within } from '../src/core/checks/index.js';
+import { Backlog, type Stats } from '../src/statistics/index.js';
+import { fromStandIn, isSnapshotLike } from '../src/core/engine/index.js';
+import { toNdarray, type TensorLike } from '../src/core/tensor/index.js';
+import { nextTurn } from './plumbing/event-loop.js';
+import { watchLifeLock } from '../src/transport/ports/life-lock.js';
+import { canListenTo, expectCrash, listen, lostSender } from '../src/transport/ports/listen.js';
+import { aPort, errorIn, isMessage, MARK, type Port } from '../src/transport/ports/protocol.js';
 
 /** The figures in a record of snapshots lie this deep. */
 const FIGURE_DEPTH = 2;

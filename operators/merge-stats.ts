@@ -1,19 +1,9 @@
 import { from, merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
-import { aName, checkOptions, describe, isObject, typeError, within, type Rule } from '../src/checks/index.js';
-import {
-  isDefinition,
-  isSnapshotLike,
-  Ledger,
-  randomOrigin,
-  startRun,
-  toStandIn,
-  type AnySnapshot,
-  type AnyStats,
-  type NamedMerge,
-  type StatsLike,
-} from '../src/statistics/index.js';
-import { isLive } from './is-live.js';
-import { mapInputs } from './map-inputs.js';
+import { aName, checkOptions, describe, isObject, typeError, within, type Rule } from '../src/core/checks/index.js';
+import { isDefinition, Ledger, type AnySnapshot, type AnyStats, type StatsLike } from '../src/statistics/index.js';
+import { isSnapshotLike, randomOrigin, startRun, toStandIn, type NamedMerge } from '../src/core/engine/index.js';
+import { isLive } from './plumbing/is-live.js';
+import { mapInputs } from './plumbing/map-inputs.js';
 
 /** The options of `mergeStats`. */
 export interface MergeStatsOptions {

@@ -1,7 +1,7 @@
 import { defer, Subject, takeUntil, tap, type MonoTypeOperatorFunction } from 'rxjs';
-import { checkValue, within } from '../src/checks/index.js';
-import { aPort, type Port } from './ports/protocol.js';
-import { Sender } from './ports/sender.js';
+import { checkValue, within } from '../src/core/checks/index.js';
+import { aPort, type Port } from '../src/transport/ports/protocol.js';
+import { Sender } from '../src/transport/ports/sender.js';
 
 /**
  * Passes values through, and posts them to `fromPort` on the other end of a port, with the completion or the error.

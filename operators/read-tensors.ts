@@ -1,7 +1,7 @@
 import { catchError, concatAll, defer, from, map, noop, of, throwError, type Observable } from 'rxjs';
-import { aBoolean, checkOptions, locate, within, type Rules } from '../src/checks/index.js';
+import { aBoolean, checkOptions, locate, within, type Rules } from '../src/core/checks/index.js';
 import { readAll, type TensorsRead } from '../src/training/index.js';
-import { inputPlace } from './map-inputs.js';
+import { inputPlace } from './plumbing/map-inputs.js';
 
 /** The options of {@link readTensors}. */
 export interface ReadTensorsOptions {

@@ -2,22 +2,24 @@ import type { OperatorFunction } from 'rxjs';
 import {
   checkTask,
   classificationStatistic,
+  taskRules,
+  type Classification,
+  type Labels,
+  type TaskOptions,
+} from '../src/statistics/index.js';
+import {
   pairRules,
   readSettings,
   Scan,
   selectingPairs,
-  taskRules,
   without,
   type ByGroup,
-  type Classification,
   type Grouping,
   type GroupKeys,
-  type Labels,
   type PairInput,
   type PairOptions,
-  type TaskOptions,
-} from '../src/statistics/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanClassification`, besides `groupBy`. */
 export interface ScanClassificationOptions<T> extends PairOptions<T, Labels, Labels>, TaskOptions {}

@@ -1,10 +1,9 @@
 import type { Observable, OperatorFunction } from 'rxjs';
+import { covarianceStatistic, type CovarianceOf } from '../src/statistics/index.js';
 import {
-  covarianceStatistic,
   readSettings,
   Scan,
   scanRules,
-  type CovarianceOf,
   type ScanOptions,
   type ByGroup,
   type Grouping,
@@ -12,9 +11,9 @@ import {
   type InGroup,
   type Selecting,
   type WithoutCallbacks,
-} from '../src/statistics/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanCovariance`, besides `select`. */
 export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, Axis>;

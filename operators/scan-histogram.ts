@@ -1,12 +1,9 @@
 import type { Observable, OperatorFunction } from 'rxjs';
+import { histogramStatistic, someEdges, type HistogramOf, type EdgesOption } from '../src/statistics/index.js';
 import {
-  histogramStatistic,
-  someEdges,
   readSettings,
   Scan,
   scanRules,
-  type HistogramOf,
-  type EdgesOption,
   type ScanOptions,
   type ByGroup,
   type Grouping,
@@ -14,9 +11,9 @@ import {
   type InGroup,
   type Selecting,
   type WithoutCallbacks,
-} from '../src/statistics/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanHistogram`, besides `select`. */
 export interface ScanHistogramOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, EdgesOption {}

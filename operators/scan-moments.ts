@@ -2,12 +2,14 @@ import type { Observable, OperatorFunction } from 'rxjs';
 import {
   anOrder,
   momentStatistic,
-  readSettings,
-  Scan,
-  scanRules,
   type MomentOrder,
   type MomentsOf,
   type OrderOption,
+} from '../src/statistics/index.js';
+import {
+  readSettings,
+  Scan,
+  scanRules,
   type ScanOptions,
   type ByGroup,
   type Grouping,
@@ -15,9 +17,9 @@ import {
   type InGroup,
   type Selecting,
   type WithoutCallbacks,
-} from '../src/statistics/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanMoments`, besides `select`. */
 export interface ScanMomentsOptions<T, Axis = FeatureAxisOption, Order = MomentOrder>

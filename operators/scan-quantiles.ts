@@ -3,11 +3,13 @@ import {
   accuracyOf,
   quantileStatistic,
   sketchRules,
+  type QuantilesOf,
+  type SketchOptions,
+} from '../src/statistics/index.js';
+import {
   readSettings,
   Scan,
   scanRules,
-  type QuantilesOf,
-  type SketchOptions,
   type ScanOptions,
   type ByGroup,
   type Grouping,
@@ -15,9 +17,9 @@ import {
   type InGroup,
   type Selecting,
   type WithoutCallbacks,
-} from '../src/statistics/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanQuantiles`, besides `select`. */
 export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, SketchOptions {}

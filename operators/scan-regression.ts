@@ -2,7 +2,6 @@ import type { OperatorFunction } from 'rxjs';
 import {
   pairRules,
   readSettings,
-  regressionStatistic,
   Scan,
   selectingPairs,
   type ByGroup,
@@ -10,10 +9,10 @@ import {
   type GroupKeys,
   type PairInput,
   type PairOptions,
-  type Regression,
-} from '../src/statistics/index.js';
-import type { Absent, FeatureAxis, Figure, Float64NdArray, TypedArray, Value } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import { regressionStatistic, type Regression } from '../src/statistics/index.js';
+import type { Absent, FeatureAxis, Figure, Float64NdArray, TypedArray, Value } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanRegression`, besides `groupBy`. */
 export interface ScanRegressionOptions<T, Axis = FeatureAxis> extends PairOptions<T, Value, Value> {

@@ -1,29 +1,31 @@
 import type { OperatorFunction } from 'rxjs';
-import { aFunction, checkOptions, typeError, within } from '../src/checks/index.js';
+import { aFunction, checkOptions, typeError, within } from '../src/core/checks/index.js';
 import {
   BareScan,
   customStatistic,
   customSummarizer,
-  forgettingRules,
   isDefinition,
+  type CustomSnapshot,
+  type CustomStatistic,
+  type StatisticDefinition,
+} from '../src/statistics/index.js';
+import {
+  forgettingRules,
   readSettings,
   runRules,
   Scan,
   streamRules,
   type ByGroup,
-  type CustomSnapshot,
-  type CustomStatistic,
   type ForgettingOptions,
   type Grouping,
   type GroupKeys,
   type RunOptions,
   type Selecting,
   type Settings,
-  type StatisticDefinition,
   type StreamOptions,
-} from '../src/statistics/index.js';
-import type { Absent } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import type { Absent } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanStats`. */
 export type CustomScanOptions<T> = ForgettingOptions & StreamOptions<T>;

@@ -1,10 +1,9 @@
 import type { Observable, OperatorFunction } from 'rxjs';
-import { checkValue } from '../src/checks/index.js';
+import { checkValue } from '../src/core/checks/index.js';
 import {
   aDecay,
   meanRules,
   readSettings,
-  SmoothedMean,
   type Decay,
   type MeanOptions,
   type ByGroup,
@@ -14,9 +13,10 @@ import {
   type Selecting,
   type Settings,
   type WithoutCallbacks,
-} from '../src/statistics/index.js';
-import type { AxisChoice, FiguresOf, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import { SmoothedMean } from '../src/statistics/index.js';
+import type { AxisChoice, FiguresOf, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /**
  * Emits the debiased exponential mean, as TensorBoard draws it: at each input the earlier weights are multiplied by

@@ -7,9 +7,10 @@ import {
   type ScaledDtype,
   type StandardizeOnlineOptions,
 } from '../src/scaling/index.js';
-import type { MomentsOf, WithoutCallbacks } from '../src/statistics/index.js';
-import type { Absent, AxisChoice, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+import type { MomentsOf } from '../src/statistics/index.js';
+import type { WithoutCallbacks } from '../src/core/engine/index.js';
+import type { Absent, AxisChoice, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /** The fields of `T` that are scaled: `Keys`, or all if none were given. */
 type KeysOrAll<T, Keys> = [Keys] extends [never] ? keyof NonNullable<T> : Keys;

@@ -1,8 +1,8 @@
 import type { Observable, OperatorFunction } from 'rxjs';
 import type { Scalable, Scaled, ScaledDtype, ScaledKeys, StandardizeOptions } from '../src/scaling/index.js';
 import type { StatsLike } from '../src/statistics/index.js';
-import type { Absent, Value } from '../src/tensor/index.js';
-import { scaleBy, type StatsSource } from './scale-by.js';
+import type { Absent, Value } from '../src/core/tensor/index.js';
+import { scaleBy, type StatsSource } from './plumbing/scale-by.js';
 
 /**
  * Emits `(x − mean) / std` along the statistics' `featureAxis`. A constant feature is divided by 1, and one with no

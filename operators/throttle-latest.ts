@@ -7,8 +7,8 @@ import {
   type SchedulerLike,
   type Subscription,
 } from 'rxjs';
-import { aNonNegativeNumber, checkValue, within } from '../src/checks/index.js';
-import { aScheduler, LONGEST_TIMER_MS } from '../src/engine/index.js';
+import { aNonNegativeNumber, checkValue, within } from '../src/core/checks/index.js';
+import { aScheduler, LONGEST_TIMER_MS } from '../src/core/engine/index.js';
 
 /**
  * Emits the first value, then at most one every `ms` milliseconds (always the newest), and always the last, which

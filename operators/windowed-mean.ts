@@ -1,10 +1,9 @@
 import type { Observable, OperatorFunction } from 'rxjs';
-import { checkValue } from '../src/checks/index.js';
+import { checkValue } from '../src/core/checks/index.js';
 import {
   aWindow,
   meanRules,
   readSettings,
-  MeanOfWindow,
   type MeanOptions,
   type ByGroup,
   type Grouping,
@@ -14,9 +13,10 @@ import {
   type Settings,
   type Window,
   type WithoutCallbacks,
-} from '../src/statistics/index.js';
-import type { AxisChoice, FiguresOf, Input } from '../src/tensor/index.js';
-import { accumulate } from './accumulate.js';
+} from '../src/core/engine/index.js';
+import { MeanOfWindow } from '../src/statistics/index.js';
+import type { AxisChoice, FiguresOf, Input } from '../src/core/tensor/index.js';
+import { accumulate } from './plumbing/accumulate.js';
 
 /**
  * Emits the mean of the last `window` inputs, or of those in a span of time or of samples, from the first input on.

@@ -3,7 +3,7 @@ import { execSync } from 'node:child_process';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 
-const sourceFolders = ['entries', 'src', 'operators', 'integrations', 'scripts'];
+const sourceFolders = ['src', 'operators', 'scripts'];
 const settings = ['package.json', 'tsconfig.json', 'rollup.config.mjs'];
 
 const changedAt = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;

@@ -7,7 +7,7 @@ import ts from 'typescript';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 
-const entries = readdirSync('entries').map((file) => file.replace('.ts', ''));
+const entries = readdirSync('src/entries').map((file) => file.replace('.ts', ''));
 
 function bundle(contents: string) {
   const options = {

@@ -1,4 +1,4 @@
-// Compiles each kernel of src/kernels/assembly to WebAssembly by itself, so that an app bundles only those it uses.
+// Compiles each kernel of src/core/kernels/assembly to WebAssembly by itself, so that an app bundles only those it uses.
 import { mkdirSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
@@ -10,7 +10,7 @@ async function compile(name) {
   const options = ['-O3', '--shrinkLevel', '1', '--converge', '--enable', 'simd', '--runtime', 'stub', '--noAssert'];
   // Warning 112 is about passing vectors to JavaScript, which no kernel does.
   options.push('--importMemory', '--noExportMemory', '--disableWarning', '112', '--outFile', 'kernel.wasm');
-  const { error } = await asc.main([`src/kernels/assembly/${name}.ts`, ...options], {
+  const { error } = await asc.main([`src/core/kernels/assembly/${name}.ts`, ...options], {
     stderr: process.stderr,
     writeFile: (_, contents) => void (binary = contents),
   });
@@ -43,5 +43,5 @@ for (const name of Object.keys(KERNELS)) {
   const text = JSON.stringify(textOf(name, await compile(name)));
   source += `export const ${name} = { name: '${name}' as const, text: ${text} };\n`;
 }
-mkdirSync('src/kernels/generated', { recursive: true });
-writeFileSync('src/kernels/generated/binary.ts', source);
+mkdirSync('src/core/kernels/generated', { recursive: true });
+writeFileSync('src/core/kernels/generated/binary.ts', source);

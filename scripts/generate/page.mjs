@@ -12,7 +12,7 @@ const fromUplot = (file) => readFileSync(`node_modules/uplot/${file}`, 'utf8');
 
 // uPlot touches the window as it loads. Inside a function, that waits until the first chart is drawn.
 write(
-  'integrations/dashboard/generated/uplot.ts',
+  'src/dashboard/generated/uplot.ts',
   `export function loadUplot(): unknown {
 /*! uPlot, https://github.com/leeoniya/uPlot
 ${fromUplot('LICENSE')}
@@ -27,7 +27,7 @@ export const uplotStyles: string = ${JSON.stringify(fromUplot('dist/uPlot.min.cs
 const { outputFiles } = buildSync({
   stdin: {
     contents: "import { startPage } from './page/start-page.js'; startPage();",
-    resolveDir: 'integrations/dashboard',
+    resolveDir: 'src/dashboard',
   },
   bundle: true,
   minify: true,
@@ -37,6 +37,6 @@ const { outputFiles } = buildSync({
   write: false,
 });
 write(
-  'integrations/node/dashboard-server/generated/page-script.ts',
+  'src/dashboard/server/generated/page-script.ts',
   `export const pageScript: string = ${JSON.stringify(outputFiles[0].text)};`,
 );

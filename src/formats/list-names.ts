@@ -1,4 +1,4 @@
-import { describe } from '../checks/index.js';
+import { describe } from '../core/checks/index.js';
 
 const MOST_LISTED = 20;
 

@@ -1,5 +1,5 @@
-import { formatError } from '../checks/index.js';
-import type { LogEntry } from '../training/log-entry.js';
+import { formatError } from '../core/checks/index.js';
+import type { LogEntry } from './log-entry.js';
 
 const MOST_SERIES = 20_000;
 

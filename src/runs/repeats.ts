@@ -1,4 +1,4 @@
-import type { LogEntry } from '../training/log-entry.js';
+import type { LogEntry } from './log-entry.js';
 
 /**
  * Notices, in constant memory, a log whose rows were written again, as by a script that appends its whole history at

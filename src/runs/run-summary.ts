@@ -1,4 +1,4 @@
-import type { Params, ParamValue } from '../logs/run-details.js';
+import type { Params, ParamValue } from './logs/run-details.js';
 import { LogSummary } from './log-summary.js';
 import { isLoss } from './metric-names.js';
 import { MetricSummarizer, type MetricSummary } from './metric-summary.js';

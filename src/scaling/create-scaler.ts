@@ -1,5 +1,5 @@
-import { anything, checkOptions, within } from '../checks/index.js';
-import type { SnapshotBase } from '../statistics/index.js';
+import { anything, checkOptions, within } from '../core/checks/index.js';
+import type { SnapshotBase } from '../core/engine/index.js';
 import { givenOut } from './given-out.js';
 import type { ScalerOptions } from './options.js';
 import { frozenPlans, type Fit } from './plan.js';

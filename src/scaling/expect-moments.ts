@@ -1,4 +1,5 @@
-import { expectKind, type Moments } from '../statistics/index.js';
+import { expectKind } from '../core/engine/index.js';
+import type { Moments } from '../statistics/index.js';
 
 const ADVICE = 'gather with scanMoments() or a plain fit, or scale by quantiles with robustScaler()';
 

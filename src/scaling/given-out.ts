@@ -1,5 +1,5 @@
-import { describe, getField, shapeError, typeError, within } from '../checks/index.js';
-import { checkKeysMatch } from '../statistics/index.js';
+import { describe, getField, shapeError, typeError, within } from '../core/checks/index.js';
+import { checkKeysMatch } from '../core/engine/index.js';
 import {
   isRecord,
   isTensor,
@@ -9,7 +9,7 @@ import {
   sameList,
   shapeText,
   sizeOf,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 import type { Destination, FloatView } from './outputs.js';
 
 /** The `out` of `transform` and `revert`. A field that it has no tensor for goes to `otherwise`. */

@@ -1,4 +1,4 @@
-import { mapFields } from '../checks/index.js';
+import { mapFields } from '../core/checks/index.js';
 import {
   copyView,
   isRecord,
@@ -8,7 +8,7 @@ import {
   sameList,
   toFloat64,
   viewToNdarray,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 
 /** A copy that no later change to `value` reaches. Arrays stay arrays; any other tensor becomes an ndarray. */
 function copyOf(value: unknown): unknown {

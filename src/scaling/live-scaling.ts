@@ -1,6 +1,6 @@
-import { aFunction, aPositiveInteger, checkOptions, rangeError, withinKey } from '../checks/index.js';
-import type { Weights } from '../statistics/index.js';
-import type { Absent } from '../tensor/index.js';
+import { aFunction, aPositiveInteger, checkOptions, rangeError, withinKey } from '../core/checks/index.js';
+import type { Weights } from '../core/engine/index.js';
+import type { Absent } from '../core/tensor/index.js';
 import { expectMoments } from './expect-moments.js';
 import { holdInput } from './held-input.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';

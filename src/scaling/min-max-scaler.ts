@@ -1,5 +1,6 @@
-import { checkOptions, rangeError, within, type Rule } from '../checks/index.js';
-import { flatFigure, shapeOfMoments, type SnapshotBase, type Stats, type StatsLike } from '../statistics/index.js';
+import { checkOptions, rangeError, within, type Rule } from '../core/checks/index.js';
+import { flatFigure, type SnapshotBase } from '../core/engine/index.js';
+import { shapeOfMoments, type Stats, type StatsLike } from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
 import { expectMoments } from './expect-moments.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';

@@ -1,21 +1,18 @@
-import { aFunction, describe, setField, typeError, withinKey } from '../checks/index.js';
+import { aFunction, describe, setField, typeError, withinKey } from '../core/checks/index.js';
 import {
   forEachField,
   isValue,
   layoutOf,
-  momentStatistic,
   readSettings,
   Scan,
   scanRules,
   without,
   type Accumulator,
-  type Moments,
-  type MomentSummary,
   type ScanOptions,
   type Settings,
-  type Stats,
   type Weights,
-} from '../statistics/index.js';
+} from '../core/engine/index.js';
+import { momentStatistic, type Moments, type MomentSummary, type Stats } from '../statistics/index.js';
 import {
   featureAxisOf,
   isRecord,
@@ -26,7 +23,7 @@ import {
   toFloat64,
   type FeatureAxis,
   type FeatureAxisOption,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import { planOf, type Fit, type Plan } from './plan.js';
 import { requireField, Rescaler } from './rescaler.js';

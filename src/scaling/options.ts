@@ -6,8 +6,8 @@ import {
   numberRule,
   oneOf,
   type Rules,
-} from '../checks/index.js';
-import { aFeatureAxis, type FeatureAxisOption } from '../tensor/index.js';
+} from '../core/checks/index.js';
+import { aFeatureAxis, type FeatureAxisOption } from '../core/tensor/index.js';
 
 /** The element type of a scaled tensor. */
 export type ScaledDtype = 'float32' | 'float64';

@@ -1,4 +1,4 @@
-import { fitsFloat32, rowMajorView, sameList, sizeOf, type View } from '../tensor/index.js';
+import { fitsFloat32, rowMajorView, sameList, sizeOf, type View } from '../core/tensor/index.js';
 import type { ScalerOptions } from './options.js';
 
 export type FloatView = View<Float32Array | Float64Array>;

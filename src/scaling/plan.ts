@@ -1,6 +1,6 @@
-import { describe, rangeError, withinKey } from '../checks/index.js';
-import type { Affine } from '../kernels/index.js';
-import { snapshotsIn, type KeyedSnapshot, type Layout, type SnapshotBase } from '../statistics/index.js';
+import { describe, rangeError, withinKey } from '../core/checks/index.js';
+import type { Affine } from '../core/kernels/index.js';
+import { snapshotsIn, type KeyedSnapshot, type Layout, type SnapshotBase } from '../core/engine/index.js';
 import type { ScalerOptions } from './options.js';
 
 /** What a kind of scaler makes of one snapshot: `(x − center) / spread`, stretched to `range` if there is one. */

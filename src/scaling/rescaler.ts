@@ -1,6 +1,6 @@
-import { describe, getField, setField, shapeError, typeError, withinKey } from '../checks/index.js';
-import { rescale } from '../kernels/index.js';
-import { checkKeysMatch, weightsOf } from '../statistics/index.js';
+import { describe, getField, setField, shapeError, typeError, withinKey } from '../core/checks/index.js';
+import { rescale } from '../core/kernels/index.js';
+import { checkKeysMatch, weightsOf } from '../core/engine/index.js';
 import {
   copyView,
   featureAxisOf,
@@ -13,7 +13,7 @@ import {
   shapeText,
   viewToNdarray,
   type View,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 import type { ScalerOptions } from './options.js';
 import { mayClobber, ownOutputs, type Destination } from './outputs.js';
 import type { Plan, Plans } from './plan.js';

@@ -1,16 +1,13 @@
-import { aFunction, checkOptions, within, type Rule } from '../checks/index.js';
+import { aFunction, checkOptions, within, type Rule } from '../core/checks/index.js';
 import {
   expectRanked,
-  featureLabel,
-  flatFigure,
   intervalsOf,
   locateQuantile,
-  shapeOfFigure,
   type Ranked,
-  type SnapshotBase,
   type Stats,
   type StatsLike,
 } from '../statistics/index.js';
+import { featureLabel, flatFigure, shapeOfFigure, type SnapshotBase } from '../core/engine/index.js';
 import { createScaler } from './create-scaler.js';
 import { aRange } from './min-max-scaler.js';
 import { scalerRules, standardRules, type ScaledDtype, type ScalerOptions } from './options.js';

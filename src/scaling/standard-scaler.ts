@@ -1,14 +1,7 @@
-import { checkOptions, rangeError, within } from '../checks/index.js';
-import { Row } from '../kernels/index.js';
-import {
-  type Layout,
-  type MomentSummary,
-  flatFigure,
-  shapeOfMoments,
-  type SnapshotBase,
-  type Stats,
-  type StatsLike,
-} from '../statistics/index.js';
+import { checkOptions, rangeError, within } from '../core/checks/index.js';
+import { Row } from '../core/kernels/index.js';
+import { type Layout, flatFigure, type SnapshotBase } from '../core/engine/index.js';
+import { type MomentSummary, shapeOfMoments, type Stats, type StatsLike } from '../statistics/index.js';
 import { createScaler } from './create-scaler.js';
 import { expectMoments } from './expect-moments.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';

@@ -1,6 +1,14 @@
 import type { NdArray } from 'ndarray';
-import type { SnapshotBase, Weights } from '../statistics/index.js';
-import type { Absent, ByRank, NestedArray, NumberArray, RankedNdArray, TensorLike, Value } from '../tensor/index.js';
+import type { SnapshotBase, Weights } from '../core/engine/index.js';
+import type {
+  Absent,
+  ByRank,
+  NestedArray,
+  NumberArray,
+  RankedNdArray,
+  TensorLike,
+  Value,
+} from '../core/tensor/index.js';
 
 type NarrowArray = Exclude<NumberArray, Float64Array | Int32Array | Uint32Array>;
 

@@ -1,4 +1,3 @@
-export * from '../engine/index.js';
 export * from './classification/index.js';
 export * from './covariance/index.js';
 export * from './custom/index.js';

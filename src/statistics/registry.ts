@@ -1,7 +1,13 @@
 // Every kind of snapshot that can be merged and stored. A new kind joins the list, and the compiler asks for its form.
 import type { NdArray } from 'ndarray';
-import { describe, typeError } from '../checks/index.js';
-import { isSnapshotLike, type Kind, type OneOrByKey, type SnapshotBase, type StoredForm } from '../engine/index.js';
+import { describe, typeError } from '../core/checks/index.js';
+import {
+  isSnapshotLike,
+  type Kind,
+  type OneOrByKey,
+  type SnapshotBase,
+  type StoredForm,
+} from '../core/engine/index.js';
 import { classificationForm, classificationKind } from './classification/index.js';
 import { covarianceForm, covarianceKind, type Covariance } from './covariance/index.js';
 import { customForm, customKind } from './custom/index.js';

@@ -1,5 +1,5 @@
 import type { Data, NdArray } from 'ndarray';
-import { within } from '../checks/index.js';
+import { within } from '../core/checks/index.js';
 import {
   createNdarray,
   isTypedArray,
@@ -9,7 +9,7 @@ import {
   type NumberArray,
   type RankedNdArray,
   type Value,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 
 /**
  * A view of `x` with a new axis 0 of length 1, on the same memory: one sample as a batch. Numbers, nested arrays,

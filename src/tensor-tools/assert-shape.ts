@@ -11,8 +11,8 @@ import {
   within,
   withinKey,
   type Rules,
-} from '../checks/index.js';
-import { isRecord, isTensor, locateElements, shapeText, type Value } from '../tensor/index.js';
+} from '../core/checks/index.js';
+import { isRecord, isTensor, locateElements, shapeText, type Value } from '../core/tensor/index.js';
 import { aShapePattern, type ShapePattern } from './shapes.js';
 
 /** The shape of a tensor, the shapes of a list of tensors, or those of some keys of a record. */

@@ -1,5 +1,5 @@
-import { checkValue, within, type Rule } from '../checks/index.js';
-import { isTypedArray } from '../tensor/index.js';
+import { checkValue, within, type Rule } from '../core/checks/index.js';
+import { isTypedArray } from '../core/tensor/index.js';
 
 const holdsNumbers = (list: unknown, length: number): boolean =>
   (Array.isArray(list) || isTypedArray(list)) &&

@@ -1,4 +1,4 @@
-import { checkValue, numberRule, rangeError, typeError, within } from '../checks/index.js';
+import { checkValue, numberRule, rangeError, typeError, within } from '../core/checks/index.js';
 import {
   forEachRun,
   isTensor,
@@ -10,7 +10,7 @@ import {
   type StridedTensor,
   type NestedArray,
   type TypedArray,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 
 /**
  * Sets every element of `x` to `value`, **in place** and through any strides, and returns `x`. The rest of the store

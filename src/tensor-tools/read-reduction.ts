@@ -1,6 +1,6 @@
 // What the reductions share: their options, their types, and how elements map to results.
-import { aBoolean, checkOptions, type Rule, type Rules } from '../checks/index.js';
-import { addMoments, emptyMomentTable } from '../kernels/index.js';
+import { aBoolean, checkOptions, type Rule, type Rules } from '../core/checks/index.js';
+import { addMoments, emptyMomentTable } from '../core/kernels/index.js';
 import {
   forEachRun,
   gather,
@@ -12,7 +12,7 @@ import {
   type Float64NdArray,
   type TypedArray,
   type View,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 
 /** An axis, or a list of different ones. Negative ones count from the end. */
 export type ReducedAxis = number | readonly number[];

@@ -1,6 +1,6 @@
-import { within } from '../checks/index.js';
-import { Row } from '../kernels/index.js';
-import { toOutput, type Figure, type Value } from '../tensor/index.js';
+import { within } from '../core/checks/index.js';
+import { Row } from '../core/kernels/index.js';
+import { toOutput, type Figure, type Value } from '../core/tensor/index.js';
 import {
   degreesOfFreedom,
   forEachResultRun,

@@ -1,5 +1,5 @@
-import { checkValue, numberRule, within, type Rule } from '../checks/index.js';
-import { shapeText, sizeOf } from '../tensor/index.js';
+import { checkValue, numberRule, within, type Rule } from '../core/checks/index.js';
+import { shapeText, sizeOf } from '../core/tensor/index.js';
 
 /** A shape in which `null` stands for any length. */
 export type ShapePattern = readonly (number | null)[];

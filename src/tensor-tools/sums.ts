@@ -1,4 +1,4 @@
-import { sumError } from '../kernels/index.js';
+import { sumError } from '../core/kernels/index.js';
 
 /** Running sums that keep what each addition rounds away (Neumaier, 1974), so `1e18 + 1 − 1e18` is 1. */
 export class Sums {

@@ -1,5 +1,5 @@
-import { shapeError, within } from '../checks/index.js';
-import { Row } from '../kernels/index.js';
+import { shapeError, within } from '../core/checks/index.js';
+import { Row } from '../core/kernels/index.js';
 import {
   readTensor,
   sameList,
@@ -10,7 +10,7 @@ import {
   type Figure,
   type Float64NdArray,
   type Value,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 import {
   degreesOfFreedom,
   forEachResultRun,

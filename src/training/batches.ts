@@ -11,8 +11,8 @@ import {
   within,
   type Rule,
   type Rules,
-} from '../checks/index.js';
-import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../tensor/index.js';
+} from '../core/checks/index.js';
+import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../core/tensor/index.js';
 import { checkKeys, readDataSet, takeRows, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
 import { seededRandom, shuffledIndexes } from './shuffle.js';
 

@@ -1,5 +1,5 @@
 import type { NdArray } from 'ndarray';
-import { describe, keyPlace, mapFields, rangeError, shapeError, typeError } from '../checks/index.js';
+import { describe, keyPlace, mapFields, rangeError, shapeError, typeError } from '../core/checks/index.js';
 import {
   allocateLike,
   createNdarray,
@@ -13,7 +13,7 @@ import {
   type NumberArray,
   type TensorLike,
   type View,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 
 /** A tensor, or a record of tensors that share axis 0. */
 export type DataSet<Data> = TensorLike | (object & { readonly [Key in keyof Data]: TensorLike | undefined });

@@ -1,5 +1,5 @@
-import { isObject } from '../checks/index.js';
-import { copyView, readValue, viewToNdarray } from '../tensor/index.js';
+import { isObject } from '../core/checks/index.js';
+import { copyView, readValue, viewToNdarray } from '../core/tensor/index.js';
 
 type Fields = Record<string, unknown>;
 

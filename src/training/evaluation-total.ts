@@ -1,4 +1,4 @@
-import { describe, getField, keyPlace, mapFields, shapeError, typeError, within } from '../checks/index.js';
+import { describe, getField, keyPlace, mapFields, shapeError, typeError, within } from '../core/checks/index.js';
 import { Sums } from '../tensor-tools/sums.js';
 import {
   createNdarray,
@@ -11,7 +11,7 @@ import {
   toFloat64,
   toOutput,
   type View,
-} from '../tensor/index.js';
+} from '../core/tensor/index.js';
 import type { DataViews } from './data-set.js';
 import { readNumber } from './read-number.js';
 

@@ -1,11 +1,7 @@
 export * from './batches.js';
 export * from './data-set.js';
-export type * from './log-entry.js';
 export * from './patience.js';
 export * from './read-all.js';
 export * from './read-number.js';
 export * from './evaluation-total.js';
-export * from './distribution-drift.js';
-export * from './drift.js';
-export * from './mean-drift.js';
 export * from './spikes.js';

@@ -1,5 +1,12 @@
-import { keyPlace, locate, setField } from '../checks/index.js';
-import { isRecord, isTensor, isTypedArray, type ByRank, type RankedNdArray, type TensorLike } from '../tensor/index.js';
+import { keyPlace, locate, setField } from '../core/checks/index.js';
+import {
+  isRecord,
+  isTensor,
+  isTypedArray,
+  type ByRank,
+  type RankedNdArray,
+  type TensorLike,
+} from '../core/tensor/index.js';
 import { download } from './download.js';
 
 /** `Input` with a number or an ndarray in place of each tensor. */

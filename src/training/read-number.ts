@@ -1,5 +1,5 @@
-import { describe, shapeError, typeError } from '../checks/index.js';
-import { isRecord, readValue, shapeText } from '../tensor/index.js';
+import { describe, shapeError, typeError } from '../core/checks/index.js';
+import { isRecord, readValue, shapeText } from '../core/tensor/index.js';
 
 /** Reads a number, a boolean or a tensor of rank 0. `advice` says how to get one from anything larger. */
 export function readNumber(value: unknown, advice: string): number {

@@ -1,6 +1,7 @@
-import { Row } from '../kernels/index.js';
-import { momentStatistic, SummaryWindow, type MomentSummary } from '../statistics/index.js';
-import { distanceFromMean } from './distance-from-mean.js';
+import { Row } from '../core/kernels/index.js';
+import { momentStatistic, type MomentSummary } from '../statistics/index.js';
+import { SummaryWindow } from '../core/engine/index.js';
+import { distanceFromMean } from '../drift/distance-from-mean.js';
 
 /** What `detectSpikes` emits. */
 export interface Spike {

@@ -6,7 +6,7 @@ import { scanMoments } from 'rxjs-metrics';
 import { readLog } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { bucket, publish, startWatcher, valuesOf } from '../integrations/nats/job.js';
+import { bucket, publish, startWatcher, valuesOf } from '../transport/nats/job.js';
 import { collect } from '../support/assertions.js';
 import { natsSuite } from '../support/nats.js';
 

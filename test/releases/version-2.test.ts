@@ -16,7 +16,7 @@ import { publishStats, watchStats } from 'rxjs-metrics/nats';
 import { firstValueFrom, from, lastValueFrom, of } from 'rxjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { readFrame, readWireStats } from '../../src/formats/wire/index.js';
+import { readFrame, readWireStats } from '../../src/transport/wire/index.js';
 import { assertClose, collect, plain } from '../support/assertions.js';
 import { natsSuite } from '../support/nats.js';
 import { lastOf } from '../support/splits.js';

@@ -57,7 +57,7 @@ export const scalarRecord = (step: number, value: number) =>
   record(event(step, field(1, 'loss'), [21, ...float32(value)]));
 
 /** Files that the real writers made. See `make-runs.py` beside them. */
-export const realRuns = (path: string) => resolve('test/fixtures/runs', path);
+export const realRuns = (path: string) => resolve('test/runs/fixtures/runs', path);
 
 /** The one file below a folder whose path matches. */
 export function fileBelow(folder: string, pattern: RegExp): string {

@@ -25,7 +25,7 @@ function snippetsOf(file: string): Snippet[] {
 
 /** Every `ts` block of the manual and the doc comments; with SNIPPETS set, only those whose place holds that text. */
 export function allSnippets(): Snippet[] {
-  const sources = ['src', 'operators', 'integrations'].flatMap((folder) => filesIn(folder, '.ts'));
+  const sources = ['src', 'operators'].flatMap((folder) => filesIn(folder, '.ts'));
   const files = ['README.md', ...filesIn('docs', '.md'), ...sources.filter((file) => !file.includes('generated'))];
   return files.flatMap(snippetsOf).filter(({ place }) => new RegExp(process.env.SNIPPETS ?? '').test(place));
 }

@@ -1,5 +1,5 @@
-import { describe, typeError } from '../../checks/index.js';
-import { concat } from '../../tensor/index.js';
+import { describe, typeError } from '../../core/checks/index.js';
+import { concat } from '../../core/tensor/index.js';
 
 /** The content of a file, as `readFile` or `Response.arrayBuffer` gives it. */
 export type Bytes = Uint8Array | ArrayBuffer;

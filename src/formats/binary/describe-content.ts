@@ -1,4 +1,4 @@
-import { formatError } from '../../checks/index.js';
+import { formatError } from '../../core/checks/index.js';
 import { hasSignature } from './bytes.js';
 
 const UTF_32 = 'UTF-32 text; save it as UTF-8';

@@ -1,5 +1,5 @@
-import { formatError } from '../../checks/index.js';
-import { fromFloat16Bits, type NumberArray, type TypedArray } from '../../tensor/index.js';
+import { formatError } from '../../core/checks/index.js';
+import { fromFloat16Bits, type NumberArray, type TypedArray } from '../../core/tensor/index.js';
 
 /** The width in bytes of each type of element that files hold. */
 export const ELEMENT_BYTES = {

@@ -1,5 +1,5 @@
 // What Java's DataInputStream reads and DataOutputStream writes: big-endian numbers, and text after a 16-bit length.
-import { formatError } from '../../checks/index.js';
+import { formatError } from '../../core/checks/index.js';
 import { dataViewOf, fromLatin1 } from './bytes.js';
 
 /** Each method takes the name of what it reads, for the message where the file ends too soon. */

@@ -1,5 +1,5 @@
 // Prometheus's text format, version 0.0.4.
-import { describe, rangeError } from '../../checks/index.js';
+import { describe, rangeError } from '../../core/checks/index.js';
 
 export type Labels = readonly (readonly [name: string, value: string])[];
 

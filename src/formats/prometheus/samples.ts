@@ -1,20 +1,18 @@
 // What Prometheus is told of each kind of snapshot.
-import { describe, isObject, typeError } from '../../checks/index.js';
+import { describe, isObject, typeError } from '../../core/checks/index.js';
 import {
   classificationMetrics,
-  flatFigure,
   flatQuantiles,
   REGRESSION_FIGURES,
-  shapeOfFigure,
   type ByKind,
   type Classification,
   type Covariance,
   type CustomSnapshot,
   type Histogram,
   type Ranked,
-  type SnapshotBase,
 } from '../../statistics/index.js';
-import { toOutput, type Figure } from '../../tensor/index.js';
+import { flatFigure, shapeOfFigure, type SnapshotBase } from '../../core/engine/index.js';
+import { toOutput, type Figure } from '../../core/tensor/index.js';
 import { numberText, type Labels, type Sample } from './exposition.js';
 
 const QUANTILES = [0.5, 0.9, 0.95, 0.99];

@@ -7,9 +7,10 @@ import {
   within,
   withinKey,
   type Rules,
-} from '../../checks/index.js';
-import { byKind, isSnapshot, isValue } from '../../statistics/index.js';
-import { isRecord, type Figure } from '../../tensor/index.js';
+} from '../../core/checks/index.js';
+import { byKind, isSnapshot } from '../../statistics/index.js';
+import { isValue } from '../../core/engine/index.js';
+import { isRecord, type Figure } from '../../core/tensor/index.js';
 import { Exposition, type Labels, type Sample } from './exposition.js';
 import { gaugesOf, SAMPLES } from './samples.js';
 

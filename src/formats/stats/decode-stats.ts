@@ -1,11 +1,11 @@
-import { formatError, isObject, within } from '../../checks/index.js';
+import { formatError, isObject, within } from '../../core/checks/index.js';
 import { parseStatsText, type Moments, type AnyStats, type Stats, type StatsLike } from '../../statistics/index.js';
 import { toBytes, type Bytes } from '../binary/bytes.js';
 import { describeContent } from '../binary/describe-content.js';
-import { isZip } from '../binary/zip-directory.js';
-import { Zip } from '../binary/zip.js';
-import { isNd4j } from '../tensors/nd4j.js';
-import { isNpy } from '../tensors/npy-header.js';
+import { isZip } from '../zip/zip-directory.js';
+import { Zip } from '../zip/zip.js';
+import { isNd4j } from '../arrays/nd4j.js';
+import { isNpy } from '../arrays/npy-header.js';
 import { decodeText } from '../text/index.js';
 import { isNormalizer, readNormalizer } from './dl4j.js';
 import { looksLikeForeignJson, readForeignJson } from './foreign-json.js';

@@ -1,11 +1,12 @@
 // What DL4J's NormalizerSerializer stores, alone or as normalizer.bin in a model's zip file.
-import { describe, formatError, typeError, within, withinKey } from '../../checks/index.js';
-import { expectKind, flatFigure, snapshotsIn, type Moments } from '../../statistics/index.js';
-import type { Float64NdArray } from '../../tensor/index.js';
+import { describe, formatError, typeError, within, withinKey } from '../../core/checks/index.js';
+import { expectKind, flatFigure, snapshotsIn } from '../../core/engine/index.js';
+import type { Moments } from '../../statistics/index.js';
+import type { Float64NdArray } from '../../core/tensor/index.js';
 import { concatBytes, hasSignature } from '../binary/bytes.js';
 import { encodeElements } from '../binary/elements.js';
 import { JavaReader, javaSignature, javaText } from '../binary/java-data.js';
-import { isNd4j, readNd4j, writeNd4j } from '../tensors/nd4j.js';
+import { isNd4j, readNd4j, writeNd4j } from '../arrays/nd4j.js';
 import { fromNd4jFigures, toNd4jRow } from './figures.js';
 
 /** What a DL4J normalizer holds. Each part has shape `[F]`, `featureAxis: [1]` and a `count` of NaN. */

@@ -8,9 +8,10 @@ import {
   withinKey,
   type Rule,
   type Rules,
-} from '../../checks/index.js';
+} from '../../core/checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { serializeStats, snapshotsIn, toStored, type AnyStats, type StatsLike } from '../../statistics/index.js';
+import { serializeStats, toStored, type AnyStats, type StatsLike } from '../../statistics/index.js';
+import { snapshotsIn } from '../../core/engine/index.js';
 import { writeNormalizer } from './dl4j.js';
 import { writeOwnNpz } from './own-npz.js';
 

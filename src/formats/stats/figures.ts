@@ -1,15 +1,9 @@
 // Between `Moments` and the bare arrays that other tools keep.
-import { checkValue, formatError, rangeError, shapeError } from '../../checks/index.js';
+import { checkValue, formatError, rangeError, shapeError } from '../../core/checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import {
-  flatFigure,
-  foreignMoments,
-  shapeOfMoments,
-  someFeatureNames,
-  type ForeignFigures,
-  type Moments,
-} from '../../statistics/index.js';
-import { rowMajorView, shapeText, type View } from '../../tensor/index.js';
+import { flatFigure, someFeatureNames } from '../../core/engine/index.js';
+import { foreignMoments, shapeOfMoments, type ForeignFigures, type Moments } from '../../statistics/index.js';
+import { rowMajorView, shapeText, type View } from '../../core/tensor/index.js';
 
 export type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
 

@@ -1,7 +1,7 @@
 // The JSON in which Hugging Face, timm and LeRobot keep normalization statistics.
-import { describe, formatError, isObject, mapFields, within } from '../../checks/index.js';
+import { describe, formatError, isObject, mapFields, within } from '../../core/checks/index.js';
 import { combineStats, type Moments } from '../../statistics/index.js';
-import { readTensor, type View } from '../../tensor/index.js';
+import { readTensor, type View } from '../../core/tensor/index.js';
 import { fromJson, parseJson } from '../text/index.js';
 import { fromNumpyFigures } from './figures.js';
 

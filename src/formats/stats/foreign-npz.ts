@@ -1,12 +1,12 @@
 // Statistics that Python saved with numpy.savez, under plain names or scikit-learn's.
-import { formatError, withinKey } from '../../checks/index.js';
+import { formatError, withinKey } from '../../core/checks/index.js';
 import type { Moments } from '../../statistics/index.js';
-import { sameList, type View } from '../../tensor/index.js';
-import type { Zip } from '../binary/zip.js';
+import { sameList, type View } from '../../core/tensor/index.js';
+import type { Zip } from '../zip/zip.js';
 import { listNames } from '../list-names.js';
-import { NPY_HEADER_LIMIT } from '../tensors/npy-header.js';
-import { isPickledNpy, readNpyStrings } from '../tensors/npy-text.js';
-import { describeZip, npzEntries, readNpzEntry } from '../tensors/npz.js';
+import { NPY_HEADER_LIMIT } from '../arrays/npy-header.js';
+import { isPickledNpy, readNpyStrings } from '../arrays/npy-text.js';
+import { describeZip, npzEntries, readNpzEntry } from '../arrays/npz.js';
 import { fromNumpyFigures, type Arrays } from './figures.js';
 import { asMinMaxScaler, asStandardScaler } from './scikit-learn.js';
 

@@ -1,20 +1,19 @@
 // Our statistics as an .npz file: an array for each figure, which NumPy opens, and one JSON entry for all else.
-import { describe, formatError, isObject, mapFields, rangeError, setField, within } from '../../checks/index.js';
+import { describe, formatError, isObject, mapFields, rangeError, setField, within } from '../../core/checks/index.js';
 import {
   fromStored,
   checkEnvelope,
   envelopeContent,
   envelopeOf,
-  fromStandIn,
   toStored,
   type AnySnapshot,
-  type SnapshotBase,
   type AnyStats,
 } from '../../statistics/index.js';
-import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../tensor/index.js';
-import type { ZipEntry } from '../binary/zip-directory.js';
-import { writeZip, type Zip } from '../binary/zip.js';
-import { npzEntries, readNpzEntry, toNpzEntries } from '../tensors/npz.js';
+import { fromStandIn, type SnapshotBase } from '../../core/engine/index.js';
+import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../core/tensor/index.js';
+import type { ZipEntry } from '../zip/zip-directory.js';
+import { writeZip, type Zip } from '../zip/zip.js';
+import { npzEntries, readNpzEntry, toNpzEntries } from '../arrays/npz.js';
 
 export const MANIFEST = 'rxjs-metrics.json';
 const LARGEST_MANIFEST = 16 << 20;

@@ -1,9 +1,10 @@
 // A mean and a standard deviation in a file each, as ND4J's DistributionStats saves them and many Python projects do.
-import { expectKind, type Moments } from '../../statistics/index.js';
-import type { View } from '../../tensor/index.js';
-import { readTensorFile } from '../tensors/decode-tensor.js';
-import { isNd4j, writeNd4j } from '../tensors/nd4j.js';
-import { writeNpy } from '../tensors/npy.js';
+import { expectKind } from '../../core/engine/index.js';
+import type { Moments } from '../../statistics/index.js';
+import type { View } from '../../core/tensor/index.js';
+import { readTensorFile } from '../arrays/decode-tensor.js';
+import { isNd4j, writeNd4j } from '../arrays/nd4j.js';
+import { writeNpy } from '../arrays/npy.js';
 import { fromNd4jFigures, fromNumpyFigures, toNd4jRow } from './figures.js';
 
 /** The two files of a mean and a standard deviation. Nothing inside them tells which is which. */

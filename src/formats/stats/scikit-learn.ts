@@ -1,5 +1,5 @@
 // Where a scaler of scikit-learn does other than its figures suggest, the figures are set to what it does.
-import { rowMajorView, toFloat64, type View } from '../../tensor/index.js';
+import { rowMajorView, toFloat64, type View } from '../../core/tensor/index.js';
 import type { Arrays } from './figures.js';
 
 type Attributes = (name: string) => View | undefined;

@@ -1,4 +1,4 @@
-import { formatError } from '../../checks/index.js';
+import { formatError } from '../../core/checks/index.js';
 import { checkIsText } from '../binary/describe-content.js';
 import { ByteQueue } from './byte-queue.js';
 import { decoderFor, decodeUnlabelled, ENCODING_BYTES } from './encoding.js';

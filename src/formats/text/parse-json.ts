@@ -1,4 +1,4 @@
-import { formatError } from '../../checks/index.js';
+import { formatError } from '../../core/checks/index.js';
 
 const [QUOTE, BACKSLASH] = [34, 92];
 

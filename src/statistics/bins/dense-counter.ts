@@ -1,5 +1,5 @@
 // A long column is first counted by its values' top bits alone, which spares each value a search for its bin.
-import type { Tile } from '../../tensor/index.js';
+import type { Tile } from '../../core/tensor/index.js';
 import type { BinCounter } from './bin-counter.js';
 import { float, words } from './keys.js';
 

@@ -1,6 +1,6 @@
-import { formatError } from '../../checks/index.js';
-import { storedField, storedWeights, type StoredFields } from '../../engine/index.js';
-import { concat } from '../../tensor/index.js';
+import { formatError } from '../../core/checks/index.js';
+import { storedField, storedWeights, type StoredFields } from '../../core/engine/index.js';
+import { concat } from '../../core/tensor/index.js';
 import { keyOf, MOST_DROPPED_BITS } from './keys.js';
 import type { SortedBins } from './sorted-bins.js';
 

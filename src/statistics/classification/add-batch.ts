@@ -1,6 +1,6 @@
 // Judges each sample of a batch.
-import { Softmax } from '../../kernels/index.js';
-import { gather, sizeOf } from '../../tensor/index.js';
+import { Softmax } from '../../core/kernels/index.js';
+import { gather, sizeOf } from '../../core/tensor/index.js';
 import { logOddsOf, probabilityOf } from './log-odds.js';
 import type { LabelledBatch } from './reader.js';
 import {

@@ -1,6 +1,6 @@
 // Which axis holds the classes, and how the shapes of predictions and targets fit.
-import { shapeError } from '../../checks/index.js';
-import { otherAxes, permute, resolveAxes, sameList, shapeText, sizeOf, type View } from '../../tensor/index.js';
+import { shapeError } from '../../core/checks/index.js';
+import { otherAxes, permute, resolveAxes, sameList, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { countOf } from './task.js';
 import type { TaskOptions } from './types.js';
 

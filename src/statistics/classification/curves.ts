@@ -1,5 +1,5 @@
-import { checkOptions, describe, typeError, within } from '../../checks/index.js';
-import { createNdarray, type Float64NdArray } from '../../tensor/index.js';
+import { checkOptions, describe, typeError, within } from '../../core/checks/index.js';
+import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { farEndOf, type SortedBins } from '../bins/index.js';
 import { givenProbabilityOf, probabilityOf } from './log-odds.js';
 import { poolScores, scoresOf } from './ranking.js';

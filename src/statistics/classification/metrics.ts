@@ -1,6 +1,6 @@
-import { checkOptions, oneOf, rangeError, setField, within, withinKey, type Rule } from '../../checks/index.js';
-import { snapshotsIn } from '../../engine/index.js';
-import { createNdarray, type Float64NdArray } from '../../tensor/index.js';
+import { checkOptions, oneOf, rangeError, setField, within, withinKey, type Rule } from '../../core/checks/index.js';
+import { snapshotsIn } from '../../core/engine/index.js';
+import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { outcomesOf, type Outcomes } from './outcomes.js';
 import { poolScores, rankingOf, scoresOf } from './ranking.js';
 import { classSumsOf } from './snapshot.js';

@@ -1,6 +1,6 @@
 // The confusion of classes, as a matrix and class by class.
-import { rangeError, within } from '../../checks/index.js';
-import { createNdarray, type Float64NdArray } from '../../tensor/index.js';
+import { rangeError, within } from '../../core/checks/index.js';
+import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { classSumsOf } from './snapshot.js';
 import { cellCount, hasMatrix, MOST_MATRIX_CLASSES, Outcome } from './summary.js';
 import type { Classification } from './types.js';

@@ -1,5 +1,5 @@
-import { shapeError, within } from '../../checks/index.js';
-import { createLayout, NUMBERS, type Pair, type Reader } from '../../engine/index.js';
+import { shapeError, within } from '../../core/checks/index.js';
+import { createLayout, NUMBERS, type Pair, type Reader } from '../../core/engine/index.js';
 import {
   readTensor,
   readWeights,
@@ -9,7 +9,7 @@ import {
   takeRows,
   toFloat64,
   type View,
-} from '../../tensor/index.js';
+} from '../../core/tensor/index.js';
 import { arrange, dropClassAxis } from './arrange.js';
 import { checkPredictions, readTargets, replaceNames } from './targets.js';
 import type { Task, TaskOptions } from './types.js';

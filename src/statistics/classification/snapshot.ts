@@ -1,5 +1,5 @@
 // Between the private summary, the `Classification` that users see, and its stored fields.
-import { checkOptions, formatError, isObject } from '../../checks/index.js';
+import { checkOptions, formatError, isObject } from '../../core/checks/index.js';
 import {
   checkWhole,
   expectKind,
@@ -10,8 +10,8 @@ import {
   type Merger,
   type StoredFields,
   type StoredForm,
-} from '../../engine/index.js';
-import { sameList, shapeText } from '../../tensor/index.js';
+} from '../../core/engine/index.js';
+import { sameList, shapeText } from '../../core/tensor/index.js';
 import { packBins, unpackBins, type SortedBins } from '../bins/index.js';
 import type { FilledCells } from './sparse-table.js';
 import {

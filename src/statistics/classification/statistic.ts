@@ -1,4 +1,4 @@
-import { snapshotsIn, type Statistic } from '../../engine/index.js';
+import { snapshotsIn, type Statistic } from '../../core/engine/index.js';
 import { addBatch } from './add-batch.js';
 import { classificationReader, type LabelledBatch } from './reader.js';
 import { classificationMerger } from './snapshot.js';

@@ -1,5 +1,5 @@
 // What is kept of a classifier's results. All of it is sums of weights, so it merges by addition.
-import type { Summary } from '../../engine/index.js';
+import type { Summary } from '../../core/engine/index.js';
 import { BinCounter } from '../bins/index.js';
 import { SparseTable } from './sparse-table.js';
 import { widthOf } from './task.js';

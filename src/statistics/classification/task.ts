@@ -8,8 +8,8 @@ import {
   rangeError,
   typeError,
   type Rules,
-} from '../../checks/index.js';
-import { firstRepeated, isListOfText, quoteNames } from '../../engine/index.js';
+} from '../../core/checks/index.js';
+import { firstRepeated, isListOfText, quoteNames } from '../../core/engine/index.js';
 import type { Task, TaskOptions } from './types.js';
 
 const MOST_CLASSES = 2 ** 24;

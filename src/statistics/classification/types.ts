@@ -1,5 +1,5 @@
-import type { SnapshotBase } from '../../engine/index.js';
-import type { Value } from '../../tensor/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
+import type { Value } from '../../core/tensor/index.js';
 
 /** The name of a class, or lists of them to any depth. */
 type ClassNames = string | readonly ClassNames[];

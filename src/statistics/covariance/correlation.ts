@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
-import { within } from '../../checks/index.js';
-import { sizeOf } from '../../tensor/index.js';
-import { expectKind, flatFigure, shapeOfFigure } from '../../engine/index.js';
+import { within } from '../../core/checks/index.js';
+import { sizeOf } from '../../core/tensor/index.js';
+import { expectKind, flatFigure, shapeOfFigure } from '../../core/engine/index.js';
 import { toSquare } from './snapshot.js';
 import type { Covariance } from './types.js';
 

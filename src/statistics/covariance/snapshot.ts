@@ -1,7 +1,7 @@
 // Between the private summary and the `Covariance` that users see.
-import { emptyMomentTable, Row } from '../../kernels/index.js';
-import { sizeOf, toOutput, type Figure } from '../../tensor/index.js';
-import { checkWhole, flatFigure, type Layout } from '../../engine/index.js';
+import { emptyMomentTable, Row } from '../../core/kernels/index.js';
+import { sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
+import { checkWhole, flatFigure, type Layout } from '../../core/engine/index.js';
 import type { CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';
 

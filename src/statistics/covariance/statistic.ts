@@ -5,7 +5,7 @@ import {
   type Statistic,
   type Window,
   type StoredForm,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import { restoreCovariance, snapshotCovariance } from './snapshot.js';
 import { packCovariance, unpackCovariance } from './stored.js';
 import { covarianceSummarizer, mergeableCovariance, reorderCovariance, type CovarianceSummary } from './summarizer.js';

@@ -1,6 +1,6 @@
-import { formatError } from '../../checks/index.js';
-import { concat, sizeOf } from '../../tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
+import { formatError } from '../../core/checks/index.js';
+import { concat, sizeOf } from '../../core/tensor/index.js';
+import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../core/engine/index.js';
 import { assembleCovariance } from './snapshot.js';
 import { pairsOf } from './summarizer.js';
 import type { Covariance } from './types.js';

@@ -1,4 +1,4 @@
-import { rangeError } from '../../checks/index.js';
+import { rangeError } from '../../core/checks/index.js';
 import {
   addMoments,
   addProducts,
@@ -8,8 +8,8 @@ import {
   scaleMomentTable,
   storeSum,
   Row,
-} from '../../kernels/index.js';
-import { RowBuffer, sizeOf, type Batch } from '../../tensor/index.js';
+} from '../../core/kernels/index.js';
+import { RowBuffer, sizeOf, type Batch } from '../../core/tensor/index.js';
 import {
   reorderRows,
   tensorReader,
@@ -17,7 +17,7 @@ import {
   type Summarizer,
   type Summary,
   type Window,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import { checkSampleWeights, wholeSamples } from './whole-samples.js';
 
 export interface CovarianceSummary extends Summary {

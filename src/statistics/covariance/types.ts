@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { Figure, Float64NdArray } from '../../tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../engine/index.js';
+import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
 
 /** How the features vary together. With no samples, `count` is 0 and the figures are NaN. */
 export interface Covariance<V extends number | NdArray = Figure> extends SnapshotBase {

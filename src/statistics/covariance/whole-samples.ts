@@ -1,5 +1,5 @@
-import { rangeError } from '../../checks/index.js';
-import { forEachTile, otherAxes, sizeOf, type Batch, type View } from '../../tensor/index.js';
+import { rangeError } from '../../core/checks/index.js';
+import { forEachTile, otherAxes, sizeOf, type Batch, type View } from '../../core/tensor/index.js';
 
 /** Whether a batch's weights or mask, if it has them, are broadcast over the features. */
 const isBySample = (view: View | undefined, { featureAxes }: Batch): boolean =>

@@ -1,5 +1,5 @@
-import { aFunction, aName, checkOptions, within } from '../../checks/index.js';
-import type { SnapshotBase } from '../../engine/index.js';
+import { aFunction, aName, checkOptions, within } from '../../core/checks/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
 
 /** A statistic of your own, as a summary that can be merged. None of the three may change its arguments. */
 export interface CustomStatistic<Measured, State> {

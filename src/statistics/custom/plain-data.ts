@@ -1,6 +1,6 @@
 // A user's summary as it is stored: an outline of words in depth-first order, and all its numbers in one array.
-import { describe, formatError, getField, setField, typeError } from '../../checks/index.js';
-import { concat, isTypedArray } from '../../tensor/index.js';
+import { describe, formatError, getField, setField, typeError } from '../../core/checks/index.js';
+import { concat, isTypedArray } from '../../core/tensor/index.js';
 
 /** Deep enough for any summary, and reached at once by one that holds itself. */
 const DEEPEST = 100;

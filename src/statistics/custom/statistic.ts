@@ -1,4 +1,4 @@
-import { describe, formatError, isObject, typeError } from '../../checks/index.js';
+import { describe, formatError, isObject, typeError } from '../../core/checks/index.js';
 import {
   Engine,
   NUMBERS,
@@ -14,8 +14,8 @@ import {
   type Summarizer,
   type Summary,
   type StoredForm,
-} from '../../engine/index.js';
-import { copyView, isTensor, readTensor, takeRows, viewToNdarray } from '../../tensor/index.js';
+} from '../../core/engine/index.js';
+import { copyView, isTensor, readTensor, takeRows, viewToNdarray } from '../../core/tensor/index.js';
 import type { CustomSnapshot, CustomStatistic, StatisticDefinition } from './define.js';
 import { flattenValue, rebuildValue } from './plain-data.js';
 

@@ -1,5 +1,5 @@
 // How distributions merge, and their way from the private summary to snapshots and stored fields.
-import { formatError, numberRule, type Rule } from '../../checks/index.js';
+import { formatError, numberRule, type Rule } from '../../core/checks/index.js';
 import {
   checkWhole,
   flatFigure,
@@ -13,8 +13,8 @@ import {
   type Merger,
   type Summary,
   type StoredForm,
-} from '../../engine/index.js';
-import { sizeOf, toOutput } from '../../tensor/index.js';
+} from '../../core/engine/index.js';
+import { sizeOf, toOutput } from '../../core/tensor/index.js';
 import { BinCounter, packBins, relativeWidthOf, unpackBins, type SortedBins } from '../bins/index.js';
 import type { Distribution } from './types.js';
 

@@ -1,5 +1,5 @@
-import { tensorReader, type Statistic } from '../../engine/index.js';
-import { forEachColumn, rowsOf, type Batch, type Tile } from '../../tensor/index.js';
+import { tensorReader, type Statistic } from '../../core/engine/index.js';
+import { forEachColumn, rowsOf, type Batch, type Tile } from '../../core/tensor/index.js';
 import { DenseCounter } from '../bins/index.js';
 import { distributionMerger, type DistributionSummary } from './kind.js';
 import type { Distribution } from './types.js';

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { SnapshotBase, SnapshotsOf } from '../../engine/index.js';
-import type { Figure, Float64NdArray } from '../../tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
+import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
 
 /** Each feature's values, in bins that fit themselves to the data. Read it with `quantile` or `compareDistributions`. */
 export interface Distribution<V extends number | NdArray = Figure> extends SnapshotBase {

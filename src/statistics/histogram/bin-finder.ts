@@ -1,4 +1,4 @@
-import type { Tile } from '../../tensor/index.js';
+import type { Tile } from '../../core/tensor/index.js';
 
 /** More cells than bins make a right guess likely for uneven edges too. */
 const CELLS_PER_BIN = 8;

@@ -1,4 +1,4 @@
-import type { Rule } from '../../checks/index.js';
+import type { Rule } from '../../core/checks/index.js';
 
 const isList = (edges: unknown): edges is ArrayLike<number> =>
   (Array.isArray(edges) || (ArrayBuffer.isView(edges) && 'length' in edges)) &&

@@ -1,6 +1,13 @@
 // Between the private table and the `Histogram` that users see.
-import { createNdarray, sizeOf, toOutput } from '../../tensor/index.js';
-import { checkWhole, flatFigure, joinFigures, largestCount, shapeOfFigure, type Layout } from '../../engine/index.js';
+import { createNdarray, sizeOf, toOutput } from '../../core/tensor/index.js';
+import {
+  checkWhole,
+  flatFigure,
+  joinFigures,
+  largestCount,
+  shapeOfFigure,
+  type Layout,
+} from '../../core/engine/index.js';
 import { BINS, COUNT_ROWS, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
 

@@ -1,4 +1,4 @@
-import { shapeOfFigure, type Kind, type Merger, type Statistic, type StoredForm } from '../../engine/index.js';
+import { shapeOfFigure, type Kind, type Merger, type Statistic, type StoredForm } from '../../core/engine/index.js';
 import { restoreHistogram, snapshotHistogram } from './snapshot.js';
 import { packHistogram, unpackHistogram } from './stored.js';
 import { histogramSummarizer, mergeableHistogram, reorderHistogram, type HistogramSummary } from './summarizer.js';

@@ -1,6 +1,6 @@
-import { describe, formatError } from '../../checks/index.js';
-import { concat, sizeOf } from '../../tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
+import { describe, formatError } from '../../core/checks/index.js';
+import { concat, sizeOf } from '../../core/tensor/index.js';
+import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../core/engine/index.js';
 import { someEdges } from './options.js';
 import { snapshotHistogram } from './snapshot.js';
 import { COUNT_ROWS } from './summarizer.js';

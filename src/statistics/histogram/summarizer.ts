@@ -1,6 +1,6 @@
-import { rangeError } from '../../checks/index.js';
-import { concat, forEachTile, type Batch, type Tile } from '../../tensor/index.js';
-import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
+import { rangeError } from '../../core/checks/index.js';
+import { concat, forEachTile, type Batch, type Tile } from '../../core/tensor/index.js';
+import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { BinFinder } from './bin-finder.js';
 
 /** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { Figure, Float64NdArray } from '../../tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../engine/index.js';
+import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
 
 /** The weight of each feature's samples between fixed edges. `bins`, `below`, `above` and `nan` add up to `counts`. */
 export interface Histogram<V extends number | NdArray = Figure> extends SnapshotBase {

@@ -1,6 +1,6 @@
-import { tensorReader, type Summarizer, type Summary } from '../../engine/index.js';
-import { meanOfExtremes, storeSum, sumFeatures } from '../../kernels/index.js';
-import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type Batch } from '../../tensor/index.js';
+import { tensorReader, type Summarizer, type Summary } from '../../core/engine/index.js';
+import { meanOfExtremes, storeSum, sumFeatures } from '../../core/kernels/index.js';
+import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type Batch } from '../../core/tensor/index.js';
 
 /** How `table` is laid out, from the lightest to the one that holds anything. */
 export const enum Form {

@@ -1,4 +1,4 @@
-import { sumError } from '../../kernels/index.js';
+import { sumError } from '../../core/kernels/index.js';
 
 const FIRST_CAPACITY = 64;
 // Sums of smaller values cannot overflow.

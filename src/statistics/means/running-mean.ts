@@ -1,6 +1,6 @@
-import { setField } from '../../checks/index.js';
-import { Aggregate, Engine, type OneOrRecord } from '../../engine/index.js';
-import { isRecord, toOutput, type Batch, type Figure } from '../../tensor/index.js';
+import { setField } from '../../core/checks/index.js';
+import { Aggregate, Engine, type OneOrRecord } from '../../core/engine/index.js';
+import { isRecord, toOutput, type Batch, type Figure } from '../../core/tensor/index.js';
 import { meansOf, type MeanSummary } from './mean-summarizer.js';
 
 /** A hot path: it takes a finite number of weight 1, and gives the mean. */

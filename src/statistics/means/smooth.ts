@@ -1,5 +1,5 @@
 // The hot paths of a decayed mean: each decays it and adds one value of weight 1 for each feature, in one pass.
-import { byRow, forEachTile, type Batch } from '../../tensor/index.js';
+import { byRow, forEachTile, type Batch } from '../../core/tensor/index.js';
 import { addPart, Form, leaveSums, meanTableOf, type MeanSummary } from './mean-summarizer.js';
 
 /** For a finite number. Gives the mean. */

@@ -1,5 +1,5 @@
-import type { Features, Reading, Settings, Summarizer } from '../../engine/index.js';
-import { isPlain, toOutput, type Batch, type Figure } from '../../tensor/index.js';
+import type { Features, Reading, Settings, Summarizer } from '../../core/engine/index.js';
+import { isPlain, toOutput, type Batch, type Figure } from '../../core/tensor/index.js';
 import { meansOf, meanSummarizer, meanTableOf, type MeanSummary } from './mean-summarizer.js';
 import { MeanAggregate, RunningMean, type NumberMean } from './running-mean.js';
 import { smoothNumber, smoothSample } from './smooth.js';

@@ -1,6 +1,6 @@
-import { shapeError } from '../../checks/index.js';
-import type { Features, Reading, Settings, Summarizer } from '../../engine/index.js';
-import { listAxes, readTensor, shapeText, type Batch, type FeatureAxis, type Figure } from '../../tensor/index.js';
+import { shapeError } from '../../core/checks/index.js';
+import type { Features, Reading, Settings, Summarizer } from '../../core/engine/index.js';
+import { listAxes, readTensor, shapeText, type Batch, type FeatureAxis, type Figure } from '../../core/tensor/index.js';
 import { meanSummarizer, type MeanSummary } from './mean-summarizer.js';
 import { NumberWindow } from './number-window.js';
 import { MeanAggregate, RunningMean } from './running-mean.js';

@@ -1,5 +1,5 @@
-import { isObject } from '../../checks/index.js';
-import { compareStamps, isSnapshotLike, newestOf, NO_GROUPS, type KeyedSnapshot } from '../../engine/index.js';
+import { isObject } from '../../core/checks/index.js';
+import { compareStamps, isSnapshotLike, newestOf, NO_GROUPS, type KeyedSnapshot } from '../../core/engine/index.js';
 
 /** The snapshots of a value that is a snapshot with an origin, or a record of nothing but those. */
 function stampedSnapshotsIn(value: unknown): KeyedSnapshot[] | undefined {

@@ -1,5 +1,5 @@
-import { typeError, within } from '../../checks/index.js';
-import { snapshotsIn } from '../../engine/index.js';
+import { typeError, within } from '../../core/checks/index.js';
+import { snapshotsIn } from '../../core/engine/index.js';
 import type { StatsLike } from '../registry.js';
 import { Ledger } from './ledger.js';
 

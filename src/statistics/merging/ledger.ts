@@ -1,4 +1,4 @@
-import { withinKey } from '../../checks/index.js';
+import { withinKey } from '../../core/checks/index.js';
 import {
   ByKey,
   compareRuns,
@@ -17,7 +17,7 @@ import {
   type SnapshotBase,
   type Stamp,
   type Summary,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import { Lineage } from './lineage.js';
 import { Pool } from './pool.js';
 

@@ -1,5 +1,5 @@
-import { rangeError } from '../../checks/index.js';
-import type { Run } from '../../engine/index.js';
+import { rangeError } from '../../core/checks/index.js';
+import type { Run } from '../../core/engine/index.js';
 
 /** What is known of one origin. It may be known only as the ancestor of others. */
 interface Member {

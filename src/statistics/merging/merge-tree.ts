@@ -1,4 +1,4 @@
-import type { Mergeable } from '../../engine/index.js';
+import type { Mergeable } from '../../core/engine/index.js';
 
 /** The merge of a growing row of slots, kept up to date in O(log slots) merges for each change. */
 export class MergeTree<State> {

@@ -1,4 +1,4 @@
-import { sizeOf } from '../../tensor/index.js';
+import { sizeOf } from '../../core/tensor/index.js';
 import {
   alignLayouts,
   restore,
@@ -9,7 +9,7 @@ import {
   type SnapshotBase,
   type Stamp,
   type Summary,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import { kindOf } from '../registry.js';
 import { MergeTree } from './merge-tree.js';
 

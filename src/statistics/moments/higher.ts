@@ -1,6 +1,6 @@
 // The third and fourth central sums, as two more rows of a moment table.
-import { addPowers, MOMENT_ROWS, Row } from '../../kernels/index.js';
-import { rowsOf, type Batch } from '../../tensor/index.js';
+import { addPowers, MOMENT_ROWS, Row } from '../../core/kernels/index.js';
+import { rowsOf, type Batch } from '../../core/tensor/index.js';
 
 export const M3 = MOMENT_ROWS;
 export const M4 = MOMENT_ROWS + 1;

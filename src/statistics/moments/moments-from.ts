@@ -7,8 +7,8 @@ import {
   shapeError,
   typeError,
   within,
-} from '../../checks/index.js';
-import { MOMENT_ROWS, Row } from '../../kernels/index.js';
+} from '../../core/checks/index.js';
+import { MOMENT_ROWS, Row } from '../../core/kernels/index.js';
 import {
   aFeatureAxis,
   lastAxes,
@@ -22,8 +22,8 @@ import {
   type FeatureAxis,
   type Float64NdArray,
   type Value,
-} from '../../tensor/index.js';
-import { createLayout, isListOfText, labelled, someFeatureNames, withNames } from '../../engine/index.js';
+} from '../../core/tensor/index.js';
+import { createLayout, isListOfText, labelled, someFeatureNames, withNames } from '../../core/engine/index.js';
 import { assembleMoments } from './snapshot.js';
 import type { Moments } from './types.js';
 

@@ -1,5 +1,5 @@
-import { anything, describe, isObject, typeError, within } from '../../checks/index.js';
-import { isRecord, type Absent, type AxisChoice, type FeatureAxisOption, type Input } from '../../tensor/index.js';
+import { anything, describe, isObject, typeError, within } from '../../core/checks/index.js';
+import { isRecord, type Absent, type AxisChoice, type FeatureAxisOption, type Input } from '../../core/tensor/index.js';
 import {
   readingRules,
   readSettings,
@@ -9,7 +9,7 @@ import {
   type NamingOptions,
   type ReadingOptions,
   type Weights,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import { anOrder, momentStatistic } from './statistic.js';
 import type { MomentOrder, MomentsOf, OrderOption } from './types.js';
 

@@ -1,5 +1,5 @@
-import { anything, checkOptions, mapFields, rangeError, within } from '../../checks/index.js';
-import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../tensor/index.js';
+import { anything, checkOptions, mapFields, rangeError, within } from '../../core/checks/index.js';
+import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../core/tensor/index.js';
 import {
   forgettingRules,
   isSnapshotLike,
@@ -14,7 +14,7 @@ import {
   type OneOrRecord,
   type ReadingOptions,
   type Settings,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import type { SampleWeights } from './moments.js';
 import { printAs } from './print-as.js';
 import { anOrder, momentStatistic } from './statistic.js';

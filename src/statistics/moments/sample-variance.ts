@@ -1,8 +1,8 @@
 import type { NdArray } from 'ndarray';
-import { within } from '../../checks/index.js';
-import { Row } from '../../kernels/index.js';
-import { toOutput } from '../../tensor/index.js';
-import { expectKind, flatFigure } from '../../engine/index.js';
+import { within } from '../../core/checks/index.js';
+import { Row } from '../../core/kernels/index.js';
+import { toOutput } from '../../core/tensor/index.js';
+import { expectKind, flatFigure } from '../../core/engine/index.js';
 import { shapeOfMoments } from './snapshot.js';
 import type { Moments } from './types.js';
 

@@ -1,7 +1,14 @@
 // Between the private moment table and the `Moments` that users see.
-import { MOMENT_ROWS, Row } from '../../kernels/index.js';
-import { sizeOf, toOutput } from '../../tensor/index.js';
-import { checkWhole, joinFigures, largestCount, shapeOfFigure, type Layout, type Stamp } from '../../engine/index.js';
+import { MOMENT_ROWS, Row } from '../../core/kernels/index.js';
+import { sizeOf, toOutput } from '../../core/tensor/index.js';
+import {
+  checkWhole,
+  joinFigures,
+  largestCount,
+  shapeOfFigure,
+  type Layout,
+  type Stamp,
+} from '../../core/engine/index.js';
 import { HIGHER_ROWS, shapeFigures } from './higher.js';
 import type { MomentSummary } from './summarizer.js';
 import type { MomentOrder, Moments } from './types.js';

@@ -1,5 +1,5 @@
-import { numberRule, type Rule } from '../../checks/index.js';
-import { reorderRows, type Kind, type Merger, type Statistic, type StoredForm } from '../../engine/index.js';
+import { numberRule, type Rule } from '../../core/checks/index.js';
+import { reorderRows, type Kind, type Merger, type Statistic, type StoredForm } from '../../core/engine/index.js';
 import { orderOf, restoreMoments, shapeOfMoments, snapshotMoments, snapshotOfNumbers } from './snapshot.js';
 import { packMoments, unpackMoments } from './stored.js';
 import { mergeableMoments, momentSummarizer, type MomentSummary } from './summarizer.js';

@@ -1,5 +1,5 @@
-import { concat, sizeOf } from '../../tensor/index.js';
-import { flatFigure, storedField, storedNonNegative, type Layout, type StoredFields } from '../../engine/index.js';
+import { concat, sizeOf } from '../../core/tensor/index.js';
+import { flatFigure, storedField, storedNonNegative, type Layout, type StoredFields } from '../../core/engine/index.js';
 import { assembleMoments, orderOf } from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
 

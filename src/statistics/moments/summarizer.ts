@@ -5,9 +5,9 @@ import {
   mergeMomentTables,
   MOMENT_ROWS,
   scaleMomentTable,
-} from '../../kernels/index.js';
-import { RowBuffer, type Batch } from '../../tensor/index.js';
-import { tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
+} from '../../core/kernels/index.js';
+import { RowBuffer, type Batch } from '../../core/tensor/index.js';
+import { tensorReader, type Mergeable, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { HIGHER_ROWS, M3, M4, mergeHigherPowers, sumHigherPowers } from './higher.js';
 import type { MomentOrder } from './types.js';
 

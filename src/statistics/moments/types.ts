@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { Figure, Float64NdArray } from '../../tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../engine/index.js';
+import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
 
 /** The moments of each feature: numbers for numbers, otherwise ndarrays. A feature with no samples has NaN figures. */
 export interface Moments<V extends number | NdArray = Figure> extends SnapshotBase {

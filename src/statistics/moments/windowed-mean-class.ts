@@ -1,6 +1,6 @@
-import { checkValue, mapFields, within } from '../../checks/index.js';
-import type { Absent, FiguresOf, Input } from '../../tensor/index.js';
-import { aWindow, isSnapshotLike, SnapshotEngine, tensorReader, type Window } from '../../engine/index.js';
+import { checkValue, mapFields, within } from '../../core/checks/index.js';
+import type { Absent, FiguresOf, Input } from '../../core/tensor/index.js';
+import { aWindow, isSnapshotLike, SnapshotEngine, tensorReader, type Window } from '../../core/engine/index.js';
 import { printAs } from './print-as.js';
 import { momentStatistic } from './statistic.js';
 import type { MomentSummary } from './summarizer.js';

@@ -1,5 +1,5 @@
 // Sorts the values of a batch into bins, one feature after another.
-import { forEachColumn, rowsOf, type Batch, type Tile } from '../../tensor/index.js';
+import { forEachColumn, rowsOf, type Batch, type Tile } from '../../core/tensor/index.js';
 import { BinWriter } from './bins.js';
 import { keyTableFor, type KeyTable } from './key-table.js';
 import { keyOf } from './keys.js';

@@ -1,4 +1,4 @@
-import { aPositiveInteger, numberRule, type Rules } from '../../checks/index.js';
+import { aPositiveInteger, numberRule, type Rules } from '../../core/checks/index.js';
 import type { Accuracy } from './summarizer.js';
 import type { SketchOptions } from './types.js';
 

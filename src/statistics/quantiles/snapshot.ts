@@ -1,6 +1,6 @@
 // Between the private sketch and the `Quantiles` that users see.
-import { isTypedArray, toOutput } from '../../tensor/index.js';
-import { checkWhole, flatFigure, largestCount, type Layout, type Stamp } from '../../engine/index.js';
+import { isTypedArray, toOutput } from '../../core/tensor/index.js';
+import { checkWhole, flatFigure, largestCount, type Layout, type Stamp } from '../../core/engine/index.js';
 import { settledBins, type Accuracy, type Sketch } from './summarizer.js';
 import type { Bins, Quantiles } from './types.js';
 

@@ -1,4 +1,4 @@
-import { shapeOfFigure, type Kind, type Merger, type Statistic, type StoredForm } from '../../engine/index.js';
+import { shapeOfFigure, type Kind, type Merger, type Statistic, type StoredForm } from '../../core/engine/index.js';
 import { restoreSketch, snapshotOfNumbers, snapshotSketch } from './snapshot.js';
 import { packQuantiles, unpackQuantiles } from './stored.js';
 import { mergeableSketch, reorderSketch, sketchSummarizer, type Accuracy, type Sketch } from './summarizer.js';

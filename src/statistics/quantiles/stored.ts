@@ -1,6 +1,6 @@
-import { formatError } from '../../checks/index.js';
-import { sizeOf } from '../../tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../engine/index.js';
+import { formatError } from '../../core/checks/index.js';
+import { sizeOf } from '../../core/tensor/index.js';
+import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../core/engine/index.js';
 import { sketchRules } from './options.js';
 import { binsOf, snapshotSketch } from './snapshot.js';
 import type { Sketch } from './summarizer.js';

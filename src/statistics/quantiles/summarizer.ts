@@ -1,5 +1,5 @@
-import { RowBuffer, type Batch } from '../../tensor/index.js';
-import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../engine/index.js';
+import { RowBuffer, type Batch } from '../../core/tensor/index.js';
+import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { binBatch } from './bin-batch.js';
 import { createBins, mergeBins, reorderBins, scaleBins } from './bins.js';
 import { binWidth, keyOf } from './keys.js';

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { Figure, Float64NdArray } from '../../tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../engine/index.js';
+import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
+import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
 
 /** The bins that hold any weight, feature after feature, each feature's in rising order. Never written once made. */
 export interface Bins {

@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
-import { mapFields, shapeError, typeError, within } from '../../checks/index.js';
-import { orderByName, shapeOfFigure } from '../../engine/index.js';
-import { sameList, shapeText, sizeOf, toOutput, type Figure } from '../../tensor/index.js';
+import { mapFields, shapeError, typeError, within } from '../../core/checks/index.js';
+import { orderByName, shapeOfFigure } from '../../core/engine/index.js';
+import { sameList, shapeText, sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
 import { ksDistance, ksPValue, stabilityIndex, wassersteinDistance } from './distances.js';

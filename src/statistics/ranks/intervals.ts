@@ -1,6 +1,6 @@
 // A sketch or a distribution as weights on intervals: the one form in which both are read and compared.
-import { describe, typeError } from '../../checks/index.js';
-import { flatFigure, isSnapshotLike } from '../../engine/index.js';
+import { describe, typeError } from '../../core/checks/index.js';
+import { flatFigure, isSnapshotLike } from '../../core/engine/index.js';
 import { farEndOf, type SortedBins } from '../bins/index.js';
 import { sortedBinsOf, type Distribution } from '../distribution/index.js';
 import { binsOf, innerEndOfKey, outerEndOfKey, valueOfKey, type Quantiles } from '../quantiles/index.js';

@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
-import { checkValue, within, type Rule } from '../../checks/index.js';
-import { sizeOf, toOutput } from '../../tensor/index.js';
-import { shapeOfFigure } from '../../engine/index.js';
+import { checkValue, within, type Rule } from '../../core/checks/index.js';
+import { sizeOf, toOutput } from '../../core/tensor/index.js';
+import { shapeOfFigure } from '../../core/engine/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
 import { expectRanked, intervalsOf, sumOf, type Intervals, type Ranked } from './intervals.js';

@@ -1,5 +1,5 @@
 // Between the private table, the `Regression` that users see, and its stored fields.
-import { mapFields } from '../../checks/index.js';
+import { mapFields } from '../../core/checks/index.js';
 import {
   checkWhole,
   flatFigure,
@@ -12,9 +12,9 @@ import {
   type Layout,
   type Merger,
   type StoredForm,
-} from '../../engine/index.js';
-import { Row } from '../../kernels/index.js';
-import { sizeOf, toOutput, type Figure } from '../../tensor/index.js';
+} from '../../core/engine/index.js';
+import { Row } from '../../core/kernels/index.js';
+import { sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
 import { CO_MOMENTS, emptyRegression, mergeRegressions, placeOf, Series, type RegressionSummary } from './table.js';
 import type { Regression } from './types.js';
 

@@ -1,4 +1,4 @@
-import { shapeError, within } from '../../checks/index.js';
+import { shapeError, within } from '../../core/checks/index.js';
 import {
   readBatch,
   refuseNonFinite,
@@ -6,8 +6,8 @@ import {
   type Pair,
   type Reader,
   type Statistic,
-} from '../../engine/index.js';
-import { addMoments, Row } from '../../kernels/index.js';
+} from '../../core/engine/index.js';
+import { addMoments, Row } from '../../core/kernels/index.js';
 import {
   forEachTile,
   gather,
@@ -21,7 +21,7 @@ import {
   type Batch,
   type Tile,
   type View,
-} from '../../tensor/index.js';
+} from '../../core/tensor/index.js';
 import { regressionMerger } from './snapshot.js';
 import {
   CO_MOMENTS,

@@ -1,6 +1,6 @@
 // A regression of K outputs is a moment table of five series for each output, and then a row of K co-moments.
-import type { Summary } from '../../engine/index.js';
-import { emptyMomentTable, mergeMomentTables, MOMENT_ROWS, Row, scaleMomentTable } from '../../kernels/index.js';
+import type { Summary } from '../../core/engine/index.js';
+import { emptyMomentTable, mergeMomentTables, MOMENT_ROWS, Row, scaleMomentTable } from '../../core/kernels/index.js';
 
 /** Series `s` of output `k` is feature `s * K + k` of the moment table. */
 export const enum Series {

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
-import type { SnapshotBase } from '../../engine/index.js';
-import type { Figure } from '../../tensor/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
+import type { Figure } from '../../core/tensor/index.js';
 
 /** How far predictions are from their targets: numbers, or an ndarray with a figure for each output. */
 export interface Regression<V extends number | NdArray = Figure> extends SnapshotBase {

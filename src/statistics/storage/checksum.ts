@@ -1,4 +1,4 @@
-import { isObject } from '../../checks/index.js';
+import { isObject } from '../../core/checks/index.js';
 
 const FNV_OFFSET = 0x811c9dc5;
 const FNV_PRIME = 0x01000193;

@@ -1,6 +1,6 @@
 // The outer object of stored statistics, in JSON files and in the manifest of an .npz.
-import { describe, formatError, isObject, setField, withinKey } from '../../checks/index.js';
-import { snapshotsIn, toStandIn, type SnapshotBase } from '../../engine/index.js';
+import { describe, formatError, isObject, setField, withinKey } from '../../core/checks/index.js';
+import { snapshotsIn, toStandIn, type SnapshotBase } from '../../core/engine/index.js';
 import { NEWEST_VERSION, versionOf } from './stored.js';
 
 const FORMAT = 'rxjs-metrics';

@@ -1,5 +1,5 @@
 // Statistics that are too large for JSON are refused before the work, which would take gigabytes to find out.
-import { formatError, rangeError } from '../../checks/index.js';
+import { formatError, rangeError } from '../../core/checks/index.js';
 
 /** V8 makes no string past 512 MiB, and the length is only estimated. */
 const LONGEST_TEXT = 448 << 20;

@@ -1,5 +1,5 @@
-import { describe, formatError, isObject, mapFields, typeError, within } from '../../checks/index.js';
-import { fromStandIn } from '../../engine/index.js';
+import { describe, formatError, isObject, mapFields, typeError, within } from '../../core/checks/index.js';
+import { fromStandIn } from '../../core/engine/index.js';
 import type { AnySnapshot, AnyStats, Stats, StatsLike } from '../registry.js';
 import { checksumOf } from './checksum.js';
 import { checkEnvelope, envelopeContent, envelopeOf } from './envelope.js';

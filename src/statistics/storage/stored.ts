@@ -1,6 +1,6 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
-import { describe, formatError, isObject } from '../../checks/index.js';
-import { HIGHEST_RANK, shapeText, sizeOf } from '../../tensor/index.js';
+import { describe, formatError, isObject } from '../../core/checks/index.js';
+import { HIGHEST_RANK, shapeText, sizeOf } from '../../core/tensor/index.js';
 import {
   createLayout,
   firstRepeated,
@@ -13,7 +13,7 @@ import {
   type SnapshotBase,
   type StoredFields,
   type StoredForm,
-} from '../../engine/index.js';
+} from '../../core/engine/index.js';
 import type { Moments } from '../moments/index.js';
 import { findKind, kindNames, kindOf, storedFormOf, type AnySnapshot } from '../registry.js';
 

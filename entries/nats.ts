@@ -1,2 +1,0 @@
-export { publishStats, watchStats } from '../integrations/nats/index.js';
-export type { NatsConnection, PublishStatsOptions, WatchStatsOptions } from '../integrations/nats/index.js';

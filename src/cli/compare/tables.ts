@@ -1,0 +1,96 @@
+import {
+  differingParams,
+  paramOf,
+  resultOf,
+  type MeanAndStd,
+  type Ranking,
+  type RunGroup,
+  type RunSummary,
+} from '../../runs/index.js';
+import { numberText, type TextColumn } from '../summary/text-table.js';
+import { counted } from '../wording.js';
+import { paramHeadings } from './exports.js';
+import { fitTable, wrap } from './fit-table.js';
+
+const NONE = '-';
+const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'diverged'];
+
+function caption(subject: string, { metric, mode }: Ranking, width: number): string {
+  return `${wrap(`${subject}, ${mode === 'min' ? 'lowest' : 'highest'} ${metric} first (--mode ${mode})`, width)}\n`;
+}
+
+const figures = (heading: string, cells: readonly string[]): TextColumn => ({ heading, cells, isNumeric: true });
+
+/** Parameters keep every digit, as two may differ only in the last. */
+function paramColumns(names: readonly string[], rows: readonly Pick<RunSummary, 'params'>[]): TextColumn[] {
+  return paramHeadings(names, OWN_HEADINGS).map((heading, at) => {
+    const values = rows.map((row) => paramOf(row, names[at]));
+    const isNumeric = values.every((value) => value === undefined || typeof value === 'number');
+    return { heading, cells: values.map((value) => String(value ?? NONE)), isNumeric };
+  });
+}
+
+/** The column is there only if a run has diverged. */
+const divergedColumn = (cells: readonly string[]): TextColumn[] =>
+  cells.some(Boolean) ? [{ heading: 'diverged', cells, isNumeric: false }] : [];
+
+/** A caption and a row for each run, in the order given, within `width` cells of a terminal. */
+export function runsTable(runs: readonly RunSummary[], ranking: Ranking, width: number): string {
+  const results = runs.map((run) => resultOf(run, ranking));
+  const finite = (value: number | undefined): string => (Number.isFinite(value) ? numberText(value!) : NONE);
+  const table = fitTable(
+    {
+      names: { heading: 'run', cells: runs.map(({ run }) => run), isNumeric: false },
+      params: paramColumns(differingParams(runs), runs),
+      results: [
+        figures(
+          'best',
+          results.map((result) => finite(result?.best)),
+        ),
+        figures(
+          'step',
+          results.map((result) => finite(result?.step)),
+        ),
+        figures(
+          'last',
+          results.map((result) => (result ? numberText(result.last) : NONE)),
+        ),
+        ...divergedColumn(runs.map(({ diverged }) => (diverged ? `at step ${numberText(diverged.step)}` : ''))),
+      ],
+    },
+    width,
+  );
+  return caption(counted(runs.length, 'run'), ranking, width) + table;
+}
+
+/** As `runsTable`, with the mean ± std of each group. `by` names the parameters that were grouped by. */
+export function groupsTable(
+  groups: readonly RunGroup[],
+  by: readonly string[],
+  ranking: Ranking,
+  width: number,
+): string {
+  const divergedOf = ({ runs }: RunGroup): number => runs.filter(({ diverged }) => diverged).length;
+  // A run that never logged the metric has no part in the mean.
+  const countOf = ({ runs, best }: RunGroup): string =>
+    best.count < runs.length ? `${best.count} of ${runs.length}` : String(runs.length);
+  const [names, ...params] = paramColumns(by, groups);
+  const results = [
+    figures('runs', groups.map(countOf)),
+    ...(['best', 'step', 'last'] as const).map((name) =>
+      figures(
+        name,
+        groups.map((group) => spread(group[name])),
+      ),
+    ),
+    ...divergedColumn(groups.map((group) => (divergedOf(group) > 0 ? counted(divergedOf(group), 'run') : ''))),
+  ];
+  const runCount = groups.reduce((count, { runs }) => count + runs.length, 0);
+  const subject = `${counted(runCount, 'run')} in ${counted(groups.length, 'group')}`;
+  return caption(subject, ranking, width) + fitTable({ names, params, results }, width);
+}
+
+function spread({ count, mean, std }: MeanAndStd): string {
+  if (count === 0) return NONE;
+  return count === 1 ? numberText(mean) : `${numberText(mean)} ± ${numberText(std)}`;
+}

@@ -1,0 +1,88 @@
+import { InvalidArgumentError, Option, type Command } from 'commander';
+import { typeError } from '../../core/checks/index.js';
+import { flatFigure, labelled, shapeOfFigure } from '../../core/engine/index.js';
+import { shapeText } from '../../core/tensor/index.js';
+import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
+import { warn } from '../messages.js';
+import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from '../stats-output.js';
+import { addTableFlags } from '../table-flags.js';
+import { counted, onAxes } from '../wording.js';
+import { Fitter, type FitOptions, type Fitted } from './fitter.js';
+
+const NAMES_LISTED = 40;
+
+export function addFit(program: Command): void {
+  const command = program
+    .command('fit')
+    .description('compute the mean, std, min and max of each feature in data of any size')
+    .argument(
+      '<file...>',
+      'CSV, Parquet, .npy, .npz or safetensors files with the same features, or - for standard input',
+    )
+    .action(fit);
+  addOutputFlags(command);
+  command
+    .option('--feature-axis <axes>', "an array's axes to keep, as 1 or 1,2, or none (default: the last)", parseAxes)
+    .option('--key <name>', 'the array to read from an .npz or safetensors file')
+    .option('--distribution', "keep each feature's whole distribution, for detectDrift and robustScaler")
+    .addOption(
+      new Option('--non-finite <rule>', 'for empty cells, NaN and Infinity')
+        .choices(['skip', 'propagate'])
+        .default('skip'),
+    );
+  addTableFlags(command);
+}
+
+function parseAxes(text: string): number[] {
+  if (text === 'none' || text === 'null') return [];
+  if (/^-?\d+(,\s*-?\d+)*$/.test(text)) return text.split(',').map(Number);
+  throw new InvalidArgumentError('Expected an axis such as 1 or -1, a list such as 1,2, or none.');
+}
+
+async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<void> {
+  checkOneStandardInput(files);
+  const outputIdentity = fileIdentity(flags.output);
+  if (outputIdentity && files.some((file) => fileIdentity(file) === outputIdentity)) {
+    throw typeError(
+      `${flags.output}: expected an output apart from the data, which it would replace; choose another name`,
+    );
+  }
+  const write = await prepareOutput(flags);
+  const fitter = new Fitter(flags);
+  // Held back, so that a failure is one line.
+  const warnings: string[] = [];
+  await forEachArgument(files, (input, file, onProgress) =>
+    fitter.add(input, onProgress, (message) => warnings.push(`${inputName(file)}: ${message}`)),
+  );
+  const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
+  const stats = labelled(fitter.finish(inputName(files[0]) + others), {}, newStamp(flags));
+  await write(stats);
+  report(stats, fitter, flags);
+  for (const message of warnings) warn(`warning: ${message}`);
+}
+
+function report(stats: Fitted, { columns, ignored, channelsFirst }: Fitter, flags: FitOptions & OutputFlags): void {
+  if (columns) tell(flags, `columns: ${list(columns)}`);
+  if (ignored.length > 0 && !flags.columns) tell(flags, `left out, as they hold text: ${list(ignored)}`);
+  const shape = shapeOfFigure(stats.counts);
+  const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
+  const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
+  tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
+  if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
+  if (channelsFirst) {
+    warn(
+      `warning: took the last axis of ${shapeText(channelsFirst)} for the features; if axis 1 holds channels, use --feature-axis 1`,
+    );
+  }
+  const figure = stats.kind === 'moments' ? 'std' : 'max';
+  const unusable = Array.from(flatFigure(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
+    Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],
+  );
+  if (unusable.length > 0)
+    warn(`warning: no finite ${figure} for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
+}
+
+function list(names: readonly string[]): string {
+  const rest = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
+  return names.slice(0, NAMES_LISTED).join(', ') + rest;
+}

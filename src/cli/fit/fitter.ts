@@ -1,0 +1,155 @@
+import { describe, formatError, rangeError, shapeError } from '../../core/checks/index.js';
+import { findArrayColumns, listNames, runLength, takeColumns, tileShape, type NpyHeader } from '../../formats/index.js';
+import type { TableBlock, TableOptions } from '../../formats/tables/index.js';
+import {
+  DEFAULT_MAX_BINS,
+  distributionStatistic,
+  momentStatistic,
+  type Distribution,
+  type Moments,
+} from '../../statistics/index.js';
+import { labelled, SnapshotEngine, type Statistic, type Summary } from '../../core/engine/index.js';
+import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
+import { ArrayFile } from '../../node/data/array-file.js';
+import { tableBlocks } from '../../node/data/table-blocks.js';
+import type { Input } from '../../formats/files/input.js';
+
+export interface FitOptions extends TableOptions {
+  readonly featureAxis?: readonly number[];
+  readonly key?: string;
+  readonly distribution?: boolean;
+  readonly nonFinite: 'skip' | 'propagate';
+}
+
+export type Fitted = Moments | Distribution;
+
+/** Each feature of a distribution may come to hold 2,048 bins. */
+const MOST_DISTRIBUTIONS = 1 << 12;
+/** Far more than an image has pixels, and few enough that their statistics fit in memory and in an .npz file. */
+const MOST_FEATURES = 1 << 22;
+/** In elements. A small tile stays in the cache between being read and being measured. */
+const SMALL_TILE = 1 << 18;
+const LARGE_TILE = 1 << 22;
+/** Each tile costs a merge for every feature, which this many samples make up for. */
+const FEWEST_SAMPLES = 64;
+
+/** The moments or the distribution of several files of data, none of which is ever held whole. */
+export class Fitter {
+  /** The names of the features, if they came from tables. */
+  columns: readonly string[] | undefined;
+  ignored: readonly string[] = [];
+  /** The shape of an array that looks like images with their channels first, and whose last axis was taken by default. */
+  channelsFirst: readonly number[] | undefined;
+  private hasNames = false;
+  private state: { engine: SnapshotEngine<Summary, Fitted>; features: readonly number[] } | undefined;
+
+  constructor(private readonly options: FitOptions) {}
+
+  /** `onProgress` is told how many bytes of the input are done. */
+  async add(input: Input, onProgress: (bytes: number) => void, onWarning: (message: string) => void): Promise<void> {
+    const array = await ArrayFile.open(input, this.options.key);
+    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input, onProgress, onWarning)) {
+      this.state!.engine.addValue(tile);
+      if (array) onProgress(input.size ? array.share * input.size : input.position);
+    }
+  }
+
+  /** `place` names the files, for the error where they hold no sample. */
+  finish(place: string): Fitted {
+    const stats = this.state?.engine.output() as Fitted | undefined;
+    if (stats?.count) return this.named(stats);
+    throw rangeError(`${place}: expected at least one finite number, got none`);
+  }
+
+  private named(stats: Fitted): Fitted {
+    const keepsColumns = stats.featureAxis.length > 0;
+    return this.hasNames && keepsColumns
+      ? labelled(stats, { featureNames: this.columns, namesFromHeader: true })
+      : stats;
+  }
+
+  private async *tilesOfArray(array: ArrayFile): AsyncGenerator<View, void> {
+    const { header } = array;
+    const { shape } = header;
+    const places = this.options.columns && findArrayColumns(this.options.columns, shape);
+    if (sizeOf(shape) === 0) return;
+    // A file with one axis is a column of samples, and not one sample.
+    const featureAxis = this.options.featureAxis ?? (shape.length > 1 ? [-1] : []);
+    if (!this.options.featureAxis && hasChannelsFirst(shape)) this.channelsFirst = shape;
+    const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
+    if (places) this.columns ??= this.options.columns;
+    const tile = chooseTile(header, kept);
+    for await (const view of array.tiles(tile, { mayBlock: true })) {
+      yield places ? takeColumns(view, places) : view;
+    }
+  }
+
+  private async *tilesOfTable(
+    input: Input,
+    onProgress: (bytes: number) => void,
+    onWarning: (message: string) => void,
+  ): AsyncGenerator<View, void> {
+    let isFirst = true;
+    // Later files are read by the names of the first, so their columns may stand in another order.
+    const options = { ...this.options, onWarning, columns: this.columns ?? this.options.columns };
+    for await (const block of tableBlocks(input, options, onProgress)) {
+      if (isFirst) this.startTable(block);
+      isFirst = false;
+      yield rowMajorView(block.data, [block.rows, block.columns.length]);
+    }
+  }
+
+  private startTable({ columns, hasNames, ignored }: TableBlock): void {
+    const known = new Set(this.ignored.map((name) => name.toLowerCase()));
+    const added = this.columns && !this.options.columns ? ignored.filter((name) => !known.has(name.toLowerCase())) : [];
+    if (added.length > 0) {
+      throw formatError(`expected the columns of the first file, got also ${listNames(added)}; choose with --columns`);
+    }
+    this.startRows(columns.length);
+    if (this.columns) return;
+    this.columns = columns;
+    this.hasNames = hasNames;
+    this.ignored = ignored;
+  }
+
+  /** As `start`, for rows of chosen columns. Gives the axis of the columns. */
+  private startRows(width: number): number[] {
+    const featureAxis = this.options.featureAxis ?? [-1];
+    if (featureAxis.some((axis) => axis !== 1 && axis !== -1)) {
+      throw shapeError(`expected --feature-axis 1, -1 or none for columns, got ${describe(featureAxis)}`);
+    }
+    this.start([1, width], featureAxis);
+    return [1];
+  }
+
+  /** Holds a file's features against those of the files before it, and gives its kept axes. */
+  private start(shape: readonly number[], featureAxis: readonly number[]): number[] {
+    const kept = resolveAxes('--feature-axis', featureAxis, shape);
+    const features = kept.map((axis) => shape[axis]);
+    const { nonFinite, distribution } = this.options;
+    const most = distribution ? MOST_DISTRIBUTIONS : MOST_FEATURES;
+    if (sizeOf(features) > most) {
+      const got = `${sizeOf(features)} in shape ${shapeText(shape)}`;
+      throw rangeError(`expected at most ${most} features, got ${got}; choose another --feature-axis`);
+    }
+    const statistic = distribution ? distributionStatistic(DEFAULT_MAX_BINS, false) : momentStatistic();
+    this.state ??= {
+      engine: new SnapshotEngine(statistic as Statistic<Summary, Fitted>, { featureAxis, nonFinite }),
+      features,
+    };
+    if (sameList(features, this.state.features)) return kept;
+    throw shapeError(
+      `expected features of shape ${shapeText(this.state.features)}, as before, got ${shapeText(features)}`,
+    );
+  }
+}
+
+/** Images or clips: a few channels on axis 1, and a last axis too long to be channels. */
+const hasChannelsFirst = (shape: readonly number[]): boolean => shape.length >= 4 && shape[1] <= 4 && shape.at(-1)! > 4;
+
+function chooseTile(header: NpyHeader, kept: readonly number[]): number[] {
+  const small = tileShape(header, kept, SMALL_TILE);
+  const features = sizeOf(kept.map((axis) => header.shape[axis]));
+  const isOneRead = runLength(header, small) === sizeOf(small);
+  return isOneRead && features * FEWEST_SAMPLES <= SMALL_TILE ? small : tileShape(header, kept, LARGE_TILE);
+}

@@ -1,0 +1,36 @@
+import { metricStatistics, type MetricProfile } from './metric-profile.js';
+import type { LogSummary } from '../../runs/index.js';
+import { jsonText, numberText, sparkline, textTable } from './text-table.js';
+
+const TREND_WIDTH = 16;
+
+/** A row for each metric, and for each of its phases where it has several. */
+export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary<MetricProfile>): string {
+  const series = [...metrics].flatMap(([name, phases]) =>
+    [...phases].map(([phase, one]) => ({
+      metric: phases.size > 1 && phase !== undefined ? `${name} (${phase})` : name,
+      trend: sparkline(one.trend(TREND_WIDTH)),
+      ...metricStatistics([one]),
+    })),
+  );
+  const hasNonFinite = series.some(({ nonFinite }) => nonFinite > 0);
+  const rows = series.map(({ metric, count, nonFinite, last, mean, std, min, max, trend }) => ({
+    metric,
+    count,
+    ...(hasNonFinite && { 'non-finite': nonFinite }),
+    last,
+    ...(count > nonFinite ? { mean, std, min, max } : { mean: '-', std: '-', min: '-', max: '-' }),
+    trend,
+  }));
+  const steps = `from step ${numberText(firstStep)} to step ${numberText(lastStep)}`;
+  return `${entries} ${entries === 1 ? 'entry' : 'entries'}, ${steps}\n\n${textTable(rows)}`;
+}
+
+/** The statistics of each metric over all its phases. Those of a metric with no finite value are `null`. */
+export function logJson({ metrics }: LogSummary<MetricProfile>): string {
+  const statistics = [...metrics].map(([name, phases]) => {
+    const all = metricStatistics([...phases.values()]);
+    return [name, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
+  });
+  return jsonText(Object.fromEntries(statistics));
+}

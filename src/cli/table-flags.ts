@@ -1,0 +1,55 @@
+import { InvalidArgumentError, type Command } from 'commander';
+import Papa from 'papaparse';
+import { checkValue } from '../core/checks/index.js';
+import { tableRules, type TableOptions } from '../formats/tables/index.js';
+
+const SEPARATOR_NAMES = new Map([
+  ['tab', '\t'],
+  ['\\t', '\t'],
+  ['space', ' '],
+]);
+
+/** Adds a flag for each of the `TableOptions`, whose values `command.opts()` then holds under the same names. */
+export function addTableFlags(command: Command): Command {
+  return command
+    .option(
+      '--columns <a,b>',
+      'read only these columns; may be repeated; quote a name with a comma, as in CSV',
+      addColumns,
+    )
+    .option(
+      '--separator <character>',
+      'what parts the cells: a character, "tab" or "space"',
+      checked('separator', (text) => SEPARATOR_NAMES.get(text) ?? text),
+    )
+    .option('--decimal <mark>', 'the decimal mark: "." or ","', checked('decimal', String))
+    .option('--header <line>', 'the line that names the columns, from 1, or "false"', checked('header', toLine))
+    .option(
+      '--encoding <name>',
+      'the text encoding, if not UTF-8, UTF-16 or Windows-1252',
+      checked('encoding', String),
+    );
+}
+
+function addColumns(text: string, earlier: readonly string[] = []): string[] {
+  return [...earlier, ...(checked('columns', toNames)(text) as string[])];
+}
+
+function toNames(text: string): string[] {
+  const cells = Papa.parse<string[]>(text, { delimiter: ',' }).data.flat();
+  return cells.map((name) => name.trim()).filter(Boolean);
+}
+
+const toLine = (text: string): unknown => (text === 'false' ? false : /^\d+$/.test(text) ? Number(text) : text);
+
+function checked(name: keyof TableOptions, parse: (text: string) => unknown): (text: string) => unknown {
+  return (text) => {
+    const value = parse(text);
+    try {
+      checkValue(name, value, tableRules[name]);
+    } catch {
+      throw new InvalidArgumentError(`Expected ${tableRules[name].expected}.`);
+    }
+    return value;
+  };
+}

@@ -1,0 +1,87 @@
+import { BUCKET_SIZE, coarsen } from '../series/index.js';
+import { summarizeRuns } from '../../runs/index.js';
+import { BUCKETS_IN_ALL, type RecordedStatistic, type Recording } from './recording.js';
+import type { SnapshotUpdate, Update } from './updates.js';
+
+const FEWEST_BUCKETS_SENT = 4;
+
+/** Made when a view first asks, as most snapshots are replaced before that, and shared by all views. */
+const pictured = /* @__PURE__ */ new WeakMap<RecordedStatistic, { version: number; update: SnapshotUpdate }>();
+
+/** What one view has been told of a recording. */
+export class Follower {
+  private hasStarted = false;
+  private readonly sent = new WeakSet<Update>();
+  private readonly summarized = new Map<string, { version: number; names: string }>();
+  private readonly seen: { version: number; rewrites: number; length: number }[] = [];
+
+  constructor(private readonly recording: Recording) {}
+
+  /** The changes since the last call. A view may pause between them for any time. */
+  *changes(): Generator<Update, void> {
+    const { id, title, ring, streams, series } = this.recording;
+    if (!this.hasStarted) {
+      this.hasStarted = true;
+      yield { type: 'start', recording: id, title, now: Date.now(), budget: ring.budget };
+    }
+    // A series that is added during a pause waits for the next call, so that its stream comes first.
+    const known = series.length;
+    for (const { update } of streams.values()) yield* this.once(update);
+    yield* this.summaries();
+    yield* this.series(known);
+    for (const [id, statistic] of this.recording.statistics.entries()) yield* this.snapshot(id, statistic);
+  }
+
+  private *once(update: Update): Generator<Update, void> {
+    if (this.sent.has(update)) return;
+    this.sent.add(update);
+    yield update;
+  }
+
+  private *summaries(): Generator<Update, void> {
+    const streams = Array.from(this.recording.streams, ([run, { log, version, lastAt }]) => {
+      return { run, params: {}, log, version, lastAt };
+    });
+    if (streams.every(({ run, version }) => this.summarized.get(run)?.version === version)) return;
+    for (const [index, { run, metrics, diverged }] of summarizeRuns(streams).entries()) {
+      const { version, lastAt } = streams[index];
+      // A new phase in one run renames that metric in the others.
+      const names = Object.keys(metrics).join();
+      const before = this.summarized.get(run);
+      if (before?.version === version && before.names === names) continue;
+      this.summarized.set(run, { version, names });
+      yield { type: 'summary', run, metrics, diverged, lastAt };
+    }
+  }
+
+  private *series(count: number): Generator<Update, void> {
+    const { seen } = this;
+    const most = Math.max(FEWEST_BUCKETS_SENT, Math.floor(BUCKETS_IN_ALL / count));
+    for (let id = 0; id < count; id++) {
+      const { of, record } = this.recording.series[id];
+      const { version, rewrites, length, buckets } = record.history;
+      if (seen[id]?.version === version) continue;
+      // The last bucket may have grown since.
+      const kept = seen[id]?.rewrites === rewrites ? Math.max(0, seen[id].length - 1) : 0;
+      seen[id] = { version, rewrites, length: length > most ? 0 : length };
+      if (length > most) yield { type: 'series', id, of, kept: 0, buckets: coarsen(buckets, most) };
+      else yield { type: 'series', id, of, kept, buckets: buckets.slice(kept * BUCKET_SIZE) };
+    }
+  }
+
+  private *snapshot(id: number, statistic: RecordedStatistic): Generator<Update, void> {
+    const { of, latest, record } = statistic;
+    if (pictured.get(statistic)?.version !== record.version) {
+      let update: SnapshotUpdate = { type: 'snapshot', id, of, ...latest };
+      try {
+        update = { ...update, picture: this.recording.pictureOf(statistic, {}) };
+      } catch (error) {
+        // This runs in a timer, where a damaged snapshot would end the training's process.
+        const stream = this.recording.stream(of.stream);
+        stream.setState('failed', `${of.name}: ${String(error)}`);
+      }
+      pictured.set(statistic, { version: record.version, update });
+    }
+    yield* this.once(pictured.get(statistic)!.update);
+  }
+}

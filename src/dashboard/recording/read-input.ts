@@ -1,0 +1,120 @@
+import { depict, depictDrift, depictLoggedHistogram, isDrift, type Depiction } from '../statistics/index.js';
+import {
+  describe,
+  isObject,
+  keyPlace,
+  locate,
+  rangeError,
+  setField,
+  shapeError,
+  typeError,
+} from '../../core/checks/index.js';
+import { isSnapshot } from '../../statistics/index.js';
+import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../core/tensor/index.js';
+import type { LogEntry, LoggedHistogram } from '../../runs/log-entry.js';
+
+/** A snapshot, a drift or a logged histogram. */
+export interface NamedStatistic {
+  readonly name: string;
+  readonly depiction: Depiction;
+  readonly count?: number;
+  readonly skipped?: number;
+}
+
+/** One input of a stream, in the one form that is recorded. */
+export interface DashboardEntry extends LogEntry {
+  readonly isIndexed: boolean;
+  readonly statistics: NamedStatistic[];
+  /** The names of the metrics that are alarms. */
+  alarms?: string[];
+}
+
+const ADVICE = 'pick what to show with map()';
+const ENTRY_KEYS = ['step', 'epoch', 'phase'];
+
+const finiteOrNone = (value: unknown): number | undefined => (Number.isFinite(value) ? (value as number) : undefined);
+
+function readNumber(field: unknown): number {
+  if (typeof field !== 'boolean' && !isTensor(field)) {
+    throw typeError(`expected a number or a snapshot, got ${describe(field)}; ${ADVICE}`);
+  }
+  const value = readValue(field);
+  if (typeof value === 'number') return value;
+  if (sizeOf(value.shape) === 1) return value.data[value.offset];
+  const got = `a tensor of shape ${shapeText(value.shape)}`;
+  throw shapeError(`expected a number or a snapshot, got ${got}; pipe it through scanMoments(), or ${ADVICE}`);
+}
+
+/** `prefix` goes before the names of the metrics that a statistic brings. */
+function addField(entry: DashboardEntry, name: string, field: unknown, prefix: string): void {
+  if (field === undefined || field === null) return;
+  if (typeof field === 'number') return setField(entry.metrics, name, field);
+  if (isDrift(field)) {
+    entry.statistics.push({ name, depiction: depictDrift(field) });
+    const alarm = `${prefix}drifted`;
+    (entry.alarms ??= []).push(alarm);
+    return setField(entry.metrics, alarm, Number(field.drifted));
+  }
+  if (!isSnapshot(field)) return setField(entry.metrics, name, readNumber(field));
+  const depiction = depict(field);
+  if (!('own' in depiction)) {
+    entry.statistics.push({ name, depiction, count: field.count, skipped: field.skipped });
+    for (const [key, value] of Object.entries(depiction.headline ?? {})) setField(entry.metrics, prefix + key, value);
+  } else if (isRecord(depiction.own)) addFields(entry, depiction.own, prefix);
+  else addField(entry, name, depiction.own, prefix);
+}
+
+function addFields(
+  entry: DashboardEntry,
+  record: Record<string, unknown>,
+  prefix = '',
+  except?: readonly string[],
+): DashboardEntry {
+  for (const key of Object.keys(record)) {
+    if (except?.includes(key)) continue;
+    const field = record[key];
+    try {
+      if (typeof field === 'number') setField(entry.metrics, prefix + key, field);
+      else addField(entry, prefix + key, field, `${prefix}${key}/`);
+    } catch (error) {
+      throw locate(error, keyPlace(key));
+    }
+  }
+  return entry;
+}
+
+function addHistograms({ statistics }: DashboardEntry, histograms: Record<string, unknown>): void {
+  for (const [name, histogram] of Object.entries(histograms)) {
+    const { edges, counts } = Object(histogram) as Partial<LoggedHistogram>;
+    if (!Array.isArray(edges) || !Array.isArray(counts) || edges.length !== counts.length + 1) {
+      const expected = 'expected a histogram with one more of edges than of counts';
+      throw typeError(`${keyPlace(name)}: ${expected}, got ${describe(histogram)}; ${ADVICE}`);
+    }
+    statistics.push({ name, depiction: depictLoggedHistogram({ edges, counts }) });
+  }
+}
+
+/** A bare number or snapshot takes the name of its stream, and an input with no step takes its index. */
+export function readInput(input: unknown, index: number, stream: string): DashboardEntry {
+  const isBare = !isRecord(input) || isSnapshot(input) || isDrift(input);
+  if (isBare || typeof input.step !== 'number') {
+    const entry: DashboardEntry = { step: index, isIndexed: true, metrics: {}, statistics: [] };
+    if (isBare) addField(entry, stream, input, '');
+    else addFields(entry, input);
+    return entry;
+  }
+  const { step, epoch, phase, time, metrics, histograms } = input;
+  if (!Number.isFinite(step)) throw rangeError(`expected a finite step, got ${step}`);
+  const entry: DashboardEntry = {
+    step,
+    isIndexed: false,
+    epoch: finiteOrNone(epoch),
+    time: isObject(metrics) ? finiteOrNone(time) : undefined,
+    phase: typeof phase === 'string' ? phase : undefined,
+    metrics: {},
+    statistics: [],
+  };
+  if (!isObject(metrics)) return addFields(entry, input, '', ENTRY_KEYS);
+  if (isObject(histograms)) addHistograms(entry, histograms);
+  return addFields(entry, metrics);
+}

@@ -1,0 +1,97 @@
+import { PageRing, PointSeries, type Timed } from '../series/index.js';
+import type { Choice, Picture } from '../statistics/panels.js';
+import { pictureOf, StatisticHistory } from '../statistics/index.js';
+import type { Params } from '../../runs/index.js';
+import { StreamRecorder } from './stream-recorder.js';
+import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';
+
+/** Later ones are left out, with a message. */
+export const MOST_SERIES = 32_768;
+/** Later ones are left out, with a message. */
+const MOST_STATISTICS = 4096;
+/** 32 MB, and about 6 MB for the summaries and the objects of their pages. */
+const RAW_POINTS = 2_000_000;
+/** The numbers that all statistics keep of their past: 64 MB. */
+const STATISTICS_BUDGET = 8_000_000;
+const MOST_FOR_ONE_STATISTIC = 4_000_000;
+const MOST_BUCKETS = 2048;
+/** What the histories of few series share. Many get 128 buckets each, while `BUCKETS_AT_MOST` lasts. */
+export const BUCKETS_IN_ALL = 131_072;
+const BUCKETS_AT_MOST = 524_288;
+
+/** A metric of one stream, or a clock. Its id is its place in the recording's list. */
+export interface RecordedSeries extends Timed<PointSeries> {
+  readonly of: SeriesUpdate['of'];
+}
+
+/** One key of a stream that holds snapshots. Its id is its place in the recording's list. */
+export interface RecordedStatistic extends Timed<StatisticHistory> {
+  readonly of: Source;
+  latest: Pick<SnapshotUpdate, 'count' | 'skipped'>;
+}
+
+/** The options of `Recording`. */
+interface RecordingOptions {
+  readonly title?: string;
+  readonly params?: Readonly<Record<string, Params | undefined>>;
+  /** Where every point is kept. By default in memory. */
+  readonly ring?: PageRing;
+}
+
+/** The bounded history of all streams. It keeps no queue: a view asks what has changed since it last looked. */
+export class Recording {
+  readonly id = Math.random().toString(36).slice(2);
+  readonly title: string;
+  readonly ring: PageRing;
+  readonly streams = new Map<string, StreamRecorder>();
+  readonly series: RecordedSeries[] = [];
+  readonly statistics: RecordedStatistic[] = [];
+  /** The number of clocks so far. */
+  clocks = 0;
+  /** Called after each change. */
+  onChange = (): void => {};
+  private readonly params: Map<string, Params | undefined>;
+  private capacity = MOST_BUCKETS;
+
+  constructor({ title = 'rxjs-metrics', params = {}, ring = new PageRing(RAW_POINTS) }: RecordingOptions = {}) {
+    this.title = title;
+    this.ring = ring;
+    this.params = new Map(Object.entries(params));
+  }
+
+  /** How many numbers each statistic may keep. */
+  get statisticBudget(): number {
+    // In halves, so that histories are not resized for each new statistic.
+    const shares = 2 ** Math.ceil(Math.log2(this.statistics.length));
+    return Math.min(MOST_FOR_ONE_STATISTIC, STATISTICS_BUDGET / shares);
+  }
+
+  /** The stream of that name, which is added if it is new. */
+  stream(name: string): StreamRecorder {
+    if (!this.streams.has(name)) this.streams.set(name, new StreamRecorder(this, name, this.params.get(name)));
+    return this.streams.get(name)!;
+  }
+
+  /** `undefined` if there is no room. */
+  addSeries(of: RecordedSeries['of']): RecordedSeries | undefined {
+    if (this.series.length === MOST_SERIES) return undefined;
+    const series = { of, record: new PointSeries(this.capacity, this.ring) };
+    if (this.series.push(series) * this.capacity > (this.capacity > 128 ? BUCKETS_IN_ALL : BUCKETS_AT_MOST)) {
+      this.capacity /= 2;
+      for (const { record } of this.series) record.history.shrink(this.capacity);
+    }
+    return series;
+  }
+
+  /** `undefined` if there is no room. */
+  addStatistic(of: Source): RecordedStatistic | undefined {
+    if (this.statistics.length === MOST_STATISTICS) return undefined;
+    const statistic = { of, record: new StatisticHistory(), latest: { count: null, skipped: 0 } };
+    this.statistics.push(statistic);
+    return statistic;
+  }
+
+  pictureOf({ of, record }: RecordedStatistic, choice: Choice): Picture | undefined {
+    return record.kept && pictureOf(record.kept, choice, of.isIndexed ? 'index' : 'step');
+  }
+}

@@ -1,0 +1,70 @@
+import { createHash } from 'node:crypto';
+import { thinHeatPanel } from '../statistics/index.js';
+import { Follower } from '../recording/follow.js';
+import type { Recording } from '../recording/recording.js';
+import type { Update } from '../recording/updates.js';
+import { encode } from './encode.js';
+import { pageScript } from './generated/page-script.js';
+import { ICON, PAGE_HEAD, PAGE_STYLE } from './page-parts.js';
+
+/** How many parts of some kind a report holds in all, and how many each chart gets however many charts there are. */
+interface Budget {
+  readonly total: number;
+  readonly fewest: number;
+}
+
+/** A bucket of a line takes 150 bytes of the file, so these take 8 MB. */
+const BUCKETS: Budget = { total: 54_000, fewest: 8 };
+/** A column of a heat map takes 560 bytes, so these take 4 MB. */
+const HEAT_COLUMNS: Budget = { total: 7000, fewest: 2 };
+
+/** The most parts that one may have. What short ones leave over goes to the long ones. */
+function shareOf(lengths: readonly number[], { total, fewest }: Budget): number {
+  let left = total;
+  for (const [index, length] of [...lengths].sort((a, b) => a - b).entries()) {
+    const share = Math.floor(left / (lengths.length - index));
+    if (length > share) return Math.max(fewest, share);
+    left -= length;
+  }
+  return total;
+}
+
+function updatesOf(recording: Recording): Update[] {
+  const updates = [...new Follower(recording).changes()];
+  const lineLengths = recording.series.map(({ record }) => record.length);
+  const mapLengths = updates
+    .flatMap((update) => (update.type === 'snapshot' && update.picture?.panels) || [])
+    .flatMap((panel) => (panel.type === 'heat' ? panel.steps.length : []));
+  const mostBuckets = shareOf(lineLengths, BUCKETS);
+  const mostColumns = shareOf(mapLengths, HEAT_COLUMNS);
+  return updates.map((update) => {
+    if (update.type === 'series') {
+      const { buckets } = recording.series[update.id].record.range([-Infinity, Infinity], mostBuckets);
+      return { ...update, buckets };
+    }
+    if (update.type !== 'snapshot' || update.picture === undefined) return update;
+    const panels = update.picture.panels.map((panel) =>
+      panel.type === 'heat' ? thinHeatPanel(panel, mostColumns) : panel,
+    );
+    return { ...update, picture: { ...update.picture, panels } };
+  });
+}
+
+const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** The dashboard of a recording as one file, whose policy lets it run its own script and request nothing. */
+export function reportPage(recording: Recording): string {
+  // With no <, nothing in a name can end the element or open a comment in it.
+  const data = encode(updatesOf(recording)).replaceAll('<', '\\u003c');
+  const policy = `default-src 'none'; script-src ${hashOf(pageScript)}; style-src ${hashOf(PAGE_STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
+  return `${PAGE_HEAD}
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<link rel="icon" href="data:image/svg+xml,${encodeURIComponent(ICON)}">
+<style>${PAGE_STYLE}</style>
+<body><noscript>The report needs JavaScript.</noscript>
+<script type="application/json" id="report">${data}</script>
+<script>${pageScript}</script>
+</body>
+</html>
+`;
+}

@@ -1,0 +1,79 @@
+import { countOf } from '../series/format.js';
+import { slotsOf, type BarsPanel, type Binned, type HeatPanel } from './panels.js';
+import { unionOf, type Span } from '../series/points.js';
+import type { Density } from './depiction.js';
+import type { Frame, Frames } from './frames.js';
+import { bulkOf, evenEdges, massesOf, rebin, type Mass } from './masses.js';
+
+const BINS = 48;
+/** A frame is binned once, this finely, as the edges of the whole map move with each new frame. */
+const FINE_BINS = 512;
+const MOST_OWN_BINS = 256;
+
+const isBinned = (density: Density): density is Binned => 'edges' in density;
+const toMasses = (density: Density): readonly Mass[] => (isBinned(density) ? massesOf(density) : density);
+const edgesFor = (spans: readonly (Span | undefined)[]): Float64Array => evenEdges(unionOf(spans) ?? [0, 1], BINS);
+
+/** A histogram keeps its own edges, and anything else gets even ones. */
+export function barsPanel(density: Density): BarsPanel {
+  const bins = isBinned(density) ? density : rebin(density, edgesFor([bulkOf(density)]));
+  return { type: 'bars', title: 'Histogram', bins };
+}
+
+/** Both on the same edges, so that their bars can be compared. */
+export function comparisonPanel(reference: Density, present: Density): BarsPanel {
+  const both = [reference, present].map(toMasses);
+  const edges = edgesFor(both.map(bulkOf));
+  const [before, now] = both.map((masses) => rebin(masses, edges));
+  return { type: 'bars', title: 'Reference and present', bins: now, reference: before };
+}
+
+interface Prepared {
+  readonly feature: number | undefined;
+  readonly bins: Binned;
+  readonly isOwn: boolean;
+  readonly bulk: Span | undefined;
+}
+
+const prepared = /* @__PURE__ */ new WeakMap<Frame, Prepared>();
+
+function prepare(frame: Frame, feature: number | undefined): Prepared {
+  const known = prepared.get(frame);
+  if (known !== undefined && known.feature === feature) return known;
+  const density = frame.values.densityOf(feature);
+  const bulk = bulkOf(toMasses(density));
+  const isOwn = isBinned(density);
+  const made = { feature, isOwn, bulk, bins: isOwn ? density : rebin(density, evenEdges(bulk ?? [0, 1], FINE_BINS)) };
+  prepared.set(frame, made);
+  return made;
+}
+
+const describeSpacing = (shown: number, total: number): string | undefined =>
+  total > shown ? `${shown} of ${countOf(total, 'distribution')}, evenly spaced` : undefined;
+
+/** The frames on common edges: their own if they all share them, and otherwise even ones. */
+export function heatPanel({ all, total }: Frames, feature: number | undefined): HeatPanel {
+  const frames = all.map((frame) => prepare(frame, feature));
+  const own = frames[0].bins.edges;
+  const hasOwnEdges = ({ isOwn, bins: { edges } }: Prepared): boolean =>
+    isOwn && edges.length === own.length && edges.every((edge, index) => edge === own[index]);
+  const keepsEdges = own.length <= MOST_OWN_BINS + 1 && frames.every(hasOwnEdges);
+  const edges = keepsEdges ? own : edgesFor(frames.map(({ bulk }) => bulk));
+  const counts = frames.map(({ bins }) => Float64Array.from(slotsOf(keepsEdges ? bins : rebin(massesOf(bins), edges))));
+  const steps = Float64Array.from(all, ({ step }) => step);
+  const note = describeSpacing(all.length, total);
+  return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note };
+}
+
+/** A heat map with at most `most` of its columns, the first and the last among them. */
+export function thinHeatPanel(panel: HeatPanel, most: number): HeatPanel {
+  const { steps, counts, total } = panel;
+  if (steps.length <= most) return panel;
+  const kept = Array.from({ length: most }, (_, column) => Math.round((column * (steps.length - 1)) / (most - 1)));
+  return {
+    ...panel,
+    steps: Float64Array.from(kept, (column) => steps[column]),
+    counts: kept.map((column) => counts[column]),
+    note: describeSpacing(most, total),
+  };
+}

@@ -1,0 +1,96 @@
+import type { VNode } from 'preact';
+import { differingParams } from '../../runs/compare-runs.js';
+import type { Board } from './board.js';
+import type { ListedRun } from './runs/run-list.js';
+import type { SettingChanges, SettingName } from './settings.js';
+
+interface SearchBoxProps {
+  readonly board: Board;
+  readonly setting: SettingName;
+  readonly label: string;
+  readonly hint?: string;
+  /** What else changes with the text. */
+  readonly alsoChanges?: SettingChanges;
+}
+
+/** A text box whose text is a setting. */
+export function SearchBox({ board, setting, label, hint = label, alsoChanges }: SearchBoxProps): VNode {
+  return (
+    <input
+      type="search"
+      aria-label={label}
+      placeholder={hint}
+      value={board.settings.text(setting) ?? ''}
+      onInput={({ currentTarget }) => board.change({ ...alsoChanges, [setting]: currentTarget.value || undefined })}
+    />
+  );
+}
+
+function Switch({ label, isOn, onChange }: { label: string; isOn: boolean; onChange: () => void }): VNode {
+  return (
+    <label class="rxm-switch">
+      <input type="checkbox" checked={isOn} onChange={onChange} />
+      {label}
+    </label>
+  );
+}
+
+/** The settings of all charts. */
+export function Controls({ board, runs }: { board: Board; runs: readonly ListedRun[] }): VNode {
+  const { settings, change, model } = board;
+  const params = differingParams(runs);
+  const toggled = (name: SettingName): SettingChanges => ({ [name]: settings.isOn(name) ? undefined : true });
+  return (
+    <div class="rxm-controls">
+      <SearchBox board={board} setting="filter" label="Filter by name" hint="Filter charts by name" />
+      <label class="rxm-switch">
+        Smoothing
+        <input
+          type="range"
+          min="0"
+          max="0.99"
+          step="0.01"
+          value={settings.smoothing}
+          onInput={({ currentTarget }) => change({ smoothing: currentTarget.value })}
+        />
+        <span aria-hidden="true">{settings.smoothing.toFixed(2)}</span>
+      </label>
+      <select
+        aria-label="X axis"
+        value={settings.xAxis}
+        onChange={({ currentTarget }) => change(settings.without('zoom').with({ x: currentTarget.value }))}
+      >
+        {['step', 'epoch', 'time'].map((axis) => (
+          <option value={axis}>By {axis}</option>
+        ))}
+      </select>
+      {params.length > 0 && (
+        <select
+          aria-label="Group by"
+          value={settings.text('group') ?? ''}
+          onChange={({ currentTarget }) => change({ group: currentTarget.value || undefined, mean: undefined })}
+        >
+          <option value="">No groups</option>
+          {params.map((name) => (
+            <option key={name} value={name}>
+              Group by {name}
+            </option>
+          ))}
+        </select>
+      )}
+      <Switch
+        label="Log scale"
+        isOn={settings.isOn('log')}
+        onChange={() => change(settings.without('log').with(toggled('log')))}
+      />
+      <Switch
+        label="Mean of runs ± std"
+        isOn={settings.isOn('mean')}
+        onChange={() => change({ ...toggled('mean'), group: undefined })}
+      />
+      {(model.statistics.size > 1 || settings.isOn('layers')) && (
+        <Switch label="Side by side" isOn={settings.isOn('layers')} onChange={() => change(toggled('layers'))} />
+      )}
+    </div>
+  );
+}

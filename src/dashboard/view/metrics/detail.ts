@@ -1,0 +1,75 @@
+import {
+  BUCKET_SIZE,
+  bucketsAround,
+  coarsen,
+  COUNT,
+  keptPoints,
+  totalOf,
+  type SeriesRange,
+  type Span,
+} from '../../series/index.js';
+import { MOST_RANGES, type Ask } from '../../recording/questions.js';
+import type { Model, Overview } from '../model.js';
+import type { XAxis } from '../settings.js';
+import { EVERYTHING, isThinned, placingOf, type Placing } from './curves.js';
+
+const BUCKETS_A_CHART = 16_384;
+const MOST_BUCKETS = 1024;
+const FEWEST_BUCKETS = 96;
+/** An overview of fewer buckets looks rough even when it is not zoomed. */
+const COARSE = 48;
+
+/** Finer buckets for some series, by id. */
+type Detail = ReadonlyMap<number, SeriesRange>;
+
+const bucketsEach = (lines: number): number => Math.max(FEWEST_BUCKETS, Math.floor(BUCKETS_A_CHART / lines));
+
+/** What is drawn of an overview among `lines` lines. Many long runs have more buckets than a chart could show. */
+export function bucketsToDraw(buckets: Float64Array, steps: Span, lines: number): Float64Array {
+  const most = bucketsEach(lines);
+  if (buckets.length <= most * BUCKET_SIZE || !isThinned(buckets)) return buckets;
+  return coarsen(bucketsAround(buckets, steps), most);
+}
+
+/** Whether the recording could give a finer picture than the overviews do. */
+export function needsDetail(model: Model, series: readonly Overview[], axis: XAxis, zoom: Span | undefined): boolean {
+  return series.some((one) => {
+    if (!isThinned(one.buckets)) return false;
+    if (zoom === undefined) return one.buckets.length < COARSE * BUCKET_SIZE;
+    const inView = bucketsAround(one.buckets, placingIn(model, one, axis).stepsOf(zoom));
+    const most = bucketsEach(series.length);
+    const isHalfAsFine = inView.length > (most / 2) * BUCKET_SIZE;
+    const mayShowEveryPoint = totalOf(inView, COUNT) <= 2 * most;
+    return !isHalfAsFine || mayShowEveryPoint;
+  });
+}
+
+/** Uses the finer clock of `detail`, if that has one. */
+export function placingIn(model: Model, series: Overview, axis: XAxis, detail?: Detail): Placing {
+  const clock = axis === 'step' ? undefined : model.clockOf(series.of, axis);
+  return placingOf(model, series, axis, clock && keptPoints((detail?.get(clock.id) ?? clock).buckets));
+}
+
+/** Finer buckets for the zoomed range. The more series, the fewer each gets. */
+export async function askDetail(
+  ask: Ask,
+  model: Model,
+  series: readonly Overview[],
+  axis: XAxis,
+  zoom = EVERYTHING,
+): Promise<Detail> {
+  const most = Math.min(MOST_BUCKETS, bucketsEach(series.length));
+  const detail = new Map<number, SeriesRange>();
+  async function askFor(idOf: (series: Overview) => number): Promise<void> {
+    const all = [...new Map(series.map((one) => [idOf(one), placingIn(model, one, axis, detail).stepsOf(zoom)]))];
+    for (let start = 0; start < all.length; start += MOST_RANGES) {
+      const spans = all.slice(start, start + MOST_RANGES);
+      const ranges = await ask({ type: 'ranges', spans, most });
+      spans.forEach(([id], index) => detail.set(id, ranges[index]));
+    }
+  }
+  // The clocks come first, as they tell which steps the zoom takes in.
+  if (axis !== 'step') await askFor(({ of }) => model.clockOf(of, axis)!.id);
+  await askFor(({ id }) => id);
+  return detail;
+}

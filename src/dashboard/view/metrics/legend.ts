@@ -1,0 +1,106 @@
+// How the lines of a chart are gathered, named and told apart.
+import { metricForm } from '../../series/index.js';
+import { compareNames } from '../../../runs/compare-runs.js';
+import type { MetricSource } from '../../recording/updates.js';
+import { colourOf, type Board } from '../board.js';
+import { groupName } from '../runs/group-table.js';
+
+/** One row of a chart's legend: a series, or several whose mean is drawn. */
+export interface LegendEntry {
+  readonly key: string;
+  readonly label: string;
+  /** The run, or the group. */
+  readonly owner: string;
+  readonly colour: string;
+  readonly dash: readonly number[];
+  /** Places in the list of series. */
+  readonly members: readonly number[];
+}
+
+// Held-out data is always dashed, and training solid or dotted, so that a pattern means the same in every run.
+const TRAINING_DASHES = [[], [2, 3], [2, 8], [2, 2, 2, 8]];
+const HELD_OUT_DASHES = [
+  [6, 4],
+  [10, 3, 2, 3],
+  [14, 6],
+  [10, 3, 2, 3, 2, 3],
+];
+const LONG_NAME = 28;
+const ALL_RUNS = 'all runs';
+
+const formOf = ({ name, phase }: MetricSource): string => JSON.stringify([name, phase]);
+const isHeldOut = ({ name }: MetricSource): boolean => metricForm(name).isHeldOut;
+
+/** Whether the charts show means of runs in place of the runs. */
+export const isAveraged = ({ settings }: Board): boolean =>
+  settings.isOn('mean') || settings.text('group') !== undefined;
+
+/** Long names lose the parts that all of them begin or end with. */
+function withoutShared(names: readonly string[], after: RegExp): readonly string[] {
+  if (names.length < 2 || names.every(({ length }) => length <= LONG_NAME)) return names;
+  const all = names.map((name) => name.split(after));
+  const fewest = Math.min(...all.map(({ length }) => length));
+  const isShared = (at: number): boolean => all.every((parts) => parts.at(at) === all[0].at(at));
+  let [start, end] = [0, 0];
+  while (start < fewest - 1 && isShared(start)) start++;
+  while (start + end < fewest - 1 && isShared(-1 - end)) end++;
+  const [before, behind] = [start, end].map((count) => (count > 0 ? '…' : ''));
+  return all.map((parts) => before + parts.slice(start, parts.length - end).join('') + behind);
+}
+
+/** Folders go first, and words only if that is not enough. */
+function shortNames(names: readonly string[]): Map<string, string> {
+  const short = withoutShared(withoutShared(names, /(?<=[/\\])/), /(?<=[_ -])(?!\d)/);
+  return new Map(names.map((name, index) => [name, short[index]]));
+}
+
+function ownerOf(board: Board, { stream }: MetricSource): string {
+  if (!isAveraged(board)) return stream;
+  const param = board.settings.text('group');
+  const params = Object.fromEntries(board.model.streams.get(stream)?.params ?? []);
+  return param === undefined ? ALL_RUNS : groupName({ params }, param);
+}
+
+/** Colours stand for runs or groups, and dashes for forms. With one run or one mean, each form has a colour too. */
+export function legendOf(board: Board, sources: readonly MetricSource[]): LegendEntry[] {
+  const { palette, colours, settings } = board;
+  const entries = new Map<string, { owner: string; of: MetricSource; members: number[] }>();
+  sources.forEach((of, index) => {
+    const owner = ownerOf(board, of);
+    const key = JSON.stringify([owner, of.name, of.phase]);
+    if (!entries.has(key)) entries.set(key, { owner, of, members: [] });
+    entries.get(key)!.members.push(index);
+  });
+
+  const isGrouped = settings.text('group') !== undefined;
+  const hasOwners = isAveraged(board) ? isGrouped : colours.size > 1;
+  // Of all runs, so that a group has one colour in every chart and whatever is hidden.
+  const groups = isGrouped
+    ? [...new Set([...colours.keys()].map((stream) => ownerOf(board, { ...sources[0], stream })))].sort(compareNames)
+    : [];
+  const forms = [...new Set([...sources].sort((a, b) => Number(isHeldOut(a)) - Number(isHeldOut(b))).map(formOf))];
+  const differs = (field: 'name' | 'phase'): boolean => sources.some((of) => of[field] !== sources[0][field]);
+  const [namesDiffer, phasesDiffer] = [differs('name'), differs('phase')];
+  const short = shortNames([...new Set([...entries.values()].map(({ owner }) => owner))]);
+  const alike = new Map<string, number>();
+
+  const legend = Array.from(entries, ([key, { owner, of, members }]) => {
+    const showsOwner = hasOwners && owner !== of.name;
+    const parts = [showsOwner && short.get(owner), (!showsOwner || namesDiffer) && of.name, phasesDiffer && of.phase];
+    const place = isGrouped ? groups.indexOf(owner) : forms.indexOf(formOf(of));
+    const colour = hasOwners && !isGrouped ? colourOf(board, owner) : palette.series[place % palette.series.length];
+    const sort = `${isHeldOut(of)} ${owner}`;
+    const earlier = hasOwners ? (alike.get(sort) ?? 0) : 0;
+    alike.set(sort, earlier + 1);
+    const dashes = isHeldOut(of) ? HELD_OUT_DASHES : TRAINING_DASHES;
+    return {
+      key,
+      owner,
+      members,
+      colour,
+      label: parts.filter(Boolean).join(' · '),
+      dash: dashes[earlier % dashes.length],
+    };
+  });
+  return legend.sort((a, b) => compareNames(a.owner, b.owner));
+}

@@ -1,0 +1,132 @@
+import type { VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import { countOf, endsOf, formatStep, unionOf, type Span } from '../../series/index.js';
+import type { Board } from '../board.js';
+import { Card, Notes } from '../card.js';
+import type { Overview } from '../model.js';
+import { Chart } from '../plot/chart.js';
+import { useAnswer } from '../use-answer.js';
+import { curvesOf, EVERYTHING, smoothingOf, type Curves } from './curves.js';
+import { askDetail, bucketsToDraw, needsDetail, placingIn } from './detail.js';
+import { metricCsv } from './metric-csv.js';
+import { metricScene, stepNameOf } from './metric-scene.js';
+
+interface MetricCardProps {
+  readonly board: Board;
+  /** The name that its forms share. */
+  readonly base: string;
+  readonly series: readonly Overview[];
+}
+
+function describeNonFinite(curves: readonly Curves[]): string | undefined {
+  const firsts = curves.flatMap(({ raw, steps }) => {
+    const index = raw.y.findIndex((value) => !Number.isFinite(value));
+    return index < 0 ? [] : { step: steps[index], value: raw.y[index] };
+  });
+  if (firsts.length === 0) return undefined;
+  const count = curves.reduce((total, { nonFiniteCount }) => total + nonFiniteCount, 0);
+  const { step, value } = firsts.reduce((first, other) => (other.step < first.step ? other : first));
+  return `${countOf(count, 'non-finite value')}: ${count > 1 ? 'first ' : ''}${value} at ${stepNameOf(curves)} ${formatStep(step)}`;
+}
+
+function MetricChart({
+  board,
+  base,
+  series,
+  title,
+  isLog,
+}: MetricCardProps & { title: string; isLog: boolean }): VNode {
+  const { model, settings, ask, palette, colours, connection } = board;
+  const { xAxis } = settings;
+  const smoothing = smoothingOf(settings, series);
+  const zoom = settings.zoomOf(base);
+  const ids = series.map(({ id }) => id).join();
+  const clockVersion = ({ of }: Overview): number => (xAxis === 'step' ? 0 : model.clockOf(of, xAxis)!.version);
+  const version = Math.max(...series.map((one) => Math.max(one.version, clockVersion(one))));
+  const question = ask && needsDetail(model, series, xAxis, zoom) ? JSON.stringify([ids, xAxis, zoom]) : undefined;
+  const { answer: detail, isWaiting } = useAnswer(question, `${version} ${connection}`, () =>
+    askDetail(ask!, model, series, xAxis, zoom),
+  );
+
+  const { curves, scene } = useMemo(() => {
+    const placed = series.map((one) => {
+      const placing = placingIn(model, one, xAxis, detail);
+      const steps = zoom ? placing.stepsOf(zoom) : EVERYTHING;
+      const buckets = detail?.get(one.id)?.buckets ?? bucketsToDraw(one.buckets, steps, series.length);
+      return { of: one.of, buckets, placing };
+    });
+    const curves = curvesOf(
+      placed.filter(({ buckets }) => buckets.length > 0),
+      smoothing,
+    );
+    const span = unionOf(
+      series.map((one) => endsOf(one.buckets).map(placingIn(model, one, xAxis).toX) as unknown as Span),
+    );
+    return { curves, scene: metricScene(board, { title, curves, span, zoom, isLog }) };
+  }, [
+    ids,
+    version,
+    detail,
+    palette,
+    colours,
+    isLog,
+    title,
+    String(zoom),
+    xAxis,
+    smoothing,
+    settings.text('mean'),
+    settings.text('group'),
+  ]);
+
+  const thinned = curves.filter(({ isThinned }) => isThinned).reduce((total, { count }) => total + count, 0);
+  const isSpent = [...(detail?.values() ?? [])].some(({ isPartial }) => isPartial);
+  const advice =
+    ask === undefined
+      ? ''
+      : connection === 'Reconnecting…'
+        ? '; the rest is out of reach'
+        : '; zoom in for every point';
+  const notes = [
+    scene.xName !== 'step' && `By ${scene.xName}`,
+    isSpent && `The budget of ${countOf(model.start!.budget, 'point')} is spent, so older ones are thinned`,
+    !isSpent && thinned > 0 && `${countOf(thinned, 'point')}, thinned with extremes kept${advice}`,
+    isLog && curves.some(({ raw }) => raw.y.some((y) => y <= 0)) && '▼ marks values of 0 or less',
+  ];
+  return (
+    <div aria-busy={isWaiting}>
+      <Chart board={board} id={base} scene={scene} />
+      <Notes isAlert texts={[describeNonFinite(curves)]} />
+      <Notes texts={notes} />
+    </div>
+  );
+}
+
+/** One metric in all its forms, from every stream that is shown. */
+export function MetricCard({ board, base, series }: MetricCardProps): VNode {
+  const { model, settings } = board;
+  const { xAxis } = settings;
+  // By all forms, so that a filter does not rename the card.
+  const hasOneName = model.metrics
+    .get(base)!
+    .every(({ of, buckets }) => of.name === series[0].of.name || !buckets.length);
+  const title = hasOneName ? series[0].of.name : base;
+  const isLog = settings.isOn(`log:${base}`, settings.isOn('log'));
+  const placed = series.filter(({ of }) => xAxis === 'step' || model.clockOf(of, xAxis) !== undefined);
+  const lacking = series.length - placed.length;
+  return (
+    <Card
+      board={board}
+      id={base}
+      title={title}
+      isLog={isLog}
+      toCsv={() => metricCsv(board, placed, settings.zoomOf(base))}
+    >
+      {() => (
+        <>
+          {placed.length > 0 && <MetricChart board={board} base={base} series={placed} title={title} isLog={isLog} />}
+          <Notes texts={[lacking > 0 && `Left out: ${countOf(lacking, 'line')} with no ${xAxis}`]} />
+        </>
+      )}
+    </Card>
+  );
+}

@@ -1,0 +1,95 @@
+import { BUCKET_SIZE, FIRST, metricForm, type ClockKind } from '../series/index.js';
+import type {
+  ClockSource,
+  MetricSource,
+  SeriesUpdate,
+  SnapshotUpdate,
+  StartUpdate,
+  StreamUpdate,
+  SummaryUpdate,
+  Update,
+} from '../recording/updates.js';
+
+/** A view's copy of an overview. Every change brings a new array of buckets, so results can be cached by it. */
+export interface Overview<Of = MetricSource> {
+  readonly id: number;
+  readonly of: Of;
+  buckets: Float64Array;
+  /** The model's `version` at its last change. */
+  version: number;
+}
+
+/** All that a view has been told. */
+export class Model {
+  start: StartUpdate | undefined;
+  /** How far the recording's time is ahead of the page's. */
+  clockOffset = 0;
+  version = 0;
+  readonly streams = new Map<string, StreamUpdate>();
+  readonly summaries = new Map<string, SummaryUpdate>();
+  /** The series of each chart, by the name that its forms share. */
+  readonly metrics = new Map<string, Overview[]>();
+  readonly statistics = new Map<number, SnapshotUpdate>();
+  readonly statisticVersions = new Map<number, number>();
+  private readonly clocksOfStream = new Map<string, Set<number>>();
+  private readonly clocks = new Map<string, Overview<ClockSource>>();
+  private readonly series = new Map<number, Overview<SeriesUpdate['of']>>();
+
+  apply(update: Update): void {
+    this.version += 1;
+    switch (update.type) {
+      case 'start':
+        return this.begin(update);
+      case 'stream':
+        return void this.streams.set(update.name, update);
+      case 'summary':
+        return void this.summaries.set(update.run, update);
+      case 'snapshot':
+        this.statisticVersions.set(update.id, this.version);
+        return void this.statistics.set(update.id, update);
+      case 'series':
+        return this.extend(update);
+    }
+  }
+
+  clockOf({ clock }: Pick<MetricSource, 'clock'>, kind: ClockKind): Overview<ClockSource> | undefined {
+    const found = this.clocks.get(`${clock} ${kind}`);
+    return found?.buckets.length ? found : undefined;
+  }
+
+  /** The time of a stream's first value, in ms since 1970. */
+  startOf(stream: string): number {
+    const clocks = [...(this.clocksOfStream.get(stream) ?? [])];
+    return Math.min(...clocks.map((clock) => this.clockOf({ clock }, 'time')?.buckets[FIRST] ?? Infinity));
+  }
+
+  private begin(start: StartUpdate): void {
+    if (start.recording !== this.start?.recording) {
+      const { streams, summaries, metrics, statistics, clocksOfStream, clocks, series } = this;
+      for (const map of [streams, summaries, metrics, statistics, clocksOfStream, clocks, series]) map.clear();
+    }
+    this.start = start;
+    this.clockOffset = start.now - Date.now();
+  }
+
+  private extend({ id, of, kept, buckets }: SeriesUpdate): void {
+    const series = this.series.get(id) ?? this.addSeries(id, of);
+    const joined = new Float64Array(kept * BUCKET_SIZE + buckets.length);
+    joined.set(series.buckets.subarray(0, kept * BUCKET_SIZE));
+    joined.set(buckets, kept * BUCKET_SIZE);
+    series.buckets = joined;
+    series.version = this.version;
+  }
+
+  private addSeries(id: number, of: SeriesUpdate['of']): Overview<SeriesUpdate['of']> {
+    const series = { id, of, buckets: new Float64Array(), version: 0 };
+    this.series.set(id, series);
+    if ('stream' in of) {
+      const { base } = metricForm(of.name);
+      if (!this.metrics.has(base)) this.metrics.set(base, []);
+      this.metrics.get(base)!.push(series as Overview);
+      this.clocksOfStream.set(of.stream, (this.clocksOfStream.get(of.stream) ?? new Set<number>()).add(of.clock));
+    } else this.clocks.set(`${of.clock} ${of.kind}`, series as Overview<ClockSource>);
+    return series;
+  }
+}

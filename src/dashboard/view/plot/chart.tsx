@@ -1,0 +1,128 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Span } from '../../series/index.js';
+import type { Board } from '../board.js';
+import { zoomSetting } from '../settings.js';
+import { Swatch, Table } from '../table.js';
+import { frame } from './frame.js';
+import { placeAfter, scaledSpan } from './keys.js';
+import { Plot, type PlotEvents } from './plot.js';
+import type { Place, Readout, Scene } from './scene.js';
+
+function ReadoutView({ readout, onPoint }: { readout: Readout; onPoint: (key: string | undefined) => void }): VNode {
+  if ('facts' in readout) {
+    return (
+      <dl class="rxm-facts">
+        {readout.facts.map(([heading, text]) => (
+          <div>
+            <dt>{heading}</dt>
+            <dd class={/^(NaN|-?Infinity)$/.test(text) ? 'rxm-bad' : undefined}>{text}</dd>
+          </div>
+        ))}
+      </dl>
+    );
+  }
+  const rows = readout.rows.map(({ key, colour, dash, cells: [label, ...figures] }) => ({
+    key,
+    cells: [
+      <>
+        {colour && <Swatch colour={colour} dash={dash} />}
+        {label}
+      </>,
+      ...figures,
+    ],
+  }));
+  return <Table label="Values" headings={readout.headings.map((text) => ({ text }))} rows={rows} onPoint={onPoint} />;
+}
+
+/** Drops the digits that no pixel could tell, as they would only lengthen the URL. */
+function rounded([from, to]: Span): Span {
+  const decimals = Math.max(0, Math.min(100, 3 - Math.floor(Math.log10(to - from))));
+  return [Number(from.toFixed(decimals)), Number(to.toFixed(decimals))];
+}
+
+/** A plot and its readout. `id` names its zoom. It is drawn again when `scene` is another object. */
+export function Chart({ board, id, scene }: { board: Board; id: string; scene: Scene }): VNode {
+  const { cursor$, palette, settings } = board;
+  const zoom = settings.zoomOf(id);
+  const framed = useMemo(() => frame(scene, zoom), [scene, zoom?.[0], zoom?.[1]]);
+  const [place, setPlace] = useState<Place>();
+  const [focus, setFocus] = useState<string>();
+  const [isTyping, setTyping] = useState(false);
+  const element = useRef<HTMLDivElement>(null);
+  const plot = useRef<Plot>(null);
+
+  function onPoint(next: Place | undefined): void {
+    if (scene.sharesCursor) cursor$.next(next && { axis: scene.xName, x: next.x });
+    setPlace(next);
+  }
+  const onZoom = (span: Span | undefined): void => board.change(zoomSetting(id, span && rounded(span)));
+  // The plot outlives this drawing, so it gets one object that always has the latest handlers.
+  const events: PlotEvents = Object.assign(useRef({}).current, { onPoint, onZoom });
+
+  useLayoutEffect(() => {
+    const made = (plot.current = new Plot(element.current!, events));
+    const size = new ResizeObserver(() => made.resize());
+    size.observe(element.current!);
+    return () => {
+      size.disconnect();
+      made.destroy();
+    };
+  }, []);
+  useLayoutEffect(() => {
+    if (!scene.sharesCursor) return undefined;
+    const subscription = cursor$.subscribe((cursor) =>
+      setPlace(cursor?.axis === scene.xName ? { x: cursor.x } : undefined),
+    );
+    return () => subscription.unsubscribe();
+  }, [scene.sharesCursor, scene.xName]);
+  useLayoutEffect(() => plot.current!.show(framed, palette, focus), [framed, palette, focus]);
+  useLayoutEffect(() => plot.current!.showCursor(place), [framed, place]);
+
+  function onKeyDown(event: KeyboardEvent): void {
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const next = placeAfter(event, framed, place);
+    plot.current!.releasePointer();
+    if (next) onPoint(next);
+    else if (event.key === '+' || event.key === '=') onZoom(scaledSpan(framed, place, 0.5));
+    else if (event.key === '-') onZoom(scaledSpan(framed, place, 2));
+    else if (event.key === 'Escape') onZoom(undefined);
+    else return;
+    event.preventDefault();
+    setTyping(true);
+  }
+  function onBlur(): void {
+    if (isTyping) onPoint(undefined);
+    setTyping(false);
+  }
+  function resetZoom(): void {
+    // The button is about to go, and would take the focus with it.
+    element.current!.focus();
+    onZoom(undefined);
+  }
+
+  // A cursor that is outside a zoomed chart has nothing to read in it.
+  const isInView = place !== undefined && (zoom === undefined || (place.x >= zoom[0] && place.x <= zoom[1]));
+  const readout = useMemo(() => scene.read(isInView ? place : undefined), [scene, place, isInView]);
+  return (
+    <div class="rxm-chart">
+      <div
+        ref={element}
+        class="rxm-plot"
+        role="img"
+        tabIndex={0}
+        aria-label={framed.summary}
+        onKeyDown={onKeyDown}
+        onBlur={onBlur}
+      />
+      {zoom && (
+        <button type="button" onClick={resetZoom}>
+          Reset zoom
+        </button>
+      )}
+      <div aria-live={isTyping ? 'polite' : 'off'}>
+        <ReadoutView key={zoom === undefined} readout={readout} onPoint={setFocus} />
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,93 @@
+import type { Axis, Points, Span } from '../../series/index.js';
+
+/** A line of a scene. Its `key` ties it to a row of the readout. */
+export interface Line {
+  /** The row of the readout that it belongs to. */
+  readonly key?: string;
+  readonly points: Points;
+  readonly colour: string;
+  readonly width?: number;
+  readonly opacity?: number;
+  readonly dash?: readonly number[];
+  /** The cursor puts a dot on it. */
+  readonly hasDot?: boolean;
+  /** Each of its points is drawn. */
+  readonly showsPoints?: boolean;
+}
+
+/** The filled area between two lines. */
+export interface Band {
+  readonly key?: string;
+  readonly low: Points;
+  readonly high: Points;
+  readonly colour: string;
+  readonly opacity: number;
+}
+
+/** Bars from each `x` to `x + 1`. */
+interface Bars {
+  readonly points: Points;
+  readonly colour: string;
+}
+
+/** Values that have no place on the y axis. */
+interface Marks {
+  readonly points: Points;
+  readonly colour: string;
+}
+
+/** A place in a chart. From the keyboard or another chart it may have no `y`. */
+export interface Place {
+  readonly x: number;
+  readonly y?: number;
+}
+
+/** A row of a legend. */
+interface ReadoutRow {
+  readonly key: string;
+  readonly cells: readonly string[];
+  readonly colour?: string;
+  readonly dash?: readonly number[];
+}
+
+/** The figures at a place, as text. Without `rows` it has one value for each heading. */
+export type Readout =
+  | { readonly headings: readonly string[]; readonly rows: readonly ReadoutRow[] }
+  | { readonly facts: readonly (readonly [heading: string, text: string])[] };
+
+/** Draws what is no line, band or bar, in the pixels of the canvas. */
+export type Paint = (canvas: CanvasRenderingContext2D, toX: (x: number) => number, toY: (y: number) => number) => void;
+
+/** What a chart shows. */
+export interface Scene {
+  /** For a screen reader, such as "loss by step". */
+  readonly name: string;
+  /** What x is. Charts that have the same share their cursor if `sharesCursor`. */
+  readonly xName: string;
+  readonly sharesCursor?: boolean;
+  readonly span: Span;
+  /** Where the arrow keys stop, in rising order. */
+  readonly stops: readonly number[];
+  readonly yStops?: readonly number[];
+  /** By default it is linear, with ticks on whole numbers. */
+  readonly xAxis?: (span: Span) => Axis;
+  /** By default it fits what is in view. */
+  readonly yAxis?: Axis;
+  readonly isLog?: boolean;
+  readonly lines?: readonly Line[];
+  readonly bands?: readonly Band[];
+  readonly bars?: readonly Bars[];
+  readonly marks?: readonly Marks[];
+  readonly paint?: Paint;
+  /** With no place, it gives what matters most, such as the latest values. */
+  read(place: Place | undefined): Readout;
+}
+
+/** A scene with its axes worked out. */
+export interface Framed {
+  readonly scene: Scene;
+  readonly x: Axis;
+  readonly y: Axis;
+  /** What a screen reader is told. */
+  readonly summary: string;
+}

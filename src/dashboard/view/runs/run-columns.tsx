@@ -1,0 +1,111 @@
+import type { ComponentChildren } from 'preact';
+import { formatStep, formatValue } from '../../series/index.js';
+import {
+  compareNames,
+  compareValues,
+  metricNames,
+  paramOf,
+  resultOf,
+  type Ranking,
+} from '../../../runs/compare-runs.js';
+import { defaultMetric, defaultMode } from '../../../runs/metric-names.js';
+import type { ParamValue } from '../../../runs/run-summary.js';
+import type { Board } from '../board.js';
+import type { Heading } from '../table.js';
+import type { ListedRun } from './run-list.js';
+
+/** A column of the table of runs. It sorts by `valueOf`. */
+export interface RunColumn extends Heading {
+  readonly sort: string;
+  valueOf(run: ListedRun): ParamValue | undefined;
+  cellOf(run: ListedRun): ComponentChildren;
+}
+
+/** The metrics that the user has chosen, or else that of `compare`, each with whether lower or higher is better. */
+export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ranking[] {
+  const names = metricNames(runs);
+  const chosen = settings.list('metric').filter((name) => names.includes(name));
+  const usual = defaultMetric(names);
+  return (chosen.length > 0 || usual === undefined ? chosen : [usual]).map((metric) => ({
+    metric,
+    mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? defaultMode(metric),
+  }));
+}
+
+/** The state, with when the run diverged or last had a value. */
+export const stateColumn: RunColumn = {
+  text: 'State',
+  sort: 'state',
+  isText: true,
+  valueOf: ({ state }) => state,
+  cellOf: ({ state, detail }) => (
+    <>
+      <span class="rxm-state" data-state={state}>
+        {state}
+      </span>
+      {detail && <span class="rxm-note"> {detail}</span>}
+    </>
+  ),
+};
+
+/** A parameter, with all its digits. */
+export const paramColumn = (name: string): RunColumn => ({
+  text: name,
+  sort: `param:${name}`,
+  isText: true,
+  valueOf: (run) => paramOf(run, name),
+  cellOf(run) {
+    const value = paramOf(run, name);
+    return <span class={typeof value === 'string' ? 'rxm-param' : 'rxm-whole'}>{value?.toString() ?? '–'}</span>;
+  },
+});
+
+/** The best value of a metric, its step, and the last value. */
+export function resultColumns({ settings, change }: Board, ranking: Ranking): RunColumn[] {
+  const { metric, mode } = ranking;
+  const chosen = settings.list('metric');
+  const other = mode === 'min' ? 'max' : 'min';
+  const flip = (
+    <button
+      type="button"
+      class="rxm-chip"
+      aria-label={`${mode}: take the ${other} of ${metric} as best`}
+      onClick={() => change({ [`mode:${metric}`]: other })}
+    >
+      {mode}
+    </button>
+  );
+  const remove = chosen.includes(metric) && (
+    <button
+      type="button"
+      class="rxm-chip"
+      aria-label={`Remove ${metric}`}
+      onClick={() => change({ metric: chosen.filter((name) => name !== metric) })}
+    >
+      ×
+    </button>
+  );
+  const column = (field: 'best' | 'step' | 'last', text: string, extra?: ComponentChildren): RunColumn => ({
+    text,
+    extra,
+    sort: `${field}:${metric}`,
+    valueOf: (run) => resultOf(run, ranking)?.[field],
+    cellOf(run) {
+      const value = resultOf(run, ranking)?.[field];
+      if (value === undefined || (field !== 'last' && Number.isNaN(value))) return '–';
+      if (field === 'step') return formatStep(value);
+      return Number.isFinite(value) ? <span title={String(value)}>{formatValue(value)}</span> : String(value);
+    },
+  });
+  return [column('best', `Best ${metric}`, flip), column('step', 'At step'), column('last', `Last ${metric}`, remove)];
+}
+
+/** A run that lacks the value comes last in either order. */
+export function sortRuns(runs: readonly ListedRun[], valueOf: RunColumn['valueOf'], isFalling: boolean): ListedRun[] {
+  return [...runs].sort((one, other) => {
+    const [a, b] = [valueOf(one), valueOf(other)];
+    if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
+    if (typeof a === 'number' && typeof b === 'number') return compareValues(a, b, isFalling ? 'max' : 'min');
+    return (isFalling ? -1 : 1) * compareNames(String(a), String(b));
+  });
+}

@@ -1,0 +1,62 @@
+import { formatStep, nameFilter } from '../../series/index.js';
+import type { RunSummary } from '../../../runs/run-summary.js';
+import type { StreamUpdate } from '../../recording/updates.js';
+import type { Board } from '../board.js';
+
+const IDLE_AFTER_MS = 10 * 60_000;
+
+/** `running` is for a report, where nothing is live. */
+type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged' | 'running';
+
+/** A stream as the table and the charts know it. */
+export interface ListedRun extends RunSummary {
+  readonly state: RunState;
+  /** When it diverged or had its last value, where that matters. */
+  readonly detail: string;
+  readonly message: string;
+  /** Whether it passes the filter of runs. */
+  readonly matches: boolean;
+  readonly isHidden: boolean;
+}
+
+/** A date and time in the reader's locale. */
+export const formatTime = (time: number): string =>
+  new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
+
+function stateOf({ model, connection, ask }: Board, { state }: StreamUpdate, lastAt: number | undefined): RunState {
+  if (state !== 'live') return state;
+  if (connection === 'Reconnecting…') return 'disconnected';
+  const now = ask ? Date.now() + model.clockOffset : model.start!.now;
+  if (lastAt !== undefined && now - lastAt > IDLE_AFTER_MS) return 'idle';
+  return ask ? 'live' : 'running';
+}
+
+/** Every stream, also those that are hidden or filtered out. */
+export function listRuns(board: Board): ListedRun[] {
+  const { model, settings } = board;
+  const hidden = new Set(settings.list('hide'));
+  const matches = nameFilter(settings.text('runs') ?? '');
+  return Array.from(model.streams, ([run, stream]) => {
+    const { metrics = {}, diverged = null, lastAt } = model.summaries.get(run) ?? {};
+    const own = stateOf(board, stream, lastAt);
+    const hasStopped = ['idle', 'disconnected', 'gone', 'failed'].includes(own);
+    const state = diverged && own !== 'failed' && own !== 'gone' ? 'diverged' : own;
+    const details = [
+      diverged && `${diverged.metric} ${state === 'diverged' ? '' : 'diverged '}at step ${formatStep(diverged.step)}`,
+      state !== own && hasStopped && own,
+      hasStopped && lastAt !== undefined && `last value ${formatTime(lastAt)}`,
+    ];
+    const words = [run, state, ...stream.params.map(([name, value]) => `${name}=${value}`)];
+    return {
+      run,
+      params: Object.fromEntries(stream.params),
+      metrics,
+      diverged,
+      state,
+      detail: details.filter(Boolean).join(' · '),
+      message: stream.message,
+      matches: matches(words.join(' ')),
+      isHidden: hidden.has(run),
+    };
+  });
+}

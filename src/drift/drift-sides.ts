@@ -1,0 +1,21 @@
+// A drift holds only its verdict, so that it stays small as a message. What was compared is kept beside it, for charts.
+import type { SnapshotBase } from '../core/engine/index.js';
+
+/** The two things that a drift has compared. */
+export interface DriftSides {
+  readonly reference: SnapshotBase;
+  /** The window, where distributions were compared. */
+  readonly present?: SnapshotBase;
+  /** Its means, where those were. */
+  readonly presentMeans?: Float64Array;
+}
+
+/** Registered, as the dashboard may come from another copy of the library. */
+const SIDES = /* @__PURE__ */ Symbol.for('rxjs-metrics.driftSides');
+
+/** Attaches to a drift what it has compared, for the dashboard. */
+export const withSides = <Drift extends object>(drift: Drift, sides: DriftSides): Drift =>
+  Object.defineProperty(drift, SIDES, { value: sides });
+
+/** `undefined` for a copy of a drift, such as one that has crossed a port. */
+export const sidesOf = (drift: object): DriftSides | undefined => (drift as { [SIDES]?: DriftSides })[SIDES];

@@ -1,0 +1,2 @@
+export { mountDashboard, type DashboardOptions } from '../dashboard/mount-dashboard.js';
+export type { DashboardStreams, DashboardValue } from '../dashboard/recording/record-streams.js';

@@ -1,0 +1,75 @@
+export * from './operators.js';
+
+// Values
+export { toFeatures, toNdarray } from '../core/tensor/index.js';
+export type {
+  FeatureAxis,
+  Figure,
+  FiguresOf,
+  Input,
+  NumberArray,
+  RankedNdArray,
+  TensorLike,
+  Value,
+} from '../core/tensor/index.js';
+
+// Statistics
+export {
+  combineStats,
+  compareDistributions,
+  correlation,
+  defineStatistic,
+  moments,
+  momentsFrom,
+  parseStats,
+  quantile,
+  RunningMoments,
+  sampleVariance,
+  serializeStats,
+  WindowedMean,
+} from '../statistics/index.js';
+export type {
+  AnySnapshot,
+  AnyStats,
+  Comparison,
+  Covariance,
+  CustomSnapshot,
+  Distribution,
+  HigherMoments,
+  Histogram,
+  Moments,
+  MomentsOf,
+  MomentsOptions,
+  Quantiles,
+  RunningMomentsOptions,
+  Snapshot,
+  StatisticDefinition,
+  Stats,
+} from '../statistics/index.js';
+export type { Run, SampleWindow, TimeDecay, TimeWindow } from '../core/engine/index.js';
+
+// Evaluation
+export {
+  calibrationCurve,
+  classificationMetrics,
+  confusionMatrix,
+  precisionRecallCurve,
+  rocCurve,
+} from '../statistics/index.js';
+export type { Classification, ClassificationMetrics, Regression } from '../statistics/index.js';
+
+// Scaling
+export { minMaxScaler, robustScaler, standardScaler } from '../scaling/index.js';
+export type {
+  MinMaxScalerOptions,
+  RobustScalerOptions,
+  Scaled,
+  Scaler,
+  StandardScalerOptions,
+  TransformOptions,
+} from '../scaling/index.js';
+
+// Training loops
+export { batches } from '../training/index.js';
+export type { Batch, Batches, BatchOptions, DataSet } from '../training/index.js';
+export type { LogEntry } from '../runs/log-entry.js';

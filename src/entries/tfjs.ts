@@ -1,0 +1,6 @@
+export { fromFit } from '../tfjs/from-fit.js';
+export { fromFitDataset } from '../tfjs/from-fit-dataset.js';
+export type { FitDatasetModel } from '../tfjs/from-fit-dataset.js';
+export type { FitEntry } from '../tfjs/watch-fit.js';
+export type { FitModel } from '../tfjs/from-fit.js';
+export type { LogEntry } from '../runs/log-entry.js';

@@ -1,0 +1,126 @@
+import { describe, formatError } from '../../core/checks/index.js';
+import { LineReader, startsJson } from '../text/index.js';
+import { findColumns } from './find-columns.js';
+import { theOption, type TableReadingOptions } from './options.js';
+import { countKind, type SampleRow } from './sample-rows.js';
+import { TableReader, type CurrentRow, type TableHandler } from './table-reader.js';
+
+/** Some rows of a table's numeric columns. */
+export interface TableBlock {
+  /** The columns taken, the same in every block. */
+  readonly columns: readonly string[];
+  /** Whether all of those are names from a header, and none is just a column's number. */
+  readonly hasNames: boolean;
+  /** The named columns that were not taken. */
+  readonly ignored: readonly string[];
+  readonly rows: number;
+  /** Row-major, of length `rows × columns.length`, and the block's own. An empty cell or `NA` is NaN. */
+  readonly data: Float64Array;
+}
+
+/**
+ * Reads the numbers of a delimited table, about a block for each chunk, at the pace of the caller. It takes
+ * `options.columns`, or else each named column that is not mostly text. A table with no rows gives no block. With
+ * `onWarning`, a column with some text in the top of the table is left out, where otherwise that text is an error.
+ */
+export async function* readTable(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  options: TableReadingOptions = {},
+): AsyncGenerator<TableBlock, void> {
+  const blocks = new BlockBuilder(options);
+  const table = new TableReader(blocks, options);
+  // Cut at its commas, JSON would give some of its numbers and not others.
+  let mayBeJson = options.header === undefined;
+  const lines = new LineReader(
+    (text, line, ended) => {
+      if (mayBeJson && startsJson(text)) {
+        throw formatError(
+          `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
+        );
+      }
+      mayBeJson &&= text.trim() === '';
+      table.add(text, line, ended);
+    },
+    options.encoding,
+    options.onWarning,
+  );
+  for await (const chunk of chunks) {
+    lines.push(chunk);
+    if (blocks.rows > 0) yield blocks.take();
+  }
+  lines.end();
+  table.end();
+  if (blocks.rows > 0) yield blocks.take();
+}
+
+class BlockBuilder implements TableHandler {
+  readonly needsWholeRows = true;
+  rows = 0;
+  private taken: readonly string[] | undefined;
+  private ignored: readonly string[] = [];
+  private hasNames = false;
+  private places: readonly number[] = [];
+  private leastWidth = 0;
+  private data = new Float64Array(1024);
+
+  constructor(private readonly options: TableReadingOptions) {}
+
+  columns(header: readonly string[], sample: readonly SampleRow[]): void {
+    // The first column has no name where it is a data frame's index, and the last after a trailing separator.
+    const names = header.map((name, at) => name || (at > 0 && countKind(sample, at, 'number') > 0 ? String(at) : ''));
+    this.places = findColumns(this.taken ?? this.options.columns ?? this.numericColumns(names, sample), names);
+    this.leastWidth = this.places.reduce((width, column) => Math.max(width, column + 1), 0);
+    if (this.taken) return;
+    const chosen = new Set(this.places);
+    this.taken = this.places.map((column) => names[column]);
+    const isCounted = this.taken.every((name, place) => name === String(place));
+    this.hasNames = !isCounted && this.places.every((column) => names[column] !== String(column));
+    this.ignored = names.filter((name, column) => name !== '' && !chosen.has(column));
+  }
+
+  private numericColumns(names: readonly string[], sample: readonly SampleRow[]): string[] {
+    const { onWarning } = this.options;
+    const isMostlyNumbers = (column: number): boolean =>
+      sample.length > 0 && countKind(sample, column, 'number') >= countKind(sample, column, 'text');
+    const columns = [...names.keys()].filter((column) => names[column] !== '' && isMostlyNumbers(column));
+    const withoutText = columns.filter((column) => countKind(sample, column, 'text') === 0);
+    if (!onWarning || withoutText.length === 0) return columns.map((column) => names[column]);
+    for (const column of columns) {
+      const row = sample.find(({ kinds }) => kinds[column] === 'text');
+      if (!row) continue;
+      const text = describe(row.cells[column]);
+      onWarning(`line ${row.line}: column ${describe(names[column])} holds text, such as ${text}, and is left out`);
+    }
+    return withoutText.map((column) => names[column]);
+  }
+
+  row(row: CurrentRow): void {
+    const { places } = this;
+    if (places.length === 0) throw formatError(`expected a table with numbers, got ${describe(row.cell(0))}`);
+    if (row.width < this.leastWidth) throw formatError(`expected ${this.leastWidth} cells, got ${row.width}`);
+    const start = this.rows * places.length;
+    if (start + places.length > this.data.length) {
+      const larger = new Float64Array(2 * (start + places.length));
+      larger.set(this.data);
+      this.data = larger;
+    }
+    const { data } = this;
+    for (let index = 0; index < places.length; index++) {
+      const kind = row.read(places[index]);
+      if (kind === 'text') {
+        throw formatError(
+          `expected a number in column ${describe(this.taken![index])}, got ${describe(row.cell(places[index]))}; ` +
+            `correct it, or leave the column out with ${theOption('columns')}`,
+        );
+      }
+      data[start + index] = kind === 'number' ? row.value : NaN;
+    }
+    this.rows++;
+  }
+
+  take(): TableBlock {
+    const { rows, hasNames, ignored } = this;
+    this.rows = 0;
+    return { columns: this.taken!, hasNames, ignored, rows, data: this.data.slice(0, rows * this.places.length) };
+  }
+}

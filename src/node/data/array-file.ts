@@ -1,0 +1,138 @@
+import { readSync } from 'node:fs';
+import { Turns } from '../../../operators/plumbing/event-loop.js';
+import { formatError } from '../../core/checks/index.js';
+import {
+  checkNoKey,
+  chooseNpzEntry,
+  decodeElements,
+  ELEMENT_BYTES,
+  foreignContent,
+  isNd4j,
+  isNpy,
+  isSafetensors,
+  isZip,
+  locateSafetensor,
+  NPY_HEADER_LIMIT,
+  readNpyHeader,
+  runLength,
+  runStarts,
+  storedStride,
+  tilesOf,
+  wrongNpySize,
+  type NpyHeader,
+  type ArrayTile,
+} from '../../formats/index.js';
+import { shapeText, sizeOf, type View } from '../../core/tensor/index.js';
+import { fileShrank } from '../../formats/files/file-error.js';
+import { Input, type SeekableFile } from '../../formats/files/input.js';
+import { readerOf, zipOnDisk } from '../../formats/files/on-disk.js';
+import { isParquet } from './table-blocks.js';
+
+/** In bytes. */
+export const LARGEST_BATCH = 1 << 30;
+
+const KEY_OPTION = 'the option key (--key)';
+
+/** An .npy file, or one array of an .npz or safetensors file, read a tile at a time. */
+export class ArrayFile {
+  /** How much of the array has been read, from 0 to 1. */
+  share = 0;
+
+  private constructor(
+    private readonly input: Input,
+    readonly header: NpyHeader,
+    private readonly ownsInput: boolean,
+  ) {}
+
+  /** Gives `undefined`, and takes nothing from `input`, unless it is such a file. */
+  static async open(input: Input, key: string | undefined): Promise<ArrayFile | undefined> {
+    const head = await input.peek(64);
+    if (isZip(head)) {
+      const zip = zipOnDisk(await input.seekable());
+      const [, entry] = chooseNpzEntry(zip, key, KEY_OPTION);
+      const unpacked = Input.of(withTurns(zip.chunks(entry)));
+      return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
+    }
+    if (isSafetensors(head)) {
+      const file = await input.seekable();
+      return new ArrayFile(input, locateSafetensor(readerOf(file), file.size, key, KEY_OPTION), false);
+    }
+    checkNoKey(key);
+    if (isParquet(head)) return undefined;
+    if (isNpy(head)) return new ArrayFile(input, await readHeader(input, input.size), false);
+    const foreign = isNd4j(head) ? 'an ND4J array; read it with decodeTensor' : foreignContent(head);
+    if (foreign) throw formatError(`expected CSV, Parquet, .npy, .npz or safetensors data, got ${foreign}`);
+    return undefined;
+  }
+
+  /**
+   * The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. A caller
+   * that has the process to itself sets `mayBlock`, and saves a trip to the thread pool for each tile.
+   */
+  async *tiles(shape: readonly number[], { mayBlock = false } = {}): AsyncGenerator<View, void> {
+    const { header } = this;
+    const width = ELEMENT_BYTES[header.type];
+    if (sizeOf(shape) * width > LARGEST_BATCH) throw batchTooLarge(shape);
+    try {
+      const isInOrder = runLength(header, shape) === sizeOf(shape);
+      const file = isInOrder && this.input.size === undefined ? undefined : await this.input.seekable();
+      if (file && file.size !== header.fileSize) throw wrongNpySize(header, file.size);
+      if (!file) await this.input.fill(new Uint8Array(header.dataOffset));
+
+      const buffer = new Uint8Array(sizeOf(shape) * width);
+      for (const tile of tilesOf(header, shape)) {
+        const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
+        if (file) await this.readTile(file, tile, bytes, mayBlock);
+        else if ((await this.input.fill(bytes)) < bytes.length) throw wrongNpySize(header, this.input.position);
+        this.share += sizeOf(tile.shape) / sizeOf(header.shape);
+        const stride = storedStride(tile.shape, header.fortranOrder);
+        yield { data: decodeElements(bytes, header), shape: tile.shape, stride, offset: 0 };
+      }
+      if (!file && (await this.input.peek(1)).length > 0) throw wrongNpySize(header, undefined);
+    } finally {
+      if (this.ownsInput) await this.input.close();
+    }
+  }
+
+  private async readTile(
+    { handle }: SeekableFile,
+    tile: ArrayTile,
+    target: Uint8Array,
+    mayBlock: boolean,
+  ): Promise<void> {
+    const { header } = this;
+    const width = ELEMENT_BYTES[header.type];
+    const length = runLength(header, tile.shape) * width;
+    const turns = new Turns();
+    let run = 0;
+    for (const start of runStarts(header, tile)) {
+      const position = header.dataOffset + start * width;
+      // A Fortran-order tile is many short reads, and the thread pool would cost more than the reads themselves.
+      const bytesRead =
+        length === target.length && !mayBlock
+          ? (await handle.read(target, 0, length, position)).bytesRead
+          : readSync(handle.fd, target, run++ * length, length, position);
+      if (bytesRead < length) throw fileShrank();
+      if (turns.isDue) await turns.give();
+    }
+  }
+}
+
+/** Reads the header without taking it, and holds it against the file's `size` before anything is allocated. */
+async function readHeader(input: Input, size: number | undefined): Promise<NpyHeader> {
+  const header = readNpyHeader(await input.peek(NPY_HEADER_LIMIT));
+  if (size !== undefined && size !== header.fileSize) throw wrongNpySize(header, size);
+  return header;
+}
+
+export const batchTooLarge = (shape: readonly number[]): Error =>
+  formatError(`expected at most 1 GiB in a batch, got shape ${shapeText(shape)}; lower batchSize`);
+
+/** Lets timers and sockets run between chunks that are made synchronously. */
+async function* withTurns(chunks: Iterable<Uint8Array>): AsyncGenerator<Uint8Array, void> {
+  const turns = new Turns();
+  for (const chunk of chunks) {
+    yield chunk;
+    if (turns.isDue) await turns.give();
+  }
+}

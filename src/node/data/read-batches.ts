@@ -1,0 +1,122 @@
+import { from, type Observable } from 'rxjs';
+import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../core/checks/index.js';
+import { decodeTensorRules, findArrayColumns, takeColumns } from '../../formats/index.js';
+import { tableRules, type TableOptions } from '../../formats/tables/index.js';
+import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../core/tensor/index.js';
+import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
+import { fileError } from '../../formats/files/file-error.js';
+import { Input } from '../../formats/files/input.js';
+import { toPath } from '../../formats/files/path.js';
+import { tableBlocks } from './table-blocks.js';
+
+/** The options of {@link readBatches}. */
+export interface ReadBatchesOptions extends TableOptions {
+  /** The rows in a batch; the last may have fewer. Default 32. */
+  readonly batchSize?: number;
+  /** Which array of an `.npz` or safetensors file. It may be left out where the file holds only one. */
+  readonly key?: string;
+  /** Told the names of the columns taken from a table, before its first batch. */
+  readonly onColumns?: (names: readonly string[]) => void;
+}
+
+export const readBatchesRules: Rules<ReadBatchesOptions> = {
+  batchSize: aPositiveInteger,
+  ...tableRules,
+  ...decodeTensorRules,
+  onColumns: aFunction,
+};
+
+const DEFAULT_BATCH_SIZE = 32;
+/** Elements read at a time. Fortran order takes a read for each column, so it gains from more. */
+const READ_AHEAD = { rowMajor: 1 << 18, fortran: 1 << 22 };
+
+/**
+ * Reads a CSV, Parquet, `.npy`, `.npz` or safetensors file of any size as batches of rows. The content tells which it is.
+ *
+ * The result is both an observable and an async iterable. With `for await` or `fromLoop`, the file is read only as fast
+ * as the batches are taken; a subscriber gets them as fast as it returns. Each use reads the file from the top, and
+ * leaving early closes it.
+ *
+ * Every batch is a new row-major ndarray. A table gives float64 of shape `[rows, columns]`, of `columns` or else of all
+ * its numeric columns, with NaN for an empty cell. Parquet is read a row group at a time, and its lists of
+ * one length become the columns `action[0]`, `action[1]` and so on. An array is cut along axis 0, with the types of `decodeTensor`.
+ *
+ * @throws On reading: `FormatError`, which names the file and the line, or a system error with its `code`.
+ *
+ * @example
+ * ```ts
+ * import { writeFile } from 'node:fs/promises';
+ * import { readBatches } from 'rxjs-metrics/node';
+ *
+ * await writeFile('people.csv', 'name,height,mass\nAda,160,55\nBo,180,80\nCy,170,70\n');
+ * for await (const batch of readBatches('people.csv', { batchSize: 2 })) console.log(batch.shape.join('×')); // → 2×2 1×2
+ * ```
+ */
+export function readBatches(
+  path: string | URL,
+  options: ReadBatchesOptions = {},
+): Observable<RankedNdArray> & AsyncIterable<RankedNdArray> {
+  const file = within('readBatches', () => {
+    checkOptions(options, readBatchesRules);
+    return toPath(path);
+  });
+  const iterable = { [Symbol.asyncIterator]: () => batchesOfFile(file, options) };
+  return Object.assign(from(iterable), iterable);
+}
+
+async function* batchesOfFile(path: string, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
+  let input: Input | undefined;
+  try {
+    input = await Input.open(path);
+    const array = await ArrayFile.open(input, options.key);
+    yield* array ? batchesOfArray(array, options) : batchesOfTable(input, options);
+  } catch (error) {
+    throw fileError(error, `readBatches: ${path}`);
+  } finally {
+    await input?.close();
+  }
+}
+
+async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
+  const { batchSize = DEFAULT_BATCH_SIZE, columns } = options;
+  const { shape, fortranOrder } = array.header;
+  if (shape.length === 0) throw formatError('expected an array with rows, got a single number');
+  const places = columns && findArrayColumns(columns, shape);
+  const [rowCount, ...rowShape] = shape;
+  const readAhead = fortranOrder ? READ_AHEAD.fortran : READ_AHEAD.rowMajor;
+  const batchesAtOnce = Math.max(1, Math.floor(readAhead / (batchSize * sizeOf(rowShape))));
+  for await (const tile of array.tiles([Math.min(rowCount, batchesAtOnce * batchSize), ...rowShape])) {
+    for (let row = 0; row < tile.shape[0]; row += batchSize) {
+      const rows = Math.min(batchSize, tile.shape[0] - row);
+      const batch = { ...tile, shape: [rows, ...rowShape], offset: row * tile.stride[0] };
+      yield viewToNdarray(places ? takeColumns(batch, places) : copyView(batch)) as RankedNdArray;
+    }
+  }
+}
+
+async function* batchesOfTable(input: Input, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
+  const { batchSize = DEFAULT_BATCH_SIZE, onColumns } = options;
+  let width = 0;
+  // A batch is allocated only once its rows have come, as batchSize may be far more than the file has.
+  const pieces: Float64Array[] = [];
+  let length = 0;
+  const takeBatch = (): RankedNdArray => {
+    const data = new Float64Array(length);
+    for (const piece of pieces.splice(0).reverse()) data.set(piece, (length -= piece.length));
+    return createNdarray(data, [data.length / width, width]) as RankedNdArray;
+  };
+
+  for await (const { columns, data } of tableBlocks(input, options)) {
+    if (width === 0) onColumns?.([...columns]);
+    width = columns.length;
+    for (let start = 0; start < data.length;) {
+      const piece = data.subarray(start, start + batchSize * width - length);
+      pieces.push(piece);
+      start += piece.length;
+      length += piece.length;
+      if (length * data.BYTES_PER_ELEMENT > LARGEST_BATCH) throw batchTooLarge([batchSize, width]);
+      if (length === batchSize * width) yield takeBatch();
+    }
+  }
+  if (length > 0) yield takeBatch();
+}

@@ -1,0 +1,99 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Observable } from 'rxjs';
+import { LogParser } from '../logs/index.js';
+import { fileError } from '../../formats/files/file-error.js';
+import { LogTail } from './log-tail.js';
+import { release } from './open-files.js';
+import { PathWatcher, POLL_MS } from './path-watcher.js';
+import { readRun, type RunReading, type RunReadingOptions } from './read-run.js';
+import { filesAt, forFile, type LogFile } from './run-files.js';
+
+/** A log that has failed is read from the top at each change, so it gets a longer rest. */
+const REST_AFTER_FAILURE_MS = 1000;
+
+/** For a caller that outlives the failures and renamings of a run. */
+export interface FollowingOptions extends RunReadingOptions {
+  /**
+   * Told after each look when the log last changed, and why it cannot be read, if so. With this, a failure does not
+   * end the following: the log is read again when it changes.
+   */
+  readonly onLook?: (changedAt: number | undefined, failure: Error | undefined) => void;
+  /** The run's new path, each time that it is found to have been renamed. */
+  readonly movedTo$?: Observable<string>;
+}
+
+/** Follows a file or the folder of one run, which need not be there yet, until the signal aborts. */
+export class RunFollower {
+  private readonly tails = new Map<string, { readonly tail: LogTail; readonly file: { path: string } }>();
+  private readonly watcher = new PathWatcher(() => this.wake());
+  private wake: () => void = () => {};
+  private changedAt: number | undefined;
+
+  constructor(
+    private path: string,
+    private readonly reading: RunReading<FollowingOptions>,
+  ) {}
+
+  async follow(): Promise<void> {
+    const { options, signal } = this.reading;
+    signal.addEventListener('abort', () => this.wake());
+    const moves = options.movedTo$?.subscribe((path) => this.moveTo(path));
+    try {
+      while (!signal.aborted) {
+        const changed = new Promise<void>((resolve) => (this.wake = resolve));
+        const outcome = await this.look().catch((error: unknown) => ({ failure: fileError(error, this.path) }));
+        if (outcome === 'pipe') return await readRun(this.path, this.reading);
+        const { failure } = outcome;
+        if (failure !== undefined && !options.onLook) throw failure;
+        const isUnsure = [...this.tails.values()].some(({ tail }) => tail.isUnsure);
+        if (!isUnsure) options.onLook?.(this.changedAt, failure as Error | undefined);
+        if (failure !== undefined) await sleep(REST_AFTER_FAILURE_MS, undefined, { signal }).catch(() => {});
+        await (isUnsure ? sleep(POLL_MS) : changed);
+      }
+    } finally {
+      moves?.unsubscribe();
+      this.watcher.close();
+      for (const { tail } of this.tails.values()) await release(tail);
+    }
+  }
+
+  private moveTo(path: string): void {
+    this.path = path;
+    this.watcher.clear();
+    this.wake();
+  }
+
+  /** Reads what is new in each file. One that fails does not hold up the others. */
+  private async look(): Promise<'pipe' | { failure: unknown }> {
+    const { path, watcher } = this;
+    const status = watcher.look(path);
+    // A pipe cannot be read twice, and ends when its writer closes it.
+    if (status && !status.isFile() && !status.isDirectory()) return 'pipe';
+    let failure: unknown;
+    for (const file of filesAt(path, status, watcher.look) ?? []) {
+      const tail = this.tailOf(file);
+      // Looked at again, the path of a file might by now be that of a folder.
+      const fileStatus = file.path === path ? status : watcher.look(file.path);
+      if (fileStatus) this.changedAt = Math.max(this.changedAt ?? 0, fileStatus.mtimeMs);
+      const fault = await tail.poll(file.path, fileStatus).then(
+        () => tail.failure,
+        (error: unknown) => error,
+      );
+      if (fault !== undefined) failure ??= fileError(fault, file.path);
+    }
+    return { failure };
+  }
+
+  private tailOf({ path, role }: LogFile): LogTail {
+    const { emit, options, run, signal } = this.reading;
+    let known = this.tails.get(role);
+    if (!known) {
+      const file = { path };
+      const named = forFile(options, () => file.path);
+      known = { file, tail: new LogTail(emit, (emitNew) => new LogParser(emitNew, named, run, role), signal) };
+      this.tails.set(role, known);
+    }
+    known.file.path = path;
+    return known.tail;
+  }
+}

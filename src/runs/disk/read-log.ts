@@ -1,0 +1,50 @@
+import type { Observable } from 'rxjs';
+import { aBoolean, checkOptions, within } from '../../core/checks/index.js';
+import { logRules, type LogOptions } from '../logs/index.js';
+import type { HistogramLogEntry, LogEntry } from '../log-entry.js';
+import { logStream } from './log-stream.js';
+import { toPath } from '../../formats/files/path.js';
+
+/** The options of {@link readLog}. */
+export interface ReadLogOptions extends LogOptions {
+  /** Go on emitting as the log grows, until unsubscribed. Default false. */
+  readonly follow?: boolean;
+}
+
+/** With `histograms: true`, an entry also carries the histograms of its row or event, by name. */
+export function readLog(
+  path: string | URL,
+  options: ReadLogOptions & { readonly histograms: true },
+): Observable<HistogramLogEntry>;
+/**
+ * Emits an entry for each row or event of a training log: CSV, JSON Lines, JSON, a TensorBoard event file or a run file
+ * of Weights & Biases, told apart by content. `path` may also be the folder of one run of TensorBoard, MLflow, Weights &
+ * Biases or a Hugging Face trainer. MLflow's metrics come one after another, each with an entry for each value.
+ *
+ * The step is the first there is of `step`, `global_step`, `iteration`, `iter`, a trainer's own name for it, and
+ * `epoch`, in any letter case, or else the row's index. The trainers' names, which stay among the metrics, are
+ * `current_steps`, `global_steps`, `trainer/global_step`, `train/global_step`, `_step`, `time/total_timesteps`,
+ * `total_timesteps`, `training_iteration`, `num_updates`, `NumIters`, `Iters` and `itr`.
+ *
+ * All other numbers are metrics, `nan` and `inf` included; text, `NA` and empty cells are not. An
+ * empty file gives nothing. A damaged or ambiguous one ends in a `FormatError` that names the place and what to do.
+ *
+ * With `follow` it starts from the top, waits for a missing file or an unfinished line, and goes on through rewrites,
+ * rotation and restarts without emitting an entry twice.
+ *
+ * @example
+ * ```ts
+ * import { writeFileSync } from 'node:fs';
+ * import { readLog } from 'rxjs-metrics/node';
+ *
+ * writeFileSync('metrics.csv', 'Step;loss\n10;0,5\n20;0,25\n');
+ * readLog('metrics.csv').subscribe(({ step, metrics }) => console.log(step, metrics.loss)); // → 10 0.5, 20 0.25
+ * ```
+ */
+export function readLog(path: string | URL, options?: ReadLogOptions): Observable<LogEntry>;
+export function readLog(path: string | URL, options: ReadLogOptions = {}): Observable<HistogramLogEntry> {
+  return within('readLog', () => {
+    checkOptions(options, { follow: aBoolean, ...logRules });
+    return logStream(toPath(path), { ...options });
+  });
+}

@@ -1,0 +1,34 @@
+import { stat } from 'node:fs/promises';
+import { within } from '../../core/checks/index.js';
+import { withinFile } from '../../formats/files/file-error.js';
+import { toPath } from '../../formats/files/path.js';
+import { factsBeside, FactSheet, readLoggedFacts } from './run-facts.js';
+
+/**
+ * The parameters of a run as a flat record, with names such as `optimizer/lr`, or `{}` if it has none. `path` is a log
+ * or the folder of one run. They come from MLflow, Weights & Biases or TensorBoard's hyperparameters, and from
+ * `hparams`, `args`, `params` and `config` files in YAML or JSON beside the log, and `.hydra/config.yaml` there or up
+ * to two folders above. Where two give one name, the earlier in this list wins.
+ *
+ * A list becomes JSON text, and a null is left out. MLflow's text becomes a number or a boolean where it spells one.
+ * YAML's tags are never run: Python's tuples are lists, and its other objects are passed over. A file of more than
+ * 1 MiB or 32 levels, or with aliases that expand past 8 MiB, is a `FormatError`.
+ *
+ * @example
+ * ```ts
+ * import { mkdirSync, writeFileSync } from 'node:fs';
+ * import { readParams } from 'rxjs-metrics/node';
+ *
+ * mkdirSync('version_0');
+ * writeFileSync('version_0/hparams.yaml', 'optimizer:\n  lr: 0.01\n');
+ * console.log((await readParams('version_0'))['optimizer/lr']); // → 0.01
+ * ```
+ */
+export async function readParams(path: string | URL): Promise<Record<string, number | string | boolean>> {
+  const run = within('readParams', () => toPath(path));
+  await withinFile(run, () => stat(run));
+  const sheet = new FactSheet();
+  sheet.add(factsBeside(run));
+  await readLoggedFacts(run, sheet.add);
+  return sheet.facts.params;
+}

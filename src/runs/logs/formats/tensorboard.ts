@@ -1,0 +1,64 @@
+import type { PbfReader } from 'pbf';
+import type { HistogramLogEntry } from '../../log-entry.js';
+import { decodeEvent, entryOf } from '../events/decode-event.js';
+import { eventFraming, payloadReader, startsRecord } from '../events/event-records.js';
+import { readPlainScalar } from '../events/plain-scalar.js';
+import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
+import { RecordReader } from '../record-reader.js';
+
+const isEventFile = (name: string): boolean => name.includes('tfevents');
+const eventFilesIn = (folder: Folder): string[] => folder.files.filter(isEventFile).sort();
+
+/** PyTorch's `add_hparams` writes into a subfolder that is named for the time. */
+const isHparamsFolder = (name: string): boolean => /^\d{10}\.\d+$/.test(name);
+
+/** TensorBoard's event files. A run is a folder of them. */
+export const tensorBoard: LogFormat = {
+  // After a hole, the first record may stand anywhere.
+  matches: (head) => (head[0] === 0 ? head.some((_, at) => startsRecord(head, at)) : startsRecord(head, 0)),
+  open,
+  holdsFacts: true,
+
+  filesOfRun(folder) {
+    const own = eventFilesIn(folder);
+    if (own.length === 0) return undefined;
+    const below = folder.folders
+      .filter(isHparamsFolder)
+      .flatMap((subfolder) => eventFilesIn(folder.open(subfolder)).map((name) => `${subfolder}/${name}`));
+    return [...own, ...below].map((name) => ({ name, role: name }));
+  },
+
+  owns: (folder, name) =>
+    isEventFile(name) ? folder.files.includes(name) : isHparamsFolder(name) && folder.files.some(isEventFile),
+};
+
+function open({ emit, warn, builder, options, run, role }: FileReading): FormatReader {
+  const isHparamsFile = role.includes('/');
+  let saidFinished = false;
+  let payload: PbfReader | undefined;
+
+  function readEvent(pbf: PbfReader): HistogramLogEntry | undefined {
+    const event = decodeEvent(pbf, run.plugins, options.histograms === true);
+    if (event.isRestart) options.onPurge?.(event.step);
+    if (event.facts) options.onFacts?.(event.facts);
+    saidFinished ||= event.facts?.status !== undefined;
+    return entryOf(event);
+  }
+
+  function record(bytes: Uint8Array, at: number, end: number): void {
+    payload = payloadReader(bytes, at, end, payload);
+    const entry = readPlainScalar(payload) ?? readEvent(payload);
+    if (!entry) return;
+    if (isHparamsFile) {
+      // Its results stand at step 0, which would spoil a curve of the same name.
+      if (Object.keys(entry.metrics).some((name) => run.names.has(name))) return;
+    } else if (saidFinished) {
+      // Lightning writes the end of the session together with its start, before it trains.
+      saidFinished = false;
+      options.onFacts?.({ status: undefined });
+    }
+    emit(builder.select(entry));
+  }
+
+  return new RecordReader(eventFraming, { record }, warn);
+}

@@ -1,0 +1,11 @@
+export { checkColumns } from './entry-builder.js';
+export * from './entry-maker.js';
+export * from './events/encode-event.js';
+export { filesOfRun, isPartOfRun } from './formats/index.js';
+export { encodeJsonEntry } from './json/json-entry.js';
+export type { Folder, RunFile } from './log-format.js';
+export * from './log-parser.js';
+export * from './options.js';
+export * from './params/param-files.js';
+export * from './repeat-filter.js';
+export * from './run-details.js';

@@ -1,0 +1,134 @@
+// A JSON document is one object that holds a whole log, in columns or in lists of rows.
+import { isObject } from '../../../core/checks/index.js';
+import { cellValue, namesPosition } from '../../../formats/tables/index.js';
+import { fromJson } from '../../../formats/text/index.js';
+import { isMetricName } from '../../metric-names.js';
+import { catBoostRows } from './catboost.js';
+import { isTimedPoint, rowOfList, type JsonRow } from './json-row.js';
+
+const DEEPEST_NESTING = 4;
+const INDEX_KEY = /^(?:(?:epoch|step|iter|iteration)[ _-]?)?(\d{1,15})$/i;
+const SETTINGS = /^(config|cfg|params|hparams|hyperparameters|args|settings|meta|metadata|schema)$/i;
+
+/** The rows of a log that one object holds. */
+export interface JsonDocument {
+  readonly rows: readonly JsonRow[];
+  /** False if it could also be one row of JSON Lines, which it is where more follow. */
+  readonly isCertain: boolean;
+  /** The names of the numbers that are in none of its rows. */
+  readonly leftOut: readonly string[];
+}
+
+/** Values by their index, which is their step unless a column of the same length beside them names that. */
+interface Column {
+  readonly parent: readonly string[];
+  readonly key: string;
+  readonly values: ReadonlyMap<number, unknown>;
+}
+
+/** What an object holds, at any depth. */
+interface Contents {
+  readonly columns: Column[];
+  readonly lists: { readonly key: string; readonly rows: JsonRow[] }[];
+  readonly numbers: string[];
+  hasIndexKeys: boolean;
+}
+
+/** The log that an object holds, or `undefined` if it is more like one row. */
+export function readDocument(record: Record<string, unknown>): JsonDocument | undefined {
+  const known = catBoostRows(record) ?? splitFrameRows(record);
+  if (known) return { rows: known, isCertain: true, leftOut: [] };
+  const contents: Contents = { columns: [], lists: [], numbers: [], hasIndexKeys: false };
+  gather(record, [], contents);
+  const { columns, lists, numbers, hasIndexKeys } = contents;
+  if (lists.length === 0 && !columns.some(({ values }) => [...values.values()].some(spellsNumber))) return undefined;
+  if (numbers.length > 0) {
+    const names = [...columns.map(({ key }) => key), ...lists.flatMap(({ rows }) => Object.keys(rows[0].fields))];
+    const isRow = namesPosition(numbers) && numbers.some(isMetricName);
+    if (isRow || !(namesPosition(names) || names.some(isMetricName))) return undefined;
+  }
+  // Lists side by side, such as "train" and "val", are phases.
+  const listed = lists.flatMap(({ key, rows }) =>
+    lists.length > 1 ? rows.map((row) => ({ ...row, fields: { phase: key, ...row.fields } })) : rows,
+  );
+  const rows = [...rowsOfColumns(columns), ...listed];
+  return { rows, isCertain: numbers.length === 0 && !hasIndexKeys, leftOut: numbers };
+}
+
+const isNumber = (value: unknown): boolean => typeof fromJson(value) === 'number';
+const spellsNumber = (value: unknown): boolean =>
+  typeof value === 'string' ? cellValue(value, '.') !== undefined : typeof value === 'number';
+const isCell = (value: unknown): boolean => typeof value !== 'object' || value === null;
+
+/** What pandas writes with `orient="split"`, and Weights & Biases for a table. */
+function splitFrameRows({ columns, data }: Record<string, unknown>): JsonRow[] | undefined {
+  if (!Array.isArray(columns) || !Array.isArray(data) || !data.every(Array.isArray)) return undefined;
+  const names = columns.map(String);
+  return data.map((cells) => rowOfList(cells, names));
+}
+
+function gather(value: unknown, path: readonly string[], contents: Contents): void {
+  const place = { parent: path.slice(0, -1), key: path.at(-1) ?? '' };
+  const indexed = byIndex(value);
+  if (indexed) {
+    const items = [...indexed.values()];
+    contents.hasIndexKeys ||= !Array.isArray(value);
+    if (items.every(isCell) && path.length > 0) {
+      contents.columns.push({ ...place, values: indexed });
+    } else if (items.every(isObject)) {
+      const rows = [...indexed].map(([index, fields]) => ({ index, fields: fields as Record<string, unknown> }));
+      contents.lists.push({ key: place.key, rows });
+    } else if (items.every(isTimedPoint) || (isMetricName(place.key) && items.every(isPoint))) {
+      contents.columns.push({ ...place, values: new Map(items.map((point) => point.slice(-2) as [number, unknown])) });
+    }
+  } else if (isObject(value) && path.length < DEEPEST_NESTING) {
+    const points = sacredPoints(value);
+    if (points && path.length > 0) contents.columns.push({ ...place, values: points });
+    else for (const key of Object.keys(value)) if (!SETTINGS.test(key)) gather(value[key], [...path, key], contents);
+  } else if (isNumber(value)) {
+    contents.numbers.push(path.join('/'));
+  }
+}
+
+const isPoint = (item: unknown): item is unknown[] =>
+  Array.isArray(item) && item.length === 2 && Number.isInteger(item[0]);
+
+/** The items of a list, or of an object whose keys all count, as pandas' `0` and a script's `epoch_1` do. */
+function byIndex(value: unknown): Map<number, unknown> | undefined {
+  // An array of one element is how NumPy and PyTorch often hand over a number.
+  const unwrap = (item: unknown): unknown => (Array.isArray(item) && item.length === 1 ? item[0] : item);
+  if (Array.isArray(value)) return value.length > 0 ? new Map(value.map(unwrap).entries()) : undefined;
+  const fields = isObject(value) ? Object.entries(value) : [];
+  if (fields.length === 0 || !fields.every(([key]) => INDEX_KEY.test(key))) return undefined;
+  return new Map(fields.map(([key, field]) => [Number(INDEX_KEY.exec(key)![1]), field]));
+}
+
+/** Sacred keeps the steps and the values of each metric in lists of their own. */
+function sacredPoints({ steps, values }: Record<string, unknown>): Map<number, unknown> | undefined {
+  if (!Array.isArray(steps) || !Array.isArray(values) || !steps.every(Number.isFinite)) return undefined;
+  return new Map(steps.map((step: number, at) => [step, values[at]]));
+}
+
+const isPosition = ({ key }: Column): boolean => namesPosition([key]);
+
+function rowsOfColumns(columns: readonly Column[]): JsonRow[] {
+  // A wrapper around all of them, such as "history", is no part of their names.
+  const wrappers = new Set(columns.filter((column) => !isPosition(column)).map(({ parent }) => parent[0]));
+  const namedFrom = wrappers.size === 1 ? 1 : 0;
+  const siblingsOf = ({ parent, values }: Column): string => JSON.stringify([parent, values.size]);
+  const positioned = new Set(columns.filter(isPosition).map(siblingsOf));
+  const tables = new Map<string, Map<number, [string, unknown][]>>();
+  for (const column of columns) {
+    const name = isPosition(column) ? column.key : [...column.parent.slice(namedFrom), column.key].join('/');
+    const owner = [siblingsOf(column), siblingsOf({ ...column, parent: [] })].find((key) => positioned.has(key)) ?? '';
+    if (!tables.has(owner)) tables.set(owner, new Map());
+    const table = tables.get(owner)!;
+    for (const [index, value] of column.values) {
+      if (!table.has(index)) table.set(index, []);
+      table.get(index)!.push([name, value]);
+    }
+  }
+  return [...tables.values()].flatMap((table) =>
+    [...table].sort(([a], [b]) => a - b).map(([index, fields]) => ({ index, fields: Object.fromEntries(fields) })),
+  );
+}

@@ -1,0 +1,40 @@
+import { aBoolean, aFunction, aName, type Rules } from '../../core/checks/index.js';
+import { tableRules, type TableOptions } from '../../formats/tables/index.js';
+import type { RunFacts } from './run-details.js';
+
+/** How to read a log. `columns` chooses the metrics, in any format; the step and the epoch are always read. */
+export interface LogOptions extends TableOptions {
+  /**
+   * The column that holds the step. By default it is found by its name. A row that leaves it empty has the step of the
+   * row before. Event files and MLflow's have no columns, and keep their own steps.
+   */
+  readonly step?: string;
+  /** Also read the histograms of TensorBoard and Weights & Biases. Default false. */
+  readonly histograms?: boolean;
+  /** Told of what was passed over, such as a last line that a crash cut off. */
+  readonly onWarning?: (message: string) => void;
+}
+
+export const logRules: Rules<LogOptions> = { ...tableRules, step: aName, histograms: aBoolean, onWarning: aFunction };
+
+/** For those who want more of a log than its entries. */
+export interface ParserOptions extends LogOptions {
+  /** Told when a restarted run takes back its entries from `step` on. */
+  readonly onPurge?: (step: number) => void;
+  readonly onFacts?: (facts: RunFacts) => void;
+  /** Pass over a file whose format holds no facts. */
+  readonly onlyFacts?: boolean;
+}
+
+/** What the files of one run share, and how the caller wants its steps. */
+export class RunContext {
+  /** The names of the columns, keys and tags that the caller could have chosen from. */
+  readonly names = new Set<string>();
+  /** The plugin that the tensors of each tag of an event file belong to. Only a tag's first value need say so. */
+  readonly plugins = new Map<string, string>();
+  /** The last header, for a table that goes on in a new file without one. */
+  header: readonly string[] | undefined;
+
+  /** `continuousSteps` makes steps that start over in each epoch run on instead. */
+  constructor(readonly continuousSteps = false) {}
+}

@@ -1,0 +1,99 @@
+import type { Observable } from 'rxjs';
+import { nextTurn, Turns } from '../../operators/plumbing/event-loop.js';
+import { sharedRun, type RunOutput } from '../../operators/plumbing/shared-run.js';
+import { checkValue, isObject, setField, type Rule } from '../core/checks/index.js';
+import type { LogEntry } from '../runs/log-entry.js';
+import { evenIfHidden } from './hidden-tab.js';
+
+/** The `LogEntry` of a batch or an epoch of TF.js, which has every field. */
+export interface FitEntry extends Required<LogEntry> {
+  readonly phase: 'batch' | 'epoch';
+}
+
+/** TF.js gives numbers to a plain object of callbacks, and tensors that it still owns to a `tf.Callback`. */
+type Logs = Record<string, number | { data(): Promise<ArrayLike<number>> }>;
+
+interface FitArgs {
+  readonly callbacks?: unknown;
+  readonly yieldEvery?: unknown;
+}
+
+interface Stoppable {
+  stopTraining: boolean;
+}
+
+const runsByModel = /* @__PURE__ */ new WeakMap<Stoppable, Map<RunOutput<FitEntry>, Promise<unknown>>>();
+
+/** Throws unless `model` has this method of a TF.js `LayersModel`, and `args` could be its options. */
+export function checkFit(model: unknown, method: 'fit' | 'fitDataset', args: unknown): void {
+  const aModel: Rule = {
+    expected: `a TF.js LayersModel, with a method ${method}`,
+    hasType: (value) => typeof Object(value)[method] === 'function',
+  };
+  checkValue('model', model, aModel);
+  checkValue('args', args, { expected: `an object of options for model.${method}`, hasType: isObject });
+}
+
+/** The shared run of `fit`, which gets `args` with one more callback. */
+export function watchFit(
+  model: Stoppable,
+  args: FitArgs,
+  fit: (args: never) => Promise<unknown>,
+): Observable<FitEntry> {
+  return sharedRun(async (output) => {
+    // A model refuses to train while a run that was told to stop is finishing its batch, as after a `switchMap`.
+    const runs = runsByModel.get(model) ?? new Map<RunOutput<FitEntry>, Promise<unknown>>();
+    runsByModel.set(model, runs);
+    await Promise.allSettled([...runs].filter(([other]) => other.closed).map(([, end]) => end));
+    if (output.closed) return;
+
+    // TF.js takes a list for objects or for instances by its first item, so the user's go first.
+    const end = evenIfHidden(args.callbacks, (own) =>
+      fit({ ...args, callbacks: [...own, watcher(model, args, output)] } as never),
+    );
+    runs.set(output, end);
+    await end.finally(() => runs.delete(output));
+  });
+}
+
+/** Serves both as a plain object of callbacks, whose functions TF.js calls with no `this`, and as an instance. */
+function watcher(model: Stoppable, { yieldEvery = 'auto' }: FitArgs, output: RunOutput<FitEntry>): object {
+  const turns = new Turns();
+  let step = -1;
+  let epoch = 0;
+  let epochSize = 0;
+
+  async function emit(phase: 'batch' | 'epoch', size: number, logs: Logs): Promise<void> {
+    const metrics: Record<string, number> = {};
+    for (const [name, value] of Object.entries(logs)) {
+      if (phase === 'batch' && (name === 'batch' || name === 'size')) continue;
+      setField(metrics, name, typeof value === 'number' ? value : (await value.data())[0]);
+    }
+    output.next({ step: Math.max(step, 0), epoch, time: Date.now(), size, phase, metrics });
+    if (yieldEvery === 'auto' && turns.isDue) await turns.give();
+    // Set here and not at the unsubscription: `fit` clears the flag as it starts, and the model may be another run's.
+    if (output.closed) model.stopTraining = true;
+  }
+
+  const ignore = (): void => undefined;
+  return {
+    setParams: ignore,
+    setModel: ignore,
+    onTrainBegin: ignore,
+    onTrainEnd: ignore,
+    onBatchBegin: ignore,
+    // By default TF.js waits for an animation frame, which a hidden tab never gets.
+    nextFrameFunc: nextTurn,
+    onEpochBegin(index: number): void {
+      epoch = index;
+      epochSize = 0;
+    },
+    onBatchEnd(_: number, logs: Logs): Promise<void> {
+      const size = logs.size as number;
+      step++;
+      epochSize += size;
+      return emit('batch', size, logs);
+    },
+    onEpochEnd: (_: number, logs: Logs) => emit('epoch', epochSize, logs),
+  };
+}

@@ -1,0 +1,93 @@
+import { describe, within } from '../../core/checks/index.js';
+import { Backlog } from '../../statistics/index.js';
+import { toStandIn } from '../../core/engine/index.js';
+import { checkPostable } from './check-postable.js';
+import { holdLifeLock } from './life-lock.js';
+import { errorMessage, MARK, type Message, type Port } from './protocol.js';
+
+// About one frame of a 60 Hz screen.
+const INTERVAL_MS = 16;
+/** A post is followed by a rest this many times as long, so that large snapshots leave time for the work. */
+const REST_FACTOR = 20;
+
+// In a browser, shared memory is rarely allowed, and a port to another process would drop the message that holds it.
+const canShareMemory = (): boolean => typeof SharedArrayBuffer === 'function' && !('crossOriginIsolated' in globalThis);
+
+/**
+ * Posts one stream. It paces itself by the clock and by shared memory, as a worker in a synchronous loop gets neither
+ * timers nor answers. Each message that is still unread doubles the pause.
+ */
+export class Sender {
+  private readonly backlog = new Backlog();
+  private readonly cell = canShareMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
+  private readonly releaseLock = holdLifeLock((message) => this.port.postMessage(message));
+  private serial = 0;
+  private postedAt = -Infinity;
+  private pause = INTERVAL_MS;
+  private timer: ReturnType<typeof setTimeout> | undefined;
+
+  /** `onFailure` gets the error of a post that a timer made. */
+  constructor(
+    private readonly port: Port,
+    private readonly onFailure: (error: unknown) => void,
+  ) {}
+
+  offer(given: unknown): void {
+    const value = toStandIn(given);
+    if (this.backlog.hold(value)) return this.postWhenDue();
+    within('postStats', () => checkPostable(value));
+    this.post([...this.backlog.take(), value]);
+  }
+
+  complete(): void {
+    this.flush();
+    this.end({ [MARK]: 'complete' });
+  }
+
+  fail(error: unknown): void {
+    try {
+      this.flush();
+      this.end(errorMessage(error));
+    } catch {
+      // It holds something that cannot be cloned.
+      const { name, message = describe(error) } = Object(error) as Partial<Error>;
+      this.end(errorMessage(Object.assign(new Error(String(message)), { name: String(name ?? 'Error') })));
+    }
+  }
+
+  private end(message: Message): void {
+    clearTimeout(this.timer);
+    this.port.postMessage(message);
+    this.releaseLock();
+  }
+
+  private postWhenDue(): void {
+    const unread = this.cell ? (this.serial - Atomics.load(this.cell, 0)) | 0 : 0;
+    if (performance.now() - this.postedAt >= this.pause * 2 ** unread) this.flush();
+    else this.timer ??= setTimeout(() => this.onTimer(), INTERVAL_MS);
+  }
+
+  private onTimer(): void {
+    this.timer = undefined;
+    try {
+      this.postWhenDue();
+    } catch (error) {
+      this.onFailure(error);
+    }
+  }
+
+  private flush(): void {
+    const values = this.backlog.take();
+    if (values.length > 0) this.post(values);
+  }
+
+  private post(values: unknown[]): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    const started = performance.now();
+    const receipt = this.cell && { cell: this.cell, serial: ++this.serial };
+    this.port.postMessage({ [MARK]: 'next', values, receipt } satisfies Message);
+    this.postedAt = performance.now();
+    this.pause = Math.max(INTERVAL_MS, REST_FACTOR * (this.postedAt - started));
+  }
+}

@@ -1,0 +1,65 @@
+// The frame of a value on the wire: signature, version, JSON header, body, CRC-32. See docs/scaling-out.md.
+import CRC32 from 'crc-32';
+import { describe, formatError, isObject } from '../../core/checks/index.js';
+import { checkVersion } from '../../statistics/index.js';
+import { dataViewOf, fromLatin1, hasSignature } from '../../formats/binary/bytes.js';
+
+const SIGNATURE = 'RXM';
+const VERSION_AT = 3;
+const LENGTH_AT = 4;
+const HEADER_AT = 8;
+const CHECKSUM_BYTES = 4;
+
+export interface Frame {
+  readonly header: Record<string, unknown>;
+  readonly body: DataView;
+}
+
+/** The checksum with which a frame ends. */
+export const checksumIn = (frame: Uint8Array): number =>
+  dataViewOf(frame).getUint32(frame.length - CHECKSUM_BYTES, true);
+
+/** `writeBody` gets `room` bytes, and gives the number that it used. */
+export function writeFrame(
+  header: object,
+  room = 0,
+  writeBody: (body: DataView) => number = () => 0,
+  version = 1,
+): Uint8Array {
+  const text = new TextEncoder().encode(JSON.stringify(header));
+  const bodyAt = HEADER_AT + text.length;
+  const bytes = new Uint8Array(bodyAt + room + CHECKSUM_BYTES);
+  const view = dataViewOf(bytes);
+  bytes.set(fromLatin1(SIGNATURE));
+  bytes[VERSION_AT] = version;
+  view.setUint32(LENGTH_AT, text.length, true);
+  bytes.set(text, HEADER_AT);
+  const end = bodyAt + writeBody(new DataView(bytes.buffer, bodyAt, room));
+  view.setInt32(end, CRC32.buf(bytes.subarray(0, end)), true);
+  return bytes.subarray(0, end + CHECKSUM_BYTES);
+}
+
+export function readFrame(bytes: Uint8Array): Frame {
+  const end = bytes.length - CHECKSUM_BYTES;
+  // The bytes are never quoted: a bucket that is shared may hold secrets.
+  if (end < HEADER_AT || !hasSignature(bytes, SIGNATURE)) {
+    throw formatError(`expected a snapshot as publishStats writes it, got ${bytes.length} other bytes`);
+  }
+  checkVersion(bytes[VERSION_AT]);
+  const bodyAt = HEADER_AT + dataViewOf(bytes).getUint32(LENGTH_AT, true);
+  if (bodyAt > end || CRC32.buf(bytes.subarray(0, end)) >>> 0 !== checksumIn(bytes)) {
+    throw formatError('expected bytes that match their checksum, got ones that are cut off or damaged');
+  }
+  return { header: parseHeader(bytes.subarray(HEADER_AT, bodyAt)), body: dataViewOf(bytes.subarray(bodyAt, end)) };
+}
+
+function parseHeader(bytes: Uint8Array): Record<string, unknown> {
+  let header: unknown;
+  try {
+    header = JSON.parse(new TextDecoder().decode(bytes));
+  } catch (cause) {
+    throw formatError('expected a header in JSON, got other text', { cause });
+  }
+  if (!isObject(header)) throw formatError(`expected a header that is an object, got ${describe(header)}`);
+  return header;
+}

@@ -1,0 +1,83 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { appendFileSync } from 'node:fs';
+import { get } from 'node:http';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { fromWire } from '../../src/dashboard/recording/wire.js';
+import type { Update } from '../../src/dashboard/recording/updates.js';
+import { assertRefusal, commandPath, runCommand } from '../support/command.js';
+import { folderWith, put, scalarRecord, until } from '../support/logs.js';
+
+const children: ChildProcess[] = [];
+test.after.each(() => children.splice(0).forEach((child) => child.kill()));
+
+/** Starts the command, and listens to its dashboard as a page would. */
+async function watch(cwd: string, ...args: string[]) {
+  const child = spawn(process.execPath, [commandPath, 'watch', ...args, '--port', '0'], { cwd });
+  children.push(child);
+  const output = { stdout: '', stderr: '' };
+  child.stdout.on('data', (text) => (output.stdout += text));
+  child.stderr.on('data', (text) => (output.stderr += text));
+  await until(
+    () => output.stdout.endsWith('\n'),
+    () => `a URL, with ${output.stderr}`,
+  );
+  assert.match(output.stdout, /^http:\/\/127\.0\.0\.1:\d+\/\n$/);
+
+  const values = new Map<string, number[]>();
+  get(`${output.stdout.trim()}events`, (response) => {
+    const lines = createInterface(response).on('error', () => {});
+    lines.on('line', (line) => {
+      const update = line.startsWith('data: ') ? fromWire<Update>(line.slice(6)) : undefined;
+      if (update?.type !== 'series' || !('stream' in update.of)) return;
+      const name = `${update.of.stream.replaceAll('\\', '/')} ${update.of.name}`;
+      values.set(name, [...(values.get(name) ?? []), ...update.buckets]);
+    });
+  }).on('error', () => {});
+  const shows = (series: string, value: number) =>
+    until(
+      () => values.get(series)?.includes(value),
+      () => `${value} in ${series}, of ${[...values.keys()]}`,
+    );
+  return { child, output, shows };
+}
+
+test('watch shows the runs of a folder as they grow, and new ones as they come', async () => {
+  const cwd = folderWith({ 'runs/first/metrics.csv': 'step,loss\n1,0.375\n' });
+  const { shows } = await watch(cwd, 'runs');
+  await shows('first/metrics.csv loss', 0.375);
+  appendFileSync(join(cwd, 'runs/first/metrics.csv'), '2,0.125\n');
+  put(join(cwd, 'runs/second/events.out.tfevents.1'), scalarRecord(1, 0.625));
+  await shows('first/metrics.csv loss', 0.125);
+  await shows('second loss', 0.625);
+});
+
+test('watch waits for a missing file, reads standard input, and outlives a faulty log', async () => {
+  const cwd = folderWith({ 'bad.jsonl': '{"step": 1, "loss": 1}\nnonsense\n' });
+  const { child, output, shows } = await watch(cwd, 'bad.jsonl', 'later.csv', '-', '--decimal', ',');
+  await until(
+    () => /rxjs-metrics: bad\.jsonl: line 2/.test(output.stderr) && /later\.csv is not there/.test(output.stderr),
+  );
+  child.stdin.write('{"step": 1, "reward": 7.5}\n');
+  await shows('standard input reward', 7.5);
+  put(join(cwd, 'later.csv'), 'step;loss\n1;2,125\n');
+  await shows('later.csv loss', 2.125);
+});
+
+test('watch ends with an error once its only log has failed', async () => {
+  const cwd = folderWith({ 'bad.csv': 'step,loss\n1,2\n2,0,5\n' });
+  const { status, stderr } = await runCommand(['watch', 'bad.csv', '--port', '0'], { cwd });
+  assert.is(status, 1);
+  assert.match(stderr, /^rxjs-metrics: bad\.csv: line 3: [^\n]+\n$/);
+});
+
+test('a port that is none, or is busy, is refused', async () => {
+  const cwd = folderWith();
+  await assertRefusal(['watch', '.', '--port', 'http'], { cwd }, '--port');
+  const { port } = new URL((await watch(cwd, '.')).output.stdout);
+  await assertRefusal(['watch', '.', '--port', port], { cwd }, `rxjs-metrics: port ${port}`);
+});
+
+test.run();

@@ -1,0 +1,110 @@
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { Page } from 'puppeteer-core';
+import { from, map, of, range } from 'rxjs';
+import { scanClassification, scanDistribution, scanMoments } from 'rxjs-metrics';
+import * as assert from 'uvu/assert';
+import { runCommand } from '../support/command.js';
+import { eventually, withDashboard } from '../support/dashboard.js';
+import { firefoxSuite } from '../support/firefox.js';
+import { folderWith } from '../support/logs.js';
+
+const test = firefoxSuite('The dashboard in Firefox');
+const named = (label: string) => `[aria-label="${label}"]`;
+const rowsOf = (page: Page, label: string) =>
+  page.$$eval(`${named(label)} tbody tr`, (rows) =>
+    rows.map((row) => [...row.children].map((cell) => cell.textContent)),
+  );
+const summaryOf = (page: Page, label: string) => page.$$eval(`${named(label)} [role=img]`, ([plot]) => plot?.ariaLabel);
+
+/** The share of a card's canvas that is coloured. Axes and grid are grey. */
+const inkOf = (page: Page, label: string) =>
+  page.$$eval(`${named(label)} canvas`, ([canvas]) => {
+    const data = canvas?.getContext('2d')!.getImageData(0, 0, canvas.width, canvas.height).data ?? [];
+    let coloured = 0;
+    for (let at = 0; at < data.length; at += 4) coloured += Number(Math.abs(data[at] - data[at + 2]) > 30);
+    return (4 * coloured) / data.length;
+  });
+
+test('runs are ranked, grouped into a band, and the same after a reload', (page) => {
+  const runOf = (...losses: number[]) => from(losses.map((loss, step) => ({ step, loss })));
+  const params = { a: { lr: 1 }, b: { lr: 1 }, c: { lr: 2 } };
+  return withDashboard(
+    page,
+    { a: runOf(4, 2), b: runOf(6, 4), c: runOf(3, 1) },
+    { params, settings: 'smoothing=0' },
+    async () => {
+      await eventually(async () => (await rowsOf(page, 'Runs')).map(([name]) => name), ['c', 'a', 'b']);
+      await page.select(named('Group by'), 'lr');
+      await page.reload();
+      await eventually(
+        () => rowsOf(page, 'loss'),
+        [
+          ['lr=1', '3 ± 1.414', '2', '1'],
+          ['lr=2', '1', '1', '1'],
+        ],
+      );
+      assert.ok((await inkOf(page, 'loss')) > 0.2);
+    },
+  );
+});
+
+test('a drag and the keys zoom to the real points of a long run', (page) => {
+  const loss = range(0, 100_001).pipe(map((step) => step + 1 / 3));
+  return withDashboard(page, { loss }, {}, async () => {
+    const { x, y, width } = (await (await page.waitForSelector('.u-over'))!.boundingBox())!;
+    await page.mouse.move(x + 0.5 * width, y + 80);
+    await page.mouse.down();
+    await page.mouse.move(x + 0.52 * width, y + 80, { steps: 3 });
+    await page.mouse.up();
+    await eventually(async () => /from (49|50),\S+ to (51|52),/.test((await summaryOf(page, 'loss'))!), true);
+    await page.focus('[role=img]');
+    for (const key of ['+', '+', '+'] as const) await page.keyboard.press(key);
+    await eventually(() => page.$eval(named('loss'), (card) => card.textContent.includes('thinned')), false);
+    await page.keyboard.press('Home');
+    const [[, value, , index]] = await rowsOf(page, 'loss');
+    assert.is(value, String(Number(index!.replace(',', '')) + 1 / 3));
+    await page.keyboard.press('ArrowRight');
+    await eventually(async () => Math.round(Number((await rowsOf(page, 'loss'))[0][1]) - Number(value)), 1);
+  });
+});
+
+test('features, maps and an evaluation are drawn on a dark phone, with nothing cut', async (page) => {
+  await page.setViewport({ width: 390, height: 800 });
+  const values = Array.from({ length: 200 }, (_, index) => Math.sin(index));
+  const streams = {
+    inputs: of([
+      [1000.15, 1],
+      [1000.25, NaN],
+    ]).pipe(scanMoments({ featureNames: ['pressure', 'mass'] })),
+    weights: of(values, values).pipe(scanDistribution({ featureAxis: null })),
+    test: of({ predictions: [0.9, 0.2, 0.6], targets: [1, 0, 0] }).pipe(scanClassification({ from: 'probabilities' })),
+  };
+  await withDashboard(page, streams, { settings: 'theme=dark' }, async () => {
+    await eventually(
+      () => rowsOf(page, 'inputs: Mean ± std and range by feature'),
+      [
+        ['mass non-finite from index 0', 'NaN', 'NaN', 'NaN', 'NaN'],
+        ['pressure', '1,000.2', '0.05', '1,000.15', '1,000.25'],
+      ],
+    );
+    for (const card of ['weights: Distribution over time', 'weights: Histogram', 'test: Confusion matrix']) {
+      assert.ok((await inkOf(page, card)) > 0.05, card);
+    }
+    await eventually(
+      () =>
+        page.$$eval('td, dd, .rxm-table, html', (all) => all.filter((one) => one.scrollWidth > one.clientWidth).length),
+      0,
+    );
+  });
+});
+
+test('a report opens from a file', async (page) => {
+  const cwd = folderWith({ 'run.csv': 'step,loss\n1,4\n2,3\n' });
+  await runCommand(['report', 'run.csv', '-o', 'report.html'], { cwd });
+  await page.goto(pathToFileURL(join(cwd, 'report.html')).href);
+  await eventually(() => summaryOf(page, 'loss'), 'loss by step from 1 to 2, values from 3 to 4');
+  assert.ok((await inkOf(page, 'loss')) > 0);
+});
+
+test.run();

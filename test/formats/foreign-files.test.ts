@@ -1,0 +1,204 @@
+// Files of other tools. LeRobot's are written here, in the layout of its `serialize_dict`.
+import { readFileSync } from 'node:fs';
+import { minMaxScaler, moments, parseStats, scanCovariance, serializeStats, standardScaler } from 'rxjs-metrics';
+import { scanMoments } from 'rxjs-metrics';
+import { decodeStats, decodeTensor, encodeStats, encodeTensor } from 'rxjs-metrics/formats';
+import { loadStats, readBatches, readColumns } from 'rxjs-metrics/node';
+import { test } from 'uvu';
+import * as assert from 'uvu/assert';
+import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
+import { assertSurvivesDamage, scratchFolder } from '../support/binary-files.js';
+import { runCommand } from '../support/command.js';
+import { lastOf } from '../support/splits.js';
+
+const pathOf = (name: string) => `test/formats/fixtures/${name}`;
+const bytesOf = (name: string) => readFileSync(pathOf(name));
+const fromJson = (json: unknown) => decodeStats<any>(Buffer.from(JSON.stringify(json, null, 2)));
+const rowsOf = async (path: string, options?) => (await collect(readBatches(path, options))).flatMap(plain);
+
+for (const [name, { input, scaled }] of Object.entries<any>(JSON.parse(String(bytesOf('foreign-files.json'))))) {
+  test(`${name} scales as its writer does, also after it is stored`, async () => {
+    const loaded = await loadStats<any>(pathOf(name));
+    for (const stats of [loaded, decodeStats(encodeStats(loaded, 'npz'))]) {
+      const scaler = name.startsWith('min-max') ? minMaxScaler(stats) : standardScaler(stats);
+      assertClose(plain(scaler.transform(input)), scaled, name.endsWith('.json') ? 1e-5 : 1e-12);
+    }
+  });
+}
+
+test("a preprocessor's rescaling is a default, needs version 2, and is folded into a DL4J normalizer", () => {
+  const stats = fromJson({ config: { image_mean: [0.5], image_std: 0.25, rescale_factor: 0.125 } });
+  assert.equal([stats.count, stats.inputScale, JSON.parse(serializeStats(stats)).version], [NaN, 0.125, 2]);
+  assert.equal(plain(standardScaler(stats, { inputScale: 1 }).transform([8])), [30]);
+  assert.equal(plain(decodeStats<any>(encodeStats(stats, 'dl4j')).features.mean), [4]);
+  assertThrows(() => fromJson({ feature_extractor_type: 'Whisper' }), 'FormatError', 'no statistics', 'momentsFrom');
+  assertThrows(() => decodeStats(bytesOf('clip.json').subarray(0, -9)), 'FormatError', 'cut off');
+});
+
+test("scikit-learn's names are read from strings, and passed over in a pickle", () => {
+  assert.equal(decodeStats<any>(bytesOf('standard.npz')).featureNames, ['größe', 'flat']);
+  assert.is(decodeStats<any>(bytesOf('min-max.npz')).featureNames, undefined);
+});
+
+test('a variance that rounding left below 0 is a constant feature', () => {
+  const stats = decodeStats<any>(encodeTensor({ mean_: [5, 1], var_: [-2e-43, 4], scale_: [1, 2] }, 'npz'));
+  assert.equal(plain(standardScaler(stats).transform([7, 7])), [2, 3]);
+  assertThrows(() => decodeStats(encodeTensor({ mean_: [5], var_: [-4], scale_: [1] }, 'npz')), 'FormatError', '-4');
+});
+
+const episode = (mean: number, count: number) => ({
+  action: { min: [mean - 1, 0], max: [mean + 1, 0], mean: [mean, 0], std: [1, 0], count: [count], q01: [9, 9] },
+  'observation.image': {
+    min: [[[0]], [[0]]],
+    max: [[[1]], [[1]]],
+    mean: [[[0.5]], [[0.25]]],
+    std: [[[0.5]], [[0.5]]],
+    count: [count],
+  },
+});
+
+test("LeRobot's statistics are a record, with images on axis -3", () => {
+  const { action, 'observation.image': image } = fromJson(episode(3, 10));
+  assert.equal([action.count, plain(action.mean), plain(action.max)], [10, [3, 0], [4, 0]]);
+  assert.equal([image.featureAxis, plain(image.mean)], [[-3], [0.5, 0.25]]);
+});
+
+test("LeRobot's episodes are merged, and a cut line is named", () => {
+  const text = [episode(0, 2), episode(4, 6)]
+    .map((stats, index) => JSON.stringify({ episode_index: index, stats }))
+    .join('\r\n');
+  const { action } = decodeStats<any>(Buffer.from(`\ufeff${text}\n`));
+  assert.equal(
+    [action.count, plain(action.mean), plain(action.variance), plain(action.min)],
+    [8, [3, 0], [4, 0], [-1, 0]],
+  );
+  assertThrows(() => decodeStats(Buffer.from(text.slice(0, -5))), 'FormatError', 'line 2', 'cut off');
+});
+
+test("LeRobot's episodes are known in any order of keys, as a list, and under a comment", async () => {
+  const records = [episode(0, 2), episode(4, 6)].map((stats, index) => ({ stats, episode_index: index }));
+  const lines = records.map((record) => JSON.stringify(record));
+  for (const text of [lines.join('\r'), JSON.stringify(records, null, 2), `// Exported\n${lines.join('\n')}`]) {
+    const { action } = JSON.parse((await runCommand(['summary', '-', '--json'], { input: text })).stdout);
+    assert.equal([action.count, action.mean], [8, [3, 0]]);
+  }
+});
+
+test("Python's bare Infinity and NaN are values of a normalizer", () => {
+  const text = '{"action": {"min": [-Infinity, NaN], "max": [Infinity, 1], "mean": [0, 0], "std": [1, 1]}}';
+  const { min, max } = decodeStats<any>(Buffer.from(text)).action;
+  assert.equal([...plain(min), ...plain(max)], [-Infinity, NaN, Infinity, 1]);
+});
+
+test("summary finds timm's statistics behind a long list of labels", async () => {
+  const labels = Array.from({ length: 1000 }, (_, index) => `class ${index}`);
+  const config = { architecture: 'resnet18', label_names: labels, pretrained_cfg: { mean: [0.5], std: [0.25] } };
+  const { stdout } = await runCommand(['summary', '-', '--json'], { input: JSON.stringify(config, null, 2) });
+  assert.equal(JSON.parse(stdout).std, [0.25]);
+});
+
+test('safetensors of every type are read, whole and in batches', async () => {
+  const values = [
+    [1, -2.5],
+    [0.125, 384],
+    [3, 0],
+  ];
+  for (const key of ['f64', 'f32', 'f16', 'bf16']) {
+    assert.equal(plain(decodeTensor(bytesOf('mixed.safetensors'), { key })), values);
+    assert.equal(await rowsOf(pathOf('mixed.safetensors'), { key, batchSize: 2 }), values);
+  }
+  const others = ['i64', 'bool', 'scalar', 'empty'].map((key) =>
+    plain(decodeTensor(bytesOf('mixed.safetensors'), { key })),
+  );
+  assert.equal(others, [[-(2 ** 40), 7], [1, 0], 5, []]);
+});
+
+test('a safetensors file that is cut, lies or needs a key says so', async () => {
+  const file = bytesOf('images.safetensors');
+  assertThrows(() => decodeTensor(file.subarray(0, -1)), 'FormatError', 'cut off');
+  assertThrows(() => decodeTensor(Buffer.from(file).fill(0xff, 0, 8)), 'FormatError', 'header of');
+  assertThrows(
+    () => decodeTensor(Buffer.from(file.toString('latin1').replace('5,8', '9,9'), 'latin1')),
+    'FormatError',
+    '243 bytes',
+  );
+  assertThrows(() => decodeTensor(bytesOf('mixed.safetensors')), 'FormatError', '"f64"', 'option key');
+  assertThrows(() => decodeTensor(bytesOf('mixed.safetensors'), { key: 'f8' }), 'FormatError', 'F8_E4M3');
+  await assertSurvivesDamage(file, 300, decodeTensor);
+});
+
+for (const codec of ['none', 'snappy', 'gzip', 'brotli', 'zstd', 'lz4']) {
+  test(`Parquet gives its numbers and lists of one length: ${codec}`, async () => {
+    const path = pathOf(`${codec}.parquet`);
+    assert.equal(await readColumns(path), ['age', 'action[0]', 'action[1]', 'price', 'done', 'half']);
+    const rows = [20, 30, NaN, 50, 60].map((age, row) => [
+      age,
+      row,
+      row / 2,
+      row / 4,
+      Number(row === 2 || row === 4),
+      row,
+    ]);
+    assertClose(await rowsOf(path, { batchSize: 3 }), rows);
+  });
+}
+
+test('the columns of a Parquet file are chosen by name, and one of text is refused', async () => {
+  const path = pathOf('snappy.parquet');
+  assert.equal((await rowsOf(path, { columns: ['action[1]', 'AGE', 'action'] }))[1], [0.5, 30, 1, 0.5]);
+  assert.equal(await readColumns(pathOf('pandas.parquet')), ['done', 'age']);
+  for (const name of ['name', 'day', 'tokens'])
+    await assertFails(rowsOf(path, { columns: [name] }), 'FormatError', name, 'leave it out');
+  await assertFails(rowsOf(path, { columns: ['wage'] }), 'FormatError', '"wage"', '"age"');
+});
+
+test('a Parquet file that is cut or damaged is refused', async () => {
+  const file = bytesOf('snappy.parquet');
+  const folder = scratchFolder({
+    cut: file.subarray(0, -20),
+    lying: Buffer.from(file).fill(0x7f, file.length - 8, file.length - 4),
+  });
+  await assertFails(rowsOf(folder('cut')), 'FormatError', 'no footer', 'cut off');
+  await assertFails(rowsOf(folder('lying')), 'FormatError', 'a footer that claims');
+  await assertSurvivesDamage(file, 200, (bytes) => rowsOf(scratchFolder({ file: bytes })('file')));
+});
+
+test('fit joins Parquet and CSV by name, also from a pipe', async () => {
+  const folder = scratchFolder({ 'more.csv': 'age,done\n20,0\n' });
+  const { bytes } = await runCommand(['fit', '-', folder('more.csv'), '-o', '-'], { input: bytesOf('pandas.parquet') });
+  const { featureNames, mean } = decodeStats<any>(bytes);
+  assert.equal(
+    [featureNames, plain(mean)],
+    [
+      ['done', 'age'],
+      [0.5, 30],
+    ],
+  );
+});
+
+test('fit warns where it may take the width of images for their channels', async () => {
+  const fit = (...flags: string[]) => runCommand(['fit', pathOf('images.safetensors'), '-o', '-', ...flags]);
+  assert.match((await fit()).stderr, '--feature-axis 1');
+  const { stderr, bytes } = await fit('--feature-axis', '1');
+  assert.not.match(stderr, 'warning');
+  assert.equal(plain(decodeStats<any>(bytes).mean), [19.5, 59.5, 99.5]);
+});
+
+test('statistics that are too large for JSON are refused, and .npz is offered', async () => {
+  const row = Float64Array.from({ length: 4096 }, (_, feature) => Math.sin(feature));
+  const covariance = await lastOf([row, row.map(Math.cos)], scanCovariance({ emit: 'last' }));
+  assertThrows(() => serializeStats(covariance), 'RangeError', '.npz');
+  const text = serializeStats(moments(0)).replace('"mean":[', `"mean":[${'0,'.repeat(2 ** 25 + 2)}`);
+  assertThrows(() => parseStats(text), 'FormatError', '.npz');
+});
+
+test('a record with more arrays than a zip file can count comes back whole', async () => {
+  const groups = Array.from({ length: 6100 }, (_, group) => group);
+  const record = await lastOf([groups], scanMoments({ groupBy: () => groups }));
+  assert.equal(
+    Object.values<any>(decodeStats(encodeStats(record, 'npz'))).map(({ mean }) => mean),
+    groups,
+  );
+});
+
+test.run();
