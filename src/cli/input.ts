@@ -1,7 +1,7 @@
 import { statSync, type BigIntStats } from 'node:fs';
 import { typeError } from '../core/checks/index.js';
 import { withinFile } from '../formats/files/file-error.js';
-import { withInput, type Input } from '../formats/files/input.js';
+import { withInput, type InputFile } from '../formats/files/input-file.js';
 import { eraseProgress, startProgress } from './progress.js';
 
 /** How messages name a FILE argument. */
@@ -13,14 +13,14 @@ export function checkOneStandardInput(files: readonly string[]): void {
 }
 
 /** Opens a FILE argument, where `-` is standard input, for `read`, closes it afterwards, and names it in any error. */
-export function withArgument<Result>(argument: string, read: (input: Input) => Promise<Result>): Promise<Result> {
+export function withArgument<Result>(argument: string, read: (input: InputFile) => Promise<Result>): Promise<Result> {
   return withinFile(inputName(argument), () => withInput(argument === '-' ? process.stdin : argument, read));
 }
 
 /** Opens each FILE argument in turn, under one progress bar. `read` may say how many bytes of its input are done. */
 export async function forEachArgument(
   files: readonly string[],
-  read: (input: Input, file: string, onProgress: (bytes: number) => void) => Promise<void>,
+  read: (input: InputFile, file: string, onProgress: (bytes: number) => void) => Promise<void>,
 ): Promise<void> {
   const showProgress = startProgress(totalBytes(files));
   let done = 0;

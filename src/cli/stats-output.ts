@@ -5,7 +5,7 @@ import { randomOrigin, startRun, type Stamp } from '../core/engine/index.js';
 import type { AnyStats } from '../statistics/index.js';
 import { formatOfName } from '../node/stats/save-stats.js';
 import { readStats } from '../node/stats/load-stats.js';
-import { withInput } from '../formats/files/input.js';
+import { withInput } from '../formats/files/input-file.js';
 import { writeAtomically } from '../formats/files/write-atomically.js';
 import { totalBytes } from './input.js';
 import { note, printable } from './messages.js';

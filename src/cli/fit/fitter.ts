@@ -12,7 +12,7 @@ import { labelled, SnapshotEngine, type Statistic, type Summary } from '../../co
 import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { ArrayFile } from '../../node/data/array-file.js';
 import { tableBlocks } from '../../node/data/table-blocks.js';
-import type { Input } from '../../formats/files/input.js';
+import type { InputFile } from '../../formats/files/input-file.js';
 
 export interface FitOptions extends TableOptions {
   readonly featureAxis?: readonly number[];
@@ -46,7 +46,11 @@ export class Fitter {
   constructor(private readonly options: FitOptions) {}
 
   /** `onProgress` is told how many bytes of the input are done. */
-  async add(input: Input, onProgress: (bytes: number) => void, onWarning: (message: string) => void): Promise<void> {
+  async add(
+    input: InputFile,
+    onProgress: (bytes: number) => void,
+    onWarning: (message: string) => void,
+  ): Promise<void> {
     const array = await ArrayFile.open(input, this.options.key);
     for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input, onProgress, onWarning)) {
       this.state!.engine.addValue(tile);
@@ -85,7 +89,7 @@ export class Fitter {
   }
 
   private async *tilesOfTable(
-    input: Input,
+    input: InputFile,
     onProgress: (bytes: number) => void,
     onWarning: (message: string) => void,
   ): AsyncGenerator<View, void> {

@@ -8,7 +8,7 @@ import { findRuns, type FoundRun } from '../../runs/disk/find-runs.js';
 import { recordingOnDisk } from '../../dashboard/server/disk-slots.js';
 import { reduceLog } from '../../runs/disk/reduce-log.js';
 import { reportPage } from '../../dashboard/server/report-page.js';
-import { withInput } from '../../formats/files/input.js';
+import { withInput } from '../../formats/files/input-file.js';
 import { writeAtomically } from '../../formats/files/write-atomically.js';
 import type { StreamRecorder } from '../../dashboard/recording/stream-recorder.js';
 import { totalBytes } from '../input.js';

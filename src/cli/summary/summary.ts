@@ -1,13 +1,13 @@
 import type { Command } from 'commander';
 import { formatError, within } from '../../core/checks/index.js';
-import { looksLikeStats, STATS_HEAD } from '../../formats/index.js';
+import { looksLikeStats, STATS_HEAD } from '../../formats/stats/decode-stats.js';
 import { listNames } from '../../formats/list-names.js';
 import { LogSummary } from '../../runs/index.js';
 import { MetricProfile } from './metric-profile.js';
 import { readStats } from '../../node/stats/load-stats.js';
 import { reduceLog } from '../../runs/disk/reduce-log.js';
 import { searchRuns } from '../../runs/disk/run-finder.js';
-import type { Input } from '../../formats/files/input.js';
+import type { InputFile } from '../../formats/files/input-file.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { eraseProgress, startProgress } from '../progress.js';
@@ -36,14 +36,14 @@ async function summary(file: string, { json = false, ...table }: SummaryFlags): 
   let done = 0;
 
   /** `prefix` names an open input in warnings, as the files of a folder name themselves. */
-  function summarize(source: string | Input, prefix = ''): Promise<LogSummary<MetricProfile>> {
+  function summarize(source: string | InputFile, prefix = ''): Promise<LogSummary<MetricProfile>> {
     const onWarning = (message: string): unknown => warnings.push(prefix + message);
     const onBytes = (count: number): void => showProgress((done += count));
     return reduceLog(source, { ...table, onWarning, onBytes }, () => new LogSummary(() => new MetricProfile()));
   }
 
   /** `undefined` for a log in a file, which is read by its path, as it may take two readings. */
-  async function reportOnInput(input: Input): Promise<string | undefined> {
+  async function reportOnInput(input: InputFile): Promise<string | undefined> {
     if (looksLikeStats(await input.peek(STATS_HEAD))) return (json ? statsJson : statsTable)(await readStats(input));
     if (input.size !== undefined) return undefined;
     return logReport(await summarize(input, `${inputName(file)}: `), json);

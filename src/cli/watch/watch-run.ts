@@ -19,7 +19,7 @@ import {
 import { detailsOf, mergeFacts, type LogOptions, type RunFacts } from '../../runs/logs/index.js';
 import { factsBeside, FactSheet } from '../../runs/disk/run-facts.js';
 import { fileError } from '../../formats/files/file-error.js';
-import { Input } from '../../formats/files/input.js';
+import { InputFile } from '../../formats/files/input-file.js';
 import { logStream, type LogStreamOptions } from '../../runs/disk/log-stream.js';
 import { LONGEST_REST_MS } from '../../runs/disk/run-finder.js';
 import { lookAgain } from '../../runs/disk/path-watcher.js';
@@ -98,7 +98,7 @@ export function watchStandardInput(options: LogOptions): WatchedRun {
   const name = inputName('-');
   const keeper = new StateKeeper(Date.now());
   const stream$ = defer(() =>
-    logStream(Input.of(process.stdin), {
+    logStream(InputFile.of(process.stdin), {
       ...options,
       ...keeper.options,
       onWarning: (message) => warn(`warning: ${name}: ${message}`),

@@ -1,7 +1,7 @@
 import { readSync } from 'node:fs';
 import { Zip } from '../index.js';
 import { fileShrank } from './file-error.js';
-import type { SeekableFile } from './input.js';
+import type { SeekableFile } from './input-file.js';
 
 /** Reads any range of a file. */
 export function readerOf({ handle }: SeekableFile): (offset: number, length: number) => Uint8Array<ArrayBuffer> {

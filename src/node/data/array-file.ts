@@ -24,7 +24,7 @@ import {
 } from '../../formats/index.js';
 import { shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { fileShrank } from '../../formats/files/file-error.js';
-import { Input, type SeekableFile } from '../../formats/files/input.js';
+import { InputFile, type SeekableFile } from '../../formats/files/input-file.js';
 import { readerOf, zipOnDisk } from '../../formats/files/on-disk.js';
 import { isParquet } from './table-blocks.js';
 
@@ -39,18 +39,18 @@ export class ArrayFile {
   share = 0;
 
   private constructor(
-    private readonly input: Input,
+    private readonly input: InputFile,
     readonly header: NpyHeader,
     private readonly ownsInput: boolean,
   ) {}
 
   /** Gives `undefined`, and takes nothing from `input`, unless it is such a file. */
-  static async open(input: Input, key: string | undefined): Promise<ArrayFile | undefined> {
+  static async open(input: InputFile, key: string | undefined): Promise<ArrayFile | undefined> {
     const head = await input.peek(64);
     if (isZip(head)) {
       const zip = zipOnDisk(await input.seekable());
       const [, entry] = chooseNpzEntry(zip, key, KEY_OPTION);
-      const unpacked = Input.of(withTurns(zip.chunks(entry)));
+      const unpacked = InputFile.of(withTurns(zip.chunks(entry)));
       return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
     }
     if (isSafetensors(head)) {
@@ -119,7 +119,7 @@ export class ArrayFile {
 }
 
 /** Reads the header without taking it, and holds it against the file's `size` before anything is allocated. */
-async function readHeader(input: Input, size: number | undefined): Promise<NpyHeader> {
+async function readHeader(input: InputFile, size: number | undefined): Promise<NpyHeader> {
   const header = readNpyHeader(await input.peek(NPY_HEADER_LIMIT));
   if (size !== undefined && size !== header.fileSize) throw wrongNpySize(header, size);
   return header;

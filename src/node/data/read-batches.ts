@@ -5,7 +5,7 @@ import { tableRules, type TableOptions } from '../../formats/tables/index.js';
 import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../core/tensor/index.js';
 import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
 import { fileError } from '../../formats/files/file-error.js';
-import { Input } from '../../formats/files/input.js';
+import { InputFile } from '../../formats/files/input-file.js';
 import { toPath } from '../../formats/files/path.js';
 import { tableBlocks } from './table-blocks.js';
 
@@ -65,9 +65,9 @@ export function readBatches(
 }
 
 async function* batchesOfFile(path: string, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
-  let input: Input | undefined;
+  let input: InputFile | undefined;
   try {
-    input = await Input.open(path);
+    input = await InputFile.open(path);
     const array = await ArrayFile.open(input, options.key);
     yield* array ? batchesOfArray(array, options) : batchesOfTable(input, options);
   } catch (error) {
@@ -94,7 +94,7 @@ async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): A
   }
 }
 
-async function* batchesOfTable(input: Input, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
+async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
   const { batchSize = DEFAULT_BATCH_SIZE, onColumns } = options;
   let width = 0;
   // A batch is allocated only once its rows have come, as batchSize may be far more than the file has.

@@ -1,7 +1,7 @@
 import { checkOptions, within } from '../../core/checks/index.js';
 import { findArrayColumns } from '../../formats/index.js';
 import { withinFile } from '../../formats/files/file-error.js';
-import { withInput, type Input } from '../../formats/files/input.js';
+import { withInput, type InputFile } from '../../formats/files/input-file.js';
 import { toPath } from '../../formats/files/path.js';
 import { ArrayFile } from './array-file.js';
 import { readBatchesRules, type ReadBatchesOptions } from './read-batches.js';
@@ -31,7 +31,7 @@ export async function readColumns(path: string | URL, options: ReadBatchesOption
   return withinFile(`readColumns: ${file}`, () => withInput(file, (input) => columnsOf(input, options)));
 }
 
-async function columnsOf(input: Input, options: ReadBatchesOptions): Promise<string[]> {
+async function columnsOf(input: InputFile, options: ReadBatchesOptions): Promise<string[]> {
   const array = await ArrayFile.open(input, options.key);
   if (array) {
     const { shape } = array.header;

@@ -1,13 +1,13 @@
 import { hasSignature } from '../../formats/binary/bytes.js';
 import { readTable, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
-import type { Input } from '../../formats/files/input.js';
+import type { InputFile } from '../../formats/files/input-file.js';
 import { readerOf } from '../../formats/files/on-disk.js';
 
 export const isParquet = (head: Uint8Array): boolean => hasSignature(head, 'PAR1\x15');
 
 /** The numbers of a Parquet file or a delimited table. `onBytes` is told how much of the input is done. */
 export async function* tableBlocks(
-  input: Input,
+  input: InputFile,
   options: TableOptions,
   onBytes?: (done: number) => void,
 ): AsyncGenerator<TableBlock, void> {

@@ -14,7 +14,7 @@ import {
 } from '../../formats/index.js';
 import type { Moments, AnyStats, Stats, StatsLike } from '../../statistics/index.js';
 import { withinFile } from '../../formats/files/file-error.js';
-import { withInput, type Input } from '../../formats/files/input.js';
+import { withInput, type InputFile } from '../../formats/files/input-file.js';
 import { toPath } from '../../formats/files/path.js';
 import { zipOnDisk } from '../../formats/files/on-disk.js';
 
@@ -47,14 +47,14 @@ export function loadStats(path: string | URL | MeanAndStd<string | URL>): Promis
 }
 
 /** Reads statistics from an input of which nothing has been taken. The caller names it in errors, and closes it. */
-export async function readStats(input: Input): Promise<AnyStats> {
+export async function readStats(input: InputFile): Promise<AnyStats> {
   const head = await input.peek(STATS_HEAD);
   checkLooksLikeStats(head);
   // A model's zip file may be gigabytes of weights around a small normalizer.
   return isZip(head) ? readStatsZip(zipOnDisk(await input.seekable())) : readStatsFile(await readWhole(input));
 }
 
-async function readWhole(input: Input): Promise<Uint8Array> {
+async function readWhole(input: InputFile): Promise<Uint8Array> {
   checkStatsSize(input.size ?? 0);
   const chunks: Uint8Array[] = [];
   for await (const chunk of input.chunks()) {
@@ -64,8 +64,8 @@ async function readWhole(input: Input): Promise<Uint8Array> {
   return concatBytes(chunks);
 }
 
-const readPart = async (input: Input): Promise<PairPart> => readPairPart(await readWhole(input));
+const readPart = async (input: InputFile): Promise<PairPart> => readPairPart(await readWhole(input));
 
-function load<Result>(path: string, read: (input: Input) => Promise<Result>): Promise<Result> {
+function load<Result>(path: string, read: (input: InputFile) => Promise<Result>): Promise<Result> {
   return withinFile(path, () => withInput(path, read));
 }

@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
 import { RunContext } from '../logs/index.js';
 import type { HistogramLogEntry } from '../log-entry.js';
-import type { Input } from '../../formats/files/input.js';
+import type { InputFile } from '../../formats/files/input-file.js';
 import { RunFollower, type FollowingOptions } from './follow-run.js';
 import { readRun } from './read-run.js';
 
@@ -15,7 +15,7 @@ export interface LogStreamOptions extends FollowingOptions {
  * The entries of a file, of the folder of one run, or of an input that is already open, which is left open. Errors
  * name the file, but for an open input.
  */
-export function logStream(source: string | Input, options: LogStreamOptions): Observable<HistogramLogEntry> {
+export function logStream(source: string | InputFile, options: LogStreamOptions): Observable<HistogramLogEntry> {
   return new Observable((subscriber) => {
     const stop = new AbortController();
     const emit = (entry: HistogramLogEntry): void => subscriber.next(entry);

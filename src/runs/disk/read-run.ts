@@ -3,7 +3,7 @@ import { formatError, within } from '../../core/checks/index.js';
 import { checkColumns, LogParser, type ParserOptions, type RunContext } from '../logs/index.js';
 import type { HistogramLogEntry } from '../log-entry.js';
 import { withinFile } from '../../formats/files/file-error.js';
-import { withInput, type Input } from '../../formats/files/input.js';
+import { withInput, type InputFile } from '../../formats/files/input-file.js';
 import { targetOf } from './disk-folder.js';
 import { readStart } from './file-start.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
@@ -27,7 +27,7 @@ export interface RunReading<Options = RunReadingOptions> {
 }
 
 /** Reads a file, the folder of one run, or an input that is already open, to its end. */
-export async function readRun(source: string | Input, reading: RunReading): Promise<void> {
+export async function readRun(source: string | InputFile, reading: RunReading): Promise<void> {
   const check = (): unknown => reading.signal.aborted || checkColumns(reading.options, reading.run);
   if (typeof source !== 'string') {
     await readInput(source, '', { ...reading, options: forFile(reading.options) });
@@ -64,7 +64,7 @@ async function readFile({ path, role }: LogFile, reading: RunReading): Promise<v
   parser.end();
 }
 
-async function readInput(input: Input, role: string, { emit, options, run, signal }: RunReading): Promise<void> {
+async function readInput(input: InputFile, role: string, { emit, options, run, signal }: RunReading): Promise<void> {
   const parser = new LogParser(emit, options, run, role);
   for await (const chunk of input.chunks()) {
     if (signal.aborted || parser.isDone) return;

@@ -1,7 +1,7 @@
 import { RunContext, type LogOptions, type RunFacts } from '../logs/index.js';
 import { Purges, RepeatDetector } from '../index.js';
 import type { HistogramLogEntry } from '../log-entry.js';
-import type { Input } from '../../formats/files/input.js';
+import type { InputFile } from '../../formats/files/input-file.js';
 import { targetOf } from './disk-folder.js';
 import { readRun, type RunReading } from './read-run.js';
 
@@ -18,7 +18,7 @@ interface ReduceLogOptions extends LogOptions {
  * back, as with TensorBoard's `purge_step`, are left out, for which the log is read again into a new summary.
  */
 export async function reduceLog<Summary extends { add(entry: HistogramLogEntry): void }>(
-  source: string | Input,
+  source: string | InputFile,
   options: ReduceLogOptions,
   create: () => Summary,
 ): Promise<Summary> {
@@ -61,7 +61,7 @@ export async function reduceLog<Summary extends { add(entry: HistogramLogEntry):
 }
 
 /** A file or a folder can, and a pipe cannot. */
-export function canBeReadAgain(source: string | Input): boolean {
+export function canBeReadAgain(source: string | InputFile): boolean {
   const status = typeof source === 'string' ? targetOf(source) : undefined;
   return status !== undefined && (status.isFile() || status.isDirectory());
 }

@@ -12,7 +12,7 @@ export interface SeekableFile {
 }
 
 /** The bytes of a file, a pipe or any stream, read from the front and only when asked for. */
-export class Input {
+export class InputFile {
   /** How many bytes have been taken. */
   position = 0;
   /** Read from the source, and not yet taken. */
@@ -25,19 +25,19 @@ export class Input {
     public size?: number,
   ) {}
 
-  static async open(path: string): Promise<Input> {
+  static async open(path: string): Promise<InputFile> {
     const handle = await open(path);
     try {
       const status = await handle.stat();
-      return new Input(chunksOf(handle), handle, status.isFile() ? status.size : undefined);
+      return new InputFile(chunksOf(handle), handle, status.isFile() ? status.size : undefined);
     } catch (error) {
       await handle.close();
       throw error;
     }
   }
 
-  static of(chunks: AsyncIterable<Uint8Array>): Input {
-    return new Input(chunks[Symbol.asyncIterator]());
+  static of(chunks: AsyncIterable<Uint8Array>): InputFile {
+    return new InputFile(chunks[Symbol.asyncIterator]());
   }
 
   /** The next `length` bytes, or all that are left, without taking them. */
@@ -115,9 +115,9 @@ async function* chunksOf(handle: FileHandle): AsyncGenerator<Uint8Array, void> {
 /** Opens a file or a stream for `read`, and closes it afterwards. */
 export async function withInput<Result>(
   source: string | AsyncIterable<Uint8Array>,
-  read: (input: Input) => Promise<Result>,
+  read: (input: InputFile) => Promise<Result>,
 ): Promise<Result> {
-  const input = typeof source === 'string' ? await Input.open(source) : Input.of(source);
+  const input = typeof source === 'string' ? await InputFile.open(source) : InputFile.of(source);
   try {
     return await read(input);
   } finally {
