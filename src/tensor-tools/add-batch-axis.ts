@@ -2,10 +2,12 @@ import type { Data, NdArray } from 'ndarray';
 import { within } from '../core/checks/index.js';
 import {
   createNdarray,
+  featureNamesOf,
   isTypedArray,
   locateElements,
   readTensor,
   sizeOf,
+  withFeatureNames,
   type NumberArray,
   type RankedNdArray,
   type Value,
@@ -32,6 +34,7 @@ export function addBatchAxis(x: Value): NdArray {
   return within('addBatchAxis', () => {
     const stored = locateElements(x);
     const { data, shape, stride, offset } = isTypedArray(stored.data) ? readTensor(stored) : stored;
-    return createNdarray(data as NumberArray, [1, ...shape], [sizeOf(shape), ...stride], offset);
+    const batch = createNdarray(data as NumberArray, [1, ...shape], [sizeOf(shape), ...stride], offset);
+    return withFeatureNames(batch, featureNamesOf(x));
   });
 }

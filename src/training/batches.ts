@@ -77,7 +77,7 @@ const batchRules = (): Rules<BatchOptions> => ({
  *
  * Each batch is row-major with a `data` of exactly its size, so `tf.tensor(batch.data, batch.shape)` is right. Unless
  * it is shuffled, strided or converted, it is **a view on the data**: the data is kept, not copied, so leave it
- * unchanged while you iterate. Data with no rows gives no batches.
+ * unchanged while you iterate. Data with no rows gives no batches. `featureNames` are kept.
  *
  * @throws `ShapeError` if the tensors differ in rows. While iterating, a `RangeError` for a value that `'int32'` does
  * not hold.

@@ -3,6 +3,7 @@ import { describe, keyPlace, mapFields, rangeError, shapeError, typeError } from
 import {
   allocateLike,
   createNdarray,
+  featureNamesOf,
   gather,
   isRecord,
   isRowMajor,
@@ -10,6 +11,8 @@ import {
   readTensor,
   shapeText,
   sizeOf,
+  withFeatureNames,
+  type Named,
   type NumberArray,
   type TensorLike,
   type View,
@@ -29,8 +32,8 @@ type Rows = NdArray<NumberArray>;
 /** A data set once read and checked: one tensor, or tensors by key. */
 export interface DataViews {
   readonly rowCount: number;
-  readonly view?: View;
-  readonly views?: Record<string, View>;
+  readonly view?: View & Named;
+  readonly views?: Record<string, View & Named>;
 }
 
 const fieldsOf = (data: unknown): [string, unknown][] =>
@@ -64,10 +67,11 @@ export function readDataSet(data: unknown): DataViews {
   return { rowCount, views };
 }
 
-function readRows(tensor: unknown): View {
+function readRows(tensor: unknown): View & Named {
   const view = readTensor(tensor);
   if (view.shape.length === 0) throw shapeError('expected a tensor with rows on axis 0, got a single number');
-  return view;
+  // Of rank 1, the axis that has the names is the one that is cut.
+  return view.shape.length === 1 ? view : { ...view, featureNames: featureNamesOf(tensor) };
 }
 
 /** Some rows of each tensor, row-major from offset 0. They are copied only if picked, strided or converted. */
@@ -79,11 +83,12 @@ export function takeRows(
   return view ? rowsOf(view, rows, dtypeOf()) : mapFields(views!, (field, key) => rowsOf(field, rows, dtypeOf(key)));
 }
 
-function rowsOf(view: View, rows: RowChoice, dtype: BatchDtype | undefined): Rows {
+function rowsOf(view: View & Named, rows: RowChoice, dtype: BatchDtype | undefined): Rows {
   const rowShape = view.shape.slice(1);
   const rowSize = sizeOf(rowShape);
   const values = 'start' in rows ? slice(view, rows.start * rowSize, rows.length * rowSize) : pick(view, rows, rowSize);
-  return createNdarray(dtype ? convert(values, dtype) : values, [rows.length, ...rowShape]);
+  const batch = createNdarray(dtype ? convert(values, dtype) : values, [rows.length, ...rowShape]);
+  return withFeatureNames(batch, view.featureNames);
 }
 
 function slice(view: View, start: number, count: number): NumberArray {

@@ -1,5 +1,5 @@
 import { isObject } from '../core/checks/index.js';
-import { copyView, readValue, viewToNdarray } from '../core/tensor/index.js';
+import { copyView, featureNamesOf, readValue, viewToNdarray, withFeatureNames } from '../core/tensor/index.js';
 
 type Fields = Record<string, unknown>;
 
@@ -33,7 +33,8 @@ export function download(tensor: object): unknown {
 
 function copy(tensor: unknown): unknown {
   const value = readValue(tensor);
-  return typeof value === 'number' ? value : viewToNdarray(copyView(value));
+  if (typeof value === 'number') return value;
+  return withFeatureNames(viewToNdarray(copyView(value)), featureNamesOf(tensor));
 }
 
 // Reading at once keeps results in step with a synchronous loop, so that `earlyStopping` stops it at the right step.

@@ -8,5 +8,7 @@ export * from './batch.js';
 export * from './broadcast.js';
 export * from './feature-axis.js';
 export type * from './infer.js';
+export * from './feature-names.js';
 export * from './to-features.js';
+export * from './to-ndarray.js';
 export * from './row-buffer.js';

@@ -1,10 +1,7 @@
 // The one file that constructs ndarrays.
 import ndarray, { type NdArray } from 'ndarray';
-import { within } from '../checks/index.js';
-import { readTensor } from './read.js';
 import { rowMajorStride, sizeOf } from './shape.js';
-import type { ByRank } from './infer.js';
-import type { NumberArray, RankedNdArray, Value, View } from './types.js';
+import type { NumberArray, View } from './types.js';
 
 /** Stands in for an ndarray where a Content-Security-Policy forbids the `new Function` that ndarray is built on. */
 class PlainView {
@@ -69,23 +66,4 @@ export function viewToNdarray<Data extends NumberArray>({ data, shape, stride, o
 /** Row-major values as users get them: a number for no axes, otherwise an ndarray on the same memory. */
 export function toOutput<Data extends NumberArray>(data: Data, shape: readonly number[]): number | NdArray<Data> {
   return shape.length === 0 ? data[0] : createNdarray(data, shape);
-}
-
-/**
- * Gives any tensor as a scijs ndarray, on the same memory where its store is a typed array of numbers. Nested arrays,
- * other stores and 64-bit integers are copied to float64, and float16 bit patterns to float32. A number has rank 0.
- *
- * @throws `ShapeError` for a ragged array or a shape that does not fit the data; `TypeError` for text or a disposed
- * tensor; `RangeError` for a 64-bit integer that float64 does not hold exactly.
- *
- * @example
- * ```ts
- * import { toNdarray } from 'rxjs-metrics';
- *
- * console.log(toNdarray({ data: Float32Array.of(1, 2, 3, 4), shape: [2, 2] }).get(1, 0)); // → 3
- * ```
- */
-export function toNdarray<T extends Value>(tensor: T): ByRank<T, NdArray<NumberArray>, RankedNdArray>;
-export function toNdarray(tensor: Value): NdArray<NumberArray> {
-  return within('toNdarray', () => viewToNdarray(readTensor(tensor)));
 }

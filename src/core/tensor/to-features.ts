@@ -1,6 +1,9 @@
 import { describe, isObject, keyPlace, typeError, within } from '../checks/index.js';
+import { withFeatureNames } from './feature-names.js';
 import { createNdarray } from './ndarray.js';
 import type { Float64NdArray } from './types.js';
+
+type FeatureRows = Float64NdArray & { shape: [number, number]; readonly featureNames: readonly string[] };
 
 function readFeature(object: object, name: string): number {
   // A getter of a class counts, but not what every object inherits.
@@ -20,7 +23,8 @@ function readFeature(object: object, name: string): number {
 /**
  * Puts the named fields of an object, or of each of a list, in the order of `names`: a float64 ndarray of shape
  * `[N, F]`, or `[1, F]` for one object. Other keys are ignored, `null` is NaN, and a boolean is 0 or 1. It checks
- * what it is given, so a parsed request needs no cast.
+ * what it is given, so a parsed request needs no cast. The result carries the names as `featureNames`: a statistic
+ * takes them from it, and a named statistic or scaler matches its columns by them.
  *
  * @throws `TypeError` for anything but objects, for text or an absent key, or for statistics that have no `featureNames`.
  *
@@ -31,10 +35,7 @@ function readFeature(object: object, name: string): number {
  * console.log(...toFeatures({ income: 4000, id: 'x', age: 20 }, ['age', 'income']).data); // → 20 4000
  * ```
  */
-export function toFeatures(
-  objects: unknown,
-  names: readonly string[] | undefined,
-): Float64NdArray & { shape: [number, number] } {
+export function toFeatures(objects: unknown, names: readonly string[] | undefined): FeatureRows {
   return within('toFeatures', () => {
     if (!Array.isArray(names) || !names.every((name) => typeof name === 'string')) {
       throw typeError(
@@ -53,6 +54,6 @@ export function toFeatures(
       if (isList) within(`object ${index}`, fill);
       else fill();
     });
-    return createNdarray(data, [rows.length, names.length]) as Float64NdArray & { shape: [number, number] };
+    return withFeatureNames(createNdarray(data, [rows.length, names.length]), [...names]) as FeatureRows;
   });
 }

@@ -46,8 +46,15 @@ export type Value = number | boolean | TensorLike;
 /** The ndarrays that hold statistics: row-major, with offset 0 and a `data` of exactly their size. */
 export type Float64NdArray = NdArray<Float64Array>;
 
+/** A tensor whose columns may have names. */
+export interface Named {
+  /** The names of the last axis, by which named statistics and scalers match its columns. */
+  readonly featureNames?: readonly string[];
+}
+
 /** An ndarray that is known to have an axis, so that its statistics are typed as ndarrays, never as numbers. */
-export type RankedNdArray<Data extends NumberArray = NumberArray> = NdArray<Data> & { shape: [number, ...number[]] };
+export type RankedNdArray<Data extends NumberArray = NumberArray> = NdArray<Data> &
+  Named & { shape: [number, ...number[]] };
 
 /** The one form in which the library reads every tensor. It may share memory with the input: never keep it. */
 export interface View<Data extends NumberArray = NumberArray> {
