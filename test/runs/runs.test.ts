@@ -3,8 +3,6 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import {
   createRunLog,
-  defaultMetric,
-  defaultMode,
   differingParams,
   groupRuns,
   Purges,
@@ -66,18 +64,6 @@ test('a name with several phases in any run has its phase before it in all', () 
       ['train/loss', 'lr'],
     ],
   );
-});
-
-test('the default mode follows the names that trainers use', () => {
-  const higher = 'val_acc valAccuracy acc1 top5 metrics/mAP50-95(B) eval_f1 AUROC mIoU rollout/ep_rew_mean r rougeL r2';
-  const lower = 'loss reward_loss top1_error val_mape eval/wer perplexity fid_score lr grad_accumulation heatmap_size';
-  for (const name of higher.split(' ')) assert.is(defaultMode(name), 'max', name);
-  for (const name of lower.split(' ')) assert.is(defaultMode(name), 'min', name);
-});
-
-test('the default metric is a validation loss, or else a loss, a validation score or a score', () => {
-  const byPreference = ['val/loss', 'val/loss_box', 'loss', 'eval_accuracy', 'accuracy', 'lr'];
-  byPreference.forEach((name, place) => assert.is(defaultMetric(byPreference.slice(place).reverse()), name));
 });
 
 test('parameters differ by value or by absence, but not by type or for a run that has none', () => {

@@ -4,8 +4,8 @@ import { foldName } from '../../formats/tables/index.js';
 import {
   createRunLog,
   defaultMetric,
-  defaultMode,
   differingParams,
+  directionOf,
   groupRuns,
   metricNames,
   paramNames,
@@ -57,8 +57,9 @@ async function compare(paths: string[], flags: CompareFlags): Promise<void> {
   const warnings: string[] = [];
   const runs = await readRuns(paths, options, (message) => warnings.push(message));
   const metrics = metricNames(runs);
-  const metric = best === undefined ? defaultMetric(metrics)! : choose('--best', 'metric', best, metrics);
-  const ranking = { metric, mode: mode ?? defaultMode(metric) };
+  const metric =
+    best === undefined ? (defaultMetric(metrics) ?? metrics[0]) : choose('--best', 'metric', best, metrics);
+  const ranking = { metric, mode: mode ?? directionOf(metric) ?? 'min' };
   const width = process.stdout.columns || Number(process.env.COLUMNS) || DEFAULT_WIDTH;
 
   let report: string;

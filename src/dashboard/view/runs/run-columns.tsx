@@ -8,7 +8,7 @@ import {
   resultOf,
   type Ranking,
 } from '../../../runs/compare-runs.js';
-import { defaultMetric, defaultMode } from '../../../runs/metric-names.js';
+import { defaultMetric, directionOf } from '../../../runs/metric-names.js';
 import type { ParamValue } from '../../../runs/run-summary.js';
 import type { Board } from '../board.js';
 import type { Heading } from '../table.js';
@@ -28,7 +28,7 @@ export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ran
   const usual = defaultMetric(names);
   return (chosen.length > 0 || usual === undefined ? chosen : [usual]).map((metric) => ({
     metric,
-    mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? defaultMode(metric),
+    mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? directionOf(metric) ?? 'min',
   }));
 }
 
