@@ -18,7 +18,7 @@ const kinds: Record<string, [(options?) => any, (stats, columns: number[][]) => 
     (sketch, columns) => {
       const sorted = columns.map((column) => [...column].sort((a, b) => a - b));
       const { length } = sorted[0];
-      const shares = sorted[0].map((_, rank) => Math.min(1, (rank + 0.5) / (sketch.weighted ? length : length - 1)));
+      const shares = sorted[0].map((_, rank) => (rank + 0.5) / length);
       assertClose(quantile(sketch, shares).map(flat), transposed(sorted), 0.01);
       assertClose(
         [flat(sketch.min), flat(sketch.max)],

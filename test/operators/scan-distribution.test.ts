@@ -15,11 +15,17 @@ import { assertClose, assertThrows, plain } from '../support/assertions.js';
 import { lastOf } from '../support/splits.js';
 import { normalFrom } from '../support/tensors.js';
 
-const { cases } = JSON.parse(readFileSync('test/operators/fixtures/distribution-cases.json', 'utf8'));
+const { cases, shares } = JSON.parse(readFileSync('test/operators/fixtures/distribution-cases.json', 'utf8'));
 const pooled = (values, options?, operator: any = scanDistribution) =>
   lastOf([values], operator({ featureAxis: null, ...options }));
 
-for (const { name, reference, current, ks, wasserstein, psi, exactPValue } of cases) {
+for (const { name, reference, current, quantiles, ks, wasserstein, psi, exactPValue } of cases) {
+  test(`quantiles are NumPy's inverted_cdf, at any scale of weights: ${name}`, async () => {
+    for (const options of [{}, { weight: () => 1 }, { weight: () => 0.001 }]) {
+      assertClose(quantile(await pooled(reference, options), shares as number[]), quantiles, 0);
+    }
+  });
+
   test(`compareDistributions agrees with SciPy, and never overstates ks once binned: ${name}`, async () => {
     const found: any = compareDistributions(await pooled(reference), await pooled(current));
     assertClose([found.ks, found.wasserstein, found.psi], [ks, wasserstein, psi], 1e-9);
@@ -45,7 +51,7 @@ test('quantiles are right in rank at any offset, for heavy tails and beside a fa
     const distribution = await pooled(values);
     values.sort();
     for (const q of [0, 0.001, 0.25, 0.5, 0.99, 1]) {
-      const [found, exact] = [quantile(distribution, q) as number, values[Math.floor(q * 49_999)]];
+      const [found, exact] = [quantile(distribution, q) as number, values[Math.max(0, Math.ceil(q * 50_000) - 1)]];
       assert.ok(Math.abs(found - exact) <= distribution.relativeError * Math.abs(exact), `${found}, not ${exact}`);
       assert.ok(Math.abs(values.findIndex((value) => value >= found) / 50_000 - q) < 0.001);
     }

@@ -17,7 +17,8 @@ import { assertClose, assertFails, assertThrows, collect, plain } from '../suppo
 import { byEveryRoad, lastOf } from '../support/splits.js';
 import { randomFrom } from '../support/tensors.js';
 
-const SHARES = Array.from({ length: 201 }, (_, index) => index / 200);
+// Exact in binary, so that `byRank` does not round.
+const SHARES = Array.from({ length: 257 }, (_, index) => index / 256);
 const random = randomFrom(4);
 const draws = {
   pareto: () => random() ** -3,
@@ -27,7 +28,7 @@ const draws = {
 };
 const byRank = (values: number[], shares = SHARES) => {
   const sorted = Float64Array.from(values).sort();
-  return shares.map((q) => sorted[Math.floor(q * (sorted.length - 1))]);
+  return shares.map((q) => sorted[Math.max(0, Math.ceil(q * sorted.length) - 1)]);
 };
 const pooled = (values: number[], options = {}) => lastOf([values], scanQuantiles({ featureAxis: null, ...options }));
 const readAll = (sketch, shares = SHARES): any[] => quantile(sketch, shares);
@@ -50,7 +51,7 @@ test('the error holds on both sides of the edge of a bin', async () => {
   const width = 2 * (Math.atanh(0.01) - 1e-12);
   const edges = Array.from({ length: 90 }, (_, index) => Math.exp((2000 + 781 * index) * width - 745));
   const values = edges.flatMap((edge) => [-900, -30, -1, 0, 1, 30, 900].map((ulps) => edge * (1 + ulps * 2 ** -52)));
-  const shares = values.map((_, rank) => Math.min(1, (rank + 0.5) / (values.length - 1)));
+  const shares = values.map((_, rank) => (rank + 0.5) / values.length);
   assertClose(readAll(await pooled(values), shares), values, 0.01);
 });
 
@@ -73,29 +74,28 @@ test('a long stream of numbers shares its bins between snapshots, which clone an
   assert.ok(inspect(last).length < 1000);
 });
 
-test('the rank rule holds without weights, and the weight rule with them, after merges and storage too', async () => {
+test("one rule holds with weights and without, after merges and storage too: NumPy's inverted_cdf", async () => {
   const values = [1, 10, 100, 1000];
-  const shares = [0, 0.25, 0.3, 0.6, 0.9, 1];
-  const [ranked, weighed] = [
-    [1, 1, 1, 10, 100, 1000],
-    [1, 1, 10, 100, 1000, 1000],
-  ];
   const weight = () => 1;
   const [low, high] = [await pooled([1, 10]), await pooled([100, 1000], { weight })];
-  const cases = [
-    [await lastOf(values, scanQuantiles()), ranked],
-    [await pooled([...values, 7], { mask: () => [1, 1, 1, 1, 0] }), ranked],
-    [combineStats(await pooled([NaN], { weight, nonFinite: 'skip' }), await pooled(values)), ranked],
-    [await lastOf(values, scanQuantiles({ weight })), weighed],
-    [await pooled(values, { decay: 0.5 }), weighed],
-    [combineStats(low, high), weighed],
-    [await lastOf([1, 10], scanQuantiles({ resumeFrom: high })), weighed],
+  const sketches = [
+    await lastOf(values, scanQuantiles()),
+    await pooled([...values, 7], { mask: () => [1, 1, 1, 1, 0] }),
+    combineStats(await pooled([NaN], { weight, nonFinite: 'skip' }), await pooled(values)),
+    await lastOf(values, scanQuantiles({ weight })),
+    await pooled(values, { decay: 0.5 }),
+    combineStats(low, high),
+    await lastOf([1, 10], scanQuantiles({ resumeFrom: high })),
   ];
-  for (const [sketch, expected] of cases) {
+  for (const sketch of sketches) {
     for (const copy of [sketch, parseStats(serializeStats(sketch)), await lastOf([sketch], mergeStats())]) {
-      assertClose(readAll(copy, shares), expected, 0.01);
+      assertClose(readAll(copy, [0, 0.25, 0.3, 0.6, 0.9, 1]), [1, 1, 10, 100, 1000, 1000], 0.01);
     }
   }
+});
+
+test('the p99 of a small window shows its tail', async () => {
+  assert.is(quantile(await pooled([...Array(9).fill(100), 9000]), 0.99), 9000);
 });
 
 test('a cumulative weight that equals q of the total reaches it', async () => {

@@ -15,7 +15,7 @@ export interface Distribution<V extends number | NdArray = Figure> extends Snaps
   /** The most that a bin's width is of its values: 0 while every distinct value has a bin of its own. */
   readonly relativeError: number;
   readonly maxBins: number;
-  /** Whether any sample came with a weight or under decay, so that `quantile` goes by weight and not by rank. */
+  /** Whether any sample came with a weight or under decay. */
   readonly weighted: boolean;
   /** The bins. Their layout is private. */
   readonly exact: unknown;

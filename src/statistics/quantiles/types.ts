@@ -26,7 +26,7 @@ export interface Quantiles<V extends number | NdArray = Figure> extends Snapshot
   readonly max: V;
   readonly relativeError: number;
   readonly maxBins: number;
-  /** Whether any sample came with a weight or under decay, so that `quantile` goes by weight and not by rank. */
+  /** Whether any sample came with a weight or under decay. */
   readonly weighted: boolean;
   /** The bins, which successive snapshots share. Their layout is private. */
   readonly exact: unknown;

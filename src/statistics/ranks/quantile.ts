@@ -13,21 +13,20 @@ const aShare: Rule = {
   hint: (q) => (typeof q === 'number' && q > 1 && q <= 100 ? `for that percentile, pass ${q} / 100` : undefined),
 };
 
-/** The first bin whose cumulative weight passes a test, or else the last. */
-function findBin(weights: Float64Array, passes: (cumulative: number) => boolean): number {
-  let bin = 0;
-  for (let cumulative = weights[0]; bin < weights.length - 1 && !passes(cumulative);) cumulative += weights[++bin];
-  return bin;
-}
-
 /** More than sums of weights round away, so that scaling all weights alike moves no quantile. */
 const SLACK = 1e-10;
 
+const weightToReach = (q: number, total: number): number => q * total * (1 - SLACK);
+
 /** The first bin whose cumulative weight reaches `q` of the total. */
 export function binAtShare(weights: Float64Array, q: number): number {
-  const wanted = q * sumOf(weights) * (1 - SLACK);
+  const last = weights.length - 1;
   // A sum may round to the total before the last bin.
-  return findBin(weights, (cumulative) => q < 1 && cumulative >= wanted);
+  if (q === 1) return last;
+  const wanted = weightToReach(q, sumOf(weights));
+  let bin = 0;
+  for (let cumulative = weights[0]; bin < last && cumulative < wanted;) cumulative += weights[++bin];
+  return bin;
 }
 
 /** A quantile, and the width of the bin that it is in. */
@@ -35,14 +34,15 @@ export function locateQuantile(snapshot: Ranked, intervals: Intervals, q: number
   const { lows, highs, middles, weights, min, max } = intervals;
   if (weights.length === 0 || Number.isNaN(min)) return { value: NaN, width: NaN };
   const total = sumOf(weights);
-  const rank = Math.floor(q * (total - 1));
-  if (!snapshot.weighted && (rank === 0 || rank === total - 1)) return { value: rank === 0 ? min : max, width: 0 };
+  // Where each sample weighs 1, the first and the last are known exactly.
+  if (!snapshot.weighted && weightToReach(q, total) <= 1) return { value: min, width: 0 };
+  if (!snapshot.weighted && (q === 1 || weightToReach(q, total) > total - 1)) return { value: max, width: 0 };
 
-  const bin = snapshot.weighted ? binAtShare(weights, q) : findBin(weights, (cumulative) => cumulative > rank);
+  const bin = binAtShare(weights, q);
   const width = lows[bin] === highs[bin] ? 0 : highs[bin] - lows[bin];
   // Only the middle of a sketch's bin is within its error of every value there.
   if (snapshot.kind === 'quantiles' || width === 0) return { value: middles[bin], width };
-  const reached = (snapshot.weighted ? q * total : rank + 0.5) - sumOf(weights.subarray(0, bin));
+  const reached = q * total - sumOf(weights.subarray(0, bin));
   return { value: Math.min(highs[bin], lows[bin] + width * (reached / weights[bin])), width };
 }
 
@@ -61,10 +61,9 @@ export function flatQuantiles(snapshot: Ranked, shares: readonly number[]): Floa
 /**
  * Reads a quantile of each feature from a sketch or a distribution: a number for numbers, otherwise an ndarray.
  *
- * The result is within the snapshot's `relativeError` of the value at rank `floor(q · (n − 1))`, which is NumPy's method
- * `'lower'`. With weights or decay it is within that of the first value whose cumulative weight reaches `q` of the
- * total. It never lies outside `min` and `max`, and is NaN for a feature with no samples or a propagated NaN. Inside a
- * bin of a distribution it is interpolated.
+ * The result is within the snapshot's `relativeError` of the first value whose cumulative weight reaches `q` of the
+ * total, which is NumPy's method `'inverted_cdf'`. It never lies outside `min` and `max`, and is NaN for a feature with
+ * no samples or a propagated NaN. Inside a bin of a distribution it is interpolated.
  *
  * @throws `RangeError` for a `q` outside [0, 1]; `TypeError` for a snapshot of another kind.
  *
