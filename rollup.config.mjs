@@ -45,19 +45,9 @@ const dropBareImports = {
   renderChunk: (text) => text.replace(/^import '\.[^']*';\n/gm, ''),
 };
 
-// A chunk for each folder of the core, and one for the operators that most apps use, which then bring along no
-// imports of RxJS that only the others need.
-const MAIN_OPERATORS =
-  /tsc\/operators\/(?:plumbing\/)?(accumulate|is-live|map-inputs|merge-stats|scale-by|scan-moments|standardize|windowed-mean)\.js/;
-const CORE_FOLDER = /tsc\/src\/(?:core\/)?(checks|tensor|kernels|engine|statistics|scaling)\//;
-const byFolder = {
-  manualChunks: (id) => (MAIN_OPERATORS.test(id) ? 'main-operators' : CORE_FOLDER.exec(id)?.[1]),
-  onlyExplicitManualChunks: true,
-};
-
 const library = {
   input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/src/entries/${name}.js`])),
-  output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')].map((output) => ({ ...output, ...byFolder })),
+  output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')],
   plugins: [nodeResolve(), dropBareImports],
   treeshake: { moduleSideEffects: false },
   external,

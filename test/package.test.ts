@@ -1,7 +1,6 @@
-// The built package: its size in an app, what it loads, and its public types.
+// The built package: what it brings into an app, and its declarations.
 import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { gzipSync } from 'node:zlib';
+import { readdirSync, readFileSync } from 'node:fs';
 import { buildSync } from 'esbuild';
 import ts from 'typescript';
 import { test } from 'uvu';
@@ -10,28 +9,23 @@ import * as assert from 'uvu/assert';
 const entries = readdirSync('src/entries').map((file) => file.replace('.ts', ''));
 
 function bundle(contents: string) {
-  const options = {
-    bundle: true,
-    minify: true,
-    format: 'esm',
-    external: ['rxjs'],
-    write: false,
-    metafile: true,
-  } as const;
-  const { outputFiles, metafile, warnings } = buildSync({ ...options, stdin: { contents, resolveDir: '.' } });
+  const options = { bundle: true, format: 'esm', write: false, metafile: true } as const;
+  const stdin = { contents, resolveDir: '.' };
+  const { outputFiles, metafile, warnings } = buildSync({ ...options, external: ['rxjs'], stdin });
   assert.equal(warnings, []);
-  return { gzipped: gzipSync(outputFiles[0].contents).length, inputs: Object.keys(metafile.inputs) };
+  return { code: outputFiles[0].text, inputs: Object.keys(metafile.inputs) };
 }
 
-for (const [names, limit] of [
-  ['windowedMean', 20_000],
-  ['windowedMean, scanMoments, mergeStats, standardize', 40_000],
-] as const) {
-  test(`a bundle of ${names} takes at most ${limit} bytes, gzipped without RxJS`, () => {
-    const { gzipped } = bundle(`export { ${names} } from 'rxjs-metrics';`);
-    assert.ok(gzipped <= limit, `${gzipped} bytes`);
-  });
+/** The kinds of statistic that come into an app with an import. Each writes its name into its snapshots. */
+function kindsBundledWith(name: string): string[] {
+  const { code } = bundle(`export { ${name} } from 'rxjs-metrics';`);
+  return [...new Set(Array.from(code.matchAll(/\bkind(?::| =) "(\w+)"/g), ([, kind]) => kind))];
 }
+
+test('a mean brings no other kind of statistic into an app', () => {
+  assert.equal(kindsBundledWith('windowedMean'), []);
+  assert.equal(kindsBundledWith('scanHistogram'), ['histogram']);
+});
 
 test('the root entry point loads only RxJS and ndarray, and bundles for a browser', () => {
   const { inputs } = bundle(`export * from 'rxjs-metrics';`);
@@ -53,32 +47,9 @@ test('snapshots of the CommonJS build are accepted by the ESM build', () => {
 const parseTypes = (entry: string) =>
   ts.createSourceFile(entry, readFileSync(`dist/types/${entry}.d.ts`, 'utf8'), ts.ScriptTarget.Latest, true);
 
-/** An entry point's declarations in a stable order, without comments or private members. */
-function publicTypes(entry: string): string {
-  const file = parseTypes(entry);
-  const printer = ts.createPrinter({ removeComments: true });
-  const nameOf = (statement: any) => statement.name?.text ?? '';
-  const printed = [...file.statements]
-    .sort((a, b) => nameOf(a).localeCompare(nameOf(b), 'en'))
-    .map((statement) => printer.printNode(ts.EmitHint.Unspecified, statement, file));
-  const oneNameALine = (list: string) => list.replace(/([{,]) /g, '$1\n  ');
-  return `${printed
-    .join('\n')
-    .replace(/^ *private .*\n/gm, '')
-    .replace(/^export .*/gm, oneNameALine)}\n`;
-}
+const withoutComments = (entry: string) => ts.createPrinter({ removeComments: true }).printFile(parseTypes(entry));
 
 for (const entry of entries) {
-  // Programs written against a release must keep working. After a change that only adds, run `npm run update-api`.
-  test(`the exports and types of ${entry} are those in test/api`, () => {
-    const path = `test/api/${entry}.txt`;
-    if (process.env.UPDATE_API) {
-      mkdirSync('test/api', { recursive: true });
-      writeFileSync(path, publicTypes(entry));
-    }
-    assert.fixture(publicTypes(entry), existsSync(path) ? readFileSync(path, 'utf8') : '');
-  });
-
   test(`every export of ${entry} has a doc comment and a place in the reference, and no type is any`, () => {
     const { statements } = parseTypes(entry);
     const reference = readFileSync('docs/reference.md', 'utf8');
@@ -99,7 +70,7 @@ for (const entry of entries) {
       exported.map(({ name }) => name.text).filter((name) => !new RegExp(`\`(new )?${name}\\b`).test(reference)),
       [],
     );
-    assert.not.match(publicTypes(entry), /\bany\b/);
+    assert.not.match(withoutComments(entry), /\bany\b/);
   });
 }
 

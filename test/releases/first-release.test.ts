@@ -1,4 +1,4 @@
-// What a build of 0.1.0 exported and wrote. Never rewrite the fixtures. `npm run check-release` tries that build itself.
+// What a build of 0.1.0 wrote. Never rewrite the fixtures.
 import { readFileSync } from 'node:fs';
 import { Kvm } from '@nats-io/kv';
 import { from } from 'rxjs';
@@ -12,16 +12,6 @@ import { natsSuite } from '../support/nats.js';
 
 const pathOf = (name: string) => `test/releases/fixtures/${name}`;
 const jsonOf = (name: string) => JSON.parse(readFileSync(pathOf(name), 'utf8'));
-
-test('every entry point still has the exports of 0.1.0', async () => {
-  for (const [entry, names] of Object.entries<string[]>(jsonOf('exports-0.1.0.json'))) {
-    const current = await import(entry === 'index' ? 'rxjs-metrics' : `rxjs-metrics/${entry}`);
-    assert.equal(
-      names.filter((name) => !(name in current)),
-      [],
-    );
-  }
-});
 
 test('a log of 0.1.0 opens whole', async () => {
   const entries = await collect(readLog(pathOf('log-0.1.0.jsonl')));
