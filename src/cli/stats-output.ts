@@ -1,6 +1,6 @@
 import { Option, type Command } from 'commander';
 import { typeError, within } from '../core/checks/index.js';
-import { STATS_FORMATS, statsWriter, type StatsFormat } from '../formats/index.js';
+import { STATS_FORMATS, statsWriter, type StatsFormat } from '../formats/stats/encode-stats.js';
 import { randomOrigin, startRun, type Stamp } from '../core/engine/index.js';
 import type { AnyStats } from '../statistics/index.js';
 import { formatOfName } from '../node/stats/save-stats.js';

@@ -1,5 +1,4 @@
-export { readBatches, type ReadBatchesOptions } from '../node/data/read-batches.js';
-export { readColumns } from '../node/data/read-columns.js';
+export { readBatches, readColumns, type ReadBatchesOptions } from '../node/data/read-batches.js';
 export { readLog, type ReadLogOptions } from '../runs/disk/read-log.js';
 export { readParams } from '../runs/disk/read-params.js';
 export { writeLog } from '../runs/disk/write-log.js';
@@ -10,7 +9,8 @@ export type { HistogramLogEntry, LogEntry, LoggedHistogram } from '../runs/log-e
 export { checkpoint, type CheckpointOptions } from '../node/stats/checkpoint.js';
 export { loadStats } from '../node/stats/load-stats.js';
 export { saveStats, type SaveStatsOptions } from '../node/stats/save-stats.js';
-export type { EncodeStatsOptions, MeanAndStd, StatsFormat } from '../formats/index.js';
+export type { EncodeStatsOptions, StatsFormat } from '../formats/stats/encode-stats.js';
+export type { MeanAndStd } from '../formats/stats/pair.js';
 export {
   serveDashboard,
   type DashboardServer,

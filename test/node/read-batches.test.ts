@@ -7,7 +7,7 @@ import { fromLoop } from 'rxjs-metrics';
 import { readBatches, readColumns, type ReadBatchesOptions } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { runLength, runStarts, tileShape, tilesOf } from '../../src/formats/index.js';
+import { runLength, runStarts, tileShape, tilesOf } from '../../src/formats/arrays/tiles.js';
 import { assertFails, assertThrows, collect, plain } from '../support/assertions.js';
 import { assertSurvivesDamage, npyFile, npyOf, scratchFolder } from '../support/binary-files.js';
 

@@ -74,12 +74,12 @@ function report(stats: Fitted, { columns, ignored, channelsFirst }: Fitter, flag
       `warning: took the last axis of ${shapeText(channelsFirst)} for the features; if axis 1 holds channels, use --feature-axis 1`,
     );
   }
-  const figure = stats.kind === 'moments' ? 'std' : 'max';
+  const field = stats.kind === 'moments' ? 'std' : 'max';
   const unusable = Array.from(flatFigure(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
     Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],
   );
   if (unusable.length > 0)
-    warn(`warning: no finite ${figure} for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
+    warn(`warning: no finite ${field} for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
 }
 
 function list(names: readonly string[]): string {

@@ -1,5 +1,7 @@
 import { describe, formatError, rangeError, shapeError } from '../../core/checks/index.js';
-import { findArrayColumns, listNames, runLength, takeColumns, tileShape, type NpyHeader } from '../../formats/index.js';
+import { listNames } from '../../formats/list-names.js';
+import { runLength, tileShape } from '../../formats/arrays/tiles.js';
+import { type NpyHeader } from '../../formats/arrays/npy-header.js';
 import type { TableBlock, TableOptions } from '../../formats/tables/index.js';
 import {
   DEFAULT_MAX_BINS,
@@ -9,8 +11,16 @@ import {
   type Moments,
 } from '../../statistics/index.js';
 import { labelled, SnapshotEngine, type Statistic, type Summary } from '../../core/engine/index.js';
-import { resolveAxes, rowMajorView, sameList, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
-import { ArrayFile } from '../../node/data/array-file.js';
+import {
+  resolveAxes,
+  rowMajorView,
+  sameList,
+  shapeText,
+  sizeOf,
+  takeColumns,
+  type View,
+} from '../../core/tensor/index.js';
+import { ArrayFile, findArrayColumns } from '../../node/data/array-file.js';
 import { tableBlocks } from '../../node/data/table-blocks.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 
@@ -83,7 +93,7 @@ export class Fitter {
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
     const tile = chooseTile(header, kept);
-    for await (const view of array.tiles(tile, { mayBlock: true })) {
+    for await (const view of array.tiles(tile)) {
       yield places ? takeColumns(view, places) : view;
     }
   }

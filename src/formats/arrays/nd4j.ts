@@ -13,7 +13,7 @@ import {
 import { concatBytes, hasSignature } from '../binary/bytes.js';
 import { decodeElements, ELEMENT_BYTES, encodeElements, type ElementType } from '../binary/elements.js';
 import { javaSignature, javaText, type JavaReader } from '../binary/java-data.js';
-import { checkStoredShape, MOST_AXES } from './stored-shape.js';
+import { checkStoredShape, MOST_AXES } from './npy-header.js';
 
 const CURRENT_MODE = 'MIXED_DATA_TYPES';
 /** A buffer starts with its allocation mode. Up to 1.0.0-alpha, its count had 32 bits. */

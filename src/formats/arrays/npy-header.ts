@@ -4,7 +4,6 @@ import { rowMajorStride, shapeText, sizeOf } from '../../core/tensor/index.js';
 import { dataViewOf, fromLatin1, hasSignature } from '../binary/bytes.js';
 import { ELEMENT_BYTES, type ElementType, type Encoding } from '../binary/elements.js';
 import { describeContent } from '../binary/describe-content.js';
-import { checkStoredShape } from './stored-shape.js';
 
 export interface NpyHeader extends Encoding {
   readonly shape: readonly number[];
@@ -113,6 +112,18 @@ function readShape(tuple: string): number[] {
   const shape = lengths.map((length) => (/^\d+L?$/.test(length) ? parseInt(length, 10) : NaN));
   checkStoredShape(shape, describe(tuple));
   return shape;
+}
+
+/** NumPy's own limit. */
+export const MOST_AXES = 64;
+
+/** Throws unless a shape from a file is one that an array can have. `given` is how the file wrote it. */
+export function checkStoredShape(shape: readonly number[], given: string): void {
+  // An axis of length 0 must not excuse the others, which still make up the strides.
+  const extent = sizeOf(shape.map((length) => length || 1));
+  if (shape.length > MOST_AXES || !shape.every((length) => length >= 0) || !Number.isSafeInteger(extent)) {
+    throw formatError(`expected a shape of at most ${MOST_AXES} axes and under 2^53 elements, got ${given}`);
+  }
 }
 
 /** The error for a file that does not end where its header says. `size` is `undefined` where it is only known to go on. */

@@ -3,9 +3,9 @@ import { describe, formatError, getField, isObject, withinKey } from '../../core
 import { rowMajorView, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { dataViewOf } from '../binary/bytes.js';
 import { decodeElements, ELEMENT_BYTES, type ElementType } from '../binary/elements.js';
-import type { NpyHeader } from './npy-header.js';
+import type { ByteRanges } from '../zip/zip-directory.js';
+import { checkStoredShape, type NpyHeader } from './npy-header.js';
 import { chooseKey } from './npz.js';
-import { checkStoredShape } from './stored-shape.js';
 
 const LENGTH_BYTES = 8;
 /** Room for a hundred thousand tensors. */
@@ -35,13 +35,8 @@ export function isSafetensors(head: Uint8Array): boolean {
   );
 }
 
-/** Where the tensor `key` lies in a file of `size` bytes. `option` is what the caller calls the key. */
-export function locateSafetensor(
-  read: (offset: number, length: number) => Uint8Array,
-  size: number,
-  key: string | undefined,
-  option: string,
-): NpyHeader {
+/** Where the tensor `key` lies in a file. `option` is what the caller calls the key. */
+export function locateSafetensor({ read, size }: ByteRanges, key: string | undefined, option: string): NpyHeader {
   const length = Number(dataViewOf(read(0, LENGTH_BYTES)).getBigUint64(0, true));
   const start = LENGTH_BYTES + length;
   if (start > size) {
@@ -101,7 +96,7 @@ function readEntry(entry: Record<string, unknown>, start: number, fileSize: numb
 
 export function readSafetensor(bytes: Uint8Array, key: string | undefined): View {
   const read = (offset: number, length: number): Uint8Array => bytes.slice(offset, offset + length);
-  const header = locateSafetensor(read, bytes.length, key, 'the option key');
+  const header = locateSafetensor({ read, size: bytes.length }, key, 'the option key');
   const { shape, type, dataOffset } = header;
   return rowMajorView(decodeElements(read(dataOffset, sizeOf(shape) * ELEMENT_BYTES[type]), header), shape);
 }

@@ -1,5 +1,5 @@
 import { getSystemErrorMap } from 'node:util';
-import { formatError, locate } from '../../core/checks/index.js';
+import { locate } from '../../core/checks/index.js';
 
 /**
  * Puts `place` (a file, or a call and a file) before the message of one of our errors or of the system's. Node names
@@ -26,6 +26,3 @@ export async function withinFile<Result>(place: string, work: () => Promise<Resu
     throw fileError(error, place);
   }
 }
-
-export const fileShrank = (): Error =>
-  formatError('expected the file to stay as it was, but it was cut short while being read');

@@ -1,14 +1,17 @@
 import { randomUUID } from 'node:crypto';
+import { readSync } from 'node:fs';
 import { open, rm, type FileHandle } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { formatError } from '../../core/checks/index.js';
 
 const CHUNK_BYTES = 1 << 16;
 
 /** A file that can be read at any position, as a pipe cannot. */
 export interface SeekableFile {
-  readonly handle: FileHandle;
   readonly size: number;
+  /** Gives a range of the file, in `target` if there is one. */
+  read(offset: number, length: number, target?: Uint8Array<ArrayBuffer>): Uint8Array<ArrayBuffer>;
 }
 
 /** The bytes of a file, a pipe or any stream, read from the front and only when asked for. */
@@ -69,7 +72,7 @@ export class InputFile {
 
   /** The whole input, for reading at any position. A stream, of which nothing may have been taken, is copied to disk. */
   async seekable(): Promise<SeekableFile> {
-    if (this.handle && this.size !== undefined) return { handle: this.handle, size: this.size };
+    if (this.handle && this.size !== undefined) return rangesOf(this.handle, this.size);
     const path = join(tmpdir(), `rxjs-metrics-${randomUUID()}`);
     const copy = await open(path, 'wx+', 0o600);
     try {
@@ -83,7 +86,7 @@ export class InputFile {
     }
     this.handle = copy;
     this.size = this.position;
-    return { handle: copy, size: this.size };
+    return rangesOf(copy, this.size);
   }
 
   async close(): Promise<void> {
@@ -110,6 +113,16 @@ async function* chunksOf(handle: FileHandle): AsyncGenerator<Uint8Array, void> {
     if (bytesRead === 0) return;
     yield buffer.subarray(0, bytesRead);
   }
+}
+
+function rangesOf({ fd }: FileHandle, size: number): SeekableFile {
+  return {
+    size,
+    read(offset, length, target = new Uint8Array(length)) {
+      if (readSync(fd, target, 0, length, offset) === length) return target;
+      throw formatError('expected the file to stay as it was, but it was cut short while being read');
+    },
+  };
 }
 
 /** Opens a file or a stream for `read`, and closes it afterwards. */

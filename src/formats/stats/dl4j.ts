@@ -7,7 +7,7 @@ import { concatBytes, hasSignature } from '../binary/bytes.js';
 import { encodeElements } from '../binary/elements.js';
 import { JavaReader, javaSignature, javaText } from '../binary/java-data.js';
 import { isNd4j, readNd4j, writeNd4j } from '../arrays/nd4j.js';
-import { fromNd4jFigures, toNd4jRow } from './figures.js';
+import { fromNd4jArrays, toNd4jRow } from './bare-arrays.js';
 
 /** What a DL4J normalizer holds. Each part has shape `[F]`, `featureAxis: [1]` and a `count` of NaN. */
 export type Dl4jNormalizer = {
@@ -19,8 +19,8 @@ export type Dl4jNormalizer = {
 const MAGIC = 'NORMALIZER';
 const VERSION = 1;
 /** The two arrays that each type keeps for the features, and then for the labels. */
-const FIGURES = { STANDARDIZE: ['mean', 'std'], MIN_MAX: ['min', 'max'] } as const;
-type NormalizerType = keyof typeof FIGURES;
+const ARRAY_NAMES = { STANDARDIZE: ['mean', 'std'], MIN_MAX: ['min', 'max'] } as const;
+type NormalizerType = keyof typeof ARRAY_NAMES;
 
 /** The strategy classes, used directly, write no header: only where the first array starts tells the type. */
 function headerlessType(head: Uint8Array): NormalizerType | undefined {
@@ -37,7 +37,7 @@ function readHeader(reader: JavaReader): NormalizerType {
   const version = reader.int('the version');
   if (version !== VERSION) throw formatError(`expected a DL4J normalizer of version ${VERSION}, got ${version}`);
   const type = reader.text('the type');
-  if (Object.hasOwn(FIGURES, type)) return type as NormalizerType;
+  if (Object.hasOwn(ARRAY_NAMES, type)) return type as NormalizerType;
   throw formatError(`expected a DL4J normalizer of type STANDARDIZE or MIN_MAX, got ${describe(type)}`);
 }
 
@@ -46,9 +46,9 @@ export function readNormalizer(bytes: Uint8Array): Dl4jNormalizer {
   const type = hasHeader(bytes) ? readHeader(reader) : headerlessType(bytes)!;
   const hasLabels = reader.bytes(1, 'the flag for labels')[0] !== 0;
   const range = type === 'MIN_MAX' ? [reader.double('the range'), reader.double('the range')] : undefined;
-  const [first, second] = FIGURES[type];
+  const [first, second] = ARRAY_NAMES[type];
   const readPart = (part: string): Moments =>
-    within(part, () => fromNd4jFigures({ [first]: readNd4j(reader), [second]: readNd4j(reader) }, range));
+    within(part, () => fromNd4jArrays({ [first]: readNd4j(reader), [second]: readNd4j(reader) }, range));
   const normalizer = { features: readPart('features'), ...(hasLabels && { labels: readPart('labels') }) };
   reader.end();
   return normalizer as Dl4jNormalizer;
@@ -68,7 +68,7 @@ export function writeNormalizer(stats: unknown, target: readonly number[] | unde
     Uint8Array.of(parts.length - 1),
     encodeElements(Float64Array.from(range ?? []), false),
     ...parts.flatMap(([key, part]) =>
-      withinKey(key, () => FIGURES[type].map((name) => writeNd4j(toNd4jRow(part, name)))),
+      withinKey(key, () => ARRAY_NAMES[type].map((name) => writeNd4j(toNd4jRow(part, name)))),
     ),
   ]);
 }

@@ -43,7 +43,7 @@ const MOST_JSON_VALUES = 10_000_000;
  *   is a min-max one where `range` is given or the statistics were read from one. It has no count, so it cannot be
  *   resumed or merged.
  *
- * @throws For `'dl4j'`: `ShapeError` for several feature axes, and `RangeError` for a figure that is not finite.
+ * @throws For `'dl4j'`: `ShapeError` for several feature axes, and `RangeError` for a value that is not finite.
  *
  * @example
  * ```ts

@@ -3,7 +3,7 @@ import { describe, formatError, isObject, mapFields, within } from '../../core/c
 import { combineStats, type Moments } from '../../statistics/index.js';
 import { readTensor, type View } from '../../core/tensor/index.js';
 import { fromJson, parseJson } from '../text/index.js';
-import { fromNumpyFigures } from './figures.js';
+import { fromNumpyArrays } from './bare-arrays.js';
 
 type Fields = Record<string, unknown>;
 
@@ -13,10 +13,10 @@ const DEEPEST_LIST = 32;
 
 const PREPROCESSOR = /"(image_mean|image_processor_type|feature_extractor_type|pretrained_cfg)"\s*:/;
 /** As in `{"action": {"min": [`. */
-const FIGURES_BY_NAME = String.raw`\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\{\s*"(?:min|max|mean|std|count|q\d\d)"\s*:\s*\[`;
-const DATA_SET = /* @__PURE__ */ new RegExp(String.raw`^\s*${FIGURES_BY_NAME}`);
+const ARRAYS_BY_NAME = String.raw`\{\s*"(?:[^"\\]|\\.)*"\s*:\s*\{\s*"(?:min|max|mean|std|count|q\d\d)"\s*:\s*\[`;
+const DATA_SET = /* @__PURE__ */ new RegExp(String.raw`^\s*${ARRAYS_BY_NAME}`);
 const EPISODES = /* @__PURE__ */ new RegExp(
-  String.raw`^[\s[]*\{\s*(?:"episode_index"\s*:\s*[\d."]+\s*,\s*"stats"\s*:|"stats"\s*:\s*${FIGURES_BY_NAME})`,
+  String.raw`^[\s[]*\{\s*(?:"episode_index"\s*:\s*[\d."]+\s*,\s*"stats"\s*:|"stats"\s*:\s*${ARRAYS_BY_NAME})`,
 );
 /** timm's labels may come before its statistics, and be too many to see past. */
 const LABELLED_MODEL = /^\s*\{\s*[\r\n]\s*"architecture"[^]*"label_names"/;
@@ -58,7 +58,7 @@ function withNonFinite(value: unknown, depth = 0): unknown {
   return fromJson(value);
 }
 
-function readFigure(fields: Fields, name: string): View | undefined {
+function readArray(fields: Fields, name: string): View | undefined {
   if (fields[name] === undefined || fields[name] === null) return undefined;
   try {
     return readTensor(withNonFinite(fields[name]));
@@ -71,14 +71,14 @@ function readPreprocessor(json: Fields): Moments {
   const timm = json.pretrained_cfg;
   const config = [timm, json.config, json.image_processor].find(isObject) ?? json;
   const [meanName, stdName] = config === timm ? ['mean', 'std'] : ['image_mean', 'image_std'];
-  const [mean, std] = [readFigure(config, meanName), readFigure(config, stdName)];
+  const [mean, std] = [readArray(config, meanName), readArray(config, stdName)];
   if (mean === undefined || std === undefined) {
     throw formatError(
       `expected "${meanName}" and "${stdName}", got a preprocessor with no statistics; ` +
         "if the model's card gives some, pass them to momentsFrom()",
     );
   }
-  if (config === timm) return fromNumpyFigures({ mean, std });
+  if (config === timm) return fromNumpyArrays({ mean, std });
 
   const { do_rescale: rescales = true, do_normalize: normalizes = true } = config;
   const inputScale = rescales ? (config.rescale_factor ?? 1 / 255) : 1;
@@ -88,11 +88,11 @@ function readPreprocessor(json: Fields): Moments {
   // ViViT and EfficientNet may subtract 1 after rescaling, and EfficientNet may divide by the std a second time.
   const offset = rescales && (config.offset === true || config.rescale_offset === true) ? 1 : 0;
   const power = Number(normalizes !== false) + Number(config.include_top === true);
-  const figures = {
+  const values = {
     mean: { ...mean, data: mean.data.map((value) => (normalizes === false ? 0 : value) + offset) },
     std: { ...std, data: std.data.map((value) => value ** power) },
   };
-  return { ...fromNumpyFigures(figures), inputScale };
+  return { ...fromNumpyArrays(values), inputScale };
 }
 
 /** Its quantiles are averages over episodes, and can be far off, so they are passed over. */
@@ -100,11 +100,11 @@ function readDataSet(json: unknown): Record<string, Moments> {
   if (!isObject(json)) throw formatError(`expected statistics by name, got ${describe(json)}`);
   return mapFields(json, (fields) => {
     const [mean, std, min, max, count] = ['mean', 'std', 'min', 'max', 'count'].map((name) =>
-      isObject(fields) ? readFigure(fields, name) : undefined,
+      isObject(fields) ? readArray(fields, name) : undefined,
     );
     if (mean === undefined || std === undefined)
       throw formatError(`expected "mean" and "std", got ${describe(fields)}`);
-    return fromNumpyFigures({ mean, std, min, max, count });
+    return fromNumpyArrays({ mean, std, min, max, count });
   });
 }
 

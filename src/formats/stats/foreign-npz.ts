@@ -5,12 +5,12 @@ import { sameList, type View } from '../../core/tensor/index.js';
 import type { Zip } from '../zip/zip.js';
 import { listNames } from '../list-names.js';
 import { NPY_HEADER_LIMIT } from '../arrays/npy-header.js';
-import { isPickledNpy, readNpyStrings } from '../arrays/npy-text.js';
+import { isPickledNpy, readNpyStrings } from '../arrays/npy.js';
 import { describeZip, npzEntries, readNpzEntry } from '../arrays/npz.js';
-import { fromNumpyFigures, type Arrays } from './figures.js';
+import { fromNumpyArrays, type Arrays } from './bare-arrays.js';
 import { asMinMaxScaler, asStandardScaler } from './scikit-learn.js';
 
-/** Wide enough for figures that were rounded to float16. */
+/** Wide enough for values that were rounded to float16. */
 const AGREEMENT = 1e-2;
 
 export function readForeignNpz(zip: Zip): Moments {
@@ -49,10 +49,10 @@ export function readForeignNpz(zip: Zip): Moments {
   const names =
     namesKey === undefined ? undefined : withinKey(namesKey, () => readNpyStrings(zip.read(entries.get(namesKey)!)));
   const attribute = (name: string): View | undefined => read(find(name));
-  if (mean === 'mean_') return fromNumpyFigures(asStandardScaler(arrays, attribute), range, names);
+  if (mean === 'mean_') return fromNumpyArrays(asStandardScaler(arrays, attribute), range, names);
   const isMinMax = mean === undefined && min === 'data_min_';
-  const [figures, target] = isMinMax ? asMinMaxScaler(arrays, attribute, range) : [arrays, range];
-  return fromNumpyFigures(figures, target, names);
+  const [values, target] = isMinMax ? asMinMaxScaler(arrays, attribute, range) : [arrays, range];
+  return fromNumpyArrays(values, target, names);
 }
 
 /** After an edit to one of the two, there is no telling which was meant. */

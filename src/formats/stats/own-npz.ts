@@ -1,4 +1,4 @@
-// Our statistics as an .npz file: an array for each figure, which NumPy opens, and one JSON entry for all else.
+// Our statistics as an .npz file: an array for each statistic, which NumPy opens, and one JSON entry for all else.
 import { describe, formatError, isObject, mapFields, rangeError, setField, within } from '../../core/checks/index.js';
 import {
   fromStored,
@@ -51,8 +51,8 @@ function naturalShape(
   size: number,
   features: readonly number[],
 ): readonly number[] {
-  const figure = snapshot[name as keyof SnapshotBase] as unknown;
-  const own = typeof figure === 'number' || isTensor(figure) ? [readTensor(figure).shape] : [];
+  const field = snapshot[name as keyof SnapshotBase] as unknown;
+  const own = typeof field === 'number' || isTensor(field) ? [readTensor(field).shape] : [];
   return [...own, features].find((shape) => sizeOf(shape) === size) ?? [size];
 }
 

@@ -5,7 +5,7 @@ import type { View } from '../../core/tensor/index.js';
 import { readTensorFile } from '../arrays/decode-tensor.js';
 import { isNd4j, writeNd4j } from '../arrays/nd4j.js';
 import { writeNpy } from '../arrays/npy.js';
-import { fromNd4jFigures, fromNumpyFigures, toNd4jRow } from './figures.js';
+import { fromNd4jArrays, fromNumpyArrays, toNd4jRow } from './bare-arrays.js';
 
 /** The two files of a mean and a standard deviation. Nothing inside them tells which is which. */
 export interface MeanAndStd<File> {
@@ -21,7 +21,7 @@ export interface PairPart {
 export const readPairPart = (bytes: Uint8Array): PairPart => ({ view: readTensorFile(bytes), isNd4j: isNd4j(bytes) });
 
 export function joinPair(mean: PairPart, std: PairPart): Moments {
-  return (mean.isNd4j ? fromNd4jFigures : fromNumpyFigures)({ mean: mean.view, std: std.view });
+  return (mean.isNd4j ? fromNd4jArrays : fromNumpyArrays)({ mean: mean.view, std: std.view });
 }
 
 export function writePairPart(stats: unknown, name: 'mean' | 'std', format: 'nd4j' | 'npy'): Uint8Array {

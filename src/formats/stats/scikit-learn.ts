@@ -1,13 +1,13 @@
-// Where a scaler of scikit-learn does other than its figures suggest, the figures are set to what it does.
+// Where a scaler of scikit-learn does other than its values suggest, the values are set to what it does.
 import { rowMajorView, toFloat64, type View } from '../../core/tensor/index.js';
-import type { Arrays } from './figures.js';
+import type { Arrays } from './bare-arrays.js';
 
 type Attributes = (name: string) => View | undefined;
 
 const mapView = (view: View, change: (value: number, feature: number) => number): View =>
   rowMajorView(toFloat64(view).map(change), view.shape);
 
-/** With no count such figures scale data but do not merge, as they are no longer the data's own. */
+/** With no count such statistics scale data but do not merge, as they are no longer the data's own. */
 export function asStandardScaler(arrays: Arrays, attribute: Attributes): Arrays {
   const isOff = (name: string): boolean => attribute(name)?.data[0] === 0;
   const { mean, std, variance } = arrays;

@@ -1,31 +1,23 @@
-import { readSync } from 'node:fs';
 import { Turns } from '../../../operators/plumbing/event-loop.js';
-import { formatError } from '../../core/checks/index.js';
+import { describe, formatError } from '../../core/checks/index.js';
+import { checkNoKey, chooseNpzEntry } from '../../formats/arrays/npz.js';
+import { decodeElements, ELEMENT_BYTES } from '../../formats/binary/elements.js';
+import { foreignContent } from '../../formats/binary/describe-content.js';
+import { isNd4j } from '../../formats/arrays/nd4j.js';
 import {
-  checkNoKey,
-  chooseNpzEntry,
-  decodeElements,
-  ELEMENT_BYTES,
-  foreignContent,
-  isNd4j,
   isNpy,
-  isSafetensors,
-  isZip,
-  locateSafetensor,
   NPY_HEADER_LIMIT,
   readNpyHeader,
-  runLength,
-  runStarts,
   storedStride,
-  tilesOf,
   wrongNpySize,
   type NpyHeader,
-  type ArrayTile,
-} from '../../formats/index.js';
+} from '../../formats/arrays/npy-header.js';
+import { isSafetensors, locateSafetensor } from '../../formats/arrays/safetensors.js';
+import { isZip } from '../../formats/zip/zip-directory.js';
+import { runLength, runStarts, tilesOf } from '../../formats/arrays/tiles.js';
 import { shapeText, sizeOf, type View } from '../../core/tensor/index.js';
-import { fileShrank } from '../../formats/files/file-error.js';
-import { InputFile, type SeekableFile } from '../../formats/files/input-file.js';
-import { readerOf, zipOnDisk } from '../../formats/files/on-disk.js';
+import { InputFile } from '../../formats/files/input-file.js';
+import { Zip } from '../../formats/zip/zip.js';
 import { isParquet } from './table-blocks.js';
 
 /** In bytes. */
@@ -48,14 +40,14 @@ export class ArrayFile {
   static async open(input: InputFile, key: string | undefined): Promise<ArrayFile | undefined> {
     const head = await input.peek(64);
     if (isZip(head)) {
-      const zip = zipOnDisk(await input.seekable());
+      const zip = new Zip(await input.seekable());
       const [, entry] = chooseNpzEntry(zip, key, KEY_OPTION);
       const unpacked = InputFile.of(withTurns(zip.chunks(entry)));
       return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
     }
     if (isSafetensors(head)) {
       const file = await input.seekable();
-      return new ArrayFile(input, locateSafetensor(readerOf(file), file.size, key, KEY_OPTION), false);
+      return new ArrayFile(input, locateSafetensor(file, key, KEY_OPTION), false);
     }
     checkNoKey(key);
     if (isParquet(head)) return undefined;
@@ -65,11 +57,8 @@ export class ArrayFile {
     return undefined;
   }
 
-  /**
-   * The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. A caller
-   * that has the process to itself sets `mayBlock`, and saves a trip to the thread pool for each tile.
-   */
-  async *tiles(shape: readonly number[], { mayBlock = false } = {}): AsyncGenerator<View, void> {
+  /** The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. */
+  async *tiles(shape: readonly number[]): AsyncGenerator<View, void> {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
     if (sizeOf(shape) * width > LARGEST_BATCH) throw batchTooLarge(shape);
@@ -80,10 +69,19 @@ export class ArrayFile {
       if (!file) await this.input.fill(new Uint8Array(header.dataOffset));
 
       const buffer = new Uint8Array(sizeOf(shape) * width);
+      const turns = new Turns();
       for (const tile of tilesOf(header, shape)) {
         const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
-        if (file) await this.readTile(file, tile, bytes, mayBlock);
-        else if ((await this.input.fill(bytes)) < bytes.length) throw wrongNpySize(header, this.input.position);
+        if (file) {
+          const length = runLength(header, tile.shape) * width;
+          let filled = 0;
+          for (const start of runStarts(header, tile)) {
+            file.read(header.dataOffset + start * width, length, bytes.subarray(filled, (filled += length)));
+            if (turns.isDue) await turns.give();
+          }
+        } else if ((await this.input.fill(bytes)) < bytes.length) {
+          throw wrongNpySize(header, this.input.position);
+        }
         this.share += sizeOf(tile.shape) / sizeOf(header.shape);
         const stride = storedStride(tile.shape, header.fortranOrder);
         yield { data: decodeElements(bytes, header), shape: tile.shape, stride, offset: 0 };
@@ -91,29 +89,6 @@ export class ArrayFile {
       if (!file && (await this.input.peek(1)).length > 0) throw wrongNpySize(header, undefined);
     } finally {
       if (this.ownsInput) await this.input.close();
-    }
-  }
-
-  private async readTile(
-    { handle }: SeekableFile,
-    tile: ArrayTile,
-    target: Uint8Array,
-    mayBlock: boolean,
-  ): Promise<void> {
-    const { header } = this;
-    const width = ELEMENT_BYTES[header.type];
-    const length = runLength(header, tile.shape) * width;
-    const turns = new Turns();
-    let run = 0;
-    for (const start of runStarts(header, tile)) {
-      const position = header.dataOffset + start * width;
-      // A Fortran-order tile is many short reads, and the thread pool would cost more than the reads themselves.
-      const bytesRead =
-        length === target.length && !mayBlock
-          ? (await handle.read(target, 0, length, position)).bytesRead
-          : readSync(handle.fd, target, run++ * length, length, position);
-      if (bytesRead < length) throw fileShrank();
-      if (turns.isDue) await turns.give();
     }
   }
 }
@@ -135,4 +110,14 @@ async function* withTurns(chunks: Iterable<Uint8Array>): AsyncGenerator<Uint8Arr
     yield chunk;
     if (turns.isDue) await turns.give();
   }
+}
+
+/** The places of columns in a matrix, where they are named `'0'`, `'1'` and so on, as in a table with no header. */
+export function findArrayColumns(names: readonly string[], shape: readonly number[]): number[] {
+  if (shape.length !== 2)
+    throw formatError(`expected an array of 2 axes to take columns from, got ${shapeText(shape)}`);
+  return names.map((name) => {
+    if (/^\d+$/.test(name) && Number(name) < shape[1]) return Number(name);
+    throw formatError(`expected the columns of an array by number, "0" to "${shape[1] - 1}", got ${describe(name)}`);
+  });
 }

@@ -1,11 +1,18 @@
 import { from, type Observable } from 'rxjs';
 import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../core/checks/index.js';
-import { decodeTensorRules, findArrayColumns, takeColumns } from '../../formats/index.js';
+import { decodeTensorRules } from '../../formats/arrays/decode-tensor.js';
 import { tableRules, type TableOptions } from '../../formats/tables/index.js';
-import { copyView, createNdarray, sizeOf, viewToNdarray, type RankedNdArray } from '../../core/tensor/index.js';
-import { ArrayFile, batchTooLarge, LARGEST_BATCH } from './array-file.js';
-import { fileError } from '../../formats/files/file-error.js';
-import { InputFile } from '../../formats/files/input-file.js';
+import {
+  copyView,
+  createNdarray,
+  sizeOf,
+  takeColumns,
+  viewToNdarray,
+  type RankedNdArray,
+} from '../../core/tensor/index.js';
+import { ArrayFile, batchTooLarge, findArrayColumns, LARGEST_BATCH } from './array-file.js';
+import { fileError, withinFile } from '../../formats/files/file-error.js';
+import { InputFile, withInput } from '../../formats/files/input-file.js';
 import { toPath } from '../../formats/files/path.js';
 import { tableBlocks } from './table-blocks.js';
 
@@ -19,7 +26,7 @@ export interface ReadBatchesOptions extends TableOptions {
   readonly onColumns?: (names: readonly string[]) => void;
 }
 
-export const readBatchesRules: Rules<ReadBatchesOptions> = {
+const readBatchesRules: Rules<ReadBatchesOptions> = {
   batchSize: aPositiveInteger,
   ...tableRules,
   ...decodeTensorRules,
@@ -119,4 +126,39 @@ async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): A
     }
   }
   if (length > 0) yield takeBatch();
+}
+
+/**
+ * The names of the columns that `readBatches` gives with the same options, for use as `featureNames`. It reads only the
+ * top of the file. The columns of a matrix, or of a table with no header, are named `'0'`, `'1'` and so on. A table
+ * with no rows has none.
+ *
+ * @throws `FormatError`, which names the file, or a system error with its `code`.
+ *
+ * @example
+ * ```ts
+ * import { writeFile } from 'node:fs/promises';
+ * import { readColumns } from 'rxjs-metrics/node';
+ *
+ * await writeFile('people.csv', 'name,height,mass\nAda,160,55\nBo,180,80\n');
+ * console.log(...(await readColumns('people.csv'))); // → height mass
+ * ```
+ */
+export async function readColumns(path: string | URL, options: ReadBatchesOptions = {}): Promise<string[]> {
+  const file = within('readColumns', () => {
+    checkOptions(options, readBatchesRules);
+    return toPath(path);
+  });
+  return withinFile(`readColumns: ${file}`, () => withInput(file, (input) => columnsOf(input, options)));
+}
+
+async function columnsOf(input: InputFile, options: ReadBatchesOptions): Promise<string[]> {
+  const array = await ArrayFile.open(input, options.key);
+  if (array) {
+    const { shape } = array.header;
+    const chosen = findArrayColumns(options.columns ?? [], shape);
+    return (options.columns ? chosen : [...Array(shape[1]).keys()]).map(String);
+  }
+  for await (const { columns } of tableBlocks(input, options)) return [...columns];
+  return [];
 }

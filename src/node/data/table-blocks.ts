@@ -1,7 +1,6 @@
 import { hasSignature } from '../../formats/binary/bytes.js';
 import { readTable, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
 import type { InputFile } from '../../formats/files/input-file.js';
-import { readerOf } from '../../formats/files/on-disk.js';
 
 export const isParquet = (head: Uint8Array): boolean => hasSignature(head, 'PAR1\x15');
 
@@ -21,7 +20,7 @@ export async function* tableBlocks(
   // Loaded only now, so that programs which read no Parquet start sooner.
   const { readParquet } = await import('../../formats/tables/parquet/read-parquet.js');
   const file = await input.seekable();
-  const read = readerOf(file);
-  const slice = (start: number, end = file.size): ArrayBuffer => read(start, Math.min(end, file.size) - start).buffer;
+  const slice = (start: number, end = file.size): ArrayBuffer =>
+    file.read(start, Math.min(end, file.size) - start).buffer;
   yield* readParquet({ byteLength: file.size, slice }, options.columns, (share) => onBytes?.(share * file.size));
 }

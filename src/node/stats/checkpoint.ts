@@ -2,7 +2,7 @@ import { defer, Subject, takeUntil, tap, type MonoTypeOperatorFunction } from 'r
 import { aDelay } from '../../../operators/plumbing/event-loop.js';
 import { mapInputs } from '../../../operators/plumbing/map-inputs.js';
 import { checkOptions, isObject, typeError, within, type Rules } from '../../core/checks/index.js';
-import { statsWriter } from '../../formats/index.js';
+import { statsWriter } from '../../formats/stats/encode-stats.js';
 import { snapshotsIn } from '../../core/engine/index.js';
 import type { AnyStats, StatsLike } from '../../statistics/index.js';
 import { fileError } from '../../formats/files/file-error.js';

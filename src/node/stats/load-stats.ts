@@ -2,21 +2,18 @@ import { isObject, within } from '../../core/checks/index.js';
 import {
   checkLooksLikeStats,
   checkStatsSize,
-  concatBytes,
-  isZip,
-  joinPair,
-  readPairPart,
   readStatsFile,
   readStatsZip,
   STATS_HEAD,
-  type MeanAndStd,
-  type PairPart,
-} from '../../formats/index.js';
+} from '../../formats/stats/decode-stats.js';
+import { concatBytes } from '../../formats/binary/bytes.js';
+import { isZip } from '../../formats/zip/zip-directory.js';
+import { joinPair, readPairPart, type MeanAndStd, type PairPart } from '../../formats/stats/pair.js';
 import type { Moments, AnyStats, Stats, StatsLike } from '../../statistics/index.js';
 import { withinFile } from '../../formats/files/file-error.js';
 import { withInput, type InputFile } from '../../formats/files/input-file.js';
 import { toPath } from '../../formats/files/path.js';
-import { zipOnDisk } from '../../formats/files/on-disk.js';
+import { Zip } from '../../formats/zip/zip.js';
 
 /**
  * Reads any file of statistics that `decodeStats` does: our JSON or `.npz`, an `.npz` file from NumPy or scikit-learn,
@@ -51,7 +48,7 @@ export async function readStats(input: InputFile): Promise<AnyStats> {
   const head = await input.peek(STATS_HEAD);
   checkLooksLikeStats(head);
   // A model's zip file may be gigabytes of weights around a small normalizer.
-  return isZip(head) ? readStatsZip(zipOnDisk(await input.seekable())) : readStatsFile(await readWhole(input));
+  return isZip(head) ? readStatsZip(new Zip(await input.seekable())) : readStatsFile(await readWhole(input));
 }
 
 async function readWhole(input: InputFile): Promise<Uint8Array> {

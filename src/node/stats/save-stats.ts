@@ -4,11 +4,10 @@ import {
   aStatsFormat,
   encodeStatsRules,
   statsWriter,
-  writePairPart,
   type EncodeStatsOptions,
-  type MeanAndStd,
   type StatsFormat,
-} from '../../formats/index.js';
+} from '../../formats/stats/encode-stats.js';
+import { writePairPart, type MeanAndStd } from '../../formats/stats/pair.js';
 import type { Moments, AnyStats, StatsLike } from '../../statistics/index.js';
 import { withinFile } from '../../formats/files/file-error.js';
 import { toPath } from '../../formats/files/path.js';

@@ -8,7 +8,7 @@ import { rowMajorView, shapeText, type View } from '../../core/tensor/index.js';
 export type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
 
 /** Moments from arrays that ND4J keeps: rows, whose features lie on axis 1 of the data. */
-export function fromNd4jFigures(arrays: Arrays, range?: readonly number[]): Moments {
+export function fromNd4jArrays(arrays: Arrays, range?: readonly number[]): Moments {
   const vectors = mapArrays(arrays, ({ data, shape }, name) => {
     if (data.length > 0 && shape.filter((length) => length > 1).length <= 1) return rowMajorView(data, [data.length]);
     throw formatError(`expected ${name} to be a row of features, got shape ${shapeText(shape)}`);
@@ -17,7 +17,7 @@ export function fromNd4jFigures(arrays: Arrays, range?: readonly number[]): Mome
 }
 
 /** Moments from arrays that apply to the data as NumPy broadcasts them: shape [3, 1, 1] is 3 features on axis -3. */
-export function fromNumpyFigures(arrays: Arrays, range?: readonly number[], featureNames?: readonly string[]): Moments {
+export function fromNumpyArrays(arrays: Arrays, range?: readonly number[], featureNames?: readonly string[]): Moments {
   const { shape } = (arrays.mean ?? arrays.min)!;
   const keptAxes = (lengths: readonly number[]): number[] => {
     const axes = lengths.flatMap((length, axis) => (length === 1 ? [] : [axis - lengths.length]));
@@ -42,21 +42,21 @@ function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View):
   return Object.fromEntries(Object.entries(arrays).map(([name, view]) => [name, view && convert(view, name)]));
 }
 
-function fromFile(figures: ForeignFigures, range: readonly number[] | undefined): Moments {
+function fromFile(values: ForeignFigures, range: readonly number[] | undefined): Moments {
   try {
     if (range) checkValue('the target range', range, aRange);
-    if (figures.featureNames) checkValue('the names of the features', figures.featureNames, someFeatureNames);
-    return foreignMoments({ ...figures, range: range as ForeignFigures['range'] });
+    if (values.featureNames) checkValue('the names of the features', values.featureNames, someFeatureNames);
+    return foreignMoments({ ...values, range: range as ForeignFigures['range'] });
   } catch (error) {
     // What would be a caller's mistake in momentsFrom is here a fault of the file.
     throw formatError((error as Error).message, { cause: error });
   }
 }
 
-/** One figure as the `[1, F]` row that ND4J keeps. ND4J has no notion of a missing one, so all must be finite. */
+/** One statistic as the `[1, F]` row that ND4J keeps. ND4J has no notion of a missing one, so all must be finite. */
 export function toNd4jRow(moments: Moments, name: 'mean' | 'std' | 'min' | 'max'): View {
   const shape = shapeOfMoments(moments);
-  // ND4J does not rescale its inputs, so the figures go back to their units.
+  // ND4J does not rescale its inputs, so the values go back to their units.
   const values = flatFigure(moments[name]).map((value) => value / (moments.inputScale ?? 1));
   if (shape.length > 1 || values.length === 0) {
     throw shapeError(`expected statistics along one axis for ND4J, got shape ${shapeText(shape)}; use 'npz' or 'json'`);
