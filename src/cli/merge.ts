@@ -31,7 +31,7 @@ async function merge(files: string[], flags: OutputFlags): Promise<void> {
 
   const warnings = [...findRepeats(parts, flags.output), ...findRenamed(parts)];
   const total = ledger.total(newStamp(flags)) as AnyStats;
-  await write(total);
+  write(total);
   for (const warning of warnings) warn(`warning: ${warning}`);
   const samples = snapshotsIn(total).reduce((most, [, { count }]) => Math.max(most, count), 0);
   tell(flags, `${outputName(flags)}: ${counted(samples, 'sample')} from ${counted(files.length, 'file')}`);

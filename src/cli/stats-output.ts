@@ -28,7 +28,7 @@ export function addOutputFlags(command: Command): void {
 export const outputName = ({ output }: OutputFlags): string => (output === '-' ? 'standard output' : output);
 
 /** Checks the flags before any long work, and gives the function that writes its result. */
-export async function prepareOutput(flags: OutputFlags): Promise<(stats: AnyStats) => Promise<void>> {
+export async function prepareOutput(flags: OutputFlags): Promise<(stats: AnyStats) => void> {
   const { output, format = formatOfName(output), origin } = flags;
   if (output === '' || origin === '')
     throw typeError(`expected a name after --${output ? 'origin' : 'output'}, got none`);
@@ -36,10 +36,10 @@ export async function prepareOutput(flags: OutputFlags): Promise<(stats: AnyStat
     throw typeError(`expected a file or a pipe for the format ${format}, got a terminal`);
   }
   await refuseToReplaceData(output);
-  return async (stats) => {
+  return (stats) => {
     const bytes = within(outputName(flags), () => statsWriter(format)(stats));
     if (output === '-') process.stdout.write(bytes);
-    else await writeAtomically([[output, bytes]]);
+    else writeAtomically([[output, bytes]]);
   };
 }
 

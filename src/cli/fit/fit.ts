@@ -56,7 +56,7 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
   );
   const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
   const stats = labelled(fitter.finish(inputName(files[0]) + others), {}, newStamp(flags));
-  await write(stats);
+  write(stats);
   report(stats, fitter, flags);
   for (const message of warnings) warn(`warning: ${message}`);
 }

@@ -105,6 +105,6 @@ async function report(paths: string[], { output, title, ...options }: ReportFlag
   if (failures.length === runs.length) throw failures[0];
   for (const { message } of failures) onWarning(`${message}; the run is shown as failed`);
   const page = Buffer.from(reportPage(recording));
-  await writeAtomically([[output, page]]);
+  writeAtomically([[output, page]]);
   note(`wrote ${countOf(runs.length, 'run')} to ${output} (${(page.length / 1e6).toFixed(1)} MB)`);
 }

@@ -1,96 +1,47 @@
-// A file is replaced whole or not at all: written aside, synced, and renamed.
+// The package write-file-atomic is no substitute: it takes a short write for a whole one, so on a full disk it renames
+// a cut file over the old one. It would also replace /dev/stdout, and give up on a file that Windows holds.
 import { randomBytes } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
-import { promisify } from 'node:util';
 import { fileError } from './file-error.js';
 
-type NewFile = readonly [path: string, bytes: Uint8Array];
-
-let lastWrite: Promise<unknown> = Promise.resolve();
-
 /**
- * Every file is on disk before the first rename, so a full disk changes none of them. Calls take turns, so of two for
- * one file the later wins. An error names its file.
+ * Replaces files whole or not at all: each is written aside and synced before the first is renamed, so a full disk
+ * changes none of them. An error names its file.
  */
-export function writeAtomically(files: readonly NewFile[]): Promise<void> {
-  const write = lastWrite.then(() => writeAll(files));
-  lastWrite = write.catch(() => {});
-  return write;
-}
-
-async function writeAll(files: readonly NewFile[]): Promise<void> {
-  const drafts: Draft[] = [];
-  let path = '';
+export function writeAtomically(files: readonly (readonly [path: string, bytes: Uint8Array])[]): void {
+  const drafts: { path: string; draft: string; target: string }[] = [];
   try {
-    for (const file of files) {
-      const draft = new Draft((path = file[0]));
-      drafts.push(draft);
-      await promisify(fs.writeFile)(draft.descriptor, file[1]);
-      if (draft.isAside) await promisify(fs.fsync)(draft.descriptor);
+    for (const [path, bytes] of files) {
+      naming(path, () => {
+        const old = fs.statSync(path, { throwIfNoEntry: false });
+        // A device or a pipe is written to, and not replaced.
+        if (old && !old.isFile()) return fs.writeFileSync(path, bytes);
+        const target = followLinks(path);
+        const draft = join(dirname(target), `.rxjs-metrics-${randomBytes(6).toString('hex')}.tmp`);
+        fs.mkdirSync(dirname(target), { recursive: true });
+        drafts.push({ path, draft, target });
+        writeSynced(draft, bytes, old?.mode);
+      });
     }
-    drafts.forEach((draft, index) => {
-      [path] = files[index];
-      draft.commit();
-    });
+    for (const { path, draft, target } of drafts) {
+      naming(path, () => renameWhenFree(draft, target));
+      // This makes the rename outlast a power cut. Windows cannot do it, and the file is whole either way.
+      ifPossible(() => withDescriptor(fs.openSync(dirname(target), 'r'), fs.fsyncSync));
+    }
   } catch (error) {
-    drafts.forEach((draft) => draft.discard());
-    throw fileError(error, path);
+    for (const { draft } of drafts) ifPossible(() => fs.rmSync(draft));
+    throw error;
   }
 }
 
-/** For a caller that cannot count on the event loop. */
-export function writeAtomicallySync(path: string, bytes: Uint8Array): void {
-  let draft: Draft | undefined;
-  try {
-    draft = new Draft(path);
-    fs.writeFileSync(draft.descriptor, bytes);
-    if (draft.isAside) fs.fsyncSync(draft.descriptor);
-    draft.commit();
-  } catch (error) {
-    draft?.discard();
-    throw fileError(error, path);
-  }
-}
-
-/** An open file beside the one that it is to replace. */
-class Draft {
-  readonly descriptor: number;
-  /** False for a device or a pipe, such as /dev/stdout, which must be written to and not replaced. */
-  readonly isAside: boolean;
-  private readonly target: string;
-  private readonly temporary: string;
-  private isOpen = true;
-
-  constructor(path: string) {
-    const old = fs.statSync(path, { throwIfNoEntry: false });
-    this.isAside = old?.isFile() ?? true;
-    this.target = this.isAside ? followLinks(path) : path;
-    this.temporary = join(dirname(this.target), `.rxjs-metrics-${randomBytes(6).toString('hex')}.tmp`);
-    if (!old) fs.mkdirSync(dirname(this.target), { recursive: true });
-    this.descriptor = this.isAside ? fs.openSync(this.temporary, 'wx', old?.mode) : fs.openSync(path, 'w');
+function writeSynced(path: string, bytes: Uint8Array, mode: number | undefined): void {
+  withDescriptor(fs.openSync(path, 'wx', mode), (descriptor) => {
     // Opening applied the umask to the old permissions.
-    if (old && this.isAside) ifPossible(() => fs.fchmodSync(this.descriptor, old.mode));
-  }
-
-  commit(): void {
-    this.close();
-    if (!this.isAside) return;
-    renameWhenFree(this.temporary, this.target);
-    // This makes the rename outlast a power cut. Windows cannot do it, and the file is whole either way.
-    ifPossible(() => syncFolder(dirname(this.target)));
-  }
-
-  discard(): void {
-    ifPossible(() => this.close());
-    ifPossible(() => fs.rmSync(this.temporary));
-  }
-
-  private close(): void {
-    if (!this.isOpen) return;
-    this.isOpen = false;
-    fs.closeSync(this.descriptor);
-  }
+    if (mode !== undefined) ifPossible(() => fs.fchmodSync(descriptor, mode));
+    fs.writeFileSync(descriptor, bytes);
+    fs.fsyncSync(descriptor);
+  });
 }
 
 /** Windows refuses to replace a file while a reader or a virus scanner holds it. The pauses add up to about a second. */
@@ -112,12 +63,19 @@ function followLinks(path: string): string {
   return followLinks(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path)));
 }
 
-function syncFolder(folder: string): void {
-  const descriptor = fs.openSync(folder, 'r');
+function withDescriptor(descriptor: number, use: (descriptor: number) => void): void {
   try {
-    fs.fsyncSync(descriptor);
+    use(descriptor);
   } finally {
     fs.closeSync(descriptor);
+  }
+}
+
+function naming(path: string, step: () => void): void {
+  try {
+    step();
+  } catch (error) {
+    throw fileError(error, path);
   }
 }
 

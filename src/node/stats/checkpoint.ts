@@ -8,7 +8,7 @@ import type { AnyStats, StatsLike } from '../../statistics/index.js';
 import { fileError } from '../../formats/files/file-error.js';
 import { toPath } from '../../formats/files/path.js';
 import { formatOfName, saveStatsRules, type SaveStatsOptions } from './save-stats.js';
-import { writeAtomicallySync } from '../../formats/files/write-atomically.js';
+import { writeAtomically } from '../../formats/files/write-atomically.js';
 
 /** The options of {@link checkpoint}. */
 export interface CheckpointOptions extends SaveStatsOptions {
@@ -77,7 +77,7 @@ function saverFor(path: unknown, options: CheckpointOptions): (stats: AnyStats) 
   const encode = statsWriter(format, options.range);
   return (stats) => {
     try {
-      writeAtomicallySync(file, encode(stats));
+      writeAtomically([[file, encode(stats)]]);
     } catch (error) {
       throw fileError(error, 'checkpoint');
     }

@@ -51,7 +51,7 @@ export function saveStats(path: unknown, stats: AnyStats, options?: SaveStatsOpt
       throw typeError('expected the path and then the statistics, got them the other way round');
     if (isObject(path)) return savePair(path, stats, options);
     const file = toPath(path);
-    return writeAtomically([[file, statsWriter(options?.format ?? formatOfName(file), options?.range)(stats)]]);
+    writeAtomically([[file, statsWriter(options?.format ?? formatOfName(file), options?.range)(stats)]]);
   });
 }
 
@@ -65,11 +65,7 @@ export function formatOfName(path: string): StatsFormat {
   return extension === '.npz' ? 'npz' : extension === '.bin' ? 'dl4j' : 'json';
 }
 
-function savePair(
-  paths: Record<string, unknown>,
-  stats: AnyStats,
-  options: SaveStatsOptions | undefined,
-): Promise<void> {
+function savePair(paths: Record<string, unknown>, stats: AnyStats, options: SaveStatsOptions | undefined): void {
   if (options?.format ?? options?.range) throw typeError('expected no format or range with a pair of files, got one');
   const files = (['mean', 'std'] as const).map((name) => {
     const path = toPath(paths[name], name);
@@ -78,5 +74,5 @@ function savePair(
   const [[mean], [std]] = files;
   if (resolve(mean) === resolve(std))
     throw rangeError(`expected two files for mean and std, got ${describe(mean)} twice`);
-  return writeAtomically(files);
+  writeAtomically(files);
 }
