@@ -24,6 +24,8 @@ return uPlot;
 export const uplotStyles: string = ${JSON.stringify(fromUplot('dist/uPlot.min.css'))};`,
 );
 
+const licenceOf = (name) => `/*! ${name}\n${readFileSync(`node_modules/${name}/LICENSE`, 'utf8')}*/`;
+
 const { outputFiles } = buildSync({
   stdin: {
     contents: "import { startPage } from './page/start-page.js'; startPage();",
@@ -33,7 +35,7 @@ const { outputFiles } = buildSync({
   minify: true,
   target: 'es2022',
   legalComments: 'eof',
-  footer: { js: `/*! Preact, https://preactjs.com\n${readFileSync('node_modules/preact/LICENSE', 'utf8')}*/` },
+  footer: { js: ['preact', 'papaparse', '@exodus/bytes'].map(licenceOf).join('\n') },
   write: false,
 });
 write(

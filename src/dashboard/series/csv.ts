@@ -1,10 +1,11 @@
-/** Text is always quoted. A spreadsheet would run some of it as a formula even so, which an apostrophe prevents. */
-function toCell(cell: string | number): string {
-  if (typeof cell === 'number') return String(cell);
-  const text = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/.test(cell) ? `'${cell}` : cell;
-  return `"${text.replaceAll('"', '""')}"`;
-}
+import Papa from 'papaparse';
+
+/** Text that a spreadsheet would run as a formula, even in quotes. */
+const FORMULA = /^(\s*[=+\-@＝＋－＠]|[\t\r\n])/;
 
 export type CsvRows = readonly (readonly (string | number)[])[];
 
-export const toCsv = (rows: CsvRows): string => rows.map((row) => `${row.map(toCell).join(',')}\r\n`).join('');
+export function toCsv(rows: CsvRows): string {
+  const quotes = (cell: unknown): boolean => typeof cell === 'string';
+  return rows.length === 0 ? '' : `${Papa.unparse([...rows], { quotes, escapeFormulae: FORMULA })}\r\n`;
+}

@@ -2,7 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { Follower } from '../recording/follow.js';
 import type { Recording } from '../recording/recording.js';
 import type { Update } from '../recording/updates.js';
-import { encode } from './encode.js';
+import { toWire } from '../recording/wire.js';
 
 const SEND_INTERVAL_MS = 100;
 /** The pause after sending, in units of its time, so that thousands of series leave the thread to the training. */
@@ -42,7 +42,7 @@ class Viewer {
     if (this.round === undefined || this.response.destroyed) return;
     const started = performance.now();
     let next = this.round.next();
-    while (!next.done && this.response.write(`data: ${encode(next.value)}\n\n`)) next = this.round.next();
+    while (!next.done && this.response.write(`data: ${toWire(next.value)}\n\n`)) next = this.round.next();
     this.onWork(performance.now() - started);
     if (!next.done) return;
     this.round = undefined;

@@ -3,7 +3,7 @@ import { thinHeatPanel } from '../statistics/index.js';
 import { Follower } from '../recording/follow.js';
 import type { Recording } from '../recording/recording.js';
 import type { Update } from '../recording/updates.js';
-import { encode } from './encode.js';
+import { toWire } from '../recording/wire.js';
 import { pageScript } from './generated/page-script.js';
 import { ICON, PAGE_HEAD, PAGE_STYLE } from './page-parts.js';
 
@@ -55,7 +55,7 @@ const hashOf = (text: string): string => `'sha256-${createHash('sha256').update(
 /** The dashboard of a recording as one file, whose policy lets it run its own script and request nothing. */
 export function reportPage(recording: Recording): string {
   // With no <, nothing in a name can end the element or open a comment in it.
-  const data = encode(updatesOf(recording)).replaceAll('<', '\\u003c');
+  const data = toWire(updatesOf(recording)).replaceAll('<', '\\u003c');
   const policy = `default-src 'none'; script-src ${hashOf(pageScript)}; style-src ${hashOf(PAGE_STYLE)}; img-src data:; base-uri 'none'; form-action 'none'`;
   return `${PAGE_HEAD}
 <meta http-equiv="Content-Security-Policy" content="${policy}">

@@ -1,8 +1,7 @@
 import type { IncomingMessage, ServerResponse } from 'node:http';
 import { answer } from '../recording/answer.js';
-import { fromWire } from '../recording/wire.js';
+import { fromWire, toWire } from '../recording/wire.js';
 import type { Recording } from '../recording/recording.js';
-import { encode } from './encode.js';
 import type { EventFeed } from './event-feed.js';
 import { pageScript } from './generated/page-script.js';
 import { isOwnHost } from './is-own-host.js';
@@ -54,7 +53,7 @@ function answerQuery(query: URLSearchParams, recording: Recording): [status: num
   // Ids mean other series in the next run on the same port.
   if (query.get('recording') !== recording.id) return [409, 'text/plain', 'That is of another run. Reload the page.\n'];
   try {
-    return [200, 'application/json', encode(answer(recording, fromWire(query.get('question') ?? '')))];
+    return [200, 'application/json', toWire(answer(recording, fromWire(query.get('question') ?? '')))];
   } catch (error) {
     return [400, 'text/plain', `${(error as Error).message}\n`];
   }
