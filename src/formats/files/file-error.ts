@@ -1,4 +1,3 @@
-import { getSystemErrorMap } from 'node:util';
 import { locate } from '../../core/checks/index.js';
 
 /**
@@ -6,15 +5,14 @@ import { locate } from '../../core/checks/index.js';
  * no file when a read or a write fails. A system error keeps its `code`, so that callers can test for `ENOENT`.
  */
 export function fileError(error: unknown, place: string): unknown {
-  const { code, errno, syscall, path } = (error ?? {}) as NodeJS.ErrnoException;
-  const meaning = errno === undefined ? undefined : getSystemErrorMap().get(errno)?.[1];
-  if (meaning === undefined) return locate(error, place);
-  const reason = `${code === 'EISDIR' ? 'expected a file, got a folder' : meaning} (${code})`;
+  const { code, errno, syscall, path, message, cause } = (error ?? {}) as NodeJS.ErrnoException;
+  if (code === undefined || errno === undefined) return locate(error, place);
+  // As in "ENOENT: no such file or directory, open 'x'".
+  const meaning = code === 'EISDIR' ? 'expected a file, got a folder' : (/^\w+: ([^,]+)/.exec(message)?.[1] ?? message);
   // One that has been here before keeps the places that it was given.
-  const { message, cause } = error as Error;
-  const located = message.endsWith(reason)
+  const located = message.endsWith(`(${code})`)
     ? new Error(`${place}: ${message}`, { cause })
-    : new Error(`${place}: ${reason}`, { cause: error });
+    : new Error(`${place}: ${meaning} (${code})`, { cause: error });
   return Object.assign(located, { code, errno, syscall, path });
 }
 

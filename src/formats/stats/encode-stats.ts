@@ -6,7 +6,6 @@ import {
   typeError,
   within,
   withinKey,
-  type Rule,
   type Rules,
 } from '../../core/checks/index.js';
 import { aRange } from '../../scaling/index.js';
@@ -25,8 +24,6 @@ export interface EncodeStatsOptions {
 }
 
 export const STATS_FORMATS: readonly StatsFormat[] = ['json', 'npz', 'dl4j'];
-
-export const aStatsFormat: Rule = /* @__PURE__ */ oneOf(...STATS_FORMATS);
 
 export const encodeStatsRules: Rules<EncodeStatsOptions> = { range: aRange };
 
@@ -60,7 +57,7 @@ export function encodeStats<S extends StatsLike<S>>(
   options?: EncodeStatsOptions,
 ): Uint8Array<ArrayBuffer> {
   return within('encodeStats', () => {
-    checkValue('format', format, aStatsFormat);
+    checkValue('format', format, oneOf(...STATS_FORMATS));
     checkOptions(options, encodeStatsRules);
     return statsWriter(format, options?.range)(stats);
   });

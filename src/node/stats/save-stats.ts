@@ -1,7 +1,6 @@
 import { extname, resolve } from 'node:path';
-import { checkOptions, describe, isObject, rangeError, typeError, type Rules } from '../../core/checks/index.js';
+import { checkOptions, describe, isObject, oneOf, rangeError, typeError, type Rules } from '../../core/checks/index.js';
 import {
-  aStatsFormat,
   encodeStatsRules,
   statsWriter,
   type EncodeStatsOptions,
@@ -19,7 +18,10 @@ export interface SaveStatsOptions extends EncodeStatsOptions {
   readonly format?: StatsFormat;
 }
 
-export const saveStatsRules: Rules<SaveStatsOptions> = { format: aStatsFormat, ...encodeStatsRules };
+export const saveStatsRules: Rules<SaveStatsOptions> = {
+  format: /* @__PURE__ */ oneOf('json', 'npz', 'dl4j'),
+  ...encodeStatsRules,
+};
 
 /**
  * Writes statistics as `encodeStats` does, atomically: after a crash or a full disk, the file is the old one or the new
