@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { describe } from '../core/checks/index.js';
-import { isOnlyRenamed, quoteNames, snapshotsIn, type SnapshotBase } from '../core/engine/index.js';
+import { snapshotsIn } from '../core/engine/index.js';
 import { Ledger, type AnyStats } from '../statistics/index.js';
 import { readStats } from '../node/stats/load-stats.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
@@ -26,10 +26,10 @@ async function merge(files: string[], flags: OutputFlags): Promise<void> {
     const stats = await readStats(input);
     ledger.update(stats);
     const origins = new Set(snapshotsIn(stats).map(([, { origin }]) => origin));
-    parts.push({ name: inputName(file), identity: fileIdentity(file), origins, first: snapshotsIn(stats)[0]?.[1] });
+    parts.push({ name: inputName(file), identity: fileIdentity(file), origins });
   });
 
-  const warnings = [...findRepeats(parts, flags.output), ...findRenamed(parts)];
+  const warnings = [...findRepeats(parts, flags.output)];
   const total = ledger.total(newStamp(flags)) as AnyStats;
   write(total);
   for (const warning of warnings) warn(`warning: ${warning}`);
@@ -42,7 +42,6 @@ interface Part {
   readonly name: string;
   readonly identity: string | undefined;
   readonly origins: ReadonlySet<string | undefined>;
-  readonly first: SnapshotBase | undefined;
 }
 
 /** A sentence for each sign that the parts are not of different data. */
@@ -63,19 +62,5 @@ function* findRepeats(parts: readonly Part[], output: string): Generator<string,
   }
   if (identities.size > 1 && identities.has(fileIdentity(output) ?? '')) {
     yield `${output} is also an input; if it was a total of the others, they now count twice`;
-  }
-}
-
-/** A sentence for each file of `fit` that was merged by position although its columns have other names. */
-function* findRenamed(parts: readonly Part[]): Generator<string, void> {
-  const [lead, ...others] = parts.filter(({ first }) => first?.featureNames !== undefined);
-  for (const { name, first } of others) {
-    if (!isOnlyRenamed(lead.first!, first!)) continue;
-    const [before, after] = [lead.first!.featureNames!, first!.featureNames!];
-    const differs = (_: string, place: number): boolean => before[place] !== after[place];
-    yield (
-      `${name} has ${quoteNames(after.filter(differs))} where ${lead.name} has ` +
-      `${quoteNames(before.filter(differs))}; they were merged by position`
-    );
   }
 }

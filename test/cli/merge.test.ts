@@ -1,9 +1,10 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { lastValueFrom, of } from 'rxjs';
-import { moments, momentsFrom, scanMoments, type Moments } from 'rxjs-metrics';
+import { combineStats, moments, momentsFrom, scanMoments, type Moments } from 'rxjs-metrics';
 import { decodeStats, encodeStats } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { assertThrows, plain } from '../support/assertions.js';
 import { scratchFolder } from '../support/binary-files.js';
 import { assertRefusal, runCommand } from '../support/command.js';
 
@@ -44,6 +45,17 @@ test('merge names the file that does not fit, and writes nothing', async () => {
   await assertRefusal(['merge', '-', '-', '-o', 'no.json'], { cwd }, 'twice');
   await assertRefusal(['merge', 'a.json'], { cwd }, '--output');
   assert.not(existsSync(path('no.json')));
+});
+
+test('files of fit merge by the names of their columns, and never under other names', async () => {
+  const tables = { people: 'age,income\n30,1000\n', swapped: 'income,age\n3000,40\n', bodies: 'height,mass\n170,70\n' };
+  for (const [name, input] of Object.entries(tables))
+    await runCommand(['fit', '-', '-o', `${name}.npz`], { cwd, input });
+  const { bytes } = await runCommand(['merge', 'people.npz', 'swapped.npz', '-o', '-'], { cwd });
+  assert.equal(plain(decodeStats<Moments>(bytes).mean), [35, 2000]);
+  await assertRefusal(['merge', 'people.npz', 'bodies.npz', '-o', 'no.json'], { cwd }, 'bodies.npz', '"height"');
+  const [people, bodies] = ['people', 'bodies'].map((name) => decodeStats<Moments>(readFileSync(path(`${name}.npz`))));
+  assertThrows(() => combineStats(people, bodies), 'ShapeError', '"height"');
 });
 
 test('the command gives its version, and help for itself and for each subcommand', async () => {

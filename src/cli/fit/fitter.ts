@@ -77,9 +77,7 @@ export class Fitter {
 
   private named(stats: Fitted): Fitted {
     const keepsColumns = stats.featureAxis.length > 0;
-    return this.hasNames && keepsColumns
-      ? labelled(stats, { featureNames: this.columns, namesFromHeader: true })
-      : stats;
+    return this.hasNames && keepsColumns ? labelled(stats, { featureNames: this.columns }) : stats;
   }
 
   private async *tilesOfArray(array: ArrayFile): AsyncGenerator<View, void> {
