@@ -1,4 +1,4 @@
-import type { HistogramLogEntry } from '../log-entry.js';
+import type { SourceEntry } from '../log-entry.js';
 import type { EntryBuilder } from './entry-builder.js';
 import type { ParserOptions, RunContext } from './options.js';
 import type { RunFacts } from './run-details.js';
@@ -20,7 +20,8 @@ export interface LogFormat {
 
 /** What a format is given to read one file with. */
 export interface FileReading {
-  readonly emit: (entry: HistogramLogEntry) => void;
+  /** A step below the last of its metric is a restart, which replaces what it went back over. */
+  readonly emit: (entry: SourceEntry) => void;
   readonly warn: (message: string) => void;
   readonly builder: EntryBuilder;
   readonly options: ParserOptions;

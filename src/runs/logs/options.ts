@@ -20,7 +20,12 @@ export const logRules: Rules<LogOptions> = { ...tableRules, step: aName, histogr
 /** For those who want more of a log than its entries. */
 export interface ParserOptions extends LogOptions {
   /** Told when a restarted run takes back its entries from `step` on. */
-  readonly onPurge?: (step: number) => void;
+  readonly onPurge?: (step: number, run?: string) => void;
+  /** Told when a writer has started anew, as with each event file. A step that then comes again replaces its value. */
+  readonly onSitting?: () => void;
+  /** Told when entries that a followed log has given no longer hold. A caller that keeps them reads it all again. */
+  readonly onRewritten?: () => void;
+  /** Give a run's name and id before its first entry, where the file allows: it saves a second reading. */
   readonly onFacts?: (facts: RunFacts) => void;
   /** Pass over a file whose format holds no facts. */
   readonly onlyFacts?: boolean;

@@ -16,7 +16,15 @@ export interface RunDetails {
 
 /** What one file or record says of a run. */
 export interface RunFacts extends Partial<RunDetails> {
+  /** Where one file holds many runs: the `run` of this one's entries. Facts without it hold for all of them. */
+  readonly run?: string;
+  /** The tracker's own id, unique across files. Logs that share it are sittings of one run. */
+  readonly id?: string;
   readonly name?: string;
+  /** Why the run has no metrics, such as "it holds only artifacts". It is shown only if none come. */
+  readonly reason?: string;
+  /** The metric that the trainer itself picks its best model by, under its name in the entries. */
+  readonly goal?: { readonly metric: string; readonly mode?: 'min' | 'max' };
   /** Set for what a tracker does not list among its runs, such as a deleted one. */
   readonly isHidden?: boolean;
 }
