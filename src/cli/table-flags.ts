@@ -24,11 +24,7 @@ export function addTableFlags(command: Command): Command {
     )
     .option('--decimal <mark>', 'the decimal mark: "." or ","', checked('decimal', String))
     .option('--header <line>', 'the line that names the columns, from 1, or "false"', checked('header', toLine))
-    .option(
-      '--encoding <name>',
-      'the text encoding, if not UTF-8, UTF-16 or Windows-1252',
-      checked('encoding', String),
-    );
+    .option('--encoding <name>', 'the text encoding if not UTF-8, such as windows-1252', checked('encoding', String));
 }
 
 function addColumns(text: string, earlier: readonly string[] = []): string[] {

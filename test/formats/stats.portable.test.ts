@@ -99,6 +99,11 @@ test('JSON that an editor or PowerShell saved again still opens', () => {
   }
 });
 
+test('JSON in another encoding is refused, and its names are never garbled', () => {
+  const text = serializeStats(moments([[1]], { featureNames: ['größe'] }));
+  assertThrows(() => decodeStats(Buffer.from(text, 'latin1')), 'FormatError', 'save the file as UTF-8');
+});
+
 test('an .npz file with mean and std or variance gives moments, which merge if it has a count', () => {
   assert.equal(plain(fromNpz({ mean: [2, 20], var: [1, 100] }).std), [1, 10]);
   assert.ok(Number.isNaN(fromNpz({ mean: [2, 20], std: [1, 10] }).count));

@@ -24,10 +24,10 @@ const subscriptions: Subscription[] = [];
 test.after.each(() => subscriptions.splice(0).forEach((subscription) => subscription.unsubscribe()));
 
 /** Follows a log, and gives a function that waits for exactly these further entries, each as "step:loss". */
-function follow(path: string) {
+function follow(path: string, encoding?: string) {
   const seen: string[] = [];
   subscriptions.push(
-    readLog(path, { follow: true }).subscribe({
+    readLog(path, { follow: true, encoding }).subscribe({
       next: ({ step, metrics }) => seen.push(`${step}:${metrics.loss}`),
       error: (error) => seen.push(error.message),
     }),
@@ -177,7 +177,8 @@ for (const encoding of ['utf8', 'utf16le'] as const) {
     const file = openSync(path, 'w');
     const write = (text: string) => writeSync(file, Buffer.from(text, encoding));
     write('\ufeffstep,loss\n1,9\n');
-    const expect = follow(path);
+    // The byte order mark goes with the truncation.
+    const expect = follow(path, encoding.replace('utf', 'utf-'));
     await expect('1:9');
     for (const step of [2, 3]) {
       truncateSync(path);

@@ -45,7 +45,10 @@ export function checkIsText(head: Uint8Array, isUtf16: boolean): void {
   const start = String.fromCharCode(...head.subarray(0, 256));
   const codes = Array.from(start.replace(/\0+/, '').replace(/\0+/g, '\0'), (character) => character.charCodeAt(0));
   const controls = codes.filter((code) => code < 9 || (code > 13 && code < 26));
-  if (controls.length > codes.length / 10) throw formatError('expected text, got binary data');
+  if (controls.length <= codes.length / 10) return;
+  throw formatError(
+    'expected text, got binary data; for UTF-16 with no byte order mark, set the option encoding (--encoding) to utf-16le',
+  );
 }
 
 /** An account of a file that cannot be read, for the "got …" of a message. */

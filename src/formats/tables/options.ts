@@ -10,7 +10,7 @@ export interface TableOptions {
   readonly decimal?: '.' | ',';
   /** The line that names the columns, counted from 1, or `false` if none does. */
   readonly header?: number | false;
-  /** A label that `TextDecoder` knows, such as `'shift_jis'`. UTF-8, UTF-16 and Windows-1252 need none. */
+  /** A label that `TextDecoder` knows, such as `'windows-1252'`. UTF-8 and text with a byte order mark need none. */
   readonly encoding?: string;
 }
 

@@ -1,12 +1,14 @@
+import { getBOMEncoding } from '@exodus/bytes/encoding-lite.js';
 import { formatError } from '../../core/checks/index.js';
 import { checkIsText } from '../binary/describe-content.js';
 import { ByteQueue } from './byte-queue.js';
-import { decoderFor, decodeUnlabelled, ENCODING_BYTES } from './encoding.js';
 
 /** The longest line, in bytes of UTF-8. A row of a 224 × 224 × 3 image at full precision takes under half of it. */
 export const LONGEST_LINE = 8 * 2 ** 20;
 
 const PIECE_BYTES = 2 ** 16;
+/** Enough for any byte order mark. */
+const HEAD_BYTES = 4;
 const LINE_FEED = 10;
 const CARRIAGE_RETURN = 13;
 const BYTE_ORDER_MARK = 0xfeff;
@@ -19,14 +21,15 @@ const endsLine = (byte: number): boolean => byte === LINE_FEED || byte === CARRI
 type LineHandler = (text: string, line: number, ended: boolean) => void;
 
 /**
- * Cuts bytes into lines of text, whatever their encoding and line ends, and wherever the chunks are split. A hole, the
- * NUL bytes that a crash or a truncation leaves in place of text, is left out with a warning; it is an error where
- * there is nobody to warn.
+ * Cuts bytes into lines of text, whatever their line ends, and wherever the chunks are split. The text is UTF-8, unless
+ * a byte order mark or else `encoding` says otherwise. A hole, the NUL bytes that a crash or a truncation leaves in
+ * place of text, is left out with a warning; it is an error where there is nobody to warn.
  */
 export class LineReader {
   private readonly waiting = new ByteQueue();
   private started = false;
-  private startsWithHole = false;
+  private readonly utf8 = new TextDecoder('utf-8', { fatal: true });
+  /** Only for another encoding, which is turned into UTF-8. */
   private decoder: TextDecoder | undefined;
   private afterCarriageReturn = false;
   private line = 0;
@@ -44,40 +47,49 @@ export class LineReader {
         this.add(piece);
       } else {
         this.waiting.append(piece);
-        this.skipLeadingHole();
-        if (this.waiting.length >= ENCODING_BYTES) this.start();
+        if (this.waiting.length >= HEAD_BYTES) this.start();
       }
     }
   }
 
   /** The text after the last line end, which stays waiting. */
   unfinishedLine(): string {
-    return decodeLines(this.waiting.bytes);
+    return new TextDecoder().decode(this.waiting.bytes);
   }
 
   /** Hands on a last line that has no line end. */
   end(): void {
     if (!this.started) this.start();
     if (this.waiting.length === 0) return;
-    const text = this.afterHoles(decodeLines(this.waiting.take(this.waiting.length)), false);
+    const bytes = this.waiting.take(this.waiting.length);
+    if (this.line === 0 && !bytes.some(Boolean)) throw formatError('expected text, got binary data, all NUL bytes');
+    // The writer of a log may have been cut off inside a character.
+    const text = this.afterHoles(this.decode(bytes, { stream: this.onWarning !== undefined }), false);
     if (text !== '') this.emit(text, false);
-  }
-
-  /** Two bytes at a time, as UTF-16 may start with one NUL of its own. */
-  private skipLeadingHole(): void {
-    const length = this.waiting.leadingNuls;
-    this.waiting.take(length - (length % 2));
-    this.startsWithHole ||= length > 1;
   }
 
   private start(): void {
     this.started = true;
     const head = this.waiting.take(this.waiting.length).slice();
-    if (this.startsWithHole && !head.some(Boolean)) throw formatError('expected text, got binary data, all NUL bytes');
-    this.decoder = decoderFor(head, this.encoding);
+    const decoder = new TextDecoder(getBOMEncoding(head) ?? this.encoding);
+    if (decoder.encoding !== 'utf-8') this.decoder = decoder;
     if (!this.encoding) checkIsText(head, this.decoder !== undefined);
-    if (this.startsWithHole) this.warnOfHole('');
     this.add(head);
+  }
+
+  private decode(bytes: Uint8Array, options?: TextDecodeOptions): string {
+    try {
+      return this.utf8.decode(bytes, options);
+    } catch (cause) {
+      const [valid] = new TextDecoder().decode(bytes).split('\ufffd', 1);
+      const continuesLineEnd = this.afterCarriageReturn && valid.startsWith('\n');
+      const line = this.line + valid.split(/\r\n?|\n/).length - Number(continuesLineEnd);
+      throw formatError(
+        `line ${line}: expected UTF-8, got other bytes; set the option encoding (--encoding), ` +
+          'such as windows-1252 for a file from Excel, or shift_jis',
+        { cause },
+      );
+    }
   }
 
   private add(piece: Uint8Array): void {
@@ -90,7 +102,7 @@ export class LineReader {
       throw formatError(`line ${this.line + 1}: expected a line of at most 8 MiB, got a longer one`);
     }
     this.waiting.append(bytes);
-    if (whole > 0) this.split(decodeLines(this.waiting.take(this.waiting.length - bytes.length + whole)));
+    if (whole > 0) this.split(this.decode(this.waiting.take(this.waiting.length - bytes.length + whole)));
   }
 
   private split(block: string): void {
@@ -114,8 +126,9 @@ export class LineReader {
       const endsFile = !ended && index + run.length === text.length;
       if (index === 0 || endsFile || run.length >= SHORTEST_HOLE) rest = index + run.length;
     }
-    const isLeadingHole = this.startsWithHole && this.line === 0 && rest === 1;
-    if (rest > 0 && !isLeadingHole) this.warnOfHole(text.slice(0, rest).replaceAll('\0', ''));
+    // A hole at the top hid the start of the text from the first check.
+    if (this.line === 0 && rest > 0) checkIsText(new TextEncoder().encode(text.slice(rest)), false);
+    if (rest > 0) this.warnOfHole(text.slice(0, rest).replaceAll('\0', ''));
     return text.slice(rest);
   }
 
@@ -131,17 +144,4 @@ export class LineReader {
     // Files that were joined have a byte order mark in the middle too.
     this.onLine(text !== '' && text.charCodeAt(0) === BYTE_ORDER_MARK ? text.slice(1) : text, ++this.line, ended);
   }
-}
-
-/** Each line is UTF-8 or else Windows-1252, so that the result does not depend on how much was read at once. */
-function decodeLines(bytes: Uint8Array): string {
-  return decodeUnlabelled(bytes, () => {
-    let text = '';
-    for (let start = 0, end = 1; end <= bytes.length; end++) {
-      if (end < bytes.length && !endsLine(bytes[end - 1])) continue;
-      text += decodeUnlabelled(bytes.subarray(start, end));
-      start = end;
-    }
-    return text;
-  });
 }

@@ -30,8 +30,6 @@ const sameAsClean: Record<string, string | Uint8Array> = {
   'no last line end': clean.trimEnd(),
   'UTF-16': utf16(`\ufeff${clean}`),
   'big-endian UTF-16': utf16(`\ufeff${clean}`).swap16(),
-  'UTF-16 without a mark': utf16(clean),
-  'Windows-1252': Buffer.from(clean.replace('€', '\x80'), 'latin1'),
   tabs: clean.replaceAll(',', '\t'),
   'aligned columns': 'größe€      loss\n     1       0.5\n     2  -1234.25\n',
   'semicolons and decimal commas': 'größe€;loss\n1;0,5\n2;-1234,25\n',
@@ -175,9 +173,24 @@ test('a slip in the first row of a table without a header does not make it the h
   }
 });
 
-test('another encoding is read when it is named', async () => {
-  const bytes = Uint8Array.of(0x91, 0xb9, 0x8e, 0xb8, 10, 49, 10);
-  assert.equal((await read(bytes, { encoding: 'shift_jis' }, 1)).columns, ['損失']);
+test('an encoding is never guessed: the error names the line and the option, which works', async () => {
+  const cases = [
+    ['shift_jis', Uint8Array.of(0x91, 0xb9, 0x8e, 0xb8, 10, 49, 10), ['損失'], 'line 1'],
+    ['windows-1252', Buffer.from('Run\r\n\r\ngröße\x80,loss\r\n1,2\r\n', 'latin1'), ['größe€', 'loss'], 'line 3'],
+    ['windows-1252', Buffer.from('x,name\n1,Ada\n2,José', 'latin1'), ['x'], 'line 3'],
+    ['utf-16le', utf16(clean), ['größe€', 'loss'], 'byte order mark'],
+  ] as const;
+  for (const [encoding, bytes, columns, fact] of cases) {
+    for (const size of [65536, 1, 5]) {
+      await assertFails(read(bytes, {}, size), 'FormatError', fact, '--encoding', encoding);
+      assert.equal((await read(bytes, { encoding }, size)).columns, columns);
+    }
+  }
+});
+
+test('a byte order mark outranks the option, and a replacement character is valid text', async () => {
+  assert.equal((await read(`\ufeff${clean}`, { encoding: 'windows-1252' })).columns, ['größe€', 'loss']);
+  assert.equal((await read('x,note\n1,\ufffd\n')).rows, [[1]]);
 });
 
 test('a row that does not fit is an error that names its line', async () => {
