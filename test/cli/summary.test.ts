@@ -176,7 +176,7 @@ test('quantiles, histograms and covariance have figures of their own', async () 
   const table = await summary(text);
   assert.match(table, /key +count +min +p5 .* max\nsketch +101 +0 .* 100\n/);
   assert.match(table, /\n1 +4 +0 +2 +0 +1 ▁██ 5\n/);
-  assert.match(table, /strongest correlation +with\n0 +2\.5 +1\.118 +-1 +1\n1 +5 +2\.2361 +-1 +0\n/);
+  assert.match(table, /strongest correlation +with\n0 +4 +2\.5 +1\.118 +-1 +1\n1 +4 +5 +2\.2361 +-1 +0\n/);
 });
 
 test('a folder that holds one log stands for it, and one with several lists them', async () => {

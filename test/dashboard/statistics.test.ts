@@ -3,7 +3,9 @@ import { from } from 'rxjs';
 import { moments, scanMoments } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { depict, pictureOf, StatisticHistory, type Depiction } from '../../src/dashboard/statistics/index.js';
+import { pictureOf } from '../../src/dashboard/statistics/picture.js';
+import { StatisticHistory } from '../../src/dashboard/statistics/statistic-history.js';
+import { tabulate } from '../../src/dashboard/statistics/tabulate.js';
 import { bulkOf, evenEdges, rebin, type Mass } from '../../src/dashboard/statistics/masses.js';
 import { RowHistory } from '../../src/dashboard/statistics/row-history.js';
 import { assertClose, collect } from '../support/assertions.js';
@@ -12,33 +14,33 @@ const EVERYTHING = [-Infinity, Infinity] as const;
 
 function historyOf(snapshots: unknown[]) {
   const history = new StatisticHistory();
-  snapshots.forEach((snapshot, step) => history.add(step, depict(snapshot as any) as Depiction, 1e6));
+  snapshots.forEach((snapshot, step) => history.add(step, tabulate(snapshot as any), 1e6));
   return history;
 }
 
 test('in little memory each feature keeps its own spike, its first NaN and both ends, as real rows', () => {
   const step = fc.integer({ min: 1, max: 4998 });
   const property = fc.property(step, step, fc.constantFrom(5, 400), (spike, nan, most) => {
-    const figureAt = (at: number) => [at === spike ? 1000 : at % 3, at >= nan ? NaN : at % 5];
+    const valuesAt = (at: number) => [at === spike ? 1000 : at % 3, at >= nan ? NaN : at % 5];
     const history = new RowHistory(2, 1);
-    for (let at = 0; at < 5000; at++) history.add(at, [figureAt(at)], 100);
+    for (let at = 0; at < 5000; at++) history.add(at, [valuesAt(at)], 100);
     [spike, nan].forEach((notable, feature) => {
-      const { x, figures } = history.rowsOf(feature, EVERYTHING, most);
+      const { x, values } = history.rowsOf(feature, EVERYTHING, most);
       assert.ok(x.length <= 28 && x[0] === 0 && x.at(-1) === 4999 && x.includes(notable));
-      x.forEach((at, row) => assert.ok(Object.is(figures[0][row], figureAt(at)[feature]) && !(at <= x[row - 1])));
+      x.forEach((at, row) => assert.ok(Object.is(values[0][row], valuesAt(at)[feature]) && !(at <= x[row - 1])));
     });
   });
   fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 test('all features together have the moments of their pooled values, without the non-finite features', () => {
-  const { pooled } = depict(
+  const { pooled } = tabulate(
     moments([
       [1, 5, NaN],
       [3, 7, 0],
     ]),
-  ) as Depiction;
-  assertClose([...pooled!.figures], [4, Math.sqrt(5), 1, 7]);
+  );
+  assertClose([...pooled!.values], [4, Math.sqrt(5), 1, 7]);
 });
 
 test('a picture of 150,000 features is small, and loses no extreme and no fault', () => {
@@ -47,7 +49,7 @@ test('a picture of 150,000 features is small, and loses no extreme and no fault'
   const [list, profile] = pictureOf(historyOf([moments({ data, shape: [2, 150_000] })]).kept!, {}, 'step')
     .panels as any[];
   assert.ok(profile.x.length <= 512 && list.rows.length === 20);
-  assert.equal([profile.labels[profile.notable], profile.figures[2][profile.notable]], ['31337', -50]);
+  assert.equal([profile.labels[profile.notable], profile.values[2][profile.notable]], ['31337', -50]);
   assert.equal(
     list.rows.slice(0, 2).map(({ label, fault }: any) => `${label} ${fault.kind}`),
     ['149999 non-finite', '100000 constant'],
@@ -75,7 +77,7 @@ test('a resumed run forgets the faults and the rows of the steps that it replace
   const history = historyOf([moments([[1], [2]]), moments([[1], [3]]), moments([[1], [NaN]])]);
   history.cutFrom(2);
   const { faults, byFeature } = history.kept!;
-  assert.equal([faults.of(0), [...byFeature.rowsOf(0, EVERYTHING, 9).figures[0]]], [undefined, [1.5, 2]]);
+  assert.equal([faults.of(0), [...byFeature.rowsOf(0, EVERYTHING, 9).values[0]]], [undefined, [1.5, 2]]);
   history.cutFrom(0);
   assert.is(history.kept, undefined);
 });

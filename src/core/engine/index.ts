@@ -24,3 +24,4 @@ export * from './stored-fields.js';
 export * from './summary-window.js';
 export * from './tensor-reader.js';
 export * from './pairs.js';
+export * from './columns.js';

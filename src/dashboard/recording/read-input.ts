@@ -1,4 +1,3 @@
-import { depict, depictDrift, depictLoggedHistogram, isDrift, type Depiction } from '../statistics/index.js';
 import {
   describe,
   isObject,
@@ -12,11 +11,16 @@ import {
 import { isSnapshot } from '../../statistics/index.js';
 import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../core/tensor/index.js';
 import type { LogEntry, LoggedHistogram } from '../../runs/log-entry.js';
+import { isDrift } from '../../drift/columns.js';
+import type { DashboardTable } from '../statistics/dashboard-table.js';
+import { tabulateDrift } from '../statistics/kinds/drift.js';
+import { tabulateLoggedHistogram } from '../statistics/kinds/histogram.js';
+import { tabulate } from '../statistics/tabulate.js';
 
 /** A snapshot, a drift or a logged histogram. */
 export interface NamedStatistic {
   readonly name: string;
-  readonly depiction: Depiction;
+  readonly table: DashboardTable;
   readonly count?: number;
   readonly skipped?: number;
 }
@@ -50,18 +54,22 @@ function addField(entry: DashboardEntry, name: string, field: unknown, prefix: s
   if (field === undefined || field === null) return;
   if (typeof field === 'number') return setField(entry.metrics, name, field);
   if (isDrift(field)) {
-    entry.statistics.push({ name, depiction: depictDrift(field) });
+    entry.statistics.push({ name, table: tabulateDrift(field) });
     const alarm = `${prefix}drifted`;
     (entry.alarms ??= []).push(alarm);
     return setField(entry.metrics, alarm, Number(field.drifted));
   }
   if (!isSnapshot(field)) return setField(entry.metrics, name, readNumber(field));
-  const depiction = depict(field);
-  if (!('own' in depiction)) {
-    entry.statistics.push({ name, depiction, count: field.count, skipped: field.skipped });
-    for (const [key, value] of Object.entries(depiction.headline ?? {})) setField(entry.metrics, prefix + key, value);
-  } else if (isRecord(depiction.own)) addFields(entry, depiction.own, prefix);
-  else addField(entry, name, depiction.own, prefix);
+  if (field.kind === 'custom') {
+    // A user's own statistic is shown as its value would be.
+    if (isRecord(field.value)) addFields(entry, field.value, prefix);
+    else addField(entry, name, field.value, prefix);
+    return;
+  }
+  const table = tabulate(field);
+  entry.statistics.push({ name, table, count: field.count, skipped: field.skipped });
+  if (field.count === 0) return;
+  for (const [key, value] of Object.entries(table.metrics ?? {})) setField(entry.metrics, prefix + key, value);
 }
 
 function addFields(
@@ -90,7 +98,7 @@ function addHistograms({ statistics }: DashboardEntry, histograms: Record<string
       const expected = 'expected a histogram with one more of edges than of counts';
       throw typeError(`${keyPlace(name)}: ${expected}, got ${describe(histogram)}; ${ADVICE}`);
     }
-    statistics.push({ name, depiction: depictLoggedHistogram({ edges, counts }) });
+    statistics.push({ name, table: tabulateLoggedHistogram({ edges, counts }) });
   }
 }
 

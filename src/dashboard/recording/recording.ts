@@ -1,6 +1,7 @@
 import { PageRing, PointSeries, type Timed } from '../series/index.js';
 import type { Choice, Picture } from '../statistics/panels.js';
-import { pictureOf, StatisticHistory } from '../statistics/index.js';
+import { pictureOf } from '../statistics/picture.js';
+import { StatisticHistory } from '../statistics/statistic-history.js';
 import type { Params } from '../../runs/index.js';
 import { StreamRecorder } from './stream-recorder.js';
 import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';

@@ -119,7 +119,7 @@ export class StreamRecorder {
     for (const field of entry.statistics) {
       const statistic = this.statisticOf(phase, field, entry);
       if (statistic === undefined) continue;
-      statistic.record.add(place(statistic), field.depiction, this.recording.statisticBudget);
+      statistic.record.add(place(statistic), field.table, this.recording.statisticBudget);
       statistic.latest = { count: Number.isFinite(field.count) ? field.count! : null, skipped: field.skipped ?? 0 };
     }
     this.log.add(entry);
@@ -163,10 +163,10 @@ export class StreamRecorder {
 
   private statisticOf(
     phase: Phase,
-    { name, depiction }: NamedStatistic,
+    { name, table }: NamedStatistic,
     entry: DashboardEntry,
   ): RecordedStatistic | undefined {
-    const key = `${depiction.kind} ${name}`;
+    const key = `${table.kind} ${name}`;
     const of = { stream: this.stream, name, phase: entry.phase, isIndexed: entry.isIndexed };
     const statistic = phase.statistics.get(key) ?? this.recording.addStatistic(of);
     if (statistic === undefined) return this.leaveOut(name);

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { thinHeatPanel } from '../statistics/index.js';
+import { thinHeatPanel } from '../statistics/density-panels.js';
 import { Follower } from '../recording/follow.js';
 import type { Recording } from '../recording/recording.js';
 import type { Update } from '../recording/updates.js';

@@ -1,12 +1,12 @@
 import { countOf } from '../series/format.js';
 import { slotsOf, type BarsPanel, type Binned, type HeatPanel } from './panels.js';
 import { unionOf, type Span } from '../series/points.js';
-import type { Density } from './depiction.js';
-import type { Frame, Frames } from './frames.js';
+import type { Density } from './dashboard-table.js';
+import type { DensityAtStep, DensityHistory } from './density-history.js';
 import { bulkOf, evenEdges, massesOf, rebin, type Mass } from './masses.js';
 
 const BINS = 48;
-/** A frame is binned once, this finely, as the edges of the whole map move with each new frame. */
+/** A distribution is binned once, this finely, as the edges of the whole map move with each new one. */
 const FINE_BINS = 512;
 const MOST_OWN_BINS = 256;
 
@@ -35,31 +35,31 @@ interface Prepared {
   readonly bulk: Span | undefined;
 }
 
-const prepared = /* @__PURE__ */ new WeakMap<Frame, Prepared>();
+const prepared = /* @__PURE__ */ new WeakMap<DensityAtStep, Prepared>();
 
-function prepare(frame: Frame, feature: number | undefined): Prepared {
-  const known = prepared.get(frame);
+function prepare(atStep: DensityAtStep, feature: number | undefined): Prepared {
+  const known = prepared.get(atStep);
   if (known !== undefined && known.feature === feature) return known;
-  const density = frame.values.densityOf(feature);
+  const density = atStep.density.of(feature);
   const bulk = bulkOf(toMasses(density));
   const isOwn = isBinned(density);
   const made = { feature, isOwn, bulk, bins: isOwn ? density : rebin(density, evenEdges(bulk ?? [0, 1], FINE_BINS)) };
-  prepared.set(frame, made);
+  prepared.set(atStep, made);
   return made;
 }
 
 const describeSpacing = (shown: number, total: number): string | undefined =>
   total > shown ? `${shown} of ${countOf(total, 'distribution')}, evenly spaced` : undefined;
 
-/** The frames on common edges: their own if they all share them, and otherwise even ones. */
-export function heatPanel({ all, total }: Frames, feature: number | undefined): HeatPanel {
-  const frames = all.map((frame) => prepare(frame, feature));
-  const own = frames[0].bins.edges;
+/** The distributions on common edges: their own if they all share them, and otherwise even ones. */
+export function heatPanel({ all, total }: DensityHistory, feature: number | undefined): HeatPanel {
+  const binned = all.map((atStep) => prepare(atStep, feature));
+  const own = binned[0].bins.edges;
   const hasOwnEdges = ({ isOwn, bins: { edges } }: Prepared): boolean =>
     isOwn && edges.length === own.length && edges.every((edge, index) => edge === own[index]);
-  const keepsEdges = own.length <= MOST_OWN_BINS + 1 && frames.every(hasOwnEdges);
-  const edges = keepsEdges ? own : edgesFor(frames.map(({ bulk }) => bulk));
-  const counts = frames.map(({ bins }) => Float64Array.from(slotsOf(keepsEdges ? bins : rebin(massesOf(bins), edges))));
+  const keepsEdges = own.length <= MOST_OWN_BINS + 1 && binned.every(hasOwnEdges);
+  const edges = keepsEdges ? own : edgesFor(binned.map(({ bulk }) => bulk));
+  const counts = binned.map(({ bins }) => Float64Array.from(slotsOf(keepsEdges ? bins : rebin(massesOf(bins), edges))));
   const steps = Float64Array.from(all, ({ step }) => step);
   const note = describeSpacing(all.length, total);
   return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note };

@@ -1,6 +1,6 @@
 import { largestCount } from '../../core/engine/index.js';
 import type { Fault } from './panels.js';
-import type { Depiction } from './depiction.js';
+import type { DashboardTable } from './dashboard-table.js';
 
 /** Which features are or were bad, and since when. A non-finite value is remembered after it has left the window. */
 export class FeatureFaults {
@@ -8,12 +8,12 @@ export class FeatureFaults {
   private readonly lasting = new Map<number, Fault>();
   /** What is wrong now. */
   private readonly present = new Map<number, Fault>();
-  private previous: Depiction | undefined;
+  private previous: DashboardTable | undefined;
 
-  add(step: number, depiction: Depiction): void {
+  add(step: number, table: DashboardTable): void {
     const { present, lasting } = this;
-    for (let feature = 0; feature < depiction.features; feature++) {
-      const kind = depiction.faultOf?.(feature);
+    for (let feature = 0; feature < table.features; feature++) {
+      const kind = table.faultOf?.(feature);
       if (kind === present.get(feature)?.kind) continue;
       if (kind === undefined) present.delete(feature);
       else present.set(feature, { kind, step });
@@ -21,10 +21,10 @@ export class FeatureFaults {
       if (kind === 'non-finite') lasting.set(feature, { kind: 'was non-finite', step });
       if (kind === 'non-finite skipped') lasting.set(feature, { kind, step });
     }
-    for (const feature of newlySkipped(depiction, this.previous)) {
+    for (const feature of newlySkipped(table, this.previous)) {
       if (!lasting.has(feature)) lasting.set(feature, { kind: 'non-finite skipped', step });
     }
-    this.previous = depiction;
+    this.previous = table;
   }
 
   cutFrom(step: number): void {
@@ -53,7 +53,7 @@ export class FeatureFaults {
  * A snapshot counts skipped values only in all, but a feature that had one falls behind the others in weight. A mask
  * does the same, so no feature is named if more have fallen behind than values were skipped.
  */
-function newlySkipped({ counts, skipped = 0 }: Depiction, previous: Depiction | undefined): number[] {
+function newlySkipped({ counts, skipped = 0 }: DashboardTable, previous: DashboardTable | undefined): number[] {
   const added = skipped - (previous?.skipped ?? 0);
   if (counts === undefined || added <= 0) return [];
   const lags = lagsOf(counts);

@@ -1,9 +1,9 @@
-// The panels that show the latest figures of every feature.
+// The panels that show the latest values of every feature.
 import { countOf, formatStep, formatValue } from '../series/format.js';
 import { nameFilter } from '../series/name-filter.js';
 import { ROWS_PER_PAGE, type Fault, type ListPanel, type ProfilePanel } from './panels.js';
 import { indexOfLargest } from '../series/points.js';
-import type { Depiction, Focus } from './depiction.js';
+import { listed, type DashboardTable, type Focus } from './dashboard-table.js';
 import type { Kept } from './statistic-history.js';
 
 const MOST_PROFILE_ROWS = 512;
@@ -21,11 +21,11 @@ function orderOf({ latest, faults }: Kept, sort: string | undefined): number[] {
   const all = Array.from({ length: latest.features }, (_, feature) => feature);
   const chosen = latest.columns.some(({ heading }) => heading === sort?.replace(/^-/, '')) ? sort : undefined;
   const by = chosen ?? `-${latest.rankedBy}`;
-  const values = latest.figures[latest.columns.findIndex(({ heading }) => heading === by.replace(/^-/, ''))];
-  if (values !== undefined) {
+  const keys = latest.values[latest.columns.findIndex(({ heading }) => heading === by.replace(/^-/, ''))];
+  if (keys !== undefined) {
     const sign = by.startsWith('-') ? -1 : 1;
-    const isNan = (feature: number): number => Number(Number.isNaN(values[feature]));
-    all.sort((a, b) => isNan(a) - isNan(b) || sign * (values[a] - values[b]));
+    const isNan = (feature: number): number => Number(Number.isNaN(keys[feature]));
+    all.sort((a, b) => isNan(a) - isNan(b) || sign * (keys[a] - keys[b]));
   }
   if (chosen !== undefined) return all;
   const others = new Set(faults.others);
@@ -55,13 +55,13 @@ export function describeFaults(
 
 /** The features that match the search. Unless a column is chosen, the bad ones come first. */
 export function listPanel(kept: Kept, focus: Focus, sort: string | undefined): ListPanel {
-  const { subject, noun, columns, figures, features } = kept.latest;
+  const { title: subject, noun, columns, cells, features } = kept.latest;
   const matches = nameFilter(focus.search);
   const found = orderOf(kept, sort).filter((feature) => focus.search === '' || matches(focus.labelOf(feature)));
   const { items, start } = pageOf(found, focus);
   const rows = items.map((feature) => ({
     label: focus.labelOf(feature),
-    figures: figures.map((column) => column[feature]),
+    values: cells.map((column) => listed(column[feature])),
     fault: kept.faults.of(feature),
   }));
   const title = features > 1 ? `${subject} by ${noun}` : subject;
@@ -74,14 +74,14 @@ function medianOf(values: Float64Array): number {
 }
 
 /** All features along their index, if they have a centre. */
-export function profilePanel(latest: Depiction, { labelOf, isWhole }: Focus): ProfilePanel | undefined {
-  const { columns, figures, features, noun } = latest;
+export function profilePanel(latest: DashboardTable, { labelOf, isWhole }: Focus): ProfilePanel | undefined {
+  const { columns, values, features, noun } = latest;
   const centre = columns.findIndex(({ role }) => role === 'centre');
   if (centre < 0) return undefined;
-  const usual = figures.map(medianOf);
+  const usual = values.map(medianOf);
   const departureOf = (feature: number, column: number): number =>
-    Math.abs(figures[column][feature] - usual[column]) || 0;
-  const departures = figures[centre].map((_, feature) =>
+    Math.abs(values[column][feature] - usual[column]) || 0;
+  const departures = values[centre].map((_, feature) =>
     columns.reduce((most, _, column) => Math.max(most, departureOf(feature, column)), 0),
   );
 
@@ -89,19 +89,19 @@ export function profilePanel(latest: Depiction, { labelOf, isWhole }: Focus): Pr
   const x = Float64Array.from({ length: Math.ceil(features / size) }, (_, group) => {
     return group * size + indexOfLargest(departures.subarray(group * size, (group + 1) * size));
   });
-  const gaps = figures[centre].map((value, feature) => (Number.isFinite(value) ? departureOf(feature, centre) : 0));
+  const gaps = values[centre].map((value, feature) => (Number.isFinite(value) ? departureOf(feature, centre) : 0));
   const outlier = indexOfLargest(gaps);
-  const figure = `${columns[centre].heading.toLowerCase()} ${formatValue(figures[centre][outlier])}`;
+  const value = `${columns[centre].heading.toLowerCase()} ${formatValue(values[centre][outlier])}`;
   const standsOut = gaps[outlier] > OUTLIER_FACTOR * medianOf(gaps);
   return {
     type: 'profile',
     title: `Across ${noun}s`,
     columns,
     x,
-    figures: figures.map((column) => x.map((feature) => column[feature])),
+    values: values.map((column) => x.map((feature) => column[feature])),
     labels: Array.from(x, labelOf),
     notable: indexOfLargest(x.map((feature) => departures[feature])),
     note: size > 1 ? `The most extreme of every ${countOf(size, noun)}` : undefined,
-    alert: standsOut ? `Furthest from the others: ${noun} ${labelOf(outlier)}, with ${figure}` : undefined,
+    alert: standsOut ? `Furthest from the others: ${noun} ${labelOf(outlier)}, with ${value}` : undefined,
   };
 }

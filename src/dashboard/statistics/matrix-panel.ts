@@ -1,5 +1,5 @@
 import type { MatrixPanel } from './panels.js';
-import type { Focus } from './depiction.js';
+import type { Focus } from './dashboard-table.js';
 
 const MOST_CELLS_ACROSS = 128;
 

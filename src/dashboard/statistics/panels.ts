@@ -1,10 +1,11 @@
 // A statistic reaches the page as a few panels of these types, so the page knows nothing of kinds of snapshot.
+import type { Role } from '../../core/engine/index.js';
 import type { Span } from '../series/points.js';
 
-/** A figure that each feature or class has. Its `role` says how it is drawn; with none, it is only listed. */
+/** A value that each feature or class has. Its `role` says how it is drawn; with none, it is only listed. */
 export interface Column {
   readonly heading: string;
-  readonly role?: 'low' | 'innerLow' | 'centre' | 'innerHigh' | 'high' | 'std' | 'line';
+  readonly role?: Role;
 }
 
 /** What is wrong with a feature, and since which step. */
@@ -13,10 +14,10 @@ export interface Fault {
   readonly step: number;
 }
 
-/** Real rows of figures along an axis: `figures[column][row]`. */
+/** Real rows of values along an axis: `values[column][row]`. */
 export interface Rows {
   readonly x: Float64Array;
-  readonly figures: readonly Float64Array[];
+  readonly values: readonly Float64Array[];
 }
 
 interface PanelBase {
@@ -26,7 +27,7 @@ interface PanelBase {
   readonly alert?: string;
 }
 
-/** The figures of a feature over time. `label` is absent for all features together. */
+/** The values of a feature over time. `label` is absent for all features together. */
 export interface Course extends Rows {
   readonly label?: string;
   /** How many rows these stand for. */
@@ -43,7 +44,7 @@ export interface CoursePanel extends PanelBase {
   readonly courses: readonly Course[];
 }
 
-/** The latest figures of many features along their index. Each row is the most extreme feature among its neighbours. */
+/** The latest values of many features along their index. Each row is the most extreme feature among its neighbours. */
 export interface ProfilePanel extends PanelBase, Rows {
   readonly type: 'profile';
   readonly columns: readonly Column[];
@@ -55,7 +56,7 @@ export interface ProfilePanel extends PanelBase, Rows {
 /** One feature, class or pair of a list. */
 export interface ListRow {
   readonly label: string;
-  readonly figures: readonly number[];
+  readonly values: readonly (number | string)[];
   readonly fault?: Fault;
 }
 

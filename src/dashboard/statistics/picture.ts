@@ -1,7 +1,7 @@
 import { ROWS_PER_PAGE, type Choice, type Course, type CoursePanel, type Panel, type Picture } from './panels.js';
 import { indexOfLargest } from '../series/points.js';
 import { barsPanel, heatPanel } from './density-panels.js';
-import type { Focus } from './depiction.js';
+import type { Focus } from './dashboard-table.js';
 import { describeFaults, listPanel, profilePanel } from './feature-panels.js';
 import type { Kept } from './statistic-history.js';
 
@@ -11,12 +11,12 @@ const MOST_COURSES = 8;
 
 /** Named features have units of their own, so one is shown unless all are asked for: the first that went bad. */
 function featureOf({ latest, faults }: Kept, label: string | undefined, canPool: boolean): number | undefined {
-  const { names, features, rankedBy, columns, figures } = latest;
+  const { names, features, rankedBy, columns, values } = latest;
   if (label === '' && canPool) return undefined;
   const chosen = names?.indexOf(label!) ?? (/^\d+$/.test(label ?? '') ? Number(label) : -1);
   if (chosen >= 0 && chosen < features) return chosen;
   if (canPool && (names === undefined || latest.hasOneUnit)) return undefined;
-  const ranks = figures[columns.findIndex(({ heading }) => heading === rankedBy)];
+  const ranks = values[columns.findIndex(({ heading }) => heading === rankedBy)];
   return faults.nonFinite[0] ?? indexOfLargest(ranks ?? []);
 }
 
@@ -28,19 +28,18 @@ function coursePanel({ latest, byFeature, pooled, span: whole }: Kept, focus: Fo
       ? pooled.rowsOf(0, span, most)
       : { label: focus.labelOf(feature), ...byFeature.rowsOf(feature, span, most) };
   const isFew = latest.features <= MOST_COURSES && !focus.isWhole;
-  const offered = isFew ? [...(latest.pooled ? [undefined] : []), ...latest.figures[0].keys()] : [];
+  const offered = isFew ? [...(latest.pooled ? [undefined] : []), ...latest.values[0].keys()] : [];
   const courses = [...new Set([focus.feature, ...offered])].map(courseOf);
-  const title = `${latest.subject} over time`;
+  const title = `${latest.title} over time`;
   return { type: 'course', title, span: whole, columns: latest.columns, courses, note: latest.pooled?.how };
 }
 
 /** The panels of a statistic for a user's choice. `stepName` is what its steps are called. */
 export function pictureOf(kept: Kept, choice: Choice, stepName: string): Picture {
-  const { latest, frames } = kept;
-  const { kind, noun, features, names, columns, values } = latest;
+  const { latest, densities } = kept;
+  const { kind, noun, features, names, columns, density } = latest;
   const hasCourse = columns.some(({ role }) => role !== undefined);
-  const canPool = features > 1 && (latest.pooled !== undefined || (values !== undefined && !hasCourse));
-  if (features === 0) return { kind, noun, features, canPool, panels: [] };
+  const canPool = features > 1 && (latest.pooled !== undefined || (density !== undefined && !hasCourse));
   const focus: Focus = {
     feature: featureOf(kept, choice.feature, canPool),
     search: choice.search ?? '',
@@ -48,17 +47,18 @@ export function pictureOf(kept: Kept, choice: Choice, stepName: string): Picture
     isWhole: choice.whole !== undefined,
     labelOf: (feature) => names?.[feature] ?? String(feature),
   };
-  const showsCourse = hasCourse && kept.span[1] > kept.span[0];
-  // One feature's latest figures are those that its course ends with.
-  const isListed = columns.length > 0 && (features > 1 || (hasCourse && !showsCourse));
-  const remarks = describeFaults(kept, focus, stepName);
   const own = latest.panels?.(focus) ?? [];
+  if (features === 0) return { kind, noun, features, canPool, panels: own };
+  const showsCourse = hasCourse && kept.span[1] > kept.span[0];
+  // One feature's latest values are those that its course ends with.
+  const isListed = columns.length > 0 && (features > 1 || (hasCourse ? !showsCourse : density === undefined));
+  const remarks = describeFaults(kept, focus, stepName);
   const common: (Panel | false | undefined)[] = [
     isListed && { ...listPanel(kept, focus, choice.sort), ...remarks },
     showsCourse && { ...coursePanel(kept, focus, choice), alert: isListed ? undefined : remarks.alert },
     features > ROWS_PER_PAGE && profilePanel(latest, focus),
-    frames.all.length > 1 && heatPanel(frames, focus.feature),
-    values && barsPanel(values.densityOf(focus.feature)),
+    densities.all.length > 1 && heatPanel(densities, focus.feature),
+    density && barsPanel(density.of(focus.feature)),
   ];
   const panels = latest.leadsWithOwn ? [...own, ...common] : [...common, ...own];
   const isWanted = (panel: Panel | false | undefined): panel is Panel =>

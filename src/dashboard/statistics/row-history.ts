@@ -4,7 +4,7 @@ import { firstWhere, type Span } from '../series/points.js';
 const FEWEST_SLOTS = 8;
 
 /**
- * The figures of every feature over time, in bounded memory. A slot has a row for each feature: a step and the figures
+ * The values of every feature over time, in bounded memory. A slot has a row for each feature: a step and the values
  * at it. Once a slot stands for several steps, each feature keeps the one that departs most from the slot before, so
  * every row is real and a spike stays.
  */
@@ -15,7 +15,7 @@ export class RowHistory {
   private filled = 0;
   private slots = 0;
   private data = new Float64Array(0);
-  private latest: { step: number; figures: readonly ArrayLike<number>[] } | undefined;
+  private latest: { step: number; values: readonly ArrayLike<number>[] } | undefined;
   private readonly rowSize: number;
   private readonly slotSize: number;
 
@@ -27,8 +27,8 @@ export class RowHistory {
     this.slotSize = features * this.rowSize;
   }
 
-  /** `budget` is how many numbers it may keep. The figures must not change later. */
-  add(step: number, figures: readonly ArrayLike<number>[], budget: number): void {
+  /** `budget` is how many numbers it may keep. The values must not change later. */
+  add(step: number, values: readonly ArrayLike<number>[], budget: number): void {
     const { rowSize, slotSize } = this;
     const capacity = Math.max(FEWEST_SLOTS, Math.floor(budget / slotSize));
     while (this.slots > capacity) this.thin();
@@ -40,9 +40,9 @@ export class RowHistory {
     }
     for (let feature = 0, at = this.slots * slotSize; feature < this.features; feature++, at += rowSize) {
       this.data[at] = step;
-      for (let column = 0; column < this.columns; column++) this.data[at + 1 + column] = figures[column][feature];
+      for (let column = 0; column < this.columns; column++) this.data[at + 1 + column] = values[column][feature];
     }
-    this.latest = { step, figures };
+    this.latest = { step, values };
     // The first slot keeps the start.
     if (this.slots > 1 && this.filled < this.stride) {
       this.join(this.slots - 1, this.slots);
@@ -83,10 +83,10 @@ export class RowHistory {
     }
     const rows = places.map((at) => Array.from(data.subarray(at, at + rowSize)));
     if (latest && latest.step >= from && latest.step <= to && latest.step !== rows.at(-1)?.[0]) {
-      rows.push([latest.step, ...latest.figures.map((figure) => figure[feature])]);
+      rows.push([latest.step, ...latest.values.map((column) => column[feature])]);
     }
-    const [x, ...figures] = Array.from({ length: rowSize }, (_, field) => Float64Array.from(rows, (row) => row[field]));
-    return { x, figures, total: Math.max(rows.length, (end - start) * this.stride) };
+    const [x, ...values] = Array.from({ length: rowSize }, (_, field) => Float64Array.from(rows, (row) => row[field]));
+    return { x, values, total: Math.max(rows.length, (end - start) * this.stride) };
   }
 
   private thin(): void {
@@ -112,7 +112,7 @@ export class RowHistory {
     return this.distance(row, before) > this.distance(other, before);
   }
 
-  /** A figure that turns non-finite, or back, is as far as can be. */
+  /** A value that turns non-finite, or back, is as far as can be. */
   private distance(row: number, other: number): number {
     const { data } = this;
     let furthest = 0;

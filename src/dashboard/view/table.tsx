@@ -74,7 +74,7 @@ function useOverflow(box: RefObject<HTMLElement | null>): boolean {
   return tooNarrow !== undefined;
 }
 
-/** Names wrap and numbers never do. If they do not fit side by side, each row wraps, with a heading at each figure. */
+/** Names wrap and numbers never do. If they do not fit side by side, each row wraps, with a heading at each value. */
 export function Table({ label, headings, rows, sort, onSort, onPoint }: TableProps): VNode {
   const classOf = (cell: ComponentChildren, column: number): string | undefined => {
     if (column === 0 || headings[column].isText) return 'rxm-text';

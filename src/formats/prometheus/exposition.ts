@@ -7,7 +7,7 @@ export type Labels = readonly (readonly [name: string, value: string])[];
 export interface Sample {
   /** Added to the user's name, it names the family. */
   readonly family: string;
-  readonly type: 'gauge' | 'summary' | 'histogram';
+  readonly type: 'gauge' | 'summary' | 'histogram' | 'untyped';
   readonly help: string;
   /** Added to the family's name, as `_count` is. */
   readonly part?: string;
@@ -15,7 +15,12 @@ export interface Sample {
   readonly value: number;
 }
 
-const RESERVED_PARTS = { gauge: [''], summary: ['', '_sum', '_count'], histogram: ['', '_sum', '_count', '_bucket'] };
+const RESERVED_PARTS = {
+  gauge: [''],
+  untyped: [''],
+  summary: ['', '_sum', '_count'],
+  histogram: ['', '_sum', '_count', '_bucket'],
+};
 
 const legalName = (name: string, illegal: RegExp): string => name.replace(illegal, '_').replace(/^(?=\d|$)/, '_');
 

@@ -1,148 +1,134 @@
-// What Prometheus is told of each kind of snapshot.
+// What Prometheus is told of a value. A snapshot of any kind gives a gauge for each of its columns.
 import { describe, isObject, typeError } from '../../core/checks/index.js';
+import { featureRows, isValue, valuesOf, type Cell, type SnapshotTable } from '../../core/engine/index.js';
+import { sizeOf } from '../../core/tensor/index.js';
+import { driftColumns, isDrift } from '../../drift/columns.js';
 import {
-  classificationMetrics,
+  columnsOf,
   flatQuantiles,
-  REGRESSION_FIGURES,
-  type ByKind,
-  type Classification,
-  type Covariance,
-  type CustomSnapshot,
+  isSnapshot,
+  type AnySnapshot,
+  type Distribution,
   type Histogram,
-  type Ranked,
+  type Quantiles,
 } from '../../statistics/index.js';
-import { flatFigure, shapeOfFigure, type SnapshotBase } from '../../core/engine/index.js';
-import { toOutput, type Figure } from '../../core/tensor/index.js';
 import { numberText, type Labels, type Sample } from './exposition.js';
 
-const QUANTILES = [0.5, 0.9, 0.95, 0.99];
-/** Each class is several series, which a vocabulary would make too many. */
-const MOST_CLASSES = 256;
+/** Each class or category is several series, which a vocabulary would make too many. */
+const MOST_ROWS = 256;
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-function featureLabels(figure: Figure, names: readonly string[] | undefined): (feature: number) => Labels {
-  const isNumber = shapeOfFigure(figure).length === 0 && names === undefined;
-  return (feature) => (isNumber ? [] : [['feature', names?.[feature] ?? String(feature)]]);
+const forgets = (snapshot: object): boolean => 'forgets' in snapshot;
+
+type Rows = Pick<SnapshotTable, 'noun' | 'shape' | 'names' | 'isByFeature'>;
+
+function labelsOf({ noun, shape, names, isByFeature }: Rows, row: number): Labels {
+  if (shape.length === 0 && names === undefined) return [];
+  return [[isByFeature ? 'feature' : noun, names?.[row] ?? String(row)]];
 }
 
-/** A gauge for each feature. */
-export function gaugesOf(family: string, help: string, figure: Figure, names?: readonly string[]): Sample[] {
-  const labelsOf = featureLabels(figure, names);
-  return Array.from(flatFigure(figure), (value, feature) => ({
-    family,
-    type: 'gauge',
-    help,
-    labels: labelsOf(feature),
-    value,
-  }));
+/** Text gives none. A count is `samples`, as Prometheus keeps `_count` for summaries and histograms. */
+function gauge(name: string, labels: Labels, cell: Cell): Sample[] {
+  if (cell instanceof Date) return gauge(`${name}_timestamp_seconds`, labels, cell.getTime() / 1000);
+  if (typeof cell !== 'number') return [];
+  const words = snakeCase(name).replace(/(?<=^|_)count$/, 'samples');
+  const help = `The latest ${words.replaceAll('_', ' ') || 'value'}.`;
+  return [{ family: words && `_${words}`, type: 'gauge', help, labels, value: cell }];
 }
 
-/** The count is `samples`, as Prometheus keeps `_count` for summaries and histograms. */
-function gauges({ kind, featureNames }: SnapshotBase, figures: Record<string, Figure | undefined>): Sample[] {
-  return Object.entries(figures).flatMap(([name, figure]) =>
-    figure === undefined
-      ? []
-      : gaugesOf(`_${snakeCase(name)}`, `The ${name} of a snapshot of kind ${kind}.`, figure, featureNames),
-  );
+function gaugesOf(table: SnapshotTable, isWanted: (column: string) => boolean = () => true): Sample[] {
+  const { noun, shape, isByFeature, columns, headline = [] } = table;
+  const ofWhole = headline.flatMap(({ name, value }) => gauge(name, [], value));
+  if (!isByFeature && sizeOf(shape) > MOST_ROWS) return ofWhole;
+  const prefix = isByFeature ? '' : `${noun}_`;
+  const ofRows = columns
+    .filter(({ name }) => isWanted(name))
+    .flatMap(({ name, values }) => Array.from(values, (cell, row) => gauge(prefix + name, labelsOf(table, row), cell)));
+  return [...ofWhole, ...ofRows.flat()];
 }
 
-function summaryOf(snapshot: Ranked): Sample[] {
-  const { counts, min, max, featureNames } = snapshot;
-  const labelsOf = featureLabels(counts, featureNames);
-  const quantiles = flatQuantiles(snapshot, QUANTILES);
-  const family = { family: '', type: 'summary', help: 'The quantiles of the samples that are kept.' } as const;
-  const samples = Array.from(flatFigure(counts)).flatMap((count, feature): Sample[] => [
-    ...QUANTILES.map((q, place): Sample => ({
-      ...family,
-      labels: [...labelsOf(feature), ['quantile', String(q)]],
-      value: quantiles[place][feature],
-    })),
-    { ...family, part: '_count', labels: labelsOf(feature), value: count },
-  ]);
-  return [
-    ...samples,
-    ...gauges(snapshot, { min, max, nonFinite: snapshot.kind === 'distribution' ? snapshot.nonFinite : undefined }),
-  ];
+/** Prometheus takes a `_count` that falls for a restart, so a snapshot that forgets gives a gauge in its place. */
+function countOf(snapshot: AnySnapshot, family: Omit<Sample, 'value'>, count: number): Sample[] {
+  return forgets(snapshot) ? gauge('count', family.labels, count) : [{ ...family, part: '_count', value: count }];
 }
 
-function histogramOf({ counts, below, bins, edges, featureNames }: Histogram): Sample[] {
-  const labelsOf = featureLabels(counts, featureNames);
-  const [belows, weights] = [below, bins].map(flatFigure);
-  const family = { family: '', type: 'histogram', help: 'The weight of the samples below each edge.' } as const;
-  return Array.from(flatFigure(counts)).flatMap((count, feature): Sample[] => {
-    const bucket = (edge: number, value: number): Sample => ({
-      ...family,
-      part: '_bucket',
-      labels: [...labelsOf(feature), ['le', numberText(edge)]],
+function summaryOf(snapshot: Quantiles | Distribution, shares: readonly number[]): Sample[] {
+  const table = columnsOf(snapshot);
+  const quantiles = flatQuantiles(snapshot, shares);
+  const samples = Array.from(valuesOf(snapshot.counts), (count, feature) => {
+    const labels = labelsOf(table, feature);
+    const family = {
+      family: '',
+      type: 'summary',
+      help: 'The quantiles of the samples that are kept.',
+      labels,
+    } as const;
+    const ofShares = shares.map((share, place): Sample => {
+      return { ...family, labels: [...labels, ['quantile', String(share)]], value: quantiles[place][feature] };
+    });
+    return [...ofShares, ...countOf(snapshot, family, count)];
+  });
+  return [...samples.flat(), ...gaugesOf(table, (column) => !/^(count|p\d+)$/.test(column))];
+}
+
+/** The greatest float64 under a finite value. */
+function justBelow(value: number): number {
+  if (value === 0) return -Number.MIN_VALUE;
+  const float = Float64Array.of(value);
+  new BigInt64Array(float.buffer)[0] += value > 0 ? -1n : 1n;
+  return float[0];
+}
+
+function histogramOf(snapshot: Histogram): Sample[] {
+  const { edges } = snapshot;
+  const [counts, below, bins] = [snapshot.counts, snapshot.below, snapshot.bins].map(valuesOf);
+  const rows = featureRows(snapshot, snapshot.counts);
+  const help = 'The weight of the samples up to each bound.';
+  // Buckets that can fall are no counters. This format has no type for them, and `histogram_quantile` needs none.
+  const buckets = forgets(snapshot)
+    ? ({ family: '_bucket', type: 'untyped', help } as const)
+    : ({ family: '', part: '_bucket', type: 'histogram', help } as const);
+  const last = edges.length - 1;
+  return Array.from(counts).flatMap((count, feature) => {
+    const labels = labelsOf(rows, feature);
+    const bucket = (bound: number, value: number): Sample => ({
+      ...buckets,
+      labels: [...labels, ['le', numberText(bound)]],
       value,
     });
-    let cumulative = belows[feature];
-    const buckets = edges.flatMap((edge, place) => {
-      if (place > 0) cumulative += weights[feature * (edges.length - 1) + place - 1];
-      return Number.isFinite(edge) ? [bucket(edge, Math.min(count, cumulative))] : [];
+    let cumulative = below[feature];
+    const finite = edges.flatMap((edge, place) => {
+      if (place > 0) cumulative += bins[feature * last + place - 1];
+      if (!Number.isFinite(edge)) return [];
+      // `le` includes its bound, but a value on any edge except the last is in the bin above.
+      return bucket(place === last ? edge : justBelow(edge), Math.min(count, cumulative));
     });
-    return [
-      ...buckets,
-      bucket(Infinity, count),
-      { ...family, part: '_count', labels: labelsOf(feature), value: count },
-    ];
+    return [...finite, bucket(Infinity, count), ...countOf(snapshot, { ...buckets, labels }, count)];
   });
 }
 
-function covarianceOf(snapshot: Covariance): Sample[] {
-  const { count, mean, covariance } = snapshot;
-  const matrix = flatFigure(covariance);
-  const stds = flatFigure(mean).map((_, feature, { length }) => Math.sqrt(matrix[feature * (length + 1)]));
-  const shape = shapeOfFigure(mean);
-  return gauges(snapshot, {
-    samples: toOutput(
-      stds.map(() => count),
-      shape,
-    ),
-    mean,
-    std: toOutput(stds, shape),
-  });
-}
-
-function classificationOf(snapshot: Classification): Sample[] {
-  const { count, ...overall } = classificationMetrics(snapshot);
-  const samples = gauges(snapshot, { samples: count, ...overall });
-  if (snapshot.classes > MOST_CLASSES) return samples;
-  const { precision, recall, f1 } = classificationMetrics(snapshot, { average: null });
-  const byClass = gauges(
-    { ...snapshot, featureNames: snapshot.classNames },
-    { classPrecision: precision, classRecall: recall, classF1: f1 },
-  );
-  return [...samples, ...byClass.map((sample): Sample => ({ ...sample, labels: [['class', sample.labels[0][1]]] }))];
-}
-
-function customOf({ value }: CustomSnapshot): Sample[] {
-  const help = 'The value of a custom statistic.';
-  if (value === undefined) return [];
-  if (typeof value === 'number') return gaugesOf('', help, value);
+function customOf(value: unknown): Sample[] {
+  if (value === undefined || typeof value === 'number') return gauge('', [], value);
   if (isObject(value) && Object.values(value).every((field) => typeof field === 'number')) {
-    return Object.entries(value).flatMap(([name, field]) => gaugesOf('', help, field as number, [name]));
+    return Object.entries(value).flatMap(([name, field]) => gauge('', [['feature', name]], field as number));
   }
   throw typeError(
     `expected a custom value that is a number or a record of numbers, got ${describe(value)}; pass the numbers in it`,
   );
 }
 
-export const SAMPLES: ByKind<Sample[]> = {
-  moments(snapshot) {
-    const { counts, mean, std, min, max, skewness, kurtosis } = snapshot;
-    return gauges(snapshot, { samples: counts, mean, std, min, max, skewness, kurtosis });
-  },
-  quantiles: summaryOf,
-  distribution: summaryOf,
-  histogram: histogramOf,
-  covariance: covarianceOf,
-  classification: classificationOf,
-  regression: (snapshot) =>
-    gauges(snapshot, {
-      samples: snapshot.counts,
-      ...Object.fromEntries(REGRESSION_FIGURES.map((name) => [name, snapshot[name]])),
-    }),
-  custom: customOf,
-};
+export function samplesOf(value: unknown, quantiles: readonly number[]): Sample[] {
+  if (value === undefined || value === null) return [];
+  if (isDrift(value)) return gaugesOf(driftColumns(value));
+  if (isSnapshot(value)) {
+    if (value.kind === 'quantiles' || value.kind === 'distribution') return summaryOf(value, quantiles);
+    if (value.kind === 'histogram') return histogramOf(value);
+    return value.kind === 'custom' ? customOf(value.value) : gaugesOf(columnsOf(value));
+  }
+  if (!isValue(value)) {
+    throw typeError(`expected a number, a tensor or a snapshot, got ${describe(value)}; pick the numbers in it`);
+  }
+  const rows = featureRows({}, value);
+  return Array.from(valuesOf(value)).flatMap((number, row) => gauge('', labelsOf(rows, row), number));
+}

@@ -1,20 +1,18 @@
+import { valuesOf } from '../../../core/engine/index.js';
 import {
   calibrationCurve,
   classificationMetrics,
   confusionMatrix,
   hasMatrix,
-  outcomesOf,
   precisionRecallCurve,
   rocCurve,
   type Classification,
 } from '../../../statistics/index.js';
 import { formatValue } from '../../series/format.js';
 import type { CurvePanel, Panel } from '../panels.js';
-import type { Depiction, Focus } from '../depiction.js';
+import type { DashboardTable, Extras, Focus } from '../dashboard-table.js';
 import { matrixPanel } from '../matrix-panel.js';
-import { valuesOf } from '../values-of.js';
 
-const HEADLINE = /^(accuracy|f1|auroc|logLoss|top\d+)$/;
 /** Up to this many classes have a curve each while none is chosen. More are pooled. */
 const MOST_CURVES = 8;
 /** A point of a curve is drawn once it is this far from the last one. */
@@ -68,19 +66,10 @@ function curvePanels(stats: Classification, { feature, labelOf, isWhole }: Focus
   return [roc, precisionRecall, calibration];
 }
 
-/** Results by class, with the confusion matrix and the curves. */
-export function depictClassification(stats: Classification): Depiction {
-  const { hits, misses } = outcomesOf(stats);
-  const overall = classificationMetrics(stats);
-  const byClass = classificationMetrics(stats, { average: null });
-  const lines = [
-    ['Precision', 'precision'],
-    ['Recall', 'recall'],
-    ['F1', 'f1'],
-    ...(byClass.auroc ? ([['AUROC', 'auroc']] as const) : []),
-  ] as const;
-  const support = hits.map((hit, index) => hit + misses[index]);
-  const headline = Object.entries(overall).filter(([name]) => HEADLINE.test(name)) as [string, number][];
+/** The averages over classes, the confusion matrix and the curves. */
+export function classificationExtras(stats: Classification, { values }: DashboardTable): Extras {
+  const { accuracy, precision, recall, f1, auroc } = classificationMetrics(stats);
+  const pooled = [precision, recall, f1, auroc, stats.count].filter((value) => value !== undefined);
   const how = stats.task === 'binary' ? 'Of the positive class' : 'Each is a mean over the classes';
 
   function panels(focus: Focus): Panel[] {
@@ -90,22 +79,9 @@ export function depictClassification(stats: Classification): Depiction {
     const cells = valuesOf(confusionMatrix(stats));
     const matrix = matrixPanel({ title: 'Confusion matrix', headings, scale: 'count', cells }, focus);
     return [
-      { ...matrix, note: [`Accuracy ${formatValue(overall.accuracy)}`, matrix.note ?? []].flat().join(' · ') },
+      { ...matrix, note: [`Accuracy ${formatValue(accuracy)}`, matrix.note ?? []].flat().join(' · ') },
       ...curves,
     ];
   }
-  return {
-    kind: stats.kind,
-    subject: 'Results',
-    noun: 'class',
-    features: stats.classes,
-    names: stats.classNames,
-    columns: [...lines.map(([heading]) => ({ heading, role: 'line' as const })), { heading: 'Samples' }],
-    figures: [...lines.map(([, name]) => valuesOf(byClass[name])), support],
-    pooled: { figures: [...lines.map(([, name]) => overall[name]!), stats.count], how },
-    hasOneUnit: true,
-    counts: support,
-    headline: stats.count > 0 ? Object.fromEntries(headline) : undefined,
-    panels,
-  };
+  return { pooled: { values: pooled, how }, hasOneUnit: true, counts: values.at(-1), panels };
 }

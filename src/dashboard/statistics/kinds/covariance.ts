@@ -1,10 +1,10 @@
+import { valuesOf } from '../../../core/engine/index.js';
 import { correlation, type Covariance } from '../../../statistics/index.js';
 import { nameFilter } from '../../series/name-filter.js';
 import { ROWS_PER_PAGE, type ListPanel } from '../panels.js';
-import type { Depiction, Focus } from '../depiction.js';
+import type { DashboardTable, Extras, Focus } from '../dashboard-table.js';
 import { pageOf } from '../feature-panels.js';
 import { matrixPanel } from '../matrix-panel.js';
-import { valuesOf } from '../values-of.js';
 import { momentFault } from './moments.js';
 
 function pairsPanel(correlations: Float64Array, features: number, focus: Focus): ListPanel {
@@ -25,29 +25,16 @@ function pairsPanel(correlations: Float64Array, features: number, focus: Focus):
   const { items, start } = pageOf(strongest, focus);
   const rows = items.map((cell) => ({
     label: `${labels[Math.floor(cell / features)]} and ${labels[cell % features]}`,
-    figures: [correlations[cell]],
+    values: [correlations[cell]],
   }));
   const columns = [{ heading: 'Correlation' }];
   const total = cells.length;
   return { type: 'list', title: 'Strongest pairs', noun: 'pair', columns, rows, start, total, isChoosable: false };
 }
 
-/** The strongest pairs and the correlations, with each feature's mean and std. */
-export function depictCovariance(stats: Covariance): Depiction {
-  const [mean, covariance] = [stats.mean, stats.covariance].map(valuesOf);
-  const features = mean.length;
-  const std = mean.map((_, feature) => Math.sqrt(covariance[feature * (features + 1)]));
+/** The strongest pairs and the correlations. */
+export function covarianceExtras(stats: Covariance, { features, values: [mean, std] }: DashboardTable): Extras {
   return {
-    kind: stats.kind,
-    subject: 'Mean ± std',
-    noun: 'feature',
-    features,
-    names: stats.featureNames,
-    columns: [
-      { heading: 'Mean', role: 'centre' },
-      { heading: 'Std', role: 'std' },
-    ],
-    figures: [mean, std],
     faultOf: (feature) => momentFault(stats.count, mean[feature], std[feature]),
     leadsWithOwn: true,
     panels(focus) {

@@ -1,40 +1,30 @@
-import { isObject } from '../../../core/checks/index.js';
-import type { Moments, Ranked } from '../../../statistics/index.js';
-import type { DistributionDrift, Drift } from '../../../drift/drift.js';
+import { valuesOf, type Column } from '../../../core/engine/index.js';
+import { driftColumns } from '../../../drift/columns.js';
 import { sidesOf } from '../../../drift/drift-sides.js';
-import type { Column, Panel } from '../panels.js';
+import type { Drift } from '../../../drift/drift.js';
+import type { Distribution, Moments } from '../../../statistics/index.js';
+import { plainTable, type DashboardTable, type Focus } from '../dashboard-table.js';
 import { comparisonPanel } from '../density-panels.js';
-import type { Depiction, Focus } from '../depiction.js';
-import { valuesOf } from '../values-of.js';
-import { rankedMasses } from './ranked.js';
-
-/** Whether it is what `detectDrift` emits. */
-export const isDrift = (value: unknown): value is Drift =>
-  isObject(value) && typeof value.drifted === 'boolean' && Array.isArray(value.features) && 'scores' in value;
+import type { Panel } from '../panels.js';
+import { massesOfBins } from './quantiles.js';
 
 /** The features by distance, and the reference beside the present where both are known. */
-export function depictDrift(drift: Drift & Partial<DistributionDrift>): Depiction {
-  const scores = valuesOf(drift.scores);
+export function tabulateDrift(drift: Drift): DashboardTable {
   const drifted = new Set(drift.features);
   const { reference, present, presentMeans } = sidesOf(drift) ?? {};
-  const columns: [Column, unknown][] = [[{ heading: 'Distance', role: 'line' }, drift.scores]];
-  if (drift.pValues !== undefined) columns.push([{ heading: 'p-value' }, drift.pValues]);
+  const table = driftColumns(drift);
+  const columns: Column[] = [...table.columns];
   if (presentMeans !== undefined) {
-    columns.push([{ heading: 'Reference mean' }, (reference as Moments).mean], [{ heading: 'Mean' }, presentMeans]);
+    columns.push({ name: 'referenceMean', values: valuesOf((reference as Moments).mean) });
+    columns.push({ name: 'mean', values: presentMeans.slice() });
   }
   function panels({ feature }: Focus): Panel[] {
     if (reference === undefined || present === undefined) return [];
-    const [before, now] = [reference, present].map((side) => rankedMasses(side as Ranked, feature));
+    const [before, now] = [reference, present].map((side) => massesOfBins(side as Distribution, feature));
     return [comparisonPanel(before, now)];
   }
   return {
-    kind: 'drift',
-    subject: 'Drift',
-    noun: 'feature',
-    features: scores.length,
-    names: reference?.featureNames,
-    columns: columns.map(([column]) => column),
-    figures: columns.map(([, figure]) => valuesOf(figure).slice()),
+    ...plainTable('drift', { ...table, columns }),
     rankedBy: 'Distance',
     faultOf: (feature) => (drifted.has(feature) ? 'drifted' : undefined),
     panels,

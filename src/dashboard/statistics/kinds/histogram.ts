@@ -1,16 +1,13 @@
+import { valuesOf } from '../../../core/engine/index.js';
 import type { Histogram } from '../../../statistics/index.js';
 import type { LoggedHistogram } from '../../../runs/log-entry.js';
-import type { Binned, Column } from '../panels.js';
-import type { Depiction } from '../depiction.js';
+import type { Binned } from '../panels.js';
+import { plainTable, type DashboardTable, type Extras } from '../dashboard-table.js';
 import type { Mass } from '../masses.js';
-import { valuesOf } from '../values-of.js';
 
-const COLUMNS: readonly Column[] = ['Count', 'Below all', 'Above all', 'NaN'].map((heading) => ({ heading }));
-
-/** Each feature's bins, and its counts outside them. */
-export function depictHistogram(histogram: Histogram): Depiction {
-  const figures = [histogram.counts, histogram.below, histogram.above, histogram.nan].map(valuesOf);
-  const [counts, below, above, nan] = figures;
+/** Each feature's bins. */
+export function histogramExtras(histogram: Histogram, { values }: DashboardTable): Extras {
+  const [counts, below, above, nan] = values;
   const bins = valuesOf(histogram.bins);
   const size = histogram.edges.length - 1;
   function densityOf(feature: number | undefined): Binned {
@@ -22,32 +19,17 @@ export function depictHistogram(histogram: Histogram): Depiction {
     return { edges, counts: sums, below: sum(below), above: sum(above), nan: sum(nan) };
   }
   return {
-    kind: histogram.kind,
-    subject: 'Counts',
-    noun: 'feature',
-    features: counts.length,
-    names: histogram.featureNames,
-    columns: COLUMNS,
-    figures,
     counts,
     skipped: histogram.skipped,
     faultOf: (feature) => (nan[feature] > 0 ? 'non-finite' : counts[feature] === 0 ? 'empty' : undefined),
-    values: { size: bins.length + 4 * counts.length, densityOf },
+    density: { size: bins.length + 4 * counts.length, of: densityOf },
   };
 }
 
 /** A trainer's bins change from step to step, and TensorBoard's grow by a factor, so they are binned anew. */
-export function depictLoggedHistogram(histogram: LoggedHistogram): Depiction {
+export function tabulateLoggedHistogram(histogram: LoggedHistogram): DashboardTable {
   const [edges, counts] = [histogram.edges, histogram.counts].map((values) => Float64Array.from(values));
-  const densityOf = (): Mass[] => Array.from(counts, (count, bin) => [edges[bin], edges[bin + 1], count]);
-  const values = { size: 2 * edges.length, densityOf };
-  return {
-    kind: 'logged histogram',
-    subject: 'Counts',
-    noun: 'feature',
-    features: 1,
-    columns: [],
-    figures: [],
-    values,
-  };
+  const masses = (): Mass[] => Array.from(counts, (count, bin) => [edges[bin], edges[bin + 1], count]);
+  const plain = plainTable('logged histogram', { title: 'Counts', noun: 'feature', shape: [], columns: [] });
+  return { ...plain, density: { size: 2 * edges.length, of: masses } };
 }

@@ -1,15 +1,8 @@
+import { valuesOf } from '../../../core/engine/index.js';
 import { stdOrOne } from '../../../scaling/index.js';
 import type { Moments } from '../../../statistics/index.js';
-import type { Column, Fault } from '../panels.js';
-import type { Depiction } from '../depiction.js';
-import { valuesOf } from '../values-of.js';
-
-const COLUMNS: readonly Column[] = [
-  { heading: 'Mean', role: 'centre' },
-  { heading: 'Std', role: 'std' },
-  { heading: 'Min', role: 'low' },
-  { heading: 'Max', role: 'high' },
-];
+import type { Fault } from '../panels.js';
+import type { DashboardTable, Extras } from '../dashboard-table.js';
 
 /** What is wrong with a feature of this weight, mean and std. One sample cannot vary, so it is not called constant. */
 export function momentFault(count: number, mean: number, std: number): Fault['kind'] | undefined {
@@ -35,21 +28,13 @@ function pool(counts: Float64Array, [mean, std, min, max]: readonly Float64Array
   return total > 0 ? [centre, Math.sqrt(squares / total), low, high] : [NaN, NaN, NaN, NaN];
 }
 
-/** Each feature's mean, std and range. */
-export function depictMoments(stats: Moments): Depiction {
+/** The faults of features, and all of them pooled. */
+export function momentsExtras(stats: Moments, { values }: DashboardTable): Extras {
   const counts = valuesOf(stats.counts);
-  const figures = [stats.mean, stats.std, stats.min, stats.max].map(valuesOf);
-  const [mean, std] = figures;
+  const [mean, std] = values;
   const how = 'The values of all finite features, pooled';
   return {
-    kind: stats.kind,
-    subject: 'Mean ± std and range',
-    noun: 'feature',
-    features: mean.length,
-    names: stats.featureNames,
-    columns: COLUMNS,
-    figures,
-    pooled: mean.length > 1 ? { figures: pool(counts, figures), how } : undefined,
+    pooled: mean.length > 1 ? { values: pool(counts, values), how } : undefined,
     counts,
     skipped: stats.skipped,
     faultOf: (feature) => momentFault(counts[feature], mean[feature], std[feature]),

@@ -23,7 +23,7 @@ const MOST_MEAN_STEPS = 2048;
 const FEW_POINTS = 80;
 const MOST_DOTS = 24;
 
-/** The shapes of a row of the legend, and its figures at a place. */
+/** The shapes of a row of the legend, and its values at a place. */
 interface Trace {
   readonly lines: readonly Line[];
   readonly band?: Band;
@@ -71,8 +71,8 @@ function meanTrace({ key, colour, dash }: LegendEntry, members: readonly Curves[
   const edge = (sign: number): Points => ({ x, y: mean.map((value, index) => value + sign * std[index]) });
   function read(at: number | undefined): string[] {
     const index = indexAt({ x }, at, zoom);
-    const figures = { count: count[index], mean: mean[index], std: std[index] };
-    return [formatMeanAndStd(figures), formatStep(count[index]), formatStep(Number(x[index].toFixed(3)))];
+    const group = { count: count[index], mean: mean[index], std: std[index] };
+    return [formatMeanAndStd(group), formatStep(count[index]), formatStep(Number(x[index].toFixed(3)))];
   }
   const band = { key, colour, opacity: 0.2, low: edge(-1), high: edge(1) };
   return { lines: [{ key, colour, dash, hasDot: true, points: { x, y: mean } }], band, stops: x, read };

@@ -4,7 +4,7 @@ import type { Span } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { zoomSetting } from '../settings.js';
 import { Swatch, Table } from '../table.js';
-import { frame } from './frame.js';
+import { fitAxes } from './fit-axes.js';
 import { placeAfter, scaledSpan } from './keys.js';
 import { Plot, type PlotEvents } from './plot.js';
 import type { Place, Readout, Scene } from './scene.js';
@@ -22,14 +22,14 @@ function ReadoutView({ readout, onPoint }: { readout: Readout; onPoint: (key: st
       </dl>
     );
   }
-  const rows = readout.rows.map(({ key, colour, dash, cells: [label, ...figures] }) => ({
+  const rows = readout.rows.map(({ key, colour, dash, cells: [label, ...values] }) => ({
     key,
     cells: [
       <>
         {colour && <Swatch colour={colour} dash={dash} />}
         {label}
       </>,
-      ...figures,
+      ...values,
     ],
   }));
   return <Table label="Values" headings={readout.headings.map((text) => ({ text }))} rows={rows} onPoint={onPoint} />;
@@ -45,7 +45,7 @@ function rounded([from, to]: Span): Span {
 export function Chart({ board, id, scene }: { board: Board; id: string; scene: Scene }): VNode {
   const { cursor$, palette, settings } = board;
   const zoom = settings.zoomOf(id);
-  const framed = useMemo(() => frame(scene, zoom), [scene, zoom?.[0], zoom?.[1]]);
+  const fitted = useMemo(() => fitAxes(scene, zoom), [scene, zoom?.[0], zoom?.[1]]);
   const [place, setPlace] = useState<Place>();
   const [focus, setFocus] = useState<string>();
   const [isTyping, setTyping] = useState(false);
@@ -76,16 +76,16 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
     );
     return () => subscription.unsubscribe();
   }, [scene.sharesCursor, scene.xName]);
-  useLayoutEffect(() => plot.current!.show(framed, palette, focus), [framed, palette, focus]);
-  useLayoutEffect(() => plot.current!.showCursor(place), [framed, place]);
+  useLayoutEffect(() => plot.current!.show(fitted, palette, focus), [fitted, palette, focus]);
+  useLayoutEffect(() => plot.current!.showCursor(place), [fitted, place]);
 
   function onKeyDown(event: KeyboardEvent): void {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const next = placeAfter(event, framed, place);
+    const next = placeAfter(event, fitted, place);
     plot.current!.releasePointer();
     if (next) onPoint(next);
-    else if (event.key === '+' || event.key === '=') onZoom(scaledSpan(framed, place, 0.5));
-    else if (event.key === '-') onZoom(scaledSpan(framed, place, 2));
+    else if (event.key === '+' || event.key === '=') onZoom(scaledSpan(fitted, place, 0.5));
+    else if (event.key === '-') onZoom(scaledSpan(fitted, place, 2));
     else if (event.key === 'Escape') onZoom(undefined);
     else return;
     event.preventDefault();
@@ -111,7 +111,7 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
         class="rxm-plot"
         role="img"
         tabIndex={0}
-        aria-label={framed.summary}
+        aria-label={fitted.summary}
         onKeyDown={onKeyDown}
         onBlur={onBlur}
       />

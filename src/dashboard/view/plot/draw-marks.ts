@@ -1,10 +1,10 @@
 import type uPlot from 'uplot';
-import type { Framed } from './scene.js';
+import type { FittedScene } from './scene.js';
 
 const SIZE = 11;
 
 /** × for NaN and ▲ for Infinity go along the top, and ▼ for what is too low for the axis along the bottom. */
-export function drawMarks({ ctx: canvas, bbox }: uPlot, { scene, x: axis }: Framed, ratio: number): void {
+export function drawMarks({ ctx: canvas, bbox }: uPlot, { scene, x: axis }: FittedScene, ratio: number): void {
   const size = SIZE * ratio;
   canvas.save();
   canvas.font = `bold ${size}px system-ui, sans-serif`;

@@ -1,5 +1,5 @@
 import { between, firstWhere, nearestIndex, type Span } from '../../series/index.js';
-import type { Framed, Place } from './scene.js';
+import type { FittedScene, Place } from './scene.js';
 
 /** With Shift, an arrow goes this share of the way across. */
 const LONG_STRIDE = 0.1;
@@ -12,7 +12,7 @@ function stepAlong(stops: readonly number[], from: number, by: number): number {
 /** Where a key moves the cursor, if it does. */
 export function placeAfter(
   { key, shiftKey }: KeyboardEvent,
-  { scene, x, y }: Framed,
+  { scene, x, y }: FittedScene,
   place: Place | undefined,
 ): Place | undefined {
   const all = scene.stops;
@@ -34,7 +34,7 @@ export function placeAfter(
 }
 
 /** The span in view, scaled around the cursor. It is `undefined` once it takes in everything. */
-export function scaledSpan({ scene, x }: Framed, place: Place | undefined, factor: number): Span | undefined {
+export function scaledSpan({ scene, x }: FittedScene, place: Place | undefined, factor: number): Span | undefined {
   const [from, to] = x.span;
   const centre = place !== undefined && place.x >= from && place.x <= to ? place.x : between(from, to, 0.5);
   const span = [

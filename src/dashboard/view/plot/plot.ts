@@ -3,7 +3,7 @@ import { nearestIndex, type Span } from '../../series/index.js';
 import { loadUplot } from '../../generated/uplot.js';
 import type { Palette } from '../palette.js';
 import { drawMarks } from './draw-marks.js';
-import type { Framed, Place } from './scene.js';
+import type { FittedScene, Place } from './scene.js';
 import { bandsOf, seriesOf, seriesOptions, unitsOf, type PlotSeries } from './uplot-series.js';
 
 const FONT = '11px Inter, system-ui, sans-serif';
@@ -39,7 +39,7 @@ function followTouch(over: HTMLElement): void {
 /** A uPlot of a scene. It is in the mode where each series has x values of its own, as runs do. */
 export class Plot {
   private plot: uPlot | undefined;
-  private framed!: Framed;
+  private fitted!: FittedScene;
   private palette!: Palette;
   private series: PlotSeries[] = [];
   private looks = '';
@@ -51,10 +51,10 @@ export class Plot {
   ) {}
 
   /** The lines that are not of the row `focus` are dimmed. */
-  show(framed: Framed, palette: Palette, focus: string | undefined): void {
-    this.framed = framed;
+  show(fitted: FittedScene, palette: Palette, focus: string | undefined): void {
+    this.fitted = fitted;
     this.palette = palette;
-    this.series = seriesOf(framed);
+    this.series = seriesOf(fitted);
     // uPlot needs a series.
     if (this.series.length === 0)
       this.series = [{ key: undefined, look: { colour: '', alpha: 0, width: 0 }, data: [[], []] }];
@@ -83,10 +83,10 @@ export class Plot {
 
   /** For a place that was reached by the keyboard, or in another chart. */
   showCursor(place: Place | undefined): void {
-    const { plot, framed } = this;
+    const { plot, fitted } = this;
     if (plot === undefined || this.isUnderPointer) return;
-    const unit = framed.x.toUnit(place?.x ?? NaN);
-    const top = place?.y === undefined ? 0 : plot.valToPos(framed.y.toUnit(place.y), 'y');
+    const unit = fitted.x.toUnit(place?.x ?? NaN);
+    const top = place?.y === undefined ? 0 : plot.valToPos(fitted.y.toUnit(place.y), 'y');
     plot.setCursor(unit >= 0 && unit <= 1 ? { left: plot.valToPos(unit, 'x'), top } : { left: -10, top: -10 }, false);
   }
 
@@ -102,18 +102,18 @@ export class Plot {
   private create(data: uPlot.AlignedData): uPlot {
     const Loaded = (Uplot ??= loadUplot() as typeof uPlot);
     const unit: uPlot.Scale = { time: false, auto: false, range: [0, 1], min: 0, max: 1 };
-    const barWidth = (): number => this.framed.x.toUnit(1) - this.framed.x.toUnit(0);
+    const barWidth = (): number => this.fitted.x.toUnit(1) - this.fitted.x.toUnit(0);
     const options: uPlot.Options = {
       ...this.measure(),
       mode: 2,
       padding: [8, 16, 0, 0],
       scales: { x: unit, y: { ...unit } },
       series: [{}, ...this.series.map((series) => seriesOptions(series, Loaded, barWidth))],
-      bands: bandsOf(this.framed),
+      bands: bandsOf(this.fitted),
       axes: [this.axis('x'), this.axis('y')],
       legend: { show: false },
       cursor: {
-        y: this.framed.scene.yStops !== undefined,
+        y: this.fitted.scene.yStops !== undefined,
         drag: { x: true, y: false, setScale: false, dist: SHORTEST_DRAG },
         points: { size: 8, width: 0, fill: (_, index) => this.series[index - 1].look.colour },
         dataIdx: (plot, index) => this.dotOf(plot, index),
@@ -121,7 +121,7 @@ export class Plot {
       },
       hooks: {
         drawAxes: [(plot) => this.paint(plot)],
-        draw: [(plot) => drawMarks(plot, this.framed, Loaded.pxRatio)],
+        draw: [(plot) => drawMarks(plot, this.fitted, Loaded.pxRatio)],
         setCursor: [(plot) => this.onCursor(plot)],
         setSelect: [(plot) => this.onSelect(plot)],
       },
@@ -133,7 +133,7 @@ export class Plot {
   }
 
   private paint({ ctx: canvas, bbox }: uPlot): void {
-    const { scene, x, y } = this.framed;
+    const { scene, x, y } = this.fitted;
     if (scene.paint === undefined) return;
     canvas.save();
     canvas.beginPath();
@@ -156,7 +156,7 @@ export class Plot {
   private onCursor(plot: uPlot): void {
     if (!this.isUnderPointer) return;
     const { left = -1, top = -1 } = plot.cursor;
-    const { x, y } = this.framed;
+    const { x, y } = this.fitted;
     this.isUnderPointer = left >= 0;
     if (left < 0) return this.events.onPoint(undefined);
     this.events.onPoint({ x: x.fromUnit(plot.posToVal(left, 'x')), y: y.fromUnit(plot.posToVal(top, 'y')) });
@@ -165,7 +165,7 @@ export class Plot {
   private onSelect(plot: uPlot): void {
     const { left, width } = plot.select;
     if (width < SHORTEST_DRAG) return;
-    const [from, to] = [left, left + width].map((position) => this.framed.x.fromUnit(plot.posToVal(position, 'x')));
+    const [from, to] = [left, left + width].map((position) => this.fitted.x.fromUnit(plot.posToVal(position, 'x')));
     plot.setSelect({ left: 0, top: 0, width: 0, height: 0 }, false);
     this.events.onZoom([from, to]);
   }
@@ -178,7 +178,7 @@ export class Plot {
     let labels: string[] = [];
     const widest = (): number => DIGIT_WIDTH * Math.max(3, ...labels.map(({ length }) => length));
     const splits = ({ width, height }: uPlot): number[] => {
-      const axis = this.framed[name];
+      const axis = this.fitted[name];
       const ticks = axis.ticks(name === 'x' ? width / 62 : height / 30);
       labels = ticks.map(({ label }) => label);
       const units = ticks.map(({ value }) => axis.toUnit(value));

@@ -50,7 +50,7 @@ interface ReadoutRow {
   readonly dash?: readonly number[];
 }
 
-/** The figures at a place, as text. Without `rows` it has one value for each heading. */
+/** The values at a place, as text. Without `rows` it has one value for each heading. */
 export type Readout =
   | { readonly headings: readonly string[]; readonly rows: readonly ReadoutRow[] }
   | { readonly facts: readonly (readonly [heading: string, text: string])[] };
@@ -84,7 +84,7 @@ export interface Scene {
 }
 
 /** A scene with its axes worked out. */
-export interface Framed {
+export interface FittedScene {
   readonly scene: Scene;
   readonly x: Axis;
   readonly y: Axis;

@@ -1,7 +1,7 @@
 // A scene in uPlot's terms. Axes are worked out beforehand, for ranges that uPlot cannot take, so all goes from 0 to 1.
 import type uPlot from 'uplot';
 import { firstWhere, type Points } from '../../series/index.js';
-import type { Framed } from './scene.js';
+import type { FittedScene } from './scene.js';
 
 type Units = [x: number[], y: (number | null)[]];
 
@@ -28,42 +28,42 @@ const FACETS = [
 const LINE_WIDTH = 1.75;
 
 /** The points in view, and one more on either side. `otherwise` stands for a finite value that has no place. */
-function toUnits({ x, y }: Points, framed: Framed, otherwise: number | null = null): Units {
-  const [from, to] = framed.x.span;
+function toUnits({ x, y }: Points, fitted: FittedScene, otherwise: number | null = null): Units {
+  const [from, to] = fitted.x.span;
   const start = Math.max(0, firstWhere(x.length, (index) => x[index] >= from) - 1);
   const end = firstWhere(x.length, (index) => x[index] > to) + 1;
   // Far outside the plot, a canvas would overflow its float32 coordinates, and dash a line for ever.
   const near = (unit: number): number => Math.max(-1e3, Math.min(unit, 1e3));
   const toY = (value: number): number | null => {
-    const unit = framed.y.toUnit(value);
+    const unit = fitted.y.toUnit(value);
     return Number.isFinite(unit) ? near(unit) : Number.isFinite(value) ? otherwise : null;
   };
-  return [x.slice(start, end).map((value) => near(framed.x.toUnit(value))), y.slice(start, end).map(toY)];
+  return [x.slice(start, end).map((value) => near(fitted.x.toUnit(value))), y.slice(start, end).map(toY)];
 }
 
 /** The two edges of each band come first, then the bars and the lines. */
-export function seriesOf(framed: Framed): PlotSeries[] {
-  const { bands = [], bars = [], lines = [] } = framed.scene;
+export function seriesOf(fitted: FittedScene): PlotSeries[] {
+  const { bands = [], bars = [], lines = [] } = fitted.scene;
   return [
     ...bands.flatMap(({ key, low, high, colour, opacity }) =>
       // On a log scale, a band may reach below 0.
-      [high, low].map((edge) => ({ key, look: { colour, alpha: opacity, width: 0 }, data: toUnits(edge, framed, -1) })),
+      [high, low].map((edge) => ({ key, look: { colour, alpha: opacity, width: 0 }, data: toUnits(edge, fitted, -1) })),
     ),
     ...bars.map(({ points, colour }): PlotSeries => {
-      const [x, y] = toUnits({ x: points.x, y: points.y.map((count) => count || NaN) }, framed);
+      const [x, y] = toUnits({ x: points.x, y: points.y.map((count) => count || NaN) }, fitted);
       // A rare bin must not look empty.
       const data: Units = [x, y.map((unit) => unit && Math.max(unit, 0.008))];
       return { key: undefined, look: { colour, alpha: 0.85, width: 0, isBars: true }, data };
     }),
     ...lines.map(({ key, points, colour, width = LINE_WIDTH, opacity = 1, dash, hasDot, showsPoints }) => {
       const look = { colour, alpha: opacity, width, dash: dash && [...dash], showsPoints };
-      return { key, look, hasDot, data: toUnits(points, framed) };
+      return { key, look, hasDot, data: toUnits(points, fitted) };
     }),
   ];
 }
 
 /** Pairs up the edges that `seriesOf` puts first. */
-export function bandsOf({ scene }: Framed): uPlot.Band[] {
+export function bandsOf({ scene }: FittedScene): uPlot.Band[] {
   return (scene.bands ?? []).map(({ colour }, index) => ({ series: [2 * index + 1, 2 * index + 2], fill: colour }));
 }
 

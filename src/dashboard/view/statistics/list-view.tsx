@@ -5,7 +5,7 @@ import type { Board } from '../board.js';
 import { SearchBox } from '../controls.js';
 import { capitalized } from '../metrics/metric-scene.js';
 import { Table } from '../table.js';
-import { figureOf, formatFigures } from './figures.js';
+import { valueWithRole, formatRow } from './row-values.js';
 
 /** A list this short needs no search. */
 const SHORT_LIST = 8;
@@ -13,8 +13,8 @@ const SHORT_LIST = 8;
 const NARROWEST_NAME = 11;
 
 /** Features may differ in scale by any factor, so each row's picture spans that feature's own range. */
-function RangeBar({ columns, figures }: { columns: readonly Column[]; figures: readonly number[] }): VNode | null {
-  const of = (role: Column['role']): number => figureOf(columns, figures, role) ?? NaN;
+function RangeBar({ columns, values }: { columns: readonly Column[]; values: ListRow['values'] }): VNode | null {
+  const of = (role: Column['role']): number => valueWithRole(columns, values, role);
   if (!(of('high') > of('low'))) return null;
   const { toUnit } = linearAxis([of('low'), of('high')]);
   const percent = (unit: number): string => `${100 * Math.max(0, Math.min(unit, 1))}%`;
@@ -42,7 +42,7 @@ interface ListViewProps {
 export function ListView({ board, id, panel, chosen, stepName }: ListViewProps): VNode {
   const { settings, change, ask } = board;
   const { noun, columns, rows, start, total, isChoosable } = panel;
-  const nameOf = ({ label, fault, figures }: ListRow): VNode => (
+  const nameOf = ({ label, fault, values }: ListRow): VNode => (
     <>
       {isChoosable ? (
         <button
@@ -62,7 +62,7 @@ export function ListView({ board, id, panel, chosen, stepName }: ListViewProps):
           {fault.kind} from {stepName} {formatStep(fault.step)}
         </span>
       ) : (
-        <RangeBar columns={columns} figures={figures} />
+        <RangeBar columns={columns} values={values} />
       )}
     </>
   );
@@ -105,7 +105,7 @@ export function ListView({ board, id, panel, chosen, stepName }: ListViewProps):
         rows={rows.map((row) => ({
           key: row.label,
           isChosen: isChoosable && total > 1 && row.label === chosen,
-          cells: [nameOf(row), ...formatFigures(columns, row.figures, row.fault?.kind === 'non-finite')],
+          cells: [nameOf(row), ...formatRow(columns, row.values, row.fault?.kind === 'non-finite')],
         }))}
         sort={settings.text(`sort:${id}`)}
         onSort={(sort) => change({ ...toStart, [`sort:${id}`]: sort })}

@@ -8,7 +8,7 @@ import { Chart } from '../plot/chart.js';
 import type { Scene } from '../plot/scene.js';
 import { curveScene } from './curve-scene.js';
 import { barsScene, describeBars, describeOverflow, heatScene } from './density-scenes.js';
-import { chosenCourse } from './figures.js';
+import { chosenCourse } from './row-values.js';
 import { matrixScene } from './matrix-scene.js';
 import { rowsScene } from './rows-scene.js';
 

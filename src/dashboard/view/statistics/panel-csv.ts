@@ -1,7 +1,7 @@
 import { slotsOf, type Column, type Panel, type Picture } from '../../statistics/panels.js';
 import { toCsv, type CsvRows } from '../../series/index.js';
 import type { CsvFile } from '../card.js';
-import { chosenCourse } from './figures.js';
+import { chosenCourse } from './row-values.js';
 
 const headingsOf = (columns: readonly Column[]): string[] => columns.map(({ heading }) => heading.toLowerCase());
 
@@ -9,9 +9,9 @@ const headingsOf = (columns: readonly Column[]): string[] => columns.map(({ head
 function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRows, isWhole: boolean] {
   switch (panel.type) {
     case 'list': {
-      const rows = panel.rows.map(({ label, figures, fault }) => [
+      const rows = panel.rows.map(({ label, values, fault }) => [
         label,
-        ...figures,
+        ...values,
         ...(panel.isChoosable ? [fault?.kind ?? '', fault?.step ?? ''] : []),
       ]);
       const headings = [
@@ -22,12 +22,12 @@ function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRow
       return [[headings, ...rows], rows.length === panel.total];
     }
     case 'course': {
-      const { x, figures, total } = chosenCourse(panel, picture);
-      const rows = Array.from(x, (step, row) => [step, ...figures.map((figure) => figure[row])]);
+      const { x, values, total } = chosenCourse(panel, picture);
+      const rows = Array.from(x, (step, row) => [step, ...values.map((column) => column[row])]);
       return [[[stepName, ...headingsOf(panel.columns)], ...rows], rows.length >= total];
     }
     case 'profile': {
-      const rows = panel.labels.map((label, row) => [label, ...panel.figures.map((figure) => figure[row])]);
+      const rows = panel.labels.map((label, row) => [label, ...panel.values.map((column) => column[row])]);
       return [[[picture.noun, ...headingsOf(panel.columns)], ...rows], rows.length === picture.features];
     }
     case 'bars': {

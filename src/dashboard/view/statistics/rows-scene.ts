@@ -3,7 +3,7 @@ import type { Column, Rows } from '../../statistics/panels.js';
 import { capitalized } from '../metrics/metric-scene.js';
 import type { Palette } from '../palette.js';
 import type { Band, Scene } from '../plot/scene.js';
-import { formatFigures } from './figures.js';
+import { formatRow } from './row-values.js';
 
 interface RowsView {
   readonly name: string;
@@ -16,10 +16,10 @@ interface RowsView {
   readonly notable?: number;
 }
 
-/** A centre in its bands, or a line for each figure. */
+/** A centre in its bands, or a line for each value. */
 export function rowsScene({ name, xName, columns, rows, labels, notable }: RowsView, palette: Palette): Scene {
   const x = Array.from(rows.x);
-  const pointsAt = (index: number): Points => ({ x, y: Array.from(rows.figures[index]) });
+  const pointsAt = (index: number): Points => ({ x, y: Array.from(rows.values[index]) });
   function pointsOf(role: Column['role']): Points | undefined {
     const index = columns.findIndex((column) => column.role === role);
     return index < 0 ? undefined : pointsAt(index);
@@ -56,9 +56,9 @@ export function rowsScene({ name, xName, columns, rows, labels, notable }: RowsV
     read(place) {
       const index = place ? nearestIndex({ x }, place.x) : (notable ?? x.length - 1);
       if (index < 0) return { facts: [] };
-      const texts = formatFigures(
+      const texts = formatRow(
         columns,
-        rows.figures.map((figure) => figure[index]),
+        rows.values.map((column) => column[index]),
         centre !== undefined && isBad(centre.y[index]),
       );
       const at = labels?.[index] ?? formatStep(x[index]);
