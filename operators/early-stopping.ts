@@ -1,34 +1,53 @@
-import { takeWhile, type OperatorFunction } from 'rxjs';
+import { defer, map, Observable, takeUntil, tap, type MonoTypeOperatorFunction, type OperatorFunction } from 'rxjs';
 import {
+  aBoolean,
   aFunction,
+  aName,
   aNonNegativeNumber,
   aPositiveInteger,
   checkOptions,
+  describe,
   oneOf,
+  typeError,
   within,
   type Rules,
 } from '../src/core/checks/index.js';
+import { isRecord, quoteNames } from '../src/core/tensor/index.js';
+import { directionOf, type Mode } from '../src/runs/metric-names.js';
 import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
+import { ReachedRuns } from './plumbing/shared-run.js';
 
 /** The options of {@link earlyStopping}. */
 export interface StoppingOptions<Input = ScalarInput> extends StoppingRule {
   /** What to watch. An input for which it gives `null` or `undefined` emits nothing and uses no patience. */
   readonly select?: (input: Input) => ScalarInput;
+  /** The one phase of log entries to judge, such as `'batch'`. By default batches are passed over. */
+  readonly phase?: string;
+  /** With `false` it only unsubscribes, so the run goes on for its other subscribers. Default true. */
+  readonly stopRun?: boolean;
 }
+
+const CALL = 'earlyStopping';
 
 const stoppingRules = (): Rules<StoppingOptions> => ({
   patience: aPositiveInteger,
   minDelta: aNonNegativeNumber,
   mode: oneOf('min', 'max'),
   select: aFunction,
+  phase: aName,
+  stopRun: aBoolean,
 });
 
 /**
- * Emits the best value so far for each value, and completes after `patience` values in a row bring no improvement.
- * That unsubscribes from the source, which stops a run of `fromLoop` or `fromFit` if nothing else is subscribed.
+ * Emits the best value so far for each value. After `patience` values in a row bring no improvement it completes, and
+ * stops its run of `fromLoop` or `fromFit` for every subscriber. Its run is the one that its own subscription reaches
+ * synchronously. If there is none, as behind a `Subject`, it only unsubscribes.
  *
  * NaN never improves, and neither does the worst infinity. A value equal to the best is no improvement.
+ *
+ * @throws `TypeError` that asks for `mode` if `select` is a name that does not tell which way is better. The stream
+ * fails in the same way if `select` is a function that turns out to read a score, and at once if it reaches several runs.
  *
  * @example
  * ```ts
@@ -45,11 +64,118 @@ export function earlyStopping<Input>(
 ): OperatorFunction<Input, StoppingState>;
 export function earlyStopping(options: StoppingOptions): OperatorFunction<ScalarInput, StoppingState>;
 export function earlyStopping<Input>(options: StoppingOptions<Input>): OperatorFunction<Input, StoppingState> {
-  within('earlyStopping', () => checkOptions(options, stoppingRules(), ['patience']));
-  const { select, ...rule } = options;
+  const { select, phase, stopRun = true, ...rule } = within(CALL, () => readOptions(options));
   return (source) =>
-    mapNumbers('earlyStopping', source, select, () => {
+    defer(() => {
+      const runs = new ReachedRuns();
       const patience = new Patience(rule);
-      return (value, index) => patience.add(value, index);
-    }).pipe(takeWhile(({ stopped }) => !stopped, true));
+      const inputs$ = select === undefined ? source : source.pipe(onlyPhase(phase, runs));
+      const watched = typeof select === 'function' && rule.mode === undefined ? refusingScores(select) : select;
+      const states$ = mapNumbers(CALL, inputs$, watched, () => (value, index) => patience.add(value, index));
+      return untilStopped(states$, runs, stopRun);
+    });
+}
+
+function readOptions<Input>(options: StoppingOptions<Input>): StoppingOptions<Input> {
+  checkOptions(options, stoppingRules(), ['patience']);
+  const { select, phase, mode } = options;
+  if (phase !== undefined && select === undefined) {
+    throw typeError("expected select beside phase, got phase alone; name the metric, as select: 'loss'");
+  }
+  return typeof select === 'string' ? { ...options, mode: mode ?? modeOf(select) } : options;
+}
+
+const askForMode = (reason: string): Error =>
+  typeError(`expected a mode, got none, and ${reason}; give mode: 'max' if higher is better, or mode: 'min'`);
+
+function modeOf(name: string): Mode {
+  const mode = directionOf(name);
+  if (mode === undefined) throw askForMode(`the name ${describe(name)} does not tell`);
+  return mode;
+}
+
+/** The names of the scores that hold `value`, among the fields of a record and of the records in it. */
+function scoresWith(value: unknown, input: unknown): string[] {
+  if (!isRecord(input)) return [];
+  return [input, ...Object.values(input).filter(isRecord)]
+    .flatMap((record) => Object.entries(record))
+    .filter(([name, field]) => field === value && directionOf(name) === 'max')
+    .map(([name]) => name);
+}
+
+/** For a function lower is better, so it must not read a score. Its first two different values tell if it does. */
+function refusingScores<Input>(select: (input: Input) => ScalarInput): (input: Input) => ScalarInput {
+  let first: { value: unknown; scores: string[] } | undefined;
+  let isCleared = false;
+  return (input) => {
+    const value = select(input);
+    if (isCleared || value === null || value === undefined || Number.isNaN(value)) return value;
+    first ??= { value, scores: scoresWith(value, input) };
+    if (value === first.value) return value;
+    const score = scoresWith(value, input).find((name) => first!.scores.includes(name));
+    if (score !== undefined) throw askForMode(`select reads ${describe(score)}, which is named as a score`);
+    isCleared = true;
+    return value;
+  };
+}
+
+/** Blanks the entries of other phases, so that indexes still count every input. Fails at the end if none was left. */
+function onlyPhase<Input>(wanted: string | undefined, runs: ReachedRuns): MonoTypeOperatorFunction<Input> {
+  const passedOver = new Set<string | undefined>();
+  let hasJudged = false;
+
+  function keep(input: Input): Input {
+    if (input === null || input === undefined) return input;
+    const { phase, metrics } = input as { phase?: string; metrics?: unknown };
+    const isJudged = wanted === undefined ? phase !== 'batch' || metrics === undefined : phase === wanted;
+    if (isJudged) hasJudged = true;
+    else passedOver.add(phase);
+    return isJudged ? input : (undefined as Input);
+  }
+
+  function checkAnyJudged(): void {
+    if (hasJudged || passedOver.size === 0 || runs.anyStopped) return;
+    if (wanted === undefined) {
+      throw typeError(`${CALL}: expected the entries of epochs, got only batches; to judge those, give phase: 'batch'`);
+    }
+    const phases = [...passedOver].filter((phase) => phase !== undefined);
+    const got = phases.length > 0 ? `only ${quoteNames(phases)}` : 'inputs that have none; leave phase out';
+    throw typeError(`${CALL}: expected entries of phase ${describe(wanted)}, got ${got}`);
+  }
+
+  return (source) => source.pipe(map(keep), tap({ complete: checkAnyJudged }));
+}
+
+/** Ends with the state that has `stopped`, and with `stopRun` ends the run there too. */
+function untilStopped(
+  states$: Observable<StoppingState>,
+  runs: ReachedRuns,
+  stopRun: boolean,
+): Observable<StoppingState> {
+  return new Observable((subscriber) => {
+    function emit(state: StoppingState): void {
+      // Found first, as the subscriber may leave at this state.
+      const run = state.stopped && stopRun ? runs.current[0] : undefined;
+      runs.isPaused = true;
+      subscriber.next(state);
+      run?.stop();
+      if (state.stopped) subscriber.complete();
+      runs.isPaused = false;
+    }
+
+    const observer = {
+      next: emit,
+      error: (error: unknown) => subscriber.error(error),
+      complete: () => subscriber.complete(),
+    };
+    // `takeUntil` stops even a synchronous source, which has handed out no subscription yet.
+    const ended$ = new Observable<void>((ended) => subscriber.add(() => ended.next()));
+    runs.watch(() => states$.pipe(takeUntil(ended$)).subscribe(observer));
+    if (stopRun && runs.current.length > 1) {
+      throw typeError(
+        `${CALL}: expected one run to stop, got ${runs.current.length}; ` +
+          'give stopRun: false, and call stop() on those that should end',
+      );
+    }
+  });
 }

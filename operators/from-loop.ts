@@ -1,8 +1,7 @@
-import type { Observable } from 'rxjs';
 import { aFunction, checkValue, within, type Rule } from '../src/core/checks/index.js';
 import { Turns } from './plumbing/event-loop.js';
 import { isPromise } from './plumbing/is-live.js';
-import { sharedRun, type RunOutput } from './plumbing/shared-run.js';
+import { sharedRun, type RunOutput, type TrainingRun } from './plumbing/shared-run.js';
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);
 
@@ -21,9 +20,9 @@ const anIterable: Rule = {
  * results. The event loop gets a turn about every 16 ms, so timers fire and pages stay alive.
  *
  * The run is **shared**, as training has side effects. It happens at most once, for all subscribers, and starts on a
- * later tick, so those that subscribe together see every result. When the last one leaves, no further step starts and
- * the iterator is closed. Subscribers after that get only the end: completion, or the error. For a fresh run at each
- * subscription, as `retry` needs, wrap the call in `defer`.
+ * later tick, so those that subscribe together see every result. At `stop()`, which `earlyStopping` calls, or when the
+ * last subscriber leaves, no further step starts and the iterator is closed. Subscribers after that get only the end:
+ * completion, or the error. For a fresh run at each subscription, as `retry` needs, wrap the call in `defer`.
  *
  * @example
  * ```ts
@@ -40,7 +39,7 @@ const anIterable: Rule = {
 export function fromLoop<Item, Result>(
   items: Iterable<Item> | AsyncIterable<Item>,
   step: (item: Item, index: number) => Result,
-): Observable<Awaited<Result>> {
+): TrainingRun<Awaited<Result>> {
   within('fromLoop', () => {
     checkValue('items', items, anIterable);
     checkValue('step', step, aFunction);
@@ -57,11 +56,14 @@ export async function runLoop<Item, Result>(
   const turns = new Turns();
   let index = 0;
   if (isAsyncIterable(items)) {
+    output.isIdle = true;
     for await (const item of items) {
       if (output.closed) return;
+      output.isIdle = false;
       output.next(await step(item, index++));
       if (turns.isDue) await turns.give();
       if (output.closed) return;
+      output.isIdle = true;
     }
     return;
   }

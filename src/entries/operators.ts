@@ -31,6 +31,7 @@ export {
   type Evaluation,
 } from '../../operators/evaluate-batches.js';
 export { fromLoop } from '../../operators/from-loop.js';
+export type { TrainingRun } from '../../operators/plumbing/shared-run.js';
 export { readTensors, type ReadTensorsOptions } from '../../operators/read-tensors.js';
 export { throttleLatest } from '../../operators/throttle-latest.js';
 export type { ExpectedShape, ShapeOptions } from '../tensor-tools/index.js';

@@ -1,4 +1,4 @@
-import type { Observable } from 'rxjs';
+import type { TrainingRun } from '../../operators/plumbing/shared-run.js';
 import { within } from '../core/checks/index.js';
 import { checkFit, watchFit, type FitEntry } from './watch-fit.js';
 
@@ -28,7 +28,7 @@ export function fromFitDataset<Model extends FitDatasetModel>(
   model: Model,
   dataset: Parameters<Model['fitDataset']>[0],
   args: Parameters<Model['fitDataset']>[1],
-): Observable<FitEntry> {
+): TrainingRun<FitEntry> {
   within('fromFitDataset', () => checkFit(model, 'fitDataset', args));
   return watchFit(model, args, (watched) => model.fitDataset(dataset, watched));
 }

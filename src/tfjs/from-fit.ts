@@ -1,4 +1,4 @@
-import type { Observable } from 'rxjs';
+import type { TrainingRun } from '../../operators/plumbing/shared-run.js';
 import { describe, typeError, within } from '../core/checks/index.js';
 import { isRecord, isTensor } from '../core/tensor/index.js';
 import { checkFit, watchFit, type FitEntry } from './watch-fit.js';
@@ -27,8 +27,9 @@ function refuseOtherTensors(name: string, data: unknown): void {
  * Training waits for what a subscriber does synchronously, such as evaluating the model, but not for its promises.
  *
  * The run is shared, as that of `fromLoop` is: it happens at most once, for all subscribers, and starts on a later
- * tick. When the last one leaves, training stops within a batch. A subscriber that comes after that gets only the end,
- * once `fit` has returned. An error of the model goes to the error channel.
+ * tick. At `stop()`, which `earlyStopping` calls, or when the last subscriber leaves, training stops within a batch.
+ * The stream completes once `fit` has returned, and a later subscriber gets only that end. An error of the model goes
+ * to the error channel.
  *
  * @example
  * ```ts
@@ -47,7 +48,7 @@ export function fromFit<Model extends FitModel>(
   x: Parameters<Model['fit']>[0],
   y: Parameters<Model['fit']>[1],
   args?: Parameters<Model['fit']>[2],
-): Observable<FitEntry> {
+): TrainingRun<FitEntry> {
   within('fromFit', () => {
     checkFit(model, 'fit', args ?? {});
     refuseOtherTensors('x', x);

@@ -1,6 +1,5 @@
-import type { Observable } from 'rxjs';
 import { nextTurn, Turns } from '../../operators/plumbing/event-loop.js';
-import { sharedRun, type RunOutput } from '../../operators/plumbing/shared-run.js';
+import { sharedRun, type RunOutput, type TrainingRun } from '../../operators/plumbing/shared-run.js';
 import { checkValue, isObject, setField, type Rule } from '../core/checks/index.js';
 import type { LogEntry } from '../runs/log-entry.js';
 import { evenIfHidden } from './hidden-tab.js';
@@ -39,7 +38,7 @@ export function watchFit(
   model: Stoppable,
   args: FitArgs,
   fit: (args: never) => Promise<unknown>,
-): Observable<FitEntry> {
+): TrainingRun<FitEntry> {
   return sharedRun(async (output) => {
     // A model refuses to train while a run that was told to stop is finishing its batch, as after a `switchMap`.
     const runs = runsByModel.get(model) ?? new Map<RunOutput<FitEntry>, Promise<unknown>>();

@@ -17,7 +17,7 @@ export interface StoppingRule {
   readonly patience: number;
   /** A value improves only if it beats `best` by more than this. Default 0. */
   readonly minDelta?: number;
-  /** Whether lower (`'min'`, the default) or higher (`'max'`) is better. */
+  /** Whether lower (`'min'`) or higher (`'max'`) is better. By default a name in `select` tells, or else lower is. */
   readonly mode?: 'min' | 'max';
 }
 

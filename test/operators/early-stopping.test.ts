@@ -1,5 +1,20 @@
-import { EMPTY, from, of, range, tap } from 'rxjs';
-import { earlyStopping } from 'rxjs-metrics';
+import {
+  concat,
+  EMPTY,
+  firstValueFrom,
+  from,
+  last,
+  merge,
+  mergeMap,
+  of,
+  range,
+  startWith,
+  take,
+  tap,
+  zip,
+  map,
+} from 'rxjs';
+import { earlyStopping, fromLoop } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, assertThrows, collect } from '../support/assertions.js';
@@ -58,12 +73,119 @@ test('a tensor of rank 0 is a number, and anything larger is refused', async () 
   await assertFails(of<any>('1').pipe(earlyStopping({ patience: 1 })), 'TypeError', '"1"');
 });
 
+const LOSSES = [5, 3, 4, 4, 4, 4, 4];
+const newRun = () => fromLoop(LOSSES, (loss) => loss);
+
+test('it stops its run for every subscriber, and those before and after it see the last step', async () => {
+  let steps = 0;
+  const run$ = fromLoop(LOSSES, (loss) => (steps++, loss));
+  const [before, , after] = await Promise.all([
+    collect(run$),
+    collect(run$.pipe(earlyStopping({ patience: 2 }))),
+    collect(run$),
+  ]);
+  assert.equal([steps, before, after], [4, [5, 3, 4, 4], [5, 3, 4, 4]]);
+});
+
+test('it stops the run even if its subscriber leaves at the last state, or reaches the run twice', async () => {
+  const run$ = newRun();
+  const twice$ = zip(run$, run$).pipe(map(([loss]) => loss));
+  const [seen] = await Promise.all([collect(run$), collect(twice$.pipe(earlyStopping({ patience: 2 }), take(4)))]);
+  assert.equal(seen, [5, 3, 4, 4]);
+});
+
+test('the run goes on with stopRun: false, and when the subscriber leaves before patience runs out', async () => {
+  const run$ = newRun();
+  const [seen] = await Promise.all([
+    collect(run$),
+    collect(run$.pipe(earlyStopping({ patience: 2, stopRun: false }))),
+    firstValueFrom(run$.pipe(earlyStopping({ patience: 2 }))),
+  ]);
+  assert.equal(seen, LOSSES);
+});
+
+test('several runs are an error that offers stop(), before any trains', async () => {
+  const [first$, second$] = [newRun(), newRun()];
+  const both$ = merge(first$, second$);
+  await assertFails(both$.pipe(earlyStopping({ patience: 2 })), 'TypeError', 'earlyStopping', 'stopRun', 'stop()');
+  assert.equal(await collect(first$), LOSSES);
+  assert.is((await collect(merge(newRun(), newRun()).pipe(earlyStopping({ patience: 2, stopRun: false })))).length, 4);
+});
+
+test('each run of a sweep is stopped by its own earlyStopping', async () => {
+  const runs = [newRun(), newRun()];
+  const sweep$ = from(runs).pipe(mergeMap((run$) => run$.pipe(earlyStopping({ patience: 2 }), last())));
+  const [first, second] = await Promise.all([...runs.map((run$) => collect(run$)), collect(sweep$)]);
+  assert.equal([first.length, second.length], [4, 4]);
+});
+
+test('it spares a run that it has left, and one that only its subscriber reaches', async () => {
+  const [left$, other$] = [fromLoop(Array(50).keys(), (step) => step), newRun()];
+  const judged$ = concat(left$.pipe(take(1)), of(9, 9)).pipe(earlyStopping({ patience: 2 }));
+  assert.is((await Promise.all([collect(left$), collect(judged$)]))[0].length, 50);
+
+  const states$ = newRun().pipe(startWith(6), earlyStopping({ patience: 2 }));
+  const seen = await collect(states$.pipe(mergeMap(({ value }) => (value === 6 ? other$ : EMPTY))));
+  assert.equal(seen, LOSSES);
+});
+
+const entriesOf = (name: string, values: number[]) =>
+  values.map((value, step) => ({ step, metrics: { [name]: value } }));
+const RISING = [0.5, 0.6, 0.7, 0.9];
+
+test('a function that reads a score needs a mode', async () => {
+  const select = (entry: any) => entry.metrics.val_acc;
+  const entries = entriesOf('val_acc', [0.5, NaN, ...RISING]);
+  await assertFails(states(entries, { patience: 3, select }), 'TypeError', 'input 3', '"val_acc"', "mode: 'max'");
+  assert.is((await bests(entries, { patience: 3, select, mode: 'max' })).at(-1), 0.9);
+  assert.is((await bests(entries, { patience: 3, select, mode: 'min' })).at(-1), 0.5);
+
+  const records = RISING.map((value) => ({ f1: { data: [value], shape: [] } }));
+  await assertFails(states(records, { patience: 2, select: (record: any) => record.f1 }), 'TypeError', '"f1"');
+});
+
+test('for any other function lower is better, even where one value equals a score', async () => {
+  const select = (entry: any) => 1 - entry.metrics.val_acc;
+  assert.equal(await bests(entriesOf('val_acc', [0.5, 0.75, 1]), { patience: 1, select }), [0.5, 0.25, 0]);
+});
+
+const PHASES = [
+  { phase: 'batch', metrics: { loss: 1 } },
+  { phase: 'batch', metrics: { loss: 7 } },
+  { phase: 'epoch', metrics: { loss: 4 } },
+  { phase: 'batch', metrics: { loss: 5 } },
+  { phase: 'epoch', metrics: { loss: 3 } },
+];
+const lossOf = (entry: any) => entry.metrics.loss;
+
+test('it judges epochs, or the phase that it is given, and bestIndex counts all entries', async () => {
+  const epochs = await states(PHASES, { patience: 1, select: lossOf });
+  assert.equal(
+    epochs.map(({ value, bestIndex }) => `${value} at ${bestIndex}`),
+    ['4 at 2', '3 at 4'],
+  );
+  assert.equal(await bests(PHASES, { patience: 9, select: lossOf, phase: 'batch' }), [1, 1, 1]);
+});
+
+test('a stream with no entry of the phase is an error, unless its run was stopped', async () => {
+  const onlyBatches = PHASES.filter(({ phase }) => phase === 'batch');
+  await assertFails(states(onlyBatches, { patience: 1, select: lossOf }), 'TypeError', "phase: 'batch'");
+  await assertFails(states(PHASES, { patience: 1, select: lossOf, phase: 'val' }), 'TypeError', '"batch", "epoch"');
+  await assertFails(states([{ metrics: {} }], { patience: 1, select: lossOf, phase: 'val' }), 'TypeError', 'leave');
+
+  const run$ = fromLoop(PHASES, (entry) => entry);
+  const judged = collect(run$.pipe(earlyStopping({ patience: 1, select: lossOf })));
+  run$.subscribe(() => run$.stop());
+  assert.equal(await judged, []);
+});
+
 test('bad options throw at the call', () => {
   const call = (options?: any) => () => earlyStopping(options);
   assertThrows(call(), 'TypeError', 'earlyStopping', 'patience');
   assertThrows(call({ patience: 0 }), 'RangeError', 'patience');
   assertThrows(call({ patience: 1, minDelta: -1 }), 'RangeError', 'minDelta');
   assertThrows(call({ patience: 1, mode: 'auto' }), 'RangeError', "'min', 'max'");
+  assertThrows(call({ patience: 1, phase: 'batch' }), 'TypeError', 'phase', 'select');
   assertThrows(call({ patience: 1, monitor: 'loss' }), 'TypeError', '"monitor"', 'select');
 });
 

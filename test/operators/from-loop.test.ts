@@ -62,6 +62,14 @@ for (const kind of ['sync', 'async'] as const) {
     assert.equal(seen, { fetched: 3, closed: true });
   });
 
+  test(`stop() completes every subscriber of a ${kind} loop, once its iterator is closed`, async () => {
+    const { seen, items } = counting(kind);
+    const run$ = fromLoop(items, (item) => item);
+    run$.subscribe((item) => item === 2 && run$.stop());
+    assert.equal(await collect(run$), [0, 1, 2]);
+    assert.equal(seen, { fetched: 3, closed: true });
+  });
+
   test(`a timer fires during an endless ${kind} loop`, async () => {
     const { seen, items } = counting(kind);
     const run$ = fromLoop(items, (item) => item);
@@ -79,6 +87,34 @@ for (const kind of ['sync', 'async'] as const) {
     assert.equal(seen, { fetched: 1, closed: true });
   });
 }
+
+test('stop() before the start runs nothing, now or later', async () => {
+  let steps = 0;
+  const run$ = fromLoop([1, 2], () => ++steps);
+  const results = collect(run$);
+  run$.stop();
+  assert.equal([await results, await collect(run$)], [[], []]);
+  await turn();
+  assert.is(steps, 0);
+});
+
+test('stop() waits for the step in progress, but not for an item that may never come', async () => {
+  let hasFinished = false;
+  const busy$ = fromLoop([1, 2], async () => {
+    busy$.stop();
+    await turn();
+    hasFinished = true;
+  });
+  assert.equal([await collect(busy$), hasFinished], [[], true]);
+
+  async function* stalling() {
+    yield 1;
+    await new Promise(() => {});
+  }
+  const idle$ = fromLoop(stalling(), (item) => item);
+  idle$.subscribe(() => setTimeout(() => idle$.stop(), 5));
+  assert.equal(await collect(idle$), [1]);
+});
 
 test('defer makes a fresh run for retry', async () => {
   let steps = 0;

@@ -150,6 +150,27 @@ for (const [name, { watch, plain }] of Object.entries(sources)) {
     await collect(log$);
     assert.is(callbacks.count, 9);
   });
+
+  test(`earlyStopping judges the loss of epochs, and ends ${name} for another subscriber too`, async () => {
+    const log$ = watch(newModel(0), { epochs: 50 });
+    const judged$ = log$.pipe(earlyStopping({ patience: 2, select: (entry) => entry.metrics.loss }));
+    const [entries, states] = await Promise.all([collect(log$), collect(judged$)]);
+    assert.is(entries.length, 3 * 4);
+    // The weights stay 0, so an epoch's loss is the mean of 2², 4², … 10².
+    assertClose(
+      states.map(({ value }) => value),
+      [44, 44, 44],
+      1e-6,
+    );
+  });
+
+  test(`stop() completes ${name} within a batch, once the model is free to train again`, async () => {
+    const [model, callbacks] = [newModel(), new CountBatches()];
+    const log$ = watch(model, { epochs: 50, callbacks });
+    log$.subscribe(({ step }) => step === 1 && log$.stop());
+    assert.equal([(await collect(log$)).length, callbacks.count], [2, 2]);
+    assert.is((await plain(model, { epochs: 2 })).epoch.length, 2);
+  });
 }
 
 test('bad arguments throw at the call', () => {
