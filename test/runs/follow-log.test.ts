@@ -209,7 +209,7 @@ test('a writer that is killed in a row and then appends loses only the joined li
 test('a folder is followed from the moment that it appears', async () => {
   const root = folderWith();
   const runs = Array.from({ length: 100 }, (_, run) => join(root, `${run}`));
-  const expects = runs.map(follow);
+  const expects = runs.map((path) => follow(path));
   for (const run of runs) {
     put(join(run, 'events.out.tfevents.1'), scalarRecord(1, 9));
     await sleep(2);
@@ -221,7 +221,7 @@ test('with more logs than open files, a rotation still loses no row', async () =
   const root = folderWith();
   const paths = Array.from({ length: 80 }, (_, log) => join(root, `${log}.csv`));
   for (const path of paths) put(path, 'step,loss\n1,9\n');
-  const expects = paths.map(follow);
+  const expects = paths.map((path) => follow(path));
   for (const expect of expects) await expect('1:9');
   if (existsSync('/proc/self/fd')) assert.ok(readdirSync('/proc/self/fd').length < paths.length);
   for (const path of paths) {
