@@ -2,6 +2,7 @@ import { chmodSync, readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { nodeResolve } from '@rollup/plugin-node-resolve';
 import { dts } from 'rollup-plugin-dts';
+import { bundleSpecialFunctions } from './scripts/bundle-special-functions.mjs';
 
 // The input is tsc's output: scripts/build.mjs compiles once, and both module formats come from that.
 const compiled = 'build/tsc';
@@ -48,7 +49,7 @@ const dropBareImports = {
 const library = {
   input: Object.fromEntries(entryNames.map((name) => [name, `${compiled}/src/entries/${name}.js`])),
   output: [modules('esm', 'es', 'js'), modules('cjs', 'cjs', 'cjs')],
-  plugins: [nodeResolve(), dropBareImports],
+  plugins: [nodeResolve(), bundleSpecialFunctions(), dropBareImports],
   treeshake: { moduleSideEffects: false },
   external,
   onwarn,
@@ -63,7 +64,12 @@ const command = {
   ...library,
   input: { main: `${compiled}/src/cli/main.js` },
   output: modules('cli', 'es', 'js'),
-  plugins: [nodeResolve({ exportConditions: ['es2015'] }), dropBareImports, makeCommandExecutable],
+  plugins: [
+    nodeResolve({ exportConditions: ['es2015'] }),
+    bundleSpecialFunctions(),
+    dropBareImports,
+    makeCommandExecutable,
+  ],
   external: (id) => id !== 'rxjs' && external(id),
 };
 

@@ -5,7 +5,7 @@ import {
   ksDistance,
   ksPValue,
   quantileStatistic,
-  sharePValue,
+  sharesPValue,
   sumOf,
   type Intervals,
   type Ranked,
@@ -103,12 +103,12 @@ export class DistributionWatch extends Engine<Summary, Batch, DistributionDrift>
       const now = after[feature];
       if (old.size > 0 && now.size > 0) {
         scores[feature] = ksDistance(old.finite, now.finite);
-        pValues[feature] = ksPValue(scores[feature], old.size, now.size);
+        pValues[feature] = ksPValue(scores[feature], [old.size, now.size], 1e4);
       }
       const hasMoved = scores[feature] >= minDistance && pValues[feature] < level;
       const hasGaps =
         Math.abs(missingShare(now) - missingShare(old)) >= minDistance &&
-        sharePValue(old.nonFinite, old.size, now.nonFinite, now.size) < level;
+        sharesPValue([old.nonFinite, old.size], [now.nonFinite, now.size]) < level;
       if (hasMoved || hasGaps) features.push(feature);
     });
     const drift = {

@@ -28,9 +28,7 @@ for (const { name, reference, current, quantiles, ks, wasserstein, psi, exactPVa
 
   test(`compareDistributions agrees with SciPy, and never overstates ks once binned: ${name}`, async () => {
     const found: any = compareDistributions(await pooled(reference), await pooled(current));
-    assertClose([found.ks, found.wasserstein, found.psi], [ks, wasserstein, psi], 1e-9);
-    // The formula is asymptotic, so it is held to the exact chance only where a verdict could turn on it.
-    assert.ok(Math.abs(found.pValue - exactPValue) < 0.1 * exactPValue + 1e-3, `${found.pValue}, not ${exactPValue}`);
+    assertClose([found.ks, found.pValue, found.wasserstein, found.psi], [ks, exactPValue, wasserstein, psi], 1e-9);
     for (const [operator, options] of [
       [scanDistribution, { maxBins: 16 }],
       [scanDistribution, { maxBins: 220 }],

@@ -4,24 +4,35 @@ import { orderByName, shapeOfFigure } from '../../core/engine/index.js';
 import { sameList, shapeText, sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
-import { ksDistance, ksPValue, stabilityIndex, wassersteinDistance } from './distances.js';
-import { expectRanked, finitePart, intervalsOf, sumOf } from './intervals.js';
+import { ksDistance, stabilityIndex, wassersteinDistance } from './distances.js';
+import { roundAlike } from './float32.js';
+import { expectRanked } from './intervals.js';
+import { ksPValue, sharesPValue } from './p-values.js';
+import { missingShare, samplesOf } from './sample.js';
 
-/** How far two distributions are apart, for each feature. A feature with no finite value on one side is NaN. */
+/** About 5 ms a feature, at the worst. */
+const MOST_EXACT_STEPS = 1e6;
+
+/** How far two distributions are apart, for each feature. With no finite value on one side, its distances are NaN. */
 export interface Comparison<V extends number | NdArray = Figure> {
   /** The Kolmogorov–Smirnov distance, from 0 to 1. Bins can only make it smaller. */
   readonly ks: V;
-  /** The chance of such a `ks` between independent samples of one source, by the asymptotic formula. Weights count as samples. */
+  /** The chance of such a `ks` between independent samples of one source, by their `effectiveCount`. It is exact up to 1,000 a side, or 100 against any number. */
   readonly pValue: V;
   /** The earth mover's distance, in the data's units. */
   readonly wasserstein: V;
-  /** The population stability index over the reference's deciles, with half a sample for an empty one. */
+  /** The population stability index over the reference's deciles, with half a sample for an empty one. A value that holds more than a decile is a group of its own. */
   readonly psi: V;
+  /** How far the share of NaN and ±Infinity has risen, from −1 to 1. NaN where a sketch of several features has skipped some. */
+  readonly missingChange: V;
+  /** The chance of such a `missingChange` between independent samples of one source. */
+  readonly missingPValue: V;
 }
 
 /**
- * Compares the finite values of two distributions, or of two quantile sketches, feature by feature. Named features are
- * matched by name, and come in the reference's order. While both sides are exact, `ks` and `wasserstein` are SciPy's.
+ * Compares two distributions, or two quantile sketches, feature by feature. Named features are matched by name, and
+ * come in the reference's order. While both sides are exact, `ks` and `wasserstein` are SciPy's, except that for `ks`
+ * values that differ only by float32's rounding are the same.
  *
  * @throws `ShapeError` for other features; `TypeError` for other kinds.
  *
@@ -58,16 +69,28 @@ export function compareDistributions(first: unknown, second: unknown): Compariso
     }
 
     const unknown = (): Float64Array => new Float64Array(sizeOf(shape)).fill(NaN);
-    const figures = { ks: unknown(), pValue: unknown(), wasserstein: unknown(), psi: unknown() };
-    const [referenceOf, currentOf] = [reference, current].map(intervalsOf);
+    const figures = {
+      ks: unknown(),
+      pValue: unknown(),
+      wasserstein: unknown(),
+      psi: unknown(),
+      missingChange: unknown(),
+      missingPValue: unknown(),
+    };
+    const [referenceOf, currentOf] = [reference, current].map(samplesOf);
     for (let feature = 0; feature < sizeOf(shape); feature++) {
-      const before = finitePart(referenceOf(feature));
-      const after = finitePart(currentOf(order?.[feature] ?? feature));
-      if (before.weights.length === 0 || after.weights.length === 0) continue;
-      figures.ks[feature] = ksDistance(before, after);
-      figures.pValue[feature] = ksPValue(figures.ks[feature], sumOf(before.weights), sumOf(after.weights));
-      figures.wasserstein[feature] = wassersteinDistance(before, after);
-      figures.psi[feature] = stabilityIndex(before, after);
+      const [before, after] = [referenceOf(feature), currentOf(order?.[feature] ?? feature)];
+      figures.missingChange[feature] = missingShare(after) - missingShare(before);
+      if (!Number.isNaN(figures.missingChange[feature])) {
+        figures.missingPValue[feature] = sharesPValue([before.missing, before.size], [after.missing, after.size]);
+      }
+      if (before.size === 0 || after.size === 0) continue;
+      const sizes = [before.size, after.size] as const;
+      const rounded = roundAlike(before.finite)(after.finite);
+      figures.ks[feature] = ksDistance(...rounded);
+      figures.pValue[feature] = ksPValue(figures.ks[feature], sizes, MOST_EXACT_STEPS);
+      figures.wasserstein[feature] = wassersteinDistance(before.finite, after.finite);
+      figures.psi[feature] = stabilityIndex(...rounded, sizes);
     }
     return mapFields(figures, (values) => toOutput(values, shape)) as Record<keyof Comparison, Figure>;
   });

@@ -83,7 +83,7 @@ function fromLogarithms(
   };
 }
 
-export function sumOf(weights: Float64Array): number {
+export function sumOf(weights: ArrayLike<number>): number {
   let sum = 0;
   for (let index = 0; index < weights.length; index++) sum += weights[index];
   return sum;
@@ -94,6 +94,7 @@ export function finitePart(intervals: Intervals): Intervals {
   const { middles } = intervals;
   const start = middles[0] === -Infinity ? 1 : 0;
   const end = middles.length - (middles.at(-1) === Infinity ? 1 : 0);
+  if (end - start === middles.length) return intervals;
   const cut = (values: Float64Array): Float64Array => values.subarray(start, end);
   const { lows, highs, weights } = intervals;
   return { ...intervals, lows: cut(lows), highs: cut(highs), middles: cut(middles), weights: cut(weights) };

@@ -1,0 +1,37 @@
+import { flatFigure, type SnapshotBase } from '../../core/engine/index.js';
+import { finitePart, intervalsOf, sumOf, type Intervals, type Ranked } from './intervals.js';
+
+/** One feature of a sketch or a distribution, as a test needs it. Sizes are in samples of equal weight. */
+export interface Sample {
+  readonly finite: Intervals;
+  /** The number of finite values. */
+  readonly size: number;
+  /** The number of the others, or NaN if that was not kept. */
+  readonly missing: number;
+}
+
+export const missingShare = ({ size, missing }: Pick<Sample, 'size' | 'missing'>): number => missing / (size + missing);
+
+/** What a weight of 1 is worth in samples, by Kish's effective count. */
+export const samplesPerWeight = ({
+  count,
+  effectiveCount = count,
+}: SnapshotBase & { effectiveCount?: number }): number => (count > 0 ? effectiveCount / count : 1);
+
+/** For each feature. They are made when asked for, as all together may be large. */
+export function samplesOf(snapshot: Ranked): (feature: number) => Sample {
+  const intervalsFor = intervalsOf(snapshot);
+  const worth = samplesPerWeight(snapshot);
+  const counts = flatFigure(snapshot.counts);
+  const nonFinite = snapshot.kind === 'distribution' ? flatFigure(snapshot.nonFinite) : undefined;
+  // A sketch has only one total of what it has skipped.
+  const skipped = counts.length === 1 || snapshot.skipped === 0 ? snapshot.skipped : NaN;
+  return (feature) => {
+    const finite = finitePart(intervalsFor(feature));
+    const weight = sumOf(finite.weights);
+    if (nonFinite !== undefined) return { finite, size: worth * weight, missing: worth * nonFinite[feature] };
+    const isAllFinite = Number.isFinite(finite.min) && Number.isFinite(finite.max);
+    const propagated = isAllFinite ? 0 : Math.max(0, counts[feature] - weight);
+    return { finite, size: worth * weight, missing: worth * propagated + skipped };
+  };
+}
