@@ -1,10 +1,8 @@
+import { maskText } from '../runs/secrets.js';
 import { eraseProgress } from './progress.js';
 
 // Control codes, line separators, and the marks that reverse the direction of text.
 const UNPRINTABLE = /[\p{Cc}\p{Zl}\p{Zp}\u202a-\u202e\u2066-\u2069]/gu;
-
-// An address that was mistyped, or given to the wrong command, is quoted in an error as if it were a file.
-const CREDENTIALS = /\b([a-z]+:\/\/|nats:\/?)\S*@/gi;
 
 /** Text from a user's file as one line that a terminal shows and does not obey. */
 export function printable(text: string): string {
@@ -14,7 +12,7 @@ export function printable(text: string): string {
 /** Writes one line to standard error, which leaves standard output to results. */
 export function note(message: string): void {
   eraseProgress();
-  process.stderr.write(`${printable(message).replace(CREDENTIALS, '$1***@')}\n`);
+  process.stderr.write(`${printable(maskText(message))}\n`);
 }
 
 /** As `note`, under the command's name: for what has gone wrong. */

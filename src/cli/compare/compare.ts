@@ -17,6 +17,7 @@ import {
 } from '../../runs/index.js';
 import { findRuns } from '../../runs/disk/find-runs.js';
 import { reduceLog } from '../../runs/disk/reduce-log.js';
+import { maskParams } from '../../runs/secrets.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { warn } from '../messages.js';
@@ -94,7 +95,9 @@ async function readRuns(paths: string[], flags: LogFlags, onWarning: (message: s
   });
   eraseProgress();
   const read = found.filter(({ path }) => logs.has(path));
-  const runs = summarizeRuns(read.map(({ name, params, path }) => ({ run: name, params, log: logs.get(path)! })));
+  const runs = summarizeRuns(
+    read.map(({ name, params, path }) => ({ run: name, params: maskParams(params), log: logs.get(path)! })),
+  );
   if (metricNames(runs).length > 0) return runs;
   const got =
     found.length > 0 ? 'only runs without any' : 'no run; name a log by its own path if it has no step or epoch';

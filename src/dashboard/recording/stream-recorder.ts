@@ -1,6 +1,7 @@
 import { Timeline } from '../series/index.js';
 import { describe } from '../../core/checks/index.js';
 import { createRunLog, type LoggedRun, type Params } from '../../runs/index.js';
+import { maskParams, maskText } from '../../runs/secrets.js';
 import { ClockRecorder } from './clock-recorder.js';
 import { readInput, type DashboardEntry, type NamedStatistic } from './read-input.js';
 import type { RecordedSeries, RecordedStatistic, Recording } from './recording.js';
@@ -188,8 +189,8 @@ export class StreamRecorder {
       type: 'stream',
       name: this.stream,
       state: own.state === 'failed' ? 'failed' : (details?.state ?? own.state),
-      message: message.slice(0, LONGEST_MESSAGE),
-      params: Object.entries(details?.params ?? this.params),
+      message: maskText(message).slice(0, LONGEST_MESSAGE),
+      params: Object.entries(maskParams(details?.params ?? this.params)),
     };
     this.recording.onChange();
   }

@@ -1,0 +1,44 @@
+// Runs are shown to others, and their parameters often hold what the trainer logged in with.
+import type { Params, ParamValue } from './logs/run-details.js';
+
+const MASK = '***';
+
+const SECRET_NAME = /(?<![a-z])(api|access|auth|secret|private)?(key|token|secret|password|passwd)s?[\W_\d]*$/i;
+/** A tracker that keeps no types gives these as numbers, where a `max_tokens` really is one. */
+const PASSWORD_NAME = /(secret|password|passwd)[\W_]*$/i;
+/** A password may hold a slash or an `@`, but the `@` in `https://host/model@main` follows none. */
+const URL_CREDENTIALS = /(:\/\/)(?:[^\s/:]{0,999}:(?!\d+\/)\S{0,999}|[^\s/]{1,999})@/g;
+/** Its token may hold anything, and an address with a slash too few is quoted in an error as if it were a file. */
+const NATS_CREDENTIALS = /\b((?:nats|tls):\/{0,2})\S{1,999}@/gi;
+/** What stands before a value in a command line: `--hub-token `, or `--hub-token",` in a list. */
+const FLAG = /(--[\w.-]{1,80})(?: +(?=[^\s=-])|["'], ?(?=["'][^-]))/;
+/** The same in a query, JSON or a printed dict: `token=`, or `"token": `. */
+const FIELD = /([\w.-]{1,80})(?:\\?["'] ?: ?| ?= ?)/;
+const LABEL = /* @__PURE__ */ new RegExp(`(?<![\\w-])(?:${FLAG.source}|${FIELD.source})`, 'g');
+const VALUE = /\\?"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s&,;"'\])}]+/y;
+
+const isSecretName = (name: string): boolean => SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1_$2'));
+
+/** The text without the credentials of its URLs, and without the values that it gives under a secret's name. */
+export function maskText(given: string): string {
+  const text = given.replace(URL_CREDENTIALS, `$1${MASK}@`).replace(NATS_CREDENTIALS, `$1${MASK}@`);
+  let masked = '';
+  let copied = 0;
+  for (const { 0: label, 1: flag, 2: name, index } of text.matchAll(LABEL)) {
+    if (index < copied || !isSecretName(flag ?? name)) continue;
+    const start = (VALUE.lastIndex = index + label.length);
+    if (!VALUE.test(text)) continue;
+    masked += text.slice(copied, start) + MASK;
+    copied = VALUE.lastIndex;
+  }
+  return masked + text.slice(copied);
+}
+
+function maskParam(name: string, value: ParamValue): ParamValue {
+  if (typeof value === 'string') return value !== '' && isSecretName(name) ? MASK : maskText(value);
+  return typeof value === 'number' && PASSWORD_NAME.test(name) ? MASK : value;
+}
+
+/** Masks text under a name whose last word is key, token, secret or password, and secrets within other text. */
+export const maskParams = (params: Readonly<Params>): Params =>
+  Object.fromEntries(Object.entries(params).map(([name, value]) => [name, maskParam(name, value)]));
