@@ -55,7 +55,7 @@ for (const writer of ['tensorboard', 'mlruns', 'wandb', 'lightning']) {
 
 const sweep = realRuns('sweep/wandb');
 
-test('--json has every metric and parameter of each run, or the members and figures of each group', async () => {
+test('--json has every metric and parameter of each run, or the members and results of each group', async () => {
   assert.equal((await compareJson(sweep)).at(-1), {
     run: 'wild-1',
     params: { lr: 8, seed: 1, amp: true, 'model/name': 'mlp' },

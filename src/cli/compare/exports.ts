@@ -19,7 +19,7 @@ const RESULTS = ['best', 'step', 'last'] as const;
 /** What a spreadsheet would run. */
 const FORMULA = /^\s*[=+\-@＝＋－＠]/;
 
-/** A figure that there are no finite values for. */
+/** A value that there are no finite values for. */
 const orNull = (value: number | undefined): number | null =>
   value === undefined || Number.isNaN(value) ? null : value;
 
@@ -53,9 +53,9 @@ export function runsCsv(runs: readonly RunSummary[], ranking: Ranking): string {
   const own = ['metric', 'mode', ...RESULTS, 'diverged_metric', 'diverged_step'];
   const rows = runs.map((run): Cell[] => {
     const result = resultOf(run, ranking);
-    const figures = [orNull(result?.best), orNull(result?.step), result?.last];
+    const results = [orNull(result?.best), orNull(result?.step), result?.last];
     const values = params.map((name) => paramOf(run, name));
-    return [run.run, ...values, ranking.metric, ranking.mode, ...figures, run.diverged?.metric, run.diverged?.step];
+    return [run.run, ...values, ranking.metric, ranking.mode, ...results, run.diverged?.metric, run.diverged?.step];
   });
   return csvText([['run', ...paramHeadings(params, ['run', ...own]), ...own], ...rows]);
 }
@@ -64,9 +64,9 @@ export function runsCsv(runs: readonly RunSummary[], ranking: Ranking): string {
 export function groupsCsv(groups: readonly RunGroup[], by: readonly string[], { metric, mode }: Ranking): string {
   const own = ['runs', 'metric', 'mode', ...RESULTS.flatMap((name) => [`${name}_mean`, `${name}_std`]), 'diverged'];
   const rows = groups.map((group): Cell[] => {
-    const figures = RESULTS.flatMap((name) => [orNull(group[name].mean), orNull(group[name].std)]);
+    const results = RESULTS.flatMap((name) => [orNull(group[name].mean), orNull(group[name].std)]);
     const diverged = group.runs.filter((run) => run.diverged).length;
-    return [...by.map((name) => paramOf(group, name)), group.runs.length, metric, mode, ...figures, diverged];
+    return [...by.map((name) => paramOf(group, name)), group.runs.length, metric, mode, ...results, diverged];
   });
   return csvText([[...paramHeadings(by, own), ...own], ...rows]);
 }

@@ -19,7 +19,7 @@ function caption(subject: string, { metric, mode }: Ranking, width: number): str
   return `${wrap(`${subject}, ${mode === 'min' ? 'lowest' : 'highest'} ${metric} first (--mode ${mode})`, width)}\n`;
 }
 
-const figures = (heading: string, cells: readonly string[]): TextColumn => ({ heading, cells, isNumeric: true });
+const numberColumn = (heading: string, cells: readonly string[]): TextColumn => ({ heading, cells, isNumeric: true });
 
 /** Parameters keep every digit, as two may differ only in the last. */
 function paramColumns(names: readonly string[], rows: readonly Pick<RunSummary, 'params'>[]): TextColumn[] {
@@ -43,15 +43,15 @@ export function runsTable(runs: readonly RunSummary[], ranking: Ranking, width: 
       names: { heading: 'run', cells: runs.map(({ run }) => run), isNumeric: false },
       params: paramColumns(differingParams(runs), runs),
       results: [
-        figures(
+        numberColumn(
           'best',
           results.map((result) => finite(result?.best)),
         ),
-        figures(
+        numberColumn(
           'step',
           results.map((result) => finite(result?.step)),
         ),
-        figures(
+        numberColumn(
           'last',
           results.map((result) => (result ? numberText(result.last) : NONE)),
         ),
@@ -76,9 +76,9 @@ export function groupsTable(
     best.count < runs.length ? `${best.count} of ${runs.length}` : String(runs.length);
   const [names, ...params] = paramColumns(by, groups);
   const results = [
-    figures('runs', groups.map(countOf)),
+    numberColumn('runs', groups.map(countOf)),
     ...(['best', 'step', 'last'] as const).map((name) =>
-      figures(
+      numberColumn(
         name,
         groups.map((group) => spread(group[name])),
       ),

@@ -1,5 +1,5 @@
 import type { ClockKind, PointSeries } from '../series/index.js';
-import type { Recording } from './recording.js';
+import type { ClockSource } from './updates.js';
 
 /** Records the epoch and the time of the metrics that are logged together, at the steps where they change. */
 export class ClockRecorder {
@@ -8,7 +8,9 @@ export class ClockRecorder {
   private readonly latest = { epoch: -Infinity, time: -Infinity };
   private position = -Infinity;
 
-  constructor(private readonly recording: Recording) {
+  constructor(
+    private readonly recording: { clocks: number; addSeries(of: ClockSource): { record: PointSeries } | undefined },
+  ) {
     this.id = recording.clocks++;
   }
 

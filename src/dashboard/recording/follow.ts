@@ -1,6 +1,7 @@
 import { BUCKET_SIZE, coarsen } from '../series/index.js';
 import { summarizeRuns } from '../../runs/index.js';
-import { BUCKETS_IN_ALL, type RecordedStatistic, type Recording } from './recording.js';
+import { BUCKETS_IN_ALL, type Recording } from './recording.js';
+import type { RecordedStatistic } from './stream-recorder.js';
 import type { SnapshotUpdate, Update } from './updates.js';
 
 const FEWEST_BUCKETS_SENT = 4;

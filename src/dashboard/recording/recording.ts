@@ -1,10 +1,10 @@
-import { PageRing, PointSeries, type Timed } from '../series/index.js';
+import { PageRing, PointSeries } from '../series/index.js';
 import type { Choice, Picture } from '../statistics/panels.js';
 import { pictureOf } from '../statistics/picture.js';
 import { StatisticHistory } from '../statistics/statistic-history.js';
 import type { Params } from '../../runs/index.js';
-import { StreamRecorder } from './stream-recorder.js';
-import type { SeriesUpdate, SnapshotUpdate, Source } from './updates.js';
+import { StreamRecorder, type RecordedSeries, type RecordedStatistic } from './stream-recorder.js';
+import type { Source } from './updates.js';
 
 /** Later ones are left out, with a message. */
 export const MOST_SERIES = 32_768;
@@ -19,17 +19,6 @@ const MOST_BUCKETS = 2048;
 /** What the histories of few series share. Many get 128 buckets each, while `BUCKETS_AT_MOST` lasts. */
 export const BUCKETS_IN_ALL = 131_072;
 const BUCKETS_AT_MOST = 524_288;
-
-/** A metric of one stream, or a clock. Its id is its place in the recording's list. */
-export interface RecordedSeries extends Timed<PointSeries> {
-  readonly of: SeriesUpdate['of'];
-}
-
-/** One key of a stream that holds snapshots. Its id is its place in the recording's list. */
-export interface RecordedStatistic extends Timed<StatisticHistory> {
-  readonly of: Source;
-  latest: Pick<SnapshotUpdate, 'count' | 'skipped'>;
-}
 
 /** The options of `Recording`. */
 interface RecordingOptions {

@@ -1,15 +1,35 @@
-import { Timeline } from '../series/index.js';
+import { Timeline, type PointSeries, type Timed } from '../series/index.js';
+import type { StatisticHistory } from '../statistics/statistic-history.js';
 import { describe } from '../../core/checks/index.js';
 import { createRunLog, type LoggedRun, type Params } from '../../runs/index.js';
 import { maskParams, maskText } from '../../runs/secrets.js';
 import { ClockRecorder } from './clock-recorder.js';
 import { readInput, type DashboardEntry, type NamedStatistic } from './read-input.js';
-import type { RecordedSeries, RecordedStatistic, Recording } from './recording.js';
-import type { StreamUpdate } from './updates.js';
+import type { SeriesUpdate, SnapshotUpdate, Source, StreamUpdate } from './updates.js';
 
 const LONGEST_MESSAGE = 2000;
 /** Below the most that a run's summary takes. */
 const MOST_METRICS = 16_384;
+
+/** A metric of one stream, or a clock. Its id is its place in the recording's list. */
+export interface RecordedSeries extends Timed<PointSeries> {
+  readonly of: SeriesUpdate['of'];
+}
+
+/** One key of a stream that holds snapshots. Its id is its place in the recording's list. */
+export interface RecordedStatistic extends Timed<StatisticHistory> {
+  readonly of: Source;
+  latest: Pick<SnapshotUpdate, 'count' | 'skipped'>;
+}
+
+/** The part of a recording that its streams write to. Each `add` gives `undefined` if there is no room. */
+interface Store {
+  readonly statisticBudget: number;
+  clocks: number;
+  addSeries(of: RecordedSeries['of']): RecordedSeries | undefined;
+  addStatistic(of: Source): RecordedStatistic | undefined;
+  onChange(): void;
+}
 
 /** What the files of a run say of it, beside its entries. */
 export interface LogDetails {
@@ -46,7 +66,7 @@ export class StreamRecorder {
   private leftOut = '';
 
   constructor(
-    private readonly recording: Recording,
+    private readonly recording: Store,
     private readonly stream: string,
     params: Params = {},
   ) {
