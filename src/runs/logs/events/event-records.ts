@@ -19,33 +19,13 @@ function checksum(bytes: Uint8Array): number {
 const uint32At = (bytes: Uint8Array, at: number): number =>
   (bytes[at] | (bytes[at + 1] << 8) | (bytes[at + 2] << 16) | (bytes[at + 3] << 24)) >>> 0;
 
-const LONGEST_COPY = 64;
-const copies: Uint8Array[] = [];
-
-/** Valid until the next call. For a few bytes, a copy into an array that is kept is cheaper than a new view. */
-function partOf(bytes: Uint8Array, start: number, end: number): Uint8Array {
-  const length = end - start;
-  if (length > LONGEST_COPY) return bytes.subarray(start, end);
-  const copy = (copies[length] ??= new Uint8Array(length));
-  for (let at = 0; at < length; at++) copy[at] = bytes[start + at];
-  return copy;
-}
-
-/** Most records have one of a few short lengths, so the checksums of those are kept. */
-const shortLengthChecksums = /* @__PURE__ */ new Uint32Array(256);
-
-function lengthChecksum(bytes: Uint8Array, at: number): number {
-  const length = uint32At(bytes, at);
-  const isShort = length < shortLengthChecksums.length && uint32At(bytes, at + 4) === 0;
-  if (isShort && shortLengthChecksums[length] !== 0) return shortLengthChecksums[length];
-  const computed = checksum(bytes.subarray(at, at + LENGTH_BYTES));
-  if (isShort) shortLengthChecksums[length] = computed;
-  return computed;
-}
+/** Whether the bytes from `start` to `end` are followed by their checksum. */
+const isChecked = (bytes: Uint8Array, start: number, end: number): boolean =>
+  checksum(bytes.subarray(start, end)) === uint32At(bytes, end);
 
 /** Whether a record starts here. The format has no magic number, so this is also how a file is recognised. */
 export function startsRecord(bytes: Uint8Array, at: number): boolean {
-  return bytes.length >= at + RECORD_HEAD_BYTES && lengthChecksum(bytes, at) === uint32At(bytes, at + LENGTH_BYTES);
+  return bytes.length >= at + RECORD_HEAD_BYTES && isChecked(bytes, at, at + LENGTH_BYTES);
 }
 
 /** A payload with its length and both checksums. */
@@ -59,7 +39,7 @@ export function frameRecord(payload: Uint8Array): Uint8Array {
   return record;
 }
 
-/** A reader of the payload of the record from `at` to `end`. Making one is slow, so `former` is used where it can be. */
+/** A reader of the payload of the record from `at` to `end`. Making one is slow (see `readTag`), so `former` is reused. */
 export function payloadReader(bytes: Uint8Array, at: number, end: number, former?: PbfReader): PbfReader {
   const reader = former?.buf === bytes ? former : new PbfReader(bytes);
   reader.pos = at + RECORD_HEAD_BYTES;
@@ -76,8 +56,5 @@ export const eventFraming: Framing = {
     if (length > LONGEST_RECORD) throw formatError(`expected a record of at most 256 MiB, got one of ${length} bytes`);
     return RECORD_HEAD_BYTES + length + CHECKSUM_BYTES;
   },
-  isIntact(bytes, at, end) {
-    const payloadEnd = end - CHECKSUM_BYTES;
-    return checksum(partOf(bytes, at + RECORD_HEAD_BYTES, payloadEnd)) === uint32At(bytes, payloadEnd);
-  },
+  isIntact: (bytes, at, end) => isChecked(bytes, at + RECORD_HEAD_BYTES, end - CHECKSUM_BYTES),
 };

@@ -48,7 +48,7 @@ function open({ emit, warn, builder, role }: FileReading): FormatReader {
     if (text.trim() === '') return;
     if (!ended) return warn(`line ${line} is cut off, and is left out`);
     const [, time, spelling = '', step = '0'] = LINE.exec(text.trim()) ?? [];
-    const value = /^-?\d+\.\d+$/.test(spelling) ? Number(spelling) : cellValue(spelling, '.');
+    const value = cellValue(spelling, '.');
     if (value === undefined) {
       throw formatError(`line ${line}: expected a time, a value and a step, got ${describe(text)}; remove the line`);
     }

@@ -1,8 +1,6 @@
 import type { PbfReader } from 'pbf';
-import type { HistogramLogEntry } from '../../log-entry.js';
 import { decodeEvent, entryOf } from '../events/decode-event.js';
 import { eventFraming, payloadReader, startsRecord } from '../events/event-records.js';
-import { readPlainScalar } from '../events/plain-scalar.js';
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { RecordReader } from '../record-reader.js';
 
@@ -37,17 +35,13 @@ function open({ emit, warn, builder, options, run, role }: FileReading): FormatR
   let saidFinished = false;
   let payload: PbfReader | undefined;
 
-  function readEvent(pbf: PbfReader): HistogramLogEntry | undefined {
-    const event = decodeEvent(pbf, run.plugins, options.histograms === true);
+  function record(bytes: Uint8Array, at: number, end: number): void {
+    payload = payloadReader(bytes, at, end, payload);
+    const event = decodeEvent(payload, run.plugins, options.histograms === true);
     if (event.isRestart) options.onPurge?.(event.step);
     if (event.facts) options.onFacts?.(event.facts);
     saidFinished ||= event.facts?.status !== undefined;
-    return entryOf(event);
-  }
-
-  function record(bytes: Uint8Array, at: number, end: number): void {
-    payload = payloadReader(bytes, at, end, payload);
-    const entry = readPlainScalar(payload) ?? readEvent(payload);
+    const entry = entryOf(event);
     if (!entry) return;
     if (isHparamsFile) {
       // Its results stand at step 0, which would spoil a curve of the same name.
