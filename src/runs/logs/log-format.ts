@@ -57,3 +57,6 @@ export interface Folder {
   /** What `parse` makes of a small file, or `undefined` if it is not there. An error names the file. */
   read<Result>(name: string, parse: (text: string) => Result): Result | undefined;
 }
+
+/** Rounded to microseconds, so that whole milliseconds come back whole. */
+export const toMilliseconds = (seconds: number): number => Math.round(seconds * 1e6) / 1e3;

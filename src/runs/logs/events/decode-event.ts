@@ -3,13 +3,18 @@ import { formatError, setField } from '../../../core/checks/index.js';
 import type { HistogramLogEntry, LoggedHistogram } from '../../log-entry.js';
 import { BYTES, FIXED32, FIXED64, messageEnd, nextField, readMessage, readString, VARINT } from '../protobuf.js';
 import { mergeFacts, type RunFacts } from '../run-details.js';
-import { toMilliseconds } from '../wall-time.js';
-import { readHistogram, readHistogramTensor } from './decode-histogram.js';
+import { toMilliseconds } from '../log-format.js';
 import { readSession } from './decode-hparams.js';
-import { readElements } from './decode-tensor.js';
-import { EVENT, METADATA, PLUGIN_DATA, SESSION_LOG, SUMMARY, VALUE } from './event-fields.js';
+import { readElements, readHistogram, readHistogramTensor } from './decode-tensor.js';
 import { readTag } from './read-tag.js';
 
+// The numbers of the fields that are read, from TensorBoard's event and summary protos.
+export const EVENT = { wallTime: 1, step: 2, fileVersion: 3, summary: 5, sessionLog: 7 } as const;
+export const SUMMARY = { value: 1 } as const;
+export const VALUE = { tag: 1, simpleValue: 2, histogram: 5, tensor: 8, metadata: 9 } as const;
+const SESSION_LOG = { status: 1 } as const;
+const METADATA = { pluginData: 1, dataClass: 4 } as const;
+const PLUGIN_DATA = { pluginName: 1, content: 2 } as const;
 const SCALAR_CLASS = 1;
 const SESSION_STARTS = 1;
 

@@ -3,8 +3,13 @@ import { setField } from '../../../core/checks/index.js';
 import { fromPythonText } from '../params/param-values.js';
 import { BYTES, FIXED64, readMessage, readString, VARINT } from '../protobuf.js';
 import type { Params, RunFacts, RunStatus } from '../run-details.js';
-import { HPARAMS, MAP_ENTRY, PARAM_VALUE, SESSION_END, SESSION_START } from './event-fields.js';
 
+// The numbers of the fields that are read, from TensorBoard's hparams protos.
+const HPARAMS = { start: 3, end: 4 } as const;
+const SESSION_START = { params: 1 } as const;
+const SESSION_END = { status: 1 } as const;
+const MAP_ENTRY = { key: 1, value: 2 } as const;
+const PARAM_VALUE = { number: 2, text: 3, boolean: 4 } as const;
 const STATUSES: Readonly<Record<number, RunStatus | undefined>> = { 1: 'finished', 2: 'failed' };
 
 /** Reads the content of the plugin `hparams`, which is the start or the end of a session. */

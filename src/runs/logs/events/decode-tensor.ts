@@ -2,9 +2,24 @@ import type { PbfReader } from 'pbf';
 import { dataViewOf } from '../../../formats/binary/bytes.js';
 import { decodeElements, ELEMENT_BYTES, type ElementType } from '../../../formats/binary/elements.js';
 import { fromFloat16Bits } from '../../../core/tensor/index.js';
-import { BYTES, readList, readMessage, VARINT } from '../protobuf.js';
-import { TENSOR } from './event-fields.js';
+import type { LoggedHistogram } from '../../log-entry.js';
+import { BYTES, FIXED64, readList, readMessage, VARINT } from '../protobuf.js';
 
+// The numbers of the fields that are read, from TensorBoard's tensor and histogram protos.
+const HISTOGRAM = { min: 1, max: 2, limits: 6, counts: 7 } as const;
+const TENSOR = {
+  dtype: 1,
+  content: 4,
+  float: 5,
+  double: 6,
+  int: 7,
+  int64: 10,
+  bool: 11,
+  half: 13,
+  uint32: 16,
+  uint64: 17,
+} as const;
+const MOST_BINS = 100_000;
 const DTYPES: Readonly<Record<number, ElementType | undefined>> = {
   1: 'float32',
   2: 'float64',
@@ -69,4 +84,30 @@ function elementReader(pbf: PbfReader, field: number): (() => number) | undefine
     default:
       return undefined;
   }
+}
+
+/** The form that PyTorch writes, as TensorBoard shows it: from min to max, without the empty bins at the ends. */
+export function readHistogram(pbf: PbfReader): LoggedHistogram | undefined {
+  let [min, max] = [0, 0];
+  const limits: number[] = [];
+  const counts: number[] = [];
+  readMessage(pbf, (field) => {
+    if (field === HISTOGRAM.min && pbf.type === FIXED64) min = pbf.readDouble();
+    else if (field === HISTOGRAM.max && pbf.type === FIXED64) max = pbf.readDouble();
+    else if (field === HISTOGRAM.limits) readList(pbf, () => limits.push(pbf.readDouble()));
+    else if (field === HISTOGRAM.counts) readList(pbf, () => counts.push(pbf.readDouble()));
+  });
+  const first = counts.findIndex((count) => count > 0);
+  if (first < 0 || limits.length !== counts.length) return undefined;
+  let last = counts.length - 1;
+  while (!(counts[last] > 0)) last--;
+  return { edges: [min, ...limits.slice(first, last), max], counts: counts.slice(first, last + 1) };
+}
+
+/** The form that TensorFlow 2 writes: a tensor with a row of left edge, right edge and count for each bin. */
+export function readHistogramTensor(pbf: PbfReader): LoggedHistogram | undefined {
+  const rows = readElements(pbf, 3 * MOST_BINS);
+  if (!rows?.length || rows.length % 3 !== 0) return undefined;
+  const column = (index: number): number[] => rows.filter((_, at) => at % 3 === index);
+  return { edges: [rows[0], ...column(1)], counts: column(2) };
 }

@@ -1,7 +1,7 @@
 import { PbfWriter } from 'pbf';
 import { rangeError } from '../../../core/checks/index.js';
 import type { LogEntry } from '../../log-entry.js';
-import { EVENT, SUMMARY, VALUE } from './event-fields.js';
+import { EVENT, SUMMARY, VALUE } from './decode-event.js';
 import { frameRecord } from './event-records.js';
 
 /** The record that starts an event file. `time` is in ms since 1970. */

@@ -3,10 +3,9 @@ import { hasSignature } from '../../../formats/binary/bytes.js';
 import { fromJson } from '../../../formats/text/index.js';
 import type { HistogramLogEntry, LoggedHistogram } from '../../log-entry.js';
 import { EntryBuilder } from '../entry-builder.js';
-import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
+import { toMilliseconds, type FileReading, type Folder, type FormatReader, type LogFormat } from '../log-format.js';
 import { flattenParams } from '../params/param-values.js';
 import { RecordReader } from '../record-reader.js';
-import { toMilliseconds } from '../wall-time.js';
 import { decodeRecord } from '../wandb/decode-record.js';
 import { FragmentJoiner, fragmentFraming } from '../wandb/fragments.js';
 

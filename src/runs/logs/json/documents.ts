@@ -3,12 +3,34 @@ import { isObject } from '../../../core/checks/index.js';
 import { cellValue, namesPosition } from '../../../formats/tables/index.js';
 import { fromJson } from '../../../formats/text/index.js';
 import { isMetricName } from '../../metric-names.js';
-import { catBoostRows } from './catboost.js';
-import { isTimedPoint, rowOfList, type JsonRow } from './json-row.js';
+import { toMilliseconds } from '../log-format.js';
 
 const DEEPEST_NESTING = 4;
 const INDEX_KEY = /^(?:(?:epoch|step|iter|iteration)[ _-]?)?(\d{1,15})$/i;
 const SETTINGS = /^(config|cfg|params|hparams|hyperparameters|args|settings|meta|metadata|schema)$/i;
+
+/** One row of a log in JSON, whatever the layout that it came in. */
+export interface JsonRow {
+  readonly fields: Record<string, unknown>;
+  /** Its step, if no field names one. By default, its place among the rows. */
+  readonly index?: number;
+  /** In ms since 1970. */
+  readonly time?: number;
+}
+
+/** In seconds since 1970: the years 2001 to 2286. */
+const isWallTime = (value: unknown): boolean => typeof value === 'number' && value >= 1e9 && value < 1e10;
+
+/** TensorBoard's download is a list of these: the wall time, the step and the value. */
+const isTimedPoint = (item: unknown): item is [number, number, unknown] =>
+  Array.isArray(item) && item.length === 3 && isWallTime(item[0]) && Number.isInteger(item[1]);
+
+/** A row that is a list. Without `names`, its cells go by number, as in a table with no header. */
+export function rowOfList(cells: readonly unknown[], names: readonly string[] | undefined): JsonRow {
+  if (!names && isTimedPoint(cells))
+    return { fields: { Step: cells[1], Value: cells[2] }, time: toMilliseconds(cells[0]) };
+  return { fields: Object.fromEntries(cells.map((cell, at) => [names?.[at] ?? String(at), cell])) };
+}
 
 /** The rows of a log that one object holds. */
 export interface JsonDocument {
@@ -59,6 +81,23 @@ const isNumber = (value: unknown): boolean => typeof fromJson(value) === 'number
 const spellsNumber = (value: unknown): boolean =>
   typeof value === 'string' ? cellValue(value, '.') !== undefined : typeof value === 'number';
 const isCell = (value: unknown): boolean => typeof value !== 'object' || value === null;
+
+/** In `catboost_training.json` each data set has a list of values in each row, and `meta` has their names. */
+function catBoostRows({ meta, iterations }: Record<string, unknown>): JsonRow[] | undefined {
+  if (!isObject(meta) || !Array.isArray(iterations) || !iterations.every(isObject)) return undefined;
+
+  function fieldsOf([set, values]: [string, unknown]): [string, unknown][] {
+    if (!Array.isArray(values)) return [[set, values]];
+    if (values.length === 1) return [[set, values[0]]];
+    const metrics = (meta as Record<string, unknown>)[set.startsWith('learn') ? 'learn_metrics' : 'test_metrics'];
+    return values.map((value, at) => {
+      const metric: unknown = Array.isArray(metrics) ? metrics[at] : undefined;
+      return [`${set}/${isObject(metric) && typeof metric.name === 'string' ? metric.name : at}`, value];
+    });
+  }
+
+  return iterations.map((row) => ({ fields: Object.fromEntries(Object.entries(row).flatMap(fieldsOf)) }));
+}
 
 /** What pandas writes with `orient="split"`, and Weights & Biases for a table. */
 function splitFrameRows({ columns, data }: Record<string, unknown>): JsonRow[] | undefined {

@@ -1,6 +1,5 @@
 import { describe, formatError } from '../../../core/checks/index.js';
-import { LONGEST_LINE } from '../../../formats/text/index.js';
-import { stringEnd } from '../../../formats/text/index.js';
+import { LONGEST_LINE, stringEnd } from '../../../formats/text/index.js';
 
 /**
  * Finds the records of a JSON document that spans lines, without holding it whole: the items of a top-level array,
