@@ -2,6 +2,7 @@ import type { OperatorFunction } from 'rxjs';
 import {
   checkTask,
   classificationStatistic,
+  refuseUnusedOptions,
   taskRules,
   type Classification,
   type Labels,
@@ -33,7 +34,7 @@ export interface ScanClassificationOptions<T> extends PairOptions<T, Labels, Lab
  * classes −∞ is ordinary: it rules a class out. Past 1,024 classes no matrix is kept, so memory is linear in them.
  *
  * @throws `RangeError` for a target that is no class or a probability outside [0, 1]; `ShapeError` for shapes that do
- * not fit one another or `classes`.
+ * not fit one another or `classes`; `TypeError` for an option that the task has no use for.
  *
  * @example
  * ```ts
@@ -61,6 +62,7 @@ export function scanClassification(options: unknown): OperatorFunction<never, un
       const rules = { ...taskRules(), ...without(pairRules(), 'featureAxis', 'featureNames') };
       const settings = readSettings<TaskOptions>(options, rules, ['from']);
       checkTask(settings);
+      refuseUnusedOptions(settings);
       // Copies, as the caller may change the lists before anyone subscribes.
       const { classes, topK } = settings;
       return selectingPairs({

@@ -325,4 +325,44 @@ test('parts with other classes or settings neither merge nor resume', async () =
   await refuses([[1, 0, 0]], [0], { from: 'logits', resumeFrom: first }, 'ShapeError', '2 classes');
 });
 
+test('two columns of scores are not taken for twice the samples of a binary task', async () => {
+  const scores = [[0.8, 0.2], [0.3, 0.7], [0.6, 0.4], [0.9, 0.1]]; // prettier-ignore
+  const oneHot = [0, 1, 1, 0].map((target) => [1 - target, target]);
+  const binary = { from: 'probabilities', task: 'binary' };
+  await refuses(scores, oneHot, binary, 'ShapeError', "task: 'multiclass'", "average: 'binary'", '[4, 2, 1]');
+  const advised = await metricsOf(scores, oneHot, { ...binary, task: 'multiclass', classAxis: 1 }, 'binary');
+  assertFigures(advised, { count: 4, f1: 2 / 3 });
+  const asSamples = scores.map((row) => row.map((score) => [score]));
+  assertFigures(await metricsOf(asSamples, oneHot, binary), { count: 8, f1: 0.75 });
+
+  const channelsFirst = (rows) => [[0, 1].map((column) => rows.map((row) => row[column]))];
+  await refuses(channelsFirst(scores), channelsFirst(oneHot), binary, 'ShapeError', 'classAxis: 1');
+});
+
+test('one-hot labels are not taken for samples, but a square of class indexes is', async () => {
+  const oneHot = (labels) => labels.map((label) => [0, 1, 2].map((index) => Number(index === label)));
+  const options = { from: 'labels', classes: 3 };
+  await refuses(oneHot([0, 2]), oneHot([1, 2]), options, 'ShapeError', 'argMax', 'axis 1');
+  assertFigures(await metricsOf([[0, 2, 1]], [[0, 0, 1]], options), { count: 3, accuracy: 2 / 3 });
+});
+
+test('multilabel images that may have their channels first need classAxis', async () => {
+  const masks = { data: new Uint8Array(2 * 3 * 8 * 8), shape: [2, 3, 8, 8] };
+  const options = { from: 'labels', task: 'multilabel' };
+  await refuses(masks, masks, options, 'ShapeError', 'classAxis', '[2, 3, 8, 8]');
+  assert.is((await evaluate(masks, masks, { ...options, classAxis: 1 })).classes, 3);
+});
+
+test('an option that the task has no use for is an error', async () => {
+  const refusesAtOnce = (options, ...facts: string[]) =>
+    assertThrows(() => scanClassification(options), 'TypeError', ...facts);
+  refusesAtOnce({ from: 'logits', task: 'multiclass', threshold: 0.5 }, 'threshold', 'multiclass');
+  for (const task of ['binary', 'multilabel']) refusesAtOnce({ from: 'logits', task, topK: [2] }, 'topK', task);
+  for (const option of [{ threshold: 0 }, { topK: [2] }, { calibrationBins: 5 }, { curves: true }]) {
+    refusesAtOnce({ from: 'labels', classes: 3, ...option }, Object.keys(option)[0], "'labels'");
+  }
+  await refuses([[1, 2]], [1], { from: 'logits', threshold: 0.9 }, 'TypeError', 'threshold', 'multiclass');
+  await refuses([1, 2], [1, 0], { from: 'logits', topK: [2] }, 'TypeError', 'topK', 'binary');
+});
+
 test.run();

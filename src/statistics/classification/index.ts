@@ -4,5 +4,5 @@ export { confusionMatrix, outcomesOf } from './outcomes.js';
 export { classificationForm, classificationKind } from './snapshot.js';
 export * from './statistic.js';
 export { hasMatrix } from './summary.js';
-export { checkTask, taskRules } from './task.js';
+export { checkTask, refuseUnusedOptions, taskRules } from './task.js';
 export type { Classification, Labels, TaskOptions } from './types.js';

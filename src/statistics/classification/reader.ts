@@ -12,6 +12,7 @@ import {
 } from '../../core/tensor/index.js';
 import { arrange, dropClassAxis } from './arrange.js';
 import { checkPredictions, readTargets, replaceNames } from './targets.js';
+import { refuseUnusedOptions } from './task.js';
 import type { Task, TaskOptions } from './types.js';
 
 /** One checked input. `targets` and `weights` are row-major, and go through the samples as `predictions` does. */
@@ -64,6 +65,7 @@ export function classificationReader(options: TaskOptions, taskFor: (width: numb
       }
 
       const task = taskFor(width);
+      if (options.task === undefined) refuseUnusedOptions(options, task.task);
       const weights = readSampleWeights(weight, mask, sampleShape, classAxis);
       const targets = readTargets(arranged, weights, task, nonFinite);
       checkPredictions(arranged, targets, task, nonFinite);

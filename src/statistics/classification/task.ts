@@ -64,6 +64,27 @@ export function checkTask(options: TaskOptions): void {
   ignoredTarget(options);
 }
 
+/** Throws for an option that has no effect. `task` is the one that the scores' shape gave, if the options name none. */
+export function refuseUnusedOptions(options: TaskOptions, task = options.task): void {
+  const { from, threshold, topK = [], calibrationBins, curves } = options;
+  const given = { threshold, topK: topK[0], calibrationBins, curves: curves || undefined };
+  const [needsScores] = Object.entries(given).find(([, value]) => value !== undefined) ?? [];
+  if (from === 'labels' && needsScores !== undefined) {
+    throw typeError(
+      `expected scores for ${needsScores}, got from: 'labels'; leave it out, or give 'logits' or 'probabilities'`,
+    );
+  }
+  if (threshold !== undefined && task === 'multiclass') {
+    throw typeError(
+      'expected a binary or multilabel task for threshold, got a multiclass one, where the highest score wins; ' +
+        "leave it out, give only class 1's probability, or set task: 'multilabel'",
+    );
+  }
+  if (topK.length > 0 && task !== undefined && task !== 'multiclass') {
+    throw typeError(`expected a multiclass task for topK, got a ${task} one, where threshold decides; leave topK out`);
+  }
+}
+
 function ignoredTarget({ ignore, classes, task }: TaskOptions): number | undefined {
   if (typeof ignore !== 'string') return ignore;
   const index = typeof classes === 'object' && task !== 'multilabel' ? classes.indexOf(ignore) : -1;
@@ -73,7 +94,7 @@ function ignoredTarget({ ignore, classes, task }: TaskOptions): number | undefin
   );
 }
 
-/** `width` is the scores of one sample, or the classes of multiclass labels. Options that do not apply are reset. */
+/** `width` is the scores of one sample, or the classes of multiclass labels. Settings that do not apply get one value. */
 export function settleTask(options: TaskOptions, width: number): Task {
   const { from, classes: given, threshold = 0.5, topK = [], calibrationBins = 15 } = options;
   const task = options.task ?? (width === 1 ? 'binary' : 'multiclass');
