@@ -28,8 +28,6 @@ export interface HistogramLogEntry extends LogEntry {
 export interface SourceEntry extends HistogramLogEntry {
   /** Where one file holds many runs: any text that tells this entry's run from the others, as `RunFacts.run` does. */
   readonly run?: string;
-  /** Of a row of a table or of JSON: its cells of text, any of which may turn out to tell runs apart. */
-  readonly labels?: Readonly<Record<string, string>>;
   /** Set where the row names no step, so that `step` only counts the rows. */
   readonly isCounted?: boolean;
 }

@@ -53,7 +53,8 @@ const TOTAL = /* @__PURE__ */ anyWord('total overall');
 const OF_EPOCH = /* @__PURE__ */ anyWord('epoch');
 const OF_STEP = /* @__PURE__ */ anyWord('step batch iter iteration');
 /** These say how or where a value was logged, and do not make it a part of another. */
-const FILLERS = /* @__PURE__ */ anyWord('mean avg average ep episode episodic rollout chart metric env runner');
+const FILLERS = /* @__PURE__ */ anyWord('mean avg average ep episode episodic rollout chart metric env runner hparam');
+const EVERYDAY = /* @__PURE__ */ anyWord('cost score return r win hit success map ap ar em error fitness');
 /** What Ultralytics picks its best checkpoint by, with masks and poses before their boxes. */
 const ULTRALYTICS = [/^metrics\/(mAP50-95|mAP_0\.5:0\.95|accuracy_top1)/, /^metrics\/mAP50-95\([MP]\)$/];
 
@@ -76,6 +77,17 @@ export const directionOf = (name: string): Mode | undefined => meaningOf(wordsOf
 export function isMetricName(name: string): boolean {
   const role = meaningOf(wordsOf(name))?.role;
   return role !== undefined && role !== 'setting' && role !== 'resource';
+}
+
+/** As `isMetricName`, but not for a word that a table of data may have too, such as `cost` or `score`. */
+export const isTrainingMetric = (name: string): boolean =>
+  isMetricName(wordsOf(name).replace(EVERYDAY, '')) || (isMetricName(name) && isHeldOut(name));
+
+/** Whether a text, such as a file's stem or a cell, names nothing but the data that is trained or validated on. */
+export function splitOf(text: string): 'training' | 'held out' | undefined {
+  const isOnly = (split: RegExp): boolean => text !== '' && text.toLowerCase().replace(split, '') === '';
+  if (isOnly(TRAINING)) return 'training';
+  return isOnly(VALIDATION) || isOnly(TEST) ? 'held out' : undefined;
 }
 
 /** Whether a metric of this name can diverge: a loss or an unbounded error, but not its scale or its best so far. */

@@ -162,8 +162,8 @@ test('what is left out, or read as one series, gets a warning', async () => {
   const cases: [string, string, RegExp][] = [
     ['{"lr": 0.5, "loss": [2, 1]}', '0 loss=2; 1 loss=1', /only the lists .*"lr"/],
     ['{"notes": [["a", "b"]]}', '', /no numbers/],
-    ['step,model,loss\n1,a,4\n1,b,5\n', '1 loss=4; 1 loss=5', /line 3: .*"model".*"phase"/],
-    ['step,model,loss\n1,a,4\n2,a,3\n1,b,5\n', '1 loss=4; 2 loss=3; 1 loss=5', /line 4: .*"model"/],
+    ['step,model,loss\n1,a,4\n1,b,5\n', '1 loss=4; 1 loss=5', /several runs.*"model".*"phase"/],
+    ['step,model,loss\n1,a,4\n2,a,3\n1,b,5\n', '1 loss=4; 2 loss=3; 1 loss=5', /several runs.*"model"/],
     ['Steps,loss\n100,2\n200,1\n', '0 Steps=100 loss=2; 1 Steps=200 loss=1', /^[^\n]*"Steps".*--step\)[^\n]*$/],
     ['r,l\n9,90\n5625\n12,120\n', '0 r=9 l=90; 1 r=12 l=120', /line 3 /],
     ['#Iters Loss\n0 9\n10 8\n30\n', '0 Iters=0 Loss=9; 10 Iters=10 Loss=8', /line 4 /],

@@ -70,7 +70,10 @@ export class RunFollower {
     // A pipe cannot be read twice, and ends when its writer closes it.
     if (status && !status.isFile() && !status.isDirectory()) return 'pipe';
     let failure: unknown;
-    for (const file of filesAt(path, status, watcher.look) ?? []) {
+    const files = filesAt(path, status, watcher.look) ?? [];
+    const roles = new Set(files.map(({ role }) => role));
+    if ([...this.tails.keys()].some((role) => !roles.has(role))) this.reading.options.onRewritten?.();
+    for (const file of files) {
       const tail = this.tailOf(file);
       // Looked at again, the path of a file might by now be that of a folder.
       const fileStatus = file.path === path ? status : watcher.look(file.path);
@@ -90,7 +93,13 @@ export class RunFollower {
     if (!known) {
       const file = { path };
       const named = forFile(options, () => file.path);
-      known = { file, tail: new LogTail(emit, (emitNew) => new LogParser(emitNew, named, run, role), signal) };
+      const tail = new LogTail(
+        emit,
+        (emitNew) => new LogParser(emitNew, named, run, role),
+        signal,
+        options.onRewritten,
+      );
+      known = { file, tail };
       this.tails.set(role, known);
     }
     known.file.path = path;

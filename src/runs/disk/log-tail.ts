@@ -21,7 +21,7 @@ const isUnchanged = (a: Stats, b: Stats): boolean => isSameFile(a, b) && a.size 
 export class LogTail implements FileHolder {
   /** A fault in the content that two looks have found. The file is read from the top when it changes. */
   failure: unknown;
-  private readonly repeats = new RepeatFilter();
+  private readonly repeats: RepeatFilter;
   private file: { readonly path: string; readonly status: Stats } | undefined;
   private handle: FileHandle | undefined;
   private parser!: LogParser;
@@ -36,7 +36,10 @@ export class LogTail implements FileHolder {
     private readonly emit: Emit,
     private readonly createParser: (emit: Emit) => LogParser,
     private readonly signal: AbortSignal,
-  ) {}
+    onRewritten?: () => void,
+  ) {
+    this.repeats = new RepeatFilter(onRewritten);
+  }
 
   /** Whether it needs another look, even if the file does not change. */
   get isUnsure(): boolean {

@@ -2,10 +2,10 @@ import { describe, formatError, setField } from '../../core/checks/index.js';
 import { listNames } from '../../formats/list-names.js';
 import { findColumns, foldName, positionOf, POSITIONS, theOption } from '../../formats/tables/index.js';
 import type { HistogramLogEntry, LogEntry } from '../log-entry.js';
+import { RunColumns } from '../run-columns.js';
 import { ContinuousSteps } from './continuous-steps.js';
 import { EPOCH, Field, ITER, ITERATION, STEP } from './field.js';
-import { RunContext, type LogOptions } from './options.js';
-import { PooledRows } from './pooled-rows.js';
+import { RunContext, type LogOptions, type ParserOptions } from './options.js';
 
 const MOST_FIELDS = 250_000;
 /** The numbers that may stand beside the name and the value in a log in long form. */
@@ -25,7 +25,7 @@ export class EntryBuilder {
   private readonly fields = new Map<string, Field>();
   private readonly wanted: ReadonlySet<string> | undefined;
   private readonly steps: ContinuousSteps | undefined;
-  private readonly pooled: PooledRows;
+  private readonly runColumns: RunColumns;
   /** The rank of the step's column, if the caller has named it. */
   private readonly chosenRank: number | undefined;
   private rowIndex = 0;
@@ -38,16 +38,16 @@ export class EntryBuilder {
   private phase: string | undefined;
   private numberCount = 0;
   private badPosition: { field: Field; text: string } | undefined;
-  private name: { field: Field; text: string; line: number } | undefined;
+  private name: { field: Field; text: string } | undefined;
   private value: { field: Field; number: number } | undefined;
 
   constructor(
-    private readonly options: LogOptions,
+    private readonly options: ParserOptions,
     private readonly run = new RunContext(),
   ) {
     this.wanted = options.columns && new Set(options.columns.map(foldName));
     this.steps = run.continuousSteps ? new ContinuousSteps() : undefined;
-    this.pooled = new PooledRows(options.onWarning);
+    this.runColumns = new RunColumns(options);
     if (options.step !== undefined) this.chosenRank = positionOf(options.step) === EPOCH ? EPOCH : STEP;
   }
 
@@ -71,20 +71,20 @@ export class EntryBuilder {
       if (field.hasNumbers) this.badPosition = { field, text };
     } else {
       if (field.isMetric) field.noteText(text, line);
-      if (field.part !== 'name') return this.pooled.noteText(field, text, line);
+      if (field.part !== 'name') return this.runColumns.noteText(field.name, text);
       // Beside a column such as "metric", the one called "name" is the run's.
       const isBetter = !this.name || /^name$/i.test(this.name.field.name);
-      const label = isBetter ? this.name : { field, text, line };
-      if (label) this.pooled.noteText(label.field, label.text, label.line);
-      if (isBetter) this.name = { field, text, line };
+      const label = isBetter ? this.name : { field, text };
+      if (label) this.runColumns.noteText(label.field.name, label.text);
+      if (isBetter) this.name = { field, text };
     }
   }
 
   /** The row's entry. A row with no number in it has none. `index` is its step if it names none. */
   finish(index = this.rowIndex): LogEntry | undefined {
-    const isLongForm = this.name !== undefined && this.nameValue();
-    const entry = this.numberCount > 0 ? this.build(index) : undefined;
-    if (entry) this.pooled.noteEntry(entry, isLongForm);
+    if (this.name) this.nameValue();
+    const isCounted = !this.hasPositions && index === this.rowIndex;
+    const entry = this.numberCount > 0 ? this.runColumns.assign(this.build(index), isCounted) : undefined;
     for (let rank = 0; rank < POSITIONS.length; rank++) this.positions[rank] = NaN;
     this.metrics = {};
     this.phase = this.badPosition = this.name = this.value = undefined;
@@ -125,21 +125,19 @@ export class EntryBuilder {
     return field;
   }
 
-  /** In a row in long form, puts the value under the name. Returns whether it is one. */
-  private nameValue(): boolean {
+  /** In a row in long form, puts the value under the name. */
+  private nameValue(): void {
     const { value, metrics } = this;
     const name = this.name!;
     const isBeside = (key: string): boolean =>
       key === value?.field.name || BOOKKEEPING.test(key) || this.field(key).position >= 0;
     if (!value || !Object.keys(metrics).every(isBeside)) {
-      this.pooled.noteText(name.field, name.text, name.line);
-      return false;
+      return this.runColumns.noteText(name.field.name, name.text);
     }
     this.metrics = Object.fromEntries(Object.entries(metrics).filter(([key]) => key !== value.field.name));
-    if (!this.field(name.text).isWanted) return true;
+    if (!this.field(name.text).isWanted) return;
     setField(this.metrics, name.text, value.number);
     this.numberCount++;
-    return true;
   }
 
   private warnOfUnusedStep(): void {

@@ -28,7 +28,6 @@ export class Field {
   /** False where its cells need not be looked at. */
   readonly isRead: boolean;
   hasNumbers = false;
-  lastText: string | undefined;
   private hasWarned = false;
   /** Text that may be a number in a form that we do not read. */
   private doubt: { readonly text: string; readonly line: number } | undefined;

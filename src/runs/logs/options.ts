@@ -27,6 +27,10 @@ export interface ParserOptions extends LogOptions {
   readonly onRewritten?: () => void;
   /** Give a run's name and id before its first entry, where the file allows: it saves a second reading. */
   readonly onFacts?: (facts: RunFacts) => void;
+  /** The columns whose values tell the runs of a table apart. */
+  readonly runColumns?: readonly string[];
+  /** Told which columns those are, each time that the rows so far say otherwise. Without it, they are a warning. */
+  readonly onRunColumns?: (names: readonly string[]) => void;
   /** Pass over a file whose format holds no facts. */
   readonly onlyFacts?: boolean;
 }

@@ -12,6 +12,11 @@ export class RepeatFilter {
   private readonly bits = new Float64Array(1);
   private readonly words = new Int32Array(this.bits.buffer);
 
+  private lastStep = -Infinity;
+
+  /** `onRewritten` is told when a new entry shows that known ones are no longer in the file. */
+  constructor(private readonly onRewritten?: () => void) {}
+
   rewind(): void {
     this.cursor = -1;
   }
@@ -22,10 +27,12 @@ export class RepeatFilter {
       // The new file may have dropped its oldest rows, or be one that goes on from the old one.
       const known = this.prints.indexOf(print);
       this.cursor = known < 0 ? this.prints.length : known;
+      if (known < 0 && entry.step <= this.lastStep) this.onRewritten?.();
     }
     const isRepeat = this.prints[this.cursor] === print;
     if (!isRepeat) {
-      if (this.cursor < this.prints.length) this.prints.length = this.cursor;
+      if (this.prints.splice(this.cursor).length > 0) this.onRewritten?.();
+      this.lastStep = entry.step;
       this.prints.push(print);
     }
     this.cursor++;

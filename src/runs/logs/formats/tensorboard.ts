@@ -7,8 +7,11 @@ import { RecordReader } from '../record-reader.js';
 const isEventFile = (name: string): boolean => name.includes('tfevents');
 const eventFilesIn = (folder: Folder): string[] => folder.files.filter(isEventFile).sort();
 
-/** PyTorch's `add_hparams` writes into a subfolder that is named for the time. */
-const isHparamsFolder = (name: string): boolean => /^\d{10}\.\d+$/.test(name);
+/** PyTorch's `add_hparams` writes into a subfolder that is named for the time. Several are runs of their own. */
+function hparamsFoldersIn({ folders }: Folder): string[] {
+  const named = folders.filter((name) => /^\d{10}\.\d+$/.test(name));
+  return named.length === 1 ? named : [];
+}
 
 /** TensorBoard's event files. A run is a folder of them. */
 export const tensorBoard: LogFormat = {
@@ -20,20 +23,23 @@ export const tensorBoard: LogFormat = {
   filesOfRun(folder) {
     const own = eventFilesIn(folder);
     if (own.length === 0) return undefined;
-    const below = folder.folders
-      .filter(isHparamsFolder)
-      .flatMap((subfolder) => eventFilesIn(folder.open(subfolder)).map((name) => `${subfolder}/${name}`));
+    const below = hparamsFoldersIn(folder).flatMap((subfolder) =>
+      eventFilesIn(folder.open(subfolder)).map((name) => `${subfolder}/${name}`),
+    );
     return [...own, ...below].map((name) => ({ name, role: name }));
   },
 
   owns: (folder, name) =>
-    isEventFile(name) ? folder.files.includes(name) : isHparamsFolder(name) && folder.files.some(isEventFile),
+    isEventFile(name)
+      ? folder.files.includes(name)
+      : folder.files.some(isEventFile) && hparamsFoldersIn(folder).includes(name),
 };
 
 function open({ emit, warn, builder, options, run, role }: FileReading): FormatReader {
   const isHparamsFile = role.includes('/');
   let saidFinished = false;
   let payload: PbfReader | undefined;
+  options.onSitting?.();
 
   function record(bytes: Uint8Array, at: number, end: number): void {
     payload = payloadReader(bytes, at, end, payload);
