@@ -5,7 +5,6 @@ import {
   meanRules,
   readSettings,
   without,
-  type Accumulator,
   type ByGroup,
   type Grouping,
   type GroupKeys,
@@ -19,7 +18,7 @@ import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } 
 import { DistributionWatch } from '../src/drift/distribution-drift.js';
 import { MeanWatch } from '../src/drift/mean-drift.js';
 import { readReference, type DistributionDrift, type Drift } from '../src/drift/drift.js';
-import { accumulate } from './plumbing/accumulate.js';
+import { accumulate, type Accumulator } from './plumbing/accumulate.js';
 
 /** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask`, `nonFinite` and `emit` are those of every statistic. */
 export interface DriftOptions<Input = Value> extends Pick<
@@ -83,11 +82,11 @@ function prepare(stats: unknown, options: unknown): DriftSettings {
   return checked;
 }
 
-function startWatch(settings: DriftSettings): Accumulator<unknown> {
+function startWatch(settings: DriftSettings): Accumulator['engine'] {
   const { reference, threshold = 3, alpha = 0.01, minDistance = 0.05, byBucket } = settings;
   return isRanked(reference)
-    ? new DistributionWatch(reference, { alpha, minDistance, byBucket }, settings)
-    : new MeanWatch(reference as Moments, threshold, settings);
+    ? new DistributionWatch(reference, { alpha, minDistance, byBucket }, settings).engine
+    : new MeanWatch(reference as Moments, threshold, settings).engine;
 }
 
 /**

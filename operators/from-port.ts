@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
 import { checkValue, isObject, setField, within } from '../src/core/checks/index.js';
 import { Backlog, type Stats } from '../src/statistics/index.js';
-import { fromStandIn, isSnapshotLike } from '../src/core/engine/index.js';
+import { fromPlaceholder, isSnapshotLike } from '../src/core/engine/index.js';
 import { toNdarray, type TensorLike } from '../src/core/tensor/index.js';
 import { nextTurn } from './plumbing/event-loop.js';
 import { watchLifeLock } from '../src/transport/ports/life-lock.js';
@@ -49,7 +49,7 @@ export function fromPort<T = Stats>(port: Port): Observable<T> {
   return new Observable<T>((subscriber) => {
     const backlog = new Backlog();
     let isFlushDue = false;
-    const emit = (value: unknown): void => subscriber.next(fromStandIn(revive(value)) as T);
+    const emit = (value: unknown): void => subscriber.next(fromPlaceholder(revive(value)) as T);
     const flush = (): void => backlog.take().forEach(emit);
 
     function receive(value: unknown): void {

@@ -1,7 +1,7 @@
 import { from, merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
 import { aName, checkOptions, describe, isObject, typeError, within, type Rule } from '../src/core/checks/index.js';
-import { isDefinition, Ledger, type AnySnapshot, type AnyStats, type StatsLike } from '../src/statistics/index.js';
-import { isSnapshotLike, randomOrigin, startRun, toStandIn, type NamedMerge } from '../src/core/engine/index.js';
+import { isDefinition, MergedTotal, type AnySnapshot, type AnyStats, type StatsLike } from '../src/statistics/index.js';
+import { isSnapshotLike, randomOrigin, startRun, toPlaceholder, type NamedMerge } from '../src/core/engine/index.js';
 import { isLive } from './plumbing/is-live.js';
 import { mapInputs } from './plumbing/map-inputs.js';
 
@@ -22,7 +22,7 @@ const isStream = (value: unknown): value is ObservableInput<AnyStats> =>
   (isLive(value) || Symbol.iterator in Object(value) || Symbol.asyncIterator in Object(value));
 
 const isStats = (value: unknown): value is AnyStats =>
-  isSnapshotLike(toStandIn(value)) || (isObject(value) && Object.values(value).some(isSnapshotLike));
+  isSnapshotLike(toPlaceholder(value)) || (isObject(value) && Object.values(value).some(isSnapshotLike));
 
 const someDefinitions: Rule = {
   expected: 'a list of what defineStatistic() gives, with different names',
@@ -78,13 +78,13 @@ export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<AnyStat
   // Plain snapshots go in first, so that every total includes them.
   return (source) =>
     mapInputs('mergeStats', merge(snapshots, source, ...streams), () => {
-      const ledger = new Ledger(options.statistics);
+      const merged = new MergedTotal(options.statistics);
       const origin = options.origin ?? randomOrigin();
       const run = startRun();
       return (stats, position) => {
         if (stats === null || stats === undefined) return undefined;
-        ledger.update(stats);
-        return ledger.total({ origin, run, position }) as AnyStats;
+        merged.update(stats);
+        return merged.total({ origin, run, position }) as AnyStats;
       };
     });
 }

@@ -11,8 +11,8 @@ import {
 import {
   pairRules,
   readSettings,
-  Scan,
   selectingPairs,
+  startScan,
   without,
   type ByGroup,
   type Grouping,
@@ -71,6 +71,6 @@ export function scanClassification(options: unknown): OperatorFunction<never, un
         topK: topK?.slice(),
       });
     },
-    (settings) => new Scan(classificationStatistic(settings, settings.resumeFrom), settings),
+    (settings) => startScan(classificationStatistic(settings, settings.resumeFrom), settings),
   );
 }

@@ -2,13 +2,13 @@ import type { Observable, OperatorFunction } from 'rxjs';
 import { covarianceStatistic, type CovarianceOf } from '../src/statistics/index.js';
 import {
   readSettings,
-  Scan,
   scanRules,
-  type ScanOptions,
+  startScan,
   type ByGroup,
   type Grouping,
   type GroupKeys,
   type InGroup,
+  type ScanOptions,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
@@ -60,6 +60,6 @@ export function scanCovariance(options?: unknown): OperatorFunction<never, unkno
   return accumulate(
     'scanCovariance',
     () => readSettings(options, scanRules),
-    (settings) => new Scan(covarianceStatistic(settings.window), settings),
+    (settings) => startScan(covarianceStatistic(settings.window), settings),
   );
 }

@@ -8,13 +8,13 @@ import {
 } from '../src/statistics/index.js';
 import {
   readSettings,
-  Scan,
   scanRules,
-  type ScanOptions,
+  startScan,
   type ByGroup,
   type Grouping,
   type GroupKeys,
   type InGroup,
+  type ScanOptions,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
@@ -67,6 +67,6 @@ export function scanDistribution(options?: unknown): OperatorFunction<never, unk
     'scanDistribution',
     () => readSettings<BinsOption>(options, { ...scanRules, maxBins: aBinLimit }),
     (settings) =>
-      new Scan(distributionStatistic(settings.maxBins ?? DEFAULT_MAX_BINS, settings.decay !== undefined), settings),
+      startScan(distributionStatistic(settings.maxBins ?? DEFAULT_MAX_BINS, settings.decay !== undefined), settings),
   );
 }

@@ -2,13 +2,13 @@ import type { Observable, OperatorFunction } from 'rxjs';
 import { histogramStatistic, someEdges, type HistogramOf, type EdgesOption } from '../src/statistics/index.js';
 import {
   readSettings,
-  Scan,
   scanRules,
-  type ScanOptions,
+  startScan,
   type ByGroup,
   type Grouping,
   type GroupKeys,
   type InGroup,
+  type ScanOptions,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
@@ -65,6 +65,6 @@ export function scanHistogram(options?: unknown): OperatorFunction<never, unknow
       // A copy, as the caller may change the list before anyone subscribes.
       return { ...settings, edges: Array.from(settings.edges) };
     },
-    (settings) => new Scan(histogramStatistic(settings.edges), settings),
+    (settings) => startScan(histogramStatistic(settings.edges), settings),
   );
 }

@@ -8,13 +8,13 @@ import {
 } from '../src/statistics/index.js';
 import {
   readSettings,
-  Scan,
   scanRules,
-  type ScanOptions,
+  startScan,
   type ByGroup,
   type Grouping,
   type GroupKeys,
   type InGroup,
+  type ScanOptions,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
@@ -68,6 +68,6 @@ export function scanMoments(options?: unknown): OperatorFunction<never, unknown>
   return accumulate(
     'scanMoments',
     () => readSettings<OrderOption>(options, { ...scanRules, order: anOrder }),
-    (settings) => new Scan(momentStatistic(settings.order), settings),
+    (settings) => startScan(momentStatistic(settings.order), settings),
   );
 }

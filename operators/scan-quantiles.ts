@@ -8,13 +8,13 @@ import {
 } from '../src/statistics/index.js';
 import {
   readSettings,
-  Scan,
   scanRules,
-  type ScanOptions,
+  startScan,
   type ByGroup,
   type Grouping,
   type GroupKeys,
   type InGroup,
+  type ScanOptions,
   type Selecting,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
@@ -67,6 +67,6 @@ export function scanQuantiles(options?: unknown): OperatorFunction<never, unknow
   return accumulate(
     'scanQuantiles',
     () => readSettings<SketchOptions>(options, { ...scanRules, ...sketchRules }),
-    (settings) => new Scan(quantileStatistic(accuracyOf(settings), settings.decay !== undefined), settings),
+    (settings) => startScan(quantileStatistic(accuracyOf(settings), settings.decay !== undefined), settings),
   );
 }

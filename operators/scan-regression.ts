@@ -2,8 +2,8 @@ import type { OperatorFunction } from 'rxjs';
 import {
   pairRules,
   readSettings,
-  Scan,
   selectingPairs,
+  startScan,
   type ByGroup,
   type Grouping,
   type GroupKeys,
@@ -82,6 +82,6 @@ export function scanRegression(options?: unknown): OperatorFunction<never, unkno
   return accumulate(
     'scanRegression',
     () => selectingPairs(readSettings(options, pairRules())),
-    (settings) => new Scan(regressionStatistic(), settings),
+    (settings) => startScan(regressionStatistic(), settings),
   );
 }

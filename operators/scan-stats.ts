@@ -1,7 +1,6 @@
 import type { OperatorFunction } from 'rxjs';
 import { aFunction, checkOptions, typeError, within } from '../src/core/checks/index.js';
 import {
-  BareScan,
   customStatistic,
   customSummarizer,
   isDefinition,
@@ -10,10 +9,11 @@ import {
   type StatisticDefinition,
 } from '../src/statistics/index.js';
 import {
+  Engine,
   forgettingRules,
   readSettings,
   runRules,
-  Scan,
+  startScan,
   streamRules,
   type ByGroup,
   type ForgettingOptions,
@@ -95,7 +95,7 @@ export function scanStats(
     () => readCustomSettings(statistic, options),
     (settings) =>
       isDefinition(statistic)
-        ? new Scan(customStatistic(statistic), settings)
-        : new BareScan(customSummarizer(statistic), settings),
+        ? startScan(customStatistic(statistic), settings)
+        : new Engine(customSummarizer(statistic), settings, { present: ({ retention }) => retention.total?.value }),
   );
 }

@@ -14,7 +14,7 @@ import {
   type Settings,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
-import { SmoothedMean } from '../src/statistics/index.js';
+import { startSmoothedMean } from '../src/statistics/index.js';
 import type { AxisChoice, FiguresOf, Input } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
 
@@ -62,5 +62,5 @@ export function smoothedMean(decay: Decay, options?: unknown): OperatorFunction<
     checkValue('decay', decay, aDecay);
     return { ...readSettings(options, meanRules), decay };
   }
-  return accumulate('smoothedMean', prepare, (settings) => new SmoothedMean(settings));
+  return accumulate('smoothedMean', prepare, startSmoothedMean);
 }

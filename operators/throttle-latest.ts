@@ -1,14 +1,8 @@
-import {
-  asyncScheduler,
-  ignoreElements,
-  Observable,
-  tap,
-  type MonoTypeOperatorFunction,
-  type SchedulerLike,
-  type Subscription,
-} from 'rxjs';
+import { asyncScheduler, type MonoTypeOperatorFunction, type SchedulerLike } from 'rxjs';
 import { aNonNegativeNumber, checkValue, within } from '../src/core/checks/index.js';
-import { aScheduler, LONGEST_TIMER_MS } from '../src/core/engine/index.js';
+import { aScheduler } from '../src/core/engine/index.js';
+import { mapInputs } from './plumbing/map-inputs.js';
+import { Throttle } from './plumbing/throttle.js';
 
 /**
  * Emits the first value, then at most one every `ms` milliseconds (always the newest), and always the last, which
@@ -39,40 +33,21 @@ export function throttleLatest<T>(ms: number, scheduler: SchedulerLike = asyncSc
     checkValue('scheduler', scheduler, aScheduler);
   });
   return (source) =>
-    new Observable<T>((subscriber) => {
-      let emittedAt = -Infinity;
+    mapInputs<T, T>('throttleLatest', source, (subscriber) => {
       let held: { value: T } | undefined;
-      let timer: Subscription | undefined;
+      const throttle = new Throttle(ms, scheduler, flush);
+      subscriber.add(throttle);
 
       function flush(): void {
-        if (!held) return;
-        const { value } = held;
-        timer?.unsubscribe();
-        held = timer = undefined;
-        emittedAt = scheduler.now();
-        subscriber.next(value);
+        const newest = held;
+        held = undefined;
+        if (newest) subscriber.next(newest.value);
       }
 
-      function flushWhenDue(): void {
-        const now = scheduler.now();
-        const wait = emittedAt + ms - now;
-        // A clock that was set back must not silence the stream until it has caught up.
-        if (wait <= 0 || now < emittedAt) return flush();
-        timer ??= scheduler.schedule(onTimer, Math.min(wait, LONGEST_TIMER_MS));
-      }
-
-      function onTimer(): void {
-        timer?.unsubscribe();
-        timer = undefined;
-        flushWhenDue();
-      }
-
-      function next(value: T): void {
+      function next(value: T): undefined {
         held = { value };
-        flushWhenDue();
+        throttle.request();
       }
-
-      source.pipe(tap({ next, error: flush, complete: flush }), ignoreElements()).subscribe(subscriber);
-      return () => timer?.unsubscribe();
+      return { next, flush };
     });
 }

@@ -14,7 +14,7 @@ import {
   type Window,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
-import { MeanOfWindow } from '../src/statistics/index.js';
+import { startWindowedMean } from '../src/statistics/index.js';
 import type { AxisChoice, FiguresOf, Input } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
 
@@ -66,5 +66,5 @@ export function windowedMean(window: Window, options?: unknown): OperatorFunctio
     checkValue('window', window, aWindow);
     return { ...readSettings(options, meanRules), window };
   }
-  return accumulate('windowedMean', prepare, (settings) => new MeanOfWindow(settings));
+  return accumulate('windowedMean', prepare, startWindowedMean);
 }

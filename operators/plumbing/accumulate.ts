@@ -1,71 +1,110 @@
-import { asyncScheduler, Observable, tap, type OperatorFunction, type Subscriber } from 'rxjs';
+import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
 import { within } from '../../src/core/checks/index.js';
-import { Pacer, type Accumulator, type Engine, type Pace, type Settings } from '../../src/core/engine/index.js';
-import { mapInputs } from './map-inputs.js';
+import type { Engine, Scheduler, Settings } from '../../src/core/engine/index.js';
+import { mapInputs, type Step, type Steps } from './map-inputs.js';
+import { Throttle } from './throttle.js';
+
+type AnyEngine = Pick<
+  Engine<unknown, unknown, unknown>,
+  'next' | 'add' | 'output' | 'reset' | 'beforeReset' | 'expire' | 'isDraining' | 'isDue'
+>;
+
+/** An engine, and the step that feeds it where every input gets a result. */
+export interface Accumulator {
+  readonly engine: AnyEngine;
+  next(input: unknown, index: number): unknown;
+}
+
+/** `emit` with what it leaves open filled in. */
+interface Pace {
+  readonly every?: number;
+  readonly interval?: number;
+  readonly scheduler: Scheduler;
+}
 
 /**
  * The operator of a statistic. `prepare` runs at once, so that a bad option throws at the line that holds it. `create`
- * makes the state of each subscription, which must be an `Engine` if the options include `emit`.
+ * makes the state of each subscription.
  */
-export function accumulate<Checked extends Settings, Output>(
+export function accumulate<Checked extends Settings>(
   call: string,
   prepare: () => Checked,
-  create: (settings: Checked) => Accumulator<Output>,
-): OperatorFunction<unknown, Output> {
+  create: (settings: Checked) => AnyEngine | Accumulator,
+): OperatorFunction<unknown, never> {
   const checked = within(call, prepare);
   const { emit = 'each', resetOn, resumeFrom, groupBy } = checked;
-  const pace = paceOf(emit);
+  const given: Partial<Pace> = typeof emit === 'object' ? emit : {};
+  const pace = { ...given, scheduler: given.scheduler ?? asyncScheduler };
   const settings = withClock(checked, pace.scheduler);
   // Only starting shows whether a checkpoint, or groups, fit the other options.
   if (resumeFrom !== undefined || groupBy !== undefined) within(call, () => create(settings));
 
-  function followResets(subscriber: Subscriber<unknown>, reset: () => void, fail: (error: unknown) => void): void {
+  function start(subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
+    const state = create(settings);
+    const engine = 'engine' in state ? state.engine : state;
+    const eachInput: Step<unknown, unknown> = (input, index) => state.next(input, index);
+    const steps = emit === 'each' ? { next: eachInput } : whenDue(engine, pace, subscriber);
+
+    function reset(): void {
+      steps.flush?.();
+      engine.reset();
+    }
+    function fail(error: unknown): void {
+      steps.flush?.();
+      subscriber.error(error);
+    }
     if (typeof resetOn === 'object') subscriber.add(resetOn.subscribe({ next: reset, error: fail }));
+    return steps;
   }
-
-  const forEachInput = (source: Observable<unknown>): Observable<Output> =>
-    mapInputs(call, source, (subscriber) => {
-      const accumulator = create(settings);
-      followResets(
-        subscriber,
-        () => accumulator.reset(),
-        (error) => subscriber.error(error),
-      );
-      return (input, index) => accumulator.next(input, index);
-    });
-
-  const whenDue = (source: Observable<unknown>): Observable<Output> =>
-    new Observable<Output>((subscriber) => {
-      const engine = create(settings) as Engine<unknown, unknown, unknown>;
-      const pacer = new Pacer(
-        engine,
-        pace,
-        (output) => subscriber.next(output as Output),
-        (error) => subscriber.error(error),
-      );
-      subscriber.add(() => pacer.stop());
-      const feed = mapInputs<unknown, never>(call, source, (inner) => {
-        followResets(
-          inner,
-          () => pacer.reset(),
-          (error) => inner.error(error),
-        );
-        return (input, index) => void pacer.next(input, index);
-      });
-      const flush = (): void => pacer.flush();
-      feed.pipe(tap({ error: flush, complete: flush })).subscribe(subscriber);
-    });
-
-  return emit === 'each' ? forEachInput : whenDue;
+  // Each operator's own signatures say what it emits.
+  return ((source) => mapInputs(call, source, start)) as OperatorFunction<unknown, never>;
 }
 
-function paceOf(emit: NonNullable<Settings['emit']>): Pace {
-  const given: Partial<Pace> = typeof emit === 'object' ? emit : {};
-  return { ...given, scheduler: given.scheduler ?? asyncScheduler };
+/** Feeds an engine, and asks it for a result only when one is due. */
+function whenDue(engine: AnyEngine, pace: Pace, subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
+  const { every, interval, scheduler } = pace;
+  const throttle = interval === undefined ? undefined : new Throttle(interval, scheduler, emitOnTime);
+  subscriber.add(throttle);
+  /** The inputs since the last result. */
+  let pending = 0;
+  let latestIndex = 0;
+
+  function emit(): void {
+    pending = 0;
+    if (throttle) engine.expire();
+    const output = engine.output(latestIndex);
+    // A window drains with no input, and a merge must still see each result as newer.
+    latestIndex += 1;
+    if (throttle && engine.isDraining) throttle.requestIn(interval!);
+    if (output !== undefined) subscriber.next(output);
+  }
+
+  function emitOnTime(): void {
+    try {
+      if (pending > 0 || engine.isDraining) emit();
+    } catch (error) {
+      subscriber.error(error);
+    }
+  }
+
+  function flush(): void {
+    if (pending > 0) emit();
+  }
+
+  function next(input: unknown, index: number): undefined {
+    if (!engine.add(input)) return;
+    latestIndex = Math.max(latestIndex, index);
+    pending += 1;
+    if (throttle) throttle.request();
+    else if (pending === every || engine.isDue) emit();
+  }
+
+  engine.beforeReset = flush;
+  return { next, flush };
 }
 
 /** RxJS's own clock is the wall clock, and virtual time in a marble test. */
-function withClock<Checked extends Settings>(settings: Checked, clock: Pace['scheduler']): Checked {
+function withClock<Checked extends Settings>(settings: Checked, clock: Scheduler): Checked {
   const { window, decay } = settings;
   if (typeof window === 'object') return { ...settings, window: { ...window, clock: window.clock ?? clock } };
   return typeof decay === 'object' ? { ...settings, decay: { ...decay, clock: decay.clock ?? clock } } : settings;

@@ -1,50 +1,44 @@
-import { Observable, Subscriber } from 'rxjs';
+import { filter, Observable, tap, type Subscriber } from 'rxjs';
 import { locate } from '../../src/core/checks/index.js';
 
 /** How messages name one input of an operator. */
 export const inputPlace = (call: string, index: number): string => `${call}: input ${index}`;
 
-type Step<Input, Output> = (input: Input, index: number) => Output | undefined;
+/** Gives the result for an input, or `undefined` for none. */
+export type Step<T, Output> = (input: T, index: number) => Output | undefined;
 
-/**
- * What RxJS 7 builds its own operators on. `map` and `filter` would put three more calls before each step, which costs
- * more than a windowed mean does. It ends with its destination, so an unsubscription stops even a synchronous source.
- */
-class StepSubscriber<Input, Output> extends Subscriber<Input> {
-  private index = 0;
-
-  constructor(
-    private readonly call: string,
-    private readonly step: Step<Input, Output>,
-    destination: Subscriber<Output>,
-  ) {
-    super(destination);
-  }
-
-  override next(input: Input): void {
-    if (this.isStopped) return;
-    const { destination } = this;
-    const index = this.index++;
-    let output: Output | undefined;
-    try {
-      output = this.step(input, index);
-    } catch (error) {
-      return destination.error(locate(error, inputPlace(this.call, index)));
-    }
-    if (output !== undefined) destination.next(output);
-  }
+/** A step, and what is to be done at the end. */
+export interface Steps<T, Output> {
+  readonly next: Step<T, Output>;
+  /** Emits what is pending, before the stream completes or fails. */
+  readonly flush?: () => void;
 }
 
 /**
- * The body of an operator that keeps state. `start` runs for each subscription and gives the step for each input. A
- * step that returns `undefined` emits nothing, and an error of ours gets the call and the input's index in its message.
+ * The body of an operator that keeps state. `start` runs for each subscription and gives the step for each input. An
+ * error of ours gets the call and the input's index in its message.
  */
-export function mapInputs<Input, Output>(
+export function mapInputs<T, Output>(
   call: string,
-  source: Observable<Input>,
-  start: (subscriber: Subscriber<Output>) => Step<Input, Output>,
+  source: Observable<T>,
+  start: (subscriber: Subscriber<Output>) => Step<T, Output> | Steps<T, Output>,
 ): Observable<Output> {
   return new Observable<Output>((subscriber) => {
-    source.subscribe(new StepSubscriber(call, start(subscriber), subscriber));
+    const steps = start(subscriber);
+    const { next, flush } = typeof steps === 'function' ? { next: steps } : steps;
+
+    // One `filter` that lets nothing pass takes half the time of `map` and `filter`, which shows in a mean of numbers.
+    // Unlike a plain observer it ends with the subscriber, so an unsubscription stops even a synchronous source.
+    function consume(input: T, index: number): input is never {
+      let output: Output | undefined;
+      try {
+        output = next(input, index);
+      } catch (error) {
+        throw locate(error, inputPlace(call, index));
+      }
+      if (output !== undefined) subscriber.next(output);
+      return false;
+    }
+    source.pipe(filter(consume), tap({ error: flush, complete: flush })).subscribe(subscriber);
   });
 }

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import { describe } from '../core/checks/index.js';
 import { snapshotsIn } from '../core/engine/index.js';
-import { Ledger, type AnyStats } from '../statistics/index.js';
+import { MergedTotal, type AnyStats } from '../statistics/index.js';
 import { readStats } from '../node/stats/load-stats.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
 import { warn } from './messages.js';
@@ -20,17 +20,17 @@ export function addMerge(program: Command): void {
 async function merge(files: string[], flags: OutputFlags): Promise<void> {
   checkOneStandardInput(files);
   const write = await prepareOutput(flags);
-  const ledger = new Ledger();
+  const merged = new MergedTotal();
   const parts: Part[] = [];
   await forEachArgument(files, async (input, file) => {
     const stats = await readStats(input);
-    ledger.update(stats);
+    merged.update(stats);
     const origins = new Set(snapshotsIn(stats).map(([, { origin }]) => origin));
     parts.push({ name: inputName(file), identity: fileIdentity(file), origins });
   });
 
   const warnings = [...findRepeats(parts, flags.output)];
-  const total = ledger.total(newStamp(flags)) as AnyStats;
+  const total = merged.total(newStamp(flags)) as AnyStats;
   write(total);
   for (const warning of warnings) warn(`warning: ${warning}`);
   const samples = snapshotsIn(total).reduce((most, [, { count }]) => Math.max(most, count), 0);

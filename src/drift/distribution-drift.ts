@@ -15,11 +15,11 @@ import {
   flatFigure,
   shapeOfFigure,
   type Aggregate,
-  type Key,
   type Layout,
   type Settings,
   type Statistic,
   type Summary,
+  type SummaryWindow,
 } from '../core/engine/index.js';
 import { sizeOf, toOutput, type Batch, type FeatureAxis } from '../core/tensor/index.js';
 import { withSides } from './drift-sides.js';
@@ -53,11 +53,11 @@ function samplesOf(snapshot: Ranked): Sample[] {
 const missingShare = ({ size, nonFinite }: Sample): number => nonFinite / (size + nonFinite);
 
 /** Watches the distribution of a window against a reference. */
-export class DistributionWatch extends Engine<Summary, Batch, DistributionDrift> {
+export class DistributionWatch {
+  readonly engine: Engine<Summary, Batch, DistributionDrift, SummaryWindow<Summary, Batch>>;
   private readonly statistic: Statistic<Summary, Ranked>;
   private readonly layout: Layout;
   private readonly before: Sample[];
-  private hasGroupClosedBucket = false;
 
   constructor(
     private readonly reference: Ranked,
@@ -71,25 +71,23 @@ export class DistributionWatch extends Engine<Summary, Batch, DistributionDrift>
         ? distributionStatistic(reference.maxBins, false)
         : quantileStatistic(reference, false)
     ) as Statistic<Summary, Ranked>;
-    super(matching(statistic, shape, featureAxis), { ...settings, featureAxis, featureNames: reference.featureNames });
+    this.engine = new Engine(
+      matching(statistic, shape, featureAxis),
+      { ...settings, featureAxis, featureNames: reference.featureNames },
+      this,
+    );
     this.statistic = statistic;
     this.layout = { shape, featureAxis };
     this.before = samplesOf(reference);
   }
 
-  override get isDue(): boolean {
-    return this.limits.byBucket && (this.single?.retention.hasClosedBucket ?? this.hasGroupClosedBucket);
+  isDue({ retention }: Aggregate<SummaryWindow<Summary, Batch>>): boolean {
+    return this.limits.byBucket && retention.hasClosedBucket;
   }
 
-  protected override keep(key: Key, aggregate: Aggregate<Summary, Batch>): void {
-    super.keep(key, aggregate);
-    this.hasGroupClosedBucket ||= aggregate.retention.hasClosedBucket === true;
-  }
-
-  protected present({ retention }: Aggregate<Summary, Batch>): DistributionDrift {
+  present({ retention }: Aggregate<SummaryWindow<Summary, Batch>>): DistributionDrift {
     const { statistic, layout, before } = this;
     const { alpha, minDistance } = this.limits;
-    this.hasGroupClosedBucket = false;
     const present = statistic.snapshot(retention.total ?? statistic.empty(before.length), layout);
     const after = samplesOf(present);
     // `alpha` is shared out over all the tests that are made (Bonferroni).

@@ -1,6 +1,6 @@
 import { Row } from '../core/kernels/index.js';
 import { fitStandard, isConstant, type Fit } from '../scaling/index.js';
-import { Engine, flatFigure, type Aggregate, type Settings } from '../core/engine/index.js';
+import { Engine, flatFigure, type Aggregate, type Settings, type SummaryWindow } from '../core/engine/index.js';
 import { momentStatistic, type Moments, type MomentSummary } from '../statistics/index.js';
 import { toOutput, type Batch, type FeatureAxis } from '../core/tensor/index.js';
 import { distanceFromMean } from './distance-from-mean.js';
@@ -11,7 +11,8 @@ import { axesFor, matching, type Drift } from './drift.js';
 const SPREAD_OF_CONSTANT = 2 ** -20;
 
 /** Watches the mean of a window against a reference of moments. */
-export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
+export class MeanWatch {
+  readonly engine: Engine<MomentSummary, Batch, Drift, SummaryWindow<MomentSummary, Batch>>;
   private readonly fit: Fit;
   /** The highest score of each feature that is no drift. */
   private readonly limits: Float64Array;
@@ -23,7 +24,7 @@ export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
   ) {
     const fit = fitStandard(reference, {});
     const featureAxis = axesFor(reference, fit.shape, settings.featureAxis as FeatureAxis | undefined);
-    super(matching(momentStatistic(), fit.shape, featureAxis), { ...settings, featureAxis });
+    this.engine = new Engine(matching(momentStatistic(), fit.shape, featureAxis), { ...settings, featureAxis }, this);
     this.fit = fit;
     // A constant's score is a plain distance, so the threshold alone would make its verdict depend on the unit.
     this.limits = flatFigure(reference.std).map((std, feature) => {
@@ -33,7 +34,7 @@ export class MeanWatch extends Engine<MomentSummary, Batch, Drift> {
     });
   }
 
-  protected present({ retention }: Aggregate<MomentSummary, Batch>): Drift {
+  present({ retention }: Aggregate<SummaryWindow<MomentSummary, Batch>>): Drift {
     const { center, spread, shape } = this.fit;
     const { exact, featureNames, inputScale = 1 } = this.reference;
     const lowStart = (Row.MeanLow - Row.WeightLow) * center.length;

@@ -4,10 +4,10 @@ import {
   isValue,
   layoutOf,
   readSettings,
-  Scan,
   scanRules,
+  startScan,
   without,
-  type Accumulator,
+  type Engine,
   type ScanOptions,
   type Settings,
   type Weights,
@@ -21,6 +21,7 @@ import {
   rowMajorView,
   sizeOf,
   toFloat64,
+  type Batch,
   type FeatureAxis,
   type FeatureAxisOption,
 } from '../core/tensor/index.js';
@@ -56,16 +57,16 @@ export function readOnlineSettings(options: unknown): OnlineSettings {
 }
 
 /** One run of `standardizeOnline`. */
-export class OnlineScaling implements Accumulator<unknown> {
-  private readonly scan: Scan<MomentSummary, Moments>;
+export class OnlineScaling {
+  readonly engine: Engine<MomentSummary, Batch, Moments>;
   private readonly rescaler: Rescaler;
   /** What is measured of the input at hand, and its mask. Scaling needs both too, so they are found once. */
   private measured: unknown;
   private mask: Weights | undefined;
 
   constructor(private readonly settings: OnlineSettings) {
-    this.scan = new Scan(momentStatistic(), { ...settings, select: () => this.measured, mask: () => this.mask });
-    this.scan.advice = 'list the fields to scale in keys';
+    this.engine = startScan(momentStatistic(), { ...settings, select: () => this.measured, mask: () => this.mask });
+    this.engine.advice = 'list the fields to scale in keys';
     this.rescaler = new Rescaler(settings, false);
   }
 
@@ -76,14 +77,10 @@ export class OnlineScaling implements Accumulator<unknown> {
     const measured = (this.measured = this.pick(input));
 
     const updates = update === undefined || update(input, index);
-    if (updates) this.scan.add(input);
+    if (updates) this.engine.add(input);
     const scaled = this.rescaler.apply(this.plansFor(measured), input, mask);
-    if (updates) onStats?.(this.scan.output(index));
+    if (updates) onStats?.(this.engine.output(index));
     return scaled;
-  }
-
-  reset(): void {
-    this.scan.reset();
   }
 
   /** The part of an input that is measured, after `inputScale`. */
@@ -102,7 +99,7 @@ export class OnlineScaling implements Accumulator<unknown> {
       );
     }
     // Refuses text and nested records, even where nothing is updated.
-    forEachField(picked, this.scan.advice, () => {});
+    forEachField(picked, this.engine.advice, () => {});
     return picked;
   }
 
@@ -122,8 +119,9 @@ export class OnlineScaling implements Accumulator<unknown> {
     return new Map(
       keys.map((key) => {
         // Refuses a record after single values, and the reverse, even where nothing is updated.
-        const aggregate = this.scan.aggregates.find(key);
-        const fit = aggregate && fitSummary(aggregate.total, aggregate.features.layout, settings);
+        const aggregate = this.engine.aggregates.find(key);
+        const total = aggregate?.retention.total;
+        const fit = total && fitSummary(total, aggregate.features.layout, settings);
         if (fit?.counts.some((count) => count > 0)) return [key, planOf(fit, settings)];
         const value = key === undefined ? measured : (measured as Record<string, unknown>)[key];
         return [

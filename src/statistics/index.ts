@@ -1,5 +1,4 @@
 export * from './classification/index.js';
-export * from './columns.js';
 export * from './covariance/index.js';
 export * from './custom/index.js';
 export * from './distribution/index.js';

@@ -1,4 +1,4 @@
-// Every kind of snapshot that can be merged and stored. A new kind joins the list, and the compiler asks for its form.
+// Every kind of snapshot that can be merged and stored. A new kind joins the list.
 import type { NdArray } from 'ndarray';
 import { describe, typeError } from '../core/checks/index.js';
 import {
@@ -6,16 +6,20 @@ import {
   type Kind,
   type OneOrByKey,
   type SnapshotBase,
-  type StoredForm,
+  type SnapshotTable,
 } from '../core/engine/index.js';
-import { classificationForm, classificationKind } from './classification/index.js';
-import { covarianceForm, covarianceKind, type Covariance } from './covariance/index.js';
-import { customForm, customKind } from './custom/index.js';
-import { distributionForm, distributionKind } from './distribution/index.js';
-import { histogramForm, histogramKind, type Histogram } from './histogram/index.js';
-import { momentsForm, momentsKind, type Moments } from './moments/index.js';
-import { quantilesForm, quantilesKind, type Quantiles } from './quantiles/index.js';
-import { regressionForm, regressionKind } from './regression/index.js';
+import { classificationKind } from './classification/kind.js';
+import { covarianceKind } from './covariance/kind.js';
+import type { Covariance } from './covariance/index.js';
+import { customKind } from './custom/index.js';
+import { distributionKind } from './distribution/kind.js';
+import { histogramKind } from './histogram/kind.js';
+import type { Histogram } from './histogram/index.js';
+import { momentsKind } from './moments/kind.js';
+import type { Moments } from './moments/index.js';
+import { quantilesKind } from './quantiles/kind.js';
+import type { Quantiles } from './quantiles/index.js';
+import { regressionKind } from './regression/kind.js';
 
 // prettier-ignore
 const KINDS = [
@@ -29,34 +33,19 @@ const KINDS = [
   customKind,
 ] as const;
 
-// Apart from the kinds, so that an app that only merges does not bundle them.
-const FORMS: { readonly [Of in AnySnapshot as Of['kind']]: StoredForm<Of> } = {
-  moments: momentsForm,
-  quantiles: quantilesForm,
-  histogram: histogramForm,
-  covariance: covarianceForm,
-  distribution: distributionForm,
-  classification: classificationForm,
-  regression: regressionForm,
-  custom: customForm,
-};
-
 /** A snapshot of any kind. Its `kind` tells which. */
-export type AnySnapshot = Parameters<(typeof KINDS)[number]['shapeOf']>[0];
+export type AnySnapshot = Parameters<(typeof KINDS)[number]['pack']>[0];
 
 /** A snapshot of any kind, or a record of them by key or by group. */
 export type AnyStats = OneOrByKey<AnySnapshot | OfTensor<number | NdArray>>;
 
-/** Something for each kind. The compiler holds such a table complete. */
-export type ByKind<Result> = { readonly [Of in AnySnapshot as Of['kind']]: (snapshot: Of) => Result };
-
 type OfTensor<V extends number | NdArray> = Moments<V> | Quantiles<V> | Histogram<V> | Covariance<V>;
 
-/** Moments, quantiles, a histogram or a covariance. `AnySnapshot` has the other kinds too. */
-export type Snapshot = Moments | Quantiles | Histogram | Covariance;
+/** The same as `AnySnapshot`. */
+export type Snapshot = AnySnapshot;
 
-/** A `Snapshot` or a record of them. `AnyStats` has the other kinds too. */
-export type Stats = OneOrByKey<Snapshot | OfTensor<number | NdArray>>;
+/** The same as `AnyStats`. */
+export type Stats = AnyStats;
 
 /** Use as `S extends StatsLike<S>`: it is `AnyStats`, and also takes a record that is declared as an interface. */
 export type StatsLike<S> =
@@ -71,9 +60,6 @@ export function findKind(name: unknown): Kind<SnapshotBase> | undefined {
   return (KINDS as readonly Kind<SnapshotBase>[]).find((kind) => kind.name === name);
 }
 
-export const storedFormOf = ({ name }: Kind<SnapshotBase>): StoredForm<SnapshotBase> =>
-  FORMS[name as keyof typeof FORMS];
-
 export function kindOf(snapshot: SnapshotBase): Kind<SnapshotBase> {
   const kind = findKind(snapshot.kind);
   if (kind) return kind;
@@ -84,6 +70,4 @@ export function isSnapshot(value: unknown): value is AnySnapshot {
   return isSnapshotLike(value) && findKind(value.kind) !== undefined;
 }
 
-export function byKind<Result>(table: ByKind<Result>, snapshot: AnySnapshot): Result {
-  return (table[snapshot.kind] as (snapshot: AnySnapshot) => Result)(snapshot);
-}
+export const columnsOf = (snapshot: AnySnapshot): SnapshotTable => kindOf(snapshot).columns(snapshot);

@@ -15,7 +15,7 @@ export interface Spike {
 /** Scores each value of one stream against the finite values before it. */
 export class SpikeDetector {
   private readonly moments = momentStatistic();
-  private readonly recent: SummaryWindow<MomentSummary>;
+  private readonly recent: SummaryWindow<MomentSummary, unknown>;
 
   constructor(
     private readonly size: number,
@@ -31,8 +31,7 @@ export class SpikeDetector {
     // A flat window has the spread of its values' rounding, which holds in any unit.
     const std = Math.max(Math.sqrt(table[Row.M2] / table[Row.Weight]), 2 ** -50 * Math.abs(table[Row.Mean]));
     const score = distanceFromMean(table, 1, 0, value) / std;
-    this.moments.addNumber!(this.recent.open(1, 1, 0), value);
-    this.recent.close();
+    this.recent.addNumber(value, 0);
     return isFull && score > this.threshold ? { index, value, score } : undefined;
   }
 }

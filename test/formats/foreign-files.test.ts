@@ -26,9 +26,9 @@ for (const [name, { input, scaled }] of Object.entries<any>(JSON.parse(String(by
   });
 }
 
-test("a preprocessor's rescaling is a default, needs version 2, and is folded into a DL4J normalizer", () => {
+test("a preprocessor's rescaling is a default, and is folded into a DL4J normalizer", () => {
   const stats = fromJson({ config: { image_mean: [0.5], image_std: 0.25, rescale_factor: 0.125 } });
-  assert.equal([stats.count, stats.inputScale, JSON.parse(serializeStats(stats)).version], [NaN, 0.125, 2]);
+  assert.equal([stats.count, stats.inputScale], [NaN, 0.125]);
   assert.equal(plain(standardScaler(stats, { inputScale: 1 }).transform([8])), [30]);
   assert.equal(plain(decodeStats<any>(encodeStats(stats, 'dl4j')).features.mean), [4]);
   assertThrows(() => fromJson({ feature_extractor_type: 'Whisper' }), 'FormatError', 'no statistics', 'momentsFrom');

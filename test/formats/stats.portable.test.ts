@@ -86,8 +86,8 @@ for (const name of ['version-1.json', 'version-1.npz']) {
 
 test('a file from a newer release says so', () => {
   const entries = unzipSync(encodeStats(stats, 'npz'));
-  const manifest = Buffer.from(entries['rxjs-metrics.json']).toString().replace('"version":1', '"version":3');
-  refuses(zipSync({ ...entries, 'rxjs-metrics.json': Buffer.from(manifest) }), 'version 3', 'upgrade');
+  const manifest = Buffer.from(entries['rxjs-metrics.json']).toString().replace('"version":3', '"version":4');
+  refuses(zipSync({ ...entries, 'rxjs-metrics.json': Buffer.from(manifest) }), 'version 4', 'upgrade');
   delete entries['m2.npy'];
   refuses(zipSync(entries), '"m2"');
 });

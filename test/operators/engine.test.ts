@@ -50,10 +50,8 @@ test('parts with different names are refused with the difference, and a part wit
 test('an error names the feature', () =>
   assertFails(of([[1, NaN]]).pipe(scanMoments({ featureNames: ['a', 'b'], nonFinite: 'error' })), 'RangeError', '"b"'));
 
-test('names alone are stored as version 1, and groups and half-lives as version 2', async () => {
-  const versionOf = async (options) => JSON.parse(serializeStats(await lastOf([[[1]]], scanMoments(options)))).version;
-  const options = [{ featureNames: ['a'] }, { emit: 'last' }, { groupBy: () => 'a' }, { decay: { halfLife: 1 } }];
-  assert.equal(await Promise.all(options.map(versionOf)), [1, 1, 2, 2]);
+test('all is stored as version 3', async () => {
+  assert.is(JSON.parse(serializeStats(await lastOf([[[1]]], scanMoments()))).version, 3);
 });
 
 test('a request is scaled by name', () => {

@@ -9,8 +9,8 @@ const test = chromiumSuite('training loops');
 async function load(page: Page) {
   await page.goto('about:blank');
   const contents = `
-    export { fromLoop, readTensors } from './entries/index.ts';
-    export { fromFit } from './entries/tfjs.ts';
+    export { fromLoop, readTensors } from './src/entries/index.ts';
+    export { fromFit } from './src/entries/tfjs.ts';
     export { lastValueFrom, Subject, takeUntil, timer, toArray } from 'rxjs';`;
   const { outputFiles } = buildSync({
     stdin: { contents, resolveDir: '.' },

@@ -29,7 +29,7 @@ test.run();
 
 const natsTest = natsSuite('a bucket of 0.1.0');
 
-natsTest('a new worker with names joins it in version 1, and the total has both', async ({ open }) => {
+natsTest('a new worker with names joins it, and the total has both', async ({ open }) => {
   const connection = await open();
   const store = await new Kvm(connection).create(bucket);
   for (const [key, value] of Object.entries<string>(jsonOf('bucket-0.1.0.json'))) {
@@ -37,7 +37,7 @@ natsTest('a new worker with names joins it in version 1, and the total has both'
   }
   await publish(connection, 'new', from(valuesOf(1)).pipe(scanMoments({ featureNames: ['loss'] })));
   await startWatcher(connection).reaches([...valuesOf(0), ...valuesOf(1)]);
-  assert.is(Buffer.from((await store.get('new'))!.value).toString('latin1', 0, 4), 'RXM\x01');
+  assert.is(Buffer.from((await store.get('new'))!.value).toString('latin1', 0, 4), 'RXM\x03');
 });
 
 natsTest.run();

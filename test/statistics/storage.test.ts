@@ -70,7 +70,7 @@ test('text that was tampered with is a FormatError that names the cause', () => 
 });
 
 test('a newer version, or JSON of another kind, is a FormatError that says what to do', () => {
-  assertThrows(() => parseStats(edited((json) => (json.version = 3))), 'FormatError', 'version 3', 'upgrade');
+  assertThrows(() => parseStats(edited((json) => (json.version = 4))), 'FormatError', 'version 4', 'upgrade');
   assertThrows(() => parseStats('{"mean": [1], "std": [2]}'), 'FormatError', '{mean, std}', 'momentsFrom');
   assertThrows(() => parseStats(JSON.parse(text)), 'TypeError', 'text');
   assertThrows(() => serializeStats({ mean: 1 } as any), 'TypeError', 'serializeStats:', '"mean"');

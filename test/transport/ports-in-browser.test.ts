@@ -10,7 +10,7 @@ let bundle: string | undefined;
 /** What `fromPort` makes of a real web worker that runs `code`. The page may terminate it when it says 'stop me'. */
 async function watchWorker(page: Page, code: string, { overChannel = false } = {}) {
   const contents = `
-    import { fromPort, postStats, scanMoments } from './entries/index.ts';
+    import { fromPort, postStats, scanMoments } from './src/entries/index.ts';
     import { concat, map, NEVER, of, range } from 'rxjs';
     Object.assign(globalThis, { fromPort, postStats, scanMoments, concat, map, NEVER, of, range });`;
   bundle ??= buildSync({ stdin: { contents, resolveDir: '.' }, bundle: true, write: false }).outputFiles[0].text;

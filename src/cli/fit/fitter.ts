@@ -1,7 +1,7 @@
 import { describe, formatError, rangeError, shapeError } from '../../core/checks/index.js';
 import { listNames } from '../../formats/list-names.js';
 import { runLength, tileShape } from '../../formats/arrays/tiles.js';
-import { type NpyHeader } from '../../formats/arrays/npy-header.js';
+import type { NpyHeader } from '../../formats/arrays/npy-header.js';
 import type { TableBlock, TableOptions } from '../../formats/tables/index.js';
 import {
   DEFAULT_MAX_BINS,
@@ -10,7 +10,7 @@ import {
   type Distribution,
   type Moments,
 } from '../../statistics/index.js';
-import { labelled, SnapshotEngine, type Statistic, type Summary } from '../../core/engine/index.js';
+import { labelled, snapshotEngine, type Engine, type Statistic, type Summary } from '../../core/engine/index.js';
 import {
   resolveAxes,
   rowMajorView,
@@ -18,6 +18,7 @@ import {
   shapeText,
   sizeOf,
   takeColumns,
+  type Batch,
   type View,
 } from '../../core/tensor/index.js';
 import { ArrayFile, findArrayColumns } from '../../node/data/array-file.js';
@@ -51,7 +52,7 @@ export class Fitter {
   /** The shape of an array that looks like images with their channels first, and whose last axis was taken by default. */
   channelsFirst: readonly number[] | undefined;
   private hasNames = false;
-  private state: { engine: SnapshotEngine<Summary, Fitted>; features: readonly number[] } | undefined;
+  private state: { engine: Engine<Summary, Batch, Fitted>; features: readonly number[] } | undefined;
 
   constructor(private readonly options: FitOptions) {}
 
@@ -146,7 +147,7 @@ export class Fitter {
     }
     const statistic = distribution ? distributionStatistic(DEFAULT_MAX_BINS, false) : momentStatistic();
     this.state ??= {
-      engine: new SnapshotEngine(statistic as Statistic<Summary, Fitted>, { featureAxis, nonFinite }),
+      engine: snapshotEngine(statistic as Statistic<Summary, Fitted>, { featureAxis, nonFinite }),
       features,
     };
     if (sameList(features, this.state.features)) return kept;

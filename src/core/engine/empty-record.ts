@@ -5,20 +5,21 @@ import { isSnapshotLike, labelled, type SnapshotBase, type Stamp } from './snaps
 export const NO_GROUPS = 'no groups';
 
 // Registered, as one program may load both the ESM and the CommonJS build.
-const STAND_IN = /* @__PURE__ */ Symbol.for('rxjs-metrics.no-groups');
+const PLACEHOLDER = /* @__PURE__ */ Symbol.for('rxjs-metrics.no-groups');
 
 export const noGroups = (): SnapshotBase => ({ kind: NO_GROUPS, count: 0, skipped: 0, featureAxis: [] });
 
-export const emptyRecord = (stamp: Stamp): object => fromStandIn(labelled(noGroups(), {}, stamp)) as object;
+export const emptyRecord = (stamp: Stamp): Record<string, never> =>
+  fromPlaceholder<object>(labelled(noGroups(), {}, stamp)) as Record<string, never>;
 
 /** The snapshot that stands for an emptied record. Anything else passes as it is. */
-export function toStandIn(stats: unknown): unknown {
-  const standIn = (stats as { [STAND_IN]?: SnapshotBase } | undefined)?.[STAND_IN];
-  return standIn === undefined || Object.keys(stats as object).length > 0 ? stats : standIn;
+export function toPlaceholder(stats: unknown): unknown {
+  const placeholder = (stats as { [PLACEHOLDER]?: SnapshotBase } | undefined)?.[PLACEHOLDER];
+  return placeholder === undefined || Object.keys(stats as object).length > 0 ? stats : placeholder;
 }
 
-/** The reverse of `toStandIn`. */
-export function fromStandIn<Stats>(stats: Stats): Stats {
+/** The reverse of `toPlaceholder`. */
+export function fromPlaceholder<Stats>(stats: Stats): Stats {
   if (!isSnapshotLike(stats) || stats.kind !== NO_GROUPS) return stats;
-  return Object.defineProperty({}, STAND_IN, { value: stats }) as Stats;
+  return Object.defineProperty({}, PLACEHOLDER, { value: stats }) as Stats;
 }

@@ -1,6 +1,6 @@
 import { describe, rangeError, typeError } from '../checks/index.js';
 import { isRecord } from '../tensor/index.js';
-import { Aggregate } from './aggregate.js';
+import { retain, type Aggregate } from './aggregate.js';
 import { Features } from './features.js';
 import { clockFor, durationOf, type Clock } from './forgetting.js';
 import { DEFAULT_MAX_GROUPS, readGroupKeys, rowsByGroup } from './groups.js';
@@ -8,18 +8,26 @@ import type { Settings } from './options.js';
 import { OutputRecord } from './output-record.js';
 import type { OneOrRecord } from './output-types.js';
 import { ByKey, checkKeysMatch, forEachField, isValue, weightsOf, type Key } from './records.js';
+import type { Retention } from './retention.js';
 import type { Reading, Summarizer } from './statistic.js';
 
-/** The state of one subscription to an operator: a result for each input, or `undefined` for none. */
-export interface Accumulator<Output> {
-  next(input: unknown, index: number): Output | undefined;
-  reset(): void;
+/** What a stream shows of its aggregates: snapshots, means, a verdict of drift. */
+export interface Presenter<Kept, Output> {
+  present(aggregate: Aggregate<Kept>): Output;
+  /** In place of the retention that `window` and `decay` ask for. */
+  retain?(features: Features): Kept;
+  /** Whether the input that this aggregate has just got calls for a result, whatever `emit` says. */
+  isDue?(aggregate: Aggregate<Kept>): boolean;
+  /** In place of `{}`, once the last group has left. */
+  presentNoGroups?(): Record<string, Output>;
+  /** Whether a record shows only the keys that came since the last one. */
+  readonly showsNewKeysOnly?: boolean;
 }
 
 /** What one input brings to one key or group. */
-interface Addition<State, Data> {
+interface Addition<Kept, Data> {
   readonly key: Key;
-  readonly aggregate: Aggregate<State, Data>;
+  readonly aggregate: Aggregate<Kept>;
   readonly part: Reading<Data> | number;
 }
 
@@ -28,29 +36,34 @@ const NO_RESET_KEY = {};
 /**
  * What every statistic does with a stream: it runs the user's callbacks on each input, splits it by key or by group,
  * and adds the parts to their aggregates. All of an input is read before any of it is added, so one that fails changes
- * nothing. A subclass says what is shown of an aggregate.
+ * nothing.
  */
-export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRecord<Output>> {
+export class Engine<State, Data, Output, Kept extends Retention<State, Data> = Retention<State, Data>> {
   /** How the user can pick fields, for messages. */
   advice = 'pick what to measure, as with select: (entry) => entry.metrics';
   /** Called when the key of `resetOn` has changed, while all is still as it was. */
   beforeReset: (() => void) | undefined = undefined;
-  readonly aggregates = new ByKey<Aggregate<State, Data>>();
-
-  /** The aggregate of a stream that has no keys, at hand for hot paths. */
-  protected single: Aggregate<State, Data> | undefined = undefined;
-  /** Whether there is no callback to run and no clock to read. */
-  protected readonly isBare: boolean;
-  /** What all groups share, if there is a `groupBy`. */
-  protected readonly groupFeatures: Features | undefined;
-  protected readonly outputs = new OutputRecord(this.aggregates, (aggregate) => this.present(aggregate));
   /** The latest result of a `resetOn` that is a function. */
-  protected resetKey: unknown = NO_RESET_KEY;
+  resetKey: unknown = NO_RESET_KEY;
+  /** That of the output that is being made. It rises with each one. */
+  position = 0;
+  /** Whether an input since the last output calls for a result. */
+  isDue = false;
+  /** The aggregate of a stream that has no keys, at hand for hot paths. */
+  single: Aggregate<Kept> | undefined = undefined;
+  readonly aggregates = new ByKey<Aggregate<Kept>>();
+  /** Whether there is no callback to run and no clock to read. */
+  readonly isBare: boolean;
+
+  /** What all groups share, if there is a `groupBy`. */
+  private readonly groupFeatures: Features | undefined;
+  private readonly outputs = new OutputRecord(this.aggregates, (aggregate) => this.presenter.present(aggregate));
   private readonly clock: Clock | undefined;
 
   constructor(
-    protected readonly summarizer: Summarizer<State, Data>,
-    protected readonly settings: Settings,
+    readonly statistic: Summarizer<State, Data>,
+    readonly settings: Settings,
+    private readonly presenter: Presenter<Kept, Output>,
   ) {
     const { select, weight, mask, resetOn, groupBy } = settings;
     this.clock = clockFor(settings);
@@ -58,18 +71,27 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     this.groupFeatures = groupBy && new Features(settings, undefined);
   }
 
-  protected abstract present(aggregate: Aggregate<State, Data>): Output;
-
+  /** Measures an input and gives the result, or `undefined` if it held nothing to measure. */
   next(input: unknown, index: number): OneOrRecord<Output> | undefined {
-    return this.add(input) ? this.output(index) : undefined;
+    const { single } = this;
+    if (single === undefined || !this.isBare || !Number.isFinite(input) || !this.takesNumbers(single)) {
+      return this.add(input) ? this.output(index) : undefined;
+    }
+    single.retention.addNumber(input as number, 0);
+    this.position = index;
+    return this.presenter.present(single);
   }
 
-  /** The result so far: one output, or a record of every key or group. `position` rises with each one. */
-  output(position?: number): OneOrRecord<Output>;
-  output(): OneOrRecord<Output> {
-    if (this.single !== undefined) return this.present(this.single);
-    if (this.groupFeatures !== undefined) this.expire();
-    return this.outputs.take();
+  /** The result so far: one output, or a record of every key or group. */
+  output(position = 0): OneOrRecord<Output> {
+    const { single, presenter, outputs } = this;
+    this.position = position;
+    this.isDue = false;
+    if (single !== undefined) return presenter.present(single);
+    if (this.groupFeatures === undefined) return presenter.showsNewKeysOnly ? outputs.takeChanged() : outputs.take();
+    this.expire();
+    const groups = outputs.take();
+    return this.aggregates.size > 0 ? groups : (presenter.presentNoGroups?.() ?? groups);
   }
 
   /** Measures an input, and tells whether it held anything to measure. */
@@ -88,34 +110,26 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
   }
 
   addValue(value: unknown, weight?: unknown, mask?: unknown): void {
-    const { single } = this;
-    if (this.summarizer.reader.splitsRecords && isRecord(value)) {
-      this.commit(this.readRecord(value, weight, mask));
-    } else if (single === undefined) {
-      this.checkIsValue(value);
-      this.commit([this.read(undefined, this.aggregateFor(undefined), value, weight, mask)]);
-    } else if (isPlainNumber(value, weight, mask) && single.takesNumbers) {
-      single.addNumber(value, this.now());
-    } else {
-      this.checkIsValue(value);
-      single.add(single.features.read(this.summarizer.reader, value, weight, mask, false), this.now());
-    }
+    if (this.statistic.reader.splitsRecords && isRecord(value))
+      return this.commit(this.readRecord(value, weight, mask));
+    this.checkIsValue(value);
+    const addition = this.read(undefined, value, weight, mask);
+    if (this.single === undefined) this.commit([addition]);
+    else this.include(addition, this.now());
   }
 
   reset(): void {
     for (const [key, aggregate] of this.aggregates) {
-      aggregate.reset();
+      aggregate.retention = this.retain(aggregate.features);
       aggregate.features.isSettled = false;
       this.outputs.changed.add(key);
     }
-    if (this.groupFeatures === undefined) return;
+    if (this.groupFeatures === undefined) {
+      if (this.presenter.showsNewKeysOnly) this.outputs.changed.clear();
+      return;
+    }
     this.groupFeatures.isSettled = false;
     this.aggregates.clear();
-  }
-
-  /** Whether the latest input calls for a result, whatever `emit` says. */
-  get isDue(): boolean {
-    return false;
   }
 
   /** Whether time alone will change the result. */
@@ -131,7 +145,7 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     const now = this.now();
     const isGrouped = this.groupFeatures !== undefined;
     for (const [key, { retention }] of this.aggregates) {
-      const hasChanged = retention.expire(now);
+      const hasChanged = retention.expire!(now);
       const leaves = isGrouped && retention.isEmpty;
       // The means emit only the keys that are marked, which while they drain must be all of them.
       if (hasChanged || leaves || (!isGrouped && !retention.isEmpty)) this.outputs.changed.add(key);
@@ -139,27 +153,26 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     }
   }
 
-  protected now(): number {
+  now(): number {
     return this.clock === undefined ? 0 : this.clock.now();
   }
 
-  protected createAggregate(features: Features): Aggregate<State, Data> {
-    return new Aggregate(this.summarizer, features, this.settings);
-  }
-
   /** A new one is not remembered until `keep`. */
-  protected aggregateFor(key: Key): Aggregate<State, Data> {
-    return this.aggregates.find(key) ?? this.createAggregate(this.groupFeatures ?? new Features(this.settings, key));
+  aggregateFor(key: Key): Aggregate<Kept> {
+    const known = key === undefined && this.single !== undefined ? this.single : this.aggregates.find(key);
+    if (known !== undefined) return known;
+    const features = this.groupFeatures ?? new Features(this.settings, key);
+    return { features, retention: this.retain(features) };
   }
 
-  protected keep(key: Key, aggregate: Aggregate<State, Data>): void {
+  keep(key: Key, aggregate: Aggregate<Kept>): void {
     this.aggregates.set(key, aggregate);
     this.outputs.changed.add(key);
     if (key === undefined) this.single = aggregate;
   }
 
   /** Throws unless there is room for these groups. */
-  protected checkRoom(keys: readonly Key[]): void {
+  checkRoom(keys: readonly Key[]): void {
     const { aggregates } = this;
     const { maxGroups = DEFAULT_MAX_GROUPS } = this.settings;
     const countAll = (): number => aggregates.size + keys.filter((key) => !aggregates.has(key)).length;
@@ -172,6 +185,15 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     );
   }
 
+  private retain(features: Features): Kept {
+    return this.presenter.retain?.(features) ?? (retain(this.statistic, this.settings) as Kept);
+  }
+
+  /** Whether a finite number of weight 1 needs no reading. */
+  private takesNumbers({ features }: Aggregate<Kept>): boolean {
+    return features.isSettled && features.layout.shape.length === 0 && this.statistic.addNumber !== undefined;
+  }
+
   private resetIfChanged(resetKey: unknown): void {
     if (this.resetKey !== NO_RESET_KEY && !Object.is(this.resetKey, resetKey)) {
       this.beforeReset?.();
@@ -181,7 +203,7 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
   }
 
   private checkIsValue(value: unknown): void {
-    if (!this.summarizer.reader.splitsRecords || isValue(value)) return;
+    if (!this.statistic.reader.splitsRecords || isValue(value)) return;
     if (!isRecord(value)) {
       throw typeError(`expected a number, a tensor or a record of those, got ${describe(value)}; ${this.advice}`);
     }
@@ -192,36 +214,31 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     );
   }
 
-  private read(
-    key: Key,
-    aggregate: Aggregate<State, Data>,
-    value: unknown,
-    weight: unknown,
-    mask: unknown,
-  ): Addition<State, Data> {
-    if (isPlainNumber(value, weight, mask) && aggregate.takesNumbers) return { key, aggregate, part: value };
-    return { key, aggregate, part: aggregate.features.read(this.summarizer.reader, value, weight, mask, false) };
+  private read(key: Key, value: unknown, weight: unknown, mask: unknown): Addition<Kept, Data> {
+    const aggregate = this.aggregateFor(key);
+    if (isPlainNumber(value, weight, mask) && this.takesNumbers(aggregate)) return { key, aggregate, part: value };
+    return { key, aggregate, part: aggregate.features.read(this.statistic.reader, value, weight, mask, false) };
   }
 
-  private readRecord(record: Record<string, unknown>, weight: unknown, mask: unknown): Addition<State, Data>[] {
+  private readRecord(record: Record<string, unknown>, weight: unknown, mask: unknown): Addition<Kept, Data>[] {
     const isFirst = this.single !== undefined || this.aggregates.size === 0;
-    if (isFirst) this.summarizer.reader.checkFirstRecord?.(record, this.settings.featureAxis);
+    if (isFirst) this.statistic.reader.checkFirstRecord?.(record, this.settings.featureAxis);
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
-    const additions: Addition<State, Data>[] = [];
+    const additions: Addition<Kept, Data>[] = [];
     forEachField(record, this.advice, (field, key) => {
-      additions.push(this.read(key, this.aggregateFor(key), field, weightsOf(weight, key), weightsOf(mask, key)));
+      additions.push(this.read(key, field, weightsOf(weight, key), weightsOf(mask, key)));
     });
     return additions;
   }
 
-  private readGroups(value: unknown, weight: unknown, mask: unknown, keys: string | string[]): Addition<State, Data>[] {
+  private readGroups(value: unknown, weight: unknown, mask: unknown, keys: string | string[]): Addition<Kept, Data>[] {
     this.checkIsValue(value);
     if (typeof keys === 'string') {
       this.checkRoom([keys]);
-      return [this.read(keys, this.aggregateFor(keys), value, weight, mask)];
+      return [this.read(keys, value, weight, mask)];
     }
-    const { reader } = this.summarizer;
+    const { reader } = this.statistic;
     const whole = this.groupFeatures!.read(reader, value, weight, mask, true);
     const groups = rowsByGroup(keys, whole.rows);
     this.checkRoom([...groups.keys()]);
@@ -232,16 +249,27 @@ export abstract class Engine<State, Data, Output> implements Accumulator<OneOrRe
     });
   }
 
-  private commit(additions: readonly Addition<State, Data>[]): void {
+  private commit(additions: readonly Addition<Kept, Data>[]): void {
     const now = this.now();
     const wasSettled = this.groupFeatures?.isSettled ?? true;
-    for (const { key, aggregate, part } of additions) {
-      if (typeof part === 'number') aggregate.addNumber(part, now);
-      else aggregate.add(part, now);
-      this.keep(key, aggregate);
+    for (const addition of additions) {
+      this.include(addition, now);
+      this.keep(addition.key, addition.aggregate);
     }
     // Groups that have seen only `[]` get their shape from the others.
     if (!wasSettled) for (const key of this.aggregates.keys()) this.outputs.changed.add(key);
+  }
+
+  private include({ aggregate, part }: Addition<Kept, Data>, now: number): void {
+    const { features, retention } = aggregate;
+    if (typeof part === 'number') {
+      retention.addNumber(part, now);
+    } else {
+      features.adopt(part.layout, part.batch !== undefined);
+      // `[]` has no batch, but it still takes its place in a window.
+      if (part.batch !== undefined || !retention.isEmpty) retention.add(part, now);
+    }
+    this.isDue ||= this.presenter.isDue?.(aggregate) ?? false;
   }
 }
 

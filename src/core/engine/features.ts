@@ -1,8 +1,8 @@
 import { featureAxisOf, listAxes, sizeOf, type FeatureAxis } from '../tensor/index.js';
 import { alignLayouts, checkSameFeatures, NUMBERS } from './layout.js';
 import { namesOf, orderByName, withNames } from './names.js';
-import type { NonFinite, Settings } from './options.js';
-import type { Layout, Reader, Reading } from './statistic.js';
+import type { Settings } from './options.js';
+import type { Layout, NonFinite, Reader, Reading } from './statistic.js';
 
 /** The features of one key of a stream, which its first input or checkpoint settles. All groups share theirs. */
 export class Features {
@@ -39,8 +39,8 @@ export class Features {
   /** Names that came from a checkpoint outlive a reset, as long as they fit. */
   private named(layout: Layout): Layout {
     if (this.givenNames !== undefined) return withNames(layout, this.givenNames);
-    const { featureNames, namesFromHeader } = this.layout;
-    return featureNames?.length === sizeOf(layout.shape) ? { ...layout, featureNames, namesFromHeader } : layout;
+    const { featureNames } = this.layout;
+    return featureNames?.length === sizeOf(layout.shape) ? { ...layout, featureNames } : layout;
   }
 }
 

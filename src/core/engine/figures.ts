@@ -5,6 +5,9 @@ import { gather, readTensor, readValue, sameList, sizeOf, toFloat64, type Figure
 export const shapeOfFigure = (figure: Figure): readonly number[] =>
   typeof figure === 'number' ? [] : readTensor(figure).shape;
 
+/** The `shapeOf` of a kind whose snapshots have a count for each feature. */
+export const shapeOfCounts = ({ counts }: { counts: Figure }): readonly number[] => shapeOfFigure(counts);
+
 /** A flat copy of one figure. */
 export const flatFigure = (figure: Figure): Float64Array => toFloat64(readTensor(figure));
 

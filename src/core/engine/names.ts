@@ -79,23 +79,14 @@ export function quoteNames(names: readonly string[]): string {
   return listed.join(', ') + (names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '');
 }
 
-type Named = Pick<Layout, 'featureNames' | 'namesFromHeader'>;
-
-/** Whether two tables differ only in what some columns are called. Such files have always merged by position. */
-export function isOnlyRenamed(first: Named, second: Named): boolean {
-  const [before, after] = [first.featureNames, second.featureNames];
-  if (!first.namesFromHeader || !second.namesFromHeader || before?.length !== after?.length) return false;
-  const known = new Set(before);
-  const changed = after!.filter((name, place) => name !== before![place]);
-  return changed.length > 0 && !changed.some((name) => known.has(name));
-}
+type Named = Pick<Layout, 'featureNames'>;
 
 /** For each feature of `expected`, its place in `found`; `undefined` where the two go by position. */
 export function orderByName(expected: Named, found: Named): number[] | undefined {
   const [wanted, given] = [expected.featureNames, found.featureNames];
   if (wanted === undefined || given === undefined || wanted === given) return undefined;
   const isSame = wanted.length === given.length && wanted.every((name, place) => name === given[place]);
-  if (isSame || isOnlyRenamed(expected, found)) return undefined;
+  if (isSame) return undefined;
 
   const places = new Map(given.map((name, place) => [name, place]));
   const missing = wanted.filter((name) => !places.has(name));

@@ -15,11 +15,9 @@ import { aFeatureAxis, type Absent, type FeatureAxisOption, type Value } from '.
 import { forgettingRules, type ForgettingOptions } from './forgetting.js';
 import type { GroupKeys, Grouping } from './groups.js';
 import { freezeNames, someFeatureNames, type NamingOptions } from './names.js';
-import { anEmit, type Emit } from './pacer.js';
+import { anEmit, type Emit } from './emit.js';
 import type { GivenStats } from './snapshot.js';
-
-/** What to do with NaN and ±Infinity: let them show in the results, leave them out and count them, or fail. */
-export type NonFinite = 'propagate' | 'skip' | 'error';
+import type { NonFinite } from './statistic.js';
 
 /** An observable whose values do not matter. */
 export interface Notifier {

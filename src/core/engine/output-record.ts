@@ -36,6 +36,14 @@ export class OutputRecord<Item, Output> {
     return Object.setPrototypeOf(record, Object.prototype);
   }
 
+  /** A record of only the keys that have changed. */
+  takeChanged(): Record<string, Output> {
+    const record: Record<string, Output> = {};
+    for (const key of this.changed) setField(record, key!, this.present(this.items.get(key)!));
+    this.changed.clear();
+    return record;
+  }
+
   private refresh(): void {
     const { items, changed, latest } = this;
     let hasOnlyLostKeys = changed.size > 0;

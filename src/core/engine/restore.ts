@@ -3,7 +3,7 @@ import { rangeError } from '../checks/index.js';
 import { createLayout } from './layout.js';
 import { withNames } from './names.js';
 import { expectKind, labelled, type SnapshotBase, type Stamp } from './snapshot.js';
-import type { Layout, Merger, Summary } from './statistic.js';
+import type { Layout, Statistic, Summary } from './statistic.js';
 
 const LONGEST_SIGNATURE = 200;
 const shorten = (text: string): string =>
@@ -15,37 +15,34 @@ export interface Restored<State> {
   readonly summary: State | undefined;
 }
 
-/** Checks that `given` can be merged by `merger`, and gives a private copy of its summary. */
+/** Checks that `given` can be merged by `statistic`, and gives a private copy of its summary. */
 export function restore<State extends Summary, Snapshot extends SnapshotBase>(
-  merger: Merger<State, Snapshot>,
+  statistic: Statistic<State, Snapshot, unknown>,
   given: SnapshotBase,
 ): Restored<State> {
-  const { kind } = merger;
-  const snapshot = expectKind<Snapshot>(given, kind.name);
+  const snapshot = expectKind<Snapshot>(given, statistic.kind);
   if (Number.isNaN(snapshot.count)) {
     throw rangeError('expected statistics with a count, got none; to merge them, give momentsFrom() a count');
   }
-  const { signature } = kind.mergerOf(snapshot);
-  if (signature !== merger.signature) {
+  const signature = statistic.signatureOf(snapshot);
+  if (signature !== statistic.signature) {
     throw rangeError(
-      `expected ${shorten(merger.signature)}, got ${shorten(signature)}; gather all parts with the same options`,
+      `expected ${shorten(statistic.signature)}, got ${shorten(signature)}; gather all parts with the same options`,
     );
   }
-  const { featureAxis, featureNames, namesFromHeader } = snapshot;
-  const unnamed = createLayout(kind.shapeOf(snapshot), featureAxis);
-  const layout = featureNames === undefined ? unnamed : { ...withNames(unnamed, featureNames), namesFromHeader };
+  const layout = withNames(createLayout(statistic.shapeOf(snapshot), snapshot.featureAxis), snapshot.featureNames);
   const isVacant = snapshot.count === 0 && snapshot.skipped === 0;
-  return { layout, summary: isVacant ? undefined : merger.restore(snapshot) };
+  return { layout, summary: isVacant ? undefined : statistic.restore(snapshot) };
 }
 
 export function takeSnapshot<State extends Summary, Snapshot extends SnapshotBase>(
-  merger: Merger<State, Snapshot>,
+  statistic: Statistic<State, Snapshot, unknown>,
   summary: State,
   layout: Layout,
   stamp: Stamp | undefined,
   decayedAt: number | undefined,
 ): Snapshot {
   const isPlain = layout.shape.length === 0 && layout.featureNames === undefined && decayedAt === undefined;
-  const ofNumbers = isPlain && stamp !== undefined ? merger.snapshotOfNumbers?.(summary, layout, stamp) : undefined;
-  return ofNumbers ?? labelled(merger.snapshot(summary, layout), layout, stamp, decayedAt);
+  const ofNumbers = isPlain && stamp !== undefined ? statistic.snapshotOfNumbers?.(summary, layout, stamp) : undefined;
+  return ofNumbers ?? labelled(statistic.snapshot(summary, layout), layout, stamp, decayedAt);
 }

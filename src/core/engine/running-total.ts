@@ -1,62 +1,99 @@
+import { sizeOf } from '../tensor/index.js';
 import type { Decay } from './forgetting.js';
-import type { Retention } from './retention.js';
-import type { Summarizer } from './statistic.js';
+import type { Part, Retention } from './retention.js';
+import type { BatchBuffer, Reading, Summarizer } from './statistic.js';
 
 /** All inputs so far in one summary, which may decay. */
-export class RunningTotal<State> implements Retention<State> {
-  total: State | undefined = undefined;
+export class RunningTotal<State, Data> implements Retention<State, Data> {
   decayedAt: number | undefined = undefined;
-  /** Under a decay by input, the input's own summary: it shows which features are to decay. */
-  private arriving: State | undefined = undefined;
+  private summary: State | undefined = undefined;
 
+  /** What `buffer` holds is not yet in the summary. */
   constructor(
-    private readonly summarizer: Summarizer<State, unknown>,
+    private readonly statistic: Summarizer<State, Data>,
     private readonly decay: Decay | undefined,
+    private readonly buffer?: BatchBuffer<Data>,
   ) {}
 
+  get total(): State | undefined {
+    if (this.buffer !== undefined) this.flush();
+    return this.summary;
+  }
+
   get isEmpty(): boolean {
-    return this.total === undefined;
+    return this.summary === undefined;
   }
 
-  /** Goes on from a summary, bit for bit. */
-  resume(summary: State, decayedAt: number): void {
-    this.total = summary;
-    if (typeof this.decay === 'object') this.decayedAt = decayedAt;
+  add({ layout, batch }: Reading<Data>, now: number): void {
+    const target = this.open(sizeOf(layout.shape), now);
+    if (batch !== undefined && !this.holds(batch)) this.statistic.add(target, batch);
+    this.close(target);
   }
 
-  open(features: number, _samples: number, now: number): State {
-    const { summarizer, decay, total } = this;
-    if (total === undefined) {
-      this.resume(summarizer.empty(features), now);
-      return this.total!;
+  addNumber(value: number, now: number): void {
+    const target = this.open(1, now);
+    this.statistic.addNumber!(target, value);
+    this.close(target);
+  }
+
+  merge({ summary, features, decayedAt }: Part<State>, now: number): void {
+    if (this.isEmpty) return this.start(summary, decayedAt ?? now);
+    const target = this.open(features, now);
+    this.statistic.merge(target, summary);
+    this.close(target);
+  }
+
+  private start(summary: State, time: number): void {
+    this.summary = summary;
+    if (typeof this.decay === 'object') this.decayedAt = time;
+  }
+
+  /** The summary to add an input to. Under a decay by input it is a new one, which shows the features that decay. */
+  private open(features: number, now: number): State {
+    const { statistic, decay, summary } = this;
+    if (summary === undefined) this.start(statistic.empty(features), now);
+    else if (typeof decay === 'number') return statistic.empty(features);
+    else if (decay !== undefined) {
+      age(statistic, summary, now - this.decayedAt!, decay.halfLife);
+      this.decayedAt = now;
     }
-    if (decay === undefined) return total;
-    if (typeof decay === 'number') return (this.arriving = summarizer.empty(features));
-
-    // A clock that is set back counts as standing still.
-    const elapsed = now - this.decayedAt!;
-    if (elapsed > 0) {
-      const factors = new Float64Array(summarizer.counts(total).length);
-      summarizer.scale(total, factors.fill(2 ** (-elapsed / decay.halfLife)));
-    }
-    this.decayedAt = now;
-    return total;
+    return this.summary!;
   }
 
-  close(): void {
-    const { summarizer, decay, total, arriving } = this;
-    if (arriving === undefined) return;
-    // A feature that gets no sample stands still.
-    const factors = summarizer.counts(arriving).slice();
+  private close(arriving: State): void {
+    const { statistic, decay, summary } = this;
+    if (arriving === summary) return;
+    // A feature that gets no sample does not decay.
+    const factors = statistic.counts(arriving).slice();
     for (let feature = 0; feature < factors.length; feature++) {
       factors[feature] = factors[feature] > 0 ? (decay as number) : 1;
     }
-    summarizer.scale(total!, factors);
-    summarizer.merge(total!, arriving);
-    this.arriving = undefined;
+    statistic.scale(summary!, factors);
+    statistic.merge(summary!, arriving);
   }
 
-  expire(): boolean {
-    return false;
+  private holds(batch: Data): boolean {
+    const { buffer } = this;
+    if (buffer === undefined) return false;
+    if (buffer.hold(batch)) return true;
+    this.flush();
+    return buffer.hold(batch);
   }
+
+  private flush(): void {
+    const held = this.buffer!.take();
+    if (held !== undefined) this.statistic.add(this.summary!, held);
+  }
+}
+
+/** Halves the weights for each `halfLife` that has passed. */
+export function age<State>(
+  statistic: Summarizer<State, unknown>,
+  summary: State,
+  elapsed: number,
+  halfLife: number,
+): void {
+  if (!(elapsed > 0)) return;
+  const factors = new Float64Array(statistic.counts(summary).length);
+  statistic.scale(summary, factors.fill(2 ** (-elapsed / halfLife)));
 }

@@ -1,57 +1,92 @@
-import { typeError, within } from '../checks/index.js';
-import type { Batch } from '../tensor/index.js';
-import { emptyRecord, toStandIn } from './empty-record.js';
+// The engine of a statistic that gives snapshots, and also takes them.
+import { typeError, within, withinKey } from '../checks/index.js';
+import { sizeOf } from '../tensor/index.js';
+import type { Aggregate } from './aggregate.js';
+import { emptyRecord, toPlaceholder } from './empty-record.js';
+import { Engine } from './engine.js';
+import { alignFeatures } from './features.js';
 import type { Settings } from './options.js';
-import type { OneOrRecord } from './output-types.js';
+import { restore, takeSnapshot } from './restore.js';
+import type { Retention } from './retention.js';
 import { newestOf, randomOrigin, startRun } from './run.js';
-import { SnapshotEngine } from './snapshot-engine.js';
-import { snapshotsIn, type Run, type SnapshotBase } from './snapshot.js';
+import { snapshotsIn, type KeyedSnapshot, type Run, type SnapshotBase, type Stamp } from './snapshot.js';
 import type { Statistic, Summary } from './statistic.js';
+
+/** An engine whose snapshots have no origin, unless `stampOf` gives one. */
+export function snapshotEngine<State extends Summary, Snapshot extends SnapshotBase, Data>(
+  statistic: Statistic<State, Snapshot, Data>,
+  settings: Settings,
+  stampOf?: () => Stamp,
+): Engine<State, Data, Snapshot> {
+  function present({ features: { layout }, retention }: Aggregate<Retention<State, Data>>): Snapshot {
+    const summary = retention.total ?? statistic.empty(sizeOf(layout.shape));
+    return takeSnapshot(statistic, summary, layout, stampOf?.(), retention.decayedAt);
+  }
+  return new Engine(statistic, settings, { present, presentNoGroups: stampOf && (() => emptyRecord(stampOf())) });
+}
 
 const isStorable = (key: unknown): key is Run['resetKey'] =>
   typeof key === 'string' || typeof key === 'boolean' || Number.isFinite(key);
 
 /** One run of a statistic: it goes on from `resumeFrom`, and stamps its snapshots so that they merge safely. */
-export class Scan<State extends Summary, Snapshot extends SnapshotBase, Data = Batch> extends SnapshotEngine<
-  State,
-  Snapshot,
-  Data
-> {
-  protected override readonly stamp: { origin: string; run: Run; position: number };
-  private readonly run: Run;
-
-  constructor(statistic: Statistic<State, Snapshot, Data>, settings: Settings) {
-    super(statistic, settings);
-    const { resumeFrom = {}, origin = randomOrigin(), groupBy, resetOn } = settings;
-    within('resumeFrom', () => {
-      checkGrouping(resumeFrom, groupBy !== undefined);
-      this.merge(resumeFrom);
-    });
-    const checkpoints = snapshotsIn(toStandIn(resumeFrom));
-    this.run = { ...startRun(checkpoints.map(([, snapshot]) => snapshot)), ...(groupBy && { grouped: true }) };
-    this.stamp = { origin, run: this.run, position: 0 };
-    if (typeof resetOn === 'function' && checkpoints.length > 0) {
-      this.resetKey = newestOf(checkpoints).run?.resetKey ?? this.resetKey;
-    }
+export function startScan<State extends Summary, Snapshot extends SnapshotBase, Data>(
+  statistic: Statistic<State, Snapshot, Data>,
+  settings: Settings,
+): Engine<State, Data, Snapshot> {
+  const { resumeFrom = {}, origin = randomOrigin(), groupBy, resetOn } = settings;
+  const engine = snapshotEngine(statistic, settings, updateStamp);
+  within('resumeFrom', () => {
+    checkGrouping(resumeFrom, groupBy !== undefined);
+    addSnapshots(engine, resumeFrom);
+  });
+  const checkpoints = snapshotsIn(toPlaceholder(resumeFrom));
+  const run: Run = { ...startRun(checkpoints.map(([, snapshot]) => snapshot)), ...(groupBy && { grouped: true }) };
+  const stamp = { origin, run, position: 0 };
+  if (typeof resetOn === 'function' && checkpoints.length > 0) {
+    engine.resetKey = newestOf(checkpoints).run?.resetKey ?? engine.resetKey;
   }
 
-  override next(input: unknown, index: number): OneOrRecord<Snapshot> | undefined {
-    const { single } = this;
-    if (single === undefined || !this.isBare || !Number.isFinite(input) || !single.takesNumbers) {
-      return super.next(input, index);
-    }
-    single.addNumber(input as number, 0);
-    this.stamp.position = index;
-    return this.present(single);
-  }
-
-  override output(position: number): OneOrRecord<Snapshot> {
-    const { stamp, run } = this;
-    const resetKey = isStorable(this.resetKey) ? this.resetKey : undefined;
+  function updateStamp(): Stamp {
+    const resetKey = isStorable(engine.resetKey) ? engine.resetKey : undefined;
     if (resetKey !== stamp.run.resetKey) stamp.run = resetKey === undefined ? run : { ...run, resetKey };
-    stamp.position = position;
-    const output = super.output();
-    return run.grouped && this.aggregates.size === 0 ? (emptyRecord(stamp) as Record<string, Snapshot>) : output;
+    stamp.position = engine.position;
+    return stamp;
+  }
+  return engine;
+}
+
+/** Adds a snapshot, or a record of them, to what `snapshotEngine` made. A record by key is added whole, or not at all. */
+export function addSnapshots<State extends Summary, Data>(engine: Engine<State, Data, unknown>, stats: unknown): void {
+  const statistic = engine.statistic as Statistic<State, SnapshotBase, Data>;
+
+  /** Checks one snapshot, and gives the function that adds it. */
+  const prepare = ([key, snapshot]: KeyedSnapshot): (() => void) =>
+    withinKey(key, () => {
+      const aggregate = engine.aggregateFor(key);
+      const { features, retention } = aggregate;
+      const { layout: found, summary } = restore(statistic, snapshot);
+      const { layout, order } = alignFeatures(features, found, summary !== undefined);
+      return () => {
+        // The first one also settles the axes that the user left open.
+        if (summary && !features.isSettled && features.featureAxis === undefined) {
+          features.featureAxis = layout.featureAxis;
+        }
+        features.adopt(layout, summary !== undefined);
+        engine.keep(key, aggregate);
+        if (summary === undefined) return;
+        const ordered = order ? statistic.reorder(summary, order) : summary;
+        const { count: samples, decayedAt } = snapshot;
+        retention.merge!({ summary: ordered, features: sizeOf(layout.shape), samples, decayedAt }, engine.now());
+      };
+    });
+
+  const entries = snapshotsIn(stats);
+  if (engine.settings.groupBy === undefined) {
+    for (const add of entries.map(prepare)) add();
+  } else {
+    engine.checkRoom(entries.map(([key]) => key));
+    // Each group must fit those before it.
+    for (const entry of entries) prepare(entry)();
   }
 }
 

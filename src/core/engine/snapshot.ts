@@ -32,8 +32,6 @@ export interface SnapshotBase {
   readonly featureAxis: readonly number[];
   /** A name for each feature, row-major, if it was given any. Named snapshots merge by name. */
   readonly featureNames?: readonly string[];
-  /** `fit` took the names from a table's header. Two such snapshots whose columns were only renamed merge by position. */
-  readonly namesFromHeader?: true;
   /** Under a `halfLife`, the time by its clock at which the weights hold. */
   readonly decayedAt?: number;
   /** Names the data that it covers. `mergeStats` keeps the newest snapshot of each origin. */
@@ -53,13 +51,12 @@ export type GivenStats =
 /** Finishes a snapshot that is still being made, with what every kind has. */
 export function labelled<Snapshot extends SnapshotBase>(
   snapshot: Snapshot,
-  { featureNames, namesFromHeader }: Pick<SnapshotBase, 'featureNames' | 'namesFromHeader'>,
+  { featureNames }: Pick<SnapshotBase, 'featureNames'>,
   stamp?: Partial<Stamp>,
   decayedAt?: number,
 ): Snapshot {
   const fields = snapshot as { -readonly [Name in keyof SnapshotBase]: SnapshotBase[Name] };
   if (featureNames !== undefined) fields.featureNames = featureNames;
-  if (namesFromHeader !== undefined) fields.namesFromHeader = namesFromHeader;
   if (decayedAt !== undefined) fields.decayedAt = decayedAt;
   if (stamp?.origin !== undefined) fields.origin = stamp.origin;
   if (stamp?.run !== undefined) fields.run = stamp.run;

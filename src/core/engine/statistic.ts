@@ -1,8 +1,11 @@
 // What a statistic brings: its arithmetic. Records, groups, names, windows, decay, resets, pacing, resuming, merging and
 // file formats come from the engine.
 import type { Batch, FeatureAxis, FeatureAxisOption } from '../tensor/index.js';
-import type { NonFinite } from './options.js';
 import type { SnapshotBase, Stamp } from './snapshot.js';
+import type { SnapshotTable } from './columns.js';
+
+/** What to do with NaN and ±Infinity: let them show in the results, leave them out and count them, or fail. */
+export type NonFinite = 'propagate' | 'skip' | 'error';
 
 /**
  * What a statistic knows of some samples. It is private, and updated in place: a method changes its first argument. It
@@ -14,7 +17,7 @@ export interface Summary {
 }
 
 /** The features that a summary covers. */
-export interface Layout extends Pick<SnapshotBase, 'featureNames' | 'namesFromHeader'> {
+export interface Layout extends Pick<SnapshotBase, 'featureNames'> {
   /** The lengths of the kept axes; `[]` for numbers. */
   readonly shape: readonly number[];
   /** As snapshots hold it. Frozen, as they all share it. */
@@ -87,11 +90,17 @@ export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
   scale(summary: State, factors: Float64Array): void;
 }
 
-/** How snapshots of one kind and settings merge. */
-export interface Merger<State extends Summary, Snapshot extends SnapshotBase> extends Mergeable<State> {
-  readonly kind: Kind<Snapshot>;
+/** The arithmetic of one kind, with its settings. */
+export interface Statistic<State extends Summary, Snapshot extends SnapshotBase, Data = Batch> extends Summarizer<
+  State,
+  Data
+> {
+  readonly kind: Snapshot['kind'];
   /** The kind and its settings, as messages say them: "moments of order 2". Only equal signatures merge. */
   readonly signature: string;
+  signatureOf(snapshot: Snapshot): string;
+  /** The lengths of the axes that a snapshot keeps. */
+  shapeOf(snapshot: Snapshot): readonly number[];
   /** Made only when one is due. Nothing that it holds is ever written again. The engine adds the names and the stamp. */
   snapshot(summary: State, layout: Layout): Snapshot;
   /** A hot path for unnamed numbers: the whole snapshot as one literal, or `undefined` to leave it to `snapshot`. */
@@ -102,21 +111,8 @@ export interface Merger<State extends Summary, Snapshot extends SnapshotBase> ex
   reorder(summary: State, order: readonly number[]): State;
 }
 
-/** What an operator runs: a kind with its settings. */
-export interface Statistic<State extends Summary, Snapshot extends SnapshotBase, Data = Batch>
-  extends Summarizer<State, Data>, Merger<State, Snapshot> {}
-
-/** The figures of a snapshot as flat arrays, under names that are part of the stored formats. */
+/** The values of a snapshot as flat arrays, under names that are part of the stored formats. */
 export type StoredFields = Readonly<Record<string, Float64Array>>;
-
-/** How the snapshots of one kind are stored. */
-export interface StoredForm<Snapshot extends SnapshotBase> {
-  pack(snapshot: Snapshot): StoredFields;
-  /** What is not numbers, as JSON. */
-  detailsOf?(snapshot: Snapshot): unknown;
-  /** The reverse of both. All comes from outside: it throws a `FormatError` if that makes no such snapshot. */
-  unpack(fields: StoredFields, layout: Layout, skipped: number, details: unknown): Snapshot;
-}
 
 /** The part of a user's statistic that merging needs. */
 export interface NamedMerge {
@@ -124,13 +120,16 @@ export interface NamedMerge {
   merge(older: never, newer: never): unknown;
 }
 
-/**
- * The descriptor that the registry lists: how to merge a snapshot of which only the `kind` is known. An app
- * that merges bundles this much of every kind, so it does not refer to the code that reads inputs or files.
- */
+/** What the registry lists: all that can be done with a snapshot of which only the `kind` is known. */
 export interface Kind<Snapshot extends SnapshotBase> {
   readonly name: Snapshot['kind'];
-  /** `definitions` are the user's own statistics. Without them, only the signature of the result is used. */
-  mergerOf(snapshot: Snapshot, definitions?: readonly NamedMerge[]): Merger<Summary, Snapshot>;
-  shapeOf(snapshot: Snapshot): readonly number[];
+  /** `definitions` are the user's own statistics, which only a merge needs. */
+  statisticOf(snapshot: Snapshot, definitions?: readonly NamedMerge[]): Statistic<Summary, Snapshot, unknown>;
+  /** What `summary`, `toPrometheus` and the dashboard show. */
+  columns(snapshot: Snapshot): SnapshotTable;
+  pack(snapshot: Snapshot): StoredFields;
+  /** What is stored besides numbers, as JSON. */
+  detailsOf?(snapshot: Snapshot): unknown;
+  /** The reverse of both. All comes from outside: it throws a `FormatError` if that makes no such snapshot. */
+  unpack(fields: StoredFields, layout: Layout, skipped: number, details: unknown): Snapshot;
 }

@@ -1,7 +1,8 @@
+import { sizeOf } from '../tensor/index.js';
 import type { Window } from './forgetting.js';
 import { MergeQueue } from './merge-queue.js';
-import type { Retention } from './retention.js';
-import type { Mergeable } from './statistic.js';
+import type { Part, Retention } from './retention.js';
+import type { Reading, Summarizer } from './statistic.js';
 
 /** Neighbouring inputs that share a summary and leave together. Without `buckets`, each input has its own. */
 interface Bucket {
@@ -14,7 +15,8 @@ interface Bucket {
 }
 
 /** The latest inputs, by their number, their samples or their age. */
-export class SummaryWindow<State> implements Retention<State> {
+export class SummaryWindow<State, Data> implements Retention<State, Data> {
+  /** Whether it has ever reached its length, and whether its latest input closed a bucket. */
   isFull = false;
   hasClosedBucket = false;
 
@@ -33,7 +35,7 @@ export class SummaryWindow<State> implements Retention<State> {
   private filling: State | undefined = undefined;
 
   constructor(
-    private readonly algebra: Mergeable<State>,
+    private readonly statistic: Summarizer<State, Data>,
     window: Window,
   ) {
     this.countsInputs = typeof window === 'number';
@@ -46,7 +48,7 @@ export class SummaryWindow<State> implements Retention<State> {
     this.duration = duration;
     this.bucketSize = buckets === undefined ? 0 : samples / buckets;
     this.bucketDuration = buckets === undefined ? 0 : duration / buckets;
-    this.closed = new MergeQueue(algebra);
+    this.closed = new MergeQueue(statistic);
   }
 
   get isEmpty(): boolean {
@@ -54,20 +56,44 @@ export class SummaryWindow<State> implements Retention<State> {
   }
 
   get total(): State | undefined {
-    const { algebra, filling } = this;
+    const { statistic, filling } = this;
     const closed = this.closed.total;
     if (closed === undefined || filling === undefined) return closed ?? filling;
-    const total = algebra.copy(closed);
-    algebra.merge(total, filling);
+    const total = statistic.copy(closed);
+    statistic.merge(total, filling);
     return total;
   }
 
-  open(features: number, samples: number, now: number): State {
+  add({ layout, batch, samples }: Reading<Data>, now: number): void {
+    const summary = this.open(sizeOf(layout.shape), samples, now);
+    if (batch !== undefined) this.statistic.add(summary, batch);
+    this.close();
+  }
+
+  addNumber(value: number, now: number): void {
+    this.statistic.addNumber!(this.open(1, 1, now), value);
+    this.close();
+  }
+
+  merge({ summary, features, samples }: Part<State>, now: number): void {
+    this.statistic.merge(this.open(features, samples, now), summary);
+    this.close();
+  }
+
+  expire(now: number): boolean {
+    const before = this.oldest;
+    // Written so that a clock that gives NaN once cannot stop the expiry for good.
+    while (this.oldest !== undefined && !(now - this.oldest.touchedAt < this.duration)) this.dropOldest();
+    return this.oldest !== before;
+  }
+
+  /** The summary that an input of this many samples is to be added to. */
+  private open(features: number, samples: number, now: number): State {
     this.hasClosedBucket = false;
     this.expire(now);
     const size = this.countsInputs ? 1 : samples;
     // An input with no samples would fill memory, and never push another out.
-    if (size === 0) return this.algebra.empty(features);
+    if (size === 0) return this.statistic.empty(features);
     if (this.filling !== undefined && !(now - this.newest!.openedAt < this.bucketDuration)) this.closeBucket();
     if (this.filling === undefined) this.openBucket(features, now);
 
@@ -80,15 +106,8 @@ export class SummaryWindow<State> implements Retention<State> {
     return this.filling!;
   }
 
-  close(): void {
+  private close(): void {
     if (this.filling !== undefined && this.newest!.size >= this.bucketSize) this.closeBucket();
-  }
-
-  expire(now: number): boolean {
-    const before = this.oldest;
-    // Written so that a clock that gives NaN once cannot stop the expiry for good.
-    while (this.oldest !== undefined && !(now - this.oldest.touchedAt < this.duration)) this.dropOldest();
-    return this.oldest !== before;
   }
 
   private openBucket(features: number, now: number): void {
@@ -96,7 +115,7 @@ export class SummaryWindow<State> implements Retention<State> {
     if (this.oldest === undefined) this.oldest = bucket;
     else this.newest!.newer = bucket;
     this.newest = bucket;
-    this.filling = this.algebra.empty(features, this.closed.spare);
+    this.filling = this.statistic.empty(features, this.closed.spare);
     this.closed.spare = undefined;
   }
 

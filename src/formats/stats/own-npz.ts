@@ -4,12 +4,12 @@ import {
   fromStored,
   checkEnvelope,
   envelopeContent,
-  envelopeOf,
+  ENVELOPE,
   toStored,
   type AnySnapshot,
   type AnyStats,
 } from '../../statistics/index.js';
-import { fromStandIn, type SnapshotBase } from '../../core/engine/index.js';
+import { fromPlaceholder, type SnapshotBase } from '../../core/engine/index.js';
 import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../core/tensor/index.js';
 import type { ZipEntry } from '../zip/zip-directory.js';
 import { writeZip, type Zip } from '../zip/zip.js';
@@ -33,7 +33,7 @@ export function writeOwnNpz(stats: unknown): Uint8Array<ArrayBuffer> {
     }
     return { ...header, fields: Object.keys(fields) };
   });
-  const manifest = new TextEncoder().encode(JSON.stringify({ ...envelopeOf(stats), ...content }));
+  const manifest = new TextEncoder().encode(JSON.stringify({ ...ENVELOPE, ...content }));
   const directoryBytes =
     new TextEncoder().encode(Object.keys(arrays).join('')).length + ENTRY_BYTES * Object.keys(arrays).length;
   if (Math.max(manifest.length, directoryBytes) > LARGEST_MANIFEST) {
@@ -72,7 +72,7 @@ export function readOwnNpz(zip: Zip, manifestEntry: ZipEntry): AnyStats {
     return fromStored({ header, fields });
   }
 
-  return isObject(record) ? mapFields(record, readSnapshot) : fromStandIn(readSnapshot(snapshot, undefined));
+  return isObject(record) ? mapFields(record, readSnapshot) : fromPlaceholder(readSnapshot(snapshot, undefined));
 }
 
 function readManifest(zip: Zip, entry: ZipEntry): Record<string, unknown> {

@@ -1,7 +1,6 @@
 export * from './curves.js';
 export * from './metrics.js';
 export { confusionMatrix, outcomesOf } from './outcomes.js';
-export { classificationForm, classificationKind } from './snapshot.js';
 export * from './statistic.js';
 export { hasMatrix } from './summary.js';
 export { checkTask, refuseUnusedOptions, taskRules } from './task.js';

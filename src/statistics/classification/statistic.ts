@@ -1,9 +1,16 @@
 import { snapshotsIn, type Statistic } from '../../core/engine/index.js';
 import { addBatch } from './add-batch.js';
 import { classificationReader, type LabelledBatch } from './reader.js';
-import { classificationMerger } from './snapshot.js';
-import { scaleSummary, Total, type ClassificationSummary } from './summary.js';
-import { countOf, settleTask, widthOf } from './task.js';
+import { assemble, classSumsOf, shapeOfTask } from './snapshot.js';
+import {
+  copySummary,
+  emptySummary,
+  mergeSummaries,
+  scaleSummary,
+  Total,
+  type ClassificationSummary,
+} from './summary.js';
+import { countOf, optionsOf, settleTask, signatureOf, widthOf } from './task.js';
 import type { Classification, Task, TaskOptions } from './types.js';
 
 /** A checkpoint settles what the options leave to the first input, and lends the names of its classes. */
@@ -26,7 +33,28 @@ export function classificationStatistic(
     latest !== undefined && widthOf(latest) === width ? latest : (latest = settleTask(options, width));
 
   return {
-    ...classificationMerger(taskFor, knownWidth === undefined ? undefined : taskFor(knownWidth)),
+    kind: 'classification',
+    signature: knownWidth === undefined ? 'a classification' : signatureOf(taskFor(knownWidth)),
+    signatureOf: (snapshot) => signatureOf(settleTask(optionsOf(snapshot), widthOf(snapshot))),
+    shapeOf: shapeOfTask,
+    empty: (width) => emptySummary(taskFor(width)),
+    copy: copySummary,
+    merge: mergeSummaries,
+    snapshot({ task, totals, confusion, scores, skipped }, layout) {
+      const bins = scores.map((counter) => counter.toSorted());
+      return assemble(task, { totals: totals.slice(), confusion: confusion.filled(), scores: bins }, layout, skipped);
+    },
+    restore(snapshot) {
+      const { totals, confusion, scores } = classSumsOf(snapshot);
+      const summary = emptySummary(taskFor(widthOf(snapshot)));
+      summary.skipped = snapshot.skipped;
+      summary.totals.set(totals);
+      confusion.indexes.forEach((cell, place) => summary.confusion.add(cell, confusion.weights[place]));
+      summary.scores.forEach((counter, index) => counter.merge(scores[index]));
+      return summary;
+    },
+    // The order of the classes is a setting, as it decides ties, so parts in another order never get here.
+    reorder: (summary) => summary,
     reader: classificationReader(options, taskFor),
     add: addBatch,
     counts: ({ totals }) => totals.subarray(Total.Weight, Total.Weight + 1),

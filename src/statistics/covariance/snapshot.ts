@@ -24,7 +24,11 @@ export function assembleCovariance(arrays: CovarianceArrays, layout: Layout, ski
   const { count, exact } = arrays;
   const mean = toOutput(arrays.mean, shape);
   const covariance = toSquare(arrays.covariance, shape);
-  return { kind: 'covariance', count, mean, covariance, skipped, featureAxis, exact };
+  const features = arrays.mean.length;
+  const counts = toOutput(new Float64Array(features).fill(count), shape);
+  const stds = arrays.mean.map((_, feature) => Math.sqrt(arrays.covariance[feature * (features + 1)]));
+  const std = toOutput(stds, shape);
+  return { kind: 'covariance', count, counts, mean, std, covariance, skipped, featureAxis, exact };
 }
 
 export function snapshotCovariance(summary: CovarianceSummary, layout: Layout): Covariance {

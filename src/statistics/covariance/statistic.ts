@@ -1,38 +1,18 @@
-import {
-  shapeOfFigure,
-  type Merger,
-  type Kind,
-  type Statistic,
-  type Window,
-  type StoredForm,
-} from '../../core/engine/index.js';
+import { shapeOfCounts, type Statistic, type Window } from '../../core/engine/index.js';
 import { restoreCovariance, snapshotCovariance } from './snapshot.js';
-import { packCovariance, unpackCovariance } from './stored.js';
-import { covarianceSummarizer, mergeableCovariance, reorderCovariance, type CovarianceSummary } from './summarizer.js';
+import { covarianceSummarizer, reorderCovariance, type CovarianceSummary } from './summarizer.js';
 import type { Covariance } from './types.js';
 
-function covarianceMerger(): Merger<CovarianceSummary, Covariance> {
+export function covarianceStatistic(window?: Window): Statistic<CovarianceSummary, Covariance> {
+  const signature = 'a covariance';
   return {
-    ...mergeableCovariance,
-    kind: covarianceKind,
-    signature: 'a covariance',
+    ...covarianceSummarizer(window),
+    kind: 'covariance',
+    signature,
+    signatureOf: () => signature,
+    shapeOf: shapeOfCounts,
     snapshot: snapshotCovariance,
     restore: restoreCovariance,
     reorder: reorderCovariance,
   };
 }
-
-export function covarianceStatistic(window?: Window): Statistic<CovarianceSummary, Covariance> {
-  return { ...covarianceMerger(), ...covarianceSummarizer(window) };
-}
-
-export const covarianceKind: Kind<Covariance> = {
-  name: 'covariance',
-  mergerOf: covarianceMerger,
-  shapeOf: ({ mean }) => shapeOfFigure(mean),
-};
-
-export const covarianceForm: StoredForm<Covariance> = {
-  pack: packCovariance,
-  unpack: unpackCovariance,
-};

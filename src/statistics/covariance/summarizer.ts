@@ -77,7 +77,7 @@ function merge(older: CovarianceSummary, newer: CovarianceSummary): void {
   older.skipped += newer.skipped;
 }
 
-export const mergeableCovariance: Mergeable<CovarianceSummary> = {
+const mergeableCovariance: Mergeable<CovarianceSummary> = {
   empty: (features) => ({
     skipped: 0,
     features,

@@ -1,23 +1,20 @@
 import { describe, formatError, isObject, typeError } from '../../core/checks/index.js';
 import {
-  Engine,
   NUMBERS,
   storedField,
   storedWeights,
-  type Aggregate,
   type Kind,
   type Mergeable,
-  type Merger,
   type NamedMerge,
   type Reader,
   type Statistic,
   type Summarizer,
   type Summary,
-  type StoredForm,
 } from '../../core/engine/index.js';
 import { copyView, isTensor, readTensor, takeRows, viewToNdarray } from '../../core/tensor/index.js';
 import type { CustomSnapshot, CustomStatistic, StatisticDefinition } from './define.js';
 import { flattenValue, rebuildValue } from './plain-data.js';
+import { customColumns } from './columns.js';
 
 /** A box for the user's summary, which is itself never changed. */
 interface CustomSummary extends Summary {
@@ -87,47 +84,39 @@ export function customSummarizer(statistic: CustomStatistic<unknown, unknown>): 
   };
 }
 
-/** One run of a bare `{of, merge}`, which emits the user's summaries as they are. */
-export class BareScan extends Engine<CustomSummary, CustomBatch, unknown> {
-  protected present({ total }: Aggregate<CustomSummary, CustomBatch>): unknown {
-    return total.value;
-  }
-}
+const signatureOf = ({ name }: { name: string }): string => `the statistic ${JSON.stringify(name)}`;
 
-function customMerger(definition: NamedMerge): Merger<CustomSummary, CustomSnapshot> {
+export function customStatistic(
+  definition: CustomStatistic<unknown, unknown> & { name: string },
+): Statistic<CustomSummary, CustomSnapshot, CustomBatch> {
   const { name } = definition;
   return {
-    ...mergeable(definition),
-    kind: customKind,
-    signature: `the statistic ${JSON.stringify(name)}`,
+    ...customSummarizer(definition),
+    kind: 'custom',
+    signature: signatureOf(definition),
+    signatureOf,
+    shapeOf: () => [],
     snapshot: ({ count, value }, { featureAxis }) => ({ kind: 'custom', name, value, count, skipped: 0, featureAxis }),
     restore: ({ count, value }) => ({ skipped: 0, count, isEmpty: false, value }),
     reorder: (summary) => summary,
   };
 }
 
-export function customStatistic(
-  definition: StatisticDefinition<unknown, unknown>,
-): Statistic<CustomSummary, CustomSnapshot, CustomBatch> {
-  return { ...customMerger(definition), ...customSummarizer(definition) };
-}
-
 export const customKind: Kind<CustomSnapshot> = {
   name: 'custom',
-  shapeOf: () => [],
+  columns: customColumns,
 
-  mergerOf({ name }, definitions) {
-    if (definitions === undefined) return customMerger({ name, merge: (older) => older });
-    const definition = definitions.find((one) => one.name === name);
-    if (definition !== undefined) return customMerger(definition);
+  statisticOf({ name }, definitions) {
+    const definition = definitions?.find((one) => one.name === name);
+    if (definition !== undefined) return customStatistic(definition as StatisticDefinition<unknown, unknown>);
+    // Storing needs only its shape.
+    if (definitions === undefined) return customStatistic({ name, of: (input) => input, merge: (older) => older });
     throw typeError(
       `expected the definition of the statistic ${describe(name)}, got none; ` +
-        'merge its snapshots in code, with mergeStats({statistics: [definition]})',
+        'merge its snapshots in code, with mergeStats({statistics: [definition]}) or combineStats(a, b, {statistics})',
     );
   },
-};
 
-export const customForm: StoredForm<CustomSnapshot> = {
   pack: ({ count, value }) => ({ count: Float64Array.of(count), numbers: flattenValue(value).numbers }),
   detailsOf: ({ name, value }) => ({ name, outline: flattenValue(value).outline }),
 

@@ -1,7 +1,7 @@
 import { tensorReader, type Statistic } from '../../core/engine/index.js';
 import { forEachColumn, rowsOf, type Batch, type Tile } from '../../core/tensor/index.js';
 import { DenseCounter } from '../bins/index.js';
-import { distributionMerger, type DistributionSummary } from './kind.js';
+import { distributionMerger, type DistributionSummary } from './summary.js';
 import type { Distribution } from './types.js';
 
 /** Adding 0 makes −0 into 0, as in the bins, so that the order of the two does not show. */

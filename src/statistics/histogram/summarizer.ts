@@ -1,6 +1,6 @@
 import { rangeError } from '../../core/checks/index.js';
 import { concat, forEachTile, type Batch, type Tile } from '../../core/tensor/index.js';
-import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../core/engine/index.js';
+import { reorderRows, tensorReader, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { BinFinder } from './bin-finder.js';
 
 /** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */
@@ -14,17 +14,6 @@ export interface HistogramSummary extends Summary {
   readonly features: number;
   readonly table: Float64Array;
 }
-
-export const mergeableHistogram = (bins: number): Mergeable<HistogramSummary> => ({
-  empty: (features) => ({ skipped: 0, features, table: new Float64Array((BINS + bins) * features) }),
-  copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
-
-  merge(older, newer) {
-    const { table } = older;
-    for (let index = 0; index < table.length; index++) table[index] += newer.table[index];
-    older.skipped += newer.skipped;
-  },
-});
 
 export function reorderHistogram(summary: HistogramSummary, order: readonly number[]): HistogramSummary {
   const { features, table } = summary;
@@ -76,7 +65,15 @@ export function histogramSummarizer(edgeList: readonly number[]): Summarizer<His
   }
 
   return {
-    ...mergeableHistogram(bins),
+    empty: (features) => ({ skipped: 0, features, table: new Float64Array((BINS + bins) * features) }),
+    copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
+
+    merge(older, newer) {
+      const { table } = older;
+      for (let index = 0; index < table.length; index++) table[index] += newer.table[index];
+      older.skipped += newer.skipped;
+    },
+
     reader: tensorReader({ check }),
     add,
     addNumber,

@@ -1,7 +1,7 @@
-import type { Features, Reading, Settings, Summarizer } from '../../core/engine/index.js';
+import { RunningTotal, type Decay, type Reading, type Settings, type Summarizer } from '../../core/engine/index.js';
 import { isPlain, toOutput, type Batch, type Figure } from '../../core/tensor/index.js';
-import { meansOf, meanSummarizer, meanTableOf, type MeanSummary } from './mean-summarizer.js';
-import { MeanAggregate, RunningMean, type NumberMean } from './running-mean.js';
+import { meansOf, meanSummarizer, type MeanSummary } from './mean-summarizer.js';
+import { meanOf, RunningMean, type MeanRetention, type NumberMean } from './running-mean.js';
 import { smoothNumber, smoothSample } from './smooth.js';
 
 class SmoothedNumbers implements NumberMean {
@@ -15,68 +15,68 @@ class SmoothedNumbers implements NumberMean {
   }
 }
 
-/** A decayed mean never drops anything, so a non-finite value is kept out of it and at most shown for its own step. */
-class SmoothedAggregate extends MeanAggregate {
-  /** The means of the latest input, if it had values that are to be shown. */
-  private nonFiniteMeans: Float64Array | undefined = undefined;
+/** A decayed mean never drops anything, so a non-finite value is kept out of it and shown in one result only. */
+class Smoothing implements MeanRetention {
+  numbers: NumberMean | undefined = undefined;
+  private readonly decayed: RunningTotal<MeanSummary, Batch>;
+  /** The inputs since the last result that had a non-finite value to show. */
+  private unshown: MeanSummary | undefined = undefined;
 
   constructor(
-    summarizer: Summarizer<MeanSummary>,
-    features: Features,
-    private readonly settings: Settings,
+    private readonly summarizer: Summarizer<MeanSummary>,
+    private readonly decay: Decay,
+    private readonly showsNonFinite: boolean,
   ) {
-    super(summarizer, features, settings);
+    this.decayed = new RunningTotal(summarizer, decay);
   }
 
-  override get mean(): Figure {
-    const shown = this.nonFiniteMeans;
-    if (shown === undefined) return super.mean;
-    const means = meansOf(this.total).map((mean, feature) => (Number.isFinite(shown[feature]) ? mean : shown[feature]));
-    return toOutput(means, this.features.layout.shape);
+  get total(): MeanSummary | undefined {
+    return this.decayed.total;
   }
 
-  override add(reading: Reading<Batch>, now: number): void {
-    const { decay, nonFinite = 'propagate' } = this.settings;
-    const skippedBefore = this.retention.total?.skipped ?? 0;
+  get isEmpty(): boolean {
+    return this.decayed.isEmpty;
+  }
+
+  add(reading: Reading<Batch>, now: number): void {
+    const { decay, decayed, summarizer } = this;
     const { batch, samples, layout } = reading;
-    if (typeof decay === 'number' && samples === 1 && batch !== undefined && isPlain(batch)) {
-      this.features.adopt(layout, true);
-      smoothSample(this.retention.total ?? this.retention.open(batch.features, samples, now), decay, batch);
-    } else {
-      super.add(reading, now);
-    }
-    const { total } = this.retention;
-    this.nonFiniteMeans = undefined;
-    if (total === undefined) return;
-    if (typeof decay === 'number' && reading.layout.shape.length === 0)
-      this.numbers ??= new SmoothedNumbers(total, decay);
-    if (nonFinite !== 'propagate' || total.skipped === skippedBefore) return;
-
-    const { features } = total;
-    const own = this.summarizer.empty(features);
-    this.summarizer.add(own, { ...reading.batch!, skipNonFinite: false });
-    this.nonFiniteMeans = meanTableOf(own).subarray(features, 2 * features);
+    const skippedBefore = this.total?.skipped ?? 0;
+    const isOneSample = typeof decay === 'number' && samples === 1 && batch !== undefined && isPlain(batch);
+    // One sample has a pass of its own, which needs only that there is a summary.
+    if (!isOneSample || decayed.isEmpty) decayed.add(isOneSample ? { ...reading, batch: undefined } : reading, now);
+    const total = this.total!;
+    if (isOneSample) smoothSample(total, decay, batch);
+    if (typeof decay === 'number' && layout.shape.length === 0) this.numbers ??= new SmoothedNumbers(total, decay);
+    if (!this.showsNonFinite || total.skipped === skippedBefore) return;
+    summarizer.add((this.unshown ??= summarizer.empty(total.features)), { ...batch!, skipNonFinite: false });
   }
 
-  override addNumber(value: number, now: number): void {
-    this.nonFiniteMeans = undefined;
-    if (this.numbers === undefined) super.addNumber(value, now);
+  addNumber(value: number, now: number): void {
+    if (this.numbers === undefined) this.decayed.addNumber(value, now);
     else this.numbers.add(value);
   }
 
-  override reset(): void {
-    super.reset();
-    this.nonFiniteMeans = undefined;
+  takeMean(shape: readonly number[]): Figure {
+    const { total, unshown } = this;
+    if (unshown === undefined) return meanOf(total, shape);
+    this.unshown = undefined;
+    const [shown, counts] = [meansOf(unshown), this.summarizer.counts(unshown)];
+    const isShown = (feature: number): boolean => counts[feature] > 0 && !Number.isFinite(shown[feature]);
+    return toOutput(
+      meansOf(total!).map((mean, feature) => (isShown(feature) ? shown[feature] : mean)),
+      shape,
+    );
   }
 }
 
 /** One run of `smoothedMean`. */
-export class SmoothedMean extends RunningMean {
-  constructor(private readonly given: Settings) {
-    super(meanSummarizer(), { ...given, nonFinite: given.nonFinite === 'error' ? 'error' : 'skip' });
-  }
-
-  protected override createAggregate(features: Features): MeanAggregate {
-    return new SmoothedAggregate(this.summarizer, features, this.given);
-  }
+export function startSmoothedMean(settings: Settings): RunningMean<Smoothing> {
+  const { decay, nonFinite = 'propagate' } = settings;
+  const summarizer = meanSummarizer();
+  const keepingOut: Settings = { ...settings, nonFinite: nonFinite === 'error' ? 'error' : 'skip' };
+  return new RunningMean(summarizer, keepingOut, {
+    retain: () => new Smoothing(summarizer, decay!, nonFinite === 'propagate'),
+    present: ({ features, retention }) => retention.takeMean(features.layout.shape),
+  });
 }

@@ -1,9 +1,9 @@
 import { shapeError } from '../../core/checks/index.js';
-import type { Features, Reading, Settings, Summarizer } from '../../core/engine/index.js';
-import { listAxes, readTensor, shapeText, type Batch, type FeatureAxis, type Figure } from '../../core/tensor/index.js';
+import { retain, type Reading, type Settings, type Summarizer } from '../../core/engine/index.js';
+import { listAxes, readTensor, shapeText, type Batch, type FeatureAxis } from '../../core/tensor/index.js';
 import { meanSummarizer, type MeanSummary } from './mean-summarizer.js';
 import { NumberWindow } from './number-window.js';
-import { MeanAggregate, RunningMean } from './running-mean.js';
+import { meanOf, RunningMean, type MeanRetention } from './running-mean.js';
 
 /** Whether a stream that starts with a number has only numbers of weight 1, for a window that counts inputs. */
 function suitsNumberWindow({ window, weight, mask, groupBy }: Settings, featureAxis: FeatureAxis | undefined): boolean {
@@ -26,43 +26,48 @@ function windowSummarizer(settings: Settings): Summarizer<MeanSummary> {
   return { ...summarizer, reader: { ...reader, read } };
 }
 
-/** It keeps plain numbers in a `NumberWindow`, in place of a summary for each. */
-class NumberWindowAggregate extends MeanAggregate {
-  private latest = NaN;
+/** It keeps plain numbers in a `NumberWindow`, in place of a summary for each. A stream of tensors gets `summaries`. */
+class NumbersOrSummaries implements MeanRetention {
+  numbers: NumberWindow | undefined = undefined;
+  /** The mean of `numbers`. */
+  latest = NaN;
 
   constructor(
-    summarizer: Summarizer<MeanSummary>,
-    features: Features,
+    private readonly summaries: MeanRetention,
     private readonly settings: Settings,
-  ) {
-    super(summarizer, features, settings);
+  ) {}
+
+  get total(): MeanSummary | undefined {
+    return this.summaries.total;
   }
 
-  override get mean(): Figure {
-    return this.numbers === undefined ? super.mean : this.latest;
+  get isEmpty(): boolean {
+    return this.summaries.isEmpty;
   }
 
-  override add(reading: Reading<Batch>, now: number): void {
+  add(reading: Reading<Batch>, now: number): void {
     const { layout, batch } = reading;
-    if (batch === undefined || layout.shape.length > 0) return super.add(reading, now);
-    this.features.adopt(layout, true);
-    this.addNumber(batch.values.data[batch.values.offset]);
+    if (batch === undefined || layout.shape.length > 0) this.summaries.add(reading, now);
+    else this.addNumber(batch.values.data[batch.values.offset]);
   }
 
-  override addNumber(value: number): void {
+  addNumber(value: number): void {
     this.numbers ??= new NumberWindow(this.settings.window as number, this.settings.nonFinite === 'skip');
     this.latest = this.numbers.add(value);
   }
 }
 
 /** One run of `windowedMean`. */
-export class MeanOfWindow extends RunningMean {
-  constructor(settings: Settings) {
-    super(windowSummarizer(settings), settings);
-  }
-
-  protected override createAggregate(features: Features): MeanAggregate {
-    const Kind = suitsNumberWindow(this.settings, features.featureAxis) ? NumberWindowAggregate : MeanAggregate;
-    return new Kind(this.summarizer, features, this.settings);
-  }
+export function startWindowedMean(settings: Settings): RunningMean<MeanRetention> {
+  const summarizer = windowSummarizer(settings);
+  return new RunningMean<MeanRetention>(summarizer, settings, {
+    retain({ featureAxis }) {
+      const summaries = retain(summarizer, settings);
+      return suitsNumberWindow(settings, featureAxis) ? new NumbersOrSummaries(summaries, settings) : summaries;
+    },
+    present: ({ features, retention }) =>
+      retention instanceof NumbersOrSummaries && retention.numbers !== undefined
+        ? retention.latest
+        : meanOf(retention.total, features.layout.shape),
+  });
 }

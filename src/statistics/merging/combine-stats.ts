@@ -1,7 +1,7 @@
 import { typeError, within } from '../../core/checks/index.js';
 import { snapshotsIn } from '../../core/engine/index.js';
 import type { StatsLike } from '../registry.js';
-import { Ledger } from './ledger.js';
+import { MergedTotal } from './merged-total.js';
 
 /**
  * The statistics of disjoint data taken together, as accurate as one pass over all of it. Every argument counts,
@@ -20,9 +20,9 @@ import { Ledger } from './ledger.js';
  */
 export function combineStats<S extends StatsLike<S>>(...parts: readonly S[]): S {
   if (parts.length === 0) throw typeError('combineStats: expected at least one snapshot, got none');
-  const ledger = new Ledger();
+  const merged = new MergedTotal();
   parts.forEach((part, index) =>
-    within(`combineStats: argument ${index}`, () => ledger.addSeparate(snapshotsIn(part))),
+    within(`combineStats: argument ${index}`, () => merged.addSeparate(snapshotsIn(part))),
   );
-  return ledger.total() as S;
+  return merged.total() as S;
 }

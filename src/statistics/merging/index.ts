@@ -1,3 +1,3 @@
 export * from './combine-stats.js';
-export * from './ledger.js';
+export * from './merged-total.js';
 export * from './backlog.js';

@@ -4,7 +4,7 @@ import {
   restore,
   takeSnapshot,
   type Layout,
-  type Merger,
+  type Statistic,
   type NamedMerge,
   type SnapshotBase,
   type Stamp,
@@ -22,7 +22,7 @@ function inOrderOf(featureNames: readonly string[] | undefined, layout: Layout):
 
 /** The parts of one total. The first snapshot settles their kind, the first with data their shape. */
 export class Pool {
-  private readonly merger: Merger<Summary, SnapshotBase>;
+  private readonly statistic: Statistic<Summary, SnapshotBase, unknown>;
   private readonly tree: MergeTree<Summary>;
   private readonly slots = new Map<string, number>();
   /** The origins whose part is held back, as a resumed run has taken it over. */
@@ -33,8 +33,8 @@ export class Pool {
   private decayedAt: number | undefined = undefined;
 
   constructor(first: SnapshotBase, definitions: readonly NamedMerge[]) {
-    this.merger = kindOf(first).mergerOf(first, definitions);
-    this.tree = new MergeTree(this.merger);
+    this.statistic = kindOf(first).statisticOf(first, definitions);
+    this.tree = new MergeTree(this.statistic);
   }
 
   /** Whether no part is in the total. */
@@ -52,14 +52,14 @@ export class Pool {
    * first takes the order of `preferredNames`, if it has those.
    */
   admit(snapshot: SnapshotBase, preferredNames?: readonly string[]): Summary | undefined {
-    const { layout: found, summary } = restore(this.merger, snapshot);
+    const { layout: found, summary } = restore(this.statistic, snapshot);
     if (!this.hasData) this.layout = inOrderOf(preferredNames, found);
     if (summary === undefined) return undefined;
     const { layout, order } = alignLayouts(this.layout, found);
     this.layout = layout;
     this.hasData = true;
     if (snapshot.decayedAt !== undefined) this.decayedAt = Math.max(snapshot.decayedAt, this.decayedAt ?? -Infinity);
-    return order === undefined ? summary : this.merger.reorder(summary, order);
+    return order === undefined ? summary : this.statistic.reorder(summary, order);
   }
 
   addSeparate(summary: Summary | undefined): void {
@@ -88,7 +88,13 @@ export class Pool {
   }
 
   snapshot(stamp: Stamp | undefined): SnapshotBase {
-    const { merger, layout } = this;
-    return takeSnapshot(merger, this.tree.total ?? merger.empty(sizeOf(layout.shape)), layout, stamp, this.decayedAt);
+    const { statistic, layout } = this;
+    return takeSnapshot(
+      statistic,
+      this.tree.total ?? statistic.empty(sizeOf(layout.shape)),
+      layout,
+      stamp,
+      this.decayedAt,
+    );
   }
 }

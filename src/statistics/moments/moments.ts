@@ -4,7 +4,7 @@ import {
   readingRules,
   readSettings,
   refuseRankOne,
-  SnapshotEngine,
+  snapshotEngine,
   someFeatureNames,
   type NamingOptions,
   type ReadingOptions,
@@ -55,7 +55,7 @@ export function moments(input: unknown, options?: MomentsOptions): unknown {
     refuseStrayKeys(input, 'featureAxis', settings.featureAxis);
     refuseStrayKeys(input, 'featureNames', settings.featureNames);
     refuseRankOne(input, settings.featureAxis);
-    const engine = new SnapshotEngine(momentStatistic(settings.order), settings);
+    const engine = snapshotEngine(momentStatistic(settings.order), settings);
     engine.advice = 'pass only the fields to measure';
     engine.addValue(input, weight, mask ?? undefined);
     return engine.output();

@@ -1,13 +1,15 @@
 import { anything, checkOptions, mapFields, rangeError, within } from '../../core/checks/index.js';
-import type { Absent, AxisChoice, FeatureAxisOption, Input, Value } from '../../core/tensor/index.js';
+import type { Absent, AxisChoice, Batch, FeatureAxisOption, Input, Value } from '../../core/tensor/index.js';
 import {
+  addSnapshots,
   forgettingRules,
   isSnapshotLike,
   readingRules,
   readSettings,
+  snapshotEngine,
   snapshotsIn,
-  SnapshotEngine,
   someFeatureNames,
+  type Engine,
   type ForgettingOptions,
   type GivenStats,
   type NamingOptions,
@@ -51,7 +53,7 @@ export class RunningMoments<
   Order extends MomentOrder = 2,
 > {
   private readonly settings: Settings & OrderOption;
-  private engine!: SnapshotEngine<MomentSummary, Moments>;
+  private engine!: Engine<MomentSummary, Batch, Moments>;
 
   constructor(options?: RunningMomentsOptions<Axis, Order>);
   constructor(options?: RunningMomentsOptions);
@@ -74,13 +76,13 @@ export class RunningMoments<
 
   /** Adds the moments of other data. For a window or a decay they count as one input. */
   merge(stats: GivenStats): this {
-    within('RunningMoments.merge', () => this.engine.merge(stats));
+    within('RunningMoments.merge', () => addSnapshots(this.engine, stats));
     return this;
   }
 
   /** Forgets everything, the shape of the inputs too. */
   reset(): this {
-    this.engine = new SnapshotEngine(momentStatistic(this.settings.order), this.settings);
+    this.engine = snapshotEngine(momentStatistic(this.settings.order), this.settings);
     this.engine.advice = 'pass only the fields to measure';
     return this;
   }

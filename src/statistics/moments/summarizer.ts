@@ -16,7 +16,7 @@ export interface MomentSummary extends Summary {
   readonly table: Float64Array;
 }
 
-export function mergeableMoments(order: MomentOrder): Mergeable<MomentSummary> {
+function mergeableMoments(order: MomentOrder): Mergeable<MomentSummary> {
   const isHigher = order === 4;
   return {
     empty: (features) => ({

@@ -1,12 +1,19 @@
 import { checkValue, mapFields, within } from '../../core/checks/index.js';
-import type { Absent, FiguresOf, Input } from '../../core/tensor/index.js';
-import { aWindow, isSnapshotLike, SnapshotEngine, tensorReader, type Window } from '../../core/engine/index.js';
+import type { Absent, Batch, FiguresOf, Input } from '../../core/tensor/index.js';
+import {
+  aWindow,
+  isSnapshotLike,
+  snapshotEngine,
+  tensorReader,
+  type Engine,
+  type Window,
+} from '../../core/engine/index.js';
 import { printAs } from './print-as.js';
 import { momentStatistic } from './statistic.js';
 import type { MomentSummary } from './summarizer.js';
 import type { Moments } from './types.js';
 
-type MomentEngine = SnapshotEngine<MomentSummary, Moments>;
+type MomentEngine = Engine<MomentSummary, Batch, Moments>;
 
 /**
  * The last `size` values, without a stream. Tensors go element by element, and records key by key; name their type,
@@ -74,7 +81,7 @@ export class WindowedMean<T extends Input<T> = number> {
 }
 
 function openEngine(window: Window): MomentEngine {
-  const engine = new SnapshotEngine({ ...momentStatistic(), reader: tensorReader({ defaultAxis: 'all' }) }, { window });
+  const engine = snapshotEngine({ ...momentStatistic(), reader: tensorReader({ defaultAxis: 'all' }) }, { window });
   engine.advice = 'pass only the fields to measure';
   return engine;
 }

@@ -1,5 +1,5 @@
 import { RowBuffer, type Batch } from '../../core/tensor/index.js';
-import { reorderRows, tensorReader, type Mergeable, type Summarizer, type Summary } from '../../core/engine/index.js';
+import { reorderRows, tensorReader, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { binBatch } from './bin-batch.js';
 import { createBins, mergeBins, reorderBins, scaleBins } from './bins.js';
 import { binWidth, keyOf } from './keys.js';
@@ -49,25 +49,6 @@ const empty = (features: number): Sketch => ({
   recent: null,
 });
 
-export const mergeableSketch = (accuracy: Accuracy): Mergeable<Sketch> => ({
-  empty,
-  // The bins are never written, so copies share them.
-  copy: (sketch) => ({ ...sketch, counts: sketch.counts.slice(), min: sketch.min.slice(), max: sketch.max.slice() }),
-
-  merge(older, newer) {
-    const { counts, min, max } = older;
-    for (let feature = 0; feature < counts.length; feature++) {
-      counts[feature] += newer.counts[feature];
-      min[feature] = Math.min(min[feature], newer.min[feature]);
-      max[feature] = Math.max(max[feature], newer.max[feature]);
-    }
-    older.skipped += newer.skipped;
-    older.weighted ||= newer.weighted;
-    older.bins = mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), accuracy.maxBins);
-    older.recent = null;
-  },
-});
-
 /** For a sketch that has just been restored, and so has no recent values. */
 export function reorderSketch(sketch: Sketch, order: readonly number[]): Sketch {
   const [counts, min, max] = [sketch.counts, sketch.min, sketch.max].map((row) => reorderRows(row, order));
@@ -76,7 +57,6 @@ export function reorderSketch(sketch: Sketch, order: readonly number[]): Sketch 
 
 /** With `decays`, every sample counts as weighted, even before the first step of decay. */
 export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarizer<Sketch> {
-  const mergeable = mergeableSketch(accuracy);
   const width = binWidth(accuracy.relativeError);
 
   function add(sketch: Sketch, batch: Batch): void {
@@ -90,7 +70,23 @@ export function sketchSummarizer(accuracy: Accuracy, decays: boolean): Summarize
   }
 
   return {
-    ...mergeable,
+    empty,
+    // The bins are never written, so copies share them.
+    copy: (sketch) => ({ ...sketch, counts: sketch.counts.slice(), min: sketch.min.slice(), max: sketch.max.slice() }),
+
+    merge(older, newer) {
+      const { counts, min, max } = older;
+      for (let feature = 0; feature < counts.length; feature++) {
+        counts[feature] += newer.counts[feature];
+        min[feature] = Math.min(min[feature], newer.min[feature]);
+        max[feature] = Math.max(max[feature], newer.max[feature]);
+      }
+      older.skipped += newer.skipped;
+      older.weighted ||= newer.weighted;
+      older.bins = mergeBins(settledBins(older, accuracy), settledBins(newer, accuracy), accuracy.maxBins);
+      older.recent = null;
+    },
+
     reader: tensorReader(),
     // Each batch rewrites the bins, of which a feature has about a thousand.
     createBuffer: () => new RowBuffer(() => 16384),

@@ -1,21 +1,9 @@
-// Between the private table, the `Regression` that users see, and its stored fields.
+// From the private table to the `Regression` that users see.
 import { mapFields } from '../../core/checks/index.js';
-import {
-  checkWhole,
-  flatFigure,
-  largestCount,
-  reorderRows,
-  shapeOfFigure,
-  storedField,
-  storedWeights,
-  type Kind,
-  type Layout,
-  type Merger,
-  type StoredForm,
-} from '../../core/engine/index.js';
+import { largestCount, type Layout } from '../../core/engine/index.js';
 import { Row } from '../../core/kernels/index.js';
-import { sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
-import { CO_MOMENTS, emptyRegression, mergeRegressions, placeOf, Series, type RegressionSummary } from './table.js';
+import { toOutput, type Figure } from '../../core/tensor/index.js';
+import { CO_MOMENTS, placeOf, Series, type RegressionSummary } from './table.js';
 import type { Regression } from './types.js';
 
 export const REGRESSION_FIGURES = [
@@ -57,7 +45,7 @@ function figuresOf({ table, outputs }: RegressionSummary, output: number): Figur
   };
 }
 
-function snapshotRegression(summary: RegressionSummary, { shape, featureAxis }: Layout): Regression {
+export function snapshotRegression(summary: RegressionSummary, { shape, featureAxis }: Layout): Regression {
   const { table, outputs, skipped } = summary;
   const counts = table.slice(0, outputs);
   const arrays = Object.fromEntries(REGRESSION_FIGURES.map((name) => [name, new Float64Array(outputs).fill(NaN)]));
@@ -76,40 +64,3 @@ function snapshotRegression(summary: RegressionSummary, { shape, featureAxis }: 
     exact: table.slice(),
   };
 }
-
-export const regressionMerger = (): Merger<RegressionSummary, Regression> => ({
-  kind: regressionKind,
-  signature: 'a regression',
-  empty: emptyRegression,
-  copy: (summary) => ({ ...summary, table: summary.table.slice() }),
-  merge: mergeRegressions,
-  snapshot: snapshotRegression,
-  restore({ counts, exact, skipped }) {
-    const outputs = sizeOf(shapeOfFigure(counts));
-    checkWhole(exact?.length === (CO_MOMENTS + 1) * outputs);
-    return { skipped, outputs, table: Float64Array.from(exact) };
-  },
-  reorder: (summary, order) => ({ ...summary, table: reorderRows(summary.table, order) }),
-});
-
-export const regressionKind: Kind<Regression> = {
-  name: 'regression',
-  mergerOf: regressionMerger,
-  shapeOf: ({ counts }) => shapeOfFigure(counts),
-};
-
-export const regressionForm: StoredForm<Regression> = {
-  // The figures are for readers in other languages; ours makes them from the table.
-  pack: (snapshot) => ({
-    ...Object.fromEntries(
-      (['counts', ...REGRESSION_FIGURES] as const).map((name) => [name, flatFigure(snapshot[name])]),
-    ),
-    table: Float64Array.from(snapshot.exact),
-  }),
-  unpack(fields, layout, skipped) {
-    const outputs = sizeOf(layout.shape);
-    const table = storedField(fields, 'table', (CO_MOMENTS + 1) * outputs);
-    storedWeights({ table: table.subarray(0, Series.Length * outputs) }, 'table');
-    return snapshotRegression({ skipped, outputs, table }, layout);
-  },
-};

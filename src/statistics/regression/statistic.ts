@@ -1,7 +1,11 @@
 import { shapeError, within } from '../../core/checks/index.js';
 import {
+  checkWhole,
   readBatch,
   refuseNonFinite,
+  reorderRows,
+  shapeOfCounts,
+  shapeOfFigure,
   takeBatchRows,
   type Pair,
   type Reader,
@@ -9,20 +13,21 @@ import {
 } from '../../core/engine/index.js';
 import { addMoments, Row } from '../../core/kernels/index.js';
 import {
+  byRow,
   forEachTile,
   gather,
-  byRow,
   permute,
   readTensor,
   rowMajorView,
   sameList,
   shapeText,
+  sizeOf,
   takeRows,
   type Batch,
   type Tile,
   type View,
 } from '../../core/tensor/index.js';
-import { regressionMerger } from './snapshot.js';
+import { snapshotRegression } from './snapshot.js';
 import {
   CO_MOMENTS,
   emptyRegression,
@@ -133,7 +138,20 @@ function summarizeTile({ rows, values, weights }: Tile, targets: Float64Array, o
 }
 
 export const regressionStatistic = (): Statistic<RegressionSummary, Regression, PairedBatch> => ({
-  ...regressionMerger(),
+  kind: 'regression',
+  signature: 'a regression',
+  signatureOf: () => 'a regression',
+  shapeOf: shapeOfCounts,
+  empty: emptyRegression,
+  copy: (summary) => ({ ...summary, table: summary.table.slice() }),
+  merge: mergeRegressions,
+  snapshot: snapshotRegression,
+  restore({ counts, exact, skipped }) {
+    const outputs = sizeOf(shapeOfFigure(counts));
+    checkWhole(exact?.length === (CO_MOMENTS + 1) * outputs);
+    return { skipped, outputs, table: Float64Array.from(exact) };
+  },
+  reorder: (summary, order) => ({ ...summary, table: reorderRows(summary.table, order) }),
   reader: pairReader,
   add: addBatch,
   counts: ({ table, outputs }) => table.subarray(0, outputs),

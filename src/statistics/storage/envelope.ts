@@ -1,22 +1,18 @@
 // The outer object of stored statistics, in JSON files and in the manifest of an .npz.
 import { describe, formatError, isObject, setField, withinKey } from '../../core/checks/index.js';
-import { snapshotsIn, toStandIn, type SnapshotBase } from '../../core/engine/index.js';
-import { NEWEST_VERSION, versionOf } from './stored.js';
+import { snapshotsIn, toPlaceholder, type SnapshotBase } from '../../core/engine/index.js';
+import { VERSION } from './stored.js';
 
 const FORMAT = 'rxjs-metrics';
 
-/** What uses nothing new is written as version 1, so that older releases can read it. */
-export function envelopeOf(stats: unknown): { format: string; version: number } {
-  const snapshots = snapshotsIn(toStandIn(stats));
-  return { format: FORMAT, version: snapshots.reduce((newest, [, one]) => Math.max(newest, versionOf(one)), 1) };
-}
+export const ENVELOPE = { format: FORMAT, version: VERSION };
 
 /** Throws unless this release reads that version. */
 export function checkVersion(version: unknown): void {
-  if (Number.isInteger(version) && (version as number) >= 1 && (version as number) <= NEWEST_VERSION) return;
-  const isNewer = typeof version === 'number' && version > NEWEST_VERSION;
+  if (Number.isInteger(version) && (version as number) >= 1 && (version as number) <= VERSION) return;
+  const isNewer = typeof version === 'number' && version > VERSION;
   const advice = isNewer ? '; a newer release wrote it, so upgrade rxjs-metrics' : '';
-  throw formatError(`expected version 1 to ${NEWEST_VERSION}, got version ${describe(version)}${advice}`);
+  throw formatError(`expected version 1 to ${VERSION}, got version ${describe(version)}${advice}`);
 }
 
 /** `{snapshot}` or `{record}`, with what `write` makes of each snapshot. */
@@ -25,7 +21,7 @@ export function envelopeContent(
   write: (snapshot: SnapshotBase, key: string | undefined) => unknown,
 ): Record<string, unknown> {
   const record: Record<string, unknown> = {};
-  for (const [key, snapshot] of snapshotsIn(toStandIn(stats))) {
+  for (const [key, snapshot] of snapshotsIn(toPlaceholder(stats))) {
     const written = withinKey(key, () => write(snapshot, key));
     if (key === undefined) return { snapshot: written };
     setField(record, key, written);

@@ -1,8 +1,8 @@
 import { describe, formatError, isObject, mapFields, typeError, within } from '../../core/checks/index.js';
-import { fromStandIn } from '../../core/engine/index.js';
+import { fromPlaceholder } from '../../core/engine/index.js';
 import type { AnySnapshot, AnyStats, Stats, StatsLike } from '../registry.js';
 import { checksumOf } from './checksum.js';
-import { checkEnvelope, envelopeContent, envelopeOf } from './envelope.js';
+import { checkEnvelope, envelopeContent, ENVELOPE } from './envelope.js';
 import { checkFitsJson, checkListLengths } from './json-limits.js';
 import { fromStored, toStored, type StoredSnapshot } from './stored.js';
 
@@ -52,7 +52,7 @@ export function serializeStats<S extends StatsLike<S>>(stats: S): string {
     envelopeContent(stats, (snapshot, key) => stored.set(key, toStored(snapshot)));
     checkFitsJson([...stored.values()].flatMap(({ fields }) => Object.values(fields)));
     const content = envelopeContent(stats, (_, key) => toJson(stored.get(key)!));
-    return JSON.stringify({ ...envelopeOf(stats), checksum: checksumOf(content), ...content });
+    return JSON.stringify({ ...ENVELOPE, checksum: checksumOf(content), ...content });
   });
 }
 
@@ -80,7 +80,7 @@ export function parseStatsText(text: string): AnyStats {
         'use the original, or make statistics of your own with momentsFrom()',
     );
   }
-  return fromStandIn(stats);
+  return fromPlaceholder(stats);
 }
 
 function readEnvelope(text: string): Record<string, unknown> {

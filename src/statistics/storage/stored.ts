@@ -8,14 +8,11 @@ import {
   labelled,
   NO_GROUPS,
   noGroups,
-  type Kind,
   type Run,
   type SnapshotBase,
   type StoredFields,
-  type StoredForm,
 } from '../../core/engine/index.js';
-import type { Moments } from '../moments/index.js';
-import { findKind, kindNames, kindOf, storedFormOf, type AnySnapshot } from '../registry.js';
+import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
 export interface StoredHeader {
@@ -24,7 +21,6 @@ export interface StoredHeader {
   readonly featureAxis: readonly number[];
   readonly skipped: number;
   readonly featureNames?: readonly string[];
-  readonly namesFromHeader?: true;
   readonly decayedAt?: number;
   /** What the kind has besides numbers. */
   readonly details?: unknown;
@@ -38,35 +34,17 @@ export interface StoredSnapshot {
   readonly fields: StoredFields;
 }
 
-/** The newest version of the stored formats. JSON, .npz and the wire count alike. */
-export const NEWEST_VERSION = 2;
-
-const FIRST_KINDS = ['moments', 'quantiles', 'histogram', 'covariance'];
-
-/** The oldest version whose readers get this snapshot right. They pass over names, which does no harm. */
-export function versionOf(snapshot: SnapshotBase): number {
-  const { kind, run, decayedAt } = snapshot;
-  const usesNews = run?.grouped || decayedAt !== undefined || (snapshot as Moments).inputScale !== undefined;
-  return FIRST_KINDS.includes(kind) && !usesNews ? 1 : 2;
-}
-
-type Form = StoredForm<SnapshotBase> & Pick<Kind<SnapshotBase>, 'shapeOf'>;
-
-const standInForm: Form = { shapeOf: () => [], pack: () => ({}), unpack: noGroups };
-
-export function formOf(snapshot: SnapshotBase): Form {
-  if (snapshot.kind === NO_GROUPS) return standInForm;
-  const kind = kindOf(snapshot);
-  return { shapeOf: kind.shapeOf, ...storedFormOf(kind) };
-}
+/** The version that is written. JSON, .npz and the wire count alike. */
+export const VERSION = 3;
 
 export function toStored(snapshot: SnapshotBase): StoredSnapshot {
-  const form = formOf(snapshot);
-  const { kind, featureAxis, skipped, decayedAt } = snapshot;
-  const details = form.detailsOf && { details: form.detailsOf(snapshot) };
+  const { kind: name, featureAxis, skipped, decayedAt } = snapshot;
+  const kind = name === NO_GROUPS ? undefined : kindOf(snapshot);
+  const shape = kind?.statisticOf(snapshot).shapeOf(snapshot) ?? [];
+  const details = kind?.detailsOf && { details: kind.detailsOf(snapshot) };
   const shared = labelled({} as SnapshotBase, snapshot, snapshot, decayedAt) as Partial<StoredHeader>;
-  const header = { kind, shape: form.shapeOf(snapshot), featureAxis, skipped, ...shared, ...details };
-  return { header, fields: form.pack(snapshot) };
+  const header = { kind: name, shape, featureAxis, skipped, ...shared, ...details };
+  return { header, fields: kind?.pack(snapshot) ?? {} };
 }
 
 /** The reverse of `toStored`, for data from outside: any fault is a `FormatError`. The snapshot keeps the fields. */
@@ -79,13 +57,8 @@ export function fromStored({
 }): AnySnapshot {
   checkHeader(header);
   const { shape, featureAxis, skipped, details, decayedAt } = header;
-  const kind = findKind(header.kind);
-  const snapshot = (kind ? storedFormOf(kind) : standInForm).unpack(
-    fields,
-    createLayout(shape, featureAxis),
-    skipped,
-    details,
-  );
+  const snapshot =
+    findKind(header.kind)?.unpack(fields, createLayout(shape, featureAxis), skipped, details) ?? noGroups();
   return labelled(snapshot, header, header, decayedAt) as AnySnapshot;
 }
 
@@ -122,15 +95,10 @@ function checkHeader(header: unknown): asserts header is StoredHeader {
     fitsShape && (featureAxis as number[]).length === (shape as number[]).length,
   );
   check('skipped', 'a count', isCount(skipped));
-  const { featureNames: names, namesFromHeader, decayedAt } = header;
+  const { featureNames: names, decayedAt } = header;
   const features = sizeOf(shape as number[]);
   const fitsFeatures = isListOfText(names) && names.length === features && firstRepeated(names) === undefined;
   check('featureNames', `a list of ${features} different names`, names === undefined || fitsFeatures);
-  check(
-    'namesFromHeader',
-    'true, beside names',
-    namesFromHeader === undefined || (namesFromHeader === true && fitsFeatures),
-  );
   check('decayedAt', 'a time', decayedAt === undefined || Number.isFinite(decayedAt));
   check('origin', 'a string', origin === undefined || typeof origin === 'string');
   check('run', '{order, started, ancestors}', run === undefined || isRun(run));

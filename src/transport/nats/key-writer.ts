@@ -1,7 +1,7 @@
 import type { KV } from '@nats-io/kv';
 import { partListIn, readFrame, readWireStats, splitFrame, writeWireStats } from '../wire/index.js';
 import type { Age } from '../wire/index.js';
-import { compareRuns, newestOf, snapshotsIn, toStandIn } from '../../core/engine/index.js';
+import { compareRuns, newestOf, snapshotsIn, toPlaceholder } from '../../core/engine/index.js';
 import type { KeyedSnapshot, Run, SnapshotBase } from '../../core/engine/index.js';
 import type { Bucket } from './connection.js';
 import { partKey } from './names.js';
@@ -81,7 +81,7 @@ export class KeyWriter {
     try {
       const frame = readFrame(entry.value);
       const list = partListIn(frame);
-      return { revision, age: list ?? ageOf(snapshotsIn(toStandIn(readWireStats(frame)))), set: list?.set };
+      return { revision, age: list ?? ageOf(snapshotsIn(toPlaceholder(readWireStats(frame)))), set: list?.set };
     } catch {
       // The key was deleted, or holds something else.
       return { revision };

@@ -1,6 +1,6 @@
 import { describe, rangeError } from '../../core/checks/index.js';
-import { compareStamps, snapshotsIn, toStandIn, type KeyedSnapshot } from '../../core/engine/index.js';
-import { formOf } from '../../statistics/index.js';
+import { compareStamps, NO_GROUPS, snapshotsIn, toPlaceholder, type KeyedSnapshot } from '../../core/engine/index.js';
+import { kindOf } from '../../statistics/index.js';
 import { onlineChanges, RETRY_MS, type Bucket } from './connection.js';
 import { ageOf, KeyWriter } from './key-writer.js';
 
@@ -37,10 +37,10 @@ export class Publisher {
   }
 
   offer(stats: unknown): void {
-    const snapshots = snapshotsIn(toStandIn(stats));
+    const snapshots = snapshotsIn(toPlaceholder(stats));
     if (snapshots.length === 0) return;
     for (const [, snapshot] of snapshots) {
-      formOf(snapshot);
+      if (snapshot.kind !== NO_GROUPS) kindOf(snapshot);
       this.checkOrigin(snapshot.origin);
     }
     if (this.newest && compareStamps(ageOf(snapshots), ageOf(this.newest)) < 0) return;

@@ -1,6 +1,6 @@
 import { describe, within } from '../../core/checks/index.js';
 import { Backlog } from '../../statistics/index.js';
-import { toStandIn } from '../../core/engine/index.js';
+import { toPlaceholder } from '../../core/engine/index.js';
 import { checkPostable } from './check-postable.js';
 import { holdLifeLock } from './life-lock.js';
 import { errorMessage, MARK, type Message, type Port } from './protocol.js';
@@ -33,7 +33,7 @@ export class Sender {
   ) {}
 
   offer(given: unknown): void {
-    const value = toStandIn(given);
+    const value = toPlaceholder(given);
     if (this.backlog.hold(value)) return this.postWhenDue();
     within('postStats', () => checkPostable(value));
     this.post([...this.backlog.take(), value]);

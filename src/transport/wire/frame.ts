@@ -1,7 +1,7 @@
 // The frame of a value on the wire: signature, version, JSON header, body, CRC-32. See docs/scaling-out.md.
 import CRC32 from 'crc-32';
 import { describe, formatError, isObject } from '../../core/checks/index.js';
-import { checkVersion } from '../../statistics/index.js';
+import { checkVersion, VERSION } from '../../statistics/index.js';
 import { dataViewOf, fromLatin1, hasSignature } from '../../formats/binary/bytes.js';
 
 const SIGNATURE = 'RXM';
@@ -20,18 +20,13 @@ export const checksumIn = (frame: Uint8Array): number =>
   dataViewOf(frame).getUint32(frame.length - CHECKSUM_BYTES, true);
 
 /** `writeBody` gets `room` bytes, and gives the number that it used. */
-export function writeFrame(
-  header: object,
-  room = 0,
-  writeBody: (body: DataView) => number = () => 0,
-  version = 1,
-): Uint8Array {
+export function writeFrame(header: object, room = 0, writeBody: (body: DataView) => number = () => 0): Uint8Array {
   const text = new TextEncoder().encode(JSON.stringify(header));
   const bodyAt = HEADER_AT + text.length;
   const bytes = new Uint8Array(bodyAt + room + CHECKSUM_BYTES);
   const view = dataViewOf(bytes);
   bytes.set(fromLatin1(SIGNATURE));
-  bytes[VERSION_AT] = version;
+  bytes[VERSION_AT] = VERSION;
   view.setUint32(LENGTH_AT, text.length, true);
   bytes.set(text, HEADER_AT);
   const end = bodyAt + writeBody(new DataView(bytes.buffer, bodyAt, room));

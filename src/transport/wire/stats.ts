@@ -1,7 +1,7 @@
 // A snapshot, or a record of them, as one frame.
 import { describe, formatError, isObject, setField, withinKey } from '../../core/checks/index.js';
-import { fromStandIn, type KeyedSnapshot } from '../../core/engine/index.js';
-import { fromStored, toStored, versionOf, type AnySnapshot, type AnyStats } from '../../statistics/index.js';
+import { fromPlaceholder, type KeyedSnapshot } from '../../core/engine/index.js';
+import { fromStored, toStored, type AnySnapshot, type AnyStats } from '../../statistics/index.js';
 import { mostBytesFor, readBlocks, writeBlocks } from './blocks.js';
 import { writeFrame, type Frame } from './frame.js';
 
@@ -14,8 +14,7 @@ export function writeWireStats(snapshots: readonly KeyedSnapshot[]): Uint8Array 
   });
   const room = arrays.reduce((bytes, values) => bytes + mostBytesFor(values.length), 0);
   const writeBody = (body: DataView): number => arrays.reduce((offset, values) => writeBlocks(values, body, offset), 0);
-  const version = snapshots.reduce((newest, [, snapshot]) => Math.max(newest, versionOf(snapshot)), 1);
-  return writeFrame({ snapshots: listings }, room, writeBody, version);
+  return writeFrame({ snapshots: listings }, room, writeBody);
 }
 
 interface Listing {
@@ -47,5 +46,5 @@ export function readWireStats({ header: { snapshots }, body }: Frame): AnyStats 
   }
   const entries = snapshots.map((listing) => [listing.key, withinKey(listing.key, () => readSnapshot(listing))]);
   if (offset < body.byteLength) throw formatError(`expected ${offset} bytes of figures, got ${body.byteLength}`);
-  return snapshots[0].key === undefined ? fromStandIn(entries[0][1] as AnySnapshot) : Object.fromEntries(entries);
+  return snapshots[0].key === undefined ? fromPlaceholder(entries[0][1] as AnySnapshot) : Object.fromEntries(entries);
 }

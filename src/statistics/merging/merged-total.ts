@@ -8,7 +8,7 @@ import {
   NO_GROUPS,
   OutputRecord,
   snapshotsIn,
-  toStandIn,
+  toPlaceholder,
   type Key,
   type KeyedSnapshot,
   type NamedMerge,
@@ -38,7 +38,7 @@ interface Account {
 }
 
 /** A total over the newest snapshot of each origin, and over every snapshot that has none. */
-export class Ledger {
+export class MergedTotal {
   private readonly pools = new ByKey<Pool>();
   /** The pools that are in the total. */
   private readonly shown = new Map<Key, Pool>();
@@ -56,7 +56,7 @@ export class Ledger {
   /** Takes a snapshot or a record of them. */
   update(stats: unknown): void {
     const byOrigin = new Map<string | undefined, KeyedSnapshot[]>();
-    for (const entry of snapshotsIn(toStandIn(stats))) {
+    for (const entry of snapshotsIn(toPlaceholder(stats))) {
       const { origin } = entry[1];
       const entries = byOrigin.get(origin) ?? [];
       entries.push(entry);

@@ -1,13 +1,22 @@
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedNonNegative, type Layout, type StoredFields } from '../../core/engine/index.js';
+import {
+  flatFigure,
+  storedField,
+  storedNonNegative,
+  type Kind,
+  type Layout,
+  type StoredFields,
+} from '../../core/engine/index.js';
 import { assembleMoments, orderOf } from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
+import { momentStatistic } from './statistic.js';
+import { momentsColumns } from './columns.js';
 
 /** The stored names of the rows of `exact`. The last two come only with order 4. */
 const EXACT_ROWS = ['countsLow', 'meanLow', 'm2', 'm2Low', 'm3', 'm4'];
 const exactRowsOf = (order: MomentOrder): string[] => EXACT_ROWS.slice(0, order + 2);
 
-export function packMoments(moments: Moments): StoredFields {
+function pack(moments: Moments): StoredFields {
   const fields: Record<string, Float64Array> = {};
   for (const name of ['counts', 'mean', 'variance', 'std', 'min', 'max', 'skewness', 'kurtosis'] as const) {
     const figure = moments[name];
@@ -23,7 +32,7 @@ export function packMoments(moments: Moments): StoredFields {
   return fields;
 }
 
-export function unpackMoments(fields: StoredFields, layout: Layout, skipped: number): Moments {
+function unpack(fields: StoredFields, layout: Layout, skipped: number): Moments {
   const features = sizeOf(layout.shape);
   const signed = (name: string): Float64Array => storedField(fields, name, features);
   const unsigned = (name: string): Float64Array => storedNonNegative(fields, name, features);
@@ -42,3 +51,11 @@ export function unpackMoments(fields: StoredFields, layout: Layout, skipped: num
   const moments = assembleMoments({ ...figures, ...higher, exact, range }, layout, skipped);
   return fields.inputScale ? { ...moments, inputScale: storedField(fields, 'inputScale', 1)[0] } : moments;
 }
+
+export const momentsKind: Kind<Moments> = {
+  name: 'moments',
+  columns: momentsColumns,
+  statisticOf: (moments) => momentStatistic(orderOf(moments)),
+  pack,
+  unpack,
+};

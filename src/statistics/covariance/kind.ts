@@ -1,9 +1,18 @@
 import { formatError } from '../../core/checks/index.js';
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../core/engine/index.js';
+import {
+  flatFigure,
+  storedField,
+  storedWeights,
+  type Kind,
+  type Layout,
+  type StoredFields,
+} from '../../core/engine/index.js';
 import { assembleCovariance } from './snapshot.js';
 import { pairsOf } from './summarizer.js';
 import type { Covariance } from './types.js';
+import { covarianceStatistic } from './statistic.js';
+import { covarianceColumns } from './columns.js';
 
 /** The stored name and the length of each part of `exact`. */
 const exactParts = (features: number): [name: string, length: number][] => [
@@ -13,7 +22,7 @@ const exactParts = (features: number): [name: string, length: number][] => [
   ['productsLow', pairsOf(features)],
 ];
 
-export function packCovariance(snapshot: Covariance): StoredFields {
+function pack(snapshot: Covariance): StoredFields {
   const fields: Record<string, Float64Array> = {
     count: Float64Array.of(snapshot.count),
     mean: flatFigure(snapshot.mean),
@@ -25,7 +34,7 @@ export function packCovariance(snapshot: Covariance): StoredFields {
   return fields;
 }
 
-export function unpackCovariance(fields: StoredFields, layout: Layout, skipped: number): Covariance {
+function unpack(fields: StoredFields, layout: Layout, skipped: number): Covariance {
   const features = sizeOf(layout.shape);
   const [count] = storedWeights(fields, 'count', 1);
   const mean = storedField(fields, 'mean', features);
@@ -38,3 +47,11 @@ export function unpackCovariance(fields: StoredFields, layout: Layout, skipped: 
   }
   return assembleCovariance({ count, mean, covariance, exact: concat(Float64Array, parts) }, layout, skipped);
 }
+
+export const covarianceKind: Kind<Covariance> = {
+  name: 'covariance',
+  columns: covarianceColumns,
+  statisticOf: () => covarianceStatistic(),
+  pack,
+  unpack,
+};

@@ -1,12 +1,21 @@
 import { formatError } from '../../core/checks/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Layout, type StoredFields } from '../../core/engine/index.js';
+import {
+  flatFigure,
+  storedField,
+  storedWeights,
+  type Kind,
+  type Layout,
+  type StoredFields,
+} from '../../core/engine/index.js';
 import { sketchRules } from './options.js';
 import { binsOf, snapshotSketch } from './snapshot.js';
 import type { Sketch } from './summarizer.js';
 import type { Quantiles } from './types.js';
+import { quantileStatistic } from './statistic.js';
+import { quantilesColumns } from './columns.js';
 
-export function packQuantiles(snapshot: Quantiles): StoredFields {
+function pack(snapshot: Quantiles): StoredFields {
   const { sizes, keys, weights } = binsOf(snapshot);
   return {
     relativeError: Float64Array.of(snapshot.relativeError),
@@ -25,7 +34,7 @@ function check(holds: boolean, name: string, expected: string, got: unknown): vo
   if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${String(got)}`);
 }
 
-export function unpackQuantiles(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
+function unpack(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
   const features = sizeOf(layout.shape);
   const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
     const [value] = storedField(fields, name, 1);
@@ -69,3 +78,11 @@ function checkBins({ weighted, counts, min, max, bins: { sizes, keys, weights } 
     check(!(excess > 1e-6 * count + 1e-300), 'counts', `the sum of "binWeights", ${total}`, count);
   });
 }
+
+export const quantilesKind: Kind<Quantiles> = {
+  name: 'quantiles',
+  columns: quantilesColumns,
+  statisticOf: (snapshot) => quantileStatistic(snapshot),
+  pack,
+  unpack,
+};
