@@ -17,7 +17,11 @@ import { scaleBy, type StatsSource } from './plumbing/scale-by.js';
  * standardize  -------(ab)c-----d--|    a, b and c by S; d by T
  * ```
  *
- * @throws `RangeError` for final statistics with no samples. Live ones that end with none fail the stream.
+ * Named statistics match an input that has `featureNames` by name. Results have the names and the order of the first
+ * statistics, even if later ones come in another.
+ *
+ * @throws `RangeError` for final statistics with no samples, or with a feature that is NaN or infinite. Live ones fail
+ * the stream if they end with no samples, or when an input is to be scaled by such a feature.
  *
  * @example
  * ```ts

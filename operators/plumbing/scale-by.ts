@@ -14,7 +14,7 @@ export function scaleBy(
   stats: unknown,
   options: unknown,
 ): OperatorFunction<unknown, unknown> {
-  const settings = within(call, () => readStandardizeSettings(options));
+  const settings = within(call, () => readStandardizeSettings(options, isLive(stats)));
   const stats$ = isLive(stats) && from(stats);
   const plans = stats$ ? undefined : within(call, () => standardPlans(stats, settings));
   return (source) =>

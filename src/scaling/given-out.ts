@@ -1,10 +1,12 @@
 import { describe, getField, shapeError, typeError, within } from '../core/checks/index.js';
 import { checkKeysMatch } from '../core/engine/index.js';
 import {
+  featureNamesOf,
   isRecord,
   isTensor,
   isTypedArray,
   locateElements,
+  quoteNames,
   rowMajorView,
   sameList,
   shapeText,
@@ -18,9 +20,16 @@ export function givenOut(out: unknown, input: unknown, otherwise: Destination): 
     if (!isRecord(out)) throw typeError(`expected out to be a record, as the input is, got ${describe(out)}`);
     checkKeysMatch('out', out, input);
   }
-  return (key, values) => {
+  return (key, values, names) => {
     const own = key === undefined ? out : getField(out as Record<string, unknown>, key);
-    return own === undefined ? otherwise(key, values) : readOut(own, values.shape);
+    if (own === undefined) return otherwise(key, values, names);
+    const ownNames = featureNamesOf(own);
+    if (names && ownNames?.some((name, column) => name !== names[column])) {
+      throw shapeError(
+        `expected out to have the columns ${quoteNames(names)}, got ${quoteNames(ownNames)}; give it that order, or no out`,
+      );
+    }
+    return readOut(own, values.shape);
   };
 }
 
@@ -38,5 +47,5 @@ function readOut(out: unknown, shape: readonly number[]): FloatView {
   }
   if (isTypedArray(out) && out.length === sizeOf(shape)) return rowMajorView(out as Float64Array, shape);
   if (sameList(view.shape, shape)) return view as FloatView;
-  throw shapeError(`expected out to have the input's shape ${shapeText(shape)}, got ${shapeText(view.shape)}`);
+  throw shapeError(`expected out to have the result's shape ${shapeText(shape)}, got ${shapeText(view.shape)}`);
 }

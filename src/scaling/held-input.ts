@@ -1,6 +1,7 @@
 import { mapFields } from '../core/checks/index.js';
 import {
   copyView,
+  featureNamesOf,
   isRecord,
   isTensor,
   isTypedArray,
@@ -8,13 +9,15 @@ import {
   sameList,
   toFloat64,
   viewToNdarray,
+  withFeatureNames,
 } from '../core/tensor/index.js';
 
 /** A copy that no later change to `value` reaches. Arrays stay arrays; any other tensor becomes an ndarray. */
 function copyOf(value: unknown): unknown {
   if (Array.isArray(value)) return value.map(copyOf);
   if (isTypedArray(value)) return Uint8Array.prototype.slice.call(value);
-  return isTensor(value) ? viewToNdarray(copyView(readTensor(value))) : value;
+  if (!isTensor(value)) return value;
+  return withFeatureNames(viewToNdarray(copyView(readTensor(value))), featureNamesOf(value));
 }
 
 function isUnchanged(value: unknown, copy: unknown): boolean {

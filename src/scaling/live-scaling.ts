@@ -1,10 +1,10 @@
-import { aFunction, aPositiveInteger, checkOptions, rangeError, withinKey } from '../core/checks/index.js';
+import { aFunction, aPositiveInteger, checkOptions, rangeError, typeError, withinKey } from '../core/checks/index.js';
 import type { Weights } from '../core/engine/index.js';
 import type { Absent } from '../core/tensor/index.js';
 import { expectMoments } from './expect-moments.js';
 import { holdInput } from './held-input.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
-import { chooseSnapshots, frozenPlans, isUsable, type Plans } from './plan.js';
+import { chooseSnapshots, frozenPlans, isUsable, withFeatures, type Plans } from './plan.js';
 import { Rescaler } from './rescaler.js';
 import { fitStandard } from './standard-scaler.js';
 
@@ -21,15 +21,20 @@ export interface StandardizeOptions<T, Keys extends string = string, Dtype = Sca
 
 export type StandardizeSettings = StandardizeOptions<unknown>;
 
-export function readStandardizeSettings(options: unknown): StandardizeSettings {
+export function readStandardizeSettings(options: unknown, isLive: boolean): StandardizeSettings {
   checkOptions(options, { ...standardRules, mask: aFunction, maxPending: aPositiveInteger });
   const settings = { ...(options as StandardizeSettings) };
   checkRuleForConstants(settings);
+  if (!isLive && settings.maxPending !== undefined) {
+    throw typeError('expected maxPending only with an observable or a promise, got final statistics; leave it out');
+  }
   return settings;
 }
 
-export const standardPlans = (stats: unknown, settings: StandardScalerOptions): Plans =>
-  frozenPlans(stats, (snapshot) => fitStandard(snapshot, settings), settings);
+type NamesByKey = Map<string | undefined, readonly string[] | undefined>;
+
+export const standardPlans = (stats: unknown, settings: StandardScalerOptions, names?: NamesByKey): Plans =>
+  frozenPlans(stats, (snapshot, key) => withFeatures(fitStandard(snapshot, settings), names?.get(key)), settings);
 
 /** An input that came before the statistics. */
 export interface PendingInput {
@@ -42,6 +47,8 @@ export class LiveScaling {
   /** Oldest first. */
   readonly pending: PendingInput[] = [];
   private readonly rescaler: Rescaler;
+  /** A model reads the results by position, so they keep the features of the first statistics that had names. */
+  private readonly firstNames: NamesByKey = new Map();
   private stats: unknown;
   private lastOffer: unknown;
 
@@ -64,7 +71,10 @@ export class LiveScaling {
     this.lastOffer = stats;
     const chosen = chooseSnapshots(stats, this.settings.keys);
     if (!isUsable(chosen)) return;
-    for (const [key, snapshot] of chosen) withinKey(key, () => expectMoments(snapshot));
+    for (const [key, snapshot] of chosen) {
+      const { featureNames } = withinKey(key, () => expectMoments(snapshot));
+      if (this.firstNames.get(key) === undefined) this.firstNames.set(key, featureNames?.slice());
+    }
     this.stats = stats;
     this.plans = undefined;
   }
@@ -96,7 +106,7 @@ export class LiveScaling {
   }
 
   private scale(input: unknown, mask: unknown): unknown {
-    this.plans ??= standardPlans(this.stats, this.settings);
+    this.plans ??= standardPlans(this.stats, this.settings, this.firstNames);
     return this.rescaler.apply(this.plans, input, mask);
   }
 }

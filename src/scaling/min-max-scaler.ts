@@ -38,6 +38,7 @@ function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit 
   return {
     shape: shapeOfMoments(moments).slice(),
     featureAxis: moments.featureAxis.slice(),
+    featureNames: moments.featureNames?.slice(),
     counts: flatFigure(moments.counts),
     center: min,
     spread: max.map((top, feature) => (top === min[feature] ? 1 : top - min[feature])),
@@ -48,8 +49,9 @@ function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit 
 /**
  * A scaler that takes each feature's `min` and `max` to the ends of `range`. Values outside them land outside the
  * range. A constant feature is divided by 1, so its value goes to the low end; one with no samples is left as it is.
+ * Names are matched as by `standardScaler`.
  *
- * @throws `RangeError` for statistics with no samples at all, or with no `min` and `max`.
+ * @throws `RangeError` for statistics with no samples at all, with no `min` and `max`, or with one that is not finite.
  *
  * @example
  * ```ts

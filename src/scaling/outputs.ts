@@ -3,8 +3,8 @@ import type { ScalerOptions } from './options.js';
 
 export type FloatView = View<Float32Array | Float64Array>;
 
-/** Gives the tensor that the results for these values go to. */
-export type Destination = (key: string | undefined, values: View) => FloatView;
+/** Gives the tensor that the results for these values go to. They will have these names. */
+export type Destination = (key: string | undefined, values: View, names: readonly string[] | undefined) => FloatView;
 
 /** New arrays, or with `reuseOutput` one for each key. */
 export function ownOutputs({ dtype, reuseOutput }: ScalerOptions): Destination {

@@ -4,14 +4,19 @@ import { checkKeysMatch, weightsOf } from '../core/engine/index.js';
 import {
   copyView,
   featureAxisOf,
+  featureNamesOf,
+  findColumns,
   isRecord,
   isShapelessEmpty,
   listAxes,
   matchFeatures,
   readTensor,
   readWeights,
+  selectFeatures,
   shapeText,
+  takeColumns,
   viewToNdarray,
+  withFeatureNames,
   type View,
 } from '../core/tensor/index.js';
 import type { ScalerOptions } from './options.js';
@@ -69,18 +74,31 @@ export class Rescaler {
     givenMask: unknown,
     destination: Destination,
   ): () => unknown {
-    const values = readTensor(value);
-    const { shape } = values;
-    const out = destination(key, values);
-    if (isShapelessEmpty(shape)) return () => viewToNdarray(out);
+    const given = readTensor(value);
+    if (isShapelessEmpty(given.shape)) {
+      const out = destination(key, given, undefined);
+      return () => viewToNdarray(out);
+    }
+    const featureAxis = this.featureAxisFor(key, plan);
+    const givenNames = featureNamesOf(value);
+    // A tensor's names are those of its last axis.
+    const isByLastAxis = featureAxis.length === 1 && [-1, given.shape.length - 1].includes(featureAxis[0]);
+    const names = (isByLastAxis && plan.featureNames) || givenNames;
+    const columns = givenNames && findColumns(givenNames, names!);
+    const inOrder = (view: View): View => (columns ? takeColumns(view, columns) : view);
 
-    const featureAxes = matchFeatures(shape, this.featureAxisFor(key, plan), plan.shape);
-    const mask = givenMask === undefined ? undefined : readWeights('mask', givenMask, shape, featureAxes);
+    const values = inOrder(given);
+    const featureAxes = matchFeatures(values.shape, featureAxis, plan.shape);
+    const mask =
+      givenMask === undefined
+        ? undefined
+        : inOrder(readWeights('mask', selectFeatures(givenMask, givenNames ?? names), given.shape, featureAxes));
+    const out = destination(key, values, names);
     const isNew = destination === this.outputs && !this.options.reuseOutput;
     const safe = (view: View): View => (!isNew && mayClobber(view, out) ? copyView(view) : view);
     return () => {
       rescale(plan.affine, { values: safe(values), featureAxes, mask: mask && safe(mask), out, inverse: this.inverse });
-      return shape.length === 0 ? out.data[out.offset] : viewToNdarray(out);
+      return out.shape.length === 0 ? out.data[out.offset] : withFeatureNames(viewToNdarray(out), names);
     };
   }
 

@@ -1,4 +1,4 @@
-import { aFunction, checkOptions, within, type Rule } from '../core/checks/index.js';
+import { checkOptions, rangeError, within, type Rule } from '../core/checks/index.js';
 import {
   expectRanked,
   intervalsOf,
@@ -23,8 +23,6 @@ export interface RobustScalerOptions<Keys extends string = string, Dtype = Scale
   readonly quantiles?: readonly [number, number];
   /** With `false` the median is not subtracted. */
   readonly center?: boolean;
-  /** Told where the bins are too coarse to scale by. By default `console.warn`. */
-  readonly onWarning?: (message: string) => void;
 }
 
 const twoQuantiles: Rule = {
@@ -33,8 +31,12 @@ const twoQuantiles: Rule = {
   inRange: ([low, high]: [number, number]) => low >= 0 && low < high && high <= 1,
 };
 
+/** A distribution counts zeros in a bin of subnormal width. A feature that is mostly 0 must not be divided by that. */
+const settleZero = (found: { value: number; width: number }): typeof found =>
+  found.width > 0 && Math.abs(found.value) + found.width < 2 ** -1022 ? { value: 0, width: 0 } : found;
+
 function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
-  const { quantiles = [0.25, 0.75], center = true, onWarning = console.warn } = options;
+  const { quantiles = [0.25, 0.75], center = true } = options;
   const snapshot = expectRanked(given);
   const counts = flatFigure(snapshot.counts);
   const [medians, spread] = [counts.slice(), counts.slice()];
@@ -42,25 +44,35 @@ function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
   const coarse: number[] = [];
   counts.forEach((_, feature) => {
     const intervals = intervalsFor(feature);
-    const [median, low, high] = [0.5, ...quantiles].map((q) => locateQuantile(snapshot, intervals, q));
+    const [median, low, high] = [0.5, ...quantiles].map((q) => settleZero(locateQuantile(snapshot, intervals, q)));
     medians[feature] = center ? median.value : 0;
     spread[feature] = high.value === low.value ? 1 : high.value - low.value;
     // A sketch answers with the middle of a bin, and a distribution with any point of it.
     const error = Math.max(low.width, median.width, high.width) / (snapshot.kind === 'quantiles' ? 2 : 1);
     if (error > (high.value - low.value) / 10) coarse.push(feature);
   });
-  if (coarse.length > 0) onWarning(coarseWarning(snapshot, coarse));
+  if (coarse.length > 0) throw tooCoarse(snapshot, coarse);
   const shape = shapeOfFigure(snapshot.counts).slice();
-  return { shape, featureAxis: snapshot.featureAxis.slice(), counts, center: medians, spread };
+  const { featureAxis, featureNames } = snapshot;
+  return {
+    shape,
+    featureAxis: featureAxis.slice(),
+    featureNames: featureNames?.slice(),
+    counts,
+    center: medians,
+    spread,
+  };
 }
 
-function coarseWarning({ kind, featureNames }: Ranked, [first, ...others]: readonly number[]): string {
+function tooCoarse({ kind, featureNames }: Ranked, [first, ...others]: readonly number[]): Error {
   const features = featureLabel(first, featureNames) + (others.length > 0 ? ` and ${others.length} more` : '');
   const advice =
     kind === 'quantiles'
       ? 'gather with scanDistribution(), which fits any offset, or with a smaller relativeError'
-      : 'gather with a larger maxBins, or subtract the offset first';
-  return `robustScaler: the quantiles of ${features} may be off by over a tenth of the range that they scale by; ${advice}`;
+      : 'gather with a larger maxBins; if most values are the same, give wider quantiles or use standardScaler()';
+  return rangeError(
+    `expected quantiles within a tenth of the range that they scale by, got coarser bins for ${features}; ${advice}`,
+  );
 }
 
 /**
@@ -68,9 +80,10 @@ function coarseWarning({ kind, featureNames }: Ranked, [first, ...others]: reado
  * emits. A feature whose two quantiles are equal is divided by 1, and one with no samples is left as it is.
  *
  * Prefer a distribution: a sketch's error grows with the distance from 0, so it cannot scale a feature such as a year.
- * Where the error may be over a tenth of the divisor, it warns.
+ * Names are matched as by `standardScaler`.
  *
- * @throws `RangeError` for a sketch with no samples at all; `TypeError` for a snapshot of another kind.
+ * @throws `RangeError` for statistics with no samples at all, with a feature that is NaN, or with bins that may be off
+ * by over a tenth of the divisor; `TypeError` for a snapshot of another kind.
  *
  * @example
  * ```ts
@@ -87,7 +100,7 @@ export function robustScaler<
   Dtype extends ScaledDtype | undefined = undefined,
 >(sketch: S, options?: RobustScalerOptions<Keys, Dtype>): Scaler<ScaledKeys<S, Keys>, Dtype>;
 export function robustScaler(sketch: Stats, options: RobustScalerOptions = {}): unknown {
-  const rules = { ...scalerRules, center: standardRules.center, quantiles: twoQuantiles, onWarning: aFunction };
+  const rules = { ...scalerRules, center: standardRules.center, quantiles: twoQuantiles };
   within('robustScaler', () => checkOptions(options, rules));
   return createScaler('robustScaler', sketch, (snapshot) => fitRobust(snapshot, options), options);
 }

@@ -67,6 +67,7 @@ export function fitStandard(snapshot: SnapshotBase, options: StandardScalerOptio
   return {
     shape: shapeOfMoments(moments).slice(),
     featureAxis: moments.featureAxis.slice(),
+    featureNames: moments.featureNames?.slice(),
     counts: flatFigure(moments.counts),
     center: center ? mean : mean.fill(0),
     spread,
@@ -78,7 +79,10 @@ export function fitStandard(snapshot: SnapshotBase, options: StandardScalerOptio
  * A scaler for `(x − mean) / std` along the statistics' `featureAxis`. A constant feature is divided by 1, and one with
  * no samples is left as it is. A record of statistics scales those fields of a record, and passes the rest through.
  *
- * @throws `RangeError` for statistics with no samples at all.
+ * Named statistics match an input that has `featureNames` by name, and pass over its other columns. The result has
+ * the names and the order of the statistics.
+ *
+ * @throws `RangeError` for statistics with no samples at all, or with a feature that is NaN or infinite.
  *
  * @example
  * ```ts

@@ -98,26 +98,29 @@ test('scaling all weights alike moves no quantile', async () => {
   }
 });
 
-test('robustScaler is right far from 0 with a distribution, and warns where bins are too coarse', async () => {
+test('robustScaler is right far from 0 with a distribution, and refuses bins that are too coarse', async () => {
   const years = [1000, 1002, 1004, 1006, 1008];
-  const warnings: string[] = [];
-  const onWarning = (message: string) => warnings.push(message);
-  assert.equal(plain(robustScaler(await pooled(years), { onWarning }).transform(years)), [-1, -0.5, 0, 0.5, 1]);
-  robustScaler(await pooled([1, 2, 3, 4, 5], {}, scanQuantiles), { onWarning });
-  assert.equal(warnings, []);
-  robustScaler(await pooled(years, {}, scanQuantiles), { onWarning });
+  assert.equal(plain(robustScaler(await pooled(years)).transform(years)), [-1, -0.5, 0, 0.5, 1]);
+  assertClose(robustScaler(await pooled([1, 2, 3, 4, 5], {}, scanQuantiles)).transform(5), 1, 0.05);
+  const sketch = await pooled(years, {}, scanQuantiles);
+  assertThrows(() => robustScaler(sketch), 'RangeError', 'robustScaler:', 'feature 0', 'scanDistribution()');
+
   const normal = normalFrom(2);
-  robustScaler(
-    await pooled(
-      Array.from({ length: 5000 }, () => 1e9 + normal() / normal()),
-      { maxBins: 16 },
-    ),
-    { onWarning },
-  );
-  assert.equal(
-    warnings.map((message) => /scanDistribution|maxBins/.exec(message)?.[0]),
-    ['scanDistribution', 'maxBins'],
-  );
+  const cauchy = Array.from({ length: 5000 }, () => 1e9 + normal() / normal());
+  const coarse = await pooled(cauchy, { maxBins: 16 });
+  assertThrows(() => robustScaler(coarse), 'RangeError', 'maxBins');
+  // The quartiles of the standard Cauchy distribution are ±1.
+  assertClose(robustScaler(await pooled(cauchy, { maxBins: 8192 })).transform(1e9 + 20), 10, 0.1);
+});
+
+test('robustScaler divides a feature that is mostly 0 by 1, and offers wider quantiles for another such value', async () => {
+  const rain = Array.from({ length: 20_000 }, (_, index) => (index % 5 === 0 ? index / 7 : 0));
+  assert.equal(plain(robustScaler(await pooled(rain)).transform([0, 3])), [0, 3]);
+
+  const imputed = await pooled(rain.map((value, index) => 5000 + (index % 2 ? value : -value)));
+  assertThrows(() => robustScaler(imputed), 'RangeError', 'wider quantiles');
+  // A tenth of the values lies evenly on each side, out to 20,000 / 7.
+  assertClose(robustScaler(imputed, { quantiles: [0.05, 0.95] }).transform(5000 + 20_000 / 7), 1, 0.01);
 });
 
 test('features are compared by name, and other kinds or shapes are refused', async () => {
