@@ -1,4 +1,4 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { get } from 'node:http';
 import { Kvm } from '@nats-io/kv';
 import { test as plainTest } from 'uvu';
@@ -74,6 +74,42 @@ test(
   },
   guarded,
 );
+
+for (const [config, credentials, env] of [
+  [guarded.config, login, { NATS_USER: login.user, NATS_PASSWORD: login.pass }],
+  ['authorization { token: "hunter2" }', { token: 'hunter2' }, { NATS_TOKEN: 'hunter2' }],
+] as const) {
+  test(
+    `the login comes from ${Object.keys(env).join(' and ')}`,
+    async ({ server, open }) => {
+      await publishValues(await open(credentials), 'rank-0', [1, 2, 3]);
+      const args = [commandPath, 'watch', `nats://${server.address}/${bucket}`, '--port', '0'];
+      const child = spawn(process.execPath, args, { env: { ...process.env, ...env } });
+      let [url, events] = ['', ''];
+      child.stdout.on('data', (text) => (url += text));
+      try {
+        await until(() => url.endsWith('\n'));
+        const request = get(`${url.trim()}events`, (feed) =>
+          feed.on('data', (text) => (events += text)).on('error', () => {}),
+        );
+        request.on('error', () => {});
+        await until(() => countsIn(events)['(total)'] === 3);
+        assert.not.match(url + events, SECRETS);
+      } finally {
+        child.kill();
+      }
+    },
+    { config },
+  );
+}
+
+test('half a login in the environment is refused without its value', async ({ server }) => {
+  const args = [commandPath, 'watch', `nats://${server.address}/job`, '--port', '0'];
+  const env = { ...process.env, NATS_PASSWORD: 'hunter' };
+  const { status, stderr } = spawnSync(process.execPath, args, { env, encoding: 'utf8', timeout: 60_000 });
+  assert.is(status, 1);
+  assert.match(stderr, /^rxjs-metrics: expected NATS_USER with NATS_PASSWORD.* got NATS_PASSWORD\n$/);
+});
 
 test('without the clients the command says what to install', async ({ server }) => {
   const asModule = (code: string) => `data:text/javascript,${encodeURIComponent(code)}`;

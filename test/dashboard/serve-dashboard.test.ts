@@ -14,7 +14,7 @@ import { Recording } from '../../src/dashboard/recording/recording.js';
 import { recordStreams } from '../../src/dashboard/recording/record-streams.js';
 import type { Update } from '../../src/dashboard/recording/updates.js';
 import { Model } from '../../src/dashboard/view/model.js';
-import { isOwnHost } from '../../src/dashboard/server/is-own-host.js';
+import { isOwnHost } from '../../src/dashboard/server/access.js';
 import { keptPoints } from '../../src/dashboard/series/index.js';
 import { assertFails, assertThrows } from '../support/assertions.js';
 
@@ -61,6 +61,26 @@ test('beyond loopback any address is its own, but no other name', () => {
     [true, true, false],
   );
   assert.equal([isOwnHost('192.0.2.1', '127.0.0.1'), isOwnHost('Box.example:1', 'box.example')], [false, true]);
+});
+
+test('beyond loopback every route needs the token, which is new for each server', async () => {
+  const servers = await Promise.all([0, 1].map(() => serveDashboard({ loss: of(1) }, { port: 0, host: '0.0.0.0' })));
+  try {
+    assert.match(servers[0].url, /^http:\/\/127\.0\.0\.1:\d+\/\?token=[\da-f]{48}$/);
+    const [own, other] = servers.map(({ url }) => new URL(url).search);
+    const routes = ['/', '/page.js', '/page.css', '/icon.svg', '/events', '/ask', '/absent'];
+    const statuses = (query: string) =>
+      Promise.all(
+        routes.map(async (route) => (await ask(servers[0].url, { path: route + query })).resume().statusCode),
+      );
+    assert.equal(await statuses(own), [200, 200, 200, 200, 200, 409, 404]);
+    for (const wrong of ['', '?token=', other, own.slice(0, -1), `${own}0`, `?token=${'%C3%A9'.repeat(48)}`]) {
+      assert.equal(await statuses(wrong), Array(routes.length).fill(403), wrong);
+    }
+    assert.match(await (await fetch(new URL('/', servers[0].url))).text(), /needs its token/);
+  } finally {
+    await Promise.all(servers.map(({ close }) => close()));
+  }
 });
 
 test('allowedHosts admits each named host on any port, and no other', async () => {

@@ -76,6 +76,24 @@ test('behind a proxy with a name of its own and a path prefix, the page loads an
   }
 });
 
+test('beyond loopback the printed address loads, zooms and reloads, and one without its token shows nothing', async (page) => {
+  const refused: string[] = [];
+  page.on('response', (response) => response.ok() || refused.push(response.url()));
+  const { url, close } = await serveDashboard({ loss: range(0, 50_000) }, { port: 0, host: '0.0.0.0' });
+  try {
+    await page.goto(`${url}#zoom:loss=1001_1003`);
+    await eventually(async () => (await rowsOf(card(page, 'loss')))[0]?.[1], '1003');
+    await page.getByRole('button', { name: 'Reset zoom' }).first().click();
+    await page.reload();
+    await eventually(async () => (await rowsOf(card(page, 'loss')))[0]?.[3], '49,999');
+    assert.equal(refused, []);
+    assert.is((await page.goto(new URL('/', url).href))!.status(), 403);
+    await page.getByText('This dashboard needs its token').waitFor();
+  } finally {
+    await close();
+  }
+});
+
 test('the example trains three networks in the page', (page) =>
   withProgram(page, ['examples/train-in-page/serve.ts'], async () => {
     await eventually(

@@ -11,7 +11,13 @@ interface Address {
   /** `host:port` */
   readonly server: string;
   readonly bucket: string;
-  readonly login: { user?: string; pass?: string; token?: string };
+  readonly login: Login;
+}
+
+interface Login {
+  readonly user?: string;
+  readonly pass?: string;
+  readonly token?: string;
 }
 
 export const isNatsAddress = (argument: string): boolean => /^nats:/i.test(argument);
@@ -25,6 +31,21 @@ function unescape(text: string): string {
   }
 }
 
+/** Under the names that NATS's own command reads. Other users of a machine can see a command line, but not these. */
+function loginInEnvironment(): Login {
+  const { NATS_USER: user, NATS_PASSWORD: pass, NATS_TOKEN: token } = process.env;
+  if (user && pass && !token) return { user, pass };
+  if (!user && !pass) return { token: token || undefined };
+  const given = ['NATS_USER', 'NATS_PASSWORD', 'NATS_TOKEN'].filter((name) => process.env[name]);
+  throw new Error(`expected NATS_USER with NATS_PASSWORD, or NATS_TOKEN alone, got ${given.join(' and ')}`);
+}
+
+function loginOf(secret: string | undefined): Login {
+  if (secret === undefined) return loginInEnvironment();
+  const [, user, pass] = /^([^:]*):(.*)$/s.exec(secret) ?? [];
+  return user === undefined ? { token: unescape(secret) } : { user: unescape(user), pass: unescape(pass) };
+}
+
 // `URL` would end a password at a / or #, and take the rest of it for the bucket, which messages name.
 function parseAddress(argument: string): Address {
   const match = /^nats:\/\/(?:(.*)@)?([-.\w]+|\[[\da-f:.]+\])(?::(\d{1,5}))?\/([-\w]{1,200})\/?$/is.exec(argument);
@@ -34,10 +55,7 @@ function parseAddress(argument: string): Address {
       'expected an address of the form nats://HOST[:PORT]/BUCKET, where BUCKET has only letters, digits, - and _',
     );
   }
-  const [, user, pass] = /^([^:]*):(.*)$/s.exec(secret ?? '') ?? [];
-  const login =
-    user === undefined ? { token: secret && unescape(secret) } : { user: unescape(user), pass: unescape(pass) };
-  return { server: `${host}:${port}`, bucket, login };
+  return { server: `${host}:${port}`, bucket, login: loginOf(secret) };
 }
 
 /** The clients are optional peers, so only this source loads them. */

@@ -1,6 +1,6 @@
 import { InvalidArgumentError, type Command } from 'commander';
 import { distinctUntilChanged, map, merge, Subject, Subscription, tap, type Observable } from 'rxjs';
-import { isHostName } from '../../dashboard/server/is-own-host.js';
+import { isHostName } from '../../dashboard/server/access.js';
 import { recordingOnDisk } from '../../dashboard/server/disk-slots.js';
 import { serveRecording } from '../../dashboard/server/serve-dashboard.js';
 import { checkOneStandardInput } from '../input.js';

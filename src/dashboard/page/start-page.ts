@@ -34,16 +34,22 @@ function drawAfterBurst(view: DashboardView, events: EventSource): void {
     .subscribe(() => view.render());
 }
 
+/** The address of one of the server's routes, with the token that the page was opened with. */
+function route(path: string, fields: Record<string, string> = {}): string {
+  const token = new URLSearchParams(location.search).get('token');
+  return `${path}?${new URLSearchParams(token === null ? fields : { ...fields, token })}`;
+}
+
 function followServer(): void {
   const ask: Ask = async (question) => {
-    const query = new URLSearchParams({ recording: view.model.start!.recording, question: toWire(question) });
-    const response = await fetch(`ask?${query}`);
+    const fields = { recording: view.model.start!.recording, question: toWire(question) };
+    const response = await fetch(route('ask', fields));
     if (!response.ok) throw new Error(await response.text());
     return fromWire(await response.text());
   };
   const view = openView(ask);
   function connect(): void {
-    const events = new EventSource('events');
+    const events = new EventSource(route('events'));
     events.onopen = () => view.setConnection('Connected');
     events.onmessage = ({ data }) => receive(view, fromWire(data));
     drawAfterBurst(view, events);

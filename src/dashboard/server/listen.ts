@@ -1,6 +1,7 @@
 import { once } from 'node:events';
 import type { Server } from 'node:http';
 import { isIPv6, type AddressInfo } from 'node:net';
+import { queryFor, tokenFor } from './access.js';
 
 /** A fixed default lets a page that was left open pick up the next run. */
 const USUAL_PORT = 6116;
@@ -15,8 +16,12 @@ function explain(cause: NodeJS.ErrnoException, port: number, host: string): Erro
   return Object.assign(new Error(`serveDashboard: ${reason}`, { cause }), { code: cause.code });
 }
 
-/** Starts to listen, and gives the address for a browser on this machine. */
-export async function listen(server: Server, port: number | undefined, host: string): Promise<string> {
+/** Starts to listen, and gives the URL for a browser on this machine, and its token if it needs one. */
+export async function listen(
+  server: Server,
+  port: number | undefined,
+  host: string,
+): Promise<{ url: string; token: string | undefined }> {
   try {
     await once(server.listen(port ?? USUAL_PORT, host), 'listening');
   } catch (error) {
@@ -25,5 +30,7 @@ export async function listen(server: Server, port: number | undefined, host: str
     throw explain(cause, port ?? USUAL_PORT, host);
   }
   const name = host === '0.0.0.0' ? '127.0.0.1' : host === '::' ? '::1' : host;
-  return `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}/`;
+  const bound = server.address() as AddressInfo;
+  const token = tokenFor(bound.address);
+  return { url: `http://${isIPv6(name) ? `[${name}]` : name}:${bound.port}/${queryFor(token)}`, token };
 }

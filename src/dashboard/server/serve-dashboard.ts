@@ -4,7 +4,7 @@ import { checkStreams, recordStreams, type DashboardStreams } from '../recording
 import { Recording } from '../recording/recording.js';
 import { someParams, type DashboardParams } from '../recording/params-rule.js';
 import { EventFeed } from './event-feed.js';
-import { isHostName } from './is-own-host.js';
+import { isHostName } from './access.js';
 import { listen } from './listen.js';
 import { respond } from './respond.js';
 
@@ -12,7 +12,7 @@ import { respond } from './respond.js';
 export interface ServeDashboardOptions {
   /** 0 takes any free port. By default 6116, or any free port if that is busy. */
   readonly port?: number;
-  /** By default `'127.0.0.1'`. There is no login: whoever can reach another address can see the dashboard. */
+  /** By default `'127.0.0.1'`. On an address other than loopback, every request needs the random token in `url`. */
   readonly host?: string;
   /** The heading and the title of the page. By default `'rxjs-metrics'`. */
   readonly title?: string;
@@ -24,7 +24,7 @@ export interface ServeDashboardOptions {
 
 /** A dashboard that is being served. */
 export interface DashboardServer {
-  /** The address of the page, such as `http://127.0.0.1:6116/`. */
+  /** The address of the page, such as `http://127.0.0.1:6116/`. Beyond loopback it ends in `?token=…`. */
   readonly url: string;
   /** Leaves the streams, gives open pages a second for their last update and frees the port. It may be called again. */
   close(): Promise<void>;
@@ -86,8 +86,7 @@ export async function serveRecording(
   const feed = new EventFeed(recording);
   recording.onChange = () => feed.notify();
   const subscription = recordStreams(streams, recording);
-  const site = { recording, feed, host, allowedHosts: [...allowedHosts] };
-  const server = createServer((request, response) => respond(request, response, site));
+  const server = createServer();
 
   async function shutDown(): Promise<void> {
     const closed = new Promise((resolve) => server.close(resolve));
@@ -101,7 +100,9 @@ export async function serveRecording(
   }
 
   try {
-    const url = await listen(server, port, host);
+    const { url, token } = await listen(server, port, host);
+    const site = { recording, feed, host, allowedHosts: [...allowedHosts], token };
+    server.on('request', (request, response) => respond(request, response, site));
     let closing: Promise<void> | undefined;
     return { url, close: () => (closing ??= shutDown()) };
   } catch (error) {

@@ -1,3 +1,5 @@
+// Who gets in: by the name that a request asks for, and beyond loopback by a token.
+import { randomBytes, timingSafeEqual } from 'node:crypto';
 import { isIP } from 'node:net';
 import { hostname } from 'node:os';
 
@@ -25,4 +27,17 @@ export function isOwnHost(header: string | undefined, host: string, allowedHosts
   if (isLoopback(name) || [host, ...allowedHosts].some((own) => bareName(own) === name)) return true;
   const machine = hostname().toLowerCase();
   return !isLoopback(host) && (isIP(name) !== 0 || name === machine || name === `${machine}.local`);
+}
+
+/** What every request must bring, if other machines can reach the address that the server is bound to. */
+export const tokenFor = (address: string): string | undefined =>
+  isLoopback(address) ? undefined : randomBytes(24).toString('hex');
+
+/** A cookie would also go to every other port of the host, so the token is in each address. */
+export const queryFor = (token: string | undefined): string => (token === undefined ? '' : `?token=${token}`);
+
+/** In constant time, so that how soon the answer comes tells nothing of the token. Its length is no secret. */
+export function isToken(given: string | null, token: string): boolean {
+  const [theirs, ours] = [Buffer.from(given ?? ''), Buffer.from(token)];
+  return theirs.length === ours.length && timingSafeEqual(theirs, ours);
 }
