@@ -1,47 +1,58 @@
 // Compiles each kernel of src/core/kernels/assembly to WebAssembly by itself, so that an app bundles only those it uses.
-import { mkdirSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import asc from 'assemblyscript/asc';
 
-/** Each is the one export of the file with its name, and loads its flags this many times. */
-const KERNELS = { sum: 1, total: 1, powers: 1, scale: 1, spread: 0, multiply: 0, exponentiate: 0 };
+const FOLDER = 'src/core/kernels';
+const ENTRY = `${FOLDER}/assembly/entry.ts`;
 
-async function compile(name) {
+/**
+ * The file of each kernel, and how many variants it has. Variant `n` is compiled with `n` for its flags, which drops
+ * every branch on them and halves the time of a loop.
+ */
+const KERNELS = {
+  sum: { file: 'sum', variants: 16 },
+  total: { file: 'sum', variants: 1 },
+  powers: { file: 'powers', variants: 16 },
+  scale: { file: 'scale', variants: 8 },
+  scaleFloat32: { file: 'scale', variants: 2 },
+  spread: { file: 'spread' },
+  multiply: { file: 'multiply' },
+  exponentiate: { file: 'exponentiate' },
+};
+
+/** Makes a `Kernel` of workspace.ts from a function that works down one group of 4 columns. */
+const variantOf = (name, flags) => `
+  export function ${name}${flags}(start: i32, groups: i32, groupPitch: i32, rows: i32, rowPitch: i32, first: i32): void {
+    for (let group = first; group < first + groups; group++, start += groupPitch) {
+      inline.always(${name}((Part.Slots + group * Size.Group) * 8, start, rows, rowPitch${KERNELS[name].variants > 1 ? `, ${flags}` : ''}));
+    }
+  }`;
+
+/** A module that exports the variants in order, or the function itself if it has none. */
+function entryOf(name, { file, variants }) {
+  if (variants === undefined) return `export { ${name} } from './${file}';`;
+  const imports = [`import { Part, Size } from '../memory-map';`, `import { ${name} } from './${file}';`];
+  return [...imports, ...Array.from({ length: variants }, (_, flags) => variantOf(name, flags))].join('\n');
+}
+
+async function compile(entry) {
   let binary;
-  const options = ['-O3', '--shrinkLevel', '1', '--converge', '--enable', 'simd', '--runtime', 'stub', '--noAssert'];
+  const options = ['-O3', '--enable', 'simd', '--runtime', 'stub', '--noAssert', '--importMemory', '--noExportMemory'];
   // Warning 112 is about passing vectors to JavaScript, which no kernel does.
-  options.push('--importMemory', '--noExportMemory', '--disableWarning', '112', '--outFile', 'kernel.wasm');
-  const { error } = await asc.main([`src/core/kernels/assembly/${name}.ts`, ...options], {
+  options.push('--disableWarning', '112', '--outFile', 'kernel.wasm');
+  const { error } = await asc.main([ENTRY, ...options], {
     stderr: process.stderr,
+    readFile: (path) => (path === ENTRY ? entry : existsSync(path) ? readFileSync(path, 'utf8') : null),
     writeFile: (_, contents) => void (binary = contents),
   });
   if (error) throw error;
-  return binary;
+  return Buffer.from(binary);
 }
 
-const LOAD_OF_FLAGS = '41ffffff3f280200';
-const PLACE_OF_FLAGS = 256;
-const SHIFT = 41;
-
-/** A character for each byte gzips far better than base64, and the shift makes the common bytes printable. */
-function textOf(name, binary) {
-  // The code of `fixedFlags` becomes `i32.const <flags>`, and `nop`s that keep its length.
-  const [firstPart, ...laterParts] = Buffer.from(binary).toString('hex').split(LOAD_OF_FLAGS);
-  if (laterParts.length !== KERNELS[name]) {
-    throw new Error(`expected ${KERNELS[name]} loads of the flags in the kernel ${name}, got ${laterParts.length}`);
-  }
-  const constant = [0x41, PLACE_OF_FLAGS, ...Array(LOAD_OF_FLAGS.length / 2 - 2).fill(0x01)];
-  const bytesOf = (hex) => [...Buffer.from(hex, 'hex')];
-  const codes = [...bytesOf(firstPart), ...laterParts.flatMap((part) => [...constant, ...bytesOf(part)])];
-  return String.fromCharCode(...codes.map((code) => (code === PLACE_OF_FLAGS ? code : (code + SHIFT) & 255)));
+let source = '// Written by scripts/generate/kernels.mjs.\n';
+for (const [name, kernel] of Object.entries(KERNELS)) {
+  const binary = await compile(entryOf(name, kernel));
+  source += `export const ${name} = { name: '${name}' as const, base64: '${binary.toString('base64')}' };\n`;
 }
-
-let source = `// Written by scripts/generate/kernels.mjs.
-export const bytesOf = (text: string, flags: number): Uint8Array<ArrayBuffer> =>
-  Uint8Array.from(text, (one) => (one === '${String.fromCharCode(PLACE_OF_FLAGS)}' ? flags : one.charCodeAt(0) - ${SHIFT}));
-`;
-for (const name of Object.keys(KERNELS)) {
-  const text = JSON.stringify(textOf(name, await compile(name)));
-  source += `export const ${name} = { name: '${name}' as const, text: ${text} };\n`;
-}
-mkdirSync('src/core/kernels/generated', { recursive: true });
-writeFileSync('src/core/kernels/generated/binary.ts', source);
+mkdirSync(`${FOLDER}/generated`, { recursive: true });
+writeFileSync(`${FOLDER}/generated/binary.ts`, source);

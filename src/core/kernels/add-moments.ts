@@ -2,11 +2,10 @@
 // mean (Chan, Golub and LeVeque, 1983), which the sums themselves show; if it was not, the block is summed again.
 import { sizeOf, type Batch } from '../tensor/index.js';
 import { BatchTiling } from './batch-tiling.js';
-import * as binary from './generated/binary.js';
 import { Flag, Size, Sums } from './memory-map.js';
 import { mergeMomentTables, MOMENT_ROWS, Row } from './moment-table.js';
 import { productError, sumError } from './rounding.js';
-import { SMALL, sumColumn, sumWeightedColumn } from './sum-columns.js';
+import { SMALL } from './sum-columns.js';
 import type { Box } from './tiling.js';
 import { slotOf } from './workspace.js';
 
@@ -36,22 +35,20 @@ class Summation {
     private readonly table: Float64Array,
     private readonly batch: Batch,
   ) {
-    const tiling = (this.tiling = new BatchTiling(batch));
-    // JavaScript is faster on values that `set` has already converted.
-    this.flags = tiling.workspace.simdFor(binary.sum, tiling.flags) ? tiling.flags : tiling.flags & ~Flag.Narrow;
+    this.tiling = new BatchTiling(batch);
+    this.flags = this.tiling.flags;
   }
 
   add(block: Box): void {
     for (let pass = 1; ; pass++) {
       this.clearSlots(block, pass === 1);
-      this.tiling.forEachTile(block, (tile) => this.sum(block, tile));
-      if (this.tiling.fold * this.tiling.lanes > 1) this.poolColumns(block);
+      this.tiling.sum(block, this.flags);
       if (this.summarize(block, pass === MOST_PASSES)) break;
     }
     mergeMomentTables(this.table, this.part, this.batch.features, block.feature, block.features, Size.Slots);
   }
 
-  /** The first shift is the mean so far, or 0 where that is near enough, which saves a subtraction. */
+  /** The first shift is the mean so far, or 0 where that is near enough, which keeps sums of integers exact. */
   private clearSlots(block: Box, isFirstPass: boolean): void {
     const { feature: first, features: count } = block;
     const { table, part, tiling } = this;
@@ -60,60 +57,14 @@ class Summation {
     const means = Row.Mean * this.batch.features;
     const m2s = Row.M2 * this.batch.features;
     tiling.clearSlots(block);
-    this.flags &= ~Flag.Shifted;
     for (let index = 0, feature = first; index < count; index++, feature++) {
       const shift = isFirstPass ? table[means + feature] : part[Row.Mean * Size.Slots + index];
       const isFar = !isFirstPass || shift * shift * table[feature] > (MOST_CANCELLATION / 2) * table[m2s + feature];
       if (!isFar || !Number.isFinite(shift)) continue;
-      this.flags |= Flag.Shifted;
       for (let copy = 0; copy < fold; copy++) {
         for (let lane = 0; lane < lanes; lane++)
           wide[slotOf((copy * count + index) * lanes + lane) + Sums.Shift] = shift;
       }
-    }
-  }
-
-  private sum(block: Box, tile: Box): void {
-    const { tiling, flags } = this;
-    tiling.loadBatch(tile, flags);
-    const isPlain = (flags & ~Flag.Shifted) === 0;
-    const kernel = flags & Flag.Overflowing ? undefined : tiling.workspace.simdFor(binary.sum, flags);
-    tiling.run(block, tile, kernel, isPlain ? sumColumn : sumWeightedColumn, flags);
-  }
-
-  /** Adds up the columns of each feature, in the slot that has the feature's number. */
-  private poolColumns({ features }: Box): void {
-    const { fold, lanes, workspace } = this.tiling;
-    const { wide } = workspace;
-    for (let feature = 0; feature < features; feature++) {
-      let weight = 0;
-      let sum = 0;
-      let squares = 0;
-      let skipped = 0;
-      let small = 0;
-      let min = Infinity;
-      let max = -Infinity;
-      for (let first = feature * lanes; first < fold * features * lanes; first += features * lanes) {
-        for (let column = first; column < first + lanes; column++) {
-          const slot = slotOf(column);
-          weight += wide[slot + Sums.Weight];
-          sum += wide[slot + Sums.Deviations];
-          squares += wide[slot + Sums.Squares];
-          skipped += wide[slot + Sums.Skipped];
-          small += wide[slot + Sums.Small];
-          if (wide[slot + Sums.Min] < min) min = wide[slot + Sums.Min];
-          if (wide[slot + Sums.Max] > max) max = wide[slot + Sums.Max];
-        }
-      }
-      const slot = slotOf(feature);
-      wide[slot + Sums.Shift] = wide[slotOf(feature * lanes) + Sums.Shift];
-      wide[slot + Sums.Weight] = weight;
-      wide[slot + Sums.Deviations] = sum;
-      wide[slot + Sums.Squares] = squares;
-      wide[slot + Sums.Skipped] = skipped;
-      wide[slot + Sums.Small] = small;
-      wide[slot + Sums.Min] = min;
-      wide[slot + Sums.Max] = max;
     }
   }
 

@@ -29,10 +29,7 @@ export function addPowers(table: Float64Array, rows: PowerRows, batch: Batch): v
       wide[slot + Powers.Mean] = table[rows.means + feature];
       wide[slot + Powers.MeanLow] = table[rows.lows + feature];
     });
-    tiling.forEachTile(block, (tile) => {
-      tiling.loadBatch(tile, flags);
-      tiling.run(block, tile, simdFor(binary.powers, flags), sumPowersOfColumn, flags);
-    });
+    tiling.runOver(block, simdFor(binary.powers, flags), sumPowersOfColumn, flags);
     forEachSlot(tiling, block, (slot, feature) => {
       table[rows.cubes + feature] += wide[slot + Powers.Cubes];
       table[rows.fourths + feature] += wide[slot + Powers.Fourths];

@@ -13,7 +13,7 @@ import { workspaceFor } from './workspace.js';
 export function addProducts(products: Float64Array, table: Float64Array, batch: Batch): void {
   const { features } = batch;
   const { wide, simdFor } = workspaceFor(sizeOf(batch.values.shape));
-  const multiply = simdFor(binary.multiply, 0) ?? multiplyPanels.bind(undefined, wide);
+  const multiply = simdFor(binary.multiply) ?? multiplyPanels.bind(undefined, wide);
 
   function addTile(tile: Tile): void {
     for (let right = 0; right < features; right += Panel.Width) {

@@ -72,20 +72,15 @@ export const enum Scale {
   Top = Narrow,
 }
 
-/** WebAssembly gets them as one signed byte, so those that it reads must stay below 64. */
+/** They number the variants of a kernel, so each kernel's are the lowest bits. */
 export const enum Flag {
   /** The values are float32, not float64. Weights and masks are always float64. */
   Narrow = 1,
-  Shifted = 2,
+  Masked = 2,
   Weighted = 4,
-  Masked = 8,
-  Skipping = 16,
-  /** Scaling has no weights, so it has their bit to spare. */
-  Clipped = Weighted,
-  /** `Gain + Base` rounds past the top of the range, so `Scale.Top` is filled. Scaling has no shift. */
-  Pinned = Shifted,
-  /** `Scale.Narrow` is filled, and may be used in place of the other fields. */
-  Split = 32,
-  /** The sums overflow, so that `Sums.Small` is needed. Only JavaScript reads it. */
-  Overflowing = 64,
+  Skipping = 8,
+  /** `Gain + Base` rounds past the top of the range, so `Scale.Top` is filled. Scaling has no weights. */
+  Pinned = Weighted,
+  /** The sums overflow, so that `Sums.Small` is needed. No variant has it, so JavaScript takes over. */
+  Overflowing = 16,
 }

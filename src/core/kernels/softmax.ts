@@ -1,7 +1,6 @@
 import * as binary from './generated/binary.js';
 import { Part, Roots, Size, Sums } from './memory-map.js';
-import type { Simd } from './simd.js';
-import { workspaceFor, type Workspace } from './workspace.js';
+import { workspaceFor, type Simd, type Workspace } from './workspace.js';
 
 let roots: Float64Array | undefined;
 
@@ -34,7 +33,7 @@ export class Softmax {
   constructor(private readonly width: number) {
     this.powers = new Float64Array(width);
     this.workspace = workspaceFor(width);
-    this.exponentiate = this.workspace.simdFor(binary.exponentiate, 0);
+    this.exponentiate = this.workspace.simdFor(binary.exponentiate);
   }
 
   /** Takes the row of `logits` from `start` on, which it may overwrite. False if it has a NaN, or only −∞. */

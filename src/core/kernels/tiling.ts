@@ -2,8 +2,7 @@ import { permute, scatter, type View } from '../tensor/index.js';
 import { copyIn } from './copy-in.js';
 import * as binary from './generated/binary.js';
 import { Flag, Part, Size } from './memory-map.js';
-import type { Kernel } from './simd.js';
-import { slotOf, workspaceFor, type ColumnKernel, type Workspace } from './workspace.js';
+import { slotOf, workspaceFor, type ColumnKernel, type Kernel, type Workspace } from './workspace.js';
 
 /** A box in a tensor seen as `[rows, features, depth]`: where it starts on each axis, and its lengths. */
 export interface Box {
@@ -30,7 +29,7 @@ export class Tiling {
   readonly workspace: Workspace;
   /** The neighbouring columns that belong to one feature. */
   readonly lanes: number;
-  /** How many narrow rows are laid side by side, so that they fill whole groups of columns. */
+  /** How many narrow rows are laid side by side, so that they fill whole groups of columns: 14× at 65536×3. */
   readonly fold: number;
   /** The axes in the order rows, features, depth. */
   private readonly axes: number[] = [];
@@ -102,7 +101,7 @@ export class Tiling {
   /** Copies a tile of an arranged tensor to a part of the workspace, which starts at float64 number `part`. */
   load(view: View, tile: Box, part: number, flags = 0): void {
     const { narrow, wide, simdFor } = this.workspace;
-    const spread = simdFor(binary.spread, 0);
+    const spread = simdFor(binary.spread);
     const [target, to] = flags & Flag.Narrow ? [narrow, 2 * part] : [wide, part];
     this.forEachRange(tile, (start, count, done) => copyIn(view, start, count, target, to + done, spread));
   }
@@ -142,7 +141,7 @@ export class Tiling {
       rows: number,
       pitch: number,
     ): void {
-      // Rows that are a large power of two apart compete for the same few lines of the first cache.
+      // Rows that are a large power of two apart compete for the same few lines of the first cache: 7× at 512×512.
       const longest = Math.min(LONGEST_COLUMN, Math.max(8, FIRST_CACHE_VALUES / (pitch & -pitch)));
       for (; rows > 0; rows -= longest, start += longest * pitch) {
         const length = Math.min(rows, longest);

@@ -1,5 +1,34 @@
 import { Part, Size, Sums } from './memory-map.js';
-import { compileSimd, type Binary, type Simd } from './simd.js';
+
+/**
+ * Works down the columns of the tile, which come in groups of 4 neighbours. Group `g` starts at value
+ * `start + g · groupPitch`, has `rows` (at least 1) that are `rowPitch` apart, and the slots of group `firstGroup + g`.
+ */
+export type Kernel = (
+  start: number,
+  groups: number,
+  groupPitch: number,
+  rows: number,
+  rowPitch: number,
+  firstGroup: number,
+) => void;
+
+/** The kernels of ./assembly, which scripts/generate/kernels.mjs compiles. */
+export interface Simd {
+  readonly sum: Kernel;
+  readonly total: Kernel;
+  readonly powers: Kernel;
+  readonly scale: Kernel;
+  readonly scaleFloat32: Kernel;
+  multiply(rows: number, leftWidth: number, rightWidth: number, lead: number): void;
+  exponentiate(pairs: number, shift: number): void;
+  spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
+}
+
+export interface Binary<Name extends keyof Simd = keyof Simd> {
+  readonly name: Name;
+  readonly base64: string;
+}
 
 /** A `Kernel` in JavaScript, for one column and its slot. */
 export type ColumnKernel = (
@@ -16,7 +45,7 @@ export interface Workspace {
   readonly narrow: Float32Array;
   readonly wide: Float64Array;
   /** A kernel for these flags, unless JavaScript has to do. */
-  readonly simdFor: <Name extends keyof Simd>(binary: Binary<Name>, flags: number) => Simd[Name] | undefined;
+  readonly simdFor: <Name extends keyof Simd>(binary: Binary<Name>, flags?: number) => Simd[Name] | undefined;
 }
 
 // Smaller inputs gain nothing from WebAssembly, so a program that has only those never compiles it.
@@ -43,16 +72,25 @@ function workspaceOn(buffer: ArrayBuffer, simdFor: Workspace['simdFor']): Worksp
 function startSimd(): Workspace | undefined {
   try {
     const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
-    const compiled = new Map<object, unknown[]>();
-    return workspaceOn(memory.buffer, (binary, flags) => {
-      let byFlags = compiled.get(binary);
-      if (byFlags === undefined) compiled.set(binary, (byFlags = []));
-      if (!(flags in byFlags)) byFlags[flags] = compileSimd(binary, flags, memory);
-      return byFlags[flags] as never;
+    const compiled = new Map<Binary, unknown[]>();
+    return workspaceOn(memory.buffer, (binary, flags = 0) => {
+      let variants = compiled.get(binary);
+      if (variants === undefined) compiled.set(binary, (variants = instantiate(binary, memory)));
+      return variants[flags] as never;
     });
   } catch {
     // There is no WebAssembly, or no room for its memory.
     return undefined;
+  }
+}
+
+/** A kernel's variants. None where WebAssembly has no SIMD, or a Content-Security-Policy forbids it. */
+function instantiate({ base64 }: Binary, memory: WebAssembly.Memory): unknown[] {
+  const bytes = Uint8Array.from(atob(base64), (byte) => byte.charCodeAt(0));
+  try {
+    return Object.values(new WebAssembly.Instance(new WebAssembly.Module(bytes), { env: { memory } }).exports);
+  } catch {
+    return [];
   }
 }
 

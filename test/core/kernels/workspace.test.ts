@@ -31,7 +31,12 @@ test('larger ones are summed, spread and scaled by it', () => {
   const stats: any = moments(batch, { mask: new Uint8Array(101).fill(1) });
   const scaled: any = standardScaler(stats).transform(batch);
   assert.equal([stats.mean.get(7), stats.variance.get(7), scaled.get(50, 7)], [50, 850, 0]);
-  assert.equal(Object.keys(calls).sort(), ['scale', 'spread', 'sum']);
+  assert.equal(
+    Object.keys(calls)
+      .map((variant) => variant.replace(/\d$/, ''))
+      .sort(),
+    ['scaleFloat32', 'spread', 'sum'],
+  );
 });
 
 test('scratch memory does not grow with the batch', () => {
@@ -43,11 +48,12 @@ test('scratch memory does not grow with the batch', () => {
   assert.ok(memories[0].buffer.byteLength < 2_000_000);
 });
 
-test('JavaScript takes over for new options once WebAssembly is forbidden', () => {
+test('JavaScript takes over for a new kernel once WebAssembly is forbidden', () => {
   WebAssembly.Module = function () {
     throw new WebAssembly.CompileError('forbidden from now on');
   } as any;
-  const stats: any = moments(counting(101, 8), { weight: 2 });
+  const stats: any = moments(counting(101, 8), { weight: 2, order: 4 });
+  assert.is(stats.skewness.get(7), 0);
   assert.equal([stats.count, stats.mean.get(7), stats.variance.get(7)], [202, 50, 850]);
 });
 

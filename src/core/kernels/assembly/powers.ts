@@ -1,7 +1,6 @@
 // The SIMD form of `sumPowersOfColumn` in ../sum-columns.ts.
-import { Flag, Part, Powers, Size } from '../memory-map';
-import { fixedFlags } from './flags';
-import { addressOfGroup, addTo, isNotFinite, loadPair } from './vectors';
+import { Flag, Part, Powers } from '../memory-map';
+import { addTo, isNotFinite, loadPair } from './vectors';
 
 function powersOfTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
   const zero = f64x2.splat(0);
@@ -28,10 +27,7 @@ function powersOfTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i3
   inline.always(addTo(slots + Powers.Fourths * 8, fourths));
 }
 
-export function powers(start: i32, groups: i32, groupPitch: i32, rows: i32, rowPitch: i32, firstGroup: i32): void {
-  const flags = inline.always(fixedFlags());
-  for (let slots = addressOfGroup(firstGroup); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
-    for (let lane = 0; lane < 4; lane += 2)
-      inline.always(powersOfTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
-  }
+export function powers(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
+  for (let lane = 0; lane < 4; lane += 2)
+    inline.always(powersOfTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
 }

@@ -1,10 +1,9 @@
-// The SIMD forms of ../scale-columns.ts. They write over the values that they read.
-import { Flag, Part, Scale, Size } from '../memory-map';
-import { fixedFlags } from './flags';
-import { addressOfGroup, loadPair } from './vectors';
+// The SIMD forms of `scaleColumn` in ../rescale.ts. They write over the values that they read.
+import { Flag, Part, Scale } from '../memory-map';
+import { loadPair } from './vectors';
 
 /** Four columns in float32 arithmetic, with the fields that `splitForFloat32` writes. */
-function scaleFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
+export function scaleFloat32(slots: i32, start: i32, rows: i32, rowPitch: i32, isClipped: i32): void {
   const center = v128.load(slots, Scale.Narrow * 8);
   const high = v128.load(slots, Scale.Narrow * 8 + 16);
   const low = v128.load(slots, Scale.Narrow * 8 + 32);
@@ -15,7 +14,7 @@ function scaleFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32)
   do {
     const deviations = f32x4.sub(v128.load(address, Part.Values * 8), center);
     let scaled = f32x4.add(f32x4.mul(deviations, high), f32x4.add(f32x4.mul(deviations, low), rest));
-    if (flags & Flag.Clipped) scaled = f32x4.pmin(f32x4.pmax(scaled, f32x4.neg(clip)), clip);
+    if (isClipped) scaled = f32x4.pmin(f32x4.pmax(scaled, f32x4.neg(clip)), clip);
     v128.store(address, scaled, Part.Values * 8);
     address += rowPitch << 2;
   } while (address !== end);
@@ -48,12 +47,7 @@ function scaleTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32):
   } while (position !== end);
 }
 
-export function scale(start: i32, groups: i32, groupPitch: i32, rows: i32, rowPitch: i32, firstGroup: i32): void {
-  const flags = inline.always(fixedFlags());
-  for (let slots = addressOfGroup(firstGroup); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
-    if (flags & Flag.Split) inline.always(scaleFour(slots, start, rows, rowPitch, flags));
-    else
-      for (let lane = 0; lane < 4; lane += 2)
-        inline.always(scaleTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
-  }
+export function scale(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
+  for (let lane = 0; lane < 4; lane += 2)
+    inline.always(scaleTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
 }

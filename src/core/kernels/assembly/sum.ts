@@ -1,19 +1,14 @@
 // The SIMD forms of ../sum-columns.ts.
-import { Flag, Part, Size, Sums } from '../memory-map';
-import { fixedFlags } from './flags';
-import { addressOfGroup, isNotFinite, loadPair, widenLeft, widenRight } from './vectors';
+import { Flag, Part, Sums } from '../memory-map';
+import { addTo, isNotFinite, loadPair, widenLeft, widenRight } from './vectors';
 
 /** Adds what two columns have gathered to their slots. */
 function addToPair(slots: i32, total: v128, sum: v128, squares: v128, lowest: v128, highest: v128): void {
-  v128.store(slots, f64x2.add(v128.load(slots, Sums.Weight * 8), total), Sums.Weight * 8);
-  v128.store(slots, f64x2.add(v128.load(slots, Sums.Deviations * 8), sum), Sums.Deviations * 8);
-  v128.store(slots, f64x2.add(v128.load(slots, Sums.Squares * 8), squares), Sums.Squares * 8);
+  inline.always(addTo(slots + Sums.Weight * 8, total));
+  inline.always(addTo(slots + Sums.Deviations * 8, sum));
+  inline.always(addTo(slots + Sums.Squares * 8, squares));
   v128.store(slots, f64x2.pmin(v128.load(slots, Sums.Min * 8), lowest), Sums.Min * 8);
   v128.store(slots, f64x2.pmax(v128.load(slots, Sums.Max * 8), highest), Sums.Max * 8);
-}
-
-function addSkipped(slots: i32, skipped: v128): void {
-  v128.store(slots, f64x2.add(v128.load(slots, Sums.Skipped * 8), skipped), Sums.Skipped * 8);
 }
 
 /** Four columns of float32 values, with at most one of weights, a mask and skipping. */
@@ -34,12 +29,8 @@ function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): 
   const end = (start + rows * rowPitch) << 2;
   do {
     let values = v128.load(address, Part.Values * 8);
-    let left = f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8));
-    let right = f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8 + 8));
-    if (flags & Flag.Shifted) {
-      left = f64x2.sub(left, leftShift);
-      right = f64x2.sub(right, rightShift);
-    }
+    let left = f64x2.sub(f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8)), leftShift);
+    let right = f64x2.sub(f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8 + 8)), rightShift);
     const weights = (address << 1) + (flags & Flag.Masked ? Part.Mask : Part.Weights) * 8;
     if (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping)) {
       // A value that is left out becomes NaN, which `pmin` and `pmax` pass over, and its deviation 0.
@@ -77,8 +68,8 @@ function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): 
   inline.always(addToPair(slots, leftTotal, leftSum, leftSquares, widenLeft(lowest), widenLeft(highest)));
   inline.always(addToPair(slots + 16, rightTotal, rightSum, rightSquares, widenRight(lowest), widenRight(highest)));
   if (flags & Flag.Skipping) {
-    addSkipped(slots, f64x2.sub(f64x2.splat(rows), leftTotal));
-    addSkipped(slots + 16, f64x2.sub(f64x2.splat(rows), rightTotal));
+    inline.always(addTo(slots + Sums.Skipped * 8, f64x2.sub(f64x2.splat(rows), leftTotal)));
+    inline.always(addTo(slots + Sums.Skipped * 8 + 16, f64x2.sub(f64x2.splat(rows), rightTotal)));
   }
 }
 
@@ -104,7 +95,7 @@ function sumTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): v
       if (flags & Flag.Masked) weights = v128.and(weights, f64x2.ne(v128.load(position << 3, Part.Mask * 8), zero));
       if (flags & Flag.Skipping) {
         const skips = v128.and(inline.always(isNotFinite(values)), f64x2.ne(weights, zero));
-        inline.always(addSkipped(slots, v128.and(skips, one)));
+        inline.always(addTo(slots + Sums.Skipped * 8, v128.and(skips, one)));
         weights = v128.andnot(weights, skips);
       }
       const isLeftOut = f64x2.eq(weights, zero);
@@ -122,14 +113,26 @@ function sumTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): v
   inline.always(addToPair(slots, total, sum, squares, lowest, highest));
 }
 
-export function sum(start: i32, groups: i32, groupPitch: i32, rows: i32, rowPitch: i32, firstGroup: i32): void {
-  const flags = inline.always(fixedFlags());
+export function sum(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
   const leavesOut = flags & (Flag.Weighted | Flag.Masked | Flag.Skipping);
-  const fitsFour = (flags & Flag.Narrow) !== 0 && (leavesOut & (leavesOut - 1)) === 0;
-  for (let slots = addressOfGroup(firstGroup); groups > 0; groups--, start += groupPitch, slots += Size.Group * 8) {
-    if (fitsFour) inline.always(sumFour(slots, start, rows, rowPitch, flags));
-    else
-      for (let lane = 0; lane < 4; lane += 2)
-        inline.always(sumTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
+  if (flags & Flag.Narrow && (leavesOut & (leavesOut - 1)) === 0) {
+    inline.always(sumFour(slots, start, rows, rowPitch, flags));
+  } else {
+    for (let lane = 0; lane < 4; lane += 2)
+      inline.always(sumTwo(slots + lane * 8, start + lane, rows, rowPitch, flags));
   }
+}
+
+/** Only the weights and sums of float32 values that all count once. A mean by feature takes 1.4 times as long by `sum`. */
+export function total(slots: i32, start: i32, rows: i32, rowPitch: i32): void {
+  let left = f64x2.splat(0);
+  let right = left;
+  for (let position = start, end = start + rows * rowPitch; position !== end; position += rowPitch) {
+    left = f64x2.add(left, inline.always(loadPair(position, Flag.Narrow)));
+    right = f64x2.add(right, inline.always(loadPair(position + 2, Flag.Narrow)));
+  }
+  inline.always(addTo(slots + Sums.Deviations * 8, left));
+  inline.always(addTo(slots + Sums.Deviations * 8 + 16, right));
+  inline.always(addTo(slots + Sums.Weight * 8, f64x2.splat(rows)));
+  inline.always(addTo(slots + Sums.Weight * 8 + 16, f64x2.splat(rows)));
 }

@@ -1,9 +1,5 @@
 // Pairs of float64, and where they lie. Positions and pitches come in elements, addresses are in bytes.
-import { Part, Size } from '../memory-map';
-
-export function addressOfGroup(group: i32): i32 {
-  return (Part.Slots + group * Size.Group) * 8;
-}
+import { Part } from '../memory-map';
 
 /** Two neighbouring values of the tile. */
 export function loadPair(position: i32, isNarrow: i32): v128 {
