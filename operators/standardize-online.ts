@@ -24,6 +24,9 @@ type Accepted<T, Keys> = [Keys] extends [never] ? Input<T> : Scalable<Keys> | Ab
  * In a record it scales `keys`, by default every field. A `mask` both leaves values out of the moments and makes their
  * results 0. The moments are those of the input after `inputScale`.
  *
+ * Inputs with `featureNames` are matched by name, and results keep the order of the first. A NaN or an infinity would
+ * spoil every later result, so it fails the stream unless `nonFinite` is `'skip'`.
+ *
  * @example
  * ```ts
  * import { of } from 'rxjs';

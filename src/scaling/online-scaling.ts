@@ -3,6 +3,7 @@ import {
   forEachField,
   isValue,
   layoutOf,
+  namesOf,
   readSettings,
   scanRules,
   startScan,
@@ -14,19 +15,22 @@ import {
 } from '../core/engine/index.js';
 import { momentStatistic, type Moments, type MomentSummary, type Stats } from '../statistics/index.js';
 import {
+  createNdarray,
   featureAxisOf,
+  featureNamesOf,
+  isLastAxis,
   isRecord,
   isShapelessEmpty,
   readTensor,
-  rowMajorView,
   sizeOf,
   toFloat64,
+  withFeatureNames,
   type Batch,
   type FeatureAxis,
   type FeatureAxisOption,
 } from '../core/tensor/index.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
-import { planOf, type Fit, type Plan } from './plan.js';
+import { planOf, withFeatures, type Fit, type Plan, type Plans } from './plan.js';
 import { requireField, Rescaler } from './rescaler.js';
 import { fitSummary } from './standard-scaler.js';
 
@@ -60,6 +64,8 @@ export function readOnlineSettings(options: unknown): OnlineSettings {
 export class OnlineScaling {
   readonly engine: Engine<MomentSummary, Batch, Moments>;
   private readonly rescaler: Rescaler;
+  /** A model reads the results by position, so their order outlives a reset. */
+  private readonly firstNames = new Map<string | undefined, readonly string[] | undefined>();
   /** What is measured of the input at hand, and its mask. Scaling needs both too, so they are found once. */
   private measured: unknown;
   private mask: Weights | undefined;
@@ -107,29 +113,25 @@ export class OnlineScaling {
     const { inputScale = 1 } = this.settings;
     if (inputScale === 1 || !isValue(value)) return value;
     const view = readTensor(value);
-    return rowMajorView(
-      toFloat64(view).map((element) => element * inputScale),
-      view.shape,
-    );
+    const scaled = toFloat64(view).map((element) => element * inputScale);
+    return withFeatureNames(createNdarray(scaled, view.shape), featureNamesOf(value));
   }
 
-  private plansFor(measured: unknown): Map<string | undefined, Plan> {
-    const { settings } = this;
-    const keys = isRecord(measured) ? Object.keys(measured) : [undefined];
-    return new Map(
-      keys.map((key) => {
-        // Refuses a record after single values, and the reverse, even where nothing is updated.
-        const aggregate = this.engine.aggregates.find(key);
-        const total = aggregate?.retention.total;
-        const fit = total && fitSummary(total, aggregate.features.layout, settings);
-        if (fit?.counts.some((count) => count > 0)) return [key, planOf(fit, settings)];
-        const value = key === undefined ? measured : (measured as Record<string, unknown>)[key];
-        return [
-          key,
-          withinKey(key, () => planOf(nothingSeen(value, featureAxisOf(settings.featureAxis, key)), settings)),
-        ];
-      }),
-    );
+  private plansFor(measured: unknown): Plans {
+    const fields = isRecord(measured) ? Object.entries(measured) : [[undefined, measured] as const];
+    return new Map(fields.map(([key, value]) => [key, withinKey(key, () => this.planFor(key, value))]));
+  }
+
+  private planFor(key: string | undefined, value: unknown): Plan {
+    const { settings, firstNames } = this;
+    // Refuses a record after single values, and the reverse, even where nothing is updated.
+    const aggregate = this.engine.aggregates.find(key);
+    const total = aggregate?.retention.total;
+    let fit = total && fitSummary(total, aggregate.features.layout, settings);
+    if (!fit?.counts.some((count) => count > 0)) fit = nothingSeen(value, featureAxisOf(settings.featureAxis, key));
+    const names = firstNames.get(key) ?? namesOf(settings.featureNames, key) ?? fit.featureNames;
+    firstNames.set(key, names);
+    return planOf(withFeatures(fit, names), settings);
   }
 }
 
@@ -137,6 +139,7 @@ export class OnlineScaling {
 function nothingSeen(value: unknown, featureAxis: FeatureAxis = -1): Fit {
   const { shape } = readTensor(value);
   const layout = layoutOf(shape, isShapelessEmpty(shape) ? null : featureAxis);
+  const featureNames = isLastAxis(layout.featureAxis, shape.length) ? featureNamesOf(value) : undefined;
   const zeros = (): Float64Array => new Float64Array(sizeOf(layout.shape));
-  return { ...layout, counts: zeros(), center: zeros(), spread: zeros() };
+  return { ...layout, featureNames, counts: zeros(), center: zeros(), spread: zeros() };
 }

@@ -6,6 +6,7 @@ import {
   featureAxisOf,
   featureNamesOf,
   findColumns,
+  isLastAxis,
   isRecord,
   isShapelessEmpty,
   listAxes,
@@ -81,9 +82,7 @@ export class Rescaler {
     }
     const featureAxis = this.featureAxisFor(key, plan);
     const givenNames = featureNamesOf(value);
-    // A tensor's names are those of its last axis.
-    const isByLastAxis = featureAxis.length === 1 && [-1, given.shape.length - 1].includes(featureAxis[0]);
-    const names = (isByLastAxis && plan.featureNames) || givenNames;
+    const names = (isLastAxis(featureAxis, given.shape.length) && plan.featureNames) || givenNames;
     const columns = givenNames && findColumns(givenNames, names!);
     const inOrder = (view: View): View => (columns ? takeColumns(view, columns) : view);
 

@@ -34,7 +34,7 @@ function toDivisors(
 /** `fitStandard` of a summary's snapshot, without making that. */
 export function fitSummary(
   { table, features }: MomentSummary,
-  { shape, featureAxis }: Layout,
+  { shape, featureAxis, featureNames }: Layout,
   options: StandardScalerOptions,
 ): Fit {
   // One allocation holds the weights, the means, and the spreads in place of the minima.
@@ -50,6 +50,7 @@ export function fitSummary(
   return {
     shape,
     featureAxis,
+    featureNames,
     counts: rows.subarray(0, features),
     center: options.center === false ? mean.fill(0) : mean,
     spread,

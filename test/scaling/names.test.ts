@@ -7,6 +7,7 @@ import {
   robustScaler,
   scanDistribution,
   standardize,
+  standardizeOnline,
   standardScaler,
   toFeatures,
 } from 'rxjs-metrics';
@@ -97,6 +98,13 @@ test('results keep the order of the first statistics when live ones come in anot
 test('live statistics that lose a feature fail the stream', async () => {
   const other = momentsFrom({ mean: [0, 0], std: [1, 1], featureNames: ['age', 'mass'] });
   await assertFails(of([[1, 2]]).pipe(standardize(of(stats, other))), 'ShapeError', '"income"', '"mass"');
+});
+
+test("a NaN fails standardizeOnline, unless it is told to 'skip' those", async () => {
+  const input$ = of({ xs: [[1, 10], [3, NaN]] }); // prettier-ignore
+  await assertFails(input$.pipe(standardizeOnline()), 'RangeError', 'input 0', '"xs"', 'feature 1', "'skip'");
+  const [{ xs }] = await collect(input$.pipe(standardizeOnline({ nonFinite: 'skip' })));
+  assert.equal([...xs.data], [-1, 0, 1, NaN]);
 });
 
 test("statistics that are not finite are an error that names the feature and offers 'skip'", async () => {

@@ -29,6 +29,10 @@ export function featureNamesOf(value: unknown): readonly string[] | undefined {
   return names;
 }
 
+/** Whether the features are those of the last axis alone, which are the ones that a tensor's names are for. */
+export const isLastAxis = (featureAxis: readonly number[], rank: number): boolean =>
+  featureAxis.length === 1 && (featureAxis[0] === -1 || featureAxis[0] === rank - 1);
+
 const MOST_LISTED = 20;
 
 /** Names as messages list them. */
