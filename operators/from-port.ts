@@ -8,8 +8,8 @@ import { watchLifeLock } from '../src/transport/ports/life-lock.js';
 import { canListenTo, expectCrash, listen, lostSender } from '../src/transport/ports/listen.js';
 import { aPort, errorIn, isMessage, MARK, type Port } from '../src/transport/ports/protocol.js';
 
-/** The figures in a record of snapshots lie this deep. */
-const FIGURE_DEPTH = 2;
+/** The ndarrays in a record of snapshots lie this deep. */
+const NDARRAY_DEPTH = 2;
 
 /** Gives the ndarrays in a structured clone their methods back. */
 function revive(value: unknown, depth = 0): unknown {
@@ -19,7 +19,7 @@ function revive(value: unknown, depth = 0): unknown {
   if (ArrayBuffer.isView(data) && Array.isArray(shape) && Array.isArray(stride) && typeof offset === 'number') {
     return toNdarray(value as unknown as TensorLike);
   }
-  if (depth < FIGURE_DEPTH) for (const key of Object.keys(value)) setField(value, key, revive(value[key], depth + 1));
+  if (depth < NDARRAY_DEPTH) for (const key of Object.keys(value)) setField(value, key, revive(value[key], depth + 1));
   return value;
 }
 

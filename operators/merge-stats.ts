@@ -2,6 +2,7 @@ import { from, merge, type MonoTypeOperatorFunction, type Observable, type Obser
 import { aName, checkOptions, describe, isObject, typeError, within, type Rule } from '../src/core/checks/index.js';
 import { isDefinition, MergedTotal, type AnySnapshot, type AnyStats, type StatsLike } from '../src/statistics/index.js';
 import { isSnapshotLike, randomOrigin, startRun, toPlaceholder, type NamedMerge } from '../src/core/engine/index.js';
+import { gatherStores, readFrom } from '../src/statistics/merging/provenance.js';
 import { isLive } from './plumbing/is-live.js';
 import { mapInputs } from './plumbing/map-inputs.js';
 
@@ -81,10 +82,12 @@ export function mergeStats(...args: unknown[]): MonoTypeOperatorFunction<AnyStat
       const merged = new MergedTotal(options.statistics);
       const origin = options.origin ?? randomOrigin();
       const run = startRun();
+      const stores = new Set<string>();
       return (stats, position) => {
         if (stats === null || stats === undefined) return undefined;
         merged.update(stats);
-        return merged.total({ origin, run, position }) as AnyStats;
+        gatherStores(stats, stores);
+        return readFrom(merged.total({ origin, run, position }) as AnyStats, stores);
       };
     });
 }

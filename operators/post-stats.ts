@@ -5,7 +5,7 @@ import { Sender } from '../src/transport/ports/sender.js';
 
 /**
  * Passes values through, and posts them to `fromPort` on the other end of a port, with the completion or the error.
- * Leaving the stream completes the other end. A port carries one such stream at a time, so `merge` several first.
+ * Leaving the stream completes the other end. A second stream on a busy port is a `RangeError`: `merge` them first.
  *
  * It posts at most about every 16 ms, and less often while the other end is behind or the snapshots are large. In
  * between it skips to the newest snapshot of each origin, and the last always crosses. That also works in a loop that
@@ -37,7 +37,7 @@ export function postStats<T>(port: Port): MonoTypeOperatorFunction<T> {
   return (source) =>
     defer(() => {
       const failure$ = new Subject<never>();
-      const sender = new Sender(port, (error) => failure$.error(error));
+      const sender = within('postStats', () => new Sender(port, (error) => failure$.error(error)));
       const complete = (): void => sender.complete();
       return source.pipe(
         tap({ next: (value) => sender.offer(value), complete }),

@@ -49,7 +49,7 @@ test('it listens on loopback, and serves only its own assets, to its own host na
     for (const host of ['other.example', '127.0.0.1.other.example', 'localhost@other.example']) {
       for (const path of ['/', '/events']) assert.is(await status({ path, headers: { host } }), 403);
     }
-    assert.match(await (await fetch(`${url}page.js`)).text(), /uPlot.*Leon Sorokin.*Permission.*Preact.*Permission/s);
+    assert.match(await (await fetch(`${url}page.js`)).text(), /uPlot.*Leon Sorokin.*Permission.*preact.*Permission/s);
   } finally {
     await close();
   }

@@ -151,6 +151,17 @@ test('leaving the stream sends the last snapshot and completes the other end', a
   assert.is(far.listenerCount('message'), 0);
 });
 
+test('a second stream on a busy port is refused, and the first arrives whole', async () => {
+  const [near, far] = channel();
+  const first = new Subject<number>();
+  first.pipe(postStats(near)).subscribe();
+  await assertFails(collect(of(9).pipe(postStats(near))), 'RangeError', 'postStats', 'merge()');
+  first.next(1);
+  first.complete();
+  assert.equal(await collect(fromPort(far)), [1]);
+  assert.equal(await collect(of(2).pipe(postStats(near))), [2]);
+});
+
 test('an error crosses after the last snapshot, with its name and code', async () => {
   const seen: any[] = [];
   const bad$ = from([[[1, 2]], [[3, 4]], [[5]]]).pipe(scanMoments());

@@ -1,4 +1,4 @@
-import { Kvm, type KV } from '@nats-io/kv';
+import { Kvm, type KV, type KvStatus } from '@nats-io/kv';
 import { Observable } from 'rxjs';
 import { isPromise } from '../../../operators/plumbing/is-live.js';
 import { typeError } from '../../core/checks/index.js';
@@ -71,6 +71,9 @@ const PASSING_ONCE_OPENED = [
   10023, // insufficient resources, as while too few servers are up
 ];
 const PASSING_NAMES = ['TimeoutError', 'RequestError', 'NoResponders'];
+
+/** Tells a bucket from one of the same name on another server, or from an earlier one. */
+export const identityOf = ({ bucket, streamInfo }: KvStatus): string => `${bucket} ${streamInfo.created}`;
 
 /** A bucket that may come and go with its server. */
 export class Bucket {

@@ -3,13 +3,20 @@ import { partListIn, readFrame, readWireStats, splitFrame, writeWireStats } from
 import type { Age } from '../wire/index.js';
 import { compareRuns, newestOf, snapshotsIn, toPlaceholder } from '../../core/engine/index.js';
 import type { KeyedSnapshot, Run, SnapshotBase } from '../../core/engine/index.js';
-import type { Bucket } from './connection.js';
+import { identityOf, type Bucket } from './connection.js';
 import { partKey } from './names.js';
 
 // Smaller than the usual limit of 1 MiB, so that a part gets through a slow link before its put times out.
 const LARGEST_PART = 256 << 10;
 /** The server's limits count a message's headers too. */
 const HEADER_ROOM = 128;
+
+interface Opened {
+  readonly store: KV;
+  readonly identity: string;
+  readonly partBytes: number;
+  head: Head;
+}
 
 /** What a key holds. */
 interface Head {
@@ -28,7 +35,7 @@ export function ageOf(snapshots: readonly KeyedSnapshot[]): Age {
  * put names the revision that it replaces, so one that comes late, or from a replaced worker, changes nothing.
  */
 export class KeyWriter {
-  private opened: { store: KV; partBytes: number; head: Head } | undefined;
+  private opened: Opened | undefined;
   private hasWritten = false;
   /** Puts this worker's runs after the one that it found under the key, whose clock may have been ahead. */
   private leastOrder = 0;
@@ -43,11 +50,16 @@ export class KeyWriter {
     this.opened = undefined;
   }
 
-  /** With no snapshots, it only makes sure of the bucket. */
-  async write(given: readonly KeyedSnapshot[] | undefined): Promise<void> {
+  /** With no snapshots, it only makes sure of the bucket. `sources` are the buckets whose data they hold. */
+  async write(given: readonly KeyedSnapshot[] | undefined, sources: ReadonlySet<string>): Promise<void> {
     const opened = (this.opened ??= await this.open());
     if (given === undefined) return;
-    const { store, partBytes } = opened;
+    const { store, identity, partBytes } = opened;
+    if (sources.has(identity)) {
+      throw new Error(
+        'expected new data, got what was read from this bucket and would count twice; publish to another',
+      );
+    }
     // Parts are put with no condition, so make sure first that the key is still this worker's.
     if (opened.head.set !== undefined) opened.head = await this.readHead(store);
     const { head } = opened;
@@ -67,11 +79,14 @@ export class KeyWriter {
     this.hasWritten = true;
   }
 
-  private async open(): Promise<{ store: KV; partBytes: number; head: Head }> {
+  private async open(): Promise<Opened> {
     const store = await this.bucket.open();
-    const [{ maxValueSize }, head] = await Promise.all([store.status(), this.readHead(store)]);
-    const limits = [maxValueSize, this.bucket.connection.info?.max_payload ?? 0].filter((limit) => limit > HEADER_ROOM);
-    return { store, head, partBytes: Math.min(LARGEST_PART, ...limits.map((limit) => limit - HEADER_ROOM)) };
+    const [status, head] = await Promise.all([store.status(), this.readHead(store)]);
+    const limits = [status.maxValueSize, this.bucket.connection.info?.max_payload ?? 0].filter(
+      (limit) => limit > HEADER_ROOM,
+    );
+    const partBytes = Math.min(LARGEST_PART, ...limits.map((limit) => limit - HEADER_ROOM));
+    return { store, identity: identityOf(status), partBytes, head };
   }
 
   private async readHead(store: KV): Promise<Head> {

@@ -33,7 +33,8 @@ const RULES: Rules<PublishStatsOptions> = {
  * fails or is left gets one try at storing its last snapshot. The connection is never closed.
  *
  * It fails with a `RangeError` on a snapshot with no origin or a second origin (put `mergeStats()` before it), and with
- * an `Error` if the connection closes with a snapshot unstored, the server refuses, or a later run takes over the key.
+ * an `Error` if the connection closes with a snapshot unstored, the server refuses, a later run takes over the key, or
+ * the snapshot holds what `watchStats` read from this same bucket.
  *
  * @example
  * ```ts

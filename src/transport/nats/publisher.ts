@@ -1,6 +1,7 @@
 import { describe, rangeError } from '../../core/checks/index.js';
 import { compareStamps, NO_GROUPS, snapshotsIn, toPlaceholder, type KeyedSnapshot } from '../../core/engine/index.js';
 import { kindOf } from '../../statistics/index.js';
+import { gatherStores } from '../../statistics/merging/provenance.js';
 import { onlineChanges, RETRY_MS, type Bucket } from './connection.js';
 import { ageOf, KeyWriter } from './key-writer.js';
 
@@ -9,6 +10,7 @@ export class Publisher {
   /** Resolves once it has ended and has done what that asks. Rejects on a failure that will not pass. */
   readonly done: Promise<void>;
   private readonly writer: KeyWriter;
+  private readonly sources = new Set<string>();
   private origin: string | undefined;
   private newest: KeyedSnapshot[] | undefined;
   // True from the start, so that the bucket is made, or a fault found, before the first snapshot.
@@ -43,6 +45,7 @@ export class Publisher {
       if (snapshot.kind !== NO_GROUPS) kindOf(snapshot);
       this.checkOrigin(snapshot.origin);
     }
+    gatherStores(stats, this.sources);
     if (this.newest && compareStamps(ageOf(snapshots), ageOf(this.newest)) < 0) return;
     this.newest = snapshots;
     if (this.isBehind) return;
@@ -93,7 +96,7 @@ export class Publisher {
   private async tryToWrite(): Promise<boolean> {
     this.isBehind = false;
     try {
-      await this.writer.write(this.newest);
+      await this.writer.write(this.newest, this.sources);
       return true;
     } catch (error) {
       if (!this.bucket.isPassing(error) && !this.bucket.connection.isClosed()) throw error;

@@ -12,9 +12,11 @@ import {
   timer,
 } from 'rxjs';
 import type { Subscriber } from 'rxjs';
-import { aFunction, checkOptions, keyPlace, within, type Rules } from '../../core/checks/index.js';
+import { aFunction, checkOptions, formatError, keyPlace, within, type Rules } from '../../core/checks/index.js';
 import type { AnyStats, Stats, StatsLike } from '../../statistics/index.js';
-import { Bucket, checkConnection, onlineChanges, RETRY_MS, type NatsConnection } from './connection.js';
+import { readFrom } from '../../statistics/merging/provenance.js';
+import { isFrame } from '../wire/frame.js';
+import { Bucket, checkConnection, identityOf, onlineChanges, RETRY_MS, type NatsConnection } from './connection.js';
 import { EntryReader, isFormatError } from './entry-reader.js';
 import { aBucket } from './names.js';
 
@@ -37,7 +39,8 @@ const CHECK_MS = 2000;
  *
  * After an outage it starts again from the stored snapshots, so some come twice, which a merge ignores. A value that
  * is not a snapshot goes to `onWarning`, and a deleted key emits nothing. It completes when you close the connection,
- * and fails if the connection gives up or the server refuses. Name the type that you expect, as in the example.
+ * and fails if the connection gives up, the server refuses, or a snapshot is damaged or from a later release. Name the
+ * type that you expect, as in the example.
  *
  * @example
  * ```ts
@@ -94,28 +97,33 @@ async function watchOnce(
   warn: (message: string) => void,
 ): Promise<void> {
   const store = await bucket.open();
-  const createdAt = async (): Promise<string> => (await store.status()).streamInfo.created;
-  const created = await createdAt();
+  const identify = (): Promise<string> => store.status().then(identityOf);
+  const identity = await identify();
   if (subscriber.closed) return;
   const entries = await store.watch();
   subscriber.add(() => entries.stop());
   const isReplaced = (): Promise<boolean> =>
-    createdAt().then(
-      (now) => now !== created,
+    identify().then(
+      (now) => now !== identity,
       // A timeout may only mean that this process is busy, which a replay of the whole bucket would make worse.
       (error: Error) => error.name !== 'TimeoutError',
     );
   const replaced$ = timer(CHECK_MS).pipe(switchMap(isReplaced), repeat(), filter(Boolean));
   subscriber.add(replaced$.subscribe(() => subscriber.complete()));
 
+  const stores = new Set([identity]);
   const reader = new EntryReader(store);
   for await (const entry of entries) {
     if (subscriber.closed) return;
     try {
       const stats = await reader.read(entry);
-      if (stats) subscriber.next(stats);
+      if (stats) subscriber.next(readFrom(stats, stores));
     } catch (error) {
       if (!isFormatError(error)) throw error;
+      if (isFrame(entry.value)) {
+        const advice = 'a total would lack that worker, so publish it again or delete the key';
+        throw formatError(`${keyPlace(entry.key)}: ${error.message}; ${advice}`, { cause: error });
+      }
       warn(`bucket "${bucket.name}": passed over ${keyPlace(entry.key)}: ${error.message}`);
     }
   }

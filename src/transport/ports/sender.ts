@@ -1,4 +1,4 @@
-import { describe, within } from '../../core/checks/index.js';
+import { describe, rangeError, within } from '../../core/checks/index.js';
 import { Backlog } from '../../statistics/index.js';
 import { toPlaceholder } from '../../core/engine/index.js';
 import { checkPostable } from './check-postable.js';
@@ -13,6 +13,9 @@ const REST_FACTOR = 20;
 // In a browser, shared memory is rarely allowed, and a port to another process would drop the message that holds it.
 const canShareMemory = (): boolean => typeof SharedArrayBuffer === 'function' && !('crossOriginIsolated' in globalThis);
 
+/** The end of one stream would end `fromPort`, and lose the rest of another. */
+const busyPorts = /* @__PURE__ */ new WeakSet<Port>();
+
 /**
  * Posts one stream. It paces itself by the clock and by shared memory, as a worker in a synchronous loop gets neither
  * timers nor answers. Each message that is still unread doubles the pause.
@@ -20,7 +23,7 @@ const canShareMemory = (): boolean => typeof SharedArrayBuffer === 'function' &&
 export class Sender {
   private readonly backlog = new Backlog();
   private readonly cell = canShareMemory() ? new Int32Array(new SharedArrayBuffer(4)) : undefined;
-  private readonly releaseLock = holdLifeLock((message) => this.port.postMessage(message));
+  private readonly releaseLock: () => void;
   private serial = 0;
   private postedAt = -Infinity;
   private pause = INTERVAL_MS;
@@ -30,7 +33,13 @@ export class Sender {
   constructor(
     private readonly port: Port,
     private readonly onFailure: (error: unknown) => void,
-  ) {}
+  ) {
+    if (busyPorts.has(port)) {
+      throw rangeError('expected one stream at a time on a port, got a second; merge() them before postStats');
+    }
+    busyPorts.add(port);
+    this.releaseLock = holdLifeLock((message) => port.postMessage(message));
+  }
 
   offer(given: unknown): void {
     const value = toPlaceholder(given);
@@ -57,6 +66,7 @@ export class Sender {
 
   private end(message: Message): void {
     clearTimeout(this.timer);
+    busyPorts.delete(this.port);
     this.port.postMessage(message);
     this.releaseLock();
   }

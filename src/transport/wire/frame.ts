@@ -34,10 +34,13 @@ export function writeFrame(header: object, room = 0, writeBody: (body: DataView)
   return bytes.subarray(0, end + CHECKSUM_BYTES);
 }
 
+/** Whether the bytes are meant as a frame, whole or not. */
+export const isFrame = (bytes: Uint8Array): boolean => hasSignature(bytes, SIGNATURE);
+
 export function readFrame(bytes: Uint8Array): Frame {
   const end = bytes.length - CHECKSUM_BYTES;
   // The bytes are never quoted: a bucket that is shared may hold secrets.
-  if (end < HEADER_AT || !hasSignature(bytes, SIGNATURE)) {
+  if (end < HEADER_AT || !isFrame(bytes)) {
     throw formatError(`expected a snapshot as publishStats writes it, got ${bytes.length} other bytes`);
   }
   checkVersion(bytes[VERSION_AT]);

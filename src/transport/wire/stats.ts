@@ -45,6 +45,6 @@ export function readWireStats({ header: { snapshots }, body }: Frame): AnyStats 
     return fromStored({ header: listing, fields });
   }
   const entries = snapshots.map((listing) => [listing.key, withinKey(listing.key, () => readSnapshot(listing))]);
-  if (offset < body.byteLength) throw formatError(`expected ${offset} bytes of figures, got ${body.byteLength}`);
+  if (offset < body.byteLength) throw formatError(`expected ${offset} bytes of values, got ${body.byteLength}`);
   return snapshots[0].key === undefined ? fromPlaceholder(entries[0][1] as AnySnapshot) : Object.fromEntries(entries);
 }

@@ -1,7 +1,21 @@
 import { execFile } from 'node:child_process';
 import { promisify } from 'node:util';
 import { Kvm } from '@nats-io/kv';
-import { concat, EMPTY, firstValueFrom, from, merge, NEVER, of, Subject, take, throwError } from 'rxjs';
+import {
+  concat,
+  concatMap,
+  delay,
+  EMPTY,
+  firstValueFrom,
+  from,
+  map,
+  merge,
+  NEVER,
+  of,
+  Subject,
+  take,
+  throwError,
+} from 'rxjs';
 import { mergeStats, moments, scanMoments, serializeStats } from 'rxjs-metrics';
 import { publishStats, watchStats } from 'rxjs-metrics/nats';
 import * as assert from 'uvu/assert';
@@ -20,7 +34,7 @@ function wideSnapshots(features: number, count: number) {
   return collect(from(Array.from({ length: count }, (_, step) => rowAt(step))).pipe(scanMoments({ origin: key })));
 }
 
-function assertSameFigures(actual: any, expected: any) {
+function assertSameValues(actual: any, expected: any) {
   const bytes = (array: Float64Array) => Buffer.from(array.buffer, array.byteOffset, array.byteLength);
   for (const name of ['counts', 'mean', 'variance', 'std', 'min', 'max']) {
     assert.ok(bytes(actual[name].data).equals(bytes(expected[name].data)), name);
@@ -87,8 +101,8 @@ test('150,528 features travel in parts, and every snapshot that is seen is whole
   const live = startWatcher(await open());
   for (const stats of snapshots) await publish(connection, key, of(stats));
   await until(() => live.total?.count === 3);
-  for (const stats of live.seen) assertSameFigures(stats, snapshots[stats.position]);
-  assertSameFigures(await firstValueFrom(watchStats(connection, { bucket })), snapshots[2]);
+  for (const stats of live.seen) assertSameValues(stats, snapshots[stats.position]);
+  assertSameValues(await firstValueFrom(watchStats(connection, { bucket })), snapshots[2]);
   assert.equal(live.warnings, []);
 });
 
@@ -103,20 +117,20 @@ test(
 
     const late = startWatcher(connection);
     await until(() => late.total);
-    assertSameFigures(late.seen[0], snapshots[1]);
+    assertSameValues(late.seen[0], snapshots[1]);
     await publish(connection, key, of(snapshots[3]));
     await until(() => late.total.count === 4);
     // A list that is delivered again comes without its parts.
     const store = await new Kvm(connection).open(bucket);
     await store.put(key, (await store.get(key))!.value);
     await until(() => late.seen.length === 3);
-    for (const stats of late.seen.slice(1)) assertSameFigures(stats, snapshots[3]);
+    for (const stats of late.seen.slice(1)) assertSameValues(stats, snapshots[3]);
     assert.equal(late.warnings, []);
 
     await store.put(`${key}._part.1.2`, 'overwritten');
     const later = startWatcher(connection);
-    await until(() => later.warnings.length > 0);
-    assert.match(later.warnings[0], /key "a".*damaged/);
+    await until(() => later.error);
+    assert.match(String(later.error), /key "a".*damaged/);
     assert.equal(later.seen, []);
   },
   { config: 'max_payload: 8192' },
@@ -127,7 +141,7 @@ test('a bucket with a small limit on values gets smaller parts, and a full one i
   await new Kvm(connection).create(bucket, { maxValueSize: 2048, max_bytes: 100_000 });
   const [, stats] = await wideSnapshots(500, 2);
   await publish(connection, key, of(stats));
-  assertSameFigures(await firstValueFrom(watchStats(connection, { bucket })), stats);
+  assertSameValues(await firstValueFrom(watchStats(connection, { bucket })), stats);
   await assertFails(publish(connection, 'b', from(await wideSnapshots(9000, 2))), 'Error', 'maximum bytes');
 });
 
@@ -135,18 +149,62 @@ test('a value that is not a snapshot is reported and passed over', async ({ open
   const connection = await open();
   const store = await new Kvm(connection).create(bucket);
   await publishValues(connection, 'a', a);
-  const { value } = (await store.get('a'))!;
-  const bad = { note: 'a secret', empty: '', cut: value.subarray(0, -9), newer: Uint8Array.from(value).fill(3, 3, 4) };
+  const bad = { note: 'a secret', empty: '' };
   for (const [name, content] of Object.entries(bad)) await store.put(name, content);
   await store.delete('gone');
   const live = startWatcher(connection);
   await publishValues(connection, 'b', b);
   await live.reaches([...a, ...b]);
-  const expected = [/"note".*8 other bytes/, /"empty".*0 other bytes/, /"cut".*cut off/, /"newer".*upgrade/];
+  const expected = [/"note".*8 other bytes/, /"empty".*0 other bytes/];
   assert.is(live.warnings.length, expected.length);
   expected.forEach((pattern, index) => assert.match(live.warnings[index], pattern));
   await publishValues(connection, 'note', [5]);
   await live.reaches([...a, ...b, 5]);
+});
+
+test('a snapshot that cannot be read fails the watch, until its key is deleted', async ({ open }) => {
+  const connection = await open();
+  const store = await new Kvm(connection).create(bucket);
+  await publishValues(connection, 'a', a);
+  const { value } = (await store.get('a'))!;
+  const unreadable = { 'cut off': value.subarray(0, -9), upgrade: Uint8Array.from(value).fill(200, 3, 4) };
+  for (const [reason, content] of Object.entries(unreadable)) {
+    await store.put('b', content);
+    await assertFails(collect(watchStats(connection, { bucket })), 'Error', 'key "b"', reason, 'delete the key');
+  }
+  await store.delete('b');
+  await startWatcher(connection).reaches(a);
+});
+
+test('a relay into the bucket that it watches is refused before it writes, and one into another works', async ({
+  open,
+}) => {
+  const [connection, other] = [await open(), await open()];
+  await publish(connection, 'a', from(a.map((loss) => ({ loss }))).pipe(scanMoments()));
+  const total$ = watchStats<any>(connection, { bucket }).pipe(mergeStats());
+  const picked$ = total$.pipe(
+    delay(1),
+    map(({ loss }) => loss),
+    mergeStats(),
+  );
+  for (const relayed$ of [total$, picked$]) {
+    await assertFails(publish(other, 'relay', relayed$), 'Error', 'count twice', 'publish to another');
+  }
+  assert.is(await (await new Kvm(connection).open(bucket)).get('relay'), null);
+  await collect(picked$.pipe(take(1), publishStats(other, { bucket: 'above', key: 'relay' })));
+  assert.is((await firstValueFrom(watchStats<any>(connection, { bucket: 'above' }))).count, a.length);
+});
+
+test('a worker may watch the total to which it adds', async ({ open }) => {
+  const connection = await open();
+  await publishValues(connection, 'a', a);
+  const afterTotal$ = watchStats(connection, { bucket }).pipe(
+    mergeStats(),
+    take(1),
+    concatMap(() => b),
+  );
+  await publish(connection, 'b', afterTotal$.pipe(scanMoments(), mergeStats()));
+  await startWatcher(connection).reaches([...a, ...b]);
 });
 
 test('a snapshot with no origin, or a second origin, is refused, and mergeStats is the cure', async ({ open }) => {
