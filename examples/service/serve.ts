@@ -4,8 +4,8 @@ import { createServer, type IncomingMessage, type ServerResponse } from 'node:ht
 import type { AddressInfo } from 'node:net';
 import { parseArgs } from 'node:util';
 import { Subject } from 'rxjs';
-import { detectDrift, robustScaler, scanQuantiles, toFeatures, toNdarray } from 'rxjs-metrics';
-import type { Distribution, Quantiles, Value } from 'rxjs-metrics';
+import { detectDrift, robustScaler, scanQuantiles, toFeatures } from 'rxjs-metrics';
+import type { Distribution, Drift, Quantiles, Value } from 'rxjs-metrics';
 import { toPrometheus } from 'rxjs-metrics/formats';
 import { loadStats } from 'rxjs-metrics/node';
 
@@ -21,18 +21,13 @@ const scaler = robustScaler(reference);
 const latency$ = new Subject<number>();
 const features$ = new Subject<Value>();
 let latency: Quantiles<number> | undefined;
-let drift = {};
+let drift: Drift | undefined;
 
 latency$
   .pipe(scanQuantiles({ window: { duration: 600_000, buckets: 20 }, emit: { interval: 1000 } }))
   .subscribe((sketch) => (latency = sketch));
 
-features$.pipe(detectDrift(reference)).subscribe(({ scores, names: drifted }) => {
-  drift = {
-    drift_distance: Object.fromEntries(names.map((name, feature) => [name, toNdarray(scores).get(feature)])),
-    drift_alarm: Object.fromEntries(names.map((name) => [name, drifted.includes(name)])),
-  };
-});
+features$.pipe(detectDrift(reference)).subscribe((verdict) => (drift = verdict));
 
 /** It counts the bytes as they come, since a chunked request does not state its length. */
 async function readJson(request: IncomingMessage): Promise<unknown> {
@@ -60,7 +55,7 @@ async function respond(request: IncomingMessage, response: ServerResponse): Prom
   const send = (status: number, type: string, text: string): void =>
     void response.writeHead(status, { 'content-type': type }).end(text);
   if (request.url === '/metrics') {
-    const text = toPrometheus({ latency_seconds: latency, ...drift }, { groupLabel: 'feature' });
+    const text = toPrometheus({ latency_seconds: latency, drift });
     return send(200, 'text/plain; version=0.0.4; charset=utf-8', text);
   }
   if (request.url !== '/scale' || request.method !== 'POST')

@@ -1,12 +1,11 @@
 // The steps of docs/serving.md as the page has them, and then the service under a real Prometheus.
 import { execFile, execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_process';
-import { readFileSync, writeFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { scratchFolder } from '../support/binary-files.js';
 import { commandPath } from '../support/command.js';
-import { freePort, hasPrometheus, NO_PROMETHEUS } from '../support/prometheus.js';
+import { hasPrometheus, NO_PROMETHEUS, withPrometheus } from '../support/prometheus.js';
 
 const page = readFileSync('docs/serving.md', 'utf8');
 const blocksOf = (language: string) =>
@@ -63,35 +62,14 @@ else {
     const { status, stderr } = spawnSync('promtool', ['check', 'metrics'], { input, encoding: 'utf8' });
     assert.equal([status, stderr], [0, '']);
 
-    const folder = scratchFolder();
-    const job = { job_name: 'model', scrape_interval: '200ms', static_configs: [{ targets: [new URL(url).host] }] };
-    writeFileSync(folder('prometheus.yml'), JSON.stringify({ scrape_configs: [job] }));
-    const address = `127.0.0.1:${await freePort()}`;
-    const flags = [
-      `--config.file=${folder('prometheus.yml')}`,
-      `--storage.tsdb.path=${folder('data')}`,
-      `--web.listen-address=${address}`,
-    ];
-    children.push(spawn('prometheus', flags, { stdio: 'ignore' }));
-    async function query(text: string): Promise<any[]> {
-      for (
-        const deadline = Date.now() + 60_000;
-        Date.now() < deadline;
-        await new Promise((wake) => setTimeout(wake, 200))
-      ) {
-        const answer = await fetch(`http://${address}/api/v1/query?query=${encodeURIComponent(text)}`)
-          .then((reply) => reply.json())
-          .catch(() => {});
-        if (answer?.data?.result.length > 0) return answer.data.result;
-      }
-      return [];
-    }
-    const alarms = await query(/`(min_over_time.*?)`/.exec(page)![1]);
-    assert.equal(
-      alarms.map(({ metric }) => metric.feature),
-      ['wind'],
-    );
-    assert.ok(Number((await query('latency_seconds{quantile="0.99"}'))[0].value[1]) > 0);
+    await withPrometheus(new URL(url).host, async (query) => {
+      const alarms = await query(/`(min_over_time.*?)`/.exec(page)![1]);
+      assert.equal(
+        alarms.map(({ metric }) => metric.feature),
+        ['wind'],
+      );
+      assert.ok(Number((await query('latency_seconds{quantile="0.99"}'))[0].value[1]) > 0);
+    });
   });
 }
 
