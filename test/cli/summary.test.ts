@@ -26,9 +26,9 @@ test('summary prints a row and a sparkline for each metric', async () => {
   assert.is(await summary('step,loss,損失\n1,5,2\n2,3,\n3,nan,\n4,1,\n'), `${expected.join('\n')}\n`);
 });
 
-test('--json counts non-finite values and leaves them out of the figures', async () => {
-  const figures = await summaryJson('Step;__proto__;lost\n1;1,5;nan\n2;2,5;\n3;-inf;\n');
-  assert.equal(Object.entries(figures), [
+test('--json counts non-finite values and leaves them out of the values', async () => {
+  const values = await summaryJson('Step;__proto__;lost\n1;1,5;nan\n2;2,5;\n3;-inf;\n');
+  assert.equal(Object.entries(values), [
     ['__proto__', { count: 3, nonFinite: 1, last: '-Infinity', mean: 2, std: 0.5, min: 1.5, max: 2.5 }],
     ['lost', { count: 1, nonFinite: 1, last: 'NaN', mean: null, std: null, min: null, max: null }],
   ]);
@@ -133,7 +133,7 @@ test('the numbers of a record share a table, and a long list of features is cut 
   assert.match(text, /wide: .*\[2, 30\].*first 50[^]*\n1,19 +1 +2 .*\n$/);
 });
 
-test('quantiles, histograms and covariance have figures of their own', async () => {
+test('quantiles, histograms and covariance have values of their own', async () => {
   const rows$ = from([
     [
       [1, 8, 0],

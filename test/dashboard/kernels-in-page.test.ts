@@ -22,10 +22,10 @@ for (const allowed of [true, false]) {
       const stats: any = await lib.lastValueFrom(shards$.pipe(lib.mergeStats()));
       const scaled: any = await lib.lastValueFrom(batch$.pipe(lib.standardize(stats)));
       const mean = await lib.lastValueFrom(lib.of(1, 1e18, 2, 4).pipe(lib.windowedMean(2)));
-      const figures = [stats.count, stats.mean.get(5), stats.std.get(5), scaled.get(0, 5), scaled.get(4095, 15), mean];
-      return { figures, usedWebAssembly: 'instance' in window };
+      const values = [stats.count, stats.mean.get(5), stats.std.get(5), scaled.get(0, 5), scaled.get(4095, 15), mean];
+      return { values, usedWebAssembly: 'instance' in window };
     });
-    assertClose(found.figures, [8192, 5, 2, -1, 1, 3]);
+    assertClose(found.values, [8192, 5, 2, -1, 1, 3]);
     assert.is(found.usedWebAssembly, allowed);
   });
 }

@@ -60,10 +60,10 @@ function parseAddress(argument: string): Address {
 
 /** The clients are optional peers, so only this source loads them. */
 async function loadClients(): Promise<
-  [typeof import('@nats-io/transport-node'), typeof import('../../transport/nats/index.js')]
+  [typeof import('@nats-io/transport-node'), typeof import('../../transport/nats/watch-stats.js')]
 > {
   try {
-    return await Promise.all([import('@nats-io/transport-node'), import('../../transport/nats/index.js')]);
+    return await Promise.all([import('@nats-io/transport-node'), import('../../transport/nats/watch-stats.js')]);
   } catch (cause) {
     if ((cause as NodeJS.ErrnoException).code !== 'ERR_MODULE_NOT_FOUND') throw cause;
     const advice = 'npm install @nats-io/transport-node @nats-io/kv';

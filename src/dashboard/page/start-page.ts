@@ -3,8 +3,7 @@ import type { Ask } from '../recording/questions.js';
 import type { Update } from '../recording/updates.js';
 import { fromWire, toWire } from '../recording/wire.js';
 import { DashboardView } from '../view/dashboard-view.js';
-import { addressWriter, settingsInAddress } from './address.js';
-import { loadColours, saveColours } from './stored-colours.js';
+import { addressWriter, loadColours, saveColours, settingsInAddress } from './remember.js';
 
 const RECONNECT_MS = 1000;
 const OPENING_MS = 3000;

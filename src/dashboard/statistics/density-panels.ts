@@ -2,7 +2,7 @@ import { countOf } from '../series/format.js';
 import { slotsOf, type BarsPanel, type Binned, type HeatPanel } from './panels.js';
 import { unionOf, type Span } from '../series/points.js';
 import type { Density } from './dashboard-table.js';
-import type { DensityAtStep, DensityHistory } from './density-history.js';
+import type { DensityAtStep, DensityHistory } from './statistic-history.js';
 import { bulkOf, evenEdges, massesOf, rebin, type Mass } from './masses.js';
 
 const BINS = 48;

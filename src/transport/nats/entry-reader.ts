@@ -1,6 +1,7 @@
 import type { KV, KvEntry } from '@nats-io/kv';
 import { formatError } from '../../core/checks/index.js';
-import { joinParts, partListIn, readFrame, readWireStats, type PartList } from '../wire/index.js';
+import { joinParts, partListIn, readFrame, type PartList } from '../wire/frame.js';
+import { readWireStats } from '../wire/stats.js';
 import { snapshotsIn } from '../../core/engine/index.js';
 import type { AnyStats } from '../../statistics/index.js';
 import { ownerOfPart, partKey } from './names.js';

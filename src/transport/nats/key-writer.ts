@@ -1,6 +1,6 @@
 import type { KV } from '@nats-io/kv';
-import { partListIn, readFrame, readWireStats, splitFrame, writeWireStats } from '../wire/index.js';
-import type { Age } from '../wire/index.js';
+import { partListIn, readFrame, splitFrame, type Age } from '../wire/frame.js';
+import { readWireStats, writeWireStats } from '../wire/stats.js';
 import { compareRuns, newestOf, snapshotsIn, toPlaceholder } from '../../core/engine/index.js';
 import type { KeyedSnapshot, Run, SnapshotBase } from '../../core/engine/index.js';
 import { identityOf, type Bucket } from './connection.js';

@@ -1,4 +1,4 @@
-import { areEven, binAxis, formatEdge } from '../../statistics/cell-axes.js';
+import { areEven, binAxis, formatEdge } from './cell-axes.js';
 import {
   between,
   firstWhere,

@@ -1,4 +1,4 @@
-import { cellAxis } from '../../statistics/cell-axes.js';
+import { cellAxis } from './cell-axes.js';
 import { formatShare, formatValue } from '../../series/index.js';
 import type { MatrixPanel } from '../../statistics/panels.js';
 import type { Palette } from '../palette.js';

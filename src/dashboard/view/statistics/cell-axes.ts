@@ -1,7 +1,7 @@
 // Axes whose unit is one bin or one cell.
-import { linearAxis, type Axis } from '../series/axis.js';
-import { formatWithin } from '../series/format.js';
-import type { Span } from '../series/points.js';
+import { linearAxis, type Axis } from '../../series/axis.js';
+import { formatWithin } from '../../series/format.js';
+import type { Span } from '../../series/points.js';
 
 /** Whether the bins are equally wide, but for rounding. */
 export function areEven(edges: Float64Array): boolean {

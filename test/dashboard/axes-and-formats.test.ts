@@ -15,7 +15,7 @@ import {
   toCsv,
   type Axis,
 } from '../../src/dashboard/series/index.js';
-import { binAxis, formatEdge } from '../../src/dashboard/statistics/cell-axes.js';
+import { binAxis, formatEdge } from '../../src/dashboard/view/statistics/cell-axes.js';
 import { assertClose } from '../support/assertions.js';
 
 const labels = (axis: Axis) => axis.ticks(6).map(({ label }) => label);
