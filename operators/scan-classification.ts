@@ -30,7 +30,7 @@ export interface ScanClassificationOptions<T> extends PairOptions<T, Labels, Lab
  * `confusionMatrix` and the three curves. The result does not depend on the batch size, the order or the split.
  *
  * Targets are class indexes or names, or have the predictions' shape (one-hot, or multilabel). A NaN score is never a
- * hit: it makes the figures NaN, and under `nonFinite: 'skip'` its sample is left out. Among the logits of several
+ * hit: it makes the metrics NaN, and under `nonFinite: 'skip'` its sample is left out. Among the logits of several
  * classes −∞ is ordinary: it rules a class out. Past 1,024 classes no matrix is kept, so memory is linear in them.
  *
  * @throws `RangeError` for a target that is no class or a probability outside [0, 1]; `ShapeError` for shapes that do

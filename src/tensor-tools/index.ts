@@ -5,4 +5,3 @@ export * from './fill.js';
 export * from './shapes.js';
 export type { ReduceOptions, VarianceOptions } from './read-reduction.js';
 export * from './reductions.js';
-export * from './variance-gradient.js';

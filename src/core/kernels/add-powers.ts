@@ -1,7 +1,8 @@
-import type { Batch } from '../tensor/index.js';
+import { rowsOf, type Batch } from '../tensor/index.js';
 import { BatchTiling } from './batch-tiling.js';
 import * as binary from './generated/binary.js';
 import { Flag, Powers } from './memory-map.js';
+import { M3, M4, Row } from './moment-table.js';
 import { sumPowersOfColumn } from './sum-columns.js';
 import type { Box, Tiling } from './tiling.js';
 import { slotOf } from './workspace.js';
@@ -15,24 +16,23 @@ function forEachSlot({ fold, lanes }: Tiling, block: Box, visit: (slot: number, 
   }
 }
 
-/** Where the rows that `addPowers` reads and writes start in a table. */
-export type PowerRows = Readonly<Record<'means' | 'lows' | 'cubes' | 'fourths', number>>;
-
-/** Adds the third and fourth powers of each feature's deviations from a mean of two words. The batch has values. */
-export function addPowers(table: Float64Array, rows: PowerRows, batch: Batch): void {
+/** A second pass over a batch whose mean is in `table`: it adds the third and fourth powers of the deviations. */
+export function addPowers(table: Float64Array, batch: Batch): void {
+  if (rowsOf(batch) === 0) return;
+  const { features } = batch;
   const tiling = new BatchTiling(batch);
   const { wide, simdFor } = tiling.workspace;
   const flags = tiling.flags | (batch.skipNonFinite ? Flag.Skipping : 0);
   tiling.forEachBlock((block) => {
     tiling.clearSlots(block);
     forEachSlot(tiling, block, (slot, feature) => {
-      wide[slot + Powers.Mean] = table[rows.means + feature];
-      wide[slot + Powers.MeanLow] = table[rows.lows + feature];
+      wide[slot + Powers.Mean] = table[Row.Mean * features + feature];
+      wide[slot + Powers.MeanLow] = table[Row.MeanLow * features + feature];
     });
     tiling.runOver(block, simdFor(binary.powers, flags), sumPowersOfColumn, flags);
     forEachSlot(tiling, block, (slot, feature) => {
-      table[rows.cubes + feature] += wide[slot + Powers.Cubes];
-      table[rows.fourths + feature] += wide[slot + Powers.Fourths];
+      table[M3 * features + feature] += wide[slot + Powers.Cubes];
+      table[M4 * features + feature] += wide[slot + Powers.Fourths];
     });
   });
 }

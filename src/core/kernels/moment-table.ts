@@ -1,5 +1,5 @@
 // The moments of F features are one Float64Array of rows, each F long: row R of feature f is at `R * F + f`.
-import { meanOfExtremes, productError, storeSum } from './rounding.js';
+import { meanOfExtremes, scaleSum, storeSum } from './rounding.js';
 
 export const enum Row {
   Weight,
@@ -13,6 +13,9 @@ export const enum Row {
   M2Low,
 }
 export const MOMENT_ROWS = 8;
+/** The sums of cubes and of fourth powers, in a table that has two rows more. */
+export const M3 = 8;
+export const M4 = 9;
 
 /** A table that has seen nothing. Any rows past `MOMENT_ROWS` are the caller's. */
 export function emptyMomentTable(features: number, rows = MOMENT_ROWS): Float64Array {
@@ -96,19 +99,9 @@ export function addMomentValue(table: Float64Array, value: number): void {
 
 /** Multiplies the weight of every sample so far by its feature's factor. */
 export function scaleMomentTable(table: Float64Array, factors: Float64Array): void {
-  scaleRow(table, Row.Weight, Row.WeightLow, factors);
-  scaleRow(table, Row.M2, Row.M2Low, factors);
-}
-
-function scaleRow(table: Float64Array, highRow: number, lowRow: number, factors: Float64Array): void {
   const features = factors.length;
   for (let feature = 0; feature < features; feature++) {
-    const highAt = highRow * features + feature;
-    const lowAt = lowRow * features + feature;
-    const factor = factors[feature];
-    const product = table[highAt] * factor;
-    // A decay near 1 would otherwise pile up one rounding error for each input that it remembers.
-    const error = productError(table[highAt], factor, product) || 0;
-    storeSum(table, highAt, lowAt, product, error, table[lowAt] * factor);
+    scaleSum(table, feature, Row.WeightLow * features + feature, factors[feature]);
+    scaleSum(table, Row.M2 * features + feature, Row.M2Low * features + feature, factors[feature]);
   }
 }

@@ -33,6 +33,12 @@ export function storeSum(table: Float64Array, highAt: number, lowAt: number, a: 
   table[lowAt] = isFinite ? rest - (high - sum) : 0;
 }
 
+/** Multiplies a sum of two words. A decay near 1 would otherwise pile up a rounding error for each input it remembers. */
+export function scaleSum(table: Float64Array, highAt: number, lowAt: number, factor: number): void {
+  const product = table[highAt] * factor;
+  storeSum(table, highAt, lowAt, product, productError(table[highAt], factor, product) || 0, table[lowAt] * factor);
+}
+
 /** The mean of two parts whose means are too far apart to subtract, or not finite. As NumPy, `∞ + −∞` is NaN. */
 export function meanOfExtremes(meanA: number, weightA: number, meanB: number, weightB: number): number {
   if (!Number.isFinite(meanA) || !Number.isFinite(meanB)) return meanA + meanB;

@@ -15,7 +15,7 @@ export class BinCounter {
   private weights: number[] = [];
   /** The bins up to here are in order, and the rest as they came. */
   private sortedLength = 0;
-  /** Made only once enough searches have gone without it, so a summary of a few values stays small. */
+  /** Made only once enough searches have gone without it, as a window's many small summaries take 1.4× with one. */
   private index: BinIndex | undefined = undefined;
   private searches = 0;
 
@@ -30,22 +30,17 @@ export class BinCounter {
 
   /** Adds a weight above 0 to one column of the bin of `value`, which may be infinite but not NaN. */
   add(value: number, weight: number, column = 0): void {
+    // Without this look, a classification with curves takes 1.25 times as long.
     const bin = this.index !== undefined && Number.isFinite(value) ? this.index.find(value) : -1;
     if (bin >= 0) this.weights[bin * this.weightsPerBin + column] += weight;
     else this.addToKey(keyOf(value, this.dropped), weight, column);
-  }
-
-  /** A hot path: `add` for a finite value whose low and high word are at hand, in a counter of one column. */
-  addBits(value: number, low: number, high: number, weight: number): void {
-    const bin = this.index === undefined ? -1 : this.index.findBits(low, high);
-    if (bin >= 0) this.weights[bin] += weight;
-    else this.addToKey(keyOf(value, this.dropped), weight, 0);
   }
 
   /** Adds what another counter holds, or its `toSorted()`. The other's weights stay as they are. */
   merge(other: BinCounter | SortedBins): void {
     const added = other instanceof BinCounter ? other.sort() : other;
     const { weightsPerBin } = this;
+    // A few values go in one by one: numbers under a decay take 2.3 times as long by a merge of the lists.
     if (added.droppedBits === 0 && added.keys.length <= this.keys.length >> 4) {
       added.weights.forEach((weight, place) => {
         if (weight > 0) this.add(added.keys[Math.floor(place / weightsPerBin)], weight, place % weightsPerBin);

@@ -37,11 +37,6 @@ export class BinIndex {
     return this.findWords(words[0] & this.lowMask, words[1] & this.highMask);
   }
 
-  /** As `find`, for a value that is given as its words. */
-  findBits(low: number, high: number): number {
-    return this.findWords(low & this.lowMask, high & this.highMask);
-  }
-
   findKey(key: number): number {
     float[0] = key;
     return this.findWords(words[0], words[1]);

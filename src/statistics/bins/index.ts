@@ -1,5 +1,6 @@
 export { BinCounter } from './bin-counter.js';
 export { DenseCounter } from './dense-counter.js';
+export * from './extremes.js';
 export { farEndOf, highWordOf, keyOf, relativeWidthOf } from './keys.js';
 export { coarsenBins, sumOfBins, type SortedBins } from './sorted-bins.js';
 export { packBins, unpackBins } from './stored.js';

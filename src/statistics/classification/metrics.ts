@@ -16,7 +16,7 @@ export interface MetricsOptions<Chosen extends Average | null = Average | null> 
   readonly average?: Chosen;
 }
 
-/** The figures of an evaluation. Those that its settings cannot give are left out. `V` is an ndarray if by class. */
+/** The metrics of an evaluation. Those that its settings cannot give are left out. `V` is an ndarray if by class. */
 export type ClassificationMetrics<V extends number | Float64NdArray = number> = {
   readonly count: number;
   /** For a multilabel task, over all labels of all samples. */
@@ -44,14 +44,14 @@ export type ClassificationMetrics<V extends number | Float64NdArray = number> = 
 };
 
 type ByGroup = Readonly<Record<string, Classification>>;
-type Figures = Record<string, number | Float64NdArray>;
+type Metrics = Record<string, number | Float64NdArray>;
 
 /**
- * The figures of `scanClassification`'s snapshot as a flat record, ready for `earlyStopping`, `writeLog` and the
+ * The metrics of `scanClassification`'s snapshot as a flat record, ready for `earlyStopping`, `writeLog` and the
  * dashboard. It can be handed to `map` as it is. A record by group gives keys such as `web/f1`.
  *
  * 0/0 is 0. A class that is neither a target nor predicted is NaN and is left out of averages; so is an AUROC or an
- * average precision that lacks positives or negatives. After a NaN score every figure but `count` is NaN.
+ * average precision that lacks positives or negatives. After a NaN score every metric but `count` is NaN.
  *
  * @example
  * ```ts
@@ -75,11 +75,11 @@ export function classificationMetrics(stats: unknown, options?: MetricsOptions |
     const anAverage: Rule = given?.average === null ? { ...choices, hasType: () => true, inRange: undefined } : choices;
     checkOptions(given, { average: { ...anAverage, expected: `${choices.expected} or null` } });
 
-    const all: Figures = {};
+    const all: Metrics = {};
     for (const [group, snapshot] of snapshotsIn(stats)) {
-      const figures = withinKey(group, () => figuresOf(snapshot as Classification, given?.average));
-      if (group === undefined) return figures;
-      for (const [name, figure] of Object.entries(figures)) setField(all, `${group}/${name}`, figure);
+      const metrics = withinKey(group, () => metricsOf(snapshot as Classification, given?.average));
+      if (group === undefined) return metrics;
+      for (const [name, metric] of Object.entries(metrics)) setField(all, `${group}/${name}`, metric);
     }
     return all;
   });
@@ -89,7 +89,7 @@ type MetricsOf<Stats, V extends number | Float64NdArray> = Stats extends Classif
   ? ClassificationMetrics<V>
   : Record<string, number | V>;
 
-function figuresOf(stats: Classification, chosen: Average | null | undefined): Figures {
+function metricsOf(stats: Classification, chosen: Average | null | undefined): Metrics {
   const { totals } = classSumsOf(stats);
   const average = chosen === undefined ? (stats.task === 'binary' ? 'binary' : 'macro') : chosen;
   if (average === 'binary' && (stats.task === 'multilabel' || stats.classes !== 2)) {
@@ -99,25 +99,25 @@ function figuresOf(stats: Classification, chosen: Average | null | undefined): F
     );
   }
   const outcomes = outcomesOf(stats);
-  const figures: Figures = {
+  const metrics: Metrics = {
     accuracy: outcomes.right / (outcomes.right + outcomes.wrong),
     ...(stats.task !== 'multilabel' && agreementOf(outcomes)),
     ...Object.fromEntries(
       stats.topK.map((k, place) => [`top${k}`, totals[topKStart(stats) + place] / totals[Total.Decisions]]),
     ),
-    ...averagedFigures(stats, outcomes, average),
-    ...(stats.from !== 'labels' && probabilityFigures(stats, totals)),
+    ...averagedMetrics(stats, outcomes, average),
+    ...(stats.from !== 'labels' && probabilityMetrics(stats, totals)),
   };
   if (totals[Total.NanWeight] > 0 || stats.count === 0) {
-    for (const [name, figure] of Object.entries(figures)) {
-      if (typeof figure === 'number') figures[name] = NaN;
-      else figure.data.fill(NaN);
+    for (const [name, metric] of Object.entries(metrics)) {
+      if (typeof metric === 'number') metrics[name] = NaN;
+      else metric.data.fill(NaN);
     }
   }
-  return { count: stats.count, ...figures };
+  return { count: stats.count, ...metrics };
 }
 
-function agreementOf({ hits, falseAlarms, misses, right, wrong }: Outcomes): Figures {
+function agreementOf({ hits, falseAlarms, misses, right, wrong }: Outcomes): Metrics {
   const total = right + wrong;
   let recalls = 0;
   let targetClasses = 0;
@@ -150,46 +150,46 @@ function agreementOf({ hits, falseAlarms, misses, right, wrong }: Outcomes): Fig
 
 const ratio = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
 
-const COUNTED_FIGURES = {
+const COUNTED_METRICS = {
   precision: (hits: number, falseAlarms: number) => ratio(hits, hits + falseAlarms),
   recall: (hits: number, _: number, misses: number) => ratio(hits, hits + misses),
   f1: (hits: number, falseAlarms: number, misses: number) => ratio(2 * hits, 2 * hits + falseAlarms + misses),
   iou: (hits: number, falseAlarms: number, misses: number) => ratio(hits, hits + falseAlarms + misses),
 };
 
-function averagedFigures(stats: Classification, outcomes: Outcomes, average: Average | null): Figures {
+function averagedMetrics(stats: Classification, outcomes: Outcomes, average: Average | null): Metrics {
   const ignored = ignoredClass(stats);
   const classes = Array.from(outcomes.hits.keys()).filter((index) => index !== ignored);
-  // A micro average is the figure of one class that pools them all.
+  // A micro average is the metric of one class that pools them all.
   const isPooled = average === 'micro';
   const [hits, falseAlarms, misses] = [outcomes.hits, outcomes.falseAlarms, outcomes.misses].map((weights) =>
     isPooled ? Float64Array.of(classes.reduce((sum, index) => sum + weights[index], 0)) : weights,
   );
-  const reduce = (figureOf: (index: number) => number): number | Float64NdArray => {
-    const values = hits.map((_, index) => (!isPooled && index === ignored ? NaN : figureOf(index)));
+  const reduce = (metricOf: (index: number) => number): number | Float64NdArray => {
+    const values = hits.map((_, index) => (!isPooled && index === ignored ? NaN : metricOf(index)));
     if (average === null) return createNdarray(values, [values.length]);
     if (average === 'binary' || isPooled) return values[isPooled ? 0 : 1];
     return meanOfKnown(values, (index) => (average === 'macro' ? 1 : hits[index] + misses[index]));
   };
 
-  const figures: Figures = {};
-  for (const [name, figureOf] of Object.entries(COUNTED_FIGURES)) {
-    figures[name] = reduce((index) =>
+  const metrics: Metrics = {};
+  for (const [name, metricOf] of Object.entries(COUNTED_METRICS)) {
+    metrics[name] = reduce((index) =>
       hits[index] + falseAlarms[index] + misses[index] > 0
-        ? figureOf(hits[index], falseAlarms[index], misses[index])
+        ? metricOf(hits[index], falseAlarms[index], misses[index])
         : NaN,
     );
   }
-  if (!stats.curves) return figures;
+  if (!stats.curves) return metrics;
   const rankings = isPooled
     ? [rankingOf(poolScores(classes.map((index) => scoresOf(stats, index))))]
     : Array.from(hits, (_, index) => rankingOf(scoresOf(stats, index)));
   for (const name of ['auroc', 'aurocError', 'averagePrecision'] as const) {
-    figures[name] = reduce((index) => rankings[index][name]);
+    metrics[name] = reduce((index) => rankings[index][name]);
   }
   // Where there is no AUROC there is no error in it either.
-  if (Number.isNaN(figures.aurocError)) figures.aurocError = 0;
-  return figures;
+  if (Number.isNaN(metrics.aurocError)) metrics.aurocError = 0;
+  return metrics;
 }
 
 function meanOfKnown(values: Float64Array, weightOf: (index: number) => number): number {
@@ -205,7 +205,7 @@ function meanOfKnown(values: Float64Array, weightOf: (index: number) => number):
   return isAnyKnown ? ratio(sum, weight) : NaN;
 }
 
-function probabilityFigures({ calibrationBins }: Classification, totals: Float64Array): Figures {
+function probabilityMetrics({ calibrationBins }: Classification, totals: Float64Array): Metrics {
   const decisions = totals[Total.Decisions];
   let gaps = 0;
   for (let bin = 0; bin < calibrationBins; bin++) {

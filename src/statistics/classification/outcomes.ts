@@ -59,7 +59,7 @@ export function confusionMatrix(stats: Classification): Float64NdArray {
     if (task !== 'multilabel' && !hasMatrix(stats)) {
       throw rangeError(
         `expected at most ${MOST_MATRIX_CLASSES} classes, got ${classes}, for which no matrix is kept; ` +
-          'for figures by class, use classificationMetrics(stats, {average: null})',
+          'for metrics by class, use classificationMetrics(stats, {average: null})',
       );
     }
     const cells = new Float64Array(cellCount(stats));

@@ -2,14 +2,7 @@ import { snapshotsIn, type Statistic } from '../../core/engine/index.js';
 import { addBatch } from './add-batch.js';
 import { classificationReader, type LabelledBatch } from './reader.js';
 import { assemble, classSumsOf, shapeOfTask } from './snapshot.js';
-import {
-  copySummary,
-  emptySummary,
-  mergeSummaries,
-  scaleSummary,
-  Total,
-  type ClassificationSummary,
-} from './summary.js';
+import { emptySummary, mergeSummaries, Total, type ClassificationSummary } from './summary.js';
 import { countOf, optionsOf, settleTask, signatureOf, widthOf } from './task.js';
 import type { Classification, Task, TaskOptions } from './types.js';
 
@@ -38,7 +31,11 @@ export function classificationStatistic(
     signatureOf: (snapshot) => signatureOf(settleTask(optionsOf(snapshot), widthOf(snapshot))),
     shapeOf: shapeOfTask,
     empty: (width) => emptySummary(taskFor(width)),
-    copy: copySummary,
+    copy(summary) {
+      const copy = emptySummary(summary.task);
+      mergeSummaries(copy, summary);
+      return copy;
+    },
     merge: mergeSummaries,
     snapshot({ task, totals, confusion, scores, skipped }, layout) {
       const bins = scores.map((counter) => counter.toSorted());
@@ -58,6 +55,11 @@ export function classificationStatistic(
     reader: classificationReader(options, taskFor),
     add: addBatch,
     counts: ({ totals }) => totals.subarray(Total.Weight, Total.Weight + 1),
-    scale: (summary, [factor]) => scaleSummary(summary, factor),
+    scale({ totals, confusion, scores }, [factor]) {
+      // An infinite loss that has lost all its weight is gone, not NaN.
+      totals.forEach((total, place) => (totals[place] = factor === 0 ? 0 : total * factor));
+      confusion.scale(factor);
+      for (const bins of scores) bins.scale(factor);
+    },
   };
 }

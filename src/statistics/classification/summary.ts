@@ -69,18 +69,5 @@ export function mergeSummaries(older: ClassificationSummary, newer: Classificati
   older.scores.forEach((bins, index) => bins.merge(newer.scores[index]));
 }
 
-export function copySummary(summary: ClassificationSummary): ClassificationSummary {
-  const copy = emptySummary(summary.task);
-  mergeSummaries(copy, summary);
-  return copy;
-}
-
-export function scaleSummary({ totals, confusion, scores }: ClassificationSummary, factor: number): void {
-  // An infinite loss that has lost all its weight is gone, not NaN.
-  totals.forEach((total, place) => (totals[place] = factor === 0 ? 0 : total * factor));
-  confusion.scale(factor);
-  for (const bins of scores) bins.scale(factor);
-}
-
 export const calibrationBinOf = (confidence: number, bins: number): number =>
   Math.min(bins - 1, Math.floor(confidence * bins));

@@ -1,11 +1,20 @@
 // Between the private summary and the `Covariance` that users see.
 import { emptyMomentTable, Row } from '../../core/kernels/index.js';
 import { sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
-import { checkWhole, flatFigure, type Layout } from '../../core/engine/index.js';
-import type { CovarianceSummary } from './summarizer.js';
+import { checkWhole, flatFigure, type Layout, type Summary } from '../../core/engine/index.js';
 import type { Covariance } from './types.js';
 
-/** The figures of `Covariance` as flat arrays. `exact` has the low words of the count and the means, then `products`. */
+export interface CovarianceSummary extends Summary {
+  readonly features: number;
+  /** A moment table, for the weight and the means. */
+  readonly table: Float64Array;
+  /** The weighted sums of products of deviations, as the lower triangle row by row; then their low words. */
+  readonly products: Float64Array;
+}
+
+export const pairsOf = (features: number): number => (features * (features + 1)) / 2;
+
+/** The values of `Covariance` as flat arrays. `exact` has the low words of the count and the means, then `products`. */
 interface CovarianceArrays {
   readonly count: number;
   readonly mean: Float64Array;

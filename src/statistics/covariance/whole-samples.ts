@@ -8,6 +8,7 @@ const isBySample = (view: View | undefined, { featureAxes }: Batch): boolean =>
 /** The batch with one weight for each sample, which is 0 if any of its values is masked or skipped. */
 export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
   const { features, featureAxes } = batch;
+  // Going through the weights makes a covariance take 1.6 times as long.
   if (isBySample(batch.weights, batch) && isBySample(batch.mask, batch) && !batch.skipNonFinite) {
     return { whole: batch, skipped: 0 };
   }

@@ -1,41 +1,13 @@
-import { tensorReader, type Statistic } from '../../core/engine/index.js';
-import { forEachColumn, rowsOf, type Batch, type Tile } from '../../core/tensor/index.js';
-import { DenseCounter } from '../bins/index.js';
-import { distributionMerger, type DistributionSummary } from './summary.js';
+import { flatFigure, reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
+import { forEachColumn, rowsOf, type Batch } from '../../core/tensor/index.js';
+import { BinCounter, DenseCounter, mergeExtremes, whereSeen, widen, type SortedBins } from '../bins/index.js';
+import { assemble, EMPTY, mapRows, sortedBinsOf, type DistributionSummary } from './summary.js';
 import type { Distribution } from './types.js';
 
-/** Adding 0 makes −0 into 0, as in the bins, so that the order of the two does not show. */
-function widen(summary: DistributionSummary, feature: number, weight: number, least: number, most: number): void {
-  summary.counts[feature] += weight;
-  summary.min[feature] = Math.min(summary.min[feature], least + 0);
-  summary.max[feature] = Math.max(summary.max[feature], most + 0);
-}
-
 function addValue(summary: DistributionSummary, feature: number, value: number, weight: number): void {
-  widen(summary, feature, weight, value, value);
+  // Adding 0 makes −0 into 0, as in the bins, so that the order of the two does not show.
+  widen(summary, feature, weight, value + 0, value + 0);
   if (!Number.isNaN(value)) summary.bins[feature].add(value, weight);
-}
-
-/** Adds a tile's values until one is not finite, and gives its index. */
-function addFinite(summary: DistributionSummary, feature: number, tile: Tile, start: number, end: number): number {
-  const { values, words, weights } = tile;
-  const bins = summary.bins[feature];
-  let count = 0;
-  let least = Infinity;
-  let most = -Infinity;
-  let index = start;
-  for (; index < end; index++) {
-    const value = values[index];
-    const weight = weights[index];
-    if (weight === 0) continue;
-    if (value - value !== 0) break;
-    count += weight;
-    if (value < least) least = value;
-    if (value > most) most = value;
-    bins.addBits(value, words[2 * index], words[2 * index + 1], weight);
-  }
-  widen(summary, feature, count, least, most);
-  return index;
 }
 
 let dense: DenseCounter | undefined;
@@ -47,29 +19,76 @@ function addBatch(summary: DistributionSummary, batch: Batch): void {
     const bins = summary.bins[feature];
     const counter = DenseCounter.suits(bins, rows) ? (dense ??= new DenseCounter()) : undefined;
     for (let index = start; index < end; index++) {
-      index = counter
-        ? counter.add(bins, tile, index, end, (...run) => widen(summary, feature, ...run))
-        : addFinite(summary, feature, tile, index, end);
-      if (index === end) break;
-      summary.nonFinite[feature] += tile.weights[index];
-      if (batch.skipNonFinite) summary.skipped += 1;
+      if (counter) index = counter.add(bins, summary, feature, tile, index, end);
+      if (index === end || tile.weights[index] === 0) continue;
+      const isFinite = Number.isFinite(tile.values[index]);
+      if (!isFinite) summary.nonFinite[feature] += tile.weights[index];
+      if (!isFinite && batch.skipNonFinite) summary.skipped += 1;
       else addValue(summary, feature, tile.values[index], tile.weights[index]);
     }
     if (isLast) counter?.drainInto(bins);
   });
 }
 
+const signatureOf = ({ maxBins }: { maxBins: number }): string => `a distribution with maxBins ${maxBins}`;
+
 /** With `decays`, every sample counts as weighted, even before the first step of decay. */
 export function distributionStatistic(maxBins: number, decays: boolean): Statistic<DistributionSummary, Distribution> {
+  function counterOf(bins: BinCounter | SortedBins): BinCounter {
+    const counter = new BinCounter(maxBins);
+    counter.merge(bins);
+    return counter;
+  }
+
   function add(summary: DistributionSummary, batch: Batch): void {
     addBatch(summary, batch);
     summary.weighted ||= (decays || batch.weights !== undefined) && summary.counts.some((count) => count > 0);
   }
 
   return {
-    ...distributionMerger(maxBins),
+    kind: 'distribution',
+    signature: signatureOf({ maxBins }),
+    signatureOf,
+    shapeOf: shapeOfCounts,
+    empty: (features) => ({
+      skipped: 0,
+      weighted: false,
+      ...mapRows((name) => new Float64Array(features).fill(EMPTY[name])),
+      bins: Array.from({ length: features }, () => new BinCounter(maxBins)),
+    }),
+    copy: (summary) => ({ ...summary, ...mapRows((name) => summary[name].slice()), bins: summary.bins.map(counterOf) }),
+
+    merge(older, newer) {
+      mergeExtremes(older, newer);
+      older.bins.forEach((bins, feature) => {
+        bins.merge(newer.bins[feature]);
+        older.nonFinite[feature] += newer.nonFinite[feature];
+      });
+      older.skipped += newer.skipped;
+      older.weighted ||= newer.weighted;
+    },
+
+    snapshot(summary, layout) {
+      const bins = summary.bins.map((counter) => counter.toSorted());
+      return assemble(summary, bins, layout, { maxBins, weighted: summary.weighted, skipped: summary.skipped });
+    },
+
+    restore(snapshot) {
+      const rows = mapRows((name) => flatFigure(snapshot[name]));
+      for (const name of ['min', 'max'] as const) rows[name].set(whereSeen(rows[name], rows.counts, EMPTY[name]));
+      const { skipped, weighted } = snapshot;
+      return { skipped, weighted, ...rows, bins: sortedBinsOf(snapshot).map(counterOf) };
+    },
+
+    reorder: (summary, order) => ({
+      ...summary,
+      ...mapRows((name) => reorderRows(summary[name], order)),
+      bins: order.map((feature) => summary.bins[feature]),
+    }),
+
     reader: tensorReader(),
     add,
+    // A batch of one takes 2.6 times as long.
     addNumber(summary, value) {
       addValue(summary, 0, value, 1);
       summary.weighted ||= decays;

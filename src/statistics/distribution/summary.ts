@@ -1,17 +1,8 @@
-// How distributions merge, and their way from the private summary to snapshots.
+// The private summary of a distribution, and its way to a snapshot.
 import { numberRule, type Rule } from '../../core/checks/index.js';
-import {
-  checkWhole,
-  flatFigure,
-  largestCount,
-  reorderRows,
-  shapeOfCounts,
-  type Layout,
-  type Statistic,
-  type Summary,
-} from '../../core/engine/index.js';
+import { checkWhole, largestCount, type Layout, type Summary } from '../../core/engine/index.js';
 import { toOutput } from '../../core/tensor/index.js';
-import { BinCounter, relativeWidthOf, type SortedBins } from '../bins/index.js';
+import { relativeWidthOf, whereSeen, type BinCounter, type SortedBins } from '../bins/index.js';
 import type { Distribution } from './types.js';
 
 export const DEFAULT_MAX_BINS = 2048;
@@ -50,13 +41,12 @@ export function assemble(
   { maxBins, weighted, skipped }: Pick<Distribution, 'maxBins' | 'weighted' | 'skipped'>,
 ): Distribution {
   const { counts } = rows;
-  const whereSeen = (values: Float64Array): Float64Array => values.map((value, at) => (counts[at] > 0 ? value : NaN));
   return {
     kind: 'distribution',
     count: largestCount(counts),
     counts: toOutput(counts.slice(), shape),
-    min: toOutput(whereSeen(rows.min), shape),
-    max: toOutput(whereSeen(rows.max), shape),
+    min: toOutput(whereSeen(rows.min, counts, NaN), shape),
+    max: toOutput(whereSeen(rows.max, counts, NaN), shape),
     nonFinite: toOutput(rows.nonFinite.slice(), shape),
     relativeError: relativeWidthOf(exact.reduce((most, { droppedBits }) => Math.max(most, droppedBits), 0)),
     maxBins,
@@ -64,66 +54,5 @@ export function assemble(
     skipped,
     featureAxis,
     exact,
-  };
-}
-
-type Adding = 'reader' | 'add' | 'counts' | 'scale';
-
-const signatureOf = ({ maxBins }: { maxBins: number }): string => `a distribution with maxBins ${maxBins}`;
-
-export function distributionMerger(maxBins: number): Omit<Statistic<DistributionSummary, Distribution>, Adding> {
-  function counterOf(bins: BinCounter | SortedBins): BinCounter {
-    const counter = new BinCounter(maxBins);
-    counter.merge(bins);
-    return counter;
-  }
-
-  return {
-    kind: 'distribution',
-    signature: signatureOf({ maxBins }),
-    signatureOf,
-    shapeOf: shapeOfCounts,
-    empty: (features) => ({
-      skipped: 0,
-      weighted: false,
-      ...mapRows((name) => new Float64Array(features).fill(EMPTY[name])),
-      bins: Array.from({ length: features }, () => new BinCounter(maxBins)),
-    }),
-    copy: (summary) => ({ ...summary, ...mapRows((name) => summary[name].slice()), bins: summary.bins.map(counterOf) }),
-
-    merge(older, newer) {
-      const { counts, min, max, nonFinite, bins } = older;
-      for (let feature = 0; feature < counts.length; feature++) {
-        counts[feature] += newer.counts[feature];
-        nonFinite[feature] += newer.nonFinite[feature];
-        min[feature] = Math.min(min[feature], newer.min[feature]);
-        max[feature] = Math.max(max[feature], newer.max[feature]);
-        bins[feature].merge(newer.bins[feature]);
-      }
-      older.skipped += newer.skipped;
-      older.weighted ||= newer.weighted;
-    },
-
-    snapshot(summary, layout) {
-      const bins = summary.bins.map((counter) => counter.toSorted());
-      return assemble(summary, bins, layout, { maxBins, weighted: summary.weighted, skipped: summary.skipped });
-    },
-
-    restore(snapshot) {
-      const rows = mapRows((name) => flatFigure(snapshot[name]));
-      rows.counts.forEach((count, feature) => {
-        if (count > 0) return;
-        rows.min[feature] = EMPTY.min;
-        rows.max[feature] = EMPTY.max;
-      });
-      const { skipped, weighted } = snapshot;
-      return { skipped, weighted, ...rows, bins: sortedBinsOf(snapshot).map(counterOf) };
-    },
-
-    reorder: (summary, order) => ({
-      ...summary,
-      ...mapRows((name) => reorderRows(summary[name], order)),
-      bins: order.map((feature) => summary.bins[feature]),
-    }),
   };
 }

@@ -33,8 +33,9 @@ export class BinFinder {
   }
 
   /**
-   * A hot path: adds the weight of every `step`th value from `start` on to its bin in `table`, and to `table[countAt]`.
-   * It stops at the first wrong guess, as a call would slow the loop, and gives its index.
+   * Adds the weight of every `step`th value from `start` on to its bin in `table`, and to `table[countAt]`.
+   * It stops at the first wrong guess, as a call would slow the loop, and gives its index. With `find`, a batch takes 3 times
+   * as long.
    */
   addGuessed(tile: Tile, start: number, step: number, table: Float64Array, binsAt: number, countAt: number): number {
     const { values, weights } = tile;

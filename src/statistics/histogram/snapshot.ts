@@ -7,9 +7,18 @@ import {
   largestCount,
   shapeOfFigure,
   type Layout,
+  type Summary,
 } from '../../core/engine/index.js';
-import { BINS, COUNT_ROWS, type HistogramSummary } from './summarizer.js';
 import type { Histogram } from './types.js';
+
+/** A table has a row of a value for each feature under each of these names, and then every feature's bins in turn. */
+export const COUNT_ROWS = ['counts', 'below', 'above', 'nan'] as const;
+export const BINS = 4;
+
+export interface HistogramSummary extends Summary {
+  readonly features: number;
+  readonly table: Float64Array;
+}
 
 /** `edges` is frozen, as all snapshots share it. */
 export function snapshotHistogram(summary: HistogramSummary, edges: readonly number[], layout: Layout): Histogram {

@@ -1,22 +1,7 @@
 // The third and fourth central sums, as two more rows of a moment table.
-import { addPowers, MOMENT_ROWS, Row } from '../../core/kernels/index.js';
-import { rowsOf, type Batch } from '../../core/tensor/index.js';
+import { M3, M4, Row } from '../../core/kernels/index.js';
 
-export const M3 = MOMENT_ROWS;
-export const M4 = MOMENT_ROWS + 1;
-export const HIGHER_ROWS = MOMENT_ROWS + 2;
-
-/** A second pass over a batch whose mean is already in `table`. */
-export function sumHigherPowers(table: Float64Array, batch: Batch): void {
-  const { features } = batch;
-  const rows = {
-    means: Row.Mean * features,
-    lows: Row.MeanLow * features,
-    cubes: M3 * features,
-    fourths: M4 * features,
-  };
-  if (rowsOf(batch) > 0) addPowers(table, rows, batch);
-}
+export const HIGHER_ROWS = M4 + 1;
 
 /** Pébay's pairwise update (2008). It reads the lower moments of both sides, so it runs before they are merged. */
 export function mergeHigherPowers(table: Float64Array, part: Float64Array, features: number): void {
@@ -50,7 +35,7 @@ function standardized(sum: number, m2: number, divisor: number): number {
 }
 
 /** The population skewness and excess kurtosis of each feature. */
-export function shapeFigures(
+export function standardizedMoments(
   table: Float64Array,
   features: number,
 ): { skewness: Float64Array; kurtosis: Float64Array } {

@@ -20,7 +20,7 @@ import {
 import type { SampleWeights } from './moments.js';
 import { printAs } from './print-as.js';
 import { anOrder, momentStatistic } from './statistic.js';
-import type { MomentSummary } from './summarizer.js';
+import type { MomentSummary } from './snapshot.js';
 import type { MomentOrder, Moments, MomentsOf, OrderOption } from './types.js';
 
 /** The options of `RunningMoments`. */

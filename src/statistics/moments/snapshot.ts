@@ -8,12 +8,17 @@ import {
   shapeOfFigure,
   type Layout,
   type Stamp,
+  type Summary,
 } from '../../core/engine/index.js';
-import { HIGHER_ROWS, shapeFigures } from './higher.js';
-import type { MomentSummary } from './summarizer.js';
+import { HIGHER_ROWS, standardizedMoments } from './higher.js';
 import type { MomentOrder, Moments } from './types.js';
 
-/** The figures of `Moments` as flat arrays. `exact` is the table's rows from `Row.WeightLow` on. */
+export interface MomentSummary extends Summary {
+  readonly features: number;
+  readonly table: Float64Array;
+}
+
+/** The values of `Moments` as flat arrays. `exact` is the table's rows from `Row.WeightLow` on. */
 export interface MomentArrays {
   readonly counts: Float64Array;
   readonly mean: Float64Array;
@@ -100,7 +105,7 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
     std[feature] = Math.sqrt(variance[feature]);
     if (counts[feature] === 0) mean[feature] = min[feature] = max[feature] = NaN;
   }
-  return table.length > MOMENT_ROWS * features ? { ...arrays, ...shapeFigures(table, features) } : arrays;
+  return table.length > MOMENT_ROWS * features ? { ...arrays, ...standardizedMoments(table, features) } : arrays;
 }
 
 export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === undefined ? 2 : 4);

@@ -1,24 +1,76 @@
 import { numberRule, type Rule } from '../../core/checks/index.js';
-import { reorderRows, type Statistic } from '../../core/engine/index.js';
-import { orderOf, restoreMoments, shapeOfMoments, snapshotMoments, snapshotOfNumbers } from './snapshot.js';
-import { momentSummarizer, type MomentSummary } from './summarizer.js';
+import { reorderRows, tensorReader, type Statistic } from '../../core/engine/index.js';
+import {
+  addMoments,
+  addMomentValue,
+  addPowers,
+  emptyMomentTable,
+  mergeMomentTables,
+  MOMENT_ROWS,
+  scaleMomentTable,
+} from '../../core/kernels/index.js';
+import { RowBuffer, type Batch } from '../../core/tensor/index.js';
+import { HIGHER_ROWS, mergeHigherPowers } from './higher.js';
+import {
+  orderOf,
+  restoreMoments,
+  shapeOfMoments,
+  snapshotMoments,
+  snapshotOfNumbers,
+  type MomentSummary,
+} from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
 
 export const anOrder: Rule = /* @__PURE__ */ numberRule('2 or 4', (order) => order === 2 || order === 4);
 
-// One object for each order keeps the engine's calls to it monomorphic.
-const statistics: { [Order in MomentOrder]?: Statistic<MomentSummary, Moments> } = {};
-
 export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary, Moments> {
-  return (statistics[order] ??= {
-    ...momentSummarizer(order),
+  const isHigher = order === 4;
+  const rows = isHigher ? HIGHER_ROWS : MOMENT_ROWS;
+  const empty = (features: number): MomentSummary => ({
+    skipped: 0,
+    features,
+    table: emptyMomentTable(features, rows),
+  });
+
+  function merge(older: MomentSummary, newer: MomentSummary): void {
+    if (isHigher) mergeHigherPowers(older.table, newer.table, older.features);
+    mergeMomentTables(older.table, newer.table, older.features);
+    older.skipped += newer.skipped;
+  }
+
+  function addLower(summary: MomentSummary, batch: Batch): void {
+    summary.skipped += addMoments(summary.table, batch);
+  }
+
+  /** The higher powers are summed around the batch's own mean. */
+  function addHigher(summary: MomentSummary, batch: Batch): void {
+    const part = empty(batch.features);
+    addLower(part, batch);
+    addPowers(part.table, batch);
+    merge(summary, part);
+  }
+
+  return {
     kind: 'moments',
     signature: `moments of order ${order}`,
     signatureOf: (moments) => `moments of order ${orderOf(moments)}`,
     shapeOf: shapeOfMoments,
+    empty,
+    copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
+    merge,
+    reader: tensorReader(),
+    add: isHigher ? addHigher : addLower,
+    // Short, wide batches take 3 times as long one by one.
+    createBuffer: () => new RowBuffer((features) => (features >= 256 ? 128 : 0)),
+    addNumber: isHigher ? undefined : ({ table }, value) => addMomentValue(table, value),
+    counts: ({ features, table }) => table.subarray(0, features),
+    scale({ features, table }, factors) {
+      scaleMomentTable(table, factors);
+      for (let index = MOMENT_ROWS * features; index < table.length; index++) table[index] *= factors[index % features];
+    },
     snapshot: snapshotMoments,
-    snapshotOfNumbers: order === 2 ? snapshotOfNumbers : undefined,
+    snapshotOfNumbers: isHigher ? undefined : snapshotOfNumbers,
     restore: restoreMoments,
     reorder: (summary, places) => ({ ...summary, table: reorderRows(summary.table, places) }),
-  });
+  };
 }

@@ -10,7 +10,7 @@ import {
 } from '../../core/engine/index.js';
 import { printAs } from './print-as.js';
 import { momentStatistic } from './statistic.js';
-import type { MomentSummary } from './summarizer.js';
+import type { MomentSummary } from './snapshot.js';
 import type { Moments } from './types.js';
 
 type MomentEngine = Engine<MomentSummary, Batch, Moments>;

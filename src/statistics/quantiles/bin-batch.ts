@@ -1,16 +1,10 @@
 // Sorts the values of a batch into bins, one feature after another.
 import { forEachColumn, rowsOf, type Batch, type Tile } from '../../core/tensor/index.js';
+import { widen, type Extremes } from '../bins/index.js';
 import { BinWriter } from './bins.js';
 import { keyTableFor, type KeyTable } from './key-table.js';
 import { keyOf } from './keys.js';
 import type { Bins } from './types.js';
-
-/** What a sketch keeps of each feature besides its bins. */
-interface Extremes {
-  readonly counts: Float64Array;
-  readonly min: Float64Array;
-  readonly max: Float64Array;
-}
 
 /** Fewer rows would not pay for a sweep over the table's keys. */
 const FEWEST_ROWS_FOR_TABLE = 24;
@@ -70,10 +64,7 @@ class ColumnBins {
   }
 
   private addAny(feature: number, value: number, weight: number): void {
-    const { counts, min, max } = this.extremes;
-    counts[feature] += weight;
-    min[feature] = Math.min(min[feature], value);
-    max[feature] = Math.max(max[feature], value);
+    widen(this.extremes, feature, weight, value, value);
     const key = keyOf(value, this.width);
     if (this.table !== undefined && Number.isFinite(key)) {
       this.table.weights[this.table.zero + key] += weight;
@@ -125,10 +116,7 @@ class ColumnBins {
     }
     this.lowest = lowest;
     this.highest = highest;
-    const { counts, min, max } = this.extremes;
-    counts[feature] += count;
-    min[feature] = Math.min(min[feature], least);
-    max[feature] = Math.max(max[feature], most);
+    widen(this.extremes, feature, count, least, most);
     return index;
   }
 }

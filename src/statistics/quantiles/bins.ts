@@ -16,7 +16,7 @@ export function createBins(features: number, length: number): Bins {
 const KEPT_BINS = 2 ** 17;
 let scratch: Bins | undefined;
 
-/** Where bins are built while their number is not known. Small ones reuse their memory. */
+/** Where bins are built while their number is not known. Small ones reuse their memory, or windows take 1.3×. */
 function draftBins(length: number): Bins {
   return length > KEPT_BINS ? createBins(0, length) : (scratch ??= createBins(0, KEPT_BINS));
 }

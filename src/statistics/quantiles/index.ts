@@ -1,4 +1,3 @@
-export * from './options.js';
 export { innerEndOfKey, outerEndOfKey, valueOfKey } from './keys.js';
 export { binsOf } from './snapshot.js';
 export * from './statistic.js';

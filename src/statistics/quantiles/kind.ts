@@ -1,61 +1,13 @@
 import { formatError } from '../../core/checks/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
-import {
-  flatFigure,
-  storedField,
-  storedWeights,
-  type Kind,
-  type Layout,
-  type StoredFields,
-} from '../../core/engine/index.js';
-import { sketchRules } from './options.js';
-import { binsOf, snapshotSketch } from './snapshot.js';
-import type { Sketch } from './summarizer.js';
+import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import { binsOf, snapshotSketch, type Sketch } from './snapshot.js';
 import type { Quantiles } from './types.js';
-import { quantileStatistic } from './statistic.js';
+import { quantileStatistic, sketchRules } from './statistic.js';
 import { quantilesColumns } from './columns.js';
-
-function pack(snapshot: Quantiles): StoredFields {
-  const { sizes, keys, weights } = binsOf(snapshot);
-  return {
-    relativeError: Float64Array.of(snapshot.relativeError),
-    maxBins: Float64Array.of(snapshot.maxBins),
-    weighted: Float64Array.of(Number(snapshot.weighted)),
-    counts: flatFigure(snapshot.counts),
-    min: flatFigure(snapshot.min),
-    max: flatFigure(snapshot.max),
-    binsPerFeature: sizes.slice(),
-    binKeys: keys.slice(),
-    binWeights: weights.slice(),
-  };
-}
 
 function check(holds: boolean, name: string, expected: string, got: unknown): void {
   if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${String(got)}`);
-}
-
-function unpack(fields: StoredFields, layout: Layout, skipped: number): Quantiles {
-  const features = sizeOf(layout.shape);
-  const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
-    const [value] = storedField(fields, name, 1);
-    check(sketchRules[name].inRange!(value as never), name, sketchRules[name].expected, value);
-    return value;
-  });
-  const [weighted] = storedField(fields, 'weighted', 1);
-  check(weighted === 0 || weighted === 1, 'weighted', '0 or 1', weighted);
-  const sizes = storedWeights(fields, 'binsPerFeature', features);
-  const length = sizes.reduce((sum, size) => sum + size, 0);
-  const sketch: Sketch = {
-    skipped,
-    weighted: weighted === 1,
-    counts: storedWeights(fields, 'counts', features),
-    min: storedField(fields, 'min', features),
-    max: storedField(fields, 'max', features),
-    bins: { sizes, keys: storedField(fields, 'binKeys', length), weights: storedWeights(fields, 'binWeights', length) },
-    recent: null,
-  };
-  checkBins(sketch);
-  return snapshotSketch(sketch, { relativeError, maxBins }, layout);
 }
 
 function checkBins({ weighted, counts, min, max, bins: { sizes, keys, weights } }: Sketch): void {
@@ -83,6 +35,47 @@ export const quantilesKind: Kind<Quantiles> = {
   name: 'quantiles',
   columns: quantilesColumns,
   statisticOf: (snapshot) => quantileStatistic(snapshot),
-  pack,
-  unpack,
+
+  pack(snapshot) {
+    const { sizes, keys, weights } = binsOf(snapshot);
+    return {
+      relativeError: Float64Array.of(snapshot.relativeError),
+      maxBins: Float64Array.of(snapshot.maxBins),
+      weighted: Float64Array.of(Number(snapshot.weighted)),
+      counts: flatFigure(snapshot.counts),
+      min: flatFigure(snapshot.min),
+      max: flatFigure(snapshot.max),
+      binsPerFeature: sizes.slice(),
+      binKeys: keys.slice(),
+      binWeights: weights.slice(),
+    };
+  },
+
+  unpack(fields, layout, skipped) {
+    const features = sizeOf(layout.shape);
+    const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
+      const [value] = storedField(fields, name, 1);
+      check(sketchRules[name].inRange!(value as never), name, sketchRules[name].expected, value);
+      return value;
+    });
+    const [weighted] = storedField(fields, 'weighted', 1);
+    check(weighted === 0 || weighted === 1, 'weighted', '0 or 1', weighted);
+    const sizes = storedWeights(fields, 'binsPerFeature', features);
+    const length = sizes.reduce((sum, size) => sum + size, 0);
+    const sketch: Sketch = {
+      skipped,
+      weighted: weighted === 1,
+      counts: storedWeights(fields, 'counts', features),
+      min: storedField(fields, 'min', features),
+      max: storedField(fields, 'max', features),
+      bins: {
+        sizes,
+        keys: storedField(fields, 'binKeys', length),
+        weights: storedWeights(fields, 'binWeights', length),
+      },
+      recent: null,
+    };
+    checkBins(sketch);
+    return snapshotSketch(sketch, { relativeError, maxBins }, layout);
+  },
 };

@@ -1,8 +1,36 @@
 // Between the private sketch and the `Quantiles` that users see.
 import { isTypedArray, toOutput } from '../../core/tensor/index.js';
-import { checkWhole, flatFigure, largestCount, type Layout, type Stamp } from '../../core/engine/index.js';
-import { settledBins, type Accuracy, type Sketch } from './summarizer.js';
-import type { Bins, Quantiles } from './types.js';
+import {
+  checkWhole,
+  flatFigure,
+  largestCount,
+  type Layout,
+  type Stamp,
+  type Summary,
+} from '../../core/engine/index.js';
+import { whereSeen, type Extremes } from '../bins/index.js';
+import { createBins, mergeBins } from './bins.js';
+import type { Accuracy, Bins, Quantiles, Recent } from './types.js';
+
+/** A propagated NaN has no bin: it adds to `counts`, and makes `min` and `max` NaN. */
+export interface Sketch extends Summary, Extremes {
+  weighted: boolean;
+  bins: Bins;
+  recent: Recent | null;
+}
+
+/** The bins with the recent values in them. */
+export function settledBins({ bins, recent }: Pick<Sketch, 'bins' | 'recent'>, accuracy: Accuracy): Bins {
+  if (recent === null) return bins;
+  const keys: number[] = [];
+  for (let node: Recent | null = recent; node !== null; node = node.earlier) keys.push(node.key);
+  const added = createBins(1, keys.length);
+  added.sizes[0] = keys.length;
+  // The key of a finite value fits 32 bits, and integers sort fastest.
+  added.keys.set(new Int32Array(keys).sort());
+  added.weights.fill(1);
+  return mergeBins(bins, added, accuracy.maxBins);
+}
 
 export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layout): Quantiles {
   const { counts, min, max, weighted, skipped, bins, recent } = sketch;
@@ -47,10 +75,6 @@ export function snapshotOfNumbers(
     run: stamp.run,
     position: stamp.position,
   };
-}
-
-function whereSeen(values: Float64Array, counts: Float64Array, otherwise: number): Float64Array {
-  return values.map((value, feature) => (counts[feature] > 0 ? value : otherwise));
 }
 
 export function binsOf(snapshot: Quantiles): Bins {

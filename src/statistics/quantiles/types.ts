@@ -43,6 +43,8 @@ export interface SketchOptions {
   readonly maxBins?: number;
 }
 
+export type Accuracy = Required<SketchOptions>;
+
 /** The `Quantiles`, or record of them, that inputs of type `T` give. */
 export type QuantilesOf<T, Axis = undefined> = SnapshotsOf<
   T,

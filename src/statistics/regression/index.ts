@@ -1,3 +1,3 @@
-export { REGRESSION_FIGURES } from './snapshot.js';
+export { REGRESSION_METRICS } from './snapshot.js';
 export * from './statistic.js';
 export type * from './types.js';

@@ -1,6 +1,6 @@
 import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
-import { REGRESSION_FIGURES, snapshotRegression } from './snapshot.js';
+import { REGRESSION_METRICS, snapshotRegression } from './snapshot.js';
 import { regressionStatistic } from './statistic.js';
 import { CO_MOMENTS, Series } from './table.js';
 import type { Regression } from './types.js';
@@ -10,10 +10,10 @@ export const regressionKind: Kind<Regression> = {
   name: 'regression',
   columns: regressionColumns,
   statisticOf: regressionStatistic,
-  // The figures are for readers in other languages; ours makes them from the table.
+  // The metrics are for readers in other languages; ours makes them from the table.
   pack: (snapshot) => ({
     ...Object.fromEntries(
-      (['counts', ...REGRESSION_FIGURES] as const).map((name) => [name, flatFigure(snapshot[name])]),
+      (['counts', ...REGRESSION_METRICS] as const).map((name) => [name, flatFigure(snapshot[name])]),
     ),
     table: Float64Array.from(snapshot.exact),
   }),

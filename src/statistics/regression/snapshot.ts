@@ -6,7 +6,7 @@ import { toOutput, type Figure } from '../../core/tensor/index.js';
 import { CO_MOMENTS, placeOf, Series, type RegressionSummary } from './table.js';
 import type { Regression } from './types.js';
 
-export const REGRESSION_FIGURES = [
+export const REGRESSION_METRICS = [
   'mae',
   'mse',
   'rmse',
@@ -18,9 +18,9 @@ export const REGRESSION_FIGURES = [
   'pearson',
 ] as const;
 
-type Figures<V> = Record<(typeof REGRESSION_FIGURES)[number], V>;
+type Metrics<V> = Record<(typeof REGRESSION_METRICS)[number], V>;
 
-function figuresOf({ table, outputs }: RegressionSummary, output: number): Figures<number> {
+function metricsOf({ table, outputs }: RegressionSummary, output: number): Metrics<number> {
   const at = (row: Row, series: Series): number => table[placeOf(row, series, outputs) + output];
   const varianceOf = (series: Series): number => at(Row.M2, series) / table[output];
   const bias = at(Row.Mean, Series.Error);
@@ -48,17 +48,17 @@ function figuresOf({ table, outputs }: RegressionSummary, output: number): Figur
 export function snapshotRegression(summary: RegressionSummary, { shape, featureAxis }: Layout): Regression {
   const { table, outputs, skipped } = summary;
   const counts = table.slice(0, outputs);
-  const arrays = Object.fromEntries(REGRESSION_FIGURES.map((name) => [name, new Float64Array(outputs).fill(NaN)]));
+  const arrays = Object.fromEntries(REGRESSION_METRICS.map((name) => [name, new Float64Array(outputs).fill(NaN)]));
   counts.forEach((count, output) => {
     if (count === 0) return;
-    const figures = figuresOf(summary, output);
-    for (const name of REGRESSION_FIGURES) arrays[name][output] = figures[name];
+    const metrics = metricsOf(summary, output);
+    for (const name of REGRESSION_METRICS) arrays[name][output] = metrics[name];
   });
   return {
     kind: 'regression',
     count: largestCount(counts),
     counts: toOutput(counts, shape),
-    ...(mapFields(arrays, (values) => toOutput(values, shape)) as Figures<Figure>),
+    ...(mapFields(arrays, (values) => toOutput(values, shape)) as Metrics<Figure>),
     skipped,
     featureAxis,
     exact: table.slice(),

@@ -1,0 +1,23 @@
+/** What quantiles and distributions keep of each feature besides its bins. */
+export interface Extremes {
+  readonly counts: Float64Array;
+  readonly min: Float64Array;
+  readonly max: Float64Array;
+}
+
+/** Takes in some values of a feature, by their total weight, their least and their most. */
+export function widen(seen: Extremes, feature: number, weight: number, least: number, most: number): void {
+  const { counts, min, max } = seen;
+  counts[feature] += weight;
+  min[feature] = Math.min(min[feature], least);
+  max[feature] = Math.max(max[feature], most);
+}
+
+export function mergeExtremes(older: Extremes, { counts, min, max }: Extremes): void {
+  for (let feature = 0; feature < counts.length; feature++)
+    widen(older, feature, counts[feature], min[feature], max[feature]);
+}
+
+/** A copy of `values`, with `otherwise` for the features that have no samples. */
+export const whereSeen = (values: Float64Array, counts: Float64Array, otherwise: number): Float64Array =>
+  values.map((value, feature) => (counts[feature] > 0 ? value : otherwise));
