@@ -1,4 +1,3 @@
-export * from './create-scaler.js';
 export * from './live-scaling.js';
 export * from './min-max-scaler.js';
 export * from './online-scaling.js';

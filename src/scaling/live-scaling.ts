@@ -1,10 +1,9 @@
 import { aFunction, aPositiveInteger, checkOptions, rangeError, typeError, withinKey } from '../core/checks/index.js';
 import type { Weights } from '../core/engine/index.js';
 import type { Absent } from '../core/tensor/index.js';
-import { expectMoments } from './expect-moments.js';
 import { holdInput } from './held-input.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
-import { chooseSnapshots, frozenPlans, isUsable, withFeatures, type Plans } from './plan.js';
+import { chooseSnapshots, expectMoments, frozenPlans, isUsable, withFeatures, type Plans } from './plan.js';
 import { Rescaler } from './rescaler.js';
 import { fitStandard } from './standard-scaler.js';
 

@@ -1,10 +1,9 @@
 import { checkOptions, rangeError, within, type Rule } from '../core/checks/index.js';
 import { flatFigure, type SnapshotBase } from '../core/engine/index.js';
 import { shapeOfMoments, type Stats, type StatsLike } from '../statistics/index.js';
-import { createScaler } from './create-scaler.js';
-import { expectMoments } from './expect-moments.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
-import type { Fit } from './plan.js';
+import { expectMoments, type Fit } from './plan.js';
+import { createScaler } from './rescaler.js';
 import type { ScaledKeys, Scaler } from './types.js';
 
 /** The options of `minMaxScaler`. */

@@ -1,7 +1,15 @@
 import { describe, isObject, rangeError, typeError, withinKey } from '../core/checks/index.js';
 import type { Affine } from '../core/kernels/index.js';
-import { featureLabel, snapshotsIn, type KeyedSnapshot, type Layout, type SnapshotBase } from '../core/engine/index.js';
+import {
+  expectKind,
+  featureLabel,
+  snapshotsIn,
+  type KeyedSnapshot,
+  type Layout,
+  type SnapshotBase,
+} from '../core/engine/index.js';
 import { findColumns } from '../core/tensor/index.js';
+import type { Moments } from '../statistics/index.js';
 import type { ScalerOptions } from './options.js';
 
 /** What a kind of scaler makes of one snapshot: `(x − center) / spread`, stretched to `range` if there is one. */
@@ -107,3 +115,7 @@ export function frozenPlans(stats: unknown, fit: Fitter, options: ScalerOptions)
   checkFeatureAxisApplies(options, stats, plans);
   return plans;
 }
+
+const ADVICE = 'gather with scanMoments() or a plain fit, or scale by quantiles with robustScaler()';
+
+export const expectMoments = (snapshot: unknown): Moments => expectKind<Moments>(snapshot, 'moments', ADVICE);

@@ -1,6 +1,16 @@
-import { describe, getField, setField, shapeError, typeError, withinKey } from '../core/checks/index.js';
+import {
+  anything,
+  checkOptions,
+  describe,
+  getField,
+  setField,
+  shapeError,
+  typeError,
+  within,
+  withinKey,
+} from '../core/checks/index.js';
 import { rescale } from '../core/kernels/index.js';
-import { checkKeysMatch, weightsOf } from '../core/engine/index.js';
+import { checkKeysMatch, weightsOf, type SnapshotBase } from '../core/engine/index.js';
 import {
   copyView,
   featureAxisOf,
@@ -21,8 +31,9 @@ import {
   type View,
 } from '../core/tensor/index.js';
 import type { ScalerOptions } from './options.js';
-import { mayClobber, ownOutputs, type Destination } from './outputs.js';
-import type { Plan, Plans } from './plan.js';
+import { givenOut, mayClobber, ownOutputs, type Destination } from './outputs.js';
+import { frozenPlans, type Fit, type Plan, type Plans } from './plan.js';
+import type { TransformOptions } from './types.js';
 
 /** The field of a record that is to be scaled, which must be there. */
 export function requireField(record: Record<string, unknown>, key: string): unknown {
@@ -110,4 +121,33 @@ export class Rescaler {
       `expected a featureAxis for each axis of the statistics, ${shapeText(plan.shape)}, got ${describe(choice)}`,
     );
   }
+}
+
+type Transform = (input: unknown, options?: TransformOptions) => unknown;
+
+/** A `Scaler` before its types are known. */
+export interface UntypedScaler {
+  readonly transform: Transform;
+  readonly revert: Transform;
+}
+
+/** The scaler that `fit` describes. `call` names it in errors; `options` have been checked. */
+export function createScaler(
+  call: string,
+  stats: unknown,
+  fit: (snapshot: SnapshotBase) => Fit,
+  options: ScalerOptions,
+): UntypedScaler {
+  const plans = within(call, () => frozenPlans(stats, fit, options));
+
+  function method(name: keyof UntypedScaler): Transform {
+    const rescaler = new Rescaler({ ...options }, name === 'revert');
+    return (input, extras) =>
+      within(`${call}.${name}`, () => {
+        if (extras !== undefined) checkOptions(extras, { mask: anything, out: anything });
+        const out = extras?.out === undefined ? undefined : givenOut(extras.out, input, rescaler.outputs);
+        return rescaler.apply(plans, input, extras?.mask ?? undefined, out);
+      });
+  }
+  return { transform: method('transform'), revert: method('revert') };
 }

@@ -8,10 +8,10 @@ import {
   type StatsLike,
 } from '../statistics/index.js';
 import { featureLabel, flatFigure, shapeOfFigure, type SnapshotBase } from '../core/engine/index.js';
-import { createScaler } from './create-scaler.js';
 import { aRange } from './min-max-scaler.js';
 import { scalerRules, standardRules, type ScaledDtype, type ScalerOptions } from './options.js';
 import type { Fit } from './plan.js';
+import { createScaler } from './rescaler.js';
 import type { ScaledKeys, Scaler } from './types.js';
 
 /** The options of `robustScaler`. */

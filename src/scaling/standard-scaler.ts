@@ -1,11 +1,10 @@
 import { checkOptions, rangeError, within } from '../core/checks/index.js';
 import { Row } from '../core/kernels/index.js';
-import { type Layout, flatFigure, type SnapshotBase } from '../core/engine/index.js';
-import { type MomentSummary, shapeOfMoments, type Stats, type StatsLike } from '../statistics/index.js';
-import { createScaler } from './create-scaler.js';
-import { expectMoments } from './expect-moments.js';
+import { flatFigure, type Layout, type SnapshotBase } from '../core/engine/index.js';
+import { shapeOfMoments, type MomentSummary, type Stats, type StatsLike } from '../statistics/index.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
-import type { Fit } from './plan.js';
+import { expectMoments, type Fit } from './plan.js';
+import { createScaler } from './rescaler.js';
 import type { ScaledKeys, Scaler } from './types.js';
 
 /** Whether a feature's spread is no more than the rounding of its values. */

@@ -1,13 +1,17 @@
-import { keyPlace, locate, setField } from '../core/checks/index.js';
+import { isObject, keyPlace, locate, setField } from '../core/checks/index.js';
 import {
+  copyView,
+  featureNamesOf,
   isRecord,
   isTensor,
   isTypedArray,
+  readValue,
+  viewToNdarray,
+  withFeatureNames,
   type ByRank,
   type RankedNdArray,
   type TensorLike,
 } from '../core/tensor/index.js';
-import { download } from './download.js';
 
 /** `Input` with a number or an ndarray in place of each tensor. */
 export type TensorsRead<Input> = Input extends TensorLike
@@ -16,7 +20,7 @@ export type TensorsRead<Input> = Input extends TensorLike
     ? Input
     : { [Key in keyof Input]: TensorsRead<Input[Key]> };
 
-type Container = Record<string, unknown>;
+type Fields = Record<string, unknown>;
 
 /** The lengths of nested arrays, going by their first items. */
 const leadingLengths = (item: unknown): string =>
@@ -46,12 +50,12 @@ export function readAll(input: unknown, dispose: boolean): { output: { value?: u
   const waits: Promise<unknown>[] = [];
   const errors: unknown[] = [];
 
-  function read(value: unknown, target: Container, key: string, path: readonly string[]): void {
+  function read(value: unknown, target: Fields, key: string, path: readonly string[]): void {
     // Below the top, an instance of a class is left alone: it may be a whole model.
     if (isList(value) || (path.length === 0 ? isRecord(value) : isPlainRecord(value))) {
-      const fields = (Array.isArray(value) ? [] : {}) as Container;
+      const fields = (Array.isArray(value) ? [] : {}) as Fields;
       setField<unknown>(target, key, fields);
-      for (const [name, field] of Object.entries(value as Container)) read(field, fields, name, [...path, name]);
+      for (const [name, field] of Object.entries(value as Fields)) read(field, fields, name, [...path, name]);
       return;
     }
     setField(target, key, value);
@@ -73,7 +77,7 @@ export function readAll(input: unknown, dispose: boolean): { output: { value?: u
 
   // Errors wait until here, so that one bad field does not leak the others.
   function finish(): void {
-    if (dispose) for (const tensor of reads.keys()) release(tensor as Container);
+    if (dispose) for (const tensor of reads.keys()) release(tensor as Fields);
     if (errors.length > 0) throw errors[0];
   }
 
@@ -84,7 +88,65 @@ export function readAll(input: unknown, dispose: boolean): { output: { value?: u
   return { output };
 }
 
-function release(tensor: Container): void {
+function release(tensor: Fields): void {
   // A `tf.Variable` is a weight that the model still needs; `tf.tidy` spares it too.
   if (typeof tensor.dispose === 'function' && typeof tensor.assign !== 'function') tensor.dispose();
+}
+
+interface TfjsFields {
+  readonly shape: readonly number[];
+  readonly dataId?: object;
+  kept?: boolean;
+  data(): Promise<unknown>;
+  clone?(): TfjsFields;
+  dispose?(): void;
+}
+
+interface TfjsEngine {
+  readonly registry?: Fields;
+  readonly state?: { readonly tensorInfo?: WeakMap<object, { readonly backend: unknown }> };
+}
+
+const BACKENDS_IN_MAIN_MEMORY = ['cpu', 'wasm', 'tensorflow'];
+
+/** A copy of any tensor as a number or an ndarray; a promise of that if it has to come from a GPU. */
+function download(tensor: object): unknown {
+  const fields = tensor as Fields;
+  if (typeof fields.dataSync === 'function') {
+    const mustWait = typeof fields.data === 'function' && !fields.isDisposed && !isInMainMemory(tensor as TfjsFields);
+    return mustWait ? downloadTfjs(tensor as TfjsFields) : copy(tensor);
+  }
+  const { location = 'cpu', getData } = isObject(fields.ort_tensor) ? fields.ort_tensor : fields;
+  if (typeof getData !== 'function' || ['cpu', 'cpu-pinned', 'none'].includes(location as string)) return copy(tensor);
+  return downloadOnnx((fields.ort_tensor ?? fields) as Fields);
+}
+
+function copy(tensor: unknown): unknown {
+  const value = readValue(tensor);
+  if (typeof value === 'number') return value;
+  return withFeatureNames(viewToNdarray(copyView(value)), featureNamesOf(tensor));
+}
+
+// Reading at once keeps results in step with a synchronous loop, so that `earlyStopping` stops it at the right step.
+// A tensor does not tell where it lives, but TF.js's engine is a global. Should that change, reads are merely later.
+function isInMainMemory({ dataId }: TfjsFields): boolean {
+  const engine = (globalThis as { _tfengine?: TfjsEngine })._tfengine;
+  const backend = dataId && engine?.state?.tensorInfo?.get(dataId)?.backend;
+  return backend !== undefined && BACKENDS_IN_MAIN_MEMORY.some((name) => engine?.registry?.[name] === backend);
+}
+
+async function downloadTfjs(tensor: TfjsFields): Promise<unknown> {
+  // A clone shares the memory, and holds it if the tensor is disposed during the read. `kept` is all that `tf.keep` sets.
+  const clone = tensor.clone?.();
+  if (clone) clone.kept = true;
+  try {
+    return copy({ data: await (clone ?? tensor).data(), shape: tensor.shape });
+  } finally {
+    clone?.dispose?.();
+  }
+}
+
+async function downloadOnnx(tensor: Fields): Promise<unknown> {
+  const { dims, type } = tensor;
+  return copy({ data: await (tensor.getData as () => Promise<unknown>)(), dims, type });
 }

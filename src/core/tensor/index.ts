@@ -1,4 +1,3 @@
-export * from './elements.js';
 export * from './ndarray.js';
 export * from './read.js';
 export * from './shape.js';

@@ -1,9 +1,7 @@
-import { describe, isObject, shapeError, typeError } from '../checks/index.js';
-import { fromFloat16Bits, isTypedArray, toNumber } from './elements.js';
-import { readNested } from './read-nested.js';
-import { rowMajorStride, shapeText, sizeOf } from './shape.js';
-import type { NumberArray, TensorLike, View } from './types.js';
-import { forEachRun, rowMajorView } from './view.js';
+import { describe, isObject, rangeError, shapeError, typeError } from '../checks/index.js';
+import { HIGHEST_RANK, rowMajorStride, shapeText, sizeOf } from './shape.js';
+import type { NumberArray, TensorLike, TypedArray, View } from './types.js';
+import { fitsFloat32, forEachRun, rowMajorView } from './view.js';
 
 /** The elements of a tensor, in whatever its library keeps them. */
 export type Store = ArrayLike<unknown> | { readonly length: number; get(index: number): unknown };
@@ -141,4 +139,74 @@ function convert(stored: StoredTensor): View {
     for (let index = 0; index < length; index++) values[done + index] = toNumber(elementAt(from + index * step));
   });
   return rowMajorView(values, shape);
+}
+
+const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTypedArray(value);
+
+/** Copies nested arrays, whose first elements set the shape. Rows may be typed arrays. */
+function readNested(nested: readonly unknown[]): View {
+  const shape: number[] = [];
+  for (let level: unknown = nested; isList(level); level = level[0]) {
+    // An array that holds itself would otherwise be followed for ever.
+    if (shape.push(level.length) > HIGHEST_RANK) throw shapeError(`expected at most ${HIGHEST_RANK} axes, got more`);
+  }
+
+  const data = new Float64Array(sizeOf(shape));
+  const path: number[] = [];
+  let filled = 0;
+  let isNarrow = data.length > 0;
+
+  function ragged(expected: string, found: unknown): Error {
+    const got = isList(found) ? `an array of length ${found.length}` : describe(found);
+    const place = shapeText(path);
+    return shapeError(`expected ${expected} at ${place}, got ${got}; pad a ragged array, and mask the padding`);
+  }
+
+  function copy(list: unknown, axis: number): void {
+    if (!isList(list) || list.length !== shape[axis]) throw ragged(`an array of length ${shape[axis]}`, list);
+    const isRow = axis === shape.length - 1;
+    if (isRow) isNarrow &&= isTypedArray(list) && fitsFloat32(list as NumberArray);
+    for (let index = 0; index < list.length; index++) {
+      const item = list[index];
+      if (isRow && typeof item === 'number') {
+        data[filled++] = item;
+        continue;
+      }
+      path.push(index);
+      if (!isRow) copy(item, axis + 1);
+      else if (isList(item)) throw ragged('a number', item);
+      else data[filled++] = toNumber(item);
+      path.pop();
+    }
+  }
+
+  copy(nested, 0);
+  return rowMajorView(isNarrow ? new Float32Array(data) : data, shape);
+}
+
+export function isTypedArray(value: unknown): value is TypedArray {
+  return ArrayBuffer.isView(value) && 'length' in value;
+}
+
+/** One element of a tensor as a number. A gap is NaN, never 0. */
+export function toNumber(element: unknown): number {
+  if (typeof element === 'number') return element;
+  if (typeof element === 'boolean') return Number(element);
+  if (element === null || element === undefined) return NaN;
+  if (typeof element !== 'bigint') {
+    throw typeError(`expected a tensor of numbers, got the element ${describe(element)}; convert it to a number`);
+  }
+  const number = Number(element);
+  if (Number.isFinite(number) && BigInt(number) === element) return number;
+  throw rangeError(`expected integers that float64 holds exactly, got ${element}; round them with Number()`);
+}
+
+/** The value of an IEEE 754 binary16 bit pattern. */
+export function fromFloat16Bits(bits: number): number {
+  const sign = bits & 0x8000 ? -1 : 1;
+  const exponent = (bits >> 10) & 0x1f;
+  const fraction = bits & 0x3ff;
+  if (exponent === 0) return sign * fraction * 2 ** -24;
+  if (exponent === 0x1f) return fraction === 0 ? sign * Infinity : NaN;
+  return (sign * (0x400 + fraction) * (1 << exponent)) / 2 ** 25;
 }
