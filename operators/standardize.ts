@@ -1,8 +1,4 @@
-import type { Observable, OperatorFunction } from 'rxjs';
-import type { Scalable, Scaled, ScaledDtype, ScaledKeys, StandardizeOptions } from '../src/scaling/index.js';
-import type { StatsLike } from '../src/statistics/index.js';
-import type { Absent, Value } from '../src/core/tensor/index.js';
-import { scaleBy, type StatsSource } from './plumbing/scale-by.js';
+import { scaleBy, type ScalingOperator } from './plumbing/scale-by.js';
 
 /**
  * Emits `(x − mean) / std` along the statistics' `featureAxis`. A constant feature is divided by 1, and one with no
@@ -32,26 +28,5 @@ import { scaleBy, type StatsSource } from './plumbing/scale-by.js';
  * of([[7, 10]]).pipe(standardize(stats)).subscribe(({ data }) => console.log(...data)); // → 2 -1
  * ```
  */
-export function standardize<
-  S extends StatsLike<S>,
-  const Keys extends string = never,
-  Dtype extends ScaledDtype | undefined = undefined,
->(
-  stats: StatsSource<S>,
-  options?: StandardizeOptions<never, Keys, Dtype> & { readonly mask?: undefined },
-): <T extends Scalable<ScaledKeys<S, Keys>> | Absent>(
-  source: Observable<T>,
-) => Observable<Scaled<T, ScaledKeys<S, Keys>, Dtype>>;
-/** The same, with results of 0 where the input's mask is 0. */
-export function standardize<
-  T extends Value | object | Absent,
-  S extends StatsLike<S>,
-  const Keys extends string = never,
-  Dtype extends ScaledDtype | undefined = undefined,
->(
-  stats: StatsSource<S>,
-  options: StandardizeOptions<T, Keys, Dtype>,
-): OperatorFunction<T, Scaled<T, ScaledKeys<S, Keys>, Dtype>>;
-export function standardize(stats: unknown, options?: unknown): OperatorFunction<never, unknown> {
-  return scaleBy('standardize', stats, options);
-}
+export const standardize: ScalingOperator = (stats: unknown, options?: unknown) =>
+  scaleBy('standardize', stats, options);

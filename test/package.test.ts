@@ -58,10 +58,11 @@ for (const entry of entries) {
       .flatMap(({ exportClause }: any) => exportClause?.elements ?? []);
     assert.ok(exported.length > 0);
     const isDocumented = ({ name, propertyName = name }) =>
-      statements.some(
-        (statement: any) =>
-          statement.name?.text === propertyName.text && ts.getJSDocCommentsAndTags(statement).length > 0,
-      );
+      statements
+        .flatMap((statement: any) => statement.declarationList?.declarations ?? statement)
+        .some(
+          (declared) => declared.name?.text === propertyName.text && ts.getJSDocCommentsAndTags(declared).length > 0,
+        );
     assert.equal(
       exported.filter((item) => !isDocumented(item)).map(({ name }) => name.text),
       [],

@@ -18,7 +18,7 @@ export interface StandardizeOptions<T, Keys extends string = string, Dtype = Sca
   readonly maxPending?: number;
 }
 
-export type StandardizeSettings = StandardizeOptions<unknown>;
+type StandardizeSettings = StandardizeOptions<unknown>;
 
 export function readStandardizeSettings(options: unknown, isLive: boolean): StandardizeSettings {
   checkOptions(options, { ...standardRules, mask: aFunction, maxPending: aPositiveInteger });
@@ -35,16 +35,10 @@ type NamesByKey = Map<string | undefined, readonly string[] | undefined>;
 export const standardPlans = (stats: unknown, settings: StandardScalerOptions, names?: NamesByKey): Plans =>
   frozenPlans(stats, (snapshot, key) => withFeatures(fitStandard(snapshot, settings), names?.get(key)), settings);
 
-/** An input that came before the statistics. */
-export interface PendingInput {
-  readonly index: number;
-  readonly scale: () => unknown;
-}
-
 /** One run of `standardize`: by the latest usable statistics, or final ones. It holds the inputs that come before any. */
 export class LiveScaling {
-  /** Oldest first. */
-  readonly pending: PendingInput[] = [];
+  /** The inputs that came before the statistics, oldest first. */
+  readonly pending: { readonly index: number; readonly scale: () => unknown }[] = [];
   private readonly rescaler: Rescaler;
   /** A model reads the results by position, so they keep the features of the first statistics that had names. */
   private readonly firstNames: NamesByKey = new Map();

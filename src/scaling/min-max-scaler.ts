@@ -1,8 +1,8 @@
 import { checkOptions, rangeError, within, type Rule } from '../core/checks/index.js';
 import { flatFigure, type SnapshotBase } from '../core/engine/index.js';
-import { shapeOfMoments, type Stats, type StatsLike } from '../statistics/index.js';
+import type { Stats, StatsLike } from '../statistics/index.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
-import { expectMoments, type Fit } from './plan.js';
+import { expectMoments, featuresOf, type Fit } from './plan.js';
 import { createScaler } from './rescaler.js';
 import type { ScaledKeys, Scaler } from './types.js';
 
@@ -35,10 +35,7 @@ function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit 
     );
   }
   return {
-    shape: shapeOfMoments(moments).slice(),
-    featureAxis: moments.featureAxis.slice(),
-    featureNames: moments.featureNames?.slice(),
-    counts: flatFigure(moments.counts),
+    ...featuresOf(moments),
     center: min,
     spread: max.map((top, feature) => (top === min[feature] ? 1 : top - min[feature])),
     range: range ?? moments.range ?? [0, 1],

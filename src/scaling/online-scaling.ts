@@ -1,4 +1,4 @@
-import { aFunction, describe, setField, typeError, withinKey } from '../core/checks/index.js';
+import { aFunction, describe, typeError, withinKey } from '../core/checks/index.js';
 import {
   forEachField,
   isValue,
@@ -49,8 +49,7 @@ export interface StandardizeOnlineOptions<
   readonly onStats?: (stats: Gathered) => void;
 }
 
-export type OnlineSettings = Settings &
-  StandardizeOnlineOptions<unknown, string, ScaledDtype, FeatureAxisOption, unknown>;
+type OnlineSettings = Settings & StandardizeOnlineOptions<unknown, string, ScaledDtype, FeatureAxisOption, unknown>;
 
 export function readOnlineSettings(options: unknown): OnlineSettings {
   const statisticRules = without(scanRules, 'select', 'groupBy', 'maxGroups', 'emit');
@@ -96,14 +95,10 @@ export class OnlineScaling {
       if (keys === undefined) return this.prescale(input);
       throw typeError(`expected a record with the keys ${keys.join(', ')}, got ${describe(input)}`);
     }
-    const picked: Record<string, unknown> = {};
-    for (const key of keys ?? Object.keys(input).filter((name) => (input[name] ?? null) !== null)) {
-      setField(
-        picked,
-        key,
-        withinKey(key, () => this.prescale(requireField(input, key))),
-      );
-    }
+    const scaledKeys = keys ?? Object.keys(input).filter((key) => (input[key] ?? null) !== null);
+    const picked = Object.fromEntries(
+      scaledKeys.map((key) => [key, withinKey(key, () => this.prescale(requireField(input, key)))]),
+    );
     // Refuses text and nested records, even where nothing is updated.
     forEachField(picked, this.engine.advice, () => {});
     return picked;

@@ -3,12 +3,14 @@ import type { Affine } from '../core/kernels/index.js';
 import {
   expectKind,
   featureLabel,
+  flatFigure,
+  shapeOfFigure,
   snapshotsIn,
   type KeyedSnapshot,
   type Layout,
   type SnapshotBase,
 } from '../core/engine/index.js';
-import { findColumns } from '../core/tensor/index.js';
+import { findColumns, type Figure } from '../core/tensor/index.js';
 import type { Moments } from '../statistics/index.js';
 import type { ScalerOptions } from './options.js';
 
@@ -23,6 +25,14 @@ export interface Fit extends Layout {
   /** The statistics' own, which the option overrides. */
   readonly inputScale?: number;
 }
+
+/** What every kind of scaler takes from a snapshot as it is. The scaler has its own copy. */
+export const featuresOf = (snapshot: SnapshotBase & { counts: Figure }): Omit<Fit, 'center' | 'spread'> => ({
+  shape: shapeOfFigure(snapshot.counts).slice(),
+  featureAxis: snapshot.featureAxis.slice(),
+  featureNames: snapshot.featureNames?.slice(),
+  counts: flatFigure(snapshot.counts),
+});
 
 /** How to scale one tensor. */
 export interface Plan extends Layout {

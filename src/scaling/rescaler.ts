@@ -10,7 +10,7 @@ import {
   withinKey,
 } from '../core/checks/index.js';
 import { rescale } from '../core/kernels/index.js';
-import { checkKeysMatch, weightsOf, type SnapshotBase } from '../core/engine/index.js';
+import { checkKeysMatch, weightsOf } from '../core/engine/index.js';
 import {
   copyView,
   featureAxisOf,
@@ -32,8 +32,8 @@ import {
 } from '../core/tensor/index.js';
 import type { ScalerOptions } from './options.js';
 import { givenOut, mayClobber, ownOutputs, type Destination } from './outputs.js';
-import { frozenPlans, type Fit, type Plan, type Plans } from './plan.js';
-import type { TransformOptions } from './types.js';
+import { frozenPlans, type Fitter, type Plan, type Plans } from './plan.js';
+import type { Scaler, TransformOptions } from './types.js';
 
 /** The field of a record that is to be scaled, which must be there. */
 export function requireField(record: Record<string, unknown>, key: string): unknown {
@@ -125,22 +125,11 @@ export class Rescaler {
 
 type Transform = (input: unknown, options?: TransformOptions) => unknown;
 
-/** A `Scaler` before its types are known. */
-export interface UntypedScaler {
-  readonly transform: Transform;
-  readonly revert: Transform;
-}
-
-/** The scaler that `fit` describes. `call` names it in errors; `options` have been checked. */
-export function createScaler(
-  call: string,
-  stats: unknown,
-  fit: (snapshot: SnapshotBase) => Fit,
-  options: ScalerOptions,
-): UntypedScaler {
+/** The `Scaler` that `fit` describes. `call` names it in errors; `options` have been checked. */
+export function createScaler(call: string, stats: unknown, fit: Fitter, options: ScalerOptions): unknown {
   const plans = within(call, () => frozenPlans(stats, fit, options));
 
-  function method(name: keyof UntypedScaler): Transform {
+  function method(name: keyof Scaler): Transform {
     const rescaler = new Rescaler({ ...options }, name === 'revert');
     return (input, extras) =>
       within(`${call}.${name}`, () => {

@@ -7,10 +7,10 @@ import {
   type Stats,
   type StatsLike,
 } from '../statistics/index.js';
-import { featureLabel, flatFigure, shapeOfFigure, type SnapshotBase } from '../core/engine/index.js';
+import { featureLabel, flatFigure, type SnapshotBase } from '../core/engine/index.js';
 import { aRange } from './min-max-scaler.js';
 import { scalerRules, standardRules, type ScaledDtype, type ScalerOptions } from './options.js';
-import type { Fit } from './plan.js';
+import { featuresOf, type Fit } from './plan.js';
 import { createScaler } from './rescaler.js';
 import type { ScaledKeys, Scaler } from './types.js';
 
@@ -52,16 +52,7 @@ function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
     if (error > (high.value - low.value) / 10) coarse.push(feature);
   });
   if (coarse.length > 0) throw tooCoarse(snapshot, coarse);
-  const shape = shapeOfFigure(snapshot.counts).slice();
-  const { featureAxis, featureNames } = snapshot;
-  return {
-    shape,
-    featureAxis: featureAxis.slice(),
-    featureNames: featureNames?.slice(),
-    counts,
-    center: medians,
-    spread,
-  };
+  return { ...featuresOf(snapshot), center: medians, spread };
 }
 
 function tooCoarse({ kind, featureNames }: Ranked, [first, ...others]: readonly number[]): Error {

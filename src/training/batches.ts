@@ -13,7 +13,7 @@ import {
   type Rules,
 } from '../core/checks/index.js';
 import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../core/tensor/index.js';
-import { checkKeys, readDataSet, takeRows, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
+import { checkKeys, readDataSet, takeBatch, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
 import { seededRandom, shuffledIndexes } from './shuffle.js';
 
 /** One element type for a whole data set, or one for each of some keys of a record. */
@@ -129,7 +129,7 @@ export function cutIntoBatches(call: string, dataSet: DataViews, options: BatchO
         const start = startOf(batch);
         const end = startOf(batch + 1);
         const rows = order ? order.subarray(start, end) : { start, length: end - start };
-        yield within(call, () => takeRows(dataSet, rows, dtypeOf));
+        yield within(call, () => takeBatch(dataSet, rows, dtypeOf));
       }
     }
   }

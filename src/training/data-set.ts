@@ -1,16 +1,16 @@
 import type { NdArray } from 'ndarray';
 import { describe, keyPlace, mapFields, rangeError, shapeError, typeError } from '../core/checks/index.js';
 import {
-  allocateLike,
+  copyView,
   createNdarray,
   featureNamesOf,
-  gather,
   isRecord,
   isRowMajor,
   isTensor,
   readTensor,
   shapeText,
   sizeOf,
+  takeRows,
   withFeatureNames,
   type Named,
   type NumberArray,
@@ -75,7 +75,7 @@ function readRows(tensor: unknown): View & Named {
 }
 
 /** Some rows of each tensor, row-major from offset 0. They are copied only if picked, strided or converted. */
-export function takeRows(
+export function takeBatch(
   { view, views }: DataViews,
   rows: RowChoice,
   dtypeOf: (key?: string) => BatchDtype | undefined,
@@ -84,24 +84,14 @@ export function takeRows(
 }
 
 function rowsOf(view: View & Named, rows: RowChoice, dtype: BatchDtype | undefined): Rows {
-  const rowShape = view.shape.slice(1);
-  const rowSize = sizeOf(rowShape);
-  const values = 'start' in rows ? slice(view, rows.start * rowSize, rows.length * rowSize) : pick(view, rows, rowSize);
-  const batch = createNdarray(dtype ? convert(values, dtype) : values, [rows.length, ...rowShape]);
-  return withFeatureNames(batch, view.featureNames);
-}
-
-function slice(view: View, start: number, count: number): NumberArray {
-  if (isRowMajor(view)) return view.data.subarray(view.offset + start, view.offset + start + count);
-  const values = allocateLike(view.data, count);
-  gather(view, start, count, values);
-  return values;
-}
-
-function pick(view: View, rows: Uint32Array, rowSize: number): NumberArray {
-  const values = allocateLike(view.data, rows.length * rowSize);
-  rows.forEach((row, place) => gather(view, row * rowSize, rowSize, values.subarray(place * rowSize)));
-  return values;
+  const shape = [rows.length, ...view.shape.slice(1)];
+  const isRange = 'start' in rows;
+  const taken = isRange ? { ...view, shape, offset: view.offset + rows.start * view.stride[0] } : takeRows(view, rows);
+  // A shuffled batch is the user's to change, even where it has one row.
+  const mustCopy = !isRowMajor(taken) || (!isRange && taken.data === view.data);
+  const { data, offset } = mustCopy ? copyView(taken) : taken;
+  const values = data.subarray(offset, offset + sizeOf(shape));
+  return withFeatureNames(createNdarray(dtype ? convert(values, dtype) : values, shape), view.featureNames);
 }
 
 function convert(values: NumberArray, dtype: BatchDtype): NumberArray {

@@ -113,4 +113,10 @@ test('bad data and options throw at the call', () => {
   assertThrows(call({ xs: [1] }, { dtype: { x: 'int32' } }), 'TypeError', '(xs)', '"x"');
 });
 
+test('a shuffled batch is a copy, even of one row, so it may be changed in place', () => {
+  const data = upTo(3);
+  for (const batch of batches(data, { batchSize: 2, shuffle: true })) batch.data.fill(-1);
+  assert.equal([...data], [0, 1, 2]);
+});
+
 test.run();

@@ -189,7 +189,7 @@ export function isTypedArray(value: unknown): value is TypedArray {
 }
 
 /** One element of a tensor as a number. A gap is NaN, never 0. */
-export function toNumber(element: unknown): number {
+function toNumber(element: unknown): number {
   if (typeof element === 'number') return element;
   if (typeof element === 'boolean') return Number(element);
   if (element === null || element === undefined) return NaN;
