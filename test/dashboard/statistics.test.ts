@@ -3,6 +3,8 @@ import { from } from 'rxjs';
 import { moments, scanMoments } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { countOf } from '../../src/dashboard/series/format.js';
+import { plainTable } from '../../src/dashboard/statistics/dashboard-table.js';
 import { pictureOf } from '../../src/dashboard/statistics/picture.js';
 import { StatisticHistory } from '../../src/dashboard/statistics/statistic-history.js';
 import { tabulate } from '../../src/dashboard/statistics/tabulate.js';
@@ -54,6 +56,35 @@ test('a picture of 150,000 features is small, and loses no extreme and no fault'
     list.rows.slice(0, 2).map(({ label, fault }: any) => `${label} ${fault.kind}`),
     ['149999 non-finite', '100000 constant'],
   );
+});
+
+test('a kind with only columns gets a list of its rows, with text and dates, and one of its headline values', () => {
+  const table = plainTable('new', {
+    title: 'Weights',
+    noun: 'category',
+    shape: [2],
+    names: ['cat', 'dog'],
+    columns: [
+      { name: 'weight', values: [3, 1] },
+      { name: 'lastSeen', values: [new Date(0), undefined] },
+      { name: 'rank', values: [1, 2], isDetail: true },
+    ],
+    headline: [
+      { name: 'distinct', value: 2, isCharted: true },
+      { name: 'top', value: 'cat' },
+    ],
+  });
+  const history = new StatisticHistory();
+  history.add(0, table, 1e6);
+  const textOf = ({ title, columns, rows }: any) =>
+    [title, columns.map(({ heading }: any) => heading), ...rows.map(({ label, values }: any) => [label, values])].join(
+      ' | ',
+    );
+  assert.equal(pictureOf(history.kept!, { sort: 'Weight' }, 'step').panels.map(textOf), [
+    'Weights by category | Weight,Last seen | dog,1, | cat,3,1970-01-01T00:00:00.000Z',
+    'Overall | Value | Distinct,2 | Top,cat',
+  ]);
+  assert.equal([table.metrics, countOf(table.features, table.noun)], [{ distinct: 2 }, '2 categories']);
 });
 
 test('a masked feature is not blamed for a value that another skipped', async () => {

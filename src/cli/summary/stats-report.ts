@@ -60,7 +60,7 @@ function rowsOf(snapshot: AnySnapshot, { noun, shape, names, columns }: Snapshot
     const cells: Record<string, string | number> = shape.length > 0 || names ? { [noun]: labelOf(row) } : {};
     for (const { name, values, interval } of shown) {
       cells[name] = cellText(values[row]);
-      if (interval) cells[`${name}, 95 % interval`] = intervalText(interval(row));
+      if (interval && values[row] !== undefined) cells[`${name}, 95 % interval`] = intervalText(interval(row));
     }
     return cells;
   });

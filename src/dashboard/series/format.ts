@@ -46,6 +46,6 @@ export function formatTick(value: number, interval: number, size: number): strin
 
 /** Such as "1 run" or "1,200 classes". */
 export function countOf(count: number, noun: string): string {
-  const ending = count === 1 ? '' : noun.endsWith('s') ? 'es' : 's';
-  return `${formatStep(count)} ${noun}${ending}`;
+  const plural = noun.endsWith('s') ? `${noun}es` : `${noun.replace(/(?<![aeiou])y$/, 'ie')}s`;
+  return `${formatStep(count)} ${count === 1 ? noun : plural}`;
 }
