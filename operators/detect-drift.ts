@@ -1,7 +1,8 @@
-import type { OperatorFunction } from 'rxjs';
-import { aNonNegativeNumber, isObject, numberRule, typeError, type Rule } from '../src/core/checks/index.js';
+import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
+import { aNonNegativeNumber, isObject, numberRule, within, type Rule } from '../src/core/checks/index.js';
 import {
   aWindow,
+  Engine,
   meanRules,
   readSettings,
   without,
@@ -10,28 +11,29 @@ import {
   type GroupKeys,
   type MeanOptions,
   type Settings,
-  type SnapshotBase,
   type Window,
 } from '../src/core/engine/index.js';
-import type { AnyStats, Distribution, Moments, Quantiles, Ranked } from '../src/statistics/index.js';
 import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } from '../src/core/tensor/index.js';
-import { DistributionWatch } from '../src/drift/distribution-drift.js';
-import { MeanWatch } from '../src/drift/mean-drift.js';
-import { readReference, type DistributionDrift, type Drift } from '../src/drift/drift.js';
-import { accumulate, type Accumulator } from './plumbing/accumulate.js';
+import { BucketWatch } from '../src/drift/bucket-watch.js';
+import { DriftWindow } from '../src/drift/drift-window.js';
+import { prepareReference } from '../src/drift/references/index.js';
+import { DEFAULT_LIMITS, type Drift, type Limits } from '../src/drift/verdict.js';
+import type { AnyStats, Distribution, Moments, Quantiles } from '../src/statistics/index.js';
+import { accumulate } from './plumbing/accumulate.js';
+import { mapInputs, type Steps } from './plumbing/map-inputs.js';
+import { Throttle } from './plumbing/throttle.js';
 
-/** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask`, `nonFinite` and `emit` are those of every statistic. */
-export interface DriftOptions<Input = Value> extends Pick<
-  MeanOptions<Input>,
-  'weight' | 'mask' | 'nonFinite' | 'emit'
-> {
-  /** What is compared. By default 50 inputs for moments, and otherwise `{samples: 1000, buckets: 10}`. */
+/** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask` and `nonFinite` are those of every statistic. */
+export interface DriftOptions<Input = Value> extends Pick<MeanOptions<Input>, 'weight' | 'mask' | 'nonFinite'> {
+  /** What is compared. By default `{samples: 1000, buckets: 10}`. */
   readonly window?: Window;
-  /** For moments: in the reference's standard deviations. Default 3. */
-  readonly threshold?: number;
-  /** For a distribution: the chance that a window with no change alarms, over all features together. Default 0.01. */
+  /** By default once for each bucket of the window, or for each input if it has no `buckets`. */
+  readonly emit?: MeanOptions<Input>['emit'];
+  /** The chance that a window with no change alarms, over all features together. Default 0.01. */
   readonly alpha?: number;
-  /** For a distribution: the least `ks`, or change in the share of non-finite values, that counts. Default 0.05. */
+  /** Against moments: the least shift of a mean that counts, in the reference's standard deviations. Default 0.25. */
+  readonly threshold?: number;
+  /** Against a distribution or a sketch: the least score that counts. Default 0.05. */
   readonly minDistance?: number;
   /** What to watch. An input for which it gives `null` or `undefined` emits nothing. */
   readonly select?: (input: Input) => Value | Absent;
@@ -40,12 +42,9 @@ export interface DriftOptions<Input = Value> extends Pick<
 }
 
 /** The drift from a reference of this type. */
-type DriftFrom<Reference> = [Reference] extends [Distribution<infer Scores> | Quantiles<infer Scores>]
-  ? DistributionDrift<Scores>
-  : Drift<[Reference] extends [Moments<infer Scores>] ? Scores : Figure>;
-
-type DriftSettings = Settings &
-  Pick<DriftOptions, 'threshold' | 'alpha' | 'minDistance'> & { reference: SnapshotBase; byBucket: boolean };
+type DriftFrom<Reference> = Drift<
+  [Reference] extends [Moments<infer Scores> | Distribution<infer Scores> | Quantiles<infer Scores>] ? Scores : Figure
+>;
 
 const driftRules = (): Record<string, Rule> => ({
   window: aWindow,
@@ -60,59 +59,62 @@ const driftRules = (): Record<string, Rule> => ({
   },
 });
 
-const isRanked = (reference: SnapshotBase): reference is Ranked =>
-  reference.kind === 'distribution' || reference.kind === 'quantiles';
+/** Emits the verdicts of a watch. A timer sees to the samples that come before a pause. */
+function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
+  const timer = new Throttle(0, asyncScheduler, keepTime);
+  subscriber.add(timer);
 
-function prepare(stats: unknown, options: unknown): DriftSettings {
-  const settings = readSettings<DriftSettings>(options, driftRules());
-  const reference = readReference(stats);
-  const unfit = isRanked(reference) ? (['threshold'] as const) : (['alpha', 'minDistance'] as const);
-  const given = unfit.find((name) => settings[name] !== undefined);
-  if (given !== undefined) {
-    const advice = isRanked(reference)
-      ? 'use alpha and minDistance'
-      : 'use threshold, or a reference from scanDistribution()';
-    throw typeError(`expected no ${given} for a reference of kind '${reference.kind}', got one; ${advice}`);
+  function flush(): void {
+    const verdict = watch.judgeAll();
+    if (verdict !== undefined) subscriber.next(verdict);
   }
-  const { window = isRanked(reference) ? { samples: 1000, buckets: 10 } : 50 } = settings;
-  const byBucket = isRanked(reference) && settings.emit === undefined && typeof window === 'object' && !!window.buckets;
-  const checked = { ...settings, reference, window, byBucket, emit: byBucket ? ('last' as const) : settings.emit };
-  // Only starting shows whether the reference can be watched.
-  startWatch(checked);
-  return checked;
-}
 
-function startWatch(settings: DriftSettings): Accumulator['engine'] {
-  const { reference, threshold = 3, alpha = 0.01, minDistance = 0.05, byBucket } = settings;
-  return isRanked(reference)
-    ? new DistributionWatch(reference, { alpha, minDistance, byBucket }, settings).engine
-    : new MeanWatch(reference as Moments, threshold, settings).engine;
+  function keepTime(): void {
+    const { timeLeft } = watch;
+    if (timeLeft <= 0) flush();
+    else if (timeLeft < Infinity) timer.requestIn(timeLeft);
+  }
+
+  function next(input: unknown, index: number): unknown {
+    // Timers cannot fire in a synchronous loop, and this input may push older ones out.
+    keepTime();
+    const verdict = watch.add(input, index);
+    if (watch.timeLeft < Infinity) timer.requestIn(watch.timeLeft);
+    return verdict;
+  }
+
+  return { next, flush };
 }
 
 /**
- * Compares a window of the inputs with a reference, and says which features have drifted.
+ * Compares a window of the inputs with a reference, and says which features have drifted: those whose change is both
+ * significant (`alpha`) and large.
  *
- * Against a **distribution** (or a quantile sketch) a feature has drifted when its change is both significant (`alpha`)
- * and large (`minDistance`); so has one whose share of non-finite values changed in that way, unless the reference is a
- * sketch. It judges once for each bucket of the window, and at the end, unless `emit` says otherwise. The test assumes
- * independent samples: thin out those that follow one another closely, or raise `minDistance`.
+ * - Against a **distribution** or a quantile sketch it finds a change of shape, of the share of non-finite values, or,
+ *   with up to 100 distinct values, of their shares. Large is `minDistance`. A sketch of several features that has
+ *   skipped values does not know whose they were, so their share is not judged.
+ * - Against **moments** it finds a shift of the mean by `threshold` stds, or a factor of 1.5 in the std. Any shift of a
+ *   constant is large. Moments with no count are taken as exact. A feature has also drifted while the window has a
+ *   propagated NaN in it, or only skipped values.
  *
- * Against **moments** it emits, for each input, how far the window's mean is from the reference's, in the reference's
- * standard deviations. Once the window is full, `features` lists those over `threshold` or NaN. A feature that is
- * constant in the reference is divided by 1, and has drifted as soon as it leaves that constant by more than rounding
- * (`threshold` millionths of it). One with no samples on either side is NaN.
+ * A window is judged on what it holds, full or not. Unless `emit` says otherwise, every sample is judged before it
+ * leaves: once a bucket, and at the end. Between its own verdicts, a group keeps its latest.
  *
- * @throws `RangeError` for a reference with no samples; `TypeError` for a record of snapshots, or another kind.
+ * Weights count by Kish's effective size. Samples that follow from one another count for fewer, down to one in 39.
+ * Values that differ only by float32's rounding are the same. Named inputs are matched to a named reference by name.
+ *
+ * @throws `RangeError` for a reference with no samples, a mean of NaN, or a sketch too coarse to show a change;
+ * `TypeError` for a record of snapshots, or another kind.
  *
  * @example
  * ```ts
  * import { of } from 'rxjs';
  * import { detectDrift, momentsFrom } from 'rxjs-metrics';
  *
- * const training = momentsFrom({ mean: [0, 100], std: [1, 10] });
+ * const training = momentsFrom({ mean: [0, 100], std: [1, 10], featureNames: ['age', 'income'] });
  * of([1, 140], [-1, 160])
- *   .pipe(detectDrift(training, { window: 2 }))
- *   .subscribe(({ scores, features }) => console.log(...scores.data, features)); // → 1 4 [], 0 5 [ 1 ]
+ *   .pipe(detectDrift(training))
+ *   .subscribe(({ names, causes, scores }) => console.log(...names, ...causes, ...scores.data)); // → income mean 0 5
  * ```
  */
 export function detectDrift<Reference extends AnyStats, Input, Group extends GroupKeys = never>(
@@ -127,6 +129,26 @@ export function detectDrift<
   reference: Reference,
   options?: DriftOptions<NonNullable<Input>> & Grouping<NonNullable<Input>, Group>,
 ): OperatorFunction<Input, ByGroup<Group, DriftFrom<Reference>>>;
-export function detectDrift(reference: unknown, options?: unknown): OperatorFunction<never, unknown> {
-  return accumulate('detectDrift', () => prepare(reference, options), startWatch);
+export function detectDrift(stats: unknown, options?: unknown): OperatorFunction<never, unknown> {
+  const call = 'detectDrift';
+  const given = within(call, () => readSettings<Partial<Limits>>(options, driftRules()));
+  const reference = within(call, () => prepareReference(stats, given));
+  const { alpha = DEFAULT_LIMITS.alpha, window = { samples: 1000, buckets: 10 } } = given;
+  const { featureAxis, featureNames } = reference.layout;
+  const settings: Settings = { ...given, window, featureAxis, featureNames };
+
+  if (given.emit === undefined && typeof window === 'object' && window.buckets !== undefined) {
+    const bucketed = {
+      ...settings,
+      window: { ...window, buckets: window.buckets, clock: window.clock ?? asyncScheduler },
+    };
+    return (source) =>
+      mapInputs(call, source, (subscriber) => byBucket(new BucketWatch(reference, alpha, bucketed), subscriber));
+  }
+  const start = (checked: Settings): Engine<unknown, unknown, Drift, DriftWindow> =>
+    new Engine(reference.statistic, checked, {
+      retain: () => new DriftWindow(reference, window, false),
+      present: ({ retention }) => retention.judge(alpha),
+    });
+  return accumulate(call, () => settings, start);
 }

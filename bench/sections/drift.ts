@@ -1,62 +1,64 @@
-// How often detectDrift alarms, on seeded windows that share no sample, against a reference of 5,000 samples.
-import { count, lastValueFrom, map, of, range } from 'rxjs';
-import { detectDrift, scanDistribution } from 'rxjs-metrics';
-import { printTable, type Row } from '../harness.js';
-import { normal, random, type Tensor } from '../workloads/data.js';
+// How often detectDrift alarms on seeded traffic, and what it costs with many groups or features.
+import { from, lastValueFrom, of, Subject } from 'rxjs';
+import { detectDrift, scanMoments, type AnyStats } from 'rxjs-metrics';
+import { alarmRate, gatherers, scenarios, WINDOW } from '../../test/support/traffic.js';
+import { chosenRows, median, now, printTable, race, ratio, type Row } from '../harness.js';
+import { randomNormal } from '../workloads/data.js';
 
-type Draw = () => number;
+const KINDS = ['moments', 'distribution'] as const;
+const SIZE = { references: 100, windowsForEach: 20 };
 
-const tableOf = (rows: number, features: number, draw: Draw): Tensor => ({
-  data: Float64Array.from({ length: rows * features }, draw),
-  shape: [rows, features],
-});
+const rates: Row[] = [];
+for (const scenario of chosenRows(scenarios)) {
+  const row: Row = { 'Live data': scenario.name };
+  for (const kind of KINDS) row[`Against ${kind}`] = `${(100 * (await alarmRate(scenario, kind, SIZE))).toFixed(1)} %`;
+  rates.push(row);
+}
+printTable(`Alarms of \`detectDrift\` in ${SIZE.references * SIZE.windowsForEach} windows of ${WINDOW} samples`, rates);
 
-const REFERENCES = 20;
-const WINDOWS_FOR_EACH = 25;
+const referenceOf = (kind: (typeof KINDS)[number], features: number): Promise<AnyStats> =>
+  lastValueFrom(of(randomNormal([5000, features])).pipe((gatherers[kind] as typeof scanMoments)()));
 
-/** Over several references, as one that is unlucky raises the rate of all its windows. */
-async function alarmRate(rows: number, features: number, before: Draw, after: Draw): Promise<string> {
-  let alarms = 0;
-  for (let trial = 0; trial < REFERENCES; trial++) {
-    const reference = await lastValueFrom(of(tableOf(5000, features, before)).pipe(scanDistribution()));
-    const windows$ = range(WINDOWS_FOR_EACH).pipe(map(() => tableOf(rows, features, after)));
-    const verdicts$ = windows$.pipe(detectDrift(reference, { window: 1 }));
-    alarms += await lastValueFrom(verdicts$.pipe(count(({ drifted }) => drifted)));
+function rowsOf(count: number, features: number): Float32Array[] {
+  const data = randomNormal([count, features]).data as Float32Array;
+  return Array.from({ length: count }, (_, row) => data.subarray(row * features, (row + 1) * features));
+}
+
+/** Enough to fill the window of each of 100 groups twice. */
+const ROWS = 200_000;
+
+async function costOfGroups(kind: (typeof KINDS)[number]): Promise<Row> {
+  const reference = await referenceOf(kind, 20);
+  const inputs = rowsOf(ROWS, 20).map((row, index) => ({ row, index }));
+  const inGroups = (groups: number) => () =>
+    lastValueFrom(
+      from(inputs).pipe(detectDrift(reference, { select: ({ row }) => row, groupBy: ({ index }) => index % groups })),
+    );
+  const { one, hundred } = await race({ one: inGroups(1), hundred: inGroups(100) }, { rounds: 3, warmUps: 0 });
+  return {
+    'One group of 20 features, µs a row': ((1000 * one) / ROWS).toFixed(1),
+    '100 groups, as time': ratio(hundred / one),
+  };
+}
+
+/** The inputs that fill a bucket are the slow ones. */
+async function costOfVerdict(kind: (typeof KINDS)[number]): Promise<Row> {
+  const inputs$ = new Subject<Float32Array>();
+  const times: number[] = [];
+  let started = 0;
+  inputs$.pipe(detectDrift(await referenceOf(kind, 768))).subscribe(() => times.push(now() - started));
+  for (const row of rowsOf(4 * WINDOW, 768)) {
+    started = now();
+    inputs$.next(row);
   }
-  return `${((100 * alarms) / (REFERENCES * WINDOWS_FOR_EACH)).toFixed(1)} %`;
+  return {
+    'A verdict on 768 features, ms': median(times.slice(10)).toFixed(0),
+    'The slowest, ms': Math.max(...times).toFixed(0),
+  };
 }
 
-const rows: Row[] = [];
-for (const [samples, features] of [
-  [100, 1],
-  [100, 100],
-  [1000, 1],
-  [1000, 10],
-  [1000, 100],
-  [20_000, 1],
-  [20_000, 10],
-]) {
-  const Alarms = await alarmRate(samples, features, normal, normal);
-  rows.push({ Change: 'None', Samples: samples, Features: features, Alarms });
+const costs: Row[] = [];
+for (const { kind } of chosenRows(KINDS.map((kind) => ({ kind, name: `Cost against ${kind}` })))) {
+  costs.push({ Against: kind, ...(await costOfGroups(kind)), ...(await costOfVerdict(kind)) });
 }
-
-const changes: Record<string, Draw> = {
-  'A shift of 0.5 std': () => normal() + 0.5,
-  'A doubled spread': () => 2 * normal(),
-  'Two modes, same mean and std': () => (random() < 0.5 ? -0.95 : 0.95) + Math.sqrt(1 - 0.95 ** 2) * normal(),
-  '20 % missing': () => (random() < 0.2 ? NaN : normal()),
-};
-const trials: [string, Draw, Draw][] = [
-  ...Object.entries(changes).flatMap(([name, changed]) =>
-    [0, 1000].map((mean): [string, Draw, Draw] => [
-      `${name}, at ${mean}`,
-      () => mean + normal(),
-      () => mean + changed(),
-    ]),
-  ),
-  ['Lognormal values doubled', () => Math.exp(normal()), () => 2 * Math.exp(normal())],
-];
-for (const [Change, before, after] of trials) {
-  rows.push({ Change, Samples: 1000, Features: 1, Alarms: await alarmRate(1000, 1, before, after) });
-}
-printTable(`Alarms of \`detectDrift\` in ${REFERENCES * WINDOWS_FOR_EACH} windows`, rows);
+printTable('What `detectDrift` costs, at a row an input', costs);

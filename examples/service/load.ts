@@ -19,7 +19,7 @@ if (shifted !== undefined && !(names.includes(shifted) && Number.isFinite(Number
 const rows: number[][] = [];
 for await (const { data } of readBatches(table, { batchSize: 1 })) rows.push(Array.from(data));
 
-// Shuffled, as neighbouring rows may be alike, and the test for drift takes its samples to be independent.
+// Shuffled, so that the requests come from all seasons, as the training data did.
 let sent = 0;
 for (const { data } of batches(rows, { batchSize: 1, epochs: REQUESTS, shuffle: true, seed: 1 })) {
   const request = Object.fromEntries(

@@ -1,23 +1,29 @@
 import { isObject } from '../core/checks/index.js';
 import { featureRows, valuesOf, type Column, type SnapshotTable } from '../core/engine/index.js';
-import { sidesOf } from './drift-sides.js';
-import type { DistributionDrift, Drift } from './drift.js';
+import type { Drift } from './verdict.js';
 
 /** Whether it is what `detectDrift` emits. */
 export const isDrift = (value: unknown): value is Drift =>
-  isObject(value) && typeof value.drifted === 'boolean' && Array.isArray(value.features) && 'scores' in value;
+  isObject(value) &&
+  typeof value.drifted === 'boolean' &&
+  Array.isArray(value.features) &&
+  Array.isArray(value.causes) &&
+  'scores' in value;
 
 /** A verdict as a table, for Prometheus and the dashboard. */
-export function driftColumns(drift: Drift & Partial<DistributionDrift>): SnapshotTable {
+export function driftColumns(drift: Drift): SnapshotTable {
   const scores = valuesOf(drift.scores).slice();
   const alarms = new Float64Array(scores.length);
-  for (const feature of drift.features) alarms[feature] = 1;
+  const causes = new Array<string | undefined>(scores.length).fill(undefined);
+  drift.features.forEach((feature, place) => {
+    alarms[feature] = 1;
+    causes[feature] = drift.causes[place];
+  });
   const columns: Column[] = [
     { name: 'alarm', values: alarms, isDetail: true },
     { name: 'score', values: scores, heading: 'Distance', role: 'line' },
+    { name: 'pValue', values: valuesOf(drift.pValues).slice(), heading: 'p-value' },
+    { name: 'cause', values: causes, heading: 'Change' },
   ];
-  if (drift.pValues !== undefined) {
-    columns.push({ name: 'pValue', values: valuesOf(drift.pValues).slice(), heading: 'p-value' });
-  }
-  return { title: 'Drift', ...featureRows(sidesOf(drift)?.reference ?? {}, drift.scores), columns };
+  return { title: 'Drift', ...featureRows(drift, drift.scores), columns };
 }

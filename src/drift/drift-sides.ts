@@ -4,10 +4,8 @@ import type { SnapshotBase } from '../core/engine/index.js';
 /** The two things that a drift has compared. */
 export interface DriftSides {
   readonly reference: SnapshotBase;
-  /** The window, where distributions were compared. */
-  readonly present?: SnapshotBase;
-  /** Its means, where those were. */
-  readonly presentMeans?: Float64Array;
+  /** The window as it was. It is a function, as it may take time and only charts ask for it. */
+  present(): SnapshotBase;
 }
 
 /** Registered, as the dashboard may come from another copy of the library. */

@@ -4,6 +4,7 @@ import {
   defineStatistic,
   detectDrift,
   moments,
+  momentsFrom,
   scanClassification,
   scanCovariance,
   scanDistribution,
@@ -267,7 +268,7 @@ test('an evaluation has its headline over time, its classes, its confusions and 
 });
 
 test('the line that says whether the inputs have drifted is not smoothed, while a loss is', (page) => {
-  const drift$ = of([[0]], [[0]], [[9]]).pipe(detectDrift(moments([[-1], [1]]), { window: 1, threshold: 1 }));
+  const drift$ = of([[0]], [[0]], [[9]]).pipe(detectDrift(momentsFrom({ mean: [0], std: 1 }), { window: 1 }));
   return withDashboard(page, { inputs: drift$, loss: of(0, 0, 1) }, {}, async () => {
     await eventually(async () => (await rowsOf(card(page, 'drifted')))[0]?.slice(1), ['1', '2']);
     assert.is(await card(page, 'loss').getByText('Smoothed').count(), 1);
@@ -295,7 +296,13 @@ test('drift lists the features by distance, with the reference beside the presen
       .map((line) => line.split(',').map(Number));
     const below50 = (column: number) => bins.filter(([, to]) => to < 50).reduce((sum, row) => sum + row[column], 0);
     assert.equal([below50(2), below50(3)], [0, 50]);
-    assert.equal((await rowsOf(card(page, 'means: Drift by feature')))[0].slice(2), ['49.5', '99.5']);
+    assert.equal((await rowsOf(card(page, 'means: Drift by feature')))[0].slice(3), [
+      'mean',
+      '49.5',
+      '99.5',
+      '28.87',
+      '28.87',
+    ]);
   });
 });
 

@@ -1,26 +1,41 @@
 import { from, map, of, range, take, tap } from 'rxjs';
-import { detectDrift, moments, momentsFrom, parseStats, scanHistogram, serializeStats } from 'rxjs-metrics';
+import {
+  detectDrift,
+  moments,
+  momentsFrom,
+  parseStats,
+  scanDistribution,
+  scanHistogram,
+  serializeStats,
+} from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
+import { lastOf } from '../support/splits.js';
+import { normalFrom } from '../support/tensors.js';
 
 // Means 0 and 20, standard deviations 1 and 10.
 const reference = moments([
   [-1, 10],
   [1, 30],
 ]);
+const normal = normalFrom(41);
+const draws = (length: number, mean = 0, std = 1) => Array.from({ length }, () => mean + std * normal());
+const pooled = (values: number[]) => moments(values, { featureAxis: null });
+/** A verdict for each input. */
 const drifts = (stats: any, inputs: any[], options?: any): Promise<any[]> =>
-  collect(from(inputs).pipe(detectDrift(stats, options)));
+  collect(from(inputs).pipe(detectDrift(stats, { emit: 'each', ...options })));
 const scoresOf = async (...args: Parameters<typeof drifts>) =>
   (await drifts(...args)).map(({ scores }) => plain(scores));
 
-test('scores come from the first input on, and features once the window is full', async () => {
+test('scores are the shifts of the window, which is judged from the first input on', async () => {
+  const exact = momentsFrom({ mean: [0, 20], std: [1, 10] });
   const all = await drifts(
-    reference,
+    exact,
     [
       [-8, 20],
-      [0, 40],
-      [6, 80],
+      [8, 25],
+      [6, 95],
     ],
     { window: 2 },
   );
@@ -28,23 +43,62 @@ test('scores come from the first input on, and features once the window is full'
     all.map(({ scores }) => plain(scores)),
     [
       [8, 0],
-      [4, 1],
-      [3, 4],
+      [0, 0.25],
+      [7, 4],
     ],
   );
   assert.equal(
-    all.map(({ drifted, features }) => [drifted, features]),
-    [
-      [false, []],
-      [true, [0]],
-      [true, [1]],
-    ],
+    all.map(({ names }) => names),
+    [['0'], [], ['0', '1']],
   );
 });
 
-test('by default the window is 50 inputs and the threshold 3', async () => {
-  const all = await drifts(reference, Array(51).fill([3.1, 49]));
-  assert.equal([all.findIndex(({ drifted }) => drifted), all[50].features], [49, [0]]);
+test('against moments, a shift of 2 stds and a doubled or halved spread are found, each by its cause', async () => {
+  for (const stats of [pooled(draws(2000)), momentsFrom({ mean: 0, std: 1 })]) {
+    const causesOf = async (live: number[], options?) => (await lastOf(live, detectDrift(stats, options))).causes;
+    assert.equal(await causesOf(draws(2000, 2)), ['mean']);
+    for (const std of [2, 0.5, 0]) assert.equal(await causesOf(draws(2000, 0, std)), ['spread']);
+    assert.equal(await causesOf(draws(2000)), []);
+  }
+});
+
+test('a change must be both significant and large', async () => {
+  const exact = momentsFrom({ mean: 0, std: 1 });
+  const judge = (live: number[], options?) => lastOf([live], detectDrift(exact, options));
+  const small = draws(10_000, 0.15, 1.3);
+  const { drifted, pValues } = await judge(small);
+  assert.equal([drifted, pValues < 1e-9], [false, true]);
+  assert.ok((await judge(small, { threshold: 0.1 })).drifted);
+  assert.not.ok((await judge([2])).drifted);
+  assert.ok((await judge([2], { alpha: 0.1 })).drifted);
+});
+
+test("the p-value of a mean is SciPy's, doubled for the test of the spread", async () => {
+  const [byT] = await drifts(pooled([1, 2, 4, 7, 11]), [[6, 9, 10, 15]]);
+  assertClose(byT.pValues, 2 * 0.09955916590665496, 1e-12);
+  const [byZ] = await drifts(momentsFrom({ mean: 0, std: 1 }), [2]);
+  assertClose(byZ.pValues, 2 * 0.04550026389635839, 1e-12);
+});
+
+test('every reference gives the same fields, with names', async () => {
+  const rows = (raise: number) => draws(200).map((value) => [normal(), value + raise]);
+  for (const featureNames of [undefined, ['age', 'income']]) {
+    for (const stats of [
+      moments(rows(0), { featureNames }),
+      await lastOf([rows(0)], scanDistribution({ featureNames })),
+    ]) {
+      const { scores, pValues, causes, ...rest } = await lastOf([rows(9)], detectDrift(stats));
+      assert.equal([scores.shape, pValues.shape, causes.length], [[2], [2], 1]);
+      const names = [featureNames?.[1] ?? '1'];
+      assert.equal(rest, { drifted: true, features: [1], names, ...(featureNames && { featureNames }) });
+    }
+  }
+});
+
+test('float32 does not move a mean or a spread that it cannot hold', async () => {
+  const stamps = draws(1000, 1.7e9 + 20, 3);
+  assert.not.ok((await lastOf([Float32Array.from(stamps)], detectDrift(pooled(stamps)))).drifted);
+  assert.ok((await lastOf([stamps.map((stamp) => stamp + 6)], detectDrift(pooled(stamps)))).drifted);
 });
 
 test('every row counts once, however the batches are cut, and masked ones not at all', async () => {
@@ -68,7 +122,7 @@ test('every row counts once, however the batches are cut, and masked ones not at
   ]);
 });
 
-test('a NaN or a huge value is drift in its own feature, until it has left the window', async () => {
+test('a NaN is drift in its own feature, and neither it nor a huge value leaves a trace', async () => {
   const all = await drifts(
     reference,
     [
@@ -81,10 +135,18 @@ test('a NaN or a huge value is drift in its own feature, until it has left the w
     { window: 2 },
   );
   assert.equal(
-    all.map(({ features }) => features),
-    [[], [0], [1], [1], []],
+    all.map(({ causes }) => causes),
+    [['non-finite'], ['non-finite'], [], [], []],
   );
   assert.equal(plain(all[4].scores), [1, 1]);
+});
+
+test('skipped values are no drift until nothing else is left, and neither is an empty window', async () => {
+  const all = await drifts(reference, [[], [0, 20], [NaN, 20], [NaN, 20]], { window: 2, nonFinite: 'skip' });
+  assert.equal(
+    all.map(({ names }) => names),
+    [[], [], [], ['0']],
+  );
 });
 
 test('a constant feature of the reference is divided by 1', async () => {
@@ -164,7 +226,7 @@ test('each subscriber starts afresh, keeps no input, and stops a synchronous sou
   const drift$ = range(1, 1e6).pipe(
     tap(() => made++),
     map((value) => buffer.fill(20 * value)),
-    detectDrift(reference),
+    detectDrift(reference, { emit: 'each' }),
     take(2),
   );
   for (const all of [await collect(drift$), await collect(drift$)]) {
@@ -189,6 +251,9 @@ test('an input of another shape fails, and a bad reference or option throws at t
   assertThrows(call(moments([], { featureAxis: null })), 'RangeError', 'no samples');
   assertThrows(call(reference, { featureAxis: [0, 1] }), 'ShapeError', 'featureAxis');
   assertThrows(call(reference, { window: 1.5 }), 'RangeError', 'window');
+  assertThrows(call(reference, { minDistance: 0.1 }), 'TypeError', 'minDistance', 'use threshold');
+  assertThrows(call(await lastOf([1], scanDistribution()), { threshold: 3 }), 'TypeError', 'threshold', 'minDistance');
+  assertThrows(call(moments([[1, NaN]], { featureNames: ['a', 'b'] })), 'RangeError', '"b"', "'skip'");
   assertThrows(call(reference, { limit: 1 }), 'TypeError', '"limit"');
 });
 
@@ -199,7 +264,7 @@ test('a record is refused with the advice to select, also after single values', 
 
 test('a constant feature has drifted once it leaves its value, in any unit', async () => {
   for (const unit of [1e-9, 1e-4, 1, 1e4, 1e9]) {
-    const constants = moments([[0, 0.1 * unit, 0.1 * unit]]);
+    const constants = moments(Array(20).fill([0, 0.1 * unit, 0.1 * unit]));
     const inputs = [
       [0, 0.1 * unit, Math.fround(0.1 * unit)],
       [0.5 * unit, 0.1 * unit, 0.1 * unit],

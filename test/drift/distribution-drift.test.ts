@@ -1,8 +1,8 @@
 import { from, map } from 'rxjs';
-import { detectDrift, moments, scanDistribution, scanQuantiles } from 'rxjs-metrics';
+import { compareDistributions, detectDrift, scanDistribution, scanQuantiles } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { assertThrows, collect } from '../support/assertions.js';
+import { assertClose, assertFails, collect } from '../support/assertions.js';
 import { lastOf } from '../support/splits.js';
 import { normalFrom, randomFrom } from '../support/tensors.js';
 
@@ -12,6 +12,11 @@ const table = (rows: number, features: number, draw: (feature: number) => number
   data: Float64Array.from({ length: rows * features }, (_, at) => draw(at % features)),
   shape: [rows, features],
 });
+
+/** The verdict on one window of numbers. */
+async function judge(training, live, options = {}, gather: any = scanDistribution): Promise<any> {
+  return lastOf([live], detectDrift(await lastOf([training], gather({ featureAxis: null, ...options })), options));
+}
 
 /** The verdicts on windows that share no sample. */
 async function verdicts(reference, windows: number, rows: number, draw: (feature: number) => number): Promise<any[]> {
@@ -60,62 +65,78 @@ test('a change that is significant but small is no drift', async () => {
   assert.not.ok(found.some(({ drifted }) => drifted));
 });
 
-test('it judges once a bucket and at the end, unless emit says otherwise', async () => {
-  for (const operator of [scanDistribution, scanQuantiles] as any[]) {
-    const reference = await lastOf(Array.from({ length: 500 }, normal), operator());
-    let fed = 0;
-    const judgedAt = (options?) =>
-      collect(
-        from(Array(250)).pipe(
-          map((_, index) => ((fed = index + 1), 5)),
-          detectDrift(reference, options),
-          map(({ drifted }: any) => drifted && fed),
-        ),
-      );
-    assert.equal(await judgedAt(), [100, 200, 250]);
-    assert.equal(await judgedAt({ emit: { every: 120 } }), [120, 240, 250]);
+test('values that differ only by the rounding of float32 raise no alarm', async () => {
+  const tenths = Array.from({ length: 1000 }, (_, at) => [0.1, 0.2, 0.3, 0.4][at % 4]);
+  const { drifted, scores } = await judge(tenths, Float32Array.from(tenths));
+  assert.equal([drifted, scores], [false, 0]);
+});
+
+test('of 40 codes every second one vanishes, which the order of the values hides', async () => {
+  const codes = (step: number) => Array.from({ length: 1000 }, () => step * Math.floor((uniform() * 40) / step));
+  for (const gather of [scanDistribution, scanQuantiles]) {
+    const { causes, scores } = await judge(codes(1), codes(2), {}, gather);
+    assert.equal(causes, ['shares']);
+    assert.ok(scores > 0.3 && scores <= 0.55, String(scores));
+    assert.not.ok((await judge(codes(1), codes(1), {}, gather)).drifted);
   }
 });
 
-test('each group is judged apart, against either kind of reference', async () => {
-  const training = Array.from({ length: 2000 }, normal);
-  const inputs = Array.from({ length: 1000 }, (_, at) =>
-    at % 2 ? { site: 'broken', x: 9 + normal() } : { site: 'sound', x: normal() },
-  );
-  const options = { select: ({ x }) => x, groupBy: ({ site }) => site, window: { samples: 200, buckets: 4 } };
-  for (const reference of [await lastOf(training, scanDistribution()), moments(training, { featureAxis: null })]) {
-    const { broken, sound } = await lastOf(inputs, detectDrift(reference, options));
-    assert.equal([broken.drifted, sound.drifted], [true, false]);
+test('a flag that is set half as often, and a constant that has moved, are found', async () => {
+  const flags = (share: number) => Array.from({ length: 1000 }, () => Number(uniform() < share));
+  assert.ok((await judge(flags(0.95), flags(0.5))).drifted);
+  assert.ok((await judge(Array(1000).fill(3), Array(100).fill(2))).drifted);
+  const burst = Array.from({ length: 1000 }, (_, at) => (at >= 350 && at < 650 ? 2 : 3));
+  assert.ok((await judge(Array(1000).fill(3), burst)).drifted);
+});
+
+test('missing values are found against a distribution or a sketch, skipped or not, even if none is left', async () => {
+  const draws = (missing: number) => Array.from({ length: 1000 }, () => (uniform() < missing ? NaN : normal()));
+  for (const gather of [scanDistribution, scanQuantiles]) {
+    for (const options of [{}, { nonFinite: 'skip' }]) {
+      assert.equal((await judge(draws(0.29), draws(0.64), options, gather)).causes, ['missing']);
+      assert.equal((await judge(draws(0.29), draws(0.29), options, gather)).causes, []);
+      const { causes, scores } = await judge(draws(0), draws(1), options, gather);
+      assert.equal([causes, scores], [['missing'], 1]);
+    }
   }
 });
 
-test('against moments a time window is full once its duration has passed, and names the features', async () => {
-  let time = 0;
-  const reference = moments([[0], [2]], { featureNames: ['age'] });
-  const drift$ = from([0, 600, 1200]).pipe(
-    map((at) => ((time = at), [50])),
-    detectDrift(reference, { window: { duration: 1000, clock: { now: () => time } } }),
+test('a sketch that is too coarse to show a change is refused, and a distribution shows it', async () => {
+  const years = (first: number) => Array.from({ length: 1000 }, () => first + Math.floor(uniform() * (2021 - first)));
+  await assertFails(
+    judge(years(2000), years(2010), {}, scanQuantiles),
+    'RangeError',
+    '2000 to 2020',
+    'scanDistribution()',
   );
-  assert.equal(
-    (await collect(drift$)).map(({ names }) => names),
-    [[], [], ['age']],
-  );
+  assert.ok((await judge(years(2000), years(2010))).drifted);
+  assert.ok((await judge(Array(100).fill(2000), years(2010), {}, scanQuantiles)).drifted);
 });
 
-test('an option for the other kind of reference is refused', async () => {
-  const distribution = await lastOf([1], scanDistribution());
-  assertThrows(() => detectDrift(distribution, { threshold: 3 }), 'TypeError', 'threshold', 'alpha');
-  assertThrows(() => detectDrift(moments(1), { alpha: 0.1 }), 'TypeError', 'alpha', 'scanDistribution');
+test("a small window has SciPy's exact p-value", async () => {
+  assertClose((await judge([1, 2, 3, 4, 5], [6, 7, 8])).pValues, 2 / 56);
+  assertClose((await judge([...Array(1000).keys()], [2000])).pValues, 2 / 1001);
 });
 
-test('a distribution with no names gives indexes as names, and moments with none give no such key', async () => {
-  const rows = (raise: number) => table(200, 2, (feature) => normal() + feature * raise);
-  const [byDistribution] = await collect(
-    from([rows(9)]).pipe(detectDrift(await lastOf([rows(0)], scanDistribution()))),
-  );
-  assert.equal((byDistribution as any).names, ['1']);
-  const [byMoments] = await collect(from([rows(9)]).pipe(detectDrift(moments(rows(0)), { window: 1 })));
-  assert.equal(Object.keys(byMoments), ['drifted', 'features', 'scores']);
+test('the score is the ks of compareDistributions, whether the window keeps values or bins', async () => {
+  const draws = (length: number, mean: number) => Array.from({ length }, () => Math.round(100 * (mean + normal())));
+  const gathered = (values: number[]) => lastOf([values], scanDistribution({ featureAxis: null }));
+  const [training, live] = [draws(2000, 0), draws(6000, 0.3)];
+  const reference = await gathered(training);
+  const inBatches = Array.from({ length: 60 }, (_, at) => live.slice(100 * at, 100 * at + 100));
+  const roads: [unknown[], object, number][] = [
+    [live, {}, 1000],
+    [live.slice(-150), { window: 77 }, 77],
+    [live, { window: { samples: 5000, buckets: 10 } }, 5000],
+    [inBatches, { window: 45 }, 4500],
+    [inBatches, { weight: () => 2 }, 1000],
+    [inBatches, { mask: (batch) => (inBatches.indexOf(batch) % 3 ? undefined : 1) }, 1000],
+    [[live], {}, 6000],
+  ];
+  for (const [inputs, options, held] of roads) {
+    const { scores } = await lastOf(inputs, detectDrift(reference, options));
+    assertClose(scores, compareDistributions(reference, await gathered(live.slice(-held))).ks, 1e-12);
+  }
 });
 
 test.run();

@@ -15,7 +15,7 @@ import {
   scanQuantiles,
   type Covariance,
   type Distribution,
-  type DistributionDrift,
+  type Drift,
   type Histogram,
   type LogEntry,
   type Quantiles,
@@ -58,9 +58,9 @@ typeOf(matrix$.pipe(scanDistribution({ featureNames: ['a'] }), mergeStats())).em
 const distribution = parseStats<Distribution<Figures>>('');
 typeOf(quantile(distribution, 0.5)).is<Figures>();
 typeOf(compareDistributions(distribution, distribution).ks).is<Figures>();
-typeOf(matrix$.pipe(detectDrift(distribution))).emits<DistributionDrift<Figures>>();
+typeOf(matrix$.pipe(detectDrift(distribution))).emits<Drift<Figures>>();
 typeOf(record$.pipe(detectDrift(distribution, { select: (r) => r.xs, groupBy: (r) => r.loss }))).emits<
-  Record<string, DistributionDrift<Figures>>
+  Record<string, Drift<Figures>>
 >();
 
 declare const snapshot: Snapshot;

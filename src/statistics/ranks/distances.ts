@@ -8,14 +8,16 @@ export function ksDistance(first: Intervals, second: Intervals): number {
   const { lows: firstLows, highs: firstHighs, weights: firstWeights } = first;
   const { lows, highs, weights } = second;
   const [firstTotal, secondTotal] = [sumOf(firstWeights), sumOf(weights)];
+  const firstBins = firstWeights.length;
   let distance = 0;
   let secondBelow = 0;
   let firstSurelyBelow = 0;
-  let firstMaybeBelow = 0;
   // The first leads most just before a bin of the second, and the second just after one.
-  for (let bin = 0, surely = 0, maybe = 0; bin < weights.length; bin++) {
-    while (surely < firstHighs.length && firstHighs[surely] < lows[bin]) firstSurelyBelow += firstWeights[surely++];
-    while (maybe < firstLows.length && firstLows[maybe] <= highs[bin]) firstMaybeBelow += firstWeights[maybe++];
+  for (let bin = 0, next = 0; bin < weights.length; bin++) {
+    const low = lows[bin];
+    while (next < firstBins && firstHighs[next] < low) firstSurelyBelow += firstWeights[next++];
+    let firstMaybeBelow = firstSurelyBelow;
+    for (let at = next; at < firstBins && firstLows[at] <= highs[bin]; at++) firstMaybeBelow += firstWeights[at];
     const firstLead = firstSurelyBelow / firstTotal - secondBelow / secondTotal;
     secondBelow += weights[bin];
     distance = Math.max(distance, firstLead, secondBelow / secondTotal - firstMaybeBelow / firstTotal);

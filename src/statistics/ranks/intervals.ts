@@ -83,7 +83,7 @@ function fromLogarithms(
   };
 }
 
-export function sumOf(weights: ArrayLike<number>): number {
+export function sumOf(weights: Float64Array | readonly number[]): number {
   let sum = 0;
   for (let index = 0; index < weights.length; index++) sum += weights[index];
   return sum;

@@ -1,0 +1,46 @@
+// What references of tensors share: their features, which every input must have.
+import { describe, shapeError, typeError } from '../../core/checks/index.js';
+import { shapeOfFigure, type Summarizer } from '../../core/engine/index.js';
+import {
+  isShapelessEmpty,
+  listAxes,
+  matchFeatures,
+  readTensor,
+  shapeText,
+  type Batch,
+  type FeatureAxis,
+} from '../../core/tensor/index.js';
+import type { Moments, Ranked } from '../../statistics/index.js';
+import type { Reference } from './reference.js';
+
+/** All of a reference but its `judge`. */
+export function ofTensors<State>(
+  snapshot: Moments | Ranked,
+  statistic: Summarizer<State>,
+  axis: unknown,
+): Omit<Reference<State, Batch>, 'judge'> {
+  const shape = shapeOfFigure(snapshot.counts);
+  const featureAxis = axis === undefined ? snapshot.featureAxis : listAxes(axis as FeatureAxis, shape.length);
+  if (featureAxis.length !== shape.length) {
+    throw shapeError(
+      `expected a featureAxis for each axis of the reference, ${shapeText(shape)}, got ${describe(axis)}`,
+    );
+  }
+
+  const { reader } = statistic;
+  const read: typeof reader.read = (value, weight, mask, context) => {
+    const view = readTensor(value);
+    if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, shape);
+    return reader.read(view, weight, mask, context);
+  };
+  function checkFirstRecord(record: unknown): never {
+    throw typeError(
+      `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
+    );
+  }
+  return {
+    layout: { shape, featureAxis, featureNames: snapshot.featureNames },
+    statistic: { ...statistic, reader: { ...reader, checkFirstRecord, read } },
+    follow: (dependence, batch) => dependence.addBatch(batch),
+  };
+}

@@ -1,0 +1,83 @@
+// The one meaning of drift: a change that is both significant and large.
+import type { Layout } from '../core/engine/index.js';
+import { toOutput, type Figure } from '../core/tensor/index.js';
+
+/**
+ * What has changed in a feature. Against a distribution or a sketch: its `'shape'`, the `'shares'` of its few values,
+ * or its share of `'missing'` ones. Against moments: its `'mean'`, its `'spread'`, or it is `'non-finite'`.
+ */
+export type DriftCause = 'shape' | 'shares' | 'missing' | 'mean' | 'spread' | 'non-finite';
+
+/** What `detectDrift` emits. */
+export interface Drift<Scores = Figure> {
+  /** Whether `features` names any. */
+  readonly drifted: boolean;
+  /** The flat indexes of the features that have drifted. */
+  readonly features: number[];
+  /** Their names, or their indexes as text if the reference has no names. */
+  readonly names: string[];
+  /** What has changed in each of them. */
+  readonly causes: DriftCause[];
+  /**
+   * How far each feature has moved; NaN with no samples. Against a distribution it is from 0 to 1: the
+   * Kolmogorov–Smirnov distance, or the change in shares or in the missing share if that is larger. Against moments it
+   * is the shift of the mean in the reference's standard deviations, or the plain distance from a constant.
+   */
+  readonly scores: Scores;
+  /** The chance of as clear a change where there is none, before any allowance for the number of features. */
+  readonly pValues: Scores;
+  /** The names of all features, if the reference has them. */
+  readonly featureNames?: readonly string[];
+}
+
+/** The outcome of one test of one feature. */
+export interface Change {
+  readonly cause: DriftCause;
+  readonly pValue: number;
+  readonly isLarge: boolean;
+}
+
+/** All that was found in one feature. The most telling of its changes comes first. */
+export interface Judgement {
+  readonly score: number;
+  readonly changes: readonly Change[];
+}
+
+/** What counts as significant, and as large. */
+export interface Limits {
+  readonly alpha: number;
+  readonly minDistance: number;
+  readonly threshold: number;
+}
+
+export const DEFAULT_LIMITS: Limits = { alpha: 0.01, minDistance: 0.05, threshold: 0.25 };
+
+export const NOTHING_TO_JUDGE: Judgement = { score: NaN, changes: [] };
+
+/** `alpha` is shared out over the features, and each one's part over its tests (Bonferroni). */
+export function verdictOf(judgements: readonly Judgement[], { shape, featureNames }: Layout, alpha: number): Drift {
+  const features: number[] = [];
+  const causes: DriftCause[] = [];
+  const pValues = new Float64Array(judgements.length).fill(NaN);
+  judgements.forEach(({ changes }, feature) => {
+    if (changes.length === 0) return;
+    pValues[feature] = Math.min(1, ...changes.map(({ pValue }) => pValue * changes.length));
+    const level = alpha / judgements.length / changes.length;
+    const found = changes.find(({ isLarge, pValue }) => isLarge && pValue <= level);
+    if (found === undefined) return;
+    features.push(feature);
+    causes.push(found.cause);
+  });
+  return {
+    drifted: features.length > 0,
+    features,
+    names: features.map((feature) => featureNames?.[feature] ?? String(feature)),
+    causes,
+    scores: toOutput(
+      Float64Array.from(judgements, ({ score }) => score),
+      shape,
+    ),
+    pValues: toOutput(pValues, shape),
+    ...(featureNames && { featureNames }),
+  };
+}
