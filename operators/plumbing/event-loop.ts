@@ -10,8 +10,9 @@ export const aDelay: Rule = /* @__PURE__ */ numberRule(
 const TURN_INTERVAL_MS = 16;
 
 /**
- * Resolves once the event loop has had a turn. A resolved promise would not give it one, and `setTimeout` waits up to
- * 4 ms, or a second in a hidden tab.
+ * Resolves once the event loop has had a turn. No one call does that everywhere: `setTimeout`, which the packages for
+ * this use in a page, waits a second in a hidden tab; messages keep timers from firing in Deno and Bun; and Jest's
+ * jsdom has neither them nor `setImmediate`.
  */
 export function nextTurn(): Promise<void> {
   return new Promise((resolve) => {
