@@ -1,11 +1,21 @@
 // Files of other tools. LeRobot's are written here, in the layout of its `serialize_dict`.
 import { readFileSync } from 'node:fs';
-import { minMaxScaler, moments, parseStats, scanCovariance, serializeStats, standardScaler } from 'rxjs-metrics';
+import { unzipSync, zipSync } from 'fflate';
+import {
+  minMaxScaler,
+  moments,
+  momentsFrom,
+  parseStats,
+  scanCovariance,
+  serializeStats,
+  standardScaler,
+} from 'rxjs-metrics';
 import { scanMoments } from 'rxjs-metrics';
 import { decodeStats, decodeTensor, encodeStats, encodeTensor } from 'rxjs-metrics/formats';
-import { loadStats, readBatches, readColumns } from 'rxjs-metrics/node';
+import { loadStats, readBatches, readColumns, saveStats } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { looksLikeStats } from '../../src/formats/stats/decode-stats.js';
 import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
 import { assertSurvivesDamage, scratchFolder } from '../support/binary-files.js';
 import { runCommand } from '../support/command.js';
@@ -17,6 +27,17 @@ const fromJson = (json: unknown) => decodeStats<any>(Buffer.from(JSON.stringify(
 const rowsOf = async (path: string, options?) => (await collect(readBatches(path, options))).flatMap(plain);
 
 for (const [name, { input, scaled }] of Object.entries<any>(JSON.parse(String(bytesOf('foreign-files.json'))))) {
+  if (name === 'mobilevit.json' || name === 'tvp.json') {
+    test(`${name} reverses the channels, so it is refused, and the advice scales as its writer does`, async () => {
+      const { message } = await loadStats(pathOf(name)).catch((error) => error);
+      const [, mean, std, inputScale] = /reverses.*mean: (\[.*\]), std: (\[.*\]).*inputScale: (.*)\}/
+        .exec(message)!
+        .map((part, at) => at && JSON.parse(part));
+      const scaler = standardScaler(momentsFrom({ mean, std }), { inputScale });
+      assertClose(plain(scaler.transform(input)).reverse(), scaled, 1e-5);
+    });
+    continue;
+  }
   test(`${name} scales as its writer does, also after it is stored`, async () => {
     const loaded = await loadStats<any>(pathOf(name));
     for (const stats of [loaded, decodeStats(encodeStats(loaded, 'npz'))]) {
@@ -33,6 +54,74 @@ test("a preprocessor's rescaling is a default, and is folded into a DL4J normali
   assert.equal(plain(decodeStats<any>(encodeStats(stats, 'dl4j')).features.mean), [4]);
   assertThrows(() => fromJson({ feature_extractor_type: 'Whisper' }), 'FormatError', 'no statistics', 'momentsFrom');
   assertThrows(() => decodeStats(bytesOf('clip.json').subarray(0, -9)), 'FormatError', 'cut off');
+});
+
+test("timm's statistics are for pixels from 0 to 255, also as a pair of files or after an edit in NumPy", async () => {
+  const stats = fromJson({ architecture: 'vit', pretrained_cfg: { mean: [0.5, 0.5], std: [0.5, 0.5] } });
+  const folder = scratchFolder();
+  const pair = { mean: folder('mean.npy'), std: folder('std.npy') };
+  await saveStats(pair, stats);
+  const edited = unzipSync(encodeStats(stats, 'npz'), { filter: ({ name }) => name.endsWith('.npy') });
+  for (const copy of [stats, await loadStats(pair), decodeStats(zipSync(edited))]) {
+    assertClose(plain(standardScaler(copy).transform(Uint8Array.of(255, 0))), [1, -1]);
+  }
+});
+
+test('JSON with a mean and a std is statistics: bare, under a key or with a prefix', async () => {
+  const values = { mean: [1, 2], std: [3, 4] };
+  const files: [object, string?][] = [
+    [values],
+    [{ names: ['a', 'b'], max_steps: 9, means: [1, 2], var: [9, 16] }],
+    [{ action: values }, 'action'],
+    [{ stats: values }, 'stats'],
+    [{ robot: { action: { ...values, mask: [true, false] }, transitions: 9 } }, 'robot/action'],
+    [{ action_mean: [1, 2], action_std: [3, 4] }, 'action'],
+  ];
+  for (const [json, key] of files) {
+    const path = scratchFolder({ file: JSON.stringify(json) })('file');
+    const [loaded, { stdout }] = await Promise.all([loadStats<any>(path), runCommand(['summary', path, '--json'])]);
+    const [stats, printed] = [loaded, JSON.parse(stdout)].map((all) => (key ? all[key] : all));
+    assert.equal({ mean: plain(stats.mean), std: plain(stats.std) }, values);
+    assert.equal({ mean: printed.mean, std: printed.std }, values);
+  }
+  assertThrows(() => fromJson({ mean: [1, 2] }), 'FormatError', '"std"');
+});
+
+test('a log of means and stds is still a log', () => {
+  const logs = [
+    '{"step":[1,2],"mean":[1,2],"std":[3,4]}',
+    '{"loss":[1,2],"reward_mean":[1,2],"reward_std":[3,4]}',
+    '{"reward_mean":[1,2]}',
+    '{"mean":[1,2],"std":[3,4]}\n{"mean":[1,2],"std":[3,4]}',
+  ];
+  for (const log of logs) assert.not(looksLikeStats(Buffer.from(log)), log);
+});
+
+test("LeRobot's depth images have their one channel on axis -3", () => {
+  const { depth } = fromJson({ depth: { mean: [[[2]]], std: [[[4]]], count: [9] } });
+  assert.equal([depth.featureAxis, plain(standardScaler(depth).transform([[[6, 10]]]))], [[-3], [[[1, 2]]]]);
+});
+
+test("our .npz holds the names as an array of NumPy's, and keeps them through an edit there", () => {
+  const featureNames = ['größe', 'ok 😀', 'x'];
+  const entries = unzipSync(encodeStats(moments([[1, 2, 3]], { featureNames }), 'npz'));
+  assert.equal(Buffer.from(entries['feature_names.npy']).subarray(-60), bytesOf('feature-names.npy').subarray(-60));
+  assert.match(
+    Buffer.from(entries['feature_names.npy']).toString(),
+    "{'descr': '<U5', 'fortran_order': False, 'shape': (3,), }",
+  );
+  delete entries['rxjs-metrics.json'];
+  assert.equal(decodeStats<any>(zipSync(entries)).featureNames, featureNames);
+});
+
+test('groups that are named with half of a surrogate pair come back from .npz, each as itself', async () => {
+  const keys = ['ok 😀'.slice(0, 4), 'ok \ude00', 'ok \ufffd', 'ok \ufffd.1'];
+  const record = await lastOf([0, 1, 2, 3], scanMoments({ groupBy: (value: number) => keys[value] }));
+  const loaded = decodeStats<any>(encodeStats(record, 'npz'));
+  assert.equal(
+    keys.map((key) => loaded[key].mean),
+    [0, 1, 2, 3],
+  );
 });
 
 test("scikit-learn's names are read from strings, and passed over in a pickle", () => {

@@ -156,7 +156,6 @@ test('an .npz file that holds no sound statistics is refused', () => {
   refuses(encodeTensor({ mean: [1, 2], std: [1, 2, 3] }, 'npz'), '[2]', '[3]');
   refuses(encodeTensor([1], 'npy'), 'a single array');
   refuses(Buffer.from('step,loss\n1,2\n'), 'expected statistics');
-  refuses(Buffer.from('{"mean": [1], "std": [1]}'), 'momentsFrom');
 });
 
 test('a DL4J normalizer is read bare, without its header, or from a model', () => {

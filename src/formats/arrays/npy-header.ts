@@ -140,9 +140,12 @@ export function storedStride(shape: readonly number[], fortranOrder: boolean): n
   return fortranOrder ? rowMajorStride([...shape].reverse()).reverse() : rowMajorStride(shape);
 }
 
-/** A version 1 header for little-endian, row-major data. */
-export function writeNpyHeader(type: ElementType, shape: readonly number[]): Uint8Array {
-  const descr = `${ELEMENT_BYTES[type] === 1 ? '|' : '<'}${Object.keys(TYPES).find((code) => TYPES[code] === type)}`;
+/** How NumPy spells the little-endian form of a type. */
+export const descrOf = (type: ElementType): string =>
+  `${ELEMENT_BYTES[type] === 1 ? '|' : '<'}${Object.keys(TYPES).find((code) => TYPES[code] === type)}`;
+
+/** A version 1 header for row-major data. */
+export function writeNpyHeader(descr: string, shape: readonly number[]): Uint8Array {
   const tuple = `(${shape.join(', ')}${shape.length === 1 ? ',' : ''})`;
   const text = `${MAGIC}\x01\0\0\0{'descr': '${descr}', 'fortran_order': False, 'shape': ${tuple}, }`;
   const header = fromLatin1(`${text.padEnd(Math.ceil((text.length + 1) / ALIGNMENT) * ALIGNMENT - 1)}\n`);

@@ -14,7 +14,7 @@ import {
 } from '../../core/tensor/index.js';
 import { concatBytes, dataViewOf } from '../binary/bytes.js';
 import { decodeElements, encodeElements, type ElementType } from '../binary/elements.js';
-import { readNpyDescr, readNpyHeader, storedStride, writeNpyHeader, wrongNpySize } from './npy-header.js';
+import { descrOf, readNpyDescr, readNpyHeader, storedStride, writeNpyHeader, wrongNpySize } from './npy-header.js';
 
 /** A row-major copy of the array in an .npy file. */
 export function readNpy(bytes: Uint8Array): View {
@@ -31,7 +31,7 @@ export function writeNpy(tensor: unknown): Uint8Array<ArrayBuffer> {
   const stored = locateElements(tensor);
   const values = holdsBigIntegers(stored.data) ? copyBigIntegers(stored) : copyView(readTensor(stored)).data;
   const type = values[Symbol.toStringTag].replace(/Big|Clamped|Array/g, '').toLowerCase() as ElementType;
-  return concatBytes([writeNpyHeader(type, stored.shape), encodeElements(values as TypedArray, true)]);
+  return concatBytes([writeNpyHeader(descrOf(type), stored.shape), encodeElements(values as TypedArray, true)]);
 }
 
 function holdsBigIntegers(data: unknown): boolean {
@@ -67,4 +67,13 @@ export function readNpyStrings(bytes: Uint8Array): string[] | undefined {
     }
     return text;
   });
+}
+
+/** An array of dtype `U`, which NumPy reads without pickle. */
+export function writeNpyStrings(strings: readonly string[]): Uint8Array<ArrayBuffer> {
+  const codes = strings.map((text) => Array.from(text, (character) => character.codePointAt(0)!));
+  const width = codes.reduce((widest, { length }) => Math.max(widest, length), 1);
+  const values = new Uint32Array(strings.length * width);
+  codes.forEach((text, index) => values.set(text, index * width));
+  return concatBytes([writeNpyHeader(`<U${width}`, [strings.length]), encodeElements(values, true)]);
 }

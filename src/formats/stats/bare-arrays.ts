@@ -1,11 +1,14 @@
 // Between `Moments` and the bare arrays that other tools keep.
 import { checkValue, formatError, rangeError, shapeError } from '../../core/checks/index.js';
 import { aRange } from '../../scaling/index.js';
-import { flatFigure, someFeatureNames } from '../../core/engine/index.js';
-import { foreignMoments, shapeOfMoments, type ForeignFigures, type Moments } from '../../statistics/index.js';
-import { rowMajorView, shapeText, type View } from '../../core/tensor/index.js';
+import { someFeatureNames } from '../../core/engine/index.js';
+import { foreignMoments, type ForeignFigures, type Moments } from '../../statistics/index.js';
+import { readTensor, rowMajorView, sameList, shapeText, toFloat64, type View } from '../../core/tensor/index.js';
 
 export type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
+
+/** Wide enough for values that were rounded to float16. */
+const AGREEMENT = 1e-2;
 
 /** Moments from arrays that ND4J keeps: rows, whose features lie on axis 1 of the data. */
 export function fromNd4jArrays(arrays: Arrays, range?: readonly number[]): Moments {
@@ -18,6 +21,7 @@ export function fromNd4jArrays(arrays: Arrays, range?: readonly number[]): Momen
 
 /** Moments from arrays that apply to the data as NumPy broadcasts them: shape [3, 1, 1] is 3 features on axis -3. */
 export function fromNumpyArrays(arrays: Arrays, range?: readonly number[], featureNames?: readonly string[]): Moments {
+  if (arrays.std && arrays.variance) checkAgreement(arrays.std, arrays.variance);
   const { shape } = (arrays.mean ?? arrays.min)!;
   const keptAxes = (lengths: readonly number[]): number[] => {
     const axes = lengths.flatMap((length, axis) => (length === 1 ? [] : [axis - lengths.length]));
@@ -38,6 +42,15 @@ export function fromNumpyArrays(arrays: Arrays, range?: readonly number[], featu
   return fromFile({ ...squeezed, featureAxis, featureNames }, range);
 }
 
+/** After an edit to one of the two, there is no telling which was meant. */
+function checkAgreement(std: View, variance: View): void {
+  const differs = (value: number, feature: number): boolean =>
+    Math.abs(value - Math.sqrt(variance.data[feature])) > AGREEMENT * value;
+  if (!sameList(std.shape, variance.shape) || std.data.some(differs)) {
+    throw formatError('expected std to be the square root of variance, got other values; save only one of them');
+  }
+}
+
 function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View): Arrays {
   return Object.fromEntries(Object.entries(arrays).map(([name, view]) => [name, view && convert(view, name)]));
 }
@@ -53,11 +66,16 @@ function fromFile(values: ForeignFigures, range: readonly number[] | undefined):
   }
 }
 
+/** One statistic for a file that cannot say how to rescale its inputs. */
+export function inInputUnits(moments: Moments, name: 'mean' | 'std' | 'min' | 'max'): View<Float64Array> {
+  const view = readTensor(moments[name]);
+  const values = toFloat64(view).map((value) => value / (moments.inputScale ?? 1));
+  return rowMajorView(values, view.shape);
+}
+
 /** One statistic as the `[1, F]` row that ND4J keeps. ND4J has no notion of a missing one, so all must be finite. */
 export function toNd4jRow(moments: Moments, name: 'mean' | 'std' | 'min' | 'max'): View {
-  const shape = shapeOfMoments(moments);
-  // ND4J does not rescale its inputs, so the values go back to their units.
-  const values = flatFigure(moments[name]).map((value) => value / (moments.inputScale ?? 1));
+  const { data: values, shape } = inInputUnits(moments, name);
   if (shape.length > 1 || values.length === 0) {
     throw shapeError(`expected statistics along one axis for ND4J, got shape ${shapeText(shape)}; use 'npz' or 'json'`);
   }

@@ -8,13 +8,13 @@ import { isNd4j } from '../arrays/nd4j.js';
 import { isNpy } from '../arrays/npy-header.js';
 import { decodeText } from '../text/index.js';
 import { isNormalizer, readNormalizer } from './dl4j.js';
-import { looksLikeForeignJson, readForeignJson } from './foreign-json.js';
+import { looksLikeForeignJson, namesStatistic, readForeignJson } from './foreign-json.js';
 import { readForeignNpz } from './foreign-npz.js';
 import { MANIFEST, readOwnNpz } from './own-npz.js';
 import { joinPair, readPairPart, type MeanAndStd } from './pair.js';
 
 /** How many leading bytes tell what a file is. */
-export const STATS_HEAD = 4096;
+export const STATS_HEAD = 1 << 16;
 /** In bytes, for all but zip files, which have a limit of their own. */
 const LARGEST_STATS = 256 << 20;
 
@@ -25,8 +25,9 @@ const NORMALIZER_ENTRY = 'normalizer.bin';
  *
  * - our JSON or `.npz`: the snapshot, or record of them, bit for bit, ready to be resumed or merged;
  * - an `.npz` file with `mean` and `std`, with `min` and `max`, or with a scikit-learn scaler's attributes: `Moments`;
- * - Hugging Face's `preprocessor_config.json` or timm's `config.json`: `Moments` for the last axis, and for Hugging
- *   Face an `inputScale`;
+ * - Hugging Face's `preprocessor_config.json` or timm's `config.json`: `Moments` for the last axis, with the
+ *   `inputScale` for pixels from 0 to 255;
+ * - other JSON with a `mean` and a `std`: `Moments`, or a record of them for `{action: {mean, std}}` or `action_mean`;
  * - LeRobot's `stats.json` or `episodes_stats.jsonl`: a record of `Moments`;
  * - a DL4J normalizer, bare or in a model's zip file: a `Dl4jNormalizer`, which is `{features, labels?}`;
  * - `{mean, std}`, the bytes of two ND4J or `.npy` arrays: `Moments`.
@@ -58,7 +59,7 @@ export function decodeStats(source: Bytes | MeanAndStd<Bytes>): AnyStats {
 
 /** The ASCII in the first bytes of a text, whether it is UTF-8 or UTF-16. */
 const asciiOf = (head: Uint8Array): string =>
-  String.fromCharCode(...head.subarray(0, STATS_HEAD).filter((byte) => byte > 0 && byte < 0x80));
+  new TextDecoder().decode(head.subarray(0, STATS_HEAD).filter((byte) => byte > 0 && byte < 0x80));
 
 const isOwnJson = (head: Uint8Array): boolean => /^\s*\{[^]*"format"\s*:\s*"rxjs-metrics"/.test(asciiOf(head));
 
@@ -74,11 +75,11 @@ export function checkLooksLikeStats(head: Uint8Array): void {
     throw formatError('expected statistics, got a single array; give two such files as {mean, std}, or fit it as data');
   }
   // A model's configuration may hold a long list of labels before its statistics.
-  if (/^\s*\{\s*"architecture"/.test(asciiOf(head))) return;
+  if (/^\s*\{\s*"architecture"/.test(asciiOf(head)) || namesStatistic(asciiOf(head))) return;
   // A short JSON text gets the parser's own account of what is wrong with it.
   if (head.length < STATS_HEAD && /^\s*\{/.test(asciiOf(head))) return;
   throw formatError(
-    `expected statistics (our JSON, .npz, a DL4J normalizer, or the JSON of Hugging Face, timm or LeRobot), got ${describeContent(head)}`,
+    `expected statistics (our JSON, .npz, a DL4J normalizer, or JSON with a mean and a std), got ${describeContent(head)}`,
   );
 }
 

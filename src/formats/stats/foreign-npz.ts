@@ -1,7 +1,7 @@
 // Statistics that Python saved with numpy.savez, under plain names or scikit-learn's.
 import { formatError, withinKey } from '../../core/checks/index.js';
 import type { Moments } from '../../statistics/index.js';
-import { sameList, type View } from '../../core/tensor/index.js';
+import type { View } from '../../core/tensor/index.js';
 import type { Zip } from '../zip/zip.js';
 import { listNames } from '../list-names.js';
 import { NPY_HEADER_LIMIT } from '../arrays/npy-header.js';
@@ -9,9 +9,6 @@ import { isPickledNpy, readNpyStrings } from '../arrays/npy.js';
 import { describeZip, npzEntries, readNpzEntry } from '../arrays/npz.js';
 import { fromNumpyArrays, type Arrays } from './bare-arrays.js';
 import { asMinMaxScaler, asStandardScaler } from './scikit-learn.js';
-
-/** Wide enough for values that were rounded to float16. */
-const AGREEMENT = 1e-2;
 
 export function readForeignNpz(zip: Zip): Moments {
   const entries = npzEntries(zip);
@@ -42,24 +39,17 @@ export function readForeignNpz(zip: Zip): Moments {
     min: read(min),
     max: read(max),
   };
-  if (arrays.std && arrays.variance) checkAgreement(arrays.std, arrays.variance);
-  const stated = read(find('feature_range'));
+  // One of our files that was edited in NumPy keeps what it says of scaling.
+  const wasOurs = entries.has('meanLow');
+  const stated = read(find(wasOurs ? 'range' : 'feature_range'));
   const range = stated && Array.from(stated.data.subarray(0, 3));
-  const namesKey = find('feature_names_in_');
+  const namesKey = find('feature_names_in_', 'feature_names');
   const names =
     namesKey === undefined ? undefined : withinKey(namesKey, () => readNpyStrings(zip.read(entries.get(namesKey)!)));
   const attribute = (name: string): View | undefined => read(find(name));
   if (mean === 'mean_') return fromNumpyArrays(asStandardScaler(arrays, attribute), range, names);
   const isMinMax = mean === undefined && min === 'data_min_';
   const [values, target] = isMinMax ? asMinMaxScaler(arrays, attribute, range) : [arrays, range];
-  return fromNumpyArrays(values, target, names);
-}
-
-/** After an edit to one of the two, there is no telling which was meant. */
-function checkAgreement(std: View, variance: View): void {
-  const differs = (value: number, feature: number): boolean =>
-    Math.abs(value - Math.sqrt(variance.data[feature])) > AGREEMENT * value;
-  if (!sameList(std.shape, variance.shape) || std.data.some(differs)) {
-    throw formatError('expected std to be the square root of variance, got other values; save only one of them');
-  }
+  const inputScale = wasOurs ? attribute('inputScale')?.data[0] : undefined;
+  return { ...fromNumpyArrays(values, target, names), ...(inputScale && { inputScale }) };
 }

@@ -5,7 +5,7 @@ import type { View } from '../../core/tensor/index.js';
 import { readTensorFile } from '../arrays/decode-tensor.js';
 import { isNd4j, writeNd4j } from '../arrays/nd4j.js';
 import { writeNpy } from '../arrays/npy.js';
-import { fromNd4jArrays, fromNumpyArrays, toNd4jRow } from './bare-arrays.js';
+import { fromNd4jArrays, fromNumpyArrays, inInputUnits, toNd4jRow } from './bare-arrays.js';
 
 /** The two files of a mean and a standard deviation. Nothing inside them tells which is which. */
 export interface MeanAndStd<File> {
@@ -26,5 +26,5 @@ export function joinPair(mean: PairPart, std: PairPart): Moments {
 
 export function writePairPart(stats: unknown, name: 'mean' | 'std', format: 'nd4j' | 'npy'): Uint8Array {
   const moments = expectKind<Moments>(stats, 'moments');
-  return format === 'npy' ? writeNpy(moments[name]) : writeNd4j(toNd4jRow(moments, name));
+  return format === 'npy' ? writeNpy(inInputUnits(moments, name)) : writeNd4j(toNd4jRow(moments, name));
 }
