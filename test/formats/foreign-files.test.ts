@@ -241,6 +241,11 @@ test('the columns of a Parquet file are chosen by name, and one of text is refus
   await assertFails(rowsOf(path, { columns: ['wage'] }), 'FormatError', '"wage"', '"age"');
 });
 
+test('Parquet columns of many pages and row groups come whole and in order', async () => {
+  const rows = Array.from({ length: 300 }, (_, row) => [row, row % 7 === 0 ? NaN : row / 2]);
+  assert.equal(await rowsOf(pathOf('pages.parquet')), rows);
+});
+
 test('a Parquet file that is cut or damaged is refused', async () => {
   const file = bytesOf('snappy.parquet');
   const folder = scratchFolder({

@@ -1,4 +1,4 @@
-import { parquetMetadataAsync, parquetRead, type AsyncBuffer, type FileMetaData } from 'hyparquet';
+import { parquetMetadataAsync, parquetRead, type AsyncBuffer, type DecodedArray, type FileMetaData } from 'hyparquet';
 import { describe, formatError } from '../../../core/checks/index.js';
 import type { TableBlock } from '../index.js';
 import { chooseColumns, numericFields, type Column } from './columns.js';
@@ -25,7 +25,7 @@ export async function* readParquet(
     const mayBeWanted = (name: string): boolean =>
       wanted?.some((one) => one.toLowerCase().startsWith(name.toLowerCase())) ?? true;
     const names = chosen ? [...new Set(chosen.columns.map(({ field }) => field))] : numeric.filter(mayBeWanted);
-    const fields = await readGroup(file, metadata, group, rowStart, names);
+    const fields = await readGroup(file, metadata, group, names);
     chosen ??= chooseColumns(fields, wanted, [...numeric.filter((name) => !fields.has(name)), ...others]);
     const { columns, ignored } = chosen;
     const labels = columns.map(({ name }) => name);
@@ -75,12 +75,12 @@ async function readGroup(
   file: AsyncBuffer,
   metadata: FileMetaData,
   group: FileMetaData['row_groups'][number],
-  rowStart: number,
   names: string[],
 ): Promise<Map<string, ArrayLike<unknown>>> {
+  const isRead = new Set(names);
   const chunks = group.columns
     .map((column) => column.meta_data)
-    .filter((chunk) => names.includes(chunk?.path_in_schema?.[0] ?? ''));
+    .filter((chunk) => isRead.has(chunk?.path_in_schema?.[0] ?? ''));
   const values = chunks.reduce((sum, chunk) => sum + Math.max(Number(chunk!.num_values), Number(group.num_rows)), 0);
   if (values > LARGEST_GROUP) {
     throw formatError(
@@ -89,25 +89,34 @@ async function readGroup(
     );
   }
   const rows = Number(group.num_rows);
-  const fields = new Map<string, ArrayLike<unknown>>();
-  for (const name of names) {
-    const pieces: ArrayLike<unknown>[] = [];
-    await decoding(`a column ${describe(name)}`, () =>
-      parquetRead({
-        file,
-        metadata,
-        columns: [name],
-        rowStart,
-        rowEnd: rowStart + rows,
-        compressors: COMPRESSORS,
-        onChunk: ({ columnData }) => void pieces.push(columnData),
-      }),
-    );
-    const column = pieces.length === 1 ? pieces[0] : pieces.flatMap((piece) => Array.from(piece));
-    if (column.length !== rows) throw damaged(`${column.length} of ${rows} rows in the column ${describe(name)}`);
-    fields.set(name, column);
+  const pages = new Map(names.map((name) => [name, [] as DecodedArray[]]));
+  await decoding('a row group', () =>
+    parquetRead({
+      file,
+      // The library walks all the row groups that it is told of, at each call.
+      metadata: { ...metadata, row_groups: [group], num_rows: group.num_rows },
+      columns: names,
+      compressors: COMPRESSORS,
+      onChunk: ({ columnName, columnData }) => void pages.get(columnName)?.push(columnData),
+    }),
+  );
+  return new Map(
+    names.map((name) => {
+      const cells = joinPages(pages.get(name)!);
+      if (cells.length !== rows) throw damaged(`${cells.length} of ${rows} rows in the column ${describe(name)}`);
+      return [name, cells];
+    }),
+  );
+}
+
+function joinPages(pages: readonly ArrayLike<unknown>[]): ArrayLike<unknown> {
+  if (pages.length === 1) return pages[0];
+  const cells = new Array<unknown>(pages.reduce((sum, { length }) => sum + length, 0));
+  let row = 0;
+  for (const page of pages) {
+    for (let index = 0; index < page.length; index++) cells[row++] = page[index];
   }
-  return fields;
+  return cells;
 }
 
 function toBlock(
