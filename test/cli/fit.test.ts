@@ -5,6 +5,7 @@ import { deflateRawSync, constants } from 'node:zlib';
 import { zipSync } from 'fflate';
 import { moments, parseStats, serializeStats, type Moments } from 'rxjs-metrics';
 import { decodeStats, decodeTensor } from 'rxjs-metrics/formats';
+import { readColumns } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, plain } from '../support/assertions.js';
@@ -112,6 +113,8 @@ test('an error is one line that names the file, the place and the cause, and lea
     [['a.csv', 'bad.csv'], undefined, 'bad.csv: line 4', '"y"', '\\u001b[2Joops'],
     [['a.csv', 'wider.csv'], undefined, 'wider.csv', '"z"'],
     [['a.csv', 'matrix.npy'], undefined, 'matrix.npy', '[2]', '[3]'],
+    [['a.csv', 'b.csv', './a.csv'], undefined, 'a.csv again as ./a.csv', 'count twice'],
+    [['-'], Buffer.from('x,y\n1,2\n\0\0\0\0\n3,4\n'), 'line 3', 'NUL bytes'],
     [['none.csv'], undefined, 'none.csv: no such file'],
     [['header.csv'], undefined, 'header.csv', 'got none'],
     [['matrix.npy', '--feature-axis', '2'], undefined, 'matrix.npy', '--feature-axis', '[4, 3]'],
@@ -189,6 +192,19 @@ test('a column with some text is left out with a warning, and a row of dashes fo
   assert.match(mixed.stderr, /columns: Age\n[^]*warning: standard input: line 2: column "Ticket" holds text/);
   assert.equal(Array.from(parseStats<any>(mixed.stdout).mean.data), [32]);
   assert.is((await fit('a,b,c\n-,-,-\n1,2,3\n')).stderr, (await fit('a,b,c\n1,2,3\n')).stderr);
+});
+
+test('a column that starts empty is what its first value shows, in a file and in a pipe of any length', async () => {
+  // The second is more than a pipe may hold in memory.
+  for (const rows of [2000, 50_000]) {
+    const table = `x,note,late,id\n${`1,,,${'k'.repeat(100)}\n`.repeat(rows)}${rows + 2},hello,7,k\n`;
+    writeFileSync(path('late.csv'), table);
+    assert.equal(await readColumns(path('late.csv')), ['x', 'late']);
+    for (const { featureNames, mean } of await Promise.all([fit(['late.csv']), fit(['-'], table)])) {
+      assert.equal(featureNames, ['x', 'late']);
+      assertClose(plain(mean), [2, 7]);
+    }
+  }
 });
 
 test.run();

@@ -17,8 +17,8 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { looksLikeStats } from '../../src/formats/stats/decode-stats.js';
 import { assertClose, assertFails, assertThrows, collect, plain } from '../support/assertions.js';
-import { assertSurvivesDamage, scratchFolder } from '../support/binary-files.js';
-import { runCommand } from '../support/command.js';
+import { assertSurvivesDamage, npyOf, scratchFolder } from '../support/binary-files.js';
+import { assertRefusal, runCommand } from '../support/command.js';
 import { lastOf } from '../support/splits.js';
 
 const pathOf = (name: string) => `test/formats/fixtures/${name}`;
@@ -241,6 +241,36 @@ test('the columns of a Parquet file are chosen by name, and one of text is refus
   await assertFails(rowsOf(path, { columns: ['wage'] }), 'FormatError', '"wage"', '"age"');
 });
 
+test("a data frame's index and categories are no features unless asked for, and each field has its true type", async () => {
+  const path = pathOf('pandas-types.parquet');
+  assert.equal(await rowsOf(path), [[30], [50]]);
+  assert.equal(await rowsOf(path, { columns: ['id', 'zip'] }), [
+    [7, 10115],
+    [9, 75001],
+  ]);
+  await assertFails(rowsOf(path, { columns: ['seen'] }), 'FormatError', 'got timestamps');
+  const { stderr } = await runCommand(['fit', path, '-o', '-']);
+  const lines = [
+    'categories: zip',
+    'timestamps: seen',
+    'durations: stay',
+    'structs: place',
+    "the data frame's index: id",
+  ];
+  assert.equal(stderr.match(/(?<=left out, as they hold ).*/g), lines);
+});
+
+test('Parquet lists that are null in the first row group get their length from a later one', async () => {
+  const path = pathOf('late-lists.parquet');
+  assert.equal(await readColumns(path), ['l[0]', 'l[1]', 'x']);
+  assert.equal(await rowsOf(path), [
+    [NaN, NaN, 0],
+    [NaN, NaN, 1],
+    [1, 2, 2],
+    [3, 4, 3],
+  ]);
+});
+
 test('Parquet columns of many pages and row groups come whole and in order', async () => {
   const rows = Array.from({ length: 300 }, (_, row) => [row, row % 7 === 0 ? NaN : row / 2]);
   assert.equal(await rowsOf(pathOf('pages.parquet')), rows);
@@ -270,12 +300,17 @@ test('fit joins Parquet and CSV by name, also from a pipe', async () => {
   );
 });
 
-test('fit warns where it may take the width of images for their channels', async () => {
-  const fit = (...flags: string[]) => runCommand(['fit', pathOf('images.safetensors'), '-o', '-', ...flags]);
-  assert.match((await fit()).stderr, '--feature-axis 1');
-  const { stderr, bytes } = await fit('--feature-axis', '1');
-  assert.not.match(stderr, 'warning');
-  assert.equal(plain(decodeStats<any>(bytes).mean), [19.5, 59.5, 99.5]);
+test('fit asks for the axis of images, and each choice that it offers works', async () => {
+  const folder = scratchFolder({ 'digits.npy': npyOf([5, 8, 8], ([, row]) => row) });
+  const fit = (...args: string[]) => ['fit', ...args, '-o', '-'];
+  const meanOf = async (...args: string[]) => plain(decodeStats<any>((await runCommand(fit(...args))).bytes).mean);
+  const [images, digits] = [pathOf('images.safetensors'), folder('digits.npy')];
+  await assertRefusal(fit(images), {}, '[1, 3, 5, 8]', '--feature-axis 1 for');
+  await assertRefusal(fit(digits), {}, '[5, 8, 8]', '--feature-axis none', '--feature-axis 1,2', '--feature-axis -1');
+  assert.equal(await meanOf(images, '--feature-axis', '1'), [19.5, 59.5, 99.5]);
+  assert.is(await meanOf(digits, '--feature-axis', 'none'), 3.5);
+  assert.equal((await meanOf(digits, '--feature-axis', '1,2'))[2], Array(8).fill(2));
+  assert.equal(await meanOf(digits, '--feature-axis', '-1'), Array(8).fill(3.5));
 });
 
 test('statistics that are too large for JSON are refused, and .npz is offered', async () => {

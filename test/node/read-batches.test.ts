@@ -2,8 +2,8 @@ import { existsSync, readdirSync, readFileSync, truncateSync, writeFileSync } fr
 import { pathToFileURL } from 'node:url';
 import fc from 'fast-check';
 import { zipSync } from 'fflate';
-import { firstValueFrom } from 'rxjs';
-import { fromLoop } from 'rxjs-metrics';
+import { firstValueFrom, lastValueFrom } from 'rxjs';
+import { fromLoop, scanMoments, standardScaler } from 'rxjs-metrics';
 import { readBatches, readColumns, type ReadBatchesOptions } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -169,6 +169,27 @@ test('damaged arrays end in batches or a FormatError', async () => {
 
 test('a zip64 archive, as NumPy writes past 2 GiB, is read by its wide fields', async () => {
   assert.equal(await read(readFileSync('test/formats/fixtures/zip64.npz')), [[0, 1, 2]]);
+});
+
+test("batches carry the header's names, so a table with its columns swapped is scaled rightly", async () => {
+  const folder = scratchFolder({
+    train: 'age,income\n20,1000\n40,3000\n',
+    swapped: 'income,age\n2000,30\n',
+    bare: '1,5\n3,2\n',
+  });
+  const stats = await lastValueFrom(
+    readBatches(folder('train'), { batchSize: 1 }).pipe(scanMoments({ featureNames: ['age', 'income'] })),
+  );
+  const [swapped] = await collect(readBatches(folder('swapped')));
+  assert.equal(
+    [stats.featureNames, swapped.featureNames],
+    [
+      ['age', 'income'],
+      ['income', 'age'],
+    ],
+  );
+  assert.equal(plain(standardScaler(stats).transform(swapped)), [[0, 0]]);
+  assert.is((await collect(readBatches(folder('bare'))))[0].featureNames, undefined);
 });
 
 test.run();

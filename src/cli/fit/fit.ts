@@ -22,7 +22,11 @@ export function addFit(program: Command): void {
     .action(fit);
   addOutputFlags(command);
   command
-    .option('--feature-axis <axes>', "an array's axes to keep, as 1 or 1,2, or none (default: the last)", parseAxes)
+    .option(
+      '--feature-axis <axes>',
+      "an array's axes to keep, as 1 or 1,2, or none (default: the last, but images need it)",
+      parseAxes,
+    )
     .option('--key <name>', 'the array to read from an .npz or safetensors file')
     .option('--distribution', "keep each feature's whole distribution, for detectDrift and robustScaler")
     .addOption(
@@ -41,8 +45,15 @@ function parseAxes(text: string): number[] {
 
 async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<void> {
   checkOneStandardInput(files);
-  const outputIdentity = fileIdentity(flags.output);
-  if (outputIdentity && files.some((file) => fileIdentity(file) === outputIdentity)) {
+  const names = new Map<string | undefined, string>();
+  for (const file of files) {
+    const identity = fileIdentity(file);
+    if (names.has(identity)) {
+      throw typeError(`expected each file once, got ${names.get(identity)} again as ${file}, which would count twice`);
+    }
+    if (identity) names.set(identity, file);
+  }
+  if (names.has(fileIdentity(flags.output))) {
     throw typeError(
       `${flags.output}: expected an output apart from the data, which it would replace; choose another name`,
     );
@@ -61,19 +72,17 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
   for (const message of warnings) warn(`warning: ${message}`);
 }
 
-function report(stats: Fitted, { columns, ignored, channelsFirst }: Fitter, flags: FitOptions & OutputFlags): void {
+function report(stats: Fitted, { columns, ignored }: Fitter, flags: FitOptions & OutputFlags): void {
   if (columns) tell(flags, `columns: ${list(columns)}`);
-  if (ignored.length > 0 && !flags.columns) tell(flags, `left out, as they hold text: ${list(ignored)}`);
+  for (const contents of new Set(flags.columns ? [] : ignored.values())) {
+    const names = [...ignored.keys()].filter((name) => ignored.get(name) === contents);
+    tell(flags, `left out, as they hold ${contents}: ${list(names)}`);
+  }
   const shape = shapeOfFigure(stats.counts);
   const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
   const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
   tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
   if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
-  if (channelsFirst) {
-    warn(
-      `warning: took the last axis of ${shapeText(channelsFirst)} for the features; if axis 1 holds channels, use --feature-axis 1`,
-    );
-  }
   const field = stats.kind === 'moments' ? 'std' : 'max';
   const unusable = Array.from(flatFigure(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
     Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],

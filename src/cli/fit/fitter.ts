@@ -2,7 +2,7 @@ import { describe, formatError, rangeError, shapeError } from '../../core/checks
 import { listNames } from '../../formats/list-names.js';
 import { runLength, tileShape } from '../../formats/arrays/tiles.js';
 import type { NpyHeader } from '../../formats/arrays/npy-header.js';
-import type { TableBlock, TableOptions } from '../../formats/tables/index.js';
+import { foldName, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
 import {
   DEFAULT_MAX_BINS,
   distributionStatistic,
@@ -48,9 +48,7 @@ const FEWEST_SAMPLES = 64;
 export class Fitter {
   /** The names of the features, if they came from tables. */
   columns: readonly string[] | undefined;
-  ignored: readonly string[] = [];
-  /** The shape of an array that looks like images with their channels first, and whose last axis was taken by default. */
-  channelsFirst: readonly number[] | undefined;
+  ignored: TableBlock['ignored'] = new Map();
   private hasNames = false;
   private state: { engine: Engine<Summary, Batch, Fitted>; features: readonly number[] } | undefined;
 
@@ -88,7 +86,7 @@ export class Fitter {
     if (sizeOf(shape) === 0) return;
     // A file with one axis is a column of samples, and not one sample.
     const featureAxis = this.options.featureAxis ?? (shape.length > 1 ? [-1] : []);
-    if (!this.options.featureAxis && hasChannelsFirst(shape)) this.channelsFirst = shape;
+    if (!this.options.featureAxis) checkIsNotImages(shape);
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
     const tile = chooseTile(header, kept);
@@ -113,8 +111,9 @@ export class Fitter {
   }
 
   private startTable({ columns, hasNames, ignored }: TableBlock): void {
-    const known = new Set(this.ignored.map((name) => name.toLowerCase()));
-    const added = this.columns && !this.options.columns ? ignored.filter((name) => !known.has(name.toLowerCase())) : [];
+    const known = new Set(Array.from(this.ignored.keys(), foldName));
+    const added =
+      this.columns && !this.options.columns ? [...ignored.keys()].filter((name) => !known.has(foldName(name))) : [];
     if (added.length > 0) {
       throw formatError(`expected the columns of the first file, got also ${listNames(added)}; choose with --columns`);
     }
@@ -157,8 +156,19 @@ export class Fitter {
   }
 }
 
-/** Images or clips: a few channels on axis 1, and a last axis too long to be channels. */
-const hasChannelsFirst = (shape: readonly number[]): boolean => shape.length >= 4 && shape[1] <= 4 && shape.at(-1)! > 4;
+/** The last axis of images is their width, unless it is short enough to be channels. */
+function checkIsNotImages(shape: readonly number[]): void {
+  const width = shape.at(-1)!;
+  const hasChannelsFirst = shape.length >= 4 && [1, 3, 4].includes(shape[1]) && width > 4;
+  if (!hasChannelsFirst && !(shape.length === 3 && shape[1] === width)) return;
+  const choice = hasChannelsFirst
+    ? '1 for each channel'
+    : 'none for all pixels together, --feature-axis 1,2 for each pixel';
+  throw shapeError(
+    `expected --feature-axis for shape ${shapeText(shape)}, which may be images, got none; ` +
+      `use --feature-axis ${choice}, or --feature-axis -1 for the last axis`,
+  );
+}
 
 function chooseTile(header: NpyHeader, kept: readonly number[]): number[] {
   const small = tileShape(header, kept, SMALL_TILE);

@@ -6,6 +6,8 @@ import { join } from 'node:path';
 import { formatError } from '../../core/checks/index.js';
 
 const CHUNK_BYTES = 1 << 16;
+/** The most of a stream that `preview` holds in memory. */
+const LONGEST_PEEK = 4 << 20;
 
 /** A file that can be read at any position, as a pipe cannot. */
 export interface SeekableFile {
@@ -22,7 +24,7 @@ export class InputFile {
   private ahead: Uint8Array = new Uint8Array(0);
 
   private constructor(
-    private readonly source: AsyncIterator<Uint8Array>,
+    private source: AsyncIterator<Uint8Array>,
     private handle?: FileHandle,
     /** The length in bytes; not known for a pipe or a stream. */
     public size?: number,
@@ -32,7 +34,7 @@ export class InputFile {
     const handle = await open(path);
     try {
       const status = await handle.stat();
-      return new InputFile(chunksOf(handle), handle, status.isFile() ? status.size : undefined);
+      return new InputFile(chunksOf(handle, null), handle, status.isFile() ? status.size : undefined);
     } catch (error) {
       await handle.close();
       throw error;
@@ -70,6 +72,18 @@ export class InputFile {
     for (let chunk = await this.take(Infinity); chunk; chunk = await this.take(Infinity)) yield chunk;
   }
 
+  /** All of an input of which nothing has been taken, and without taking any. A long stream is copied to disk. */
+  async *preview(): AsyncGenerator<Uint8Array, void> {
+    let done = 0;
+    while (this.size === undefined && done < LONGEST_PEEK) {
+      if ((await this.peek(done + 1)).length === done) return;
+      yield this.ahead.subarray(done);
+      done = this.ahead.length;
+    }
+    await this.seekable();
+    yield* chunksOf(this.handle!, done);
+  }
+
   /** The whole input, for reading at any position. A stream, of which nothing may have been taken, is copied to disk. */
   async seekable(): Promise<SeekableFile> {
     if (this.handle && this.size !== undefined) return rangesOf(this.handle, this.size);
@@ -86,6 +100,8 @@ export class InputFile {
     }
     this.handle = copy;
     this.size = this.position;
+    this.source = chunksOf(copy, 0);
+    this.position = 0;
     return rangesOf(copy, this.size);
   }
 
@@ -107,10 +123,12 @@ export class InputFile {
   }
 }
 
-async function* chunksOf(handle: FileHandle): AsyncGenerator<Uint8Array, void> {
+/** From `position`, or where it is `null` from wherever the file stands, as a pipe must be read. */
+async function* chunksOf(handle: FileHandle, position: number | null): AsyncGenerator<Uint8Array, void> {
   for (;;) {
-    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafeSlow(CHUNK_BYTES), 0, CHUNK_BYTES, null);
+    const { buffer, bytesRead } = await handle.read(Buffer.allocUnsafeSlow(CHUNK_BYTES), 0, CHUNK_BYTES, position);
     if (bytesRead === 0) return;
+    if (position !== null) position += bytesRead;
     yield buffer.subarray(0, bytesRead);
   }
 }

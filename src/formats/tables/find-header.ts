@@ -1,4 +1,5 @@
 import { describe, formatError } from '../../core/checks/index.js';
+import { cellValue } from './cell-value.js';
 import { theOption } from './options.js';
 import { namesPosition } from './positions.js';
 import { countKind, type SampleRow } from './sample-rows.js';
@@ -104,8 +105,22 @@ function headerWithNumbers(rows: readonly SampleRow[]): SampleRow | undefined {
     numbersRise(first) &&
     first.numbers > 1 &&
     !(first.kinds[0] === 'number' && first.cells.some(isFraction));
-  if (!mayBeIndexes && !mayBeYears) return undefined;
+  if (!mayBeIndexes && !mayBeYears && !mayBeAxis(first, others.slice(0, ROWS_COMPARED))) return undefined;
   throw namesOrData(first);
+}
+
+/** Wavelengths or years as names: numbers in order, above rows that are in no order or far smaller. */
+function mayBeAxis(first: SampleRow, others: readonly SampleRow[]): boolean {
+  const [axis, ...rows] = [first, ...others].map(({ cells }) =>
+    cells.flatMap((cell) => cellValue(cell, '.') ?? cellValue(cell, ',') ?? []),
+  );
+  const isInOrder = (values: readonly number[]): boolean =>
+    [1, -1].some((sign) => values.every((value, at) => at === 0 || sign * value > sign * values[at - 1]));
+  if (axis.length < 3 || !isInOrder(axis)) return false;
+  // Eight values are in order by chance once in 20,000 rows.
+  if (axis.length >= 8 && !rows.some(isInOrder)) return true;
+  const least = Math.min(axis[0], axis.at(-1)!);
+  return rows.length > 1 && least >= 100 && rows.every((row) => row.every((value) => 2 * Math.abs(value) < least));
 }
 
 /** Numbers that serve as names count up, as years and indexes do. */

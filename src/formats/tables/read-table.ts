@@ -1,7 +1,7 @@
 import { describe, formatError } from '../../core/checks/index.js';
 import { LineReader, startsJson } from '../text/index.js';
 import { findColumns } from './find-columns.js';
-import { theOption, type TableReadingOptions } from './options.js';
+import { theOption, type TableOptions, type TableReadingOptions } from './options.js';
 import { countKind, type SampleRow } from './sample-rows.js';
 import { TableReader, type CurrentRow, type TableHandler } from './table-reader.js';
 
@@ -11,59 +11,101 @@ export interface TableBlock {
   readonly columns: readonly string[];
   /** Whether all of those are names from a header, and none is just a column's number. */
   readonly hasNames: boolean;
-  /** The named columns that were not taken. */
-  readonly ignored: readonly string[];
+  /** The named columns that were not taken, each with what it holds, such as `'text'`. */
+  readonly ignored: ReadonlyMap<string, string>;
   readonly rows: number;
   /** Row-major, of length `rows × columns.length`, and the block's own. An empty cell or `NA` is NaN. */
   readonly data: Float64Array;
 }
 
+type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+
 /**
  * Reads the numbers of a delimited table, about a block for each chunk, at the pace of the caller. It takes
- * `options.columns`, or else each named column that is not mostly text. A table with no rows gives no block. With
- * `onWarning`, a column with some text in the top of the table is left out, where otherwise that text is an error.
+ * `options.columns`, or else each named column that is not mostly text, nor in `lateText`. A table with no rows gives
+ * no block. With `onWarning`, a column with some text in the top of the table is left out, where otherwise that text
+ * is an error.
  */
-export async function* readTable(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+export function readTable(
+  chunks: Chunks,
   options: TableReadingOptions = {},
+  lateText: readonly string[] = [],
 ): AsyncGenerator<TableBlock, void> {
-  const blocks = new BlockBuilder(options);
-  const table = new TableReader(blocks, options);
+  const blocks = new BlockBuilder(options, lateText);
+  return feedTable(chunks, options, blocks, () => (blocks.rows > 0 ? blocks.take() : undefined));
+}
+
+/** The columns that are empty in the top of a table, and whose first value is text. It reads no further than it must. */
+export async function findLateText(chunks: Chunks, options: TableOptions): Promise<string[]> {
+  const lateText: string[] = [];
+  let empty: Map<string, number> | undefined;
+  const handler: TableHandler = {
+    needsWholeRows: true,
+    columns(names, sample) {
+      const isEmpty = (name: string, column: number): boolean =>
+        empty
+          ? empty.has(name)
+          : name !== '' && sample.every(({ kinds }) => (kinds[column] ?? 'missing') === 'missing');
+      empty = new Map(names.flatMap((name, column) => (isEmpty(name, column) ? [[name, column]] : [])));
+    },
+    row(row) {
+      for (const [name, column] of empty!) {
+        const kind = row.read(column);
+        if (kind === 'text') lateText.push(name);
+        if (kind !== 'missing') empty!.delete(name);
+      }
+    },
+  };
+  for await (const isSettled of feedTable(chunks, options, handler, () => empty?.size === 0)) {
+    if (isSettled) break;
+  }
+  return lateText;
+}
+
+/** Gives the rows of a table to `handler`. After each chunk and at the end, it yields what `take` has, if anything. */
+async function* feedTable<Result>(
+  chunks: Chunks,
+  options: TableOptions,
+  handler: TableHandler,
+  take: () => Result | undefined,
+): AsyncGenerator<Result, void> {
+  const table = new TableReader(handler, options);
   // Cut at its commas, JSON would give some of its numbers and not others.
   let mayBeJson = options.header === undefined;
-  const lines = new LineReader(
-    (text, line, ended) => {
-      if (mayBeJson && startsJson(text)) {
-        throw formatError(
-          `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
-        );
-      }
-      mayBeJson &&= text.trim() === '';
-      table.add(text, line, ended);
-    },
-    options.encoding,
-    options.onWarning,
-  );
+  const lines = new LineReader((text, line, ended) => {
+    if (mayBeJson && startsJson(text)) {
+      throw formatError(
+        `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
+      );
+    }
+    mayBeJson &&= text.trim() === '';
+    table.add(text, line, ended);
+  }, options.encoding);
   for await (const chunk of chunks) {
     lines.push(chunk);
-    if (blocks.rows > 0) yield blocks.take();
+    const result = take();
+    if (result !== undefined) yield result;
   }
   lines.end();
   table.end();
-  if (blocks.rows > 0) yield blocks.take();
+  const last = take();
+  if (last !== undefined) yield last;
 }
 
 class BlockBuilder implements TableHandler {
   readonly needsWholeRows = true;
   rows = 0;
   private taken: readonly string[] | undefined;
-  private ignored: readonly string[] = [];
+  private ignored = new Map<string, string>();
   private hasNames = false;
   private places: readonly number[] = [];
   private leastWidth = 0;
   private data = new Float64Array(1024);
 
-  constructor(private readonly options: TableReadingOptions) {}
+  constructor(
+    private readonly options: TableReadingOptions,
+    private readonly lateText: readonly string[],
+  ) {}
 
   columns(header: readonly string[], sample: readonly SampleRow[]): void {
     // The first column has no name where it is a data frame's index, and the last after a trailing separator.
@@ -75,14 +117,16 @@ class BlockBuilder implements TableHandler {
     this.taken = this.places.map((column) => names[column]);
     const isCounted = this.taken.every((name, place) => name === String(place));
     this.hasNames = !isCounted && this.places.every((column) => names[column] !== String(column));
-    this.ignored = names.filter((name, column) => name !== '' && !chosen.has(column));
+    const others = names.filter((name, column) => name !== '' && !chosen.has(column));
+    this.ignored = new Map(others.map((name) => [name, 'text']));
   }
 
   private numericColumns(names: readonly string[], sample: readonly SampleRow[]): string[] {
     const { onWarning } = this.options;
     const isMostlyNumbers = (column: number): boolean =>
       sample.length > 0 && countKind(sample, column, 'number') >= countKind(sample, column, 'text');
-    const columns = [...names.keys()].filter((column) => names[column] !== '' && isMostlyNumbers(column));
+    const leftOut = new Set(['', ...this.lateText]);
+    const columns = [...names.keys()].filter((column) => !leftOut.has(names[column]) && isMostlyNumbers(column));
     const withoutText = columns.filter((column) => countKind(sample, column, 'text') === 0);
     if (!onWarning || withoutText.length === 0) return columns.map((column) => names[column]);
     for (const column of columns) {

@@ -8,6 +8,7 @@ import {
   sizeOf,
   takeColumns,
   viewToNdarray,
+  withFeatureNames,
   type RankedNdArray,
 } from '../../core/tensor/index.js';
 import { ArrayFile, batchTooLarge, findArrayColumns, LARGEST_BATCH } from './array-file.js';
@@ -45,8 +46,9 @@ const READ_AHEAD = { rowMajor: 1 << 18, fortran: 1 << 22 };
  * leaving early closes it.
  *
  * Every batch is a new row-major ndarray. A table gives float64 of shape `[rows, columns]`, of `columns` or else of all
- * its numeric columns, with NaN for an empty cell. Parquet is read a row group at a time, and its lists of
- * one length become the columns `action[0]`, `action[1]` and so on. An array is cut along axis 0, with the types of `decodeTensor`.
+ * its numeric columns, with NaN for an empty cell, and with the header's `featureNames` if there is one. Parquet is read
+ * a row group at a time, and its lists of one length become the columns `action[0]`, `action[1]` and so on. An array
+ * is cut along axis 0, with the types of `decodeTensor`.
  *
  * @throws On reading: `FormatError`, which names the file and the line, or a system error with its `code`.
  *
@@ -104,17 +106,19 @@ async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): A
 async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
   const { batchSize = DEFAULT_BATCH_SIZE, onColumns } = options;
   let width = 0;
+  let names: readonly string[] | undefined;
   // A batch is allocated only once its rows have come, as batchSize may be far more than the file has.
   const pieces: Float64Array[] = [];
   let length = 0;
   const takeBatch = (): RankedNdArray => {
     const data = new Float64Array(length);
     for (const piece of pieces.splice(0).reverse()) data.set(piece, (length -= piece.length));
-    return createNdarray(data, [data.length / width, width]) as RankedNdArray;
+    return withFeatureNames(createNdarray(data, [data.length / width, width]) as RankedNdArray, names);
   };
 
-  for await (const { columns, data } of tableBlocks(input, options)) {
+  for await (const { columns, hasNames, data } of tableBlocks(input, options)) {
     if (width === 0) onColumns?.([...columns]);
+    if (hasNames) names ??= Object.freeze([...columns]);
     width = columns.length;
     for (let start = 0; start < data.length;) {
       const piece = data.subarray(start, start + batchSize * width - length);
@@ -129,8 +133,8 @@ async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): A
 }
 
 /**
- * The names of the columns that `readBatches` gives with the same options, for use as `featureNames`. It reads only the
- * top of the file. The columns of a matrix, or of a table with no header, are named `'0'`, `'1'` and so on. A table
+ * The names of the columns that `readBatches` gives with the same options. It reads no more of the file than it
+ * must. The columns of a matrix, or of a table with no header, are named `'0'`, `'1'` and so on. A table
  * with no rows has none.
  *
  * @throws `FormatError`, which names the file, or a system error with its `code`.

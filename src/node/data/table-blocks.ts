@@ -1,5 +1,5 @@
 import { hasSignature } from '../../formats/binary/bytes.js';
-import { readTable, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
+import { findLateText, readTable, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 
 export const isParquet = (head: Uint8Array): boolean => hasSignature(head, 'PAR1\x15');
@@ -11,7 +11,8 @@ export async function* tableBlocks(
   onBytes?: (done: number) => void,
 ): AsyncGenerator<TableBlock, void> {
   if (!isParquet(await input.peek(5))) {
-    for await (const block of readTable(input.chunks(), options)) {
+    const lateText = options.columns ? [] : await findLateText(input.preview(), options);
+    for await (const block of readTable(input.chunks(), options, lateText)) {
       onBytes?.(input.position);
       yield block;
     }

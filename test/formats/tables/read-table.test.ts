@@ -173,6 +173,15 @@ test('a slip in the first row of a table without a header does not make it the h
   }
 });
 
+test('a first row of wavelengths or years could be names, so it is not taken for data', async () => {
+  const spectra = '0.1,0.2,0.3,0.4,0.5,0.6,0.7,0.8\n5,3,8,1,9,2,7,4\n';
+  for (const table of ['400,450.5,500\n0.1,0.2,0.3\n0.4,0.2,0.1\n', '2021;2020;2019\n3,5;2;9\n4;8;1\n', spectra]) {
+    await assertFails(read(table), 'FormatError', 'line 1', 'names or data');
+    assert.is((await read(table, { header: 1 })).rows.length, table.split('\n').length - 2);
+  }
+  assert.is((await read('100,200,300\n90,210,150\n120,80,310\n')).rows.length, 3);
+});
+
 test('an encoding is never guessed: the error names the line and the option, which works', async () => {
   const cases = [
     ['shift_jis', Uint8Array.of(0x91, 0xb9, 0x8e, 0xb8, 10, 49, 10), ['損失'], 'line 1'],

@@ -1,13 +1,17 @@
 import { parquetMetadataAsync, parquetRead, type AsyncBuffer, type DecodedArray, type FileMetaData } from 'hyparquet';
 import { describe, formatError } from '../../../core/checks/index.js';
-import type { TableBlock } from '../index.js';
-import { chooseColumns, numericFields, type Column } from './columns.js';
+import { foldName } from '../find-columns.js';
+import type { TableBlock } from '../read-table.js';
+import { chooseColumns, fieldsOf, isFeature, LISTS, type Column, type Field } from './columns.js';
 import { COMPRESSORS } from './compressors.js';
 
 const LARGEST_FOOTER = 64 << 20;
 /** In the values of all chosen columns. A row group is decoded whole. */
 const LARGEST_GROUP = 1 << 28;
 const BLOCK_VALUES = 1 << 16;
+
+/** Those of one row group, by field. */
+type Cells = ReadonlyMap<string, ArrayLike<unknown>>;
 
 /** The numbers of a Parquet file, a row group at a time. It takes `wanted`, or else every numeric column. */
 export async function* readParquet(
@@ -16,33 +20,53 @@ export async function* readParquet(
   onShare?: (share: number) => void,
 ): AsyncGenerator<TableBlock, void> {
   const metadata = await readFooter(file);
-  const { numeric, others } = numericFields(metadata);
-  let chosen: { columns: Column[]; ignored: string[] } | undefined;
-  let rowStart = 0;
-  for (const group of metadata.row_groups) {
-    const rows = Number(group.num_rows);
-    if (rows === 0) continue;
-    const mayBeWanted = (name: string): boolean =>
-      wanted?.some((one) => one.toLowerCase().startsWith(name.toLowerCase())) ?? true;
-    const names = chosen ? [...new Set(chosen.columns.map(({ field }) => field))] : numeric.filter(mayBeWanted);
-    const fields = await readGroup(file, metadata, group, names);
-    chosen ??= chooseColumns(fields, wanted, [...numeric.filter((name) => !fields.has(name)), ...others]);
-    const { columns, ignored } = chosen;
-    const labels = columns.map(({ name }) => name);
-    const blockRows = Math.ceil(BLOCK_VALUES / columns.length);
-    for (let first = 0; first < rows; first += blockRows) {
-      const count = Math.min(blockRows, rows - first);
-      onShare?.((rowStart + first + count) / Number(metadata.num_rows));
-      yield {
-        columns: labels,
-        hasNames: true,
-        ignored,
-        rows: count,
-        data: toBlock(fields, columns, first, count, rowStart),
-      };
+  const groups = metadata.row_groups.filter((group) => Number(group.num_rows) > 0);
+  if (groups.length === 0) return;
+  const read = (group: number, fields: readonly Field[]): Promise<Cells> =>
+    readGroup(file, metadata, groups[group], [...new Set(fields.map(({ name }) => name))]);
+  const mayBeWanted = (field: Field): boolean =>
+    wanted
+      ? field.isNumeric && wanted.some((name) => foldName(name).startsWith(foldName(field.name)))
+      : isFeature(field);
+
+  const fields = fieldsOf(metadata);
+  let cells = await read(0, fields.filter(mayBeWanted));
+  for (const [place, field] of fields.entries()) {
+    if (field.holds !== LISTS || !cells.has(field.name)) continue;
+    // The first row group that has a list at all says how long they are.
+    let length = commonLength(cells.get(field.name)!);
+    for (let group = 1; length === undefined && group < groups.length; group++) {
+      length = commonLength((await read(group, [field])).get(field.name)!);
     }
-    rowStart += rows;
+    fields[place] = { ...field, length };
   }
+
+  const { columns, ignored } = chooseColumns(fields, wanted);
+  const names = columns.map(({ name }) => name);
+  // A data frame with no names has 0, 1, 2… for them.
+  const hasNames = !columns.every(({ field }) => field.name === String(fields.indexOf(field)));
+  const blockRows = Math.ceil(BLOCK_VALUES / columns.length);
+  for (let group = 0, rowStart = 0; group < groups.length; group++) {
+    if (group > 0)
+      cells = await read(
+        group,
+        columns.map(({ field }) => field),
+      );
+    const groupRows = Number(groups[group].num_rows);
+    for (let first = 0; first < groupRows; first += blockRows) {
+      const rows = Math.min(blockRows, groupRows - first);
+      onShare?.((rowStart + first + rows) / Number(metadata.num_rows));
+      yield { columns: names, hasNames, ignored, rows, data: toBlock(cells, columns, first, rows, rowStart) };
+    }
+    rowStart += groupRows;
+  }
+}
+
+/** The length of the lists among these cells: 0 if it varies, and `undefined` if all are null. */
+function commonLength(cells: ArrayLike<unknown>): number | undefined {
+  const lengths = new Set(Array.from(cells, (list) => (list as ArrayLike<unknown> | null)?.length));
+  lengths.delete(undefined);
+  return lengths.size > 1 ? 0 : [...lengths][0];
 }
 
 const damaged = (problem: string, cause?: unknown): Error =>
@@ -76,7 +100,7 @@ async function readGroup(
   metadata: FileMetaData,
   group: FileMetaData['row_groups'][number],
   names: string[],
-): Promise<Map<string, ArrayLike<unknown>>> {
+): Promise<Cells> {
   const isRead = new Set(names);
   const chunks = group.columns
     .map((column) => column.meta_data)
@@ -120,22 +144,22 @@ function joinPages(pages: readonly ArrayLike<unknown>[]): ArrayLike<unknown> {
 }
 
 function toBlock(
-  fields: ReadonlyMap<string, ArrayLike<unknown>>,
+  group: Cells,
   columns: readonly Column[],
   first: number,
   rows: number,
   rowStart: number,
 ): Float64Array {
   const data = new Float64Array(rows * columns.length);
-  columns.forEach(({ field, item, length }, place) => {
-    const cells = fields.get(field)!;
+  columns.forEach(({ field: { name, length }, item }, place) => {
+    const cells = group.get(name)!;
     for (let row = 0; row < rows; row++) {
       let cell = cells[first + row];
       if (item !== undefined && cell !== null && cell !== undefined) {
         const list = cell as ArrayLike<unknown>;
         if (list.length !== length) {
           throw formatError(
-            `row ${rowStart + first + row + 1}: expected ${length} values in the list ${describe(field)}, got ${list.length}; ` +
+            `row ${rowStart + first + row + 1}: expected ${length} values in the list ${describe(name)}, got ${list.length}; ` +
               'leave it out with the option columns (--columns)',
           );
         }
