@@ -72,7 +72,8 @@ export function recentValues(): Summarizer<RecentValues> {
 
     add(summary, batch: Batch) {
       const fits = isPlain(batch) && summary.binned === undefined && summary.rows + rowsOf(batch) <= MOST_ROWS;
-      if (!fits) return statistic.add(binAll(summary), batch);
+      // Skipped or not, missing values are weighed.
+      if (!fits) return statistic.add(binAll(summary), { ...batch, skipNonFinite: false });
       summary.rows += rowsOf(batch);
       forEachTile(batch, ({ rows, values }) => {
         for (let at = 0; at < rows * batch.features; at++) summary.unsorted.push(values[at]);

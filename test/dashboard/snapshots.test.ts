@@ -277,8 +277,10 @@ test('the line that says whether the inputs have drifted is not smoothed, while 
 
 test('drift lists the features by distance, with the reference beside the present', async (page) => {
   const featureNames = ['same', 'near', 'far'];
-  const before = listOf(100, (value) => [value, value, value]);
-  const after = listOf(100, (value) => [value, value + 10, value + 50]);
+  // Out of order, as the samples of a ramp count for few.
+  const values = listOf(100, (index) => (37 * index) % 100);
+  const before = values.map((value) => [value, value, value]);
+  const after = values.map((value) => [value, value + 10, value + 50]);
   const reference = await lastValueFrom(of(before).pipe(scanDistribution({ featureNames })));
   const streams = {
     shapes: of(after, after).pipe(detectDrift(reference, { window: 1, emit: 'each' })),

@@ -2,10 +2,7 @@
 import { describe, shapeError, typeError } from '../../core/checks/index.js';
 import { shapeOfFigure, type Summarizer } from '../../core/engine/index.js';
 import {
-  isShapelessEmpty,
   listAxes,
-  matchFeatures,
-  readTensor,
   shapeText,
   type Batch,
   type FeatureAxis,
@@ -28,18 +25,16 @@ export function ofTensors<State>(
   }
 
   const { reader } = statistic;
-  const read: typeof reader.read = (value, weight, mask, context) => {
-    const view = readTensor(value);
-    if (!isShapelessEmpty(view.shape)) matchFeatures(view.shape, featureAxis, shape);
-    return reader.read(view, weight, mask, context);
-  };
+  const layout = { shape, featureAxis, featureNames: snapshot.featureNames };
+  const read: typeof reader.read = (value, weight, mask, context) =>
+    reader.read(value, weight, mask, context.layout === undefined ? { ...context, layout } : context);
   function checkFirstRecord(record: unknown): never {
     throw typeError(
       `expected a number or a tensor, got ${describe(record)}; pick one with select, as batch => batch.xs`,
     );
   }
   return {
-    layout: { shape, featureAxis, featureNames: snapshot.featureNames },
+    layout,
     statistic: { ...statistic, reader: { ...reader, checkFirstRecord, read } },
     follow: (dependence, batch) => dependence.addBatch(batch),
   };
