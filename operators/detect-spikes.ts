@@ -1,13 +1,7 @@
 import type { OperatorFunction } from 'rxjs';
-import {
-  aFunction,
-  aNonNegativeNumber,
-  aPositiveInteger,
-  checkOptions,
-  within,
-  type Rules,
-} from '../src/core/checks/index.js';
+import { aNonNegativeNumber, aPositiveInteger, checkOptions, within, type Rules } from '../src/core/checks/index.js';
 import { SpikeDetector, type Spike } from '../src/training/index.js';
+import { aSelect, type NameIn } from '../src/core/engine/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 
 /** The options of {@link detectSpikes}. */
@@ -16,14 +10,14 @@ export interface SpikeOptions<Input = ScalarInput> {
   readonly window?: number;
   /** In standard deviations. Default 4. */
   readonly threshold?: number;
-  /** What to watch. An input for which it gives `null` or `undefined` is passed over. */
-  readonly select?: (input: Input) => ScalarInput;
+  /** What to watch: a metric's name, or a function. An input for which it gives `null` or `undefined` is passed over. */
+  readonly select?: NameIn<Input> | ((input: Input) => ScalarInput);
 }
 
 const spikeRules = (): Rules<SpikeOptions> => ({
   window: aPositiveInteger,
   threshold: aNonNegativeNumber,
-  select: aFunction,
+  select: aSelect,
 });
 
 /**

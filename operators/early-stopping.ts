@@ -1,7 +1,6 @@
 import { defer, map, Observable, takeUntil, tap, type MonoTypeOperatorFunction, type OperatorFunction } from 'rxjs';
 import {
   aBoolean,
-  aFunction,
   aName,
   aNonNegativeNumber,
   aPositiveInteger,
@@ -15,13 +14,14 @@ import {
 import { isRecord, quoteNames } from '../src/core/tensor/index.js';
 import { directionOf, type Mode } from '../src/runs/metric-names.js';
 import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
+import { aSelect, type NameIn } from '../src/core/engine/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 import { ReachedRuns } from './plumbing/shared-run.js';
 
 /** The options of {@link earlyStopping}. */
 export interface StoppingOptions<Input = ScalarInput> extends StoppingRule {
-  /** What to watch. An input for which it gives `null` or `undefined` emits nothing and uses no patience. */
-  readonly select?: (input: Input) => ScalarInput;
+  /** What to watch: a metric's name, or a function. An input for which it gives `null` or `undefined` emits nothing and uses no patience. */
+  readonly select?: NameIn<Input> | ((input: Input) => ScalarInput);
   /** The one phase of log entries to judge, such as `'batch'`. By default batches are passed over. */
   readonly phase?: string;
   /** With `false` it only unsubscribes, so the run goes on for its other subscribers. Default true. */
@@ -34,7 +34,7 @@ const stoppingRules = (): Rules<StoppingOptions> => ({
   patience: aPositiveInteger,
   minDelta: aNonNegativeNumber,
   mode: oneOf('min', 'max'),
-  select: aFunction,
+  select: aSelect,
   phase: aName,
   stopRun: aBoolean,
 });

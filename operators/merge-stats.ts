@@ -1,17 +1,22 @@
 import { from, merge, type MonoTypeOperatorFunction, type Observable, type ObservableInput } from 'rxjs';
-import { aName, checkOptions, describe, isObject, typeError, within, type Rule } from '../src/core/checks/index.js';
-import { isDefinition, MergedTotal, type AnySnapshot, type AnyStats, type StatsLike } from '../src/statistics/index.js';
-import { isSnapshotLike, randomOrigin, startRun, toPlaceholder, type NamedMerge } from '../src/core/engine/index.js';
+import { aName, checkOptions, describe, isObject, typeError, within } from '../src/core/checks/index.js';
+import {
+  MergedTotal,
+  someDefinitions,
+  type AnySnapshot,
+  type AnyStats,
+  type DefinitionsOption,
+  type StatsLike,
+} from '../src/statistics/index.js';
+import { isSnapshotLike, randomOrigin, startRun, toPlaceholder } from '../src/core/engine/index.js';
 import { gatherStores, readFrom } from '../src/statistics/merging/provenance.js';
 import { isLive } from './plumbing/is-live.js';
 import { mapInputs } from './plumbing/map-inputs.js';
 
 /** The options of `mergeStats`. */
-export interface MergeStatsOptions {
+export interface MergeStatsOptions extends DefinitionsOption {
   /** The origin of the totals, for merges that nest; by default random. */
   readonly origin?: string;
-  /** What `defineStatistic` gave for the statistics of your own that are to be merged. */
-  readonly statistics?: readonly NamedMerge[];
 }
 
 /** Loaded statistics are often typed more loosely than the source's. Whether they fit shows when they are merged. */
@@ -25,12 +30,6 @@ const isStream = (value: unknown): value is ObservableInput<AnyStats> =>
 const isStats = (value: unknown): value is AnyStats =>
   isSnapshotLike(toPlaceholder(value)) || (isObject(value) && Object.values(value).some(isSnapshotLike));
 
-const someDefinitions: Rule = {
-  expected: 'a list of what defineStatistic() gives, with different names',
-  hasType: (list) => Array.isArray(list) && list.every(isDefinition),
-  inRange: (list: readonly NamedMerge[]) => new Set(list).size === new Set(list.map(({ name }) => name)).size,
-};
-
 function readOptions(options: MergeStatsOptions | undefined): MergeStatsOptions {
   checkOptions(options, { origin: aName, statistics: someDefinitions });
   return { ...options };
@@ -39,12 +38,13 @@ function readOptions(options: MergeStatsOptions | undefined): MergeStatsOptions 
 /**
  * Emits the total after each snapshot (or record of them) of the source and of any `others`, which may also be plain
  * snapshots. It keeps only the newest snapshot of each origin, so cumulative streams, repeats and any order of arrival
- * give the right total. Different origins must cover different data.
+ * give the right total. Different origins must cover different data; a total beside one of its own parts is an error.
  *
  * A snapshot with no origin is a separate batch, added each time that it arrives. A later run of a named origin
  * replaces the earlier one, and a resumed run replaces those that it descends from. It waits for no worker, and keeps
  * the last snapshot of those that have finished. An update costs O(log origins). Named features merge by name, and a
- * group leaves the total when no origin has it any more.
+ * group leaves the total when no origin has it any more. Parts are aged to the newest time among them, so their clocks
+ * must agree: weights halve by their half-life, and a part leaves once its whole time window has passed.
  *
  * @example
  * ```ts

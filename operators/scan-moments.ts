@@ -11,11 +11,14 @@ import {
   scanRules,
   startScan,
   type ByGroup,
+  type FieldOf,
   type Grouping,
   type GroupKeys,
   type InGroup,
+  type NameIn,
   type ScanOptions,
   type Selecting,
+  type SelectingByName,
   type WithoutCallbacks,
 } from '../src/core/engine/index.js';
 import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
@@ -45,6 +48,16 @@ export interface ScanMomentsOptions<T, Axis = FeatureAxisOption, Order = MomentO
 export function scanMoments<const Axis extends AxisChoice = undefined, Order extends MomentOrder = 2>(
   options?: ScanMomentsOptions<never, Axis, Order> & WithoutCallbacks,
 ): <T extends Input<T>>(source: Observable<T>) => Observable<MomentsOf<T, Axis, Order>>;
+/** Emits the moments so far of the metric or field that `select` names. */
+export function scanMoments<
+  T,
+  const Name extends NameIn<T>,
+  const Axis extends AxisChoice = undefined,
+  Order extends MomentOrder = 2,
+  Group extends GroupKeys = never,
+>(
+  options: ScanMomentsOptions<T, Axis, Order> & Grouping<T, Group> & SelectingByName<Name>,
+): OperatorFunction<T, ByGroup<Group, MomentsOf<InGroup<FieldOf<T, Name>, Group>, Axis, Order>>>;
 /** Emits the moments so far of what `select` picks from each input. */
 export function scanMoments<
   T,

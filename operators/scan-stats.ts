@@ -9,6 +9,7 @@ import {
   type StatisticDefinition,
 } from '../src/statistics/index.js';
 import {
+  aSelect,
   Engine,
   forgettingRules,
   readSettings,
@@ -19,8 +20,10 @@ import {
   type ForgettingOptions,
   type Grouping,
   type GroupKeys,
+  type NameIn,
   type RunOptions,
   type Selecting,
+  type SelectingByName,
   type Settings,
   type StreamOptions,
 } from '../src/core/engine/index.js';
@@ -30,13 +33,15 @@ import { accumulate } from './plumbing/accumulate.js';
 /** The options of `scanStats`. */
 export type CustomScanOptions<T> = ForgettingOptions & StreamOptions<T>;
 
+type SelectOption<T, Selected> = Selecting<T, Selected | Absent> | SelectingByName<NameIn<T>>;
+
 function readCustomSettings(statistic: CustomStatistic<never, unknown>, options: unknown): Settings {
   // A statistic may be an instance, or carry more than these.
   const methods = { of: statistic?.of, merge: statistic?.merge, scale: statistic?.scale };
   within('statistic', () =>
     checkOptions(methods, { of: aFunction, merge: aFunction, scale: aFunction }, ['of', 'merge']),
   );
-  const settings = readSettings(options, { select: aFunction, ...forgettingRules, ...streamRules, ...runRules });
+  const settings = readSettings(options, { select: aSelect, ...forgettingRules, ...streamRules, ...runRules });
   if (settings.decay !== undefined && methods.scale === undefined) {
     throw typeError(
       'expected a statistic with scale(summary, factor), as decay is set, got none; add it or use a window',
@@ -69,7 +74,7 @@ function readCustomSettings(statistic: CustomStatistic<never, unknown>, options:
  */
 export function scanStats<T, Selected, State, Group extends GroupKeys = never>(
   statistic: StatisticDefinition<Selected, State>,
-  options: CustomScanOptions<T> & RunOptions & Grouping<T, Group> & Selecting<T, Selected | Absent>,
+  options: CustomScanOptions<T> & RunOptions & Grouping<T, Group> & SelectOption<T, Selected>,
 ): OperatorFunction<T, ByGroup<Group, CustomSnapshot<State>>>;
 /** Emits snapshots of your own statistic of the inputs themselves. */
 export function scanStats<T, State, Group extends GroupKeys = never>(
@@ -79,7 +84,7 @@ export function scanStats<T, State, Group extends GroupKeys = never>(
 /** Emits your own summary of what `select` picks from each input. */
 export function scanStats<T, Selected, State, Group extends GroupKeys = never>(
   statistic: CustomStatistic<Selected, State>,
-  options: CustomScanOptions<T> & Grouping<T, Group> & Selecting<T, Selected | Absent>,
+  options: CustomScanOptions<T> & Grouping<T, Group> & SelectOption<T, Selected>,
 ): OperatorFunction<T, ByGroup<Group, State>>;
 /** Emits your own summary of the inputs themselves. */
 export function scanStats<T, State, Group extends GroupKeys = never>(

@@ -6,7 +6,7 @@ import { Throttle } from './throttle.js';
 
 type AnyEngine = Pick<
   Engine<unknown, unknown, unknown>,
-  'next' | 'add' | 'output' | 'reset' | 'beforeReset' | 'expire' | 'isDraining' | 'isDue'
+  'next' | 'add' | 'output' | 'reset' | 'beforeReset' | 'expire' | 'isDraining' | 'isDue' | 'checkSelections'
 >;
 
 /** An engine, and the step that feeds it where every input gets a result. */
@@ -14,6 +14,8 @@ export interface Accumulator {
   readonly engine: AnyEngine;
   next(input: unknown, index: number): unknown;
 }
+
+type PacedSteps = Steps<unknown, unknown> & { readonly afterReset?: () => void };
 
 /** `emit` with what it leaves open filled in. */
 interface Pace {
@@ -43,64 +45,78 @@ export function accumulate<Checked extends Settings>(
     const state = create(settings);
     const engine = 'engine' in state ? state.engine : state;
     const eachInput: Step<unknown, unknown> = (input, index) => state.next(input, index);
-    const steps = emit === 'each' ? { next: eachInput } : whenDue(engine, pace, subscriber);
+    const steps: PacedSteps = emit === 'each' ? { next: eachInput } : whenDue(engine, pace, subscriber);
 
     function reset(): void {
-      steps.flush?.();
+      engine.beforeReset?.();
       engine.reset();
+      steps.afterReset?.();
     }
     function fail(error: unknown): void {
       steps.flush?.();
       subscriber.error(error);
     }
     if (typeof resetOn === 'object') subscriber.add(resetOn.subscribe({ next: reset, error: fail }));
-    return steps;
+    return { ...steps, check: () => engine.checkSelections() };
   }
   // Each operator's own signatures say what it emits.
   return ((source) => mapInputs(call, source, start)) as OperatorFunction<unknown, never>;
 }
 
 /** Feeds an engine, and asks it for a result only when one is due. */
-function whenDue(engine: AnyEngine, pace: Pace, subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
-  const { every, interval, scheduler } = pace;
+function whenDue(engine: AnyEngine, pace: Pace, subscriber: Subscriber<unknown>): PacedSteps {
+  const { every = Infinity, interval, scheduler } = pace;
   const throttle = interval === undefined ? undefined : new Throttle(interval, scheduler, emitOnTime);
   subscriber.add(throttle);
   /** The inputs since the last result. */
   let pending = 0;
   let latestIndex = 0;
+  /** The result from before a reset. It waits until the reset is over, as its subscriber may send another input. */
+  const ended: unknown[] = [];
 
-  function emit(): void {
+  function take(): unknown {
     pending = 0;
     if (throttle) engine.expire();
     const output = engine.output(latestIndex);
     // A window drains with no input, and a merge must still see each result as newer.
     latestIndex += 1;
     if (throttle && engine.isDraining) throttle.requestIn(interval!);
+    return output;
+  }
+
+  function send(output: unknown): void {
     if (output !== undefined) subscriber.next(output);
   }
 
   function emitOnTime(): void {
     try {
-      if (pending > 0 || engine.isDraining) emit();
+      if (pending > 0 || engine.isDraining) send(take());
     } catch (error) {
       subscriber.error(error);
     }
   }
 
   function flush(): void {
-    if (pending > 0) emit();
+    send(ended.pop());
+    if (pending > 0) send(take());
   }
 
   function next(input: unknown, index: number): undefined {
-    if (!engine.add(input)) return;
-    latestIndex = Math.max(latestIndex, index);
-    pending += 1;
+    const isMeasured = engine.add(input);
+    if (isMeasured) {
+      latestIndex = Math.max(latestIndex, index);
+      pending += 1;
+    }
+    send(ended.pop());
+    if (!isMeasured || pending === 0) return;
     if (throttle) throttle.request();
-    else if (pending === every || engine.isDue) emit();
+    else if (pending >= every || engine.isDue) send(take());
   }
 
-  engine.beforeReset = flush;
-  return { next, flush };
+  engine.beforeReset = () => {
+    if (pending > 0) ended.push(take());
+  };
+  return { next, flush, afterReset: () => send(ended.pop()) };
 }
 
 /** RxJS's own clock is the wall clock, and virtual time in a marble test. */

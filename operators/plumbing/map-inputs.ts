@@ -1,5 +1,6 @@
 import { filter, Observable, tap, type Subscriber } from 'rxjs';
-import { locate } from '../../src/core/checks/index.js';
+import { locate, within } from '../../src/core/checks/index.js';
+import { ReachedRuns } from './shared-run.js';
 
 /** How messages name one input of an operator. */
 export const inputPlace = (call: string, index: number): string => `${call}: input ${index}`;
@@ -12,6 +13,8 @@ export interface Steps<T, Output> {
   readonly next: Step<T, Output>;
   /** Emits what is pending, before the stream completes or fails. */
   readonly flush?: () => void;
+  /** Throws if the stream must not complete as it is. It is not asked where a run was stopped early. */
+  readonly check?: () => void;
 }
 
 /**
@@ -25,7 +28,8 @@ export function mapInputs<T, Output>(
 ): Observable<Output> {
   return new Observable<Output>((subscriber) => {
     const steps = start(subscriber);
-    const { next, flush } = typeof steps === 'function' ? { next: steps } : steps;
+    const { next, flush, check } = typeof steps === 'function' ? { next: steps } : steps;
+    const runs = new ReachedRuns();
 
     // One `filter` that lets nothing pass takes half the time of `map` and `filter`, which shows in a mean of numbers.
     // Unlike a plain observer it ends with the subscriber, so an unsubscription stops even a synchronous source.
@@ -39,6 +43,11 @@ export function mapInputs<T, Output>(
       if (output !== undefined) subscriber.next(output);
       return false;
     }
-    source.pipe(filter(consume), tap({ error: flush, complete: flush })).subscribe(subscriber);
+
+    function complete(): void {
+      flush?.();
+      if (check && !runs.anyStopped) within(call, check);
+    }
+    runs.watch(() => source.pipe(filter(consume), tap({ error: flush, complete })).subscribe(subscriber));
   });
 }

@@ -1,8 +1,10 @@
+import { createHash } from 'node:crypto';
 import type { Command } from 'commander';
-import { describe } from '../core/checks/index.js';
-import { snapshotsIn } from '../core/engine/index.js';
+import { describe, mapFields, rangeError } from '../core/checks/index.js';
+import { isSnapshotLike, snapshotsIn } from '../core/engine/index.js';
 import { MergedTotal, type AnyStats } from '../statistics/index.js';
 import { readStats } from '../node/stats/load-stats.js';
+import { encodeStats } from '../formats/stats/encode-stats.js';
 import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from './input.js';
 import { warn } from './messages.js';
 import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from './stats-output.js';
@@ -17,50 +19,70 @@ export function addMerge(program: Command): void {
   addOutputFlags(command);
 }
 
-async function merge(files: string[], flags: OutputFlags): Promise<void> {
-  checkOneStandardInput(files);
+async function merge(paths: string[], flags: OutputFlags): Promise<void> {
+  checkOneStandardInput(paths);
   const write = await prepareOutput(flags);
   const merged = new MergedTotal();
-  const parts: Part[] = [];
-  await forEachArgument(files, async (input, file) => {
-    const stats = await readStats(input);
+  const files: MergedFile[] = [];
+  await forEachArgument(paths, async (input, path) => {
+    const stats = withOrigins(await readStats(input), files);
+    const snapshots = snapshotsIn(stats).map(([, snapshot]) => snapshot);
+    const file = {
+      name: inputName(path),
+      identity: fileIdentity(path),
+      origins: new Set(snapshots.map(({ origin }) => origin!)),
+      held: new Set(snapshots.flatMap(({ run }) => run?.parts ?? []).map(({ origin }) => origin)),
+    };
+    for (const earlier of files) checkApart(earlier, file);
+    files.push(file);
     merged.update(stats);
-    const origins = new Set(snapshotsIn(stats).map(([, { origin }]) => origin));
-    parts.push({ name: inputName(file), identity: fileIdentity(file), origins });
   });
 
-  const warnings = [...findRepeats(parts, flags.output)];
   const total = merged.total(newStamp(flags)) as AnyStats;
   write(total);
-  for (const warning of warnings) warn(`warning: ${warning}`);
   const samples = snapshotsIn(total).reduce((most, [, { count }]) => Math.max(most, count), 0);
   tell(flags, `${outputName(flags)}: ${counted(samples, 'sample')} from ${counted(files.length, 'file')}`);
 }
 
 /** What is known of the data behind one file. */
-interface Part {
+interface MergedFile {
   readonly name: string;
   readonly identity: string | undefined;
-  readonly origins: ReadonlySet<string | undefined>;
+  readonly origins: ReadonlySet<string>;
+  /** Of a total: the origins of its parts. */
+  readonly held: ReadonlySet<string>;
 }
 
-/** A sentence for each sign that the parts are not of different data. */
-function* findRepeats(parts: readonly Part[], output: string): Generator<string, void> {
-  const firstNames = new Map<string, string>();
-  const identities = new Set<string>();
-  for (const { name, identity, origins } of parts) {
-    for (const origin of origins) {
-      if (origin === undefined) {
-        if (identity && identities.has(identity)) yield `${name} comes twice and has no origin, so it counts twice`;
-      } else if (firstNames.has(origin)) {
-        yield `${firstNames.get(origin)} and ${name} both have the origin ${describe(origin)}; only the newer counts`;
-      } else {
-        firstNames.set(origin, name);
-      }
-    }
-    if (identity) identities.add(identity);
+/** Statistics with no origin are named by their content, so that a total can tell that it holds them. */
+function withOrigins(stats: AnyStats, earlier: readonly MergedFile[]): unknown {
+  if (snapshotsIn(stats).every(([, { origin }]) => origin !== undefined)) return stats;
+  let origin = createHash('sha256').update(encodeStats(stats, 'npz')).digest('hex').slice(0, 16);
+  // Different data may have the same statistics.
+  while (earlier.some(({ origins }) => origins.has(origin))) origin += '+';
+  const run = { order: 0, started: 0, ancestors: [] };
+  const named = (snapshot: unknown): unknown => snapshot && { origin, run, ...snapshot };
+  return isSnapshotLike(stats) ? named(stats) : mapFields(stats, named);
+}
+
+function checkApart(first: MergedFile, second: MergedFile): void {
+  if (first.identity !== undefined && first.identity === second.identity) {
+    throw rangeError(`expected each file once, got ${first.name} again; leave one out`);
   }
-  if (identities.size > 1 && identities.has(fileIdentity(output) ?? '')) {
-    yield `${output} is also an input; if it was a total of the others, they now count twice`;
+  const shared = [...first.origins].find((origin) => second.origins.has(origin));
+  if (shared !== undefined) {
+    return warn(
+      `warning: ${first.name} and ${second.name} both have the origin ${describe(shared)}; only the newer counts`,
+    );
+  }
+  for (const [total, other] of [
+    [first, second],
+    [second, first],
+  ]) {
+    const origin = [...other.origins, ...other.held].find((one) => total.held.has(one));
+    if (origin === undefined) continue;
+    throw rangeError(
+      `expected files of different data, got ${total.name}, a total that already holds the origin ${describe(origin)} ` +
+        `of ${other.name}; merge either a total or its parts`,
+    );
   }
 }

@@ -33,10 +33,17 @@ test('merge warns of an origin that comes twice, and counts only the newer', asy
   assert.equal([status, decodeStats<Moments>(bytes).mean], [0, 2]);
 });
 
-test('merge warns where data may count twice with no origin to show it', async () => {
-  const { stderr } = await runCommand(['merge', 'plain.json', './plain.json', 'a.json', '-o', 'plain.json'], { cwd });
-  assert.match(stderr, './plain.json comes twice and has no origin');
-  assert.match(stderr, 'plain.json is also an input');
+test('merge refuses a file twice, and a total beside one of its parts or beside a total that shares one', async () => {
+  const merge = (...files: string[]) => ['merge', ...files, '-o', 'no.json'];
+  await assertRefusal(merge('plain.json', './plain.json'), { cwd }, 'each file once', 'plain.json');
+  await runCommand(['merge', 'a.json', 'plain.json', '-o', 'first.npz'], { cwd });
+  await runCommand(['merge', 'a.json', 'b.npz', '-o', 'second.npz'], { cwd });
+  await runCommand(['merge', 'first.npz', 'b.npz', '-o', 'nested.npz'], { cwd });
+  await assertRefusal(merge('first.npz', 'a.json'), { cwd }, 'first.npz', 'a.json', '"a"');
+  await assertRefusal(merge('plain.json', 'first.npz'), { cwd }, 'first.npz', 'plain.json');
+  await assertRefusal(merge('first.npz', 'second.npz'), { cwd }, '"a"');
+  await assertRefusal(merge('nested.npz', 'early.json'), { cwd }, 'nested.npz', '"a"');
+  assert.is(decodeStats<Moments>(readFileSync(path('nested.npz'))).count, 5);
 });
 
 test('merge names the file that does not fit, and writes nothing', async () => {

@@ -260,7 +260,7 @@ for (const [name, create] of Object.entries(statistics)) {
 
   test(`${name} throws for a bad option when it is made`, () => {
     assertThrows(() => create({ featureAxes: 1 }), 'TypeError', `${name}:`, '"featureAxes"', 'featureAxis');
-    assertThrows(() => create({ select: 'loss' }), 'TypeError', 'select', 'a function', '"loss"');
+    assertThrows(() => create({ select: 3 }), 'TypeError', 'select', 'a name or a function', '3');
     assertThrows(() => create({ nonFinite: 'ignore' }), 'RangeError', "'skip'", '"ignore"');
     assertThrows(() => create({ resetOn: 3 }), 'TypeError', 'resetOn');
     assertThrows(() => create(5), 'TypeError', 'options');
@@ -337,8 +337,8 @@ test('a time window follows virtual time by default', () => {
   });
 });
 
-test('a clock that is set back does not stop expiry', async () => {
-  const readings = [1000, 0, 6, 12];
+test('a clock that is set back stands still until it has caught up', async () => {
+  const readings = [1000, 0, 1006, 1012];
   const clock = { now: () => readings.shift()! };
   assert.equal(await run(windowedMean({ duration: 10, clock }), 1, 2, 3, 5), [1, 1.5, 2, 4]);
 });

@@ -13,19 +13,20 @@ import {
   scanQuantiles,
   scanRegression,
   serializeStats,
+  toFeatures,
 } from 'rxjs-metrics';
 import { decodeStats, encodeStats } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { toStored } from '../../src/statistics/index.js';
-import { collect } from '../support/assertions.js';
+import { assertClose, assertFails, collect } from '../support/assertions.js';
 import { check } from '../support/tensors.js';
 
 /** The values become the predictions, and the targets follow from them. */
 const evaluating = ({ select, ...options }, targetsOf: (values: number[]) => unknown) => ({
   ...options,
   predictions: select,
-  targets: (rows: Batch) => targetsOf(select(rows).data),
+  targets: (rows: Batch) => targetsOf(reading.select(rows).data),
 });
 const classesOf = (values: number[]) => values.filter((_, at) => at % 2 === 0).map((value) => Math.ceil(value) & 1);
 const bitsOf = (values: number[]) => ({ data: values.map((value) => value & 1), shape: [values.length / 2, 2] });
@@ -71,9 +72,10 @@ const reading = {
   weight: (rows: Batch) => rows.map(({ weight }) => weight),
 };
 
-/** Low words are only what rounding left over. */
+/** Low words are only what rounding left over, and the weight per sample is held through `effectiveCount`. */
 function withoutLowWords({ header, fields }: ReturnType<typeof toStored>) {
-  return { header, fields: Object.fromEntries(Object.entries(fields).filter(([name]) => !name.endsWith('Low'))) };
+  const kept = Object.entries(fields).filter(([name]) => !name.endsWith('Low') && name !== 'weightPerSample');
+  return { header, fields: Object.fromEntries(kept) };
 }
 
 /** As lists, in which a NaN equals a NaN. */
@@ -91,6 +93,11 @@ function steppingClock(ms: number, time = 0) {
 
 /** Every stored figure agrees, up to rounding. */
 function assertSame(actual, expected) {
+  assertClose(actual.effectiveCount, expected.effectiveCount);
+  assertSameValues(actual, expected);
+}
+
+function assertSameValues(actual, expected) {
   const [found, wanted] = [toStored(actual), toStored(expected)].map(withoutLowWords);
   assert.equal([found.header.shape, actual.skipped], [wanted.header.shape, expected.skipped]);
   assert.equal(Object.keys(found.fields), Object.keys(wanted.fields));
@@ -150,8 +157,53 @@ for (const [name, operator] of Object.entries(subjects)) {
   test(`${name}: a weight of 3 equals three copies`, () =>
     check(batch, 30, async (rows) => {
       const copies = rows.flatMap((row) => (row.weight === 3 ? Array(3).fill({ ...row, weight: 1 }) : [row]));
-      assertSame(await summarize([rows]), await summarize([copies]));
+      assertSameValues(await summarize([rows]), await summarize([copies]));
     }));
+
+  test(`${name}: the effective count is Kish's, at any scale of weights and without masked samples`, () =>
+    check(fc.tuple(batches, fc.constantFrom(1, 2 ** -600, 2 ** 600)), 15, async ([parts, unit]) => {
+      const isKept = ({ group }) => group !== 7;
+      const weights = parts
+        .flat()
+        .filter(isKept)
+        .map(({ weight }) => weight);
+      const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
+      const { effectiveCount } = await summarize(parts, {
+        weight: (rows: Batch) => rows.map(({ weight }) => weight * unit),
+        mask: (rows: Batch) => rows.map(isKept),
+      });
+      assertClose(effectiveCount, sum(weights) ** 2 / sum(weights.map((weight) => weight ** 2)) || 0);
+    }));
+
+  test(`${name}: a merge ages its parts to the newest among them`, () =>
+    check(someRows, 8, async ([old, recent, newest]) => {
+      const at = async (time: number, rows: Batch, forgetting) =>
+        parseStats<any>(serializeStats(await summarize([rows], forgetting({ now: () => time }))));
+      const partsOf = (forgetting) =>
+        Promise.all([at(500, recent, forgetting), at(0, old, forgetting), at(1000, newest, forgetting)]);
+      const totalsOf = async (parts) => [
+        combineStats(...parts),
+        await lastValueFrom(from(parts).pipe(mergeStats() as any)),
+      ];
+      const lighter = (rows: Batch, factor: number) => rows.map((row) => ({ ...row, weight: row.weight * factor }));
+
+      for (const total of await totalsOf(await partsOf((clock) => ({ decay: { halfLife: 500, clock } })))) {
+        assertSame(total, await summarize([lighter(old, 1 / 4), lighter(recent, 1 / 2), newest]));
+      }
+      for (const total of await totalsOf(await partsOf((clock) => ({ window: { duration: 1000, clock } })))) {
+        assertSame(total, await summarize([recent, newest]));
+        assert.is((total as any).asOf, 1000);
+      }
+    }));
+
+  test(`${name}: of log entries it takes the batches, refuses other phases, and fails if nothing was selected`, async () => {
+    const rows = (value: number): Batch => [{ values: [value, 1], weight: 1, group: 'a' }];
+    const entry = (phase: string, value: number) => Object.assign(rows(value), { phase, metrics: {} });
+    const entries = [entry('epoch', 9), entry('batch', 1), entry('epoch', 9), entry('batch', 2)];
+    assertSame(await summarize(entries), await summarize([rows(1), rows(2)]));
+    await assertFails(scan([entry('train', 1), entry('val', 2)]), 'TypeError', '"train"', '"val"', 'groupBy');
+    await assertFails(scan([rows(1)], { resetOn: () => undefined }), 'TypeError', 'resetOn');
+  });
 
   test(`${name}: decay equals lighter weights on what came earlier`, () =>
     check(batches, 40, async (parts) => {
@@ -243,6 +295,18 @@ for (const [name, operator] of Object.entries(subjects)) {
 
   // A classification has classes, whose order is a setting.
   if (!name.includes('classification')) {
+    test(`${name}: it takes its names from a named input, and matches later inputs by name`, () =>
+      check(someRows, 8, async (parts) => {
+        const select = (rows: Batch) =>
+          toFeatures(
+            rows.map(({ values: [a, b] }) => ({ a, b, other: 5 })),
+            rows === parts[0] ? ['a', 'b'] : ['b', 'other', 'a'],
+          );
+        const named = await summarize(parts, { select });
+        assert.equal(named.featureNames, ['a', 'b']);
+        assertSame(named, await summarize(parts));
+      }));
+
     test(`${name}: named parts merge and resume by name, in every format`, () =>
       check(someRows, 15, async (parts) => {
         const featureNames = ['__proto__', 'größe\n'];

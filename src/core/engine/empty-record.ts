@@ -7,7 +7,13 @@ export const NO_GROUPS = 'no groups';
 // Registered, as one program may load both the ESM and the CommonJS build.
 const PLACEHOLDER = /* @__PURE__ */ Symbol.for('rxjs-metrics.no-groups');
 
-export const noGroups = (): SnapshotBase => ({ kind: NO_GROUPS, count: 0, skipped: 0, featureAxis: [] });
+export const noGroups = (): SnapshotBase => ({
+  kind: NO_GROUPS,
+  count: 0,
+  effectiveCount: 0,
+  skipped: 0,
+  featureAxis: [],
+});
 
 export const emptyRecord = (stamp: Stamp): Record<string, never> =>
   fromPlaceholder<object>(labelled(noGroups(), {}, stamp)) as Record<string, never>;

@@ -1,4 +1,4 @@
-import { describe, rangeError, typeError } from '../checks/index.js';
+import { describe, rangeError, typeError, withinKey } from '../checks/index.js';
 import { isRecord } from '../tensor/index.js';
 import { retain, type Aggregate } from './aggregate.js';
 import { Features } from './features.js';
@@ -10,6 +10,8 @@ import type { OneOrRecord } from './output-types.js';
 import { ByKey, checkKeysMatch, forEachField, isValue, weightsOf, type Key } from './records.js';
 import type { Retention } from './retention.js';
 import type { Reading, Summarizer } from './statistic.js';
+import { phaseOf, Phases } from './phases.js';
+import { NO_SAMPLES, Selection } from './selection.js';
 
 /** What a stream shows of its aggregates: snapshots, means, a verdict of drift. */
 export interface Presenter<Kept, Output> {
@@ -59,6 +61,10 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   private readonly groupFeatures: Features | undefined;
   private readonly outputs = new OutputRecord(this.aggregates, (aggregate) => this.presenter.present(aggregate));
   private readonly clock: Clock | undefined;
+  /** The clock's latest reading. A result holds as of then, however much later it is made. */
+  private time = 0;
+  private readonly selection: Selection | undefined;
+  private readonly resetSelection: Selection | undefined;
 
   constructor(
     readonly statistic: Summarizer<State, Data>,
@@ -68,6 +74,8 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     const { select, weight, mask, resetOn, groupBy } = settings;
     this.clock = clockFor(settings);
     this.isBare = !(select || weight || mask || groupBy || this.clock || typeof resetOn === 'function');
+    this.selection = select === undefined ? undefined : new Selection(settings.selectName ?? 'select', select);
+    this.resetSelection = typeof resetOn === 'function' ? new Selection('resetOn', resetOn) : undefined;
     this.groupFeatures = groupBy && new Features(settings, undefined);
   }
 
@@ -89,7 +97,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     this.isDue = false;
     if (single !== undefined) return presenter.present(single);
     if (this.groupFeatures === undefined) return presenter.showsNewKeysOnly ? outputs.takeChanged() : outputs.take();
-    this.expire();
+    this.expire(this.time);
     const groups = outputs.take();
     return this.aggregates.size > 0 ? groups : (presenter.presentNoGroups?.() ?? groups);
   }
@@ -97,39 +105,48 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   /** Measures an input, and tells whether it held anything to measure. */
   add(input: unknown): boolean {
     if (input === null || input === undefined) return false;
-    const { select, weight, mask, resetOn, groupBy } = this.settings;
-    if (typeof resetOn === 'function') this.resetIfChanged(resetOn(input));
-    const value = select === undefined ? input : select(input);
-    if (value === null || value === undefined) return false;
+    const { selection, resetSelection } = this;
+    const { weight, mask, groupBy } = this.settings;
+    if (resetSelection !== undefined) this.resetIfChanged(resetSelection.from(input));
+    const value = selection === undefined ? input : selection.from(input);
+    if (value === null || value === undefined || value === NO_SAMPLES) return false;
+    // With no `select`, only a statistic of the user's takes whole entries, and it sees their phases itself.
+    const phase = selection && phaseOf(input);
+    if (phase !== undefined && this.single?.phases?.admits(phase) === false) return false;
 
     const weights = weight && requireWeight(weight(input));
     const masks = mask?.(input) ?? undefined;
-    if (groupBy === undefined) this.addValue(value, weights, masks);
-    else this.commit(this.readGroups(value, weights, masks, readGroupKeys(groupBy(input))));
+    if (groupBy === undefined) return this.addValue(value, weights, masks, phase);
+    return this.commit(this.readGroups(value, weights, masks, readGroupKeys(groupBy(input))), phase);
+  }
+
+  addValue(value: unknown, weight?: unknown, mask?: unknown, phase?: string): boolean {
+    if (this.statistic.reader.splitsRecords && isRecord(value)) {
+      return this.commit(this.readRecord(value, weight, mask), phase);
+    }
+    this.checkIsValue(value);
+    const addition = this.read(undefined, value, weight, mask);
+    if (this.single === undefined) return this.commit([addition], phase);
+    this.include(addition, this.now(), phase);
     return true;
   }
 
-  addValue(value: unknown, weight?: unknown, mask?: unknown): void {
-    if (this.statistic.reader.splitsRecords && isRecord(value))
-      return this.commit(this.readRecord(value, weight, mask));
-    this.checkIsValue(value);
-    const addition = this.read(undefined, value, weight, mask);
-    if (this.single === undefined) this.commit([addition]);
-    else this.include(addition, this.now());
+  /** At the end of a stream: throws if a callback never gave anything, as with a misspelt name. */
+  checkSelections(): void {
+    this.selection?.check();
+    this.resetSelection?.check();
   }
 
   reset(): void {
     for (const [key, aggregate] of this.aggregates) {
       aggregate.retention = this.retain(aggregate.features);
       aggregate.features.isSettled = false;
-      this.outputs.changed.add(key);
+      aggregate.phases?.reset();
+      if (this.groupFeatures !== undefined) this.outputs.remove(key);
+      else if (this.presenter.showsNewKeysOnly) this.outputs.changed.delete(key);
+      else this.outputs.changed.add(key);
     }
-    if (this.groupFeatures === undefined) {
-      if (this.presenter.showsNewKeysOnly) this.outputs.changed.clear();
-      return;
-    }
-    this.groupFeatures.isSettled = false;
-    this.aggregates.clear();
+    if (this.groupFeatures !== undefined) this.groupFeatures.isSettled = false;
   }
 
   /** Whether time alone will change the result. */
@@ -139,22 +156,20 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     return false;
   }
 
-  /** Brings every time window up to now. A group that has emptied leaves. */
-  expire(): void {
+  /** Brings every time window up to a time. A group that has emptied leaves. */
+  expire(now = this.now()): void {
     if (durationOf(this.settings.window) === undefined) return;
-    const now = this.now();
     const isGrouped = this.groupFeatures !== undefined;
     for (const [key, { retention }] of this.aggregates) {
       const hasChanged = retention.expire!(now);
-      const leaves = isGrouped && retention.isEmpty;
+      if (isGrouped && retention.isEmpty) this.outputs.remove(key);
       // The means emit only the keys that are marked, which while they drain must be all of them.
-      if (hasChanged || leaves || (!isGrouped && !retention.isEmpty)) this.outputs.changed.add(key);
-      if (leaves) this.aggregates.delete(key);
+      else if (hasChanged || (!isGrouped && !retention.isEmpty)) this.outputs.changed.add(key);
     }
   }
 
   now(): number {
-    return this.clock === undefined ? 0 : this.clock.now();
+    return this.clock === undefined ? 0 : (this.time = this.clock.now());
   }
 
   /** A new one is not remembered until `keep`. */
@@ -162,7 +177,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     const known = key === undefined && this.single !== undefined ? this.single : this.aggregates.find(key);
     if (known !== undefined) return known;
     const features = this.groupFeatures ?? new Features(this.settings, key);
-    return { features, retention: this.retain(features) };
+    return { features, retention: this.retain(features), phases: undefined };
   }
 
   keep(key: Key, aggregate: Aggregate<Kept>): void {
@@ -249,18 +264,27 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     });
   }
 
-  private commit(additions: readonly Addition<Kept, Data>[]): void {
+  /** Adds those parts that an entry of this phase may give, and tells whether there were any. */
+  private commit(parts: readonly Addition<Kept, Data>[], phase: string | undefined): boolean {
+    const isAdmitted = ({ key, aggregate }: Addition<Kept, Data>): boolean =>
+      withinKey(key, () => aggregate.phases?.admits(phase!) ?? true);
+    const additions = phase === undefined ? parts : parts.filter(isAdmitted);
     const now = this.now();
     const wasSettled = this.groupFeatures?.isSettled ?? true;
     for (const addition of additions) {
-      this.include(addition, now);
+      this.include(addition, now, phase);
       this.keep(addition.key, addition.aggregate);
     }
     // Groups that have seen only `[]` get their shape from the others.
     if (!wasSettled) for (const key of this.aggregates.keys()) this.outputs.changed.add(key);
+    return additions.length > 0 || parts.length === 0;
   }
 
-  private include({ aggregate, part }: Addition<Kept, Data>, now: number): void {
+  private include({ aggregate, part }: Addition<Kept, Data>, now: number, phase: string | undefined): void {
+    if (phase !== undefined) {
+      aggregate.phases ??= new Phases(this.settings.resumeFrom === undefined);
+      if (aggregate.phases.enter(phase)) aggregate.retention = this.retain(aggregate.features);
+    }
     const { features, retention } = aggregate;
     if (typeof part === 'number') {
       retention.addNumber(part, now);

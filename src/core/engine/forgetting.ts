@@ -3,12 +3,14 @@ import {
   aPositiveInteger,
   aPositiveNumber,
   checkOptions,
+  describe,
   isObject,
   typeError,
   within,
   type Rule,
   type Rules,
 } from '../checks/index.js';
+import type { Timing } from './snapshot.js';
 
 /** An RxJS `TimestampProvider`. */
 export interface Clock {
@@ -66,6 +68,9 @@ function checkWindow(window: Partial<TimeWindow>): void {
   if (window.duration === undefined && window.samples === undefined) {
     throw typeError('expected a duration or samples, got neither; give one, as in {duration: 60_000}');
   }
+  if (window.clock !== undefined && window.duration === undefined) {
+    throw typeError('expected a duration, as a clock is set, got none; add one, or leave the clock out');
+  }
 }
 
 export const aWindow: Rule = {
@@ -102,20 +107,29 @@ export const durationOf = (window: Window | undefined): number | undefined =>
 
 /** The clock that these options need, if any. */
 export function clockFor({ window, decay }: ForgettingOptions): Clock | undefined {
-  if (typeof decay === 'object') return decay.clock ?? Date;
+  if (typeof decay === 'object') return steady(decay.clock ?? Date);
   return durationOf(window) === undefined ? undefined : steady((window as TimeWindow).clock ?? Date);
 }
 
-/** A clock that is set back counts as standing still, or nothing would expire until it had caught up. */
+/** What the snapshots of these options say of them, if they forget at all. */
+export function timingOf({ window, decay }: ForgettingOptions): Timing | undefined {
+  if (window === undefined && decay === undefined) return undefined;
+  return {
+    forgets: true,
+    halfLife: typeof decay === 'object' ? decay.halfLife : undefined,
+    duration: durationOf(window),
+  };
+}
+
+/** Time never runs backwards: a clock that steps back stands still until it has caught up. */
 function steady(clock: Clock): Clock {
-  let lastReading = -Infinity;
-  let setBack = 0;
+  let latest = -Infinity;
   return {
     now() {
       const reading = clock.now();
-      if (reading < lastReading) setBack += lastReading - reading;
-      lastReading = reading;
-      return reading + setBack;
+      if (reading > latest) latest = reading;
+      if (Number.isFinite(latest)) return latest;
+      throw typeError(`expected clock.now() to give a time in ms, got ${describe(reading)}`);
     },
   };
 }

@@ -1,6 +1,6 @@
 // The names of features: the option, and how named parts are matched.
 import { describe, getField, isObject, shapeError, typeError, type Rule } from '../checks/index.js';
-import { shapeText, sizeOf } from '../tensor/index.js';
+import { quoteNames, shapeText, sizeOf } from '../tensor/index.js';
 import type { Layout } from './statistic.js';
 
 /** A name for each feature, row-major and all different. For records, a list for each key that has names. */
@@ -11,8 +11,6 @@ export interface NamingOptions {
   /** A name for each feature, row-major and all different; for records, a list by key. Named parts merge by name. */
   readonly featureNames?: FeatureNamesOption;
 }
-
-const MOST_LISTED = 8;
 
 export const isListOfText = (list: unknown): list is string[] =>
   Array.isArray(list) && Array.from(list).every((name) => typeof name === 'string');
@@ -73,11 +71,6 @@ export function withNames(layout: Layout, featureNames: readonly string[] | unde
 /** How messages name one feature. */
 export const featureLabel = (feature: number, names: readonly string[] | undefined): string =>
   `feature ${names?.[feature] === undefined ? feature : JSON.stringify(names[feature])}`;
-
-export function quoteNames(names: readonly string[]): string {
-  const listed = names.slice(0, MOST_LISTED).map((name) => JSON.stringify(name));
-  return listed.join(', ') + (names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '');
-}
 
 type Named = Pick<Layout, 'featureNames'>;
 

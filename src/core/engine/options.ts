@@ -18,6 +18,7 @@ import { freezeNames, someFeatureNames, type NamingOptions } from './names.js';
 import { anEmit, type Emit } from './emit.js';
 import type { GivenStats } from './snapshot.js';
 import type { NonFinite } from './statistic.js';
+import { aSelect, type Select } from './selection.js';
 
 /** An observable whose values do not matter. */
 export interface Notifier {
@@ -72,8 +73,14 @@ export interface ScanOptions<T, Axis = FeatureAxisOption>
 
 /** The option that picks what to measure. */
 export interface Selecting<T, Selected> {
-  /** A result of `null` or `undefined` emits nothing. */
+  /** A result of `null` or `undefined` emits nothing. A stream in which no input gives anything fails at its end. */
   readonly select: (input: T) => Selected;
+}
+
+/** The same option as a name. */
+export interface SelectingByName<Name> {
+  /** A metric of log entries, or a field of records. A stream in which no input has it fails. */
+  readonly select: Name;
 }
 
 /** Marks options with no callback: an operator made from them does not depend on the type of its input. */
@@ -86,7 +93,11 @@ export interface WithoutCallbacks {
 }
 
 /** Checked options of any statistic, with the user's types forgotten. */
-export type Settings = ScanOptions<unknown> & Partial<Selecting<unknown, unknown>> & Grouping<unknown, GroupKeys>;
+export interface Settings extends ScanOptions<unknown>, Grouping<unknown, GroupKeys> {
+  readonly select?: Select;
+  /** What messages call `select`, where the user gave it under other names. */
+  readonly selectName?: string;
+}
 
 export const aReset: Rule = {
   expected: 'an observable or a function',
@@ -111,7 +122,7 @@ export const runRules: Rules<RunOptions> = {
 };
 
 export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown> & Grouping<unknown, GroupKeys>> = {
-  select: aFunction,
+  select: aSelect,
   ...readingRules,
   weight: aFunction,
   mask: aFunction,
@@ -119,7 +130,7 @@ export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown>
 };
 
 // A bundler drops this call if it is unused, which it does not do for a spread.
-export const scanRules: Rules<Settings> = /* @__PURE__ */ Object.assign(
+export const scanRules: Rules<Omit<Settings, 'selectName'>> = /* @__PURE__ */ Object.assign(
   { featureNames: someFeatureNames },
   meanRules,
   forgettingRules,

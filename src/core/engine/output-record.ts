@@ -7,12 +7,13 @@ const FEW_KEYS = 32;
 
 /** The latest output of each key, so that a record costs next to nothing for the keys that have not changed. */
 export class OutputRecord<Item, Output> {
-  /** The keys that have changed or left since the last output. */
+  /** The keys that have changed since the last output. */
   readonly changed = new Set<Key>();
   private readonly latest = new Map<Key, Output>();
+  private hasLostKeys = false;
 
   constructor(
-    private readonly items: ReadonlyMap<Key, Item>,
+    private readonly items: Map<Key, Item>,
     private readonly present: (item: Item) => Output,
   ) {}
 
@@ -44,19 +45,18 @@ export class OutputRecord<Item, Output> {
     return record;
   }
 
+  remove(key: Key): void {
+    this.hasLostKeys = this.items.delete(key) || this.hasLostKeys;
+    this.changed.delete(key);
+    this.latest.delete(key);
+  }
+
   private refresh(): void {
     const { items, changed, latest } = this;
-    let hasOnlyLostKeys = changed.size > 0;
-    for (const key of changed) {
-      const item = items.get(key);
-      if (item === undefined) latest.delete(key);
-      else latest.set(key, this.present(item));
-      hasOnlyLostKeys &&= item === undefined;
-    }
+    // A record is as new as its newest snapshot, so one that has only lost keys needs a fresh one.
+    if (this.hasLostKeys && changed.size === 0 && items.size > 0) changed.add(items.keys().next().value);
+    for (const key of changed) latest.set(key, this.present(items.get(key)!));
     changed.clear();
-    if (!hasOnlyLostKeys || items.size === 0) return;
-    // A record is as new as its newest snapshot, so it needs a fresh one.
-    const [[key, item]] = items;
-    latest.set(key, this.present(item));
+    this.hasLostKeys = false;
   }
 }

@@ -21,6 +21,26 @@ type OfFigures<Figures, Choices extends ByFigure> = [Figures] extends [Figure]
 /** The snapshot, or record of them, that inputs of type `T` give. */
 export type SnapshotsOf<T, Axis, Choices extends ByFigure> = OfFigures<FiguresOf<T, Axis>, Choices>;
 
+/** The names that `select` takes for inputs of type `T`. */
+export type NameIn<T> = unknown extends T
+  ? string
+  : T extends { readonly metrics: object }
+    ? string
+    : T extends object
+      ? keyof T & string
+      : never;
+
+/** What `select` picks by a name. */
+export type FieldOf<T, Name> = unknown extends T
+  ? number
+  : T extends { readonly metrics: infer Metrics }
+    ? Name extends keyof Metrics
+      ? Metrics[Name]
+      : number
+    : Name extends keyof T
+      ? T[Name]
+      : undefined;
+
 /** An output, or a record of them by key or by group. */
 export type OneOrRecord<Output> = Output | Record<string, Output>;
 

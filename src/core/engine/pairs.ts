@@ -3,6 +3,7 @@ import { aFunction, describe, isObject, typeError, type Rules } from '../checks/
 import type { Absent } from '../tensor/index.js';
 import type { ForgettingOptions } from './forgetting.js';
 import { scanRules, without, type MeanOptions, type RunOptions, type Settings } from './options.js';
+import { NO_SAMPLES } from './selection.js';
 
 export interface Pair {
   readonly predictions: unknown;
@@ -43,11 +44,11 @@ const isEmptyList = (value: unknown): boolean => Array.isArray(value) && value.l
 
 /** Settings that select the pair. An input that lacks one half, or whose halves are both `[]`, emits nothing. */
 export function selectingPairs<Checked extends Settings>(settings: Checked & Pickers): Checked {
-  function select(input: unknown): Pair | undefined {
+  function select(input: unknown): Pair | typeof NO_SAMPLES | undefined {
     const predictions = pick(input, 'predictions', settings);
     const targets = pick(input, 'targets', settings);
-    const isVacant = isAbsent(predictions) || isAbsent(targets) || (isEmptyList(predictions) && isEmptyList(targets));
-    return isVacant ? undefined : { predictions, targets };
+    if (isAbsent(predictions) || isAbsent(targets)) return undefined;
+    return isEmptyList(predictions) && isEmptyList(targets) ? NO_SAMPLES : { predictions, targets };
   }
-  return { ...settings, select };
+  return { ...settings, select, selectName: 'predictions and targets' };
 }

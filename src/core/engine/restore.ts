@@ -40,9 +40,8 @@ export function takeSnapshot<State extends Summary, Snapshot extends SnapshotBas
   summary: State,
   layout: Layout,
   stamp: Stamp | undefined,
-  decayedAt: number | undefined,
 ): Snapshot {
-  const isPlain = layout.shape.length === 0 && layout.featureNames === undefined && decayedAt === undefined;
+  const isPlain = layout.shape.length === 0 && layout.featureNames === undefined;
   const ofNumbers = isPlain && stamp !== undefined ? statistic.snapshotOfNumbers?.(summary, layout, stamp) : undefined;
-  return ofNumbers ?? labelled(statistic.snapshot(summary, layout), layout, stamp, decayedAt);
+  return ofNumbers ?? labelled(statistic.snapshot(summary, layout), layout, stamp);
 }

@@ -5,7 +5,7 @@ export interface Part<State> {
   readonly summary: State;
   readonly features: number;
   readonly samples: number;
-  readonly decayedAt: number | undefined;
+  readonly asOf: number | undefined;
 }
 
 /** What is kept of the inputs so far: all of them, all of them decayed, or those in a window. Nothing here can fail. */
@@ -13,8 +13,8 @@ export interface Retention<State, Data> {
   /** It is only read, and only until the next change. `undefined` while nothing is kept. */
   readonly total: State | undefined;
   readonly isEmpty: boolean;
-  /** Under a half-life, the time at which the weights hold. */
-  readonly decayedAt?: number;
+  /** Under a half-life or in a time window, the time at which the total holds. */
+  readonly asOf?: number;
   add(reading: Reading<Data>, now: number): void;
   /** A hot path for a finite number of weight 1, where the statistic has one. */
   addNumber(value: number, now: number): void;

@@ -21,7 +21,12 @@ export function startRun(checkpoints: readonly SnapshotBase[] = []): Run {
     run?.ancestors.forEach(descendFrom);
     if (origin !== undefined) descendFrom({ origin, order: run?.order ?? 0 });
   }
-  return { order, started, ancestors: Array.from(latestRuns, ([origin, order]) => ({ origin, order })) };
+  const ancestors = Array.from(latestRuns, ([origin, order]) => ({ origin, order }));
+  const parts = checkpoints.reduce<NonNullable<Run['parts']>>(
+    (most, { run }) => ((run?.parts?.length ?? 0) > most.length ? run!.parts! : most),
+    [],
+  );
+  return { order, started, ancestors, ...(parts.length > 0 && { parts }) };
 }
 
 /** Positive if `first` is the later run, 0 if they are the same. A missing run is the earliest. */

@@ -5,7 +5,7 @@ import type { BatchBuffer, Reading, Summarizer } from './statistic.js';
 
 /** All inputs so far in one summary, which may decay. */
 export class RunningTotal<State, Data> implements Retention<State, Data> {
-  decayedAt: number | undefined = undefined;
+  asOf: number | undefined = undefined;
   private summary: State | undefined = undefined;
 
   /** What `buffer` holds is not yet in the summary. */
@@ -36,16 +36,18 @@ export class RunningTotal<State, Data> implements Retention<State, Data> {
     this.close(target);
   }
 
-  merge({ summary, features, decayedAt }: Part<State>, now: number): void {
-    if (this.isEmpty) return this.start(summary, decayedAt ?? now);
-    const target = this.open(features, now);
-    this.statistic.merge(target, summary);
+  merge({ summary, features, asOf }: Part<State>, now: number): void {
+    if (this.isEmpty) return this.start(summary, asOf ?? now);
+    const { statistic, decay } = this;
+    const target = this.open(features, Math.max(now, asOf ?? now));
+    if (typeof decay === 'object') age(statistic, summary, this.asOf! - (asOf ?? now), decay.halfLife);
+    statistic.merge(target, summary);
     this.close(target);
   }
 
   private start(summary: State, time: number): void {
     this.summary = summary;
-    if (typeof this.decay === 'object') this.decayedAt = time;
+    if (typeof this.decay === 'object') this.asOf = time;
   }
 
   /** The summary to add an input to. Under a decay by input it is a new one, which shows the features that decay. */
@@ -54,8 +56,9 @@ export class RunningTotal<State, Data> implements Retention<State, Data> {
     if (summary === undefined) this.start(statistic.empty(features), now);
     else if (typeof decay === 'number') return statistic.empty(features);
     else if (decay !== undefined) {
-      age(statistic, summary, now - this.decayedAt!, decay.halfLife);
-      this.decayedAt = now;
+      age(statistic, summary, now - this.asOf!, decay.halfLife);
+      // A checkpoint may come from a clock that was ahead.
+      this.asOf = Math.max(now, this.asOf!);
     }
     return this.summary!;
   }

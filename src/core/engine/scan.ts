@@ -9,18 +9,23 @@ import type { Settings } from './options.js';
 import { restore, takeSnapshot } from './restore.js';
 import type { Retention } from './retention.js';
 import { newestOf, randomOrigin, startRun } from './run.js';
-import { snapshotsIn, type KeyedSnapshot, type Run, type SnapshotBase, type Stamp } from './snapshot.js';
+import { snapshotsIn, timed, type KeyedSnapshot, type Run, type SnapshotBase, type Stamp } from './snapshot.js';
 import type { Statistic, Summary } from './statistic.js';
+import { withEffectiveCount } from './effective-count.js';
+import { timingOf } from './forgetting.js';
 
 /** An engine whose snapshots have no origin, unless `stampOf` gives one. */
 export function snapshotEngine<State extends Summary, Snapshot extends SnapshotBase, Data>(
-  statistic: Statistic<State, Snapshot, Data>,
+  arithmetic: Statistic<State, Snapshot, Data>,
   settings: Settings,
   stampOf?: () => Stamp,
 ): Engine<State, Data, Snapshot> {
+  const statistic = withEffectiveCount(arithmetic);
+  const timing = timingOf(settings);
   function present({ features: { layout }, retention }: Aggregate<Retention<State, Data>>): Snapshot {
     const summary = retention.total ?? statistic.empty(sizeOf(layout.shape));
-    return takeSnapshot(statistic, summary, layout, stampOf?.(), retention.decayedAt);
+    const snapshot = takeSnapshot(statistic, summary, layout, stampOf?.());
+    return timing === undefined ? snapshot : timed(snapshot, { ...timing, asOf: retention.asOf });
   }
   return new Engine(statistic, settings, { present, presentNoGroups: stampOf && (() => emptyRecord(stampOf())) });
 }
@@ -75,8 +80,8 @@ export function addSnapshots<State extends Summary, Data>(engine: Engine<State, 
         engine.keep(key, aggregate);
         if (summary === undefined) return;
         const ordered = order ? statistic.reorder(summary, order) : summary;
-        const { count: samples, decayedAt } = snapshot;
-        retention.merge!({ summary: ordered, features: sizeOf(layout.shape), samples, decayedAt }, engine.now());
+        const { count: samples, asOf } = snapshot;
+        retention.merge!({ summary: ordered, features: sizeOf(layout.shape), samples, asOf }, engine.now());
       };
     });
 

@@ -8,6 +8,8 @@ export interface Run {
   readonly started: number;
   /** The runs whose data this one took over through `resumeFrom`. */
   readonly ancestors: readonly { readonly origin: string; readonly order: number }[];
+  /** Of a merged total: the runs whose data it holds, so that it is never merged with one of them. */
+  readonly parts?: readonly { readonly origin: string; readonly order: number }[];
   /** The latest key of `resetOn`, so that a resumed run notices when it changes. */
   readonly resetKey?: string | number | boolean;
   /** The run has `groupBy`, so each of its records is whole: a group that is not in it has emptied. */
@@ -21,19 +23,33 @@ export interface Stamp {
   readonly position: number;
 }
 
+/** How a snapshot forgets, by which a merge ages it. */
+export interface Timing {
+  /** It is of a window or a decay, so its counts may fall. */
+  readonly forgets?: true;
+  /** Of a time window or a half-life: the time, by its clock, at which it holds. */
+  readonly asOf?: number;
+  /** In ms. */
+  readonly halfLife?: number;
+  /** The length of its time window, in ms. */
+  readonly duration?: number;
+}
+
 /** What snapshots of every kind have. A snapshot is plain data that is never written again. */
-export interface SnapshotBase {
+export interface SnapshotBase extends Timing {
   readonly kind: string;
   /** The samples seen: their total weight, for the feature that has most. */
   readonly count: number;
+  /** How many samples of equal weight would be as precise: Kish's (Σw)² / Σw², for the feature that has most. */
+  readonly effectiveCount: number;
+  /** Σw² / Σw for each feature, or one for all, unless every weight is 1. `counts` divided by it are effective counts. */
+  readonly weightPerSample?: Float64Array;
   /** The non-finite values that `nonFinite: 'skip'` left out. */
   readonly skipped: number;
   /** The kept axes as they were given, `'all'` as negative axes, and `[]` for numbers. */
   readonly featureAxis: readonly number[];
   /** A name for each feature, row-major, if it was given any. Named snapshots merge by name. */
   readonly featureNames?: readonly string[];
-  /** Under a `halfLife`, the time by its clock at which the weights hold. */
-  readonly decayedAt?: number;
   /** Names the data that it covers. `mergeStats` keeps the newest snapshot of each origin. */
   readonly origin?: string;
   /** With `position`, it tells `mergeStats` which snapshot of an origin is the newest. */
@@ -53,14 +69,25 @@ export function labelled<Snapshot extends SnapshotBase>(
   snapshot: Snapshot,
   { featureNames }: Pick<SnapshotBase, 'featureNames'>,
   stamp?: Partial<Stamp>,
-  decayedAt?: number,
 ): Snapshot {
   const fields = snapshot as { -readonly [Name in keyof SnapshotBase]: SnapshotBase[Name] };
   if (featureNames !== undefined) fields.featureNames = featureNames;
-  if (decayedAt !== undefined) fields.decayedAt = decayedAt;
   if (stamp?.origin !== undefined) fields.origin = stamp.origin;
   if (stamp?.run !== undefined) fields.run = stamp.run;
   if (stamp?.position !== undefined) fields.position = stamp.position;
+  return snapshot;
+}
+
+/** Finishes a snapshot that is still being made, with how it forgets. */
+export function timed<Snapshot extends Timing>(
+  snapshot: Snapshot,
+  { forgets, asOf, halfLife, duration }: Timing,
+): Snapshot {
+  const fields = snapshot as { -readonly [Name in keyof Timing]: Timing[Name] };
+  if (forgets !== undefined) fields.forgets = forgets;
+  if (asOf !== undefined) fields.asOf = asOf;
+  if (halfLife !== undefined) fields.halfLife = halfLife;
+  if (duration !== undefined) fields.duration = duration;
   return snapshot;
 }
 

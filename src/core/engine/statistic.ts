@@ -14,6 +14,8 @@ export type NonFinite = 'propagate' | 'skip' | 'error';
 export interface Summary {
   /** How many non-finite values were left out. It adds up in a merge, and does not decay. */
   skipped: number;
+  /** The engine's own: Σw² / Σw for each entry of `counts`, or none while all weights are 1. It is replaced, never written. */
+  weightPerSample?: Float64Array;
 }
 
 /** The features that a summary covers. */
@@ -22,6 +24,8 @@ export interface Layout extends Pick<SnapshotBase, 'featureNames'> {
   readonly shape: readonly number[];
   /** As snapshots hold it. Frozen, as they all share it. */
   readonly featureAxis: readonly number[];
+  /** The names that the inputs carry for their last axis, where that is the last of the kept axes. */
+  readonly columnNames?: readonly string[];
 }
 
 export interface Mergeable<State> {
@@ -38,7 +42,7 @@ export interface ReadingContext {
   readonly layout: Layout | undefined;
   /** The user's choice, or else a checkpoint's. */
   readonly featureAxis: FeatureAxis | undefined;
-  /** For messages. */
+  /** What a named input is matched to, and what messages call the features. */
   readonly featureNames: readonly string[] | undefined;
   readonly nonFinite: NonFinite;
   /** Whether each row of axis 0 has a group of its own, so that this axis holds samples. */
@@ -79,6 +83,7 @@ export interface BatchBuffer<Data> {
 export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
   /** `tensorReader()`, for a statistic of one tensor. */
   readonly reader: Reader<Data>;
+  /** A batch that has weights holds them as a `Batch` does: `effectiveCount` comes from those. */
   add(summary: State, batch: Data): void;
   /** Used while no result is due, and nothing is forgotten. */
   createBuffer?(): BatchBuffer<Data>;

@@ -20,6 +20,8 @@ export class SummaryWindow<State, Data> implements Retention<State, Data> {
   isFull = false;
   hasClosedBucket = false;
 
+  asOf: number | undefined = undefined;
+
   private readonly countsInputs: boolean;
   private readonly wantedSize: number;
   private readonly duration: number;
@@ -82,8 +84,8 @@ export class SummaryWindow<State, Data> implements Retention<State, Data> {
 
   expire(now: number): boolean {
     const before = this.oldest;
-    // Written so that a clock that gives NaN once cannot stop the expiry for good.
-    while (this.oldest !== undefined && !(now - this.oldest.touchedAt < this.duration)) this.dropOldest();
+    if (this.duration < Infinity) this.asOf = now;
+    while (this.oldest !== undefined && now - this.oldest.touchedAt >= this.duration) this.dropOldest();
     return this.oldest !== before;
   }
 

@@ -1,21 +1,27 @@
-import { shapeError } from '../checks/index.js';
+import { shapeError, within } from '../checks/index.js';
 import {
+  featureNamesOf,
+  findColumns,
   isShapelessEmpty,
   lastAxes,
   listAxes,
   matchFeatures,
   readTensor,
   readWeights,
+  selectFeatures,
   shapeText,
   sizeOf,
+  takeColumns,
   takeRows,
   type Batch,
   type FeatureAxis,
+  type View,
 } from '../tensor/index.js';
 import { layoutOf, RANK_ONE_ADVICE } from './layout.js';
 import { refuseNonFinite } from './non-finite.js';
 import { refuseLabelColumn } from './rank-one.js';
 import type { Reader, Reading, ReadingContext } from './statistic.js';
+import { firstRepeated } from './names.js';
 
 export interface TensorReaderOptions {
   /** The axes that are kept where the user chose none. */
@@ -66,9 +72,14 @@ export function readBatch(
   context: ReadingContext,
   defaultAxis: FeatureAxis,
 ): Reading<Batch> {
+  const names = featureNamesOf(value);
   const values = readTensor(value);
   const { shape } = values;
   const choice = chooseAxes(shape.length, context, defaultAxis);
+  if (context.featureAxis === undefined && choice === -1) refuseChannelsFirst(shape);
+  if (names !== undefined && [-1, shape.length - 1].includes(listAxes(choice, shape.length).at(-1)!)) {
+    return readNamedBatch(values, names, weight, mask, context, defaultAxis);
+  }
   if (isShapelessEmpty(shape)) {
     const layout = context.layout ?? layoutOf(shape, choice === null ? null : -1);
     return { layout, batch: undefined, samples: 0, rows: 0 };
@@ -94,4 +105,43 @@ export function readBatch(
     skipNonFinite: context.nonFinite !== 'propagate',
   };
   return { layout, batch, samples: features === 0 ? 0 : sizeOf(shape) / features, rows: shape[0] };
+}
+
+/** Images with their channels first are as common as those with their channels last, and the default would not fail. */
+function refuseChannelsFirst(shape: readonly number[]): void {
+  if (shape.length !== 4 || ![1, 3, 4].includes(shape[1]) || shape[3] <= 4) return;
+  throw shapeError(
+    `expected a featureAxis for shape ${shapeText(shape)}, got none; ` +
+      'set featureAxis: 1 for images with their channels first, or featureAxis: -1 for the last axis',
+  );
+}
+
+/** Matches the columns to the names that the statistic has, or else gives it theirs. */
+function readNamedBatch(
+  values: View,
+  names: readonly string[],
+  weight: unknown,
+  mask: unknown,
+  context: ReadingContext,
+  defaultAxis: FeatureAxis,
+): Reading<Batch> {
+  const rank = values.shape.length;
+  const keepsOnlyColumns = listAxes(chooseAxes(rank, context, defaultAxis), rank).length === 1;
+  const known = keepsOnlyColumns ? context.featureNames : context.layout?.columnNames;
+  const columns = known && findColumns(names, known);
+
+  function alongColumns(name: string, given: unknown): unknown {
+    if (given === undefined) return undefined;
+    const view = within(name, () => readTensor(selectFeatures(given, names)));
+    const isByColumn = view.shape.length === rank && view.shape[rank - 1] === names.length;
+    return columns && isByColumn ? takeColumns(view, columns) : view;
+  }
+  const picked = columns ? takeColumns(values, columns) : values;
+  const reading = readBatch(picked, alongColumns('weight', weight), alongColumns('mask', mask), context, defaultAxis);
+  if (known !== undefined || firstRepeated(names) !== undefined) return reading;
+  const columnNames = Object.freeze([...names]);
+  return {
+    ...reading,
+    layout: { ...reading.layout, columnNames, ...(keepsOnlyColumns && { featureNames: columnNames }) },
+  };
 }

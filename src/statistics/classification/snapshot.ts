@@ -19,7 +19,8 @@ export function classSumsOf(stats: unknown): ClassSums {
 }
 
 export function assemble(task: Task, exact: ClassSums, { featureAxis }: Layout, skipped: number): Classification {
-  return { kind: 'classification', count: exact.totals[Total.Weight], ...task, skipped, featureAxis, exact };
+  const count = exact.totals[Total.Weight];
+  return { kind: 'classification', count, effectiveCount: count, ...task, skipped, featureAxis, exact };
 }
 
 export const shapeOfTask = ({ task, classes }: Task): number[] => (task === 'binary' ? [] : [classes]);

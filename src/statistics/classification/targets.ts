@@ -1,8 +1,8 @@
 // Checks targets and predictions against the task, and turns the targets into class indexes.
 import { describe, rangeError, typeError } from '../../core/checks/index.js';
-import { quoteNames, type NonFinite } from '../../core/engine/index.js';
+import type { NonFinite } from '../../core/engine/index.js';
 import { isSurelyFinite } from '../../core/kernels/index.js';
-import { gather, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
+import { gather, quoteNames, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
 import type { Arranged } from './arrange.js';
 import type { Task } from './types.js';
 

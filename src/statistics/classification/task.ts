@@ -9,7 +9,8 @@ import {
   typeError,
   type Rules,
 } from '../../core/checks/index.js';
-import { firstRepeated, isListOfText, quoteNames } from '../../core/engine/index.js';
+import { firstRepeated, isListOfText } from '../../core/engine/index.js';
+import { quoteNames } from '../../core/tensor/index.js';
 import type { Task, TaskOptions } from './types.js';
 
 const MOST_CLASSES = 2 ** 24;

@@ -37,7 +37,18 @@ export function assembleCovariance(arrays: CovarianceArrays, layout: Layout, ski
   const counts = toOutput(new Float64Array(features).fill(count), shape);
   const stds = arrays.mean.map((_, feature) => Math.sqrt(arrays.covariance[feature * (features + 1)]));
   const std = toOutput(stds, shape);
-  return { kind: 'covariance', count, counts, mean, std, covariance, skipped, featureAxis, exact };
+  return {
+    kind: 'covariance',
+    count,
+    effectiveCount: count,
+    counts,
+    mean,
+    std,
+    covariance,
+    skipped,
+    featureAxis,
+    exact,
+  };
 }
 
 export function snapshotCovariance(summary: CovarianceSummary, layout: Layout): Covariance {

@@ -1,5 +1,5 @@
-import { aFunction, aName, checkOptions, within } from '../../core/checks/index.js';
-import type { SnapshotBase } from '../../core/engine/index.js';
+import { aFunction, aName, checkOptions, within, type Rule } from '../../core/checks/index.js';
+import type { NamedMerge, SnapshotBase } from '../../core/engine/index.js';
 
 /** A statistic of your own, as a summary that can be merged. None of the three may change its arguments. */
 export interface CustomStatistic<Measured, State> {
@@ -30,6 +30,18 @@ export interface CustomSnapshot<State = unknown> extends SnapshotBase {
 
 export const isDefinition = (statistic: unknown): statistic is StatisticDefinition<unknown, unknown> =>
   (statistic as Partial<StatisticDefinition<unknown, unknown>> | undefined)?.definedBy === 'defineStatistic';
+
+/** The option by which a merge learns of your own statistics. */
+export interface DefinitionsOption {
+  /** What `defineStatistic` gave for the statistics of your own that are to be merged. */
+  readonly statistics?: readonly NamedMerge[];
+}
+
+export const someDefinitions: Rule = {
+  expected: 'a list of what defineStatistic() gives, with different names',
+  hasType: (list) => Array.isArray(list) && list.every(isDefinition),
+  inRange: (list: readonly NamedMerge[]) => new Set(list).size === new Set(list.map(({ name }) => name)).size,
+};
 
 /**
  * Names a statistic of your own, so that `scanStats` emits snapshots of it. They resume, save, load and cross ports and

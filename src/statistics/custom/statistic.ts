@@ -96,7 +96,15 @@ export function customStatistic(
     signature: signatureOf(definition),
     signatureOf,
     shapeOf: () => [],
-    snapshot: ({ count, value }, { featureAxis }) => ({ kind: 'custom', name, value, count, skipped: 0, featureAxis }),
+    snapshot: ({ count, value }, { featureAxis }) => ({
+      kind: 'custom',
+      name,
+      value,
+      count,
+      effectiveCount: count,
+      skipped: 0,
+      featureAxis,
+    }),
     restore: ({ count, value }) => ({ skipped: 0, count, isEmpty: false, value }),
     reorder: (summary) => summary,
   };
@@ -126,6 +134,6 @@ export const customKind: Kind<CustomSnapshot> = {
     }
     const value = rebuildValue(details.outline, storedField(fields, 'numbers'));
     const [count] = storedWeights(fields, 'count', 1);
-    return { kind: 'custom', name: details.name, value, count, skipped, featureAxis };
+    return { kind: 'custom', name: details.name, value, count, effectiveCount: count, skipped, featureAxis };
   },
 };

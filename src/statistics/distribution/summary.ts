@@ -41,9 +41,11 @@ export function assemble(
   { maxBins, weighted, skipped }: Pick<Distribution, 'maxBins' | 'weighted' | 'skipped'>,
 ): Distribution {
   const { counts } = rows;
+  const count = largestCount(counts);
   return {
     kind: 'distribution',
-    count: largestCount(counts),
+    count,
+    effectiveCount: count,
     counts: toOutput(counts.slice(), shape),
     min: toOutput(whereSeen(rows.min, counts, NaN), shape),
     max: toOutput(whereSeen(rows.max, counts, NaN), shape),

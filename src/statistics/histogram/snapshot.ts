@@ -29,7 +29,19 @@ export function snapshotHistogram(summary: HistogramSummary, edges: readonly num
   );
   const count = typeof counts === 'number' ? counts : largestCount(counts.data);
   const bins = createNdarray(table.slice(BINS * features), [...shape, edges.length - 1]);
-  return { kind: 'histogram', count, counts, edges, bins, below, above, nan, skipped, featureAxis };
+  return {
+    kind: 'histogram',
+    count,
+    effectiveCount: count,
+    counts,
+    edges,
+    bins,
+    below,
+    above,
+    nan,
+    skipped,
+    featureAxis,
+  };
 }
 
 export function restoreHistogram(histogram: Histogram): HistogramSummary {

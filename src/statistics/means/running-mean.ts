@@ -1,5 +1,12 @@
-import { Engine, type Presenter, type Retention, type Settings, type Summarizer } from '../../core/engine/index.js';
-import { isRecord, sizeOf, toOutput, type Batch, type Figure } from '../../core/tensor/index.js';
+import {
+  Engine,
+  type Layout,
+  type Presenter,
+  type Retention,
+  type Settings,
+  type Summarizer,
+} from '../../core/engine/index.js';
+import { createNdarray, isRecord, sizeOf, withFeatureNames, type Batch, type Figure } from '../../core/tensor/index.js';
 import { meansOf, type MeanSummary } from './mean-summarizer.js';
 
 /** A hot path: it takes a finite number of weight 1, and gives the mean. */
@@ -12,9 +19,10 @@ export interface MeanRetention extends Retention<MeanSummary, Batch> {
   readonly numbers?: NumberMean;
 }
 
-export function meanOf(total: MeanSummary | undefined, shape: readonly number[]): Figure {
+export function meanOf(total: MeanSummary | undefined, { shape, columnNames }: Layout): Figure {
   if (shape.length === 0) return total !== undefined && total.table[0] > 0 ? total.table[1] : NaN;
-  return toOutput(total === undefined ? new Float64Array(sizeOf(shape)).fill(NaN) : meansOf(total), shape);
+  const means = total === undefined ? new Float64Array(sizeOf(shape)).fill(NaN) : meansOf(total);
+  return withFeatureNames(createNdarray(means, shape), columnNames);
 }
 
 /** One run of a mean. Numbers bypass the engine where they can, alone or in records, and are then many times faster. */

@@ -1,5 +1,12 @@
-import { RunningTotal, type Decay, type Reading, type Settings, type Summarizer } from '../../core/engine/index.js';
-import { isPlain, toOutput, type Batch, type Figure } from '../../core/tensor/index.js';
+import {
+  RunningTotal,
+  type Decay,
+  type Layout,
+  type Reading,
+  type Settings,
+  type Summarizer,
+} from '../../core/engine/index.js';
+import { isPlain, type Batch, type Figure } from '../../core/tensor/index.js';
 import { meansOf, meanSummarizer, type MeanSummary } from './mean-summarizer.js';
 import { meanOf, RunningMean, type MeanRetention, type NumberMean } from './running-mean.js';
 import { smoothNumber, smoothSample } from './smooth.js';
@@ -57,16 +64,17 @@ class Smoothing implements MeanRetention {
     else this.numbers.add(value);
   }
 
-  takeMean(shape: readonly number[]): Figure {
-    const { total, unshown } = this;
-    if (unshown === undefined) return meanOf(total, shape);
+  takeMean(layout: Layout): Figure {
+    const { unshown } = this;
+    const mean = meanOf(this.total, layout);
+    if (unshown === undefined) return mean;
     this.unshown = undefined;
     const [shown, counts] = [meansOf(unshown), this.summarizer.counts(unshown)];
-    const isShown = (feature: number): boolean => counts[feature] > 0 && !Number.isFinite(shown[feature]);
-    return toOutput(
-      meansOf(total!).map((mean, feature) => (isShown(feature) ? shown[feature] : mean)),
-      shape,
-    );
+    if (typeof mean === 'number') return shown[0];
+    shown.forEach((value, feature) => {
+      if (counts[feature] > 0 && !Number.isFinite(value)) mean.data[feature] = value;
+    });
+    return mean;
   }
 }
 
@@ -77,6 +85,6 @@ export function startSmoothedMean(settings: Settings): RunningMean<Smoothing> {
   const keepingOut: Settings = { ...settings, nonFinite: nonFinite === 'error' ? 'error' : 'skip' };
   return new RunningMean(summarizer, keepingOut, {
     retain: () => new Smoothing(summarizer, decay!, nonFinite === 'propagate'),
-    present: ({ features, retention }) => retention.takeMean(features.layout.shape),
+    present: ({ features, retention }) => retention.takeMean(features.layout),
   });
 }

@@ -68,6 +68,6 @@ export function startWindowedMean(settings: Settings): RunningMean<MeanRetention
     present: ({ features, retention }) =>
       retention instanceof NumbersOrSummaries && retention.numbers !== undefined
         ? retention.latest
-        : meanOf(retention.total, features.layout.shape),
+        : meanOf(retention.total, features.layout),
   });
 }

@@ -1,5 +1,3 @@
-import type { Mergeable } from '../../core/engine/index.js';
-
 /** The merge of a growing row of slots, kept up to date in O(log slots) merges for each change. */
 export class MergeTree<State> {
   /** `levels[0]` holds the slots, and each later level the merges of pairs of the one before. */
@@ -7,7 +5,8 @@ export class MergeTree<State> {
 
   private readonly freeSlots: number[] = [];
 
-  constructor(private readonly algebra: Mergeable<State>) {}
+  /** `merge` changes neither of its arguments. */
+  constructor(private readonly merge: (left: State, right: State) => State) {}
 
   get total(): State | undefined {
     return this.levels.at(-1)![0];
@@ -40,9 +39,6 @@ export class MergeTree<State> {
   }
 
   private join(left: State | undefined, right: State | undefined): State | undefined {
-    if (left === undefined || right === undefined) return left ?? right;
-    const both = this.algebra.copy(left);
-    this.algebra.merge(both, right);
-    return both;
+    return left === undefined || right === undefined ? (left ?? right) : this.merge(left, right);
   }
 }

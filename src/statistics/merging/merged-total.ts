@@ -16,17 +16,17 @@ import {
   type Run,
   type SnapshotBase,
   type Stamp,
-  type Summary,
 } from '../../core/engine/index.js';
 import { Lineage } from './lineage.js';
-import { Pool } from './pool.js';
+import { Pool, type TimedSummary } from './pool.js';
+import { Contents } from './contents.js';
 
 type Age = Pick<SnapshotBase, 'run' | 'position'>;
 
 /** What one origin brings to the total of one key. */
 interface Share extends Age {
   readonly pool: Pool;
-  readonly summary: Summary | undefined;
+  readonly part: TimedSummary;
 }
 
 /** The newest run of an origin, and all that it brings. */
@@ -44,6 +44,8 @@ export class MergedTotal {
   private readonly shown = new Map<Key, Pool>();
   private readonly accounts = new Map<string, Account>();
   private readonly lineage = new Lineage();
+  private readonly contents = new Contents((origin) => this.lineage.isReplaced(origin));
+  private hasWindows = false;
   private stamp: Stamp | undefined = undefined;
   private readonly totals = new OutputRecord(this.shown, (pool) => pool.snapshot(this.stamp));
   /** Whether the keys are groups, which leave the total when no origin has them any more. */
@@ -71,22 +73,39 @@ export class MergedTotal {
   /** Adds snapshots as data of their own, whatever their origin. */
   addSeparate(entries: readonly KeyedSnapshot[]): void {
     for (const [key, snapshot] of entries) {
-      const { pool, summary } = this.admit(key, snapshot);
-      pool.addSeparate(summary);
+      const { pool, part } = this.admit(key, snapshot);
+      pool.addSeparate(part);
+      this.isGrouped ||= key !== undefined && snapshot.run?.grouped === true;
     }
   }
 
   total(stamp?: Stamp): OneOrRecord<SnapshotBase> {
     const { pools, shown, totals, isGrouped } = this;
+    if (this.hasWindows) this.expire();
     for (const key of totals.changed) {
-      const pool = pools.get(key)!;
-      if (isGrouped && pool.isVacant) shown.delete(key);
+      const pool = pools.get(key);
+      if (pool === undefined || (isGrouped && pool.isVacant)) totals.remove(key);
       else shown.set(key, pool);
-      if (isGrouped && pool.isUnused) pools.delete(key);
+      if (isGrouped && pool?.isUnused) pools.delete(key);
     }
-    this.stamp = stamp && isGrouped ? { ...stamp, run: { ...stamp.run, grouped: true } } : stamp;
+    const { parts } = this.contents;
+    const run = stamp && {
+      ...stamp.run,
+      ...(parts.length > 0 && { parts }),
+      ...(isGrouped && { grouped: true as const }),
+    };
+    this.stamp = stamp && { ...stamp, run: run! };
     const total = totals.take();
     return this.stamp && isGrouped && shown.size === 0 ? (emptyRecord(this.stamp) as typeof total) : total;
+  }
+
+  /** Groups share one time, so those of a worker that died leave too. A key that is missing does not age. */
+  private expire(): void {
+    let newest = -Infinity;
+    for (const { asOf = -Infinity } of this.isGrouped ? this.pools.values() : []) newest = Math.max(newest, asOf);
+    for (const [key, pool] of this.pools) {
+      if (pool.expire(Math.max(newest, pool.asOf ?? newest))) this.totals.changed.add(key);
+    }
   }
 
   private replace(origin: string, entries: readonly KeyedSnapshot[]): void {
@@ -95,6 +114,7 @@ export class MergedTotal {
     let account = this.accounts.get(origin);
     if (account === undefined || compareRuns(run, account.run) > 0) account = this.startRun(origin, run);
     if (compareRuns(run, account.run) < 0) return;
+    if (run !== undefined) this.contents.note(origin, run);
 
     const isWhole = run?.grouped === true && (kind === NO_GROUPS || entries[0][0] !== undefined);
     if (isWhole) {
@@ -110,10 +130,10 @@ export class MergedTotal {
       const before = account.shares.get(key);
       const newness = before === undefined ? 1 : compareStamps(snapshot, before);
       if (newness < 0 || (newness === 0 && isWhole)) continue;
-      const { pool, summary } = this.admit(key, snapshot);
-      account.shares.set(key, { pool, summary, run: snapshot.run, position: snapshot.position });
+      const { pool, part } = this.admit(key, snapshot);
+      account.shares.set(key, { pool, part, run: snapshot.run, position: snapshot.position });
       if (this.lineage.isReplaced(origin)) pool.hide(origin);
-      else pool.set(origin, summary);
+      else pool.set(origin, part);
     }
   }
 
@@ -125,10 +145,10 @@ export class MergedTotal {
     accounts.set(origin, account);
 
     for (const affected of lineage.setRun(origin, run)) {
-      for (const [key, { pool, summary }] of accounts.get(affected)?.shares ?? []) {
+      for (const [key, { pool, part }] of accounts.get(affected)?.shares ?? []) {
         this.totals.changed.add(key);
         if (lineage.isReplaced(affected)) pool.hide(affected);
-        else pool.set(affected, summary);
+        else pool.set(affected, part);
       }
     }
     return account;
@@ -141,14 +161,15 @@ export class MergedTotal {
     this.totals.changed.add(key);
   }
 
-  private admit(key: Key, snapshot: SnapshotBase): Pick<Share, 'pool' | 'summary'> {
+  private admit(key: Key, snapshot: SnapshotBase): Pick<Share, 'pool' | 'part'> {
     return withinKey(key, () => {
       const pool = this.pools.find(key) ?? new Pool(snapshot, this.definitions);
       const names = snapshot.run?.grouped ? (this.groupNames ??= snapshot.featureNames) : undefined;
-      const summary = pool.admit(snapshot, names);
+      const part = pool.admit(snapshot, names);
       this.pools.set(key, pool);
+      this.hasWindows ||= snapshot.duration !== undefined;
       this.totals.changed.add(key);
-      return { pool, summary };
+      return { pool, part };
     });
   }
 }

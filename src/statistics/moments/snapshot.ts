@@ -35,9 +35,11 @@ export interface MomentArrays {
 /** Makes `Moments` on these arrays, which it keeps. */
 export function assembleMoments(arrays: MomentArrays, { shape, featureAxis }: Layout, skipped: number): Moments {
   const { counts, exact, skewness, kurtosis, range } = arrays;
+  const count = largestCount(counts);
   const moments: { -readonly [Name in keyof Moments]: Moments[Name] } = {
     kind: 'moments',
-    count: largestCount(counts),
+    count,
+    effectiveCount: count,
     counts: toOutput(counts, shape),
     mean: toOutput(arrays.mean, shape),
     variance: toOutput(arrays.variance, shape),
@@ -70,6 +72,7 @@ export function snapshotOfNumbers(
   return {
     kind: 'moments',
     count,
+    effectiveCount: count,
     counts: count,
     mean: table[Row.Mean],
     variance,

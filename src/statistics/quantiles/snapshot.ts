@@ -36,9 +36,11 @@ export function snapshotSketch(sketch: Sketch, accuracy: Accuracy, layout: Layou
   const { counts, min, max, weighted, skipped, bins, recent } = sketch;
   const { relativeError, maxBins } = accuracy;
   const { shape, featureAxis } = layout;
+  const count = largestCount(counts);
   return {
     kind: 'quantiles',
-    count: largestCount(counts),
+    count,
+    effectiveCount: count,
     counts: toOutput(counts.slice(), shape),
     min: toOutput(whereSeen(min, counts, NaN), shape),
     max: toOutput(whereSeen(max, counts, NaN), shape),
@@ -62,6 +64,7 @@ export function snapshotOfNumbers(
   return {
     kind: 'quantiles',
     count,
+    effectiveCount: count,
     counts: count,
     min: sketch.min[0],
     max: sketch.max[0],

@@ -54,9 +54,11 @@ export function snapshotRegression(summary: RegressionSummary, { shape, featureA
     const metrics = metricsOf(summary, output);
     for (const name of REGRESSION_METRICS) arrays[name][output] = metrics[name];
   });
+  const count = largestCount(counts);
   return {
     kind: 'regression',
-    count: largestCount(counts),
+    count,
+    effectiveCount: count,
     counts: toOutput(counts, shape),
     ...(mapFields(arrays, (values) => toOutput(values, shape)) as Metrics<Figure>),
     skipped,

@@ -14,12 +14,14 @@ import {
 import { addMoments, Row } from '../../core/kernels/index.js';
 import {
   byRow,
+  featureNamesOf,
   forEachTile,
   gather,
   permute,
   readTensor,
   rowMajorView,
   sameList,
+  selectFeatures,
   shapeText,
   sizeOf,
   takeRows,
@@ -59,11 +61,16 @@ function matchShapes(predictions: View, targets: View): [View, View] {
 const pairReader: Reader<PairedBatch> = {
   read(value, weight, mask, context) {
     const pair = value as Pair;
+    const ownNames = featureNamesOf(pair.predictions);
+    const names = context.featureNames ?? ownNames ?? featureNamesOf(pair.targets);
     const [predictions, targets] = matchShapes(
-      within('predictions', () => readTensor(pair.predictions)),
-      within('targets', () => readTensor(pair.targets)),
+      within('predictions', () => readTensor(selectFeatures(pair.predictions, names))),
+      within('targets', () => readTensor(selectFeatures(pair.targets, names))),
     );
-    const reading = readBatch(predictions, weight, mask, context, predictions.shape.length < 2 ? null : -1);
+    const isColumn = predictions.shape.length < 2;
+    // Named, the predictions give the statistic its names, and the weights follow their columns.
+    const named = ownNames ? pair.predictions : { ...predictions, featureNames: featureNamesOf(pair.targets) && names };
+    const reading = readBatch(isColumn ? predictions : named, weight, mask, context, isColumn ? null : -1);
     const batch = reading.batch && { ...reading.batch, targets };
     if (batch !== undefined && context.nonFinite === 'error') {
       within('predictions', () => refuseNonFinite(batch, context.featureNames));

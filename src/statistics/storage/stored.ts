@@ -8,20 +8,23 @@ import {
   labelled,
   NO_GROUPS,
   noGroups,
+  storedWeights,
+  timed,
+  weighed,
   type Run,
   type SnapshotBase,
   type StoredFields,
+  type Timing,
 } from '../../core/engine/index.js';
 import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
-export interface StoredHeader {
+export interface StoredHeader extends Timing {
   readonly kind: string;
   readonly shape: readonly number[];
   readonly featureAxis: readonly number[];
   readonly skipped: number;
   readonly featureNames?: readonly string[];
-  readonly decayedAt?: number;
   /** What the kind has besides numbers. */
   readonly details?: unknown;
   readonly origin?: string;
@@ -38,13 +41,13 @@ export interface StoredSnapshot {
 export const VERSION = 3;
 
 export function toStored(snapshot: SnapshotBase): StoredSnapshot {
-  const { kind: name, featureAxis, skipped, decayedAt } = snapshot;
+  const { kind: name, featureAxis, skipped, weightPerSample } = snapshot;
   const kind = name === NO_GROUPS ? undefined : kindOf(snapshot);
   const shape = kind?.statisticOf(snapshot).shapeOf(snapshot) ?? [];
   const details = kind?.detailsOf && { details: kind.detailsOf(snapshot) };
-  const shared = labelled({} as SnapshotBase, snapshot, snapshot, decayedAt) as Partial<StoredHeader>;
+  const shared = timed(labelled({} as SnapshotBase, snapshot, snapshot), snapshot) as Partial<StoredHeader>;
   const header = { kind: name, shape, featureAxis, skipped, ...shared, ...details };
-  return { header, fields: kind?.pack(snapshot) ?? {} };
+  return { header, fields: { ...kind?.pack(snapshot), ...(weightPerSample && { weightPerSample }) } };
 }
 
 /** The reverse of `toStored`, for data from outside: any fault is a `FormatError`. The snapshot keeps the fields. */
@@ -56,10 +59,21 @@ export function fromStored({
   readonly fields: StoredFields;
 }): AnySnapshot {
   checkHeader(header);
-  const { shape, featureAxis, skipped, details, decayedAt } = header;
+  const { shape, featureAxis, skipped, details } = header;
   const snapshot =
     findKind(header.kind)?.unpack(fields, createLayout(shape, featureAxis), skipped, details) ?? noGroups();
-  return labelled(snapshot, header, header, decayedAt) as AnySnapshot;
+  weighed(snapshot, fields.weightPerSample && readWeightPerSample(fields, snapshot));
+  return timed(labelled(snapshot, header, header), readTiming(header)) as AnySnapshot;
+}
+
+function readWeightPerSample(fields: StoredFields, snapshot: SnapshotBase): Float64Array {
+  const statistic = kindOf(snapshot).statisticOf(snapshot);
+  return storedWeights(fields, 'weightPerSample', statistic.counts(statistic.restore(snapshot)).length);
+}
+
+/** Version 2 has only `decayedAt`, the time of a half-life that it does not name. */
+function readTiming(header: StoredHeader & { readonly decayedAt?: number }): Timing {
+  return header.decayedAt === undefined ? header : { forgets: true, asOf: header.decayedAt };
 }
 
 const isCount = (value: unknown): boolean => Number.isSafeInteger(value) && (value as number) >= 0;
@@ -72,12 +86,14 @@ function isRun(run: unknown): boolean {
   if (!isObject(run) || !Number.isFinite(run.order) || !Number.isFinite(run.started)) return false;
   const isAncestor = (item: unknown): boolean =>
     isObject(item) && typeof item.origin === 'string' && Number.isFinite(item.order);
-  return isListOf(run.ancestors, isAncestor) && typeof run.resetKey !== 'object';
+  return (
+    isListOf(run.ancestors, isAncestor) && isListOf(run.parts ?? [], isAncestor) && typeof run.resetKey !== 'object'
+  );
 }
 
 function checkHeader(header: unknown): asserts header is StoredHeader {
   if (!isObject(header)) throw formatError(`expected a snapshot, got ${describe(header)}`);
-  const check = (name: keyof StoredHeader, expected: string, holds: boolean): void => {
+  const check = (name: string, expected: string, holds: boolean): void => {
     if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${describe(header[name])}`);
   };
   const { kind, shape, featureAxis, skipped, origin, run, position } = header;
@@ -95,11 +111,20 @@ function checkHeader(header: unknown): asserts header is StoredHeader {
     fitsShape && (featureAxis as number[]).length === (shape as number[]).length,
   );
   check('skipped', 'a count', isCount(skipped));
-  const { featureNames: names, decayedAt } = header;
+  const { featureNames: names, forgets } = header;
   const features = sizeOf(shape as number[]);
   const fitsFeatures = isListOfText(names) && names.length === features && firstRepeated(names) === undefined;
   check('featureNames', `a list of ${features} different names`, names === undefined || fitsFeatures);
-  check('decayedAt', 'a time', decayedAt === undefined || Number.isFinite(decayedAt));
+  check('forgets', 'true', forgets === undefined || forgets === true);
+  for (const name of ['asOf', 'decayedAt'])
+    check(name, 'a time', header[name] === undefined || Number.isFinite(header[name]));
+  for (const name of ['halfLife', 'duration']) {
+    check(
+      name,
+      'a time above 0',
+      header[name] === undefined || (Number.isFinite(header[name]) && (header[name] as number) > 0),
+    );
+  }
   check('origin', 'a string', origin === undefined || typeof origin === 'string');
   check('run', '{order, started, ancestors}', run === undefined || isRun(run));
   check('position', 'a count', position === undefined || isCount(position));
