@@ -10,6 +10,7 @@ import {
   type Grouping,
   type GroupKeys,
   type MeanOptions,
+  type NameIn,
   type Settings,
   type Window,
 } from '../src/core/engine/index.js';
@@ -35,8 +36,8 @@ export interface DriftOptions<Input = Value> extends Pick<MeanOptions<Input>, 'w
   readonly threshold?: number;
   /** Against a distribution or a sketch: the least score that counts. Default 0.05. */
   readonly minDistance?: number;
-  /** What to watch. An input for which it gives `null` or `undefined` emits nothing. */
-  readonly select?: (input: Input) => Value | Absent;
+  /** What to watch, or the name of that field. An input for which it gives `null` or `undefined` emits nothing. */
+  readonly select?: NameIn<Input> | ((input: Input) => Value | Absent);
   /** Where the inputs have the reference's features. By default where its own data had them. */
   readonly featureAxis?: FeatureAxis;
 }
@@ -83,7 +84,7 @@ function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<un
     return verdict;
   }
 
-  return { next, flush };
+  return { next, flush, check: () => watch.engine.checkSelections() };
 }
 
 /**

@@ -10,7 +10,7 @@ export type BucketWindow = Partial<TimeWindow> & { readonly buckets: number };
  * has waited for a bucket's time. In between a group keeps its latest verdict.
  */
 export class BucketWatch {
-  private readonly engine: Engine<unknown, unknown, Drift, DriftWindow>;
+  readonly engine: Engine<unknown, unknown, Drift, DriftWindow>;
   private readonly verdicts = new WeakMap<DriftWindow, Drift>();
   private readonly bucketDuration: number;
   /** The samples that make a group due. */

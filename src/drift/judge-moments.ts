@@ -1,8 +1,8 @@
 // Whether one feature's mean or spread has changed.
-import { flatFigure } from '../core/engine/index.js';
+import { effectiveCountsOf, flatFigure } from '../core/engine/index.js';
 import { Row } from '../core/kernels/index.js';
 import { isConstant } from '../scaling/index.js';
-import { isFloat32, samplesPerWeight, type Moments } from '../statistics/index.js';
+import { isFloat32, type Moments } from '../statistics/index.js';
 import { normalPValue, tPValue } from '../statistics/special-functions.js';
 import { independentSize } from './dependence.js';
 import { NOTHING_TO_JUDGE, type Change, type Judgement } from './verdict.js';
@@ -33,9 +33,9 @@ export function featureMomentsOf(moments: Moments, scale = 1): FeatureMoments[] 
   );
   const excess = moments.kurtosis === undefined ? undefined : flatFigure(moments.kurtosis);
   const lowStart = (Row.MeanLow - Row.WeightLow) * counts.length;
-  const worth = samplesPerWeight(moments);
+  const sizes = effectiveCountsOf(moments);
   return Array.from(counts, (count, feature) => ({
-    size: Number.isNaN(count) ? Infinity : count * worth,
+    size: Number.isNaN(count) ? Infinity : sizes[feature],
     mean: means[feature] * scale,
     meanLow: moments.exact[lowStart + feature] * scale,
     std: stds[feature] * scale,

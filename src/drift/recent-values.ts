@@ -1,5 +1,5 @@
 // A window of a few thousand samples is smaller, and quicker to judge, as its values than as bins.
-import type { Layout, Summarizer } from '../core/engine/index.js';
+import { withEffectiveCount, type Layout, type Statistic, type Summarizer } from '../core/engine/index.js';
 import { forEachTile, isPlain, rowMajorView, rowsOf, type Batch } from '../core/tensor/index.js';
 import {
   DEFAULT_MAX_BINS,
@@ -27,7 +27,8 @@ export interface RecentValues {
   binned: DistributionSummary | undefined;
 }
 
-const binning = (): ReturnType<typeof distributionStatistic> => distributionStatistic(DEFAULT_MAX_BINS, false);
+const binning = (): Statistic<DistributionSummary, Distribution> =>
+  withEffectiveCount(distributionStatistic(DEFAULT_MAX_BINS, false));
 
 function sortedRuns(summary: RecentValues): readonly Float64Array[] {
   const { features, unsorted } = summary;

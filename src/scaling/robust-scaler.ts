@@ -1,9 +1,9 @@
 import { checkOptions, rangeError, within, type Rule } from '../core/checks/index.js';
 import {
-  expectRanked,
+  expectQuantileSource,
   intervalsOf,
   locateQuantile,
-  type Ranked,
+  type QuantileSource,
   type Stats,
   type StatsLike,
 } from '../statistics/index.js';
@@ -37,7 +37,7 @@ const settleZero = (found: { value: number; width: number }): typeof found =>
 
 function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
   const { quantiles = [0.25, 0.75], center = true } = options;
-  const snapshot = expectRanked(given);
+  const snapshot = expectQuantileSource(given);
   const counts = flatFigure(snapshot.counts);
   const [medians, spread] = [counts.slice(), counts.slice()];
   const intervalsFor = intervalsOf(snapshot);
@@ -55,7 +55,7 @@ function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
   return { ...featuresOf(snapshot), center: medians, spread };
 }
 
-function tooCoarse({ kind, featureNames }: Ranked, [first, ...others]: readonly number[]): Error {
+function tooCoarse({ kind, featureNames }: QuantileSource, [first, ...others]: readonly number[]): Error {
   const features = featureLabel(first, featureNames) + (others.length > 0 ? ` and ${others.length} more` : '');
   const advice =
     kind === 'quantiles'

@@ -7,6 +7,7 @@ import {
   scanDistribution,
   scanHistogram,
   serializeStats,
+  toFeatures,
 } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -57,6 +58,7 @@ test('against moments, a shift of 2 stds and a doubled or halved spread are foun
   for (const stats of [pooled(draws(2000)), momentsFrom({ mean: 0, std: 1 })]) {
     const causesOf = async (live: number[], options?) => (await lastOf(live, detectDrift(stats, options))).causes;
     assert.equal(await causesOf(draws(2000, 2)), ['mean']);
+    assert.equal(await causesOf(draws(2000, 2), { weight: () => 0.001 }), ['mean']);
     for (const std of [2, 0.5, 0]) assert.equal(await causesOf(draws(2000, 0, std)), ['spread']);
     assert.equal(await causesOf(draws(2000)), []);
   }
@@ -92,6 +94,22 @@ test('every reference gives the same fields, with names', async () => {
       const names = [featureNames?.[1] ?? '1'];
       assert.equal(rest, { drifted: true, features: [1], names, ...(featureNames && { featureNames }) });
     }
+  }
+});
+
+test('named inputs meet a named reference by name', async () => {
+  const people = (income: number) =>
+    draws(500).map((z) => ({ id: 7, income: income + 1000 * z, age: 40 + 9 * normal() }));
+  const featureNames = ['age', 'income'];
+  const training = toFeatures(people(5000), featureNames);
+  for (const stats of [
+    moments(training, { featureNames }),
+    await lastOf([training], scanDistribution({ featureNames })),
+  ]) {
+    const judge = (income: number, names: string[]) => lastOf([toFeatures(people(income), names)], detectDrift(stats));
+    assert.equal((await judge(5000, ['income', 'age'])).names, []);
+    assert.equal((await judge(7000, ['income', 'id', 'age'])).names, ['income']);
+    await assertFails(judge(5000, ['id', 'age']), 'ShapeError', '"income"');
   }
 });
 
@@ -255,6 +273,13 @@ test('an input of another shape fails, and a bad reference or option throws at t
   assertThrows(call(await lastOf([1], scanDistribution()), { threshold: 3 }), 'TypeError', 'threshold', 'minDistance');
   assertThrows(call(moments([[1, NaN]], { featureNames: ['a', 'b'] })), 'RangeError', '"b"', "'skip'");
   assertThrows(call(reference, { limit: 1 }), 'TypeError', '"limit"');
+});
+
+test('select takes a name, and a misspelt one fails', async () => {
+  const watch = (select: string) =>
+    drifts(momentsFrom({ mean: 0, std: 1 }), [{ loss: 9 }], { select, emit: undefined });
+  assert.equal((await watch('loss'))[0].causes, ['mean']);
+  await assertFails(watch('cost'), 'TypeError', 'cost', 'loss');
 });
 
 test('a record is refused with the advice to select, also after single values', async () => {

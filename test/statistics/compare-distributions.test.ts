@@ -59,4 +59,11 @@ test('a change in the share of missing values is in the result', async () => {
   assert.equal([missingChange, missingPValue], [0, 1]);
 });
 
+test('the scale of the weights changes nothing', async () => {
+  const [before, after] = [[...upTo(40), NaN], upTo(30, 20)];
+  const plain = Object.values(await compare(before, after));
+  for (const scale of [1e-200, 0.001, 100])
+    assertClose(Object.values(await compare(before, after, { weight: () => scale })), plain, 1e-9);
+});
+
 test.run();

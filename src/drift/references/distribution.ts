@@ -1,7 +1,7 @@
 import { rangeError } from '../../core/checks/index.js';
 import { featureLabel } from '../../core/engine/index.js';
 import { sizeOf, type Batch } from '../../core/tensor/index.js';
-import { samplesOf, type Distribution, type Intervals, type Ranked } from '../../statistics/index.js';
+import { samplesOf, type Distribution, type Intervals, type QuantileSource } from '../../statistics/index.js';
 import { distributionJudge } from '../judge-distribution.js';
 import {
   copyValues,
@@ -24,7 +24,7 @@ function checkResolution({ lows, highs }: Intervals, label: string): void {
 }
 
 /** A distribution or a quantile sketch. */
-export const distributionReference: ReferenceKind<Ranked> = {
+export const distributionReference: ReferenceKind<QuantileSource> = {
   largeBy: 'minDistance',
 
   prepare(reference, { minDistance }, featureAxis): Reference<RecentValues, Batch> {

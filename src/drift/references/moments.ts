@@ -1,5 +1,5 @@
 import { rangeError } from '../../core/checks/index.js';
-import { featureLabel } from '../../core/engine/index.js';
+import { featureLabel, withEffectiveCount } from '../../core/engine/index.js';
 import type { Batch } from '../../core/tensor/index.js';
 import { momentStatistic, type Moments, type MomentSummary } from '../../statistics/index.js';
 import { featureMomentsOf, isNonFinite, judgeMoments, NON_FINITE } from '../judge-moments.js';
@@ -10,7 +10,7 @@ export const momentsReference: ReferenceKind<Moments> = {
   largeBy: 'threshold',
 
   prepare(reference, { threshold }, featureAxis): Reference<MomentSummary, Batch> {
-    const statistic = momentStatistic(4);
+    const statistic = withEffectiveCount(momentStatistic(4));
     const shared = ofTensors(reference, statistic, featureAxis);
     const before = featureMomentsOf(reference);
     const unknown = before.findIndex((feature) => feature.size > 0 && isNonFinite(feature));

@@ -1,18 +1,13 @@
 // What references of tensors share: their features, which every input must have.
 import { describe, shapeError, typeError } from '../../core/checks/index.js';
 import { shapeOfFigure, type Summarizer } from '../../core/engine/index.js';
-import {
-  listAxes,
-  shapeText,
-  type Batch,
-  type FeatureAxis,
-} from '../../core/tensor/index.js';
-import type { Moments, Ranked } from '../../statistics/index.js';
+import { listAxes, shapeText, type Batch, type FeatureAxis } from '../../core/tensor/index.js';
+import type { Moments, QuantileSource } from '../../statistics/index.js';
 import type { Reference } from './reference.js';
 
 /** All of a reference but its `judge`. */
 export function ofTensors<State>(
-  snapshot: Moments | Ranked,
+  snapshot: Moments | QuantileSource,
   statistic: Summarizer<State>,
   axis: unknown,
 ): Omit<Reference<State, Batch>, 'judge'> {

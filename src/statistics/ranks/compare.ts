@@ -6,7 +6,7 @@ import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
 import { ksDistance, stabilityIndex, wassersteinDistance } from './distances.js';
 import { roundAlike } from './float32.js';
-import { expectRanked } from './intervals.js';
+import { expectQuantileSource } from './intervals.js';
 import { ksPValue, sharesPValue } from './p-values.js';
 import { missingShare, samplesOf } from './sample.js';
 
@@ -53,8 +53,8 @@ export function compareDistributions<V extends number | NdArray>(
 ): Comparison<V>;
 export function compareDistributions(first: unknown, second: unknown): Comparison {
   return within('compareDistributions', () => {
-    const reference = within('reference', () => expectRanked(first));
-    const current = within('current', () => expectRanked(second));
+    const reference = within('reference', () => expectQuantileSource(first));
+    const current = within('current', () => expectQuantileSource(second));
     if (reference.kind !== current.kind) {
       throw typeError(
         `expected two snapshots of one kind, got '${reference.kind}' and '${current.kind}'; gather both with scanDistribution()`,

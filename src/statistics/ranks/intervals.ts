@@ -5,7 +5,8 @@ import { farEndOf, type SortedBins } from '../bins/index.js';
 import { sortedBinsOf, type Distribution } from '../distribution/index.js';
 import { binsOf, innerEndOfKey, outerEndOfKey, valueOfKey, type Quantiles } from '../quantiles/index.js';
 
-export type Ranked = Quantiles | Distribution;
+/** A snapshot that has quantiles. */
+export type QuantileSource = Quantiles | Distribution;
 
 /** One feature's occupied bins, in rising order. Each holds values from its `low` to its `high`, both included. */
 export interface Intervals {
@@ -19,8 +20,9 @@ export interface Intervals {
   readonly max: number;
 }
 
-export function expectRanked(given: unknown): Ranked {
-  if (isSnapshotLike(given) && (given.kind === 'quantiles' || given.kind === 'distribution')) return given as Ranked;
+export function expectQuantileSource(given: unknown): QuantileSource {
+  if (isSnapshotLike(given) && (given.kind === 'quantiles' || given.kind === 'distribution'))
+    return given as QuantileSource;
   const got = isSnapshotLike(given) ? `one of kind '${given.kind}'` : describe(given);
   throw typeError(`expected a snapshot of kind 'quantiles' or 'distribution', got ${got}`);
 }
@@ -29,7 +31,7 @@ export function expectRanked(given: unknown): Ranked {
 const clamp = (value: number, low: number, high: number): number => (value < low ? low : value > high ? high : value);
 
 /** For each feature. They are made when asked for, as all together may be large. */
-export function intervalsOf(snapshot: Ranked): (feature: number) => Intervals {
+export function intervalsOf(snapshot: QuantileSource): (feature: number) => Intervals {
   const [mins, maxes] = [snapshot.min, snapshot.max].map(flatFigure);
   if (snapshot.kind === 'distribution') {
     const bins = sortedBinsOf(snapshot);

@@ -4,7 +4,7 @@ import { sizeOf, toOutput } from '../../core/tensor/index.js';
 import { shapeOfFigure } from '../../core/engine/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
-import { expectRanked, intervalsOf, sumOf, type Intervals, type Ranked } from './intervals.js';
+import { expectQuantileSource, intervalsOf, sumOf, type Intervals, type QuantileSource } from './intervals.js';
 
 const aShare: Rule = {
   expected: 'a number in [0, 1], or a list of those',
@@ -30,7 +30,11 @@ export function binAtShare(weights: Float64Array, q: number): number {
 }
 
 /** A quantile, and the width of the bin that it is in. */
-export function locateQuantile(snapshot: Ranked, intervals: Intervals, q: number): { value: number; width: number } {
+export function locateQuantile(
+  snapshot: QuantileSource,
+  intervals: Intervals,
+  q: number,
+): { value: number; width: number } {
   const { lows, highs, middles, weights, min, max } = intervals;
   if (weights.length === 0 || Number.isNaN(min)) return { value: NaN, width: NaN };
   const total = sumOf(weights);
@@ -47,7 +51,7 @@ export function locateQuantile(snapshot: Ranked, intervals: Intervals, q: number
 }
 
 /** For each `q`, the quantile of every feature. */
-export function flatQuantiles(snapshot: Ranked, shares: readonly number[]): Float64Array[] {
+export function flatQuantiles(snapshot: QuantileSource, shares: readonly number[]): Float64Array[] {
   const features = sizeOf(shapeOfFigure(snapshot.counts));
   const intervalsFor = intervalsOf(snapshot);
   const results = shares.map(() => new Float64Array(features));
@@ -84,7 +88,7 @@ export function quantile<V extends number | NdArray, const Shares extends readon
 ): { -readonly [Place in keyof Shares]: V };
 export function quantile(given: unknown, q: number | readonly number[]): unknown {
   return within('quantile', () => {
-    const sketch = expectRanked(given);
+    const sketch = expectQuantileSource(given);
     checkValue('q', q, aShare);
     const shape = shapeOfFigure(sketch.counts);
     const results = flatQuantiles(sketch, [q].flat()).map((values) => toOutput(values, shape));

@@ -1,5 +1,5 @@
-import { flatFigure, type SnapshotBase } from '../../core/engine/index.js';
-import { finitePart, intervalsOf, sumOf, type Intervals, type Ranked } from './intervals.js';
+import { effectiveCountsOf, flatFigure } from '../../core/engine/index.js';
+import { finitePart, intervalsOf, sumOf, type Intervals, type QuantileSource } from './intervals.js';
 
 /** One feature of a sketch or a distribution, as a test needs it. Sizes are in samples of equal weight. */
 export interface Sample {
@@ -12,16 +12,10 @@ export interface Sample {
 
 export const missingShare = ({ size, missing }: Pick<Sample, 'size' | 'missing'>): number => missing / (size + missing);
 
-/** What a weight of 1 is worth in samples, by Kish's effective count. */
-export const samplesPerWeight = ({
-  count,
-  effectiveCount = count,
-}: SnapshotBase & { effectiveCount?: number }): number => (count > 0 ? effectiveCount / count : 1);
-
 /** For each feature. They are made when asked for, as all together may be large. */
-export function samplesOf(snapshot: Ranked): (feature: number) => Sample {
+export function samplesOf(snapshot: QuantileSource): (feature: number) => Sample {
   const intervalsFor = intervalsOf(snapshot);
-  const worth = samplesPerWeight(snapshot);
+  const effectiveCounts = effectiveCountsOf(snapshot);
   const counts = flatFigure(snapshot.counts);
   const nonFinite = snapshot.kind === 'distribution' ? flatFigure(snapshot.nonFinite) : undefined;
   // A sketch has only one total of what it has skipped.
@@ -29,6 +23,7 @@ export function samplesOf(snapshot: Ranked): (feature: number) => Sample {
   return (feature) => {
     const finite = finitePart(intervalsFor(feature));
     const weight = sumOf(finite.weights);
+    const worth = counts[feature] > 0 ? effectiveCounts[feature] / counts[feature] : 1;
     if (nonFinite !== undefined) return { finite, size: worth * weight, missing: worth * nonFinite[feature] };
     const isAllFinite = Number.isFinite(finite.min) && Number.isFinite(finite.max);
     const propagated = isAllFinite ? 0 : Math.max(0, counts[feature] - weight);
