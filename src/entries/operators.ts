@@ -34,7 +34,7 @@ export { fromLoop } from '../../operators/from-loop.js';
 export type { TrainingRun } from '../../operators/plumbing/shared-run.js';
 export { readTensors, type ReadTensorsOptions } from '../../operators/read-tensors.js';
 export { throttleLatest } from '../../operators/throttle-latest.js';
-export type { ExpectedShape, ShapeOptions } from '../tensor-tools/index.js';
+export type { ExpectedShape, ShapeOptions } from '../tensor-tools/assert-shape.js';
 export type { Drift, DriftCause } from '../drift/verdict.js';
 export type { Spike, StoppingState, TensorsRead } from '../training/index.js';
 

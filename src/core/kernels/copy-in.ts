@@ -26,7 +26,7 @@ export function copyIn(
     const from = storeIndex(view, start);
     const length = Math.min(runLength - (start % runLength), end - start);
     const wholeRuns = Math.min(Math.floor((end - start) / runLength), runs - ((start / runLength) % runs));
-    let rows = length < runLength || (step === 1 && length > 8 * CALL_COST) ? 1 : wholeRuns;
+    const rows = length < runLength || (step === 1 && length > 8 * CALL_COST) ? 1 : wholeRuns;
     const along = (length - 1) * step;
     const across = (rows - 1) * rowStep;
     const lowest = from + Math.min(along, 0) + Math.min(across, 0);
@@ -36,9 +36,6 @@ export function copyIn(
     if (spread && isCompact && (step !== 1 || rows > 1)) {
       target.set(data.subarray(lowest, lowest + stretch), (Part.Stretch * 8) / size);
       spread(Part.Stretch * 8 + (from - lowest) * size, rows, rowStep * size, length, step * size, to * size, size);
-    } else if (step === 1 && length >= CALL_COST) {
-      rows = 1;
-      target.set(length === data.length ? data : data.subarray(from, from + length), to);
     } else {
       for (let row = 0; row < rows; row++) copyRun(data, from + row * rowStep, step, length, target, to + row * length);
     }

@@ -4,5 +4,4 @@ export * from './rescale.js';
 export * from './rounding.js';
 export * from './softmax.js';
 export * from './add-products.js';
-export * from './add-powers.js';
 export * from './sum-features.js';

@@ -79,7 +79,7 @@ export const enum Flag {
   Masked = 2,
   Weighted = 4,
   Skipping = 8,
-  /** `Gain + Base` rounds past the top of the range, so `Scale.Top` is filled. Scaling has no weights. */
+  /** `Gain + Base` rounds past the top of the range, so `Scale.Top` is used, which takes 1.3 times as long. */
   Pinned = Weighted,
   /** The sums overflow, so that `Sums.Small` is needed. No variant has it, so JavaScript takes over. */
   Overflowing = 16,

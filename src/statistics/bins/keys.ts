@@ -8,12 +8,8 @@ const FRACTION_BITS = 52;
 export const MOST_DROPPED_BITS = 61;
 
 /** One float64, and its low and high word. */
-export const float = /* @__PURE__ */ new Float64Array(1);
-export const words = /* @__PURE__ */ wordsOf(float);
-
-function wordsOf({ buffer }: Float64Array): Int32Array {
-  return new Int32Array(buffer);
-}
+export const float = new Float64Array(1);
+export const words = new Int32Array(float.buffer);
 
 export function highWordOf(value: number): number {
   float[0] = value;

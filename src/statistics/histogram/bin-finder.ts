@@ -23,19 +23,13 @@ export class BinFinder {
 
   /** −1 for a value that is outside the edges, or NaN. */
   find(value: number): number {
-    const { edges, guesses } = this;
-    const cell = (value - this.origin) * this.cellsPerUnit;
-    if (cell >= 0 && cell < guesses.length) {
-      const bin = guesses[cell | 0];
-      if (value >= edges[bin] && value < edges[bin + 1]) return bin;
-    }
-    return value >= edges[0] && value <= edges[this.bins] ? this.search(value) : -1;
+    return value >= this.edges[0] && value <= this.edges[this.bins] ? this.search(value) : -1;
   }
 
   /**
    * Adds the weight of every `step`th value from `start` on to its bin in `table`, and to `table[countAt]`.
    * It stops at the first wrong guess, as a call would slow the loop, and gives its index. With `find`, a batch takes 3 times
-   * as long.
+   * as long or more.
    */
   addGuessed(tile: Tile, start: number, step: number, table: Float64Array, binsAt: number, countAt: number): number {
     const { values, weights } = tile;

@@ -1,7 +1,6 @@
 export * from './moments.js';
 export * from './moments-from.js';
 export * from './running-moments.js';
-export * from './sample-variance.js';
 export { shapeOfMoments, type MomentSummary } from './snapshot.js';
 export * from './statistic.js';
 export type * from './types.js';

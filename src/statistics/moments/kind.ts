@@ -1,12 +1,5 @@
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import {
-  flatFigure,
-  storedField,
-  storedNonNegative,
-  type Kind,
-  type Layout,
-  type StoredFields,
-} from '../../core/engine/index.js';
+import { flatFigure, storedField, storedNonNegative, type Kind } from '../../core/engine/index.js';
 import { assembleMoments, orderOf } from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
 import { momentStatistic } from './statistic.js';
@@ -16,46 +9,44 @@ import { momentsColumns } from './columns.js';
 const EXACT_ROWS = ['countsLow', 'meanLow', 'm2', 'm2Low', 'm3', 'm4'];
 const exactRowsOf = (order: MomentOrder): string[] => EXACT_ROWS.slice(0, order + 2);
 
-function pack(moments: Moments): StoredFields {
-  const fields: Record<string, Float64Array> = {};
-  for (const name of ['counts', 'mean', 'variance', 'std', 'min', 'max', 'skewness', 'kurtosis'] as const) {
-    const figure = moments[name];
-    if (figure !== undefined) fields[name] = flatFigure(figure);
-  }
-  const features = fields.mean.length;
-  const exact = Float64Array.from(moments.exact);
-  for (const [row, name] of exactRowsOf(orderOf(moments)).entries()) {
-    fields[name] = exact.subarray(row * features, (row + 1) * features);
-  }
-  if (moments.range) fields.range = Float64Array.from(moments.range);
-  if (moments.inputScale !== undefined) fields.inputScale = Float64Array.of(moments.inputScale);
-  return fields;
-}
-
-function unpack(fields: StoredFields, layout: Layout, skipped: number): Moments {
-  const features = sizeOf(layout.shape);
-  const signed = (name: string): Float64Array => storedField(fields, name, features);
-  const unsigned = (name: string): Float64Array => storedNonNegative(fields, name, features);
-  const figures = {
-    counts: unsigned('counts'),
-    mean: signed('mean'),
-    variance: unsigned('variance'),
-    std: unsigned('std'),
-    min: signed('min'),
-    max: signed('max'),
-  };
-  const higher = fields.skewness && { skewness: signed('skewness'), kurtosis: signed('kurtosis') };
-  const rows = exactRowsOf(higher ? 4 : 2).map((name) => (name === 'm2' ? unsigned(name) : signed(name)));
-  const exact = concat(Float64Array, rows);
-  const range = fields.range && (Array.from(storedField(fields, 'range', 2)) as [number, number]);
-  const moments = assembleMoments({ ...figures, ...higher, exact, range }, layout, skipped);
-  return fields.inputScale ? { ...moments, inputScale: storedField(fields, 'inputScale', 1)[0] } : moments;
-}
-
 export const momentsKind: Kind<Moments> = {
   name: 'moments',
   columns: momentsColumns,
   statisticOf: (moments) => momentStatistic(orderOf(moments)),
-  pack,
-  unpack,
+
+  pack(moments) {
+    const fields: Record<string, Float64Array> = {};
+    for (const name of ['counts', 'mean', 'variance', 'std', 'min', 'max', 'skewness', 'kurtosis'] as const) {
+      const values = moments[name];
+      if (values !== undefined) fields[name] = flatFigure(values);
+    }
+    const features = fields.mean.length;
+    const exact = Float64Array.from(moments.exact);
+    for (const [row, name] of exactRowsOf(orderOf(moments)).entries()) {
+      fields[name] = exact.subarray(row * features, (row + 1) * features);
+    }
+    if (moments.range) fields.range = Float64Array.from(moments.range);
+    if (moments.inputScale !== undefined) fields.inputScale = Float64Array.of(moments.inputScale);
+    return fields;
+  },
+
+  unpack(fields, layout, skipped) {
+    const features = sizeOf(layout.shape);
+    const signed = (name: string): Float64Array => storedField(fields, name, features);
+    const unsigned = (name: string): Float64Array => storedNonNegative(fields, name, features);
+    const rows = {
+      counts: unsigned('counts'),
+      mean: signed('mean'),
+      variance: unsigned('variance'),
+      std: unsigned('std'),
+      min: signed('min'),
+      max: signed('max'),
+    };
+    const higher = fields.skewness && { skewness: signed('skewness'), kurtosis: signed('kurtosis') };
+    const exactRows = exactRowsOf(higher ? 4 : 2).map((name) => (name === 'm2' ? unsigned(name) : signed(name)));
+    const exact = concat(Float64Array, exactRows);
+    const range = fields.range && (Array.from(storedField(fields, 'range', 2)) as [number, number]);
+    const moments = assembleMoments({ ...rows, ...higher, exact, range }, layout, skipped);
+    return fields.inputScale ? { ...moments, inputScale: storedField(fields, 'inputScale', 1)[0] } : moments;
+  },
 };

@@ -1,6 +1,17 @@
+import type { NdArray } from 'ndarray';
 import { anything, describe, isObject, typeError, within } from '../../core/checks/index.js';
-import { isRecord, type Absent, type AxisChoice, type FeatureAxisOption, type Input } from '../../core/tensor/index.js';
+import { Row } from '../../core/kernels/index.js';
 import {
+  isRecord,
+  toOutput,
+  type Absent,
+  type AxisChoice,
+  type FeatureAxisOption,
+  type Input,
+} from '../../core/tensor/index.js';
+import {
+  expectKind,
+  flatFigure,
   readingRules,
   readSettings,
   refuseRankOne,
@@ -10,8 +21,9 @@ import {
   type ReadingOptions,
   type Weights,
 } from '../../core/engine/index.js';
+import { shapeOfMoments } from './snapshot.js';
 import { anOrder, momentStatistic } from './statistic.js';
-import type { MomentOrder, MomentsOf, OrderOption } from './types.js';
+import type { MomentOrder, Moments, MomentsOf, OrderOption } from './types.js';
 
 /** The weights and the mask of one input. */
 export interface SampleWeights {
@@ -66,4 +78,27 @@ export function moments(input: unknown, options?: MomentsOptions): unknown {
 function refuseStrayKeys(input: unknown, name: string, option: unknown): void {
   if (!isRecord(input) || !isObject(option) || Object.keys(option).every((key) => key in input)) return;
   throw typeError(`expected ${name} to have only keys of ${describe(input)}, got ${describe(option)}`);
+}
+
+/**
+ * The variance with Bessel's correction: divided by n − 1, where n is each feature's total weight. It is NaN where n
+ * is at most 1, or unknown.
+ *
+ * @example
+ * ```ts
+ * import { moments, sampleVariance } from 'rxjs-metrics';
+ *
+ * console.log(sampleVariance(moments([1, 2, 6], { featureAxis: null }))); // → 7
+ * ```
+ */
+export function sampleVariance<V extends number | NdArray>(stats: Moments<V>): V {
+  return within('sampleVariance', () => {
+    const moments = expectKind<Moments>(stats, 'moments');
+    const counts = flatFigure(moments.counts);
+    const m2Start = (Row.M2 - Row.WeightLow) * counts.length;
+    const variances = counts.map((count, feature) =>
+      count > 1 ? moments.exact[m2Start + feature] / (count - 1) : NaN,
+    );
+    return toOutput(variances, shapeOfMoments(moments)) as V;
+  });
 }

@@ -29,8 +29,8 @@ export type RunningMomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder>
   NamingOptions &
   ForgettingOptions;
 
-function mainFigures(stats: OneOrRecord<Moments>): object {
-  if (!isSnapshotLike(stats)) return mapFields(stats, mainFigures);
+function mainFields(stats: OneOrRecord<Moments>): object {
+  if (!isSnapshotLike(stats)) return mapFields(stats, mainFields);
   const { count, featureNames, mean, std, min, max } = stats;
   return { count, ...(featureNames && { featureNames }), mean, std, min, max };
 }
@@ -61,7 +61,7 @@ export class RunningMoments<
     const rules = { ...readingRules, featureNames: someFeatureNames, order: anOrder, ...forgettingRules };
     this.settings = within('RunningMoments', () => readSettings<OrderOption>(options, rules));
     this.reset();
-    printAs(this, () => mainFigures(this.engine.output()));
+    printAs(this, () => mainFields(this.engine.output()));
   }
 
   /** Adds one input. `null`, `undefined` and an empty or fully masked batch add nothing. */

@@ -115,27 +115,21 @@ export function reorderBins({ sizes, keys, weights }: Bins, order: readonly numb
 
 /** Takes bins in their order, while their number is not known. */
 export class BinWriter {
-  private draft = draftBins(0);
-  private length = 0;
-  private readonly sizes: number[];
+  private readonly keys: number[] = [];
+  private readonly weights: number[] = [];
+  private readonly sizes: Float64Array;
 
   constructor(features: number) {
-    this.sizes = new Array<number>(features).fill(0);
+    this.sizes = new Float64Array(features);
   }
 
   push(feature: number, key: number, weight: number): void {
-    if (this.length === this.draft.keys.length) {
-      const { keys, weights } = this.draft;
-      this.draft = createBins(0, 4 * this.length);
-      this.draft.keys.set(keys);
-      this.draft.weights.set(weights);
-    }
-    this.draft.keys[this.length] = key;
-    this.draft.weights[this.length++] = weight;
+    this.keys.push(key);
+    this.weights.push(weight);
     this.sizes[feature] += 1;
   }
 
   finish(): Bins {
-    return finish(this.draft, this.sizes, this.length);
+    return { sizes: this.sizes, keys: new Float64Array(this.keys), weights: new Float64Array(this.weights) };
   }
 }

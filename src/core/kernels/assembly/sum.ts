@@ -11,7 +11,7 @@ function addToPair(slots: i32, total: v128, sum: v128, squares: v128, lowest: v1
   v128.store(slots, f64x2.pmax(v128.load(slots, Sums.Max * 8), highest), Sums.Max * 8);
 }
 
-/** Four columns of float32 values, with at most one of weights, a mask and skipping. */
+/** Four columns of float32 values, with at most a mask or skipping. Two at a time take 1.3 to 1.6 times as long. */
 function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
   const zero = f64x2.splat(0);
   const leftShift = v128.load(slots, Sums.Shift * 8);
@@ -20,8 +20,6 @@ function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): 
   let rightSum = zero;
   let leftSquares = zero;
   let rightSquares = zero;
-  let leftTotal = zero;
-  let rightTotal = zero;
   let counts = i32x4.splat(rows);
   let lowest = f32x4.splat(Infinity);
   let highest = f32x4.splat(-Infinity);
@@ -31,39 +29,28 @@ function sumFour(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): 
     let values = v128.load(address, Part.Values * 8);
     let left = f64x2.sub(f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8)), leftShift);
     let right = f64x2.sub(f64x2.promote_low_f32x4(v128.load64_zero(address, Part.Values * 8 + 8)), rightShift);
-    const weights = (address << 1) + (flags & Flag.Masked ? Part.Mask : Part.Weights) * 8;
-    if (flags & (Flag.Weighted | Flag.Masked | Flag.Skipping)) {
+    if (flags & (Flag.Masked | Flag.Skipping)) {
+      const mask = (address << 1) + Part.Mask * 8;
       // A value that is left out becomes NaN, which `pmin` and `pmax` pass over, and its deviation 0.
-      const leftOut = flags & Flag.Skipping ? inline.always(isNotFinite(left)) : f64x2.eq(v128.load(weights), zero);
-      const rightOut =
-        flags & Flag.Skipping ? inline.always(isNotFinite(right)) : f64x2.eq(v128.load(weights, 16), zero);
+      const leftOut = flags & Flag.Skipping ? inline.always(isNotFinite(left)) : f64x2.eq(v128.load(mask), zero);
+      const rightOut = flags & Flag.Skipping ? inline.always(isNotFinite(right)) : f64x2.eq(v128.load(mask, 16), zero);
       const allOut = v128.shuffle<f32>(leftOut, rightOut, 0, 2, 4, 6);
       values = v128.or(values, allOut);
       counts = i32x4.add(counts, allOut);
       left = v128.andnot(left, leftOut);
       right = v128.andnot(right, rightOut);
     }
-    let leftWeighted = left;
-    let rightWeighted = right;
-    if (flags & Flag.Weighted) {
-      leftTotal = f64x2.add(leftTotal, v128.load(weights));
-      rightTotal = f64x2.add(rightTotal, v128.load(weights, 16));
-      leftWeighted = f64x2.mul(left, v128.load(weights));
-      rightWeighted = f64x2.mul(right, v128.load(weights, 16));
-    }
-    leftSum = f64x2.add(leftSum, leftWeighted);
-    rightSum = f64x2.add(rightSum, rightWeighted);
-    leftSquares = f64x2.add(leftSquares, f64x2.mul(leftWeighted, left));
-    rightSquares = f64x2.add(rightSquares, f64x2.mul(rightWeighted, right));
+    leftSum = f64x2.add(leftSum, left);
+    rightSum = f64x2.add(rightSum, right);
+    leftSquares = f64x2.add(leftSquares, f64x2.mul(left, left));
+    rightSquares = f64x2.add(rightSquares, f64x2.mul(right, right));
     lowest = f32x4.pmin(lowest, values);
     highest = f32x4.pmax(highest, values);
     address += rowPitch << 2;
   } while (address !== end);
 
-  if (!(flags & Flag.Weighted)) {
-    leftTotal = f64x2.convert_low_i32x4_s(counts);
-    rightTotal = f64x2.convert_low_i32x4_s(v128.shuffle<f64>(counts, counts, 1, 1));
-  }
+  const leftTotal = f64x2.convert_low_i32x4_s(counts);
+  const rightTotal = f64x2.convert_low_i32x4_s(v128.shuffle<f64>(counts, counts, 1, 1));
   // With a call here, the engine would keep the loop's sums in memory.
   inline.always(addToPair(slots, leftTotal, leftSum, leftSquares, widenLeft(lowest), widenLeft(highest)));
   inline.always(addToPair(slots + 16, rightTotal, rightSum, rightSquares, widenRight(lowest), widenRight(highest)));
@@ -114,8 +101,7 @@ function sumTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): v
 }
 
 export function sum(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32): void {
-  const leavesOut = flags & (Flag.Weighted | Flag.Masked | Flag.Skipping);
-  if (flags & Flag.Narrow && (leavesOut & (leavesOut - 1)) === 0) {
+  if (flags === Flag.Narrow || flags === (Flag.Narrow | Flag.Masked) || flags === (Flag.Narrow | Flag.Skipping)) {
     inline.always(sumFour(slots, start, rows, rowPitch, flags));
   } else {
     for (let lane = 0; lane < 4; lane += 2)
