@@ -11,6 +11,7 @@ import {
 import {
   aSelect,
   Engine,
+  fadingNonFinite,
   forgettingRules,
   readSettings,
   runRules,
@@ -101,6 +102,8 @@ export function scanStats(
     (settings) =>
       isDefinition(statistic)
         ? startScan(customStatistic(statistic), settings)
-        : new Engine(customSummarizer(statistic), settings, { present: ({ retention }) => retention.total?.value }),
+        : new Engine(fadingNonFinite(customSummarizer(statistic)), settings, {
+            present: ({ retention }) => retention.total?.value,
+          }),
   );
 }

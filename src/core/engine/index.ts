@@ -4,6 +4,7 @@ export * from './effective-count.js';
 export * from './emit.js';
 export * from './empty-record.js';
 export * from './engine.js';
+export * from './fading.js';
 export * from './features.js';
 export * from './figures.js';
 export * from './forgetting.js';

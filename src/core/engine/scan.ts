@@ -4,6 +4,7 @@ import { sizeOf } from '../tensor/index.js';
 import type { Aggregate } from './aggregate.js';
 import { emptyRecord, toPlaceholder } from './empty-record.js';
 import { Engine } from './engine.js';
+import { fadingNonFinite } from './fading.js';
 import { alignFeatures } from './features.js';
 import type { Settings } from './options.js';
 import { restore, takeSnapshot } from './restore.js';
@@ -20,7 +21,8 @@ export function snapshotEngine<State extends Summary, Snapshot extends SnapshotB
   settings: Settings,
   stampOf?: () => Stamp,
 ): Engine<State, Data, Snapshot> {
-  const statistic = withEffectiveCount(arithmetic);
+  const counting = withEffectiveCount(arithmetic);
+  const statistic = settings.decay === undefined ? counting : fadingNonFinite(counting);
   const timing = timingOf(settings);
   function present({ features: { layout }, retention }: Aggregate<Retention<State, Data>>): Snapshot {
     const summary = retention.total ?? statistic.empty(sizeOf(layout.shape));

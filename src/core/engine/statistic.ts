@@ -91,8 +91,10 @@ export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
   addNumber?(summary: State, value: number): void;
   /** The total weight of each feature, or one total where the features always come together. It is only read. */
   counts(summary: State): Float64Array;
-  /** Multiplies the weights by a factor in [0, 1] for each entry of `counts`. */
+  /** Multiplies the weights by a factor in [0, 1] for each entry of `counts`. 0 also clears what is not finite. */
   scale(summary: State, factors: Float64Array): void;
+  /** Whether no NaN or infinity spoils an entry of `counts`. With it, a decay forgets those too. */
+  isFinite?(summary: State, feature: number): boolean;
 }
 
 /** The arithmetic of one kind, with its settings. */

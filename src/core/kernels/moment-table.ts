@@ -97,11 +97,15 @@ export function addMomentValue(table: Float64Array, value: number): void {
   if (value > table[Row.Max]) table[Row.Max] = value;
 }
 
-/** Multiplies the weight of every sample so far by its feature's factor. */
+/** Multiplies the weight of every sample so far by its feature's factor. At 0 only finite extremes are left. */
 export function scaleMomentTable(table: Float64Array, factors: Float64Array): void {
   const features = factors.length;
   for (let feature = 0; feature < features; feature++) {
     scaleSum(table, feature, Row.WeightLow * features + feature, factors[feature]);
     scaleSum(table, Row.M2 * features + feature, Row.M2Low * features + feature, factors[feature]);
+    if (factors[feature] > 0) continue;
+    table[Row.Mean * features + feature] = table[Row.MeanLow * features + feature] = 0;
+    if (!(table[Row.Min * features + feature] > -Infinity)) table[Row.Min * features + feature] = Infinity;
+    if (!(table[Row.Max * features + feature] < Infinity)) table[Row.Max * features + feature] = -Infinity;
   }
 }

@@ -33,10 +33,20 @@ export function storeSum(table: Float64Array, highAt: number, lowAt: number, a: 
   table[lowAt] = isFinite ? rest - (high - sum) : 0;
 }
 
+/** A weighted sum with its weights multiplied. With no weight left it is 0, even if it was not finite. */
+export const scaled = (sum: number, factor: number): number => (factor === 0 ? 0 : sum * factor);
+
 /** Multiplies a sum of two words. A decay near 1 would otherwise pile up a rounding error for each input it remembers. */
 export function scaleSum(table: Float64Array, highAt: number, lowAt: number, factor: number): void {
-  const product = table[highAt] * factor;
-  storeSum(table, highAt, lowAt, product, productError(table[highAt], factor, product) || 0, table[lowAt] * factor);
+  const product = scaled(table[highAt], factor);
+  storeSum(
+    table,
+    highAt,
+    lowAt,
+    product,
+    productError(table[highAt], factor, product) || 0,
+    scaled(table[lowAt], factor),
+  );
 }
 
 /** The mean of two parts whose means are too far apart to subtract, or not finite. As NumPy, `∞ + −∞` is NaN. */

@@ -18,6 +18,18 @@ export function mergeExtremes(older: Extremes, { counts, min, max }: Extremes): 
     widen(older, feature, counts[feature], min[feature], max[feature]);
 }
 
+/** Multiplies each feature's weight by its factor. At 0 only finite extremes are left. */
+export function scaleExtremes({ counts, min, max }: Extremes, factors: Float64Array): void {
+  factors.forEach((factor, feature) => {
+    counts[feature] *= factor;
+    if (factor === 0 && !(min[feature] > -Infinity)) min[feature] = Infinity;
+    if (factor === 0 && !(max[feature] < Infinity)) max[feature] = -Infinity;
+  });
+}
+
+export const hasFiniteExtremes = ({ min, max }: Extremes, feature: number): boolean =>
+  min[feature] > -Infinity && max[feature] < Infinity;
+
 /** A copy of `values`, with `otherwise` for the features that have no samples. */
 export const whereSeen = (values: Float64Array, counts: Float64Array, otherwise: number): Float64Array =>
   values.map((value, feature) => (counts[feature] > 0 ? value : otherwise));

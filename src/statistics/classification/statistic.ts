@@ -1,4 +1,5 @@
 import { snapshotsIn, type Statistic } from '../../core/engine/index.js';
+import { scaled } from '../../core/kernels/index.js';
 import { addBatch } from './add-batch.js';
 import { classificationReader, type LabelledBatch } from './reader.js';
 import { assemble, classSumsOf, shapeOfTask } from './snapshot.js';
@@ -55,9 +56,9 @@ export function classificationStatistic(
     reader: classificationReader(options, taskFor),
     add: addBatch,
     counts: ({ totals }) => totals.subarray(Total.Weight, Total.Weight + 1),
+    isFinite: ({ totals }) => totals[Total.NanWeight] === 0 && Number.isFinite(totals[Total.LogLoss]),
     scale({ totals, confusion, scores }, [factor]) {
-      // An infinite loss that has lost all its weight is gone, not NaN.
-      totals.forEach((total, place) => (totals[place] = factor === 0 ? 0 : total * factor));
+      totals.forEach((total, place) => (totals[place] = scaled(total, factor)));
       confusion.scale(factor);
       for (const bins of scores) bins.scale(factor);
     },

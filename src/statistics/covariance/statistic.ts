@@ -84,6 +84,12 @@ function scale({ features, table, products }: CovarianceSummary, [factor]: Float
   for (let pair = 0; pair < pairs; pair++) scaleSum(products, pair, pairs + pair, factor);
 }
 
+function isFinite({ features, products }: CovarianceSummary): boolean {
+  let squares = 0;
+  for (let feature = 1; feature <= features; feature++) squares += products[pairsOf(feature) - 1];
+  return Number.isFinite(squares);
+}
+
 function add(summary: CovarianceSummary, batch: Batch): void {
   const part = empty(batch.features);
   const { features, table } = part;
@@ -116,6 +122,7 @@ export function covarianceStatistic(window?: Window): Statistic<CovarianceSummar
     add,
     scale,
     counts: ({ table }) => table.subarray(0, 1),
+    isFinite,
     snapshot: snapshotCovariance,
     restore: restoreCovariance,
     reorder,

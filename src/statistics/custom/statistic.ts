@@ -11,7 +11,7 @@ import {
   type Summarizer,
   type Summary,
 } from '../../core/engine/index.js';
-import { copyView, isTensor, readTensor, takeRows, viewToNdarray } from '../../core/tensor/index.js';
+import { copyView, isTensor, isTypedArray, readTensor, takeRows, viewToNdarray } from '../../core/tensor/index.js';
 import type { CustomSnapshot, CustomStatistic, StatisticDefinition } from './define.js';
 import { flattenValue, rebuildValue } from './plain-data.js';
 import { customColumns } from './columns.js';
@@ -67,6 +67,14 @@ function mergeable(statistic: Pick<NamedMerge, 'merge'>): Mergeable<CustomSummar
   };
 }
 
+/** A summary that is never stored may be any object, even one with cycles, so this looks only a few levels deep. */
+function holdsOnlyFinite(value: unknown, depth = 4): boolean {
+  if (typeof value === 'number') return Number.isFinite(value);
+  if (typeof value !== 'object' || value === null || depth === 0) return true;
+  const items = (isTypedArray(value) ? value : Object.values(value)) as unknown[];
+  return items.every((item) => holdsOnlyFinite(item, depth - 1));
+}
+
 export function customSummarizer(statistic: CustomStatistic<unknown, unknown>): Summarizer<CustomSummary, CustomBatch> {
   const algebra = mergeable(statistic);
   return {
@@ -77,7 +85,9 @@ export function customSummarizer(statistic: CustomStatistic<unknown, unknown>): 
       algebra.merge(summary, { skipped: 0, count: Math.max(1, samples), isEmpty: false, value: statistic.of(input) });
     },
     counts: ({ count }) => Float64Array.of(count),
+    isFinite: ({ value }) => holdsOnlyFinite(value),
     scale(summary, [factor]) {
+      if (factor === 0 && !holdsOnlyFinite(summary.value)) Object.assign(summary, { isEmpty: true, value: undefined });
       if (!summary.isEmpty) summary.value = statistic.scale!(summary.value, factor);
       summary.count *= factor;
     },

@@ -1,6 +1,15 @@
 import { flatFigure, reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
 import { forEachColumn, rowsOf, type Batch } from '../../core/tensor/index.js';
-import { BinCounter, DenseCounter, mergeExtremes, whereSeen, widen, type SortedBins } from '../bins/index.js';
+import {
+  BinCounter,
+  DenseCounter,
+  hasFiniteExtremes,
+  mergeExtremes,
+  scaleExtremes,
+  whereSeen,
+  widen,
+  type SortedBins,
+} from '../bins/index.js';
 import { assemble, EMPTY, mapRows, sortedBinsOf, type DistributionSummary } from './summary.js';
 import type { Distribution } from './types.js';
 
@@ -94,11 +103,12 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
       summary.weighted ||= decays;
     },
     counts: ({ counts }) => counts,
-    scale({ counts, nonFinite, bins }, factors) {
+    isFinite: hasFiniteExtremes,
+    scale(summary, factors) {
+      scaleExtremes(summary, factors);
       factors.forEach((factor, feature) => {
-        counts[feature] *= factor;
-        nonFinite[feature] *= factor;
-        bins[feature].scale(factor);
+        summary.nonFinite[feature] *= factor;
+        summary.bins[feature].scale(factor);
       });
     },
   };

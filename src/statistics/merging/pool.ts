@@ -1,6 +1,7 @@
 import {
   age,
   alignLayouts,
+  fadingNonFinite,
   restore,
   takeSnapshot,
   timed,
@@ -50,7 +51,7 @@ export class Pool {
   private hasData = false;
 
   constructor(first: SnapshotBase, definitions: readonly NamedMerge[]) {
-    this.statistic = withEffectiveCount(kindOf(first).statisticOf(first, definitions));
+    this.statistic = fadingNonFinite(withEffectiveCount(kindOf(first).statisticOf(first, definitions)));
   }
 
   /** Whether no part is in the total. */

@@ -5,8 +5,11 @@ import {
   addMomentValue,
   addPowers,
   emptyMomentTable,
+  M4,
   mergeMomentTables,
   MOMENT_ROWS,
+  Row,
+  scaled,
   scaleMomentTable,
 } from '../../core/kernels/index.js';
 import { RowBuffer, type Batch } from '../../core/tensor/index.js';
@@ -66,8 +69,11 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
     counts: ({ features, table }) => table.subarray(0, features),
     scale({ features, table }, factors) {
       scaleMomentTable(table, factors);
-      for (let index = MOMENT_ROWS * features; index < table.length; index++) table[index] *= factors[index % features];
+      for (let at = MOMENT_ROWS * features; at < table.length; at++)
+        table[at] = scaled(table[at], factors[at % features]);
     },
+    isFinite: ({ features, table }, feature) =>
+      Number.isFinite(table[Row.M2 * features + feature] + (isHigher ? table[M4 * features + feature] : 0)),
     snapshot: snapshotMoments,
     snapshotOfNumbers: isHigher ? undefined : snapshotOfNumbers,
     restore: restoreMoments,

@@ -1,7 +1,7 @@
 import { aPositiveInteger, numberRule, type Rules } from '../../core/checks/index.js';
 import { reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
 import { RowBuffer, type Batch } from '../../core/tensor/index.js';
-import { mergeExtremes, widen } from '../bins/index.js';
+import { hasFiniteExtremes, mergeExtremes, scaleExtremes, widen } from '../bins/index.js';
 import { binBatch } from './bin-batch.js';
 import { createBins, mergeBins, reorderBins, scaleBins } from './bins.js';
 import { binWidth, keyOf } from './keys.js';
@@ -87,12 +87,13 @@ export function quantileStatistic({ relativeError, maxBins }: Accuracy, decays =
     add,
 
     scale(sketch, factors) {
-      factors.forEach((factor, feature) => (sketch.counts[feature] *= factor));
+      scaleExtremes(sketch, factors);
       sketch.bins = scaleBins(settledBins(sketch, accuracy), factors);
       sketch.recent = null;
     },
 
     counts: ({ counts }) => counts,
+    isFinite: hasFiniteExtremes,
 
     addNumber(sketch, value) {
       widen(sketch, 0, 1, value, value);

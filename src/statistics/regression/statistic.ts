@@ -33,6 +33,7 @@ import { snapshotRegression } from './snapshot.js';
 import {
   CO_MOMENTS,
   emptyRegression,
+  isFiniteRegression,
   mergeRegressions,
   placeOf,
   scaleRegression,
@@ -163,4 +164,5 @@ export const regressionStatistic = (): Statistic<RegressionSummary, Regression, 
   add: addBatch,
   counts: ({ table, outputs }) => table.subarray(0, outputs),
   scale: scaleRegression,
+  isFinite: isFiniteRegression,
 });

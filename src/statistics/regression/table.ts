@@ -1,6 +1,13 @@
 // A regression of K outputs is a moment table of five series for each output, and then a row of K co-moments.
 import type { Summary } from '../../core/engine/index.js';
-import { emptyMomentTable, mergeMomentTables, MOMENT_ROWS, Row, scaleMomentTable } from '../../core/kernels/index.js';
+import {
+  emptyMomentTable,
+  mergeMomentTables,
+  MOMENT_ROWS,
+  Row,
+  scaled,
+  scaleMomentTable,
+} from '../../core/kernels/index.js';
 
 /** Series `s` of output `k` is feature `s * K + k` of the moment table. */
 export const enum Series {
@@ -53,5 +60,11 @@ export function scaleRegression({ outputs, table }: RegressionSummary, factors: 
     table,
     new Float64Array(Series.Length * outputs).map((_, feature) => factors[feature % outputs]),
   );
-  factors.forEach((factor, output) => (table[CO_MOMENTS * outputs + output] *= factor));
+  for (let at = CO_MOMENTS * outputs; at < table.length; at++) table[at] = scaled(table[at], factors[at % outputs]);
+}
+
+export function isFiniteRegression({ outputs, table }: RegressionSummary, output: number): boolean {
+  let squares = 0;
+  for (let series = 0; series < Series.Length; series++) squares += table[placeOf(Row.M2, series, outputs) + output];
+  return Number.isFinite(squares);
 }

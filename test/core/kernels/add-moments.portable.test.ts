@@ -139,8 +139,10 @@ test('a result does not depend on what the process did before', () => {
   const summarize = ({ tensor, featureAxis }) => serializeStats(moments(tensor, { featureAxis }));
   const before = batches.map(summarize);
   const litter = { data: new Float64Array(40 * 2100).fill(NaN), shape: [40, 2100] };
+  const scaler = standardScaler(moments({ ...litter, data: litter.data.map(random) }));
   for (const [place, batch] of [...batches.entries()].reverse()) {
-    standardScaler(moments(litter, { weight: 3, mask: 1 })).transform(litter);
+    moments(litter, { weight: 3, mask: 1 });
+    scaler.transform(litter);
     assert.ok(summarize(batch) === before[place], `shape ${batch.tensor.shape}`);
   }
 });
