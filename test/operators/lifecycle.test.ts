@@ -1,5 +1,5 @@
 // What every operator promises of subscriptions and memory. A new operator joins with one line in `subjects`.
-import { concat, EMPTY, from, map, NEVER, Observable, of, range, Subject, take, tap, throwError } from 'rxjs';
+import { concat, defer, EMPTY, from, map, NEVER, Observable, of, range, Subject, take, tap, throwError } from 'rxjs';
 import * as metrics from 'rxjs-metrics';
 import { checkpoint } from 'rxjs-metrics/node';
 import { test } from 'uvu';
@@ -30,7 +30,8 @@ const subjects: Record<string, () => any> = {
   scanStats: () => metrics.scanStats({ of: first, merge: Math.max }, { window: 2 }),
   mergeStats: () => (source) => source.pipe(metrics.scanMoments(), metrics.mergeStats()),
   checkpoint: () => (source) => source.pipe(metrics.scanMoments(), checkpoint(scratchFolder()('stats.json'))),
-  postStats: () => (source) => source.pipe(metrics.scanMoments(), metrics.postStats({ postMessage() {} })),
+  // A port carries one stream, so each subscriber has its own.
+  postStats: () => (source) => defer(() => source.pipe(metrics.scanMoments(), metrics.postStats({ postMessage() {} }))),
   standardize: () => metrics.standardize(stats),
   'standardize, live': () => metrics.standardize(concat(of(stats), NEVER)),
   destandardize: () => metrics.destandardize(stats),

@@ -19,8 +19,6 @@ const MOST_ROWS = 256;
 
 const snakeCase = (name: string): string => name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`);
 
-const forgets = (snapshot: object): boolean => 'forgets' in snapshot;
-
 type Rows = Pick<SnapshotTable, 'noun' | 'shape' | 'names' | 'isByFeature'>;
 
 function labelsOf({ noun, shape, names, isByFeature }: Rows, row: number): Labels {
@@ -50,7 +48,7 @@ function gaugesOf(table: SnapshotTable, isWanted: (column: string) => boolean = 
 
 /** Prometheus takes a `_count` that falls for a restart, so a snapshot that forgets gives a gauge in its place. */
 function countOf(snapshot: AnySnapshot, family: Omit<Sample, 'value'>, count: number): Sample[] {
-  return forgets(snapshot) ? gauge('count', family.labels, count) : [{ ...family, part: '_count', value: count }];
+  return snapshot.forgets ? gauge('count', family.labels, count) : [{ ...family, part: '_count', value: count }];
 }
 
 function summaryOf(snapshot: Quantiles | Distribution, shares: readonly number[]): Sample[] {
@@ -86,7 +84,7 @@ function histogramOf(snapshot: Histogram): Sample[] {
   const rows = featureRows(snapshot, snapshot.counts);
   const help = 'The weight of the samples up to each bound.';
   // Buckets that can fall are no counters. This format has no type for them, and `histogram_quantile` needs none.
-  const buckets = forgets(snapshot)
+  const buckets = snapshot.forgets
     ? ({ family: '_bucket', type: 'untyped', help } as const)
     : ({ family: '', part: '_bucket', type: 'histogram', help } as const);
   const last = edges.length - 1;

@@ -35,7 +35,9 @@ export class Sender {
     private readonly onFailure: (error: unknown) => void,
   ) {
     if (busyPorts.has(port)) {
-      throw rangeError('expected one stream at a time on a port, got a second; merge() them before postStats');
+      throw rangeError(
+        'expected one stream at a time on a port, got a second; merge() streams before postStats, or share() after it',
+      );
     }
     busyPorts.add(port);
     this.releaseLock = holdLifeLock((message) => port.postMessage(message));
