@@ -12,7 +12,7 @@ import {
   withinKey,
   type Rules,
 } from '../core/checks/index.js';
-import { isRecord, isTensor, locateElements, shapeText, type Value } from '../core/tensor/index.js';
+import { isRecord, shapeOf, shapeText, type Value } from '../core/tensor/index.js';
 import { aShapePattern, type ShapePattern } from './shapes.js';
 
 /** The shape of a tensor, the shapes of a list of tensors, or those of some keys of a record. */
@@ -90,13 +90,4 @@ function checkTensor(x: unknown, pattern: ShapePattern): void {
   if (shape.length === pattern.length && pattern.every((length, axis) => length === null || length === shape[axis]))
     return;
   throw shapeError(`expected shape ${shapeText(pattern)}, got ${shapeText(shape)}`);
-}
-
-function shapeOf(x: unknown): readonly number[] {
-  if (isTensor(x)) {
-    if ('dataSync' in x) return x.shape;
-    if ('dims' in x) return x.dims;
-    if ('ort_tensor' in x) return x.ort_tensor.dims;
-  }
-  return locateElements(x).shape;
 }

@@ -177,9 +177,7 @@ test("batches carry the header's names, so a table with its columns swapped is s
     swapped: 'income,age\n2000,30\n',
     bare: '1,5\n3,2\n',
   });
-  const stats = await lastValueFrom(
-    readBatches(folder('train'), { batchSize: 1 }).pipe(scanMoments({ featureNames: ['age', 'income'] })),
-  );
+  const stats = await lastValueFrom(readBatches(folder('train'), { batchSize: 1 }).pipe(scanMoments()));
   const [swapped] = await collect(readBatches(folder('swapped')));
   assert.equal(
     [stats.featureNames, swapped.featureNames],

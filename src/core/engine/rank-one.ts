@@ -5,7 +5,7 @@ import {
   isRecord,
   isShapelessEmpty,
   isTensor,
-  locateElements,
+  shapeOf,
   shapeText,
   type FeatureAxisOption,
 } from '../tensor/index.js';
@@ -13,7 +13,7 @@ import { RANK_ONE_ADVICE } from './layout.js';
 
 function tensorShapes(record: Record<string, unknown>): [key: string, shape: readonly number[]][] {
   const keys = Object.keys(record).filter((key) => isTensor(record[key]));
-  return keys.map((key) => [key, withinKey(key, () => locateElements(record[key]).shape)]);
+  return keys.map((key) => [key, withinKey(key, () => shapeOf(record[key]))]);
 }
 
 const ambiguity = (got: string): string => `expected a featureAxis for shape ${got}, got none; ${RANK_ONE_ADVICE}`;
@@ -29,7 +29,7 @@ export function refuseRankOne(value: unknown, featureAxis: FeatureAxisOption | u
         throw ambiguousKey(key, shapeText(shape));
     }
   } else if (featureAxis === undefined && isTensor(value)) {
-    const { shape } = locateElements(value);
+    const shape = shapeOf(value);
     if (shape.length === 1) throw shapeError(ambiguity(shapeText(shape)));
   }
 }

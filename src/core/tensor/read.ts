@@ -54,6 +54,16 @@ export function locateElements(value: unknown): StoredTensor {
   return checkLayout(fields.data, fields.shape, fields.stride ?? fields.strides, fields.offset);
 }
 
+/** Reads no element: that may take a trip to the GPU, and some tensors can be read only once. */
+export function shapeOf(x: unknown): readonly number[] {
+  if (isTensor(x)) {
+    if ('dataSync' in x) return x.shape;
+    if ('dims' in x) return x.dims;
+    if ('ort_tensor' in x) return x.ort_tensor.dims;
+  }
+  return locateElements(x).shape;
+}
+
 const UNREADABLE_TYPES: readonly unknown[] = ['string', 'complex64', 'int4', 'uint4'];
 
 function checkReadable(isDisposed: unknown, type: unknown): void {

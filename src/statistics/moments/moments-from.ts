@@ -15,6 +15,7 @@ import {
   listAxes,
   readTensor,
   sameList,
+  shapeOf,
   shapeText,
   sizeOf,
   toFloat64,
@@ -95,7 +96,7 @@ export function momentsFrom(figures: MomentsSource): Moments {
 /** `momentsFrom` for the readers of files: any figure may be missing, but not both `mean` and `min`. */
 export function foreignMoments(figures: ForeignFigures): Moments {
   const lead = figures.mean === undefined ? 'min' : 'mean';
-  const { shape } = within(lead, () => readTensor(figures[lead]));
+  const shape = within(lead, () => shapeOf(figures[lead]));
   const features = sizeOf(shape);
 
   function read(name: 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max'): Float64Array {
@@ -121,8 +122,8 @@ export function foreignMoments(figures: ForeignFigures): Moments {
     );
   }
   const counts = read('count');
-  const variance = figures.variance === undefined ? read('std').map((std) => std * std) : read('variance');
-  const std = figures.std === undefined ? variance.map(Math.sqrt) : read('std');
+  const std = figures.std === undefined ? undefined : read('std');
+  const variance = std && figures.variance === undefined ? std.map((value) => value * value) : read('variance');
   const exact = new Float64Array((MOMENT_ROWS - Row.WeightLow) * features);
   exact.set(
     variance.map((value, feature) => value * counts[feature]),
@@ -132,7 +133,7 @@ export function foreignMoments(figures: ForeignFigures): Moments {
     counts,
     mean: read('mean'),
     variance,
-    std,
+    std: std ?? variance.map(Math.sqrt),
     min: read('min'),
     max: read('max'),
     exact,
