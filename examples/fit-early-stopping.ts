@@ -1,42 +1,31 @@
-// Watches model.fit: the mean loss of each epoch, weighted by batch size, and a stop once validation levels off.
+// Watches model.fit: a smoothed loss, a dashboard, and a stop once the validation accuracy levels off.
 import * as tf from '@tensorflow/tfjs';
 import assert from 'node:assert/strict';
-import { filter, finalize, lastValueFrom, withLatestFrom } from 'rxjs';
-import { earlyStopping, scanMoments } from 'rxjs-metrics';
+import { lastValueFrom } from 'rxjs';
+import { earlyStopping, windowedMean } from 'rxjs-metrics';
+import { serveDashboard } from 'rxjs-metrics/node';
 import { fromFit } from 'rxjs-metrics/tfjs';
 
-const xs = tf.randomNormal([100, 3], 0, 1, 'float32', 1);
-const ys = xs.matMul([[1], [-2], [3]]).add(tf.randomNormal([100, 1], 0, 0.1, 'float32', 2));
-const model = tf.sequential({ layers: [tf.layers.dense({ units: 1, inputShape: [3], kernelInitializer: 'zeros' })] });
-model.compile({ optimizer: tf.train.sgd(0.1), loss: 'meanSquaredError' });
+// Which of three numbers is the largest?
+const xs = tf.randomNormal([400, 3], 0, 1, 'float32', 1);
+const ys = tf.oneHot(xs.argMax(1), 3).toFloat();
+const model = tf.sequential();
+model.add(tf.layers.dense({ inputShape: [3], units: 3, activation: 'softmax', kernelInitializer: 'zeros' }));
+model.compile({ optimizer: tf.train.sgd(0.5), loss: 'categoricalCrossentropy', metrics: ['accuracy'] });
 
-// 80 training rows make batches of 32, 32 and 16.
-const log$ = fromFit(model, xs, ys, { epochs: 500, batchSize: 32, validationSplit: 0.2, shuffle: false });
+const log$ = fromFit(model, xs, ys, { epochs: 500, validationSplit: 0.25, shuffle: false });
+const loss$ = log$.pipe(windowedMean(20, { select: 'loss' }));
 
-const epochSoFar$ = log$.pipe(
-  filter(({ phase }) => phase === 'batch'),
-  scanMoments({ select: ({ metrics }) => metrics.loss, weight: ({ size = 1 }) => size, resetOn: ({ epoch }) => epoch }),
-);
-const epochs: { ours: number; theirs: number }[] = [];
-const printing = log$
-  .pipe(
-    filter(({ phase }) => phase === 'epoch'),
-    withLatestFrom(epochSoFar$),
-  )
-  .subscribe(([{ epoch, metrics }, { mean, std }]) => {
-    console.log(
-      `epoch ${epoch}: loss ${mean.toFixed(4)} ± ${std.toFixed(4)}, validation ${metrics.val_loss.toFixed(4)}`,
-    );
-    epochs.push({ ours: mean, theirs: metrics.loss });
-  });
+const dashboard = await serveDashboard({ log: log$, 'mean loss': loss$ });
+console.log(`Watch at ${dashboard.url}`);
 
-// Training goes on while anything is subscribed, so the printing ends with the patience.
-const { best, stopped } = await lastValueFrom(
-  log$.pipe(
-    earlyStopping({ patience: 3, minDelta: 1e-3, select: ({ metrics }) => metrics.val_loss }),
-    finalize(() => printing.unsubscribe()),
-  ),
-);
-console.log(`Stopped after ${epochs.length} of 500 epochs, with a best validation loss of ${best.toFixed(4)}`);
-assert.ok(stopped && epochs.length < 50 && best < 0.05);
-assert.ok(epochs.every(({ ours, theirs }) => Math.abs(ours / theirs - 1) < 1e-5));
+log$
+  .pipe(earlyStopping({ select: 'val_acc', patience: 3 }))
+  .subscribe(({ value, best }) => console.log(`validation accuracy ${value.toFixed(2)}, best ${best.toFixed(2)}`));
+
+// earlyStopping ends the training for every subscriber, so these streams complete too.
+const [{ epoch, metrics }, loss] = await Promise.all([lastValueFrom(log$), lastValueFrom(loss$)]);
+console.log(`Stopped after ${epoch + 1} of 500 epochs, with a loss of ${loss.toFixed(3)}`);
+await dashboard.close(); // Without this the page stays up.
+
+assert.ok(epoch < 50 && metrics.val_acc > 0.9);

@@ -44,6 +44,17 @@ test('snapshots of the CommonJS build are accepted by the ESM build', () => {
   );
 });
 
+test('earlyStopping of the ESM build stops a run of the CommonJS build', () => {
+  const program = `
+    import('rxjs-metrics').then(({ earlyStopping }) => {
+      const run$ = require('rxjs-metrics').fromLoop([2, 3, 4], (loss) => loss);
+      run$.subscribe(console.log);
+      run$.pipe(earlyStopping({ patience: 1 })).subscribe();
+    });
+  `;
+  assert.is(execFileSync(process.execPath, ['--input-type=commonjs', '-e', program], { encoding: 'utf8' }), '2\n3\n');
+});
+
 const parseTypes = (entry: string) =>
   ts.createSourceFile(entry, readFileSync(`dist/types/${entry}.d.ts`, 'utf8'), ts.ScriptTarget.Latest, true);
 

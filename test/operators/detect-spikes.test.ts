@@ -84,4 +84,20 @@ test('bad input fails, and bad options throw at the call', async () => {
   assertThrows(() => detectSpikes({ sigma: 3 } as any), 'TypeError', '"sigma"');
 });
 
+test('it selects by name, watches the batches of a log, and lists the names if the metric is misspelt', async () => {
+  const entries = [
+    { phase: 'batch', metrics: { acc: 1 } },
+    { phase: 'batch', metrics: { acc: 3 } },
+    { phase: 'epoch', metrics: { acc: 90 } },
+    { phase: 'batch', metrics: { acc: 9 } },
+  ];
+  assert.equal(await spikes(entries, { window: 2, select: 'acc' }), [[3, 9, 7]]);
+  await assertFails(
+    spikes(entries, { select: (entry) => entry.metrics.accuracy }),
+    'TypeError',
+    'detectSpikes',
+    '"acc"',
+  );
+});
+
 test.run();

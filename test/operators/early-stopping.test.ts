@@ -14,7 +14,8 @@ import {
   zip,
   map,
 } from 'rxjs';
-import { earlyStopping, fromLoop } from 'rxjs-metrics';
+import { earlyStopping, fromLoop, windowedMean } from 'rxjs-metrics';
+import { serveDashboard } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, assertThrows, collect } from '../support/assertions.js';
@@ -87,6 +88,19 @@ test('it stops its run for every subscriber, and those before and after it see t
   assert.equal([steps, before, after], [4, [5, 3, 4, 4], [5, 3, 4, 4]]);
 });
 
+test('a dashboard does not keep a stopped run training', async () => {
+  let steps = 0;
+  const run$ = fromLoop(LOSSES, (loss) => (steps++, loss));
+  const dashboard = await serveDashboard({ loss: run$ }, { port: 0 });
+  try {
+    await collect(run$.pipe(earlyStopping({ patience: 2 })));
+    await collect(run$);
+    assert.is(steps, 4);
+  } finally {
+    await dashboard.close();
+  }
+});
+
 test('it stops the run even if its subscriber leaves at the last state, or reaches the run twice', async () => {
   const run$ = newRun();
   const twice$ = zip(run$, run$).pipe(map(([loss]) => loss));
@@ -133,6 +147,21 @@ const entriesOf = (name: string, values: number[]) =>
   values.map((value, step) => ({ step, metrics: { [name]: value } }));
 const RISING = [0.5, 0.6, 0.7, 0.9];
 
+test('a name gives the direction, and one that tells none asks for a mode', async () => {
+  assert.equal(await bests(entriesOf('val_acc', RISING), { patience: 2, select: 'val_acc' }), RISING);
+  assert.equal(await bests(entriesOf('val_loss', RISING), { patience: 2, select: 'val_loss' }), [0.5, 0.5, 0.5]);
+  assert.equal(await bests([{ f1: 0.5 }, { f1: 0.6 }], { patience: 2, select: 'f1', mode: 'min' }), [0.5, 0.5]);
+  assertThrows(() => earlyStopping({ patience: 2, select: 'foo' }), 'TypeError', 'earlyStopping', '"foo"', 'mode');
+  assert.equal(await bests(entriesOf('foo', RISING), { patience: 2, select: 'foo', mode: 'max' }), RISING);
+});
+
+test('a misspelt metric is an error that lists the names, and a near miss fails at once', async () => {
+  const entries = entriesOf('val_acc', RISING);
+  const select = (entry: any) => entry.metrics.val_accuracy;
+  await assertFails(states(entries, { patience: 2, select }), 'TypeError', 'earlyStopping', '"val_acc"');
+  await assertFails(states(entries, { patience: 2, select: 'val_accuracy' }), 'TypeError', 'input 0', '"val_acc"');
+});
+
 test('a function that reads a score needs a mode', async () => {
   const select = (entry: any) => entry.metrics.val_acc;
   const entries = entriesOf('val_acc', [0.5, NaN, ...RISING]);
@@ -177,6 +206,15 @@ test('a stream with no entry of the phase is an error, unless its run was stoppe
   const judged = collect(run$.pipe(earlyStopping({ patience: 1, select: lossOf })));
   run$.subscribe(() => run$.stop());
   assert.equal(await judged, []);
+});
+
+test('a metric that has not come yet is no error once earlyStopping has ended the run', async () => {
+  const run$ = fromLoop(LOSSES, (loss, step) => ({ step, metrics: step < 6 ? { loss } : { loss, test_loss: 1 } }));
+  const [means] = await Promise.all([
+    collect(run$.pipe(windowedMean(2, { select: 'test_loss' }))),
+    collect(run$.pipe(earlyStopping({ patience: 2, select: 'loss' }))),
+  ]);
+  assert.equal(means, []);
 });
 
 test('bad options throw at the call', () => {

@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { lastValueFrom, of, Subject } from 'rxjs';
 import {
   destandardize,
@@ -6,14 +7,17 @@ import {
   momentsFrom,
   robustScaler,
   scanDistribution,
+  scanMoments,
   standardize,
   standardizeOnline,
   standardScaler,
   toFeatures,
 } from 'rxjs-metrics';
+import { readBatches } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, assertThrows, collect, plain } from '../support/assertions.js';
+import { folderWith } from '../support/logs.js';
 
 const NAMES = ['age', 'income'];
 const SWAPPED = ['income', 'age'];
@@ -42,6 +46,13 @@ test('every scaler matches columns by name, passes over others, and lists a miss
     }
     assertThrows(() => scaler.transform(toFeatures(person, ['height', 'age'])), 'ShapeError', 'named "income"');
   }
+});
+
+test('statistics of one table scale another that has its columns swapped', async () => {
+  const folder = folderWith({ 'a.csv': 'age,income\n20,1000\n40,3000\n', 'b.csv': 'income,age\n2000,30\n5000,20\n' });
+  const fitted = await lastValueFrom(readBatches(join(folder, 'a.csv')).pipe(scanMoments()));
+  const [scaled] = await collect(readBatches(join(folder, 'b.csv')).pipe(standardize(fitted)));
+  assert.equal([scaled.featureNames, ...scaled.data], [NAMES, 0, 0, -1, 3]);
 });
 
 test('columns are matched in a tensor of any rank and layout', () => {
@@ -98,6 +109,21 @@ test('results keep the order of the first statistics when live ones come in anot
 test('live statistics that lose a feature fail the stream', async () => {
   const other = momentsFrom({ mean: [0, 0], std: [1, 1], featureNames: ['age', 'mass'] });
   await assertFails(of([[1, 2]]).pipe(standardize(of(stats, other))), 'ShapeError', '"income"', '"mass"');
+});
+
+test('standardizeOnline matches by name and keeps its first order, also after inputScale or a reset', async () => {
+  const low = { age: 20, income: 8000, height: 170 };
+  const inputs = [toFeatures(low, NAMES), toFeatures(person, ['height', ...SWAPPED])];
+  const run = async (options: any, ...values: unknown[]) =>
+    (await collect(of<any[]>(...values).pipe(standardizeOnline(options)))).map(labelled);
+  for (const options of [{}, { inputScale: 0.5 }]) {
+    assert.equal((await run(options, ...inputs))[1], [NAMES, [[1, -1]]]);
+  }
+  const afterReset = toFeatures([low, person], SWAPPED);
+  const [, reset] = await run({ resetOn: (input: any) => input.shape[0] }, inputs[0], afterReset);
+  assert.equal(reset, [NAMES, [[-1, 1], [1, -1]]]); // prettier-ignore
+  assert.equal(await run({ featureNames: NAMES, update: () => false }, inputs[1]), [[NAMES, [[40, 4000]]]]);
+  await assertFails(run({}, inputs[0], toFeatures(person, ['age'])), 'ShapeError', '"income"');
 });
 
 test("a NaN fails standardizeOnline, unless it is told to 'skip' those", async () => {

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { firstValueFrom, Subject, switchMap, take, takeUntil, timer } from 'rxjs';
-import { earlyStopping } from 'rxjs-metrics';
+import { earlyStopping, scanMoments } from 'rxjs-metrics';
 import { fromFit, fromFitDataset } from 'rxjs-metrics/tfjs';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -172,6 +172,12 @@ for (const [name, { watch, plain }] of Object.entries(sources)) {
     assert.is((await plain(model, { epochs: 2 })).epoch.length, 2);
   });
 }
+
+test('a statistic of the loss takes the batches, and not the epochs too', async () => {
+  const log$ = fromFit(newModel(), xs, ys, { epochs: 2, batchSize: 3 });
+  const snapshots = await collect(log$.pipe(scanMoments({ select: (entry) => entry.metrics.loss })));
+  assert.is(snapshots.at(-1)!.count, 4);
+});
 
 test('bad arguments throw at the call', () => {
   assertThrows(() => fromFit({} as any, xs, ys), 'TypeError', 'fromFit', 'LayersModel');
