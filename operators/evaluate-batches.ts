@@ -22,7 +22,6 @@ import {
   type Batch,
   type BatchDtypes,
   type DataSet,
-  type RunningTotal,
   type TensorsRead,
 } from '../src/training/index.js';
 import { nextTurn } from './plumbing/event-loop.js';
@@ -129,7 +128,7 @@ export function evaluateBatches(data: unknown, evaluate: Evaluate, options: Eval
 
   return defer(() => {
     let lastPass = Promise.resolve();
-    const passOver = (current: unknown): Observable<RunningTotal> =>
+    const passOver = (current: unknown): Observable<object> =>
       new Observable((subscriber) => {
         const run = within(CALL, () => preparePass(current, evaluate, settings));
         lastPass = lastPass
@@ -153,14 +152,14 @@ function preparePass(
   data: unknown,
   evaluate: Evaluate,
   options: EvaluateOptions,
-): (subscriber: Subscriber<RunningTotal>) => Promise<void> {
+): (subscriber: Subscriber<object>) => Promise<void> {
   checkNamedKeys(options, data);
   const dataSet = readDataSet(data);
   const { batchSize = Math.max(dataSet.rowCount, 1), inputGradients = [], dtype, dispose = false } = options;
   const batches = cutIntoBatches(CALL, dataSet, { batchSize, dtype });
   const total = new EvaluationTotal(dataSet, inputGradients);
 
-  async function step(batch: unknown, index: number): Promise<RunningTotal> {
+  async function step(batch: unknown, index: number): Promise<object> {
     const result = await evaluate(batch as never, { inputGradients });
     try {
       const { output, done } = readAll(result, dispose);

@@ -15,15 +15,6 @@ import {
 import type { DataViews } from './data-set.js';
 import { readNumber } from './read-number.js';
 
-/** What `evaluateBatches` emits, before its types are narrowed to those of `evaluate`. */
-export interface RunningTotal {
-  readonly count: number;
-  readonly total: number;
-  readonly loss: number;
-  readonly gradients: unknown;
-  readonly inputGradients: unknown;
-}
-
 /** Joins the results of one pass over a data set. Each result has been through `readAll`. */
 export class EvaluationTotal {
   private count = 0;
@@ -43,7 +34,8 @@ export class EvaluationTotal {
     this.inputGradients = Object.fromEntries(inputs);
   }
 
-  add(result: unknown, rows: number): RunningTotal {
+  /** Gives the `Evaluation` so far. */
+  add(result: unknown, rows: number): object {
     if (!isRecord(result) || result.loss === undefined || result.loss === null) {
       throw typeError(`expected evaluate to give {loss, gradients?, inputGradients?}, got ${describe(result)}`);
     }
