@@ -11,16 +11,16 @@ import {
   within,
   type Rules,
 } from '../src/core/checks/index.js';
-import { isRecord, quoteNames } from '../src/core/tensor/index.js';
-import { directionOf, type Mode } from '../src/runs/metric-names.js';
-import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
 import { aSelect, type NameIn } from '../src/core/engine/index.js';
+import { quoteNames } from '../src/core/tensor/index.js';
+import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 import { ReachedRuns } from './plumbing/shared-run.js';
+import { modeOf, refusingScores } from './plumbing/stopping-mode.js';
 
 /** The options of {@link earlyStopping}. */
 export interface StoppingOptions<Input = ScalarInput> extends StoppingRule {
-  /** What to watch: a metric's name, or a function. An input for which it gives `null` or `undefined` emits nothing and uses no patience. */
+  /** What to watch: the name of a metric or a field, or a function. An input that lacks it uses no patience. */
   readonly select?: NameIn<Input> | ((input: Input) => ScalarInput);
   /** The one phase of log entries to judge, such as `'batch'`. By default batches are passed over. */
   readonly phase?: string;
@@ -83,40 +83,6 @@ function readOptions<Input>(options: StoppingOptions<Input>): StoppingOptions<In
     throw typeError("expected select beside phase, got phase alone; name the metric, as select: 'loss'");
   }
   return typeof select === 'string' ? { ...options, mode: mode ?? modeOf(select) } : options;
-}
-
-const askForMode = (reason: string): Error =>
-  typeError(`expected a mode, got none, and ${reason}; give mode: 'max' if higher is better, or mode: 'min'`);
-
-function modeOf(name: string): Mode {
-  const mode = directionOf(name);
-  if (mode === undefined) throw askForMode(`the name ${describe(name)} does not tell`);
-  return mode;
-}
-
-/** The names of the scores that hold `value`, among the fields of a record and of the records in it. */
-function scoresWith(value: unknown, input: unknown): string[] {
-  if (!isRecord(input)) return [];
-  return [input, ...Object.values(input).filter(isRecord)]
-    .flatMap((record) => Object.entries(record))
-    .filter(([name, field]) => field === value && directionOf(name) === 'max')
-    .map(([name]) => name);
-}
-
-/** For a function lower is better, so it must not read a score. Its first two different values tell if it does. */
-function refusingScores<Input>(select: (input: Input) => ScalarInput): (input: Input) => ScalarInput {
-  let first: { value: unknown; scores: string[] } | undefined;
-  let isCleared = false;
-  return (input) => {
-    const value = select(input);
-    if (isCleared || value === null || value === undefined || Number.isNaN(value)) return value;
-    first ??= { value, scores: scoresWith(value, input) };
-    if (value === first.value) return value;
-    const score = scoresWith(value, input).find((name) => first!.scores.includes(name));
-    if (score !== undefined) throw askForMode(`select reads ${describe(score)}, which is named as a score`);
-    isCleared = true;
-    return value;
-  };
 }
 
 /** Blanks the entries of other phases, so that indexes still count every input. Fails at the end if none was left. */
