@@ -1,10 +1,12 @@
-import type { Mode } from './metric-names.js';
-import type { ParamValue, RunSummary } from './run-summary.js';
+import type { ParamValue } from './logs/run-details.js';
+import { defaultMetric, directionOf, type Mode } from './metric-names.js';
+import type { RunSummary } from './run-summary.js';
 
 /** What makes one run better than another. */
 export interface Ranking {
   readonly metric: string;
-  readonly mode: Mode;
+  /** `undefined` where nothing tells which is better, so that no run has a best value. */
+  readonly mode: Mode | undefined;
 }
 
 /** How a run did on the metric of a ranking. `best` and `step` are NaN if it has no finite value. */
@@ -42,21 +44,38 @@ export function differingParams(runs: readonly Pick<RunSummary, 'params'>[]): st
   return paramNames(known).filter((name) => new Set(known.map((run) => paramOf(run, name)?.toString())).size > 1);
 }
 
+/** The metric that the runs' trainer went by, or else the one that its users go by, if there is any. */
+export function usualMetric(runs: readonly RunSummary[]): string | undefined {
+  const holders = new Map(metricNames(runs).map((name) => [name, 0]));
+  for (const { metrics } of runs) for (const name of Object.keys(metrics)) holders.set(name, holders.get(name)! + 1);
+  const [goal, ...otherGoals] = new Set(runs.flatMap((run) => run.goal?.metric ?? []));
+  if (holders.has(goal) && otherGoals.length === 0) return goal;
+  const names = [...holders.keys()].sort((a, b) => holders.get(b)! - holders.get(a)!);
+  // What only one run of a sweep has would rank nothing.
+  const shared = names.filter((name) => holders.get(name)! > 1);
+  return (holders.get(names[0])! > 2 ? defaultMetric(shared.filter(directionOf)) : undefined) ?? defaultMetric(names);
+}
+
+/** Which is better, by the runs' trainer or else by the metric's name. */
+export const modeOf = (runs: readonly RunSummary[], metric: string): Mode | undefined =>
+  runs.find(({ goal }) => goal?.metric === metric && goal.mode)?.goal!.mode ?? directionOf(metric);
+
 /** `undefined` if the run never logged the metric. */
 export function resultOf({ metrics }: RunSummary, { metric, mode }: Ranking): RunResult | undefined {
   if (!Object.hasOwn(metrics, metric)) return undefined;
   const { min, minStep, max, maxStep, last } = metrics[metric];
+  if (mode === undefined) return { best: NaN, step: NaN, last };
   return mode === 'min' ? { best: min, step: minStep, last } : { best: max, step: maxStep, last };
 }
 
 /** For `sort`: the better value first, and NaN last. */
-export function compareValues(a: number, b: number, mode: Mode): number {
+export function compareValues(a: number, b: number, mode: Mode | undefined): number {
   if (Number.isNaN(a) || Number.isNaN(b)) return Number(Number.isNaN(a)) - Number(Number.isNaN(b));
   return mode === 'min' ? a - b : b - a;
 }
 
 /** Best first, and equals by name. A run that diverged keeps the place that its best value earned. */
-export function rankRuns(runs: readonly RunSummary[], ranking: Ranking): RunSummary[] {
+export function rankRuns<Run extends RunSummary>(runs: readonly Run[], ranking: Ranking): Run[] {
   const bestOf = (run: RunSummary): number => resultOf(run, ranking)?.best ?? NaN;
   return [...runs].sort((a, b) => compareValues(bestOf(a), bestOf(b), ranking.mode) || compareNames(a.run, b.run));
 }

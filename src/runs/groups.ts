@@ -1,5 +1,6 @@
 import { compareValues, paramOf, rankRuns, resultOf, type Ranking, type RunResult } from './compare-runs.js';
-import type { Params, RunSummary } from './run-summary.js';
+import type { Params } from './logs/run-details.js';
+import type { RunSummary } from './run-summary.js';
 
 /** Of the finite values only. `std` divides by `count` − 1, as the runs are a sample of seeds: it is NaN for one. */
 export interface MeanAndStd {

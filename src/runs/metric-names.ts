@@ -108,10 +108,14 @@ export function isPart(name: string): boolean {
 /** Whether the metric is measured on data that the model does not train on. */
 export const isHeldOut = (name: string): boolean => [VALIDATION, TEST].some((split) => has(wordsOf(name), split));
 
+/** Whether its steps may be other than the training's: Lightning counts validation batches, and tests at epoch 0. */
+export const mayCountOwnSteps = (name: string): boolean =>
+  name === 'epoch' || (isHeldOut(name) && has(wordsOf(name), OF_STEP));
+
 /**
  * The metric that a trainer's users go by: of validation before that of training, a total before its parts, a reward
  * or a score before partial losses, and an epoch's value before a step's. `undefined` if there are only spreads,
- * scales, speeds and running bests.
+ * scales, speeds and running bests. Of equals it is the first.
  */
 export function defaultMetric(metrics: readonly string[]): string | undefined {
   const candidates = metrics.flatMap((name) => {
@@ -122,7 +126,7 @@ export function defaultMetric(metrics: readonly string[]): string | undefined {
   });
   candidates.sort((a, b) => {
     const differing = a.merits.findIndex((merit, at) => merit !== b.merits[at]);
-    return differing < 0 ? (a.name < b.name ? -1 : 1) : b.merits[differing] - a.merits[differing];
+    return differing < 0 ? 0 : b.merits[differing] - a.merits[differing];
   });
   return candidates[0]?.name;
 }
@@ -146,6 +150,8 @@ function meritsOf(name: string, words: string, found: Meaning | undefined): numb
     Number(has(words, OF_EPOCH)) - Number(has(words, OF_STEP)),
     -MEANINGS.indexOf(found),
     Number(isValidation),
+    // Only console text has spaces, and its values are rounded.
+    Number(!name.includes(' ')),
     -name.length,
   ];
 }

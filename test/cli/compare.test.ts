@@ -59,6 +59,7 @@ test('--json has every metric and parameter of each run, or the members and resu
   assert.equal((await compareJson(sweep)).at(-1), {
     run: 'wild-1',
     params: { lr: 8, seed: 1, amp: true, 'model/name': 'mlp' },
+    state: 'finished',
     diverged: { metric: 'val/loss', step: 3 },
     metrics: {
       'train/loss': { count: 6, last: 1.5, min: 1.5, minStep: 5, max: 4, maxStep: 0 },
@@ -93,8 +94,8 @@ test('a run or a file of parameters that cannot be read is a warning, and the ot
   });
   const { status, stdout, stderr } = await runCommand(['compare', '.'], { cwd });
   assert.is(status, 0);
-  assert.match(stdout, /^2 runs, highest acc first \(--mode max\)\n\nrun.*\nc.*\na.*\n$/);
-  assert.match(stderr, /warning: a.config\.json: .*\n.*warning: b.log\.jsonl: line 2.*left out\n$/);
+  assert.match(stdout, /^3 runs, highest acc first \(--mode max\)\n\nrun.*\nb.*\nc.*\na.*\n$/);
+  assert.match(stderr, /warning: a.config\.json: .*\n.*warning: b.log\.jsonl: line 2.*only up to there\n$/);
   await assertRefusal(['compare', 'b'], { cwd }, 'line 2');
 });
 
@@ -115,18 +116,14 @@ test('a run that several paths lead to is listed once, under its own name', asyn
   assert.is((await compareJson(root, join(root, 'latest-run'), join(root, 'run/log.csv'))).length, 1);
 });
 
-test('what a restart took back is not counted, and rows that come twice get a warning', async () => {
+test('what a restart took back is not counted, also in a pipe', async () => {
   const [{ metrics }] = await compareJson(realRuns('purged'));
   assert.equal(metrics.loss, { count: 7, last: 3.5, min: 3.5, minStep: 6, max: 10, maxStep: 0 });
   const files = readdirSync(realRuns('purged')).sort();
   const input = Buffer.concat(files.map((name) => readFileSync(realRuns(`purged/${name}`))));
   assert.match((await runCommand(['summary', fileWith(input)])).stdout, /^7 entries/);
-  assert.match((await runCommand(['summary', '-'], { input })).stderr, 'from step 5 on, but they are counted');
+  assert.match((await runCommand(['summary', '-'], { input })).stdout, /^7 entries/);
   assert.is(JSON.parse((await runCommand(['summary', realRuns('purged'), '--json'])).stdout).loss.count, 7);
-  const cwd = folderWith({ 'log.csv': 'step,loss\n1,9\nstep,loss\n1,9\n2,6\n' });
-  for (const command of ['compare', 'summary']) {
-    assert.match((await runCommand([command, 'log.csv'], { cwd })).stderr, /log\.csv: the row of step 1 is repeated/);
-  }
 });
 
 test('wide characters are aligned', async () => {
@@ -169,7 +166,7 @@ test('names and parameters stay text in the terminal and in CSV', async () => {
 
 test('--columns may be repeated, and takes a name with a comma in quotes', async () => {
   const root = folderWith({ 'log.csv': 'step,a,b,"c, d",e\n1,1,1,1,1\n' });
-  const [{ metrics }] = await compareJson(root, '--columns', 'a', '--columns', 'b,"c, d"');
+  const [{ metrics }] = await compareJson(root, '--mode', 'min', '--columns', 'a', '--columns', 'b,"c, d"');
   assert.equal(Object.keys(metrics), ['a', 'b', 'c, d']);
   await assertRefusal(['compare', root, '--columns', 'c, d'], {}, `--columns '"c, d"'`);
 });

@@ -38,7 +38,7 @@ test('a report has the table of compare, groups and zooms with no request, and k
 });
 
 test('a report and compare rank by the same metric, and both count on where iter starts over', async (page) => {
-  const log = 'epoch,iter,loss,val_acc\n1,10,4,0.5\n1,20,3,0.9\n2,10,1,0.7\n2,20,2,0.8\n';
+  const log = 'epoch,iter,loss,acc\n1,10,4,0.5\n1,20,3,0.9\n2,10,1,0.7\n2,20,2,0.8\n';
   const root = folderWith({ 'log.csv': log });
   await openReport(page, root);
   assert.equal((await runsOf(page))[0].slice(2, 5), ['1', '30', '2']);

@@ -1,27 +1,24 @@
-import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import {
-  createRunLog,
-  differingParams,
-  groupRuns,
-  Purges,
-  rankRuns,
-  RepeatDetector,
-  summarizeRuns,
-  type Params,
-} from '../../src/runs/index.js';
+import { differingParams, rankRuns, usualMetric } from '../../src/runs/compare-runs.js';
+import { groupRuns } from '../../src/runs/groups.js';
 import type { LogEntry } from '../../src/runs/log-entry.js';
+import { LogSummary } from '../../src/runs/log-summary.js';
+import { Logger } from '../../src/runs/logger.js';
+import type { Params } from '../../src/runs/logs/run-details.js';
+import { MetricSummarizer, summarizeRuns } from '../../src/runs/run-summary.js';
 import { assertClose } from '../support/assertions.js';
 
 function logged(run: string, entries: LogEntry[], params: Params = {}) {
-  const log = createRunLog();
-  for (const entry of entries) log.add(entry);
+  const [log, logger] = [new LogSummary(() => new MetricSummarizer()), new Logger()];
+  for (const entry of entries) log.add(entry, logger);
   return { run, params, log };
 }
+const summarized = (runs: ReturnType<typeof logged>[]) =>
+  summarizeRuns(runs.map(({ log }) => log.metrics)).map((values, at) => ({ ...runs[at], ...values }));
 const series = (name: string, values: number[]) =>
   values.map((value, step) => ({ step: 10 * step, metrics: { [name]: value } }));
-const summaryOf = (entries: LogEntry[]) => summarizeRuns([logged('run', entries)])[0];
+const summaryOf = (entries: LogEntry[]) => summarized([logged('run', entries)])[0];
 
 test('a metric has its finite extremes at the first steps that reach them, and its last value as it is', () => {
   assert.equal(summaryOf(series('acc', [NaN, 2, 5, 1, 5, 1, Infinity])).metrics, {
@@ -29,14 +26,33 @@ test('a metric has its finite extremes at the first steps that reach them, and i
   });
 });
 
-test('a loss diverges where it is not finite, or passes 100 times the larger of 1 and its first value', () => {
-  const stepOf = (name: string, values: number[]) => summaryOf(series(name, values)).diverged?.step;
-  assert.is(stepOf('loss', [2, 200, 200.5, NaN]), 20);
-  assert.is(stepOf('Loss/train', [0.001, 100, 101]), 20);
-  assert.is(stepOf('valLOSS', [-5, 100, -Infinity]), 20);
-  assert.is(stepOf('loss', [NaN, 1]), 0);
-  assert.is(stepOf('loss', [500, 1, 50_000]), undefined);
-  assert.is(stepOf('grad_norm', [1, 1e9, NaN]), undefined);
+const divergenceOf = (log: Record<string, number[]>) =>
+  summaryOf(Object.entries(log).flatMap(([name, values]) => series(name, values))).diverged?.step;
+
+test('a loss diverges where it ends not finite, or over 100 times the larger of 1 and its lowest value', () => {
+  assert.is(divergenceOf({ loss: [10.8, 3, 2.5, 900, 950] }), 30);
+  assert.is(divergenceOf({ loss: [2, 500, 4] }), 10);
+  assert.is(divergenceOf({ loss: [2, 200, 200.5, NaN] }), 20);
+  assert.is(divergenceOf({ 'Loss/train': [0.001, 100, 101] }), 20);
+  assert.is(divergenceOf({ valLOSS: [-5, 100, -Infinity] }), 20);
+  assert.is(divergenceOf({ loss: [NaN, NaN] }), 0);
+  assert.is(divergenceOf({ loss: [3, 2, 1], val_nll: [3, 2, NaN] }), 20);
+  assert.is(divergenceOf({ val_loss: [NaN, 3, NaN, 2, NaN, NaN] }), 40);
+  assert.is(divergenceOf({ box_loss: [1, 1], cls_loss: [1, 900] }), 10);
+});
+
+test('scales, running bests, gaps, parts that are warmed up and spikes that pass are healthy', () => {
+  const loss = [500, 400, 300, 200, 100];
+  const healthy: Record<string, number[]>[] = [
+    { loss_scale: [128, 65_536] },
+    { best_val_loss: [Infinity, 2, 1] },
+    { val_loss: [NaN, NaN, 2, NaN, NaN] },
+    { val_loss: [NaN, NaN] },
+    { kl_loss: [0, 1, 50, 150] },
+    { grad_norm: [1, 1e9, NaN] },
+    { train_loss: [2, 1, 900, 1, NaN, 1] },
+  ];
+  for (const log of healthy) assert.is(divergenceOf({ loss, ...log }), undefined, JSON.stringify(log));
 });
 
 test('a run diverges with the earliest of its losses, in whatever order they were read', () => {
@@ -53,7 +69,7 @@ test('a final result that is logged at step 0 dates a divergence only if no othe
 
 test('a name with several phases in any run has its phase before it in all', () => {
   const train = { step: 0, phase: 'train', metrics: { loss: 1, lr: 1 } };
-  const runs = summarizeRuns([
+  const runs = summarized([
     logged('whole', [train, { step: 0, phase: 'val', metrics: { loss: 2 } }]),
     logged('killed', [train]),
   ]);
@@ -71,7 +87,7 @@ test('parameters differ by value or by absence, but not by type or for a run tha
   assert.equal(differingParams(runs.map((params) => ({ params }))), ['constructor', 'lr']);
 });
 
-const sweep = summarizeRuns([
+const sweep = summarized([
   logged('none', series('other', [0]), { lr: 3 }),
   logged('run-10', series('loss', [9, 1, 2]), { lr: 1 }),
   logged('lost', series('loss', [NaN]), { lr: 2 }),
@@ -97,34 +113,11 @@ test('a group has the mean and the sample std of the runs that have a value', ()
   );
 });
 
-test('the survivors of purges are those of a list that is cut at each one', () => {
-  const events = fc.array(fc.record({ isPurge: fc.boolean(), step: fc.nat(12) }), { maxLength: 30 });
-  const property = fc.property(events, (events) => {
-    const purges = new Purges();
-    let kept: typeof events = [];
-    for (const event of events) {
-      if (event.isPurge) purges.notePurge(event.step);
-      else purges.noteEntry(event.step);
-      kept = event.isPurge ? kept.filter(({ step }) => step < event.step) : [...kept, event];
-    }
-    const survives = purges.survivors();
-    assert.equal(
-      events.filter(({ isPurge, step }) => !isPurge && survives(step)),
-      kept,
-    );
-  });
-  fc.assert(property, { seed: 1 });
-});
-
-test('rows that are written again are noticed, and steps that merely go back are not', () => {
-  function repeatedStep(...rows: [number, number][]) {
-    const detector = new RepeatDetector();
-    for (const [step, loss] of rows) detector.add({ step, metrics: { loss } });
-    return detector.repeatedStep;
-  }
-  assert.is(repeatedStep([1, 9], [1, 9], [2, 6]), 1);
-  assert.is(repeatedStep([1, 9], [2, 6], [3, NaN], [2, 6], [3, NaN], [4, 1]), 3);
-  assert.is(repeatedStep([1, 9], [2, 6], [1, 8], [2, 5], [3, 5]), undefined);
+test('the usual metric is the one that the trainer went by, and never one that a single run of a sweep has', () => {
+  const runs = summarized(['a', 'b', 'c'].map((run) => logged(run, [...series('loss', [1]), ...series('f1', [1])])));
+  assert.is(usualMetric(runs), 'loss');
+  assert.is(usualMetric(runs.map((run) => ({ ...run, goal: { metric: 'f1' } }))), 'f1');
+  assert.is(usualMetric([...runs, ...summarized([logged('odd', series('val_loss', [1]))])]), 'loss');
 });
 
 test.run();

@@ -3,7 +3,6 @@ import { dirname, join } from 'node:path';
 import { readLog, readParams, type LogEntry } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { findRuns } from '../../src/runs/disk/find-runs.js';
 import { assertClose, assertFails, collect } from '../support/assertions.js';
 import {
   event,
@@ -17,6 +16,7 @@ import {
   record,
   until,
 } from '../support/logs.js';
+import { findRuns } from '../support/runs.js';
 
 const seriesOf = (entries: LogEntry[], name: string) =>
   entries.filter(({ metrics }) => name in metrics).map(({ step, metrics }) => [step, metrics[name]]);

@@ -1,17 +1,18 @@
 import Papa from 'papaparse';
 import { mapFields } from '../../core/checks/index.js';
-import {
-  differingParams,
-  paramOf,
-  resultOf,
-  type MeanAndStd,
-  type MetricSummary,
-  type Ranking,
-  type RunGroup,
-  type RunSummary,
-} from '../../runs/index.js';
+import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
+import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
+import type { MetricSummary, RunSummary } from '../../runs/run-summary.js';
+import type { RunState } from '../../runs/run.js';
 import { printable } from '../messages.js';
 import { jsonText } from '../summary/text-table.js';
+
+/** A row of `compare`. */
+export interface ComparedRun extends RunSummary {
+  readonly state: RunState;
+  /** Why it has no metric, if it has none. */
+  readonly reason: string | undefined;
+}
 
 type Cell = string | number | boolean | null | undefined;
 
@@ -24,13 +25,13 @@ const orNull = (value: number | undefined): number | null =>
   value === undefined || Number.isNaN(value) ? null : value;
 
 /** Every metric and parameter of each run. */
-export function runsJson(runs: readonly RunSummary[]): string {
+export function runsJson(runs: readonly ComparedRun[]): string {
   const withNulls = ({ count, last, ...extremes }: MetricSummary): object => ({
     count,
     last,
     ...mapFields(extremes, orNull),
   });
-  return jsonText(runs.map((run) => ({ ...run, metrics: mapFields(run.metrics, withNulls) })));
+  return jsonText(runs.map((run) => ({ ...run, goal: undefined, metrics: mapFields(run.metrics, withNulls) })));
 }
 
 /** Each group with the names of its runs, and of those that diverged. */

@@ -1,15 +1,10 @@
-import {
-  differingParams,
-  paramOf,
-  resultOf,
-  type MeanAndStd,
-  type Ranking,
-  type RunGroup,
-  type RunSummary,
-} from '../../runs/index.js';
+import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
+import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
+import type { RunSummary } from '../../runs/run-summary.js';
+import { printable } from '../messages.js';
 import { numberText, type TextColumn } from '../summary/text-table.js';
 import { counted } from '../wording.js';
-import { paramHeadings } from './exports.js';
+import { paramHeadings, type ComparedRun } from './exports.js';
 import { fitTable, wrap } from './fit-table.js';
 
 const NONE = '-';
@@ -35,7 +30,7 @@ const divergedColumn = (cells: readonly string[]): TextColumn[] =>
   cells.some(Boolean) ? [{ heading: 'diverged', cells, isNumeric: false }] : [];
 
 /** A caption and a row for each run, in the order given, within `width` cells of a terminal. */
-export function runsTable(runs: readonly RunSummary[], ranking: Ranking, width: number): string {
+export function runsTable(runs: readonly ComparedRun[], ranking: Ranking, width: number): string {
   const results = runs.map((run) => resultOf(run, ranking));
   const finite = (value: number | undefined): string => (Number.isFinite(value) ? numberText(value!) : NONE);
   const table = fitTable(
@@ -60,7 +55,12 @@ export function runsTable(runs: readonly RunSummary[], ranking: Ranking, width: 
     },
     width,
   );
-  return caption(counted(runs.length, 'run'), ranking, width) + table;
+  const reasons = runs.flatMap(({ run, reason }) =>
+    reason ? wrap(printable(`${run} has no metric: ${reason}`), width) : [],
+  );
+  return (
+    caption(counted(runs.length, 'run'), ranking, width) + table + (reasons.length > 0 ? `\n${reasons.join('')}` : '')
+  );
 }
 
 /** As `runsTable`, with the mean ± std of each group. `by` names the parameters that were grouped by. */

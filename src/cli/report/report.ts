@@ -1,21 +1,19 @@
-import { stat } from 'node:fs/promises';
 import type { Command } from 'commander';
 import { countOf } from '../../dashboard/series/index.js';
 import { formatError } from '../../core/checks/index.js';
-import { createRunLog } from '../../runs/index.js';
-import type { HistogramLogEntry } from '../../runs/log-entry.js';
-import { findRuns, type FoundRun } from '../../runs/disk/find-runs.js';
 import { recordingOnDisk } from '../../dashboard/server/disk-slots.js';
-import { reduceLog } from '../../runs/disk/reduce-log.js';
 import { reportPage } from '../../dashboard/server/report-page.js';
 import { withInput } from '../../formats/files/input-file.js';
 import { writeAtomically } from '../../formats/files/write-atomically.js';
-import type { StreamRecorder } from '../../dashboard/recording/stream-recorder.js';
+import { readRuns } from '../../runs/disk/read-runs.js';
+import { RunFinder } from '../../runs/disk/run-finder.js';
+import type { Run } from '../../runs/run.js';
+import { Sweep } from '../../runs/sweep.js';
 import { totalBytes } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { note, warn } from '../messages.js';
-import { stateOf } from '../watch/record-run.js';
-import { relativeNames, withoutPaths } from './without-paths.js';
+import { RecordedRun } from '../recorded-run.js';
+import { paramsWithoutPaths, relativeNames, withoutPaths } from './without-paths.js';
 
 const DOCTYPE = '<!doctype html';
 
@@ -30,7 +28,7 @@ export function addReport(program: Command): void {
     .command('report')
     .description('write the dashboard of some runs as one HTML file that opens offline')
     .argument('<path...>', 'logs, or folders of runs')
-    .requiredOption('-o, --output <file>', 'the HTML file to write')
+    .requiredOption('-o, --output <file>', 'the HTML file to write, or - for standard output')
     .option('--title <text>', "the page's title")
     .action(report);
   addLogFlags(command);
@@ -38,43 +36,21 @@ export function addReport(program: Command): void {
 
 const onWarning = (message: string): void => warn(`warning: ${message}`);
 
-/** Gives the error of a run that could not be read to its end. It is shown as far as it goes. */
-async function record(run: FoundRun, recorder: StreamRecorder, options: LogFlags): Promise<Error | undefined> {
-  const params = Object.fromEntries(
-    Object.entries(run.params).map(([name, value]) => [
-      withoutPaths(name),
-      typeof value === 'string' ? withoutPaths(value) : value,
-    ]),
-  );
-  let lastTime: number | undefined;
-  // A log may be read twice, each time from its index 0.
-  function begin(): { log: ReturnType<typeof createRunLog>; add(entry: HistogramLogEntry): void } {
-    const log = createRunLog();
-    function add(entry: HistogramLogEntry): void {
-      recorder.add(entry, log.entries);
-      log.add(entry);
-      lastTime = entry.time ?? lastTime;
-    }
-    return { log, add };
-  }
-
-  recorder.setDetails({ params });
-  try {
-    const { log } = await reduceLog(
-      run.path,
-      { ...options, histograms: true, continuousSteps: true, onWarning },
-      begin,
-    );
-    recorder.setLog(log);
-    recorder.setDetails({
-      params,
-      changedAt: lastTime ?? (await stat(run.path)).mtimeMs,
-      state: stateOf(run.status),
+/** Tells the page what is known of the runs beside their values, but not where anything was kept. */
+function describeRuns(runs: readonly Run<RecordedRun>[]): void {
+  const allParams = paramsWithoutPaths(runs.map(({ params }) => params));
+  for (const [index, run] of runs.entries()) {
+    const details = run.record.detailsOf(run);
+    const paths = Array.from(run.parts.keys(), ({ source }) => source.place.path);
+    const message =
+      details.message &&
+      withoutPaths(paths.reduce((text, path) => text.replaceAll(`${path}:`, 'the log:'), details.message));
+    run.record.setDetails({
+      ...details,
+      params: allParams[index],
+      message,
+      changedAt: run.times.lastEntry ?? details.changedAt,
     });
-    return undefined;
-  } catch (error) {
-    recorder.setState('failed', withoutPaths((error as Error).message.replaceAll(run.path, 'the log')));
-    return error as Error;
   }
 }
 
@@ -91,20 +67,29 @@ async function refuseToReplaceData(output: string): Promise<void> {
 
 async function report(paths: string[], { output, title, ...options }: ReportFlags): Promise<void> {
   await refuseToReplaceData(output);
-  const runs = await findRuns(paths, { ...options, onWarning });
+  const places = await new RunFinder(paths, options).find();
+  const labels = [...new Set(places.flatMap(({ label, runLabel }) => [label, runLabel]))];
+  const shortLabels = new Map(relativeNames(labels).map((short, index) => [labels[index], short]));
+  const relative = places.map((place) => ({
+    ...place,
+    label: shortLabels.get(place.label)!,
+    runLabel: shortLabels.get(place.runLabel)!,
+  }));
+  const recording = recordingOnDisk(title, onWarning);
+  const sweep = new Sweep((name) => new RecordedRun(recording.stream(name)), withoutPaths);
+  await readRuns(sweep, relative, { ...options, histograms: true, onWarning });
+  const runs = [...sweep.runs.values()];
   if (runs.length === 0) {
     throw formatError(`expected runs in ${paths.join(', ')}, got none; name a log, or a folder that has logs below it`);
   }
-  const recording = recordingOnDisk(title, onWarning);
-  const names = relativeNames(runs.map(({ name }) => name));
-  const failures: Error[] = [];
-  for (const [index, run] of runs.entries()) {
-    const failure = await record(run, recording.stream(names[index]), options);
-    if (failure) failures.push(failure);
-  }
-  if (failures.length === runs.length) throw failures[0];
-  for (const { message } of failures) onWarning(`${message}; the run is shown as failed`);
+  if (runs.every(({ error }) => error)) throw runs[0].error;
+  for (const { message } of new Set(runs.flatMap(({ error }) => error ?? [])))
+    onWarning(`${message}; the run is shown as failed`);
+  describeRuns(runs);
   const page = Buffer.from(reportPage(recording));
-  writeAtomically([[output, page]]);
-  note(`wrote ${countOf(runs.length, 'run')} to ${output} (${(page.length / 1e6).toFixed(1)} MB)`);
+  if (output === '-') process.stdout.write(page);
+  else await writeAtomically([[output, page]]);
+  note(
+    `wrote ${countOf(runs.length, 'run')} to ${output === '-' ? 'standard output' : output} (${(page.length / 1e6).toFixed(1)} MB)`,
+  );
 }

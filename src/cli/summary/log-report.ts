@@ -1,5 +1,5 @@
 import { metricStatistics, type MetricProfile } from './metric-profile.js';
-import type { LogSummary } from '../../runs/index.js';
+import type { LogSummary } from '../../runs/log-summary.js';
 import { jsonText, numberText, sparkline, textTable } from './text-table.js';
 
 const TREND_WIDTH = 16;

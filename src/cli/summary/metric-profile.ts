@@ -26,7 +26,7 @@ export class MetricProfile {
   private total: Moments<number> | undefined;
 
   add(_step: number, value: number, index: number): void {
-    // By index, as steps may go back.
+    // By index, as steps may repeat.
     this.history.add(index, value);
     this.last = value;
     this.lastIndex = index;

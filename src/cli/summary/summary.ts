@@ -1,12 +1,12 @@
 import type { Command } from 'commander';
-import { formatError, within } from '../../core/checks/index.js';
+import { formatError } from '../../core/checks/index.js';
 import { looksLikeStats, STATS_HEAD } from '../../formats/stats/decode-stats.js';
 import { listNames } from '../../formats/list-names.js';
-import { LogSummary } from '../../runs/index.js';
 import { MetricProfile } from './metric-profile.js';
 import { readStats } from '../../node/stats/load-stats.js';
-import { reduceLog } from '../../runs/disk/reduce-log.js';
-import { searchRuns } from '../../runs/disk/run-finder.js';
+import { summarizeLogs } from '../../runs/disk/read-runs.js';
+import { namedPlace, RunFinder } from '../../runs/disk/run-finder.js';
+import { chooseRun } from '../compare/baseline.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
@@ -17,6 +17,7 @@ import { statsJson, statsTable } from './stats-report.js';
 
 interface SummaryFlags extends LogFlags {
   readonly json?: boolean;
+  readonly run?: string;
 }
 
 export function addSummary(program: Command): void {
@@ -24,59 +25,50 @@ export function addSummary(program: Command): void {
     .command('summary')
     .description("print a table of a log's metrics, or of a file of statistics")
     .argument('<file>', 'a log, the folder of one run, a file of statistics, or - for standard input')
+    .option('--run <name>', 'the run to print, where the file or folder holds several')
     .option('--json', 'print JSON, with every digit')
     .action(summary);
   addLogFlags(command);
 }
 
-async function summary(file: string, { json = false, ...table }: SummaryFlags): Promise<void> {
+async function summary(file: string, { json = false, run: wanted, ...table }: SummaryFlags): Promise<void> {
   // Held back, so that a failure is one line.
   const warnings: string[] = [];
   const showProgress = startProgress(totalBytes([file]));
   let done = 0;
 
-  /** `prefix` names an open input in warnings, as the files of a folder name themselves. */
-  function summarize(source: string | InputFile, prefix = ''): Promise<LogSummary<MetricProfile>> {
-    const onWarning = (message: string): unknown => warnings.push(prefix + message);
-    const onBytes = (count: number): void => showProgress((done += count));
-    return reduceLog(source, { ...table, onWarning, onBytes }, () => new LogSummary(() => new MetricProfile()));
+  const onBytes = (count: number): void => showProgress((done += count));
+
+  /** `input` is the log, where that is a pipe. */
+  async function reportOnLog(input?: InputFile): Promise<string> {
+    const name = inputName(file);
+    const places = isFolder(file) ? await new RunFinder([file], table, undefined, false).find() : [];
+    // Parameters are not printed, and a folder with no runs is read for the error that says so.
+    if (places.length === 0) places.push({ ...namedPlace(file, name), folder: undefined });
+    const options = { ...table, input, onBytes, onWarning: (message: string) => warnings.push(message) };
+    const runs = await summarizeLogs(places, options, () => new MetricProfile());
+    if (wanted === undefined && runs.length !== 1) {
+      const got = `${runs.length}: ${listNames(runs.map((run) => run.name))}`;
+      throw formatError(
+        `${name}: expected one run, got ${got}; name one of them with --run, or use the command compare`,
+      );
+    }
+    const named = runs.map((found) => ({ run: found.name, found }));
+    const { error, record, hasEntries } = wanted === undefined ? runs[0] : chooseRun('--run', wanted, named).found;
+    if (error) throw error;
+    if (record.metrics.size > 0) return json ? logJson(record) : logTable(record);
+    throw formatError(`${name}: expected a log with metrics, got ${hasEntries ? 'only steps' : 'no entries'}`);
   }
 
-  /** `undefined` for a log in a file, which is read by its path, as it may take two readings. */
-  async function reportOnInput(input: InputFile): Promise<string | undefined> {
+  /** A log in a file is read by its path, and a log's errors name it themselves. */
+  async function reportOnInput(input: InputFile): Promise<string | Error | undefined> {
     if (looksLikeStats(await input.peek(STATS_HEAD))) return (json ? statsJson : statsTable)(await readStats(input));
-    if (input.size !== undefined) return undefined;
-    return logReport(await summarize(input, `${inputName(file)}: `), json);
+    return input.size === undefined ? reportOnLog(input).catch((error: Error) => error) : undefined;
   }
 
-  async function reportOnRun(path: string): Promise<string> {
-    const log = await summarize(path);
-    return within(file, () => logReport(log, json));
-  }
-
-  const report = isFolder(file)
-    ? await reportOnRun(await onlyRunIn(file, table))
-    : ((await withArgument(file, reportOnInput)) ?? (await reportOnRun(file)));
+  const report = (isFolder(file) ? undefined : await withArgument(file, reportOnInput)) ?? (await reportOnLog());
+  if (report instanceof Error) throw report;
   eraseProgress();
   for (const message of warnings) warn(`warning: ${message}`);
   process.stdout.write(report);
-}
-
-/** The folder itself if it is a run or holds none, and otherwise the one run that `watch` would find in it. */
-async function onlyRunIn(folder: string, options: LogFlags): Promise<string> {
-  const runs: string[] = [];
-  for await (const { label } of searchRuns(folder, options)) {
-    if (label === folder) return folder;
-    runs.push(label);
-  }
-  if (runs.length <= 1) return runs[0] ?? folder;
-  throw formatError(
-    `${folder}: expected one run, got ${runs.length}: ${listNames(runs)}; name one of them, or use the command compare`,
-  );
-}
-
-function logReport(log: LogSummary<MetricProfile>, json: boolean): string {
-  if (log.metrics.size === 0)
-    throw formatError(`expected a log with metrics, got ${log.entries > 0 ? 'only steps' : 'no entries'}`);
-  return json ? logJson(log) : logTable(log);
 }

@@ -2,7 +2,6 @@ import { catchError, connect, defer, EMPTY, finalize, groupBy, map, merge, of, s
 import { mergeStats } from '../../../operators/merge-stats.js';
 import { snapshotsIn } from '../../core/engine/index.js';
 import type { Stats } from '../../statistics/index.js';
-import type { NamedStream } from './log-sources.js';
 import { warn } from '../messages.js';
 
 const CONNECT_MS = 5000;
@@ -87,7 +86,10 @@ function watchBucket({ server, bucket, login }: Address): Observable<Stats> {
  * The total of the bucket that an argument of `watch` names, and each worker as it appears. `isAlone` says that no
  * other argument needs telling apart from it. No name or message holds the credentials.
  */
-export function natsSources(argument: string, isAlone: boolean): Observable<NamedStream<Stats>> {
+export function natsSources(
+  argument: string,
+  isAlone: boolean,
+): Observable<{ name: string; stream$: Observable<Stats> }> {
   const address = parseAddress(argument);
   const prefix = isAlone ? '' : `${address.server}/${address.bucket}/`;
   // A failure of the watch is reported once, as that of the list of streams.

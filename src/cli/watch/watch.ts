@@ -1,14 +1,16 @@
 import { InvalidArgumentError, type Command } from 'commander';
-import { distinctUntilChanged, map, merge, Subject, Subscription, tap, type Observable } from 'rxjs';
+import { merge, Subject, Subscription, tap, type Observable } from 'rxjs';
 import { isHostName } from '../../dashboard/server/access.js';
 import { recordingOnDisk } from '../../dashboard/server/disk-slots.js';
 import { serveRecording } from '../../dashboard/server/serve-dashboard.js';
+import { SweepFollower } from '../../runs/disk/follow-runs.js';
+import { Sweep } from '../../runs/sweep.js';
 import { checkOneStandardInput } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
-import { reportError, warn } from '../messages.js';
-import { watchRuns, type NamedStream, type WatchedRun } from './log-sources.js';
+import { note, reportError, warn } from '../messages.js';
+import { RecordedRun } from '../recorded-run.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
-import { recordRun } from './record-run.js';
+import { StandardInput } from './standard-input.js';
 
 interface WatchFlags extends LogFlags {
   readonly port?: number;
@@ -40,18 +42,14 @@ function addHost(name: string, earlier: readonly string[] = []): string[] {
   throw new InvalidArgumentError('Expected a host name such as lab.example.com, with no scheme, path or *.');
 }
 
-function sourcesOf(paths: readonly string[], options: LogFlags): Observable<WatchedRun | NamedStream<object>> {
-  const isAlone = paths.length === 1;
-  const buckets = paths.filter(isNatsAddress).map((address) => natsSources(address, isAlone));
-  const logs = paths.filter((path) => !isNatsAddress(path));
-  return merge(watchRuns(logs, { ...options, histograms: true }, isAlone), ...buckets);
-}
+const onWarning = (message: string): void => warn(`warning: ${message}`);
 
 /** Serves until it is interrupted, or until every source has failed. */
 async function watch(paths: string[], { port, host, title, allowHost, ...options }: WatchFlags): Promise<void> {
   checkOneStandardInput(paths);
-  const sources$ = sourcesOf([...new Set(paths)], options);
-  const recording = recordingOnDisk(title, (message) => warn(`warning: ${message}`));
+  const isAlone = new Set(paths).size === 1;
+  const buckets = [...new Set(paths)].filter(isNatsAddress).map((address) => natsSources(address, isAlone));
+  const recording = recordingOnDisk(title, onWarning);
   const added = new Subject<Record<string, Observable<object>>>();
   const dashboard = await serveRecording(recording, added, { port, host, allowedHosts: allowHost }).catch(
     (cause: Error) => {
@@ -61,45 +59,36 @@ async function watch(paths: string[], { port, host, title, allowHost, ...options
   );
   process.stdout.write(`${dashboard.url}\n`);
 
+  const piped = paths.includes('-') ? new StandardInput() : undefined;
   const subscription = new Subscription();
-  const names = new Set<string>();
-  const failed = new Set<string>();
-  let isComplete = false;
-  const stop = (): void => {
+  function stop(): void {
+    // The trainer that writes to us would die with us.
+    if (piped || subscription.closed) return;
     subscription.unsubscribe();
-    process.stdin.destroy();
     dashboard.close().catch(reportError);
-  };
-  const stopIfAllFailed = (): void => {
-    if (isComplete && failed.size === names.size) stop();
-  };
-  const onFailure = (name: string, error: unknown): void => {
-    reportError(error);
-    failed.add(name);
-    queueMicrotask(stopIfAllFailed);
-  };
-  const onSource = sources$.subscribe({
-    next: (source) => {
-      const { name } = source;
-      names.add(name);
-      const stream$ =
-        'state$' in source ? recordRun(source, recording.stream(name), options, subscription) : source.stream$;
-      added.next({ [name]: stream$.pipe(tap({ error: (error: unknown) => onFailure(name, error) })) });
-      if (!('state$' in source)) return;
-      const error$ = source.state$.pipe(
-        map(({ error }) => error),
-        distinctUntilChanged(),
-      );
-      subscription.add(error$.subscribe((error) => (error ? onFailure(name, error) : failed.delete(name))));
+  }
+  const follower = new SweepFollower(
+    new Sweep((name) => new RecordedRun(recording.stream(name), options.columns)),
+    paths.filter((path) => path !== '-' && !isNatsAddress(path)),
+    { ...options, histograms: true, onWarning, piped, isAlone },
+    {
+      onRun: (run) => run.record.setDetails(run.record.detailsOf(run)),
+      onWaiting: (path, isMissing) =>
+        note(isMissing ? `${path} is not there yet; waiting for it` : `${path} has no logs yet; waiting for some`),
+      onFailure(error, isLast) {
+        reportError(error);
+        if (isLast && buckets.length === 0) stop();
+      },
     },
-    error: (error: unknown) => {
-      reportError(error);
-      queueMicrotask(stop);
-    },
-    complete: () => {
-      isComplete = true;
-      queueMicrotask(stopIfAllFailed);
-    },
-  });
-  subscription.add(onSource);
+  );
+  subscription.add(() => follower.close());
+  subscription.add(
+    merge(...buckets).subscribe({
+      next: ({ name, stream$ }) => added.next({ [name]: stream$.pipe(tap({ error: reportError })) }),
+      error(error: unknown) {
+        reportError(error);
+        queueMicrotask(stop);
+      },
+    }),
+  );
 }

@@ -1,5 +1,5 @@
 import { BUCKET_SIZE, coarsen } from '../series/index.js';
-import { summarizeRuns } from '../../runs/index.js';
+import { summarizeRuns } from '../../runs/run-summary.js';
 import { BUCKETS_IN_ALL, type Recording } from './recording.js';
 import type { RecordedStatistic } from './stream-recorder.js';
 import type { SnapshotUpdate, Update } from './updates.js';
@@ -40,18 +40,21 @@ export class Follower {
   }
 
   private *summaries(): Generator<Update, void> {
-    const streams = Array.from(this.recording.streams, ([run, { log, version, lastAt }]) => {
-      return { run, params: {}, log, version, lastAt };
-    });
+    const streams = Array.from(this.recording.streams, ([run, recorder]) => ({
+      run,
+      recorder,
+      version: recorder.version,
+    }));
     if (streams.every(({ run, version }) => this.summarized.get(run)?.version === version)) return;
-    for (const [index, { run, metrics, diverged }] of summarizeRuns(streams).entries()) {
-      const { version, lastAt } = streams[index];
+    const values = summarizeRuns(streams.map(({ recorder }) => recorder.summarizers()));
+    for (const [index, { metrics, diverged }] of values.entries()) {
+      const { run, recorder, version } = streams[index];
       // A new phase in one run renames that metric in the others.
       const names = Object.keys(metrics).join();
       const before = this.summarized.get(run);
       if (before?.version === version && before.names === names) continue;
       this.summarized.set(run, { version, names });
-      yield { type: 'summary', run, metrics, diverged, lastAt };
+      yield { type: 'summary', run, metrics, diverged, lastAt: recorder.lastAt };
     }
   }
 

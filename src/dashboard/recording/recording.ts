@@ -2,7 +2,7 @@ import { PageRing, PointSeries } from '../series/index.js';
 import type { Choice, Picture } from '../statistics/panels.js';
 import { pictureOf } from '../statistics/picture.js';
 import { StatisticHistory } from '../statistics/statistic-history.js';
-import type { Params } from '../../runs/index.js';
+import type { Params } from '../../runs/logs/run-details.js';
 import { StreamRecorder, type RecordedSeries, type RecordedStatistic } from './stream-recorder.js';
 import type { Source } from './updates.js';
 

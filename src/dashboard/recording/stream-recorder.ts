@@ -1,23 +1,29 @@
-import { Timeline, type PointSeries, type Timed } from '../series/index.js';
+import type { PointSeries } from '../series/index.js';
 import type { StatisticHistory } from '../statistics/statistic-history.js';
 import { describe } from '../../core/checks/index.js';
-import { createRunLog, type LoggedRun, type Params } from '../../runs/index.js';
+import type { HistogramLogEntry } from '../../runs/log-entry.js';
+import type { ByMetric } from '../../runs/log-summary.js';
+import { Logger, Series, type Cuttable } from '../../runs/logger.js';
+import type { Params, RunFacts } from '../../runs/logs/run-details.js';
+import type { MetricSummarizer } from '../../runs/run-summary.js';
 import { maskParams, maskText } from '../../runs/secrets.js';
 import { ClockRecorder } from './clock-recorder.js';
+import { MetricRecorder } from './metric-recorder.js';
 import { readInput, type DashboardEntry, type NamedStatistic } from './read-input.js';
 import type { SeriesUpdate, SnapshotUpdate, Source, StreamUpdate } from './updates.js';
 
 const LONGEST_MESSAGE = 2000;
-/** Below the most that a run's summary takes. */
 const MOST_METRICS = 16_384;
 
 /** A metric of one stream, or a clock. Its id is its place in the recording's list. */
-export interface RecordedSeries extends Timed<PointSeries> {
+export interface RecordedSeries {
+  readonly record: PointSeries;
   readonly of: SeriesUpdate['of'];
 }
 
 /** One key of a stream that holds snapshots. Its id is its place in the recording's list. */
-export interface RecordedStatistic extends Timed<StatisticHistory> {
+export interface RecordedStatistic {
+  readonly record: StatisticHistory;
   readonly of: Source;
   latest: Pick<SnapshotUpdate, 'count' | 'skipped'>;
 }
@@ -32,7 +38,7 @@ interface Store {
 }
 
 /** What the files of a run say of it, beside its entries. */
-export interface LogDetails {
+export interface LogDetails extends Pick<RunFacts, 'goal'> {
   readonly params: Params;
   /** Takes the place of the stream's own state, unless that has failed. */
   readonly state?: StreamUpdate['state'];
@@ -42,19 +48,22 @@ export interface LogDetails {
 }
 
 interface Phase {
-  readonly metrics: Map<string, { series: RecordedSeries; clock: ClockRecorder }>;
-  readonly statistics: Map<string, RecordedStatistic>;
+  readonly metrics: Map<string, Series<MetricRecorder>>;
+  readonly statistics: Map<string, { readonly statistic: RecordedStatistic; series: Series }>;
+}
+
+function emptied<Record extends Cuttable>(name: string, { record }: Series<Record>): Series<Record> {
+  record.cutFrom(-Number.MAX_VALUE);
+  return new Series(name, record);
 }
 
 /** Writes the inputs and the state of one stream into a recording. */
 export class StreamRecorder {
   /** Replaced at each change. */
   update!: StreamUpdate;
-  /** Counts the changes to `log` and `lastAt`. */
+  /** Counts the changes to its values and `lastAt`. */
   version = 0;
-  /** What `compare` would keep of it. */
-  log = createRunLog();
-  private readonly timeline = new Timeline();
+  private readonly logger = new Logger();
   private readonly phases = new Map<string | undefined, Phase>();
   private readonly params: Params;
   private details: LogDetails | undefined;
@@ -62,7 +71,6 @@ export class StreamRecorder {
   private arrivedAt: number | undefined;
   private isRestarting = false;
   private metricCount = 0;
-  private lateStarts = 0;
   private leftOut = '';
 
   constructor(
@@ -90,110 +98,96 @@ export class StreamRecorder {
     this.announce();
   }
 
-  /** Puts a summary that was read from the run's files in place of the one that was gathered here. What it lacks goes. */
-  setLog(log: LoggedRun['log']): void {
-    this.log = log;
-    for (const [phase, { metrics }] of this.phases) {
-      for (const [name, { series }] of metrics) {
-        if (!log.metrics.get(name)?.has(phase)) series.record.cutFrom(-Number.MAX_VALUE);
-      }
+  /** Forgets its values, and has the views forget it. It keeps its series, for a run of this name that may come. */
+  clear(): void {
+    for (const { metrics, statistics } of this.phases.values()) {
+      for (const [name, series] of metrics) metrics.set(name, emptied(name, series));
+      for (const kept of statistics.values()) kept.series = emptied(kept.statistic.of.name, kept.series);
     }
-    this.version += 1;
-    this.recording.onChange();
+    this.setDetails({ params: {}, state: 'gone' });
   }
 
-  /** How often a step has gone back, or a new metric has begun in the past: the signs of a restart. */
-  get stepsBack(): number {
-    return this.timeline.rewinds + this.lateStarts;
+  /** What `compare` would keep of the points that its charts have. */
+  summarizers(): ByMetric<MetricSummarizer> {
+    const all: ByMetric<MetricSummarizer> = new Map();
+    for (const [phase, { metrics }] of this.phases) {
+      for (const [name, { record }] of metrics) {
+        const { summarizer } = record;
+        if (summarizer.summary.count > 0) all.set(name, (all.get(name) ?? new Map()).set(phase, summarizer));
+      }
+    }
+    return all;
   }
 
   /** An `index` of 0 starts a stream, which replaces whatever an earlier one has from its step on. */
   add(input: unknown, index: number): void {
     const entry = readInput(input, index, this.stream);
-    const { timeline } = this;
     this.isRestarting ||= index === 0 && this.arrivedAt !== undefined;
     if (input === undefined || input === null) return;
-    if (this.isRestarting) this.restartAt(entry.step);
+    if (this.isRestarting) this.logger.restartAt(entry.step);
+    this.isRestarting = false;
     this.arrivedAt = Date.now();
-    const time = entry.time ?? (this.details ? undefined : this.arrivedAt);
-    const phase = this.phases.get(entry.phase) ?? { metrics: new Map(), statistics: new Map() };
-    let { rewinds } = timeline;
-    let newClock: ClockRecorder | undefined;
-    const place = (member: RecordedSeries | RecordedStatistic): number => {
-      const position = timeline.place(member, entry.step, entry.epoch);
-      if (timeline.rewinds > rewinds) this.forgetIfEmpty();
-      rewinds = timeline.rewinds;
-      return position;
-    };
+    this.record(entry, this.logger, entry.time ?? this.arrivedAt);
+  }
 
-    for (const name of Object.keys(entry.metrics)) {
-      const metric =
+  /** Adds an entry of a log, which one of its run's loggers wrote. */
+  addEntry(entry: HistogramLogEntry, logger: Logger): void {
+    this.record(readInput(entry, 0, this.stream), logger, entry.time);
+  }
+
+  private record(entry: DashboardEntry, logger: Logger, time: number | undefined): void {
+    const { step, epoch, metrics } = entry;
+    const phase = this.phases.get(entry.phase) ?? { metrics: new Map(), statistics: new Map() };
+    let newClock: ClockRecorder | undefined;
+    for (const name of Object.keys(metrics)) {
+      const series: Series<MetricRecorder> | undefined =
         phase.metrics.get(name) ?? this.addMetric(phase, name, entry, (newClock ??= new ClockRecorder(this.recording)));
-      if (metric === undefined) {
-        delete entry.metrics[name];
-        continue;
-      }
-      const position = place(metric.series);
-      metric.series.record.add(position, entry.metrics[name]);
-      metric.clock.tick(position, entry.epoch, time);
+      const position = series && logger.place(series, step, epoch);
+      if (position !== undefined) series!.record.add(position, metrics[name], epoch, time);
     }
     for (const field of entry.statistics) {
-      const statistic = this.statisticOf(phase, field, entry);
-      if (statistic === undefined) continue;
-      statistic.record.add(place(statistic), field.table, this.recording.statisticBudget);
+      const kept = this.statisticOf(phase, field, entry);
+      const position = kept && logger.place(kept.series, step, epoch);
+      if (position === undefined) continue;
+      const { statistic } = kept!;
+      statistic.record.add(position, field.table, this.recording.statisticBudget);
       statistic.latest = { count: Number.isFinite(field.count) ? field.count! : null, skipped: field.skipped ?? 0 };
     }
-    this.log.add(entry);
     this.version += 1;
     this.recording.onChange();
-  }
-
-  private restartAt(step: number): void {
-    this.isRestarting = false;
-    this.timeline.restartAt(step);
-    this.forgetIfEmpty();
-  }
-
-  /** A run that starts from the top is a new run, whose best values are its own. */
-  private forgetIfEmpty(): void {
-    if (this.timeline.isEmpty) this.log = createRunLog();
   }
 
   private addMetric(
     phase: Phase,
     name: string,
-    { step, phase: phaseName, isIndexed, alarms }: DashboardEntry,
+    { phase: phaseName, isIndexed, alarms }: DashboardEntry,
     clock: ClockRecorder,
-  ): { series: RecordedSeries; clock: ClockRecorder } | undefined {
-    const of = {
-      stream: this.stream,
-      name,
-      phase: phaseName,
-      isIndexed,
-      isAlarm: alarms?.includes(name),
-      clock: clock.id,
-    };
-    const series = this.metricCount < MOST_METRICS ? this.recording.addSeries(of) : undefined;
-    if (series === undefined) return this.leaveOut(name);
+  ): Series<MetricRecorder> | undefined {
+    const isAlarm = alarms?.includes(name);
+    const of = { stream: this.stream, name, phase: phaseName, isIndexed, isAlarm, clock: clock.id };
+    const points = this.metricCount < MOST_METRICS ? this.recording.addSeries(of)?.record : undefined;
+    if (points === undefined) return this.leaveOut(name);
     this.metricCount += 1;
-    if (step < this.log.lastStep) this.lateStarts += 1;
     this.phases.set(phaseName, phase);
-    phase.metrics.set(name, { series, clock });
-    return { series, clock };
+    return phase.metrics.set(name, new Series(name, new MetricRecorder(points, clock))).get(name);
   }
 
   private statisticOf(
     phase: Phase,
     { name, table }: NamedStatistic,
     entry: DashboardEntry,
-  ): RecordedStatistic | undefined {
+  ): ReturnType<Phase['statistics']['get']> {
     const key = `${table.kind} ${name}`;
-    const of = { stream: this.stream, name, phase: entry.phase, isIndexed: entry.isIndexed };
-    const statistic = phase.statistics.get(key) ?? this.recording.addStatistic(of);
+    if (phase.statistics.has(key)) return phase.statistics.get(key);
+    const statistic = this.recording.addStatistic({
+      stream: this.stream,
+      name,
+      phase: entry.phase,
+      isIndexed: entry.isIndexed,
+    });
     if (statistic === undefined) return this.leaveOut(name);
     this.phases.set(entry.phase, phase);
-    phase.statistics.set(key, statistic);
-    return statistic;
+    return phase.statistics.set(key, { statistic, series: new Series(name, statistic.record) }).get(key);
   }
 
   private leaveOut(name: string): undefined {
@@ -210,6 +204,7 @@ export class StreamRecorder {
       name: this.stream,
       state: own.state === 'failed' ? 'failed' : (details?.state ?? own.state),
       message: maskText(message).slice(0, LONGEST_MESSAGE),
+      goal: details?.goal,
       params: Object.entries(maskParams(details?.params ?? this.params)),
     };
     this.recording.onChange();

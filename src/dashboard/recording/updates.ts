@@ -1,7 +1,8 @@
 // A view is told of the streams in updates, whether it is in the same page, across a socket or in a report.
 import type { ClockKind } from '../series/index.js';
 import type { Picture } from '../statistics/panels.js';
-import type { ParamValue, RunSummary } from '../../runs/index.js';
+import type { ParamValue, RunFacts } from '../../runs/logs/run-details.js';
+import type { RunValues } from '../../runs/run-summary.js';
 
 /** A view starts afresh unless it already shows this recording. */
 export interface StartUpdate {
@@ -15,9 +16,10 @@ export interface StartUpdate {
 }
 
 /** A stream's state and parameters. It comes before anything else of that stream. */
-export interface StreamUpdate {
+export interface StreamUpdate extends Pick<RunFacts, 'goal'> {
   readonly type: 'stream';
   readonly name: string;
+  /** One that is `'gone'` is shown no more. */
   readonly state: 'live' | 'finished' | 'failed' | 'gone';
   /** Why it failed, or what had to be left out. */
   readonly message: string;
@@ -25,8 +27,9 @@ export interface StreamUpdate {
 }
 
 /** How a stream stands, as `compare` would say it. */
-export interface SummaryUpdate extends Omit<RunSummary, 'params'> {
+export interface SummaryUpdate extends RunValues {
   readonly type: 'summary';
+  readonly run: string;
   /** When its last value came, in ms since 1970. */
   readonly lastAt: number | undefined;
 }

@@ -51,6 +51,15 @@ export class PointSeries {
     this.raw.lostUpTo = Math.min(this.raw.lostUpTo, this.lastStep);
   }
 
+  /** Visits every point, or those that thinning has kept where the others are lost. */
+  forEach(visit: (step: number, value: number) => void): void {
+    const all: Span = [-Infinity, Infinity];
+    this.raw.prune();
+    const { x, y }: Points = this.reachesLost(all) ? keptPoints(this.lostBuckets(all)) : { x: [], y: [] };
+    x.forEach((step, index) => visit(step, y[index]));
+    this.raw.forEach(0, this.raw.length, visit);
+  }
+
   /** The range in about `most` buckets, and a little beyond it, so that its line reaches both edges. */
   range(span: Span, most: number): SeriesRange {
     const { raw } = this;

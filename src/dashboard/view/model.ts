@@ -41,7 +41,9 @@ export class Model {
       case 'start':
         return this.begin(update);
       case 'stream':
-        return void this.streams.set(update.name, update);
+        return void (update.state === 'gone'
+          ? this.streams.delete(update.name)
+          : this.streams.set(update.name, update));
       case 'summary':
         return void this.summaries.set(update.run, update);
       case 'snapshot':

@@ -42,7 +42,7 @@ const STYLES = `
 .rxm-state:is([data-state=live], [data-state=Connected])::before { content: ''; display: inline-block; width: 6px;
   height: 6px; margin: 0 5px 1px 0; border-radius: 50%; background: currentColor }
 .rxm-state:is([data-state=failed], [data-state=diverged]) { color: var(--rxm-bad); font-weight: 600 }
-.rxm-state:is([data-state=idle], [data-state=gone], [data-state=disconnected]) { color: var(--rxm-warning); font-weight: 600 }
+.rxm-state:is([data-state=idle], [data-state=disconnected]) { color: var(--rxm-warning); font-weight: 600 }
 .rxm-state[data-state^=Reconnecting] { padding: 2px 9px; border-radius: 10px; background: var(--rxm-warning);
   color: var(--rxm-card); font-weight: 600 }
 .rxm-messages { display: grid; gap: 4px; max-height: 160px; overflow: auto }

@@ -1,56 +1,135 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
-import { filesOfRun, isParamFile, isPartOfRun, LogParser, type LogOptions } from '../logs/index.js';
-import { DiskFolder, lookOnce, type Look } from './disk-folder.js';
-import { readStart } from './file-start.js';
+import type { LogPlace } from '../log-source.js';
+import { filesOfRun, isParamFile, isPartOfRun, type LogOptions } from '../logs/index.js';
+import { splitOf } from '../metric-names.js';
+import { DiskFolder, identityOf, lookOnce, type Look } from './disk-folder.js';
+import { hasRunsName, isConsoleFile, LogProbe, stemOf, wordsOfStem } from './log-probe.js';
 
-const PROBE_BYTES = 2 ** 20;
-const MAY_BE_LOG = /\.(csv|tsv|jsonl|ndjson|json|log|txt|wandb)$/i;
-/** Logs that need not have a step, such as those of Stable-Baselines3. */
-const NAMED_AS_LOG = /(metrics|monitor|progress|history|log)s?\.(csv|tsv|jsonl|ndjson)$/i;
-/** It is taken for a run so that reading it says why it is not read, and what to do. */
+const MAY_BE_LOG = /\.(csv|tsv|jsonl|ndjson|json|log|txt|out|err|wandb)$/i;
 const MLFLOW_DATABASE = /^ml(flow|runs).*\.(db|sqlite3?)$/i;
+
+/** A table has every digit, an event file float32, and console text what was printed. `add_hparams` has no curves. */
+const RANKS = { table: 0, folder: 1, console: 2, results: 3 };
 
 /** A file or a folder below a root. */
 export interface SearchPath {
   /** Where to read it. It does not lead through a link, which might be pointed elsewhere. */
   readonly path: string;
-  /** The way to it from the root, as the user wrote that. */
+  /** The way to it from the root, as the user knows that. */
   readonly label: string;
 }
 
-/** Looks at what is directly in one folder, again and again. */
+type Log = SearchPath & Pick<LogPlace, 'logger' | 'rank' | 'phase' | 'isOptional'>;
+
+const holdsOnlyEvents = ({ files }: DiskFolder): boolean =>
+  files.length > 0 && files.every((name) => name.includes('tfevents'));
+
+/** Looks at what is directly in one folder, again and again, and says which of its logs are of one run. */
 export class FolderScan {
-  private readonly logs = new Set<string>();
-  /** The size that each other file had when it was found to be no log. */
-  private readonly passedOver = new Map<string, number>();
+  private readonly probe: LogProbe;
 
   /** `realRoot` is the real path of the folder that the search started from. */
   constructor(
-    readonly place: SearchPath,
+    private readonly place: SearchPath,
     private readonly realRoot: string,
-    private readonly options: LogOptions,
+    options: LogOptions,
     private readonly look: Look = lookOnce,
-  ) {}
+  ) {
+    this.probe = new LogProbe(options, look);
+  }
 
-  /** The runs in it, each a path that `readLog` can follow, and the folders to look in next. */
-  async scan(): Promise<{ runs: SearchPath[]; folders: SearchPath[] }> {
-    const folder = new DiskFolder(this.place.path, this.look);
-    const runs: SearchPath[] = [];
-    const placesOf = (names: readonly string[]): SearchPath[] =>
-      names.filter((name) => !isPartOfRun(folder, name)).flatMap((name) => this.placeOf(folder, name) ?? []);
+  /** The logs in it, run by run, and the folders to look in next. */
+  async scan(): Promise<{ logs: LogPlace[]; folders: SearchPath[] }> {
     try {
-      if (filesOfRun(folder)) runs.push(this.place);
-      runs.push(...placesOf(folder.files.filter((name) => MLFLOW_DATABASE.test(name))));
-      for (const file of placesOf(folder.files.filter((name) => MAY_BE_LOG.test(name) && !isParamFile(name)))) {
-        if (await this.isLog(file).catch(() => false)) runs.push(file);
-      }
-      return { runs, folders: placesOf(folder.folders.filter((name) => name !== 'node_modules')) };
+      const folder = new DiskFolder(this.place.path, this.look);
+      const isRun = filesOfRun(folder) !== undefined;
+      const subfolders = folder.folders.filter((name) => name !== 'node_modules' && !isPartOfRun(folder, name));
+      const below = await this.logsBelow(folder, subfolders, isRun);
+      const own = isRun
+        ? [{ ...this.place, logger: '', rank: RANKS.folder, isOptional: true }, ...below.logs]
+        : below.logs;
+      const others = subfolders.filter((name) => !below.names.includes(name));
+      return {
+        logs: this.group(own, await this.filesIn(folder)),
+        folders: others.flatMap((name) => this.placeOf(folder, name) ?? []),
+      };
     } catch (error) {
       // A folder that is closed to us holds no runs of ours.
       if ((error as NodeJS.ErrnoException).code === undefined) throw error;
-      return { runs, folders: [] };
+      return { logs: [], folders: [] };
     }
+  }
+
+  private async filesIn(folder: DiskFolder): Promise<Log[]> {
+    const logs: Log[] = [];
+    for (const name of folder.files) {
+      const isStore = MLFLOW_DATABASE.test(name);
+      const mayBeLog = isStore || (MAY_BE_LOG.test(name) && !isParamFile(name));
+      const file = mayBeLog && !isPartOfRun(folder, name) && this.placeOf(folder, name);
+      if (!file || !(isStore || (await this.probe.isLog(file.path, name)))) continue;
+      const isOptional = isConsoleFile(name);
+      logs.push({ ...file, logger: name, rank: isOptional ? RANKS.console : RANKS.table, isOptional });
+    }
+    return logs;
+  }
+
+  /** The folders of event files that are a part of this folder's run, and the subfolders that hold them. */
+  private async logsBelow(
+    folder: DiskFolder,
+    names: string[],
+    isRun: boolean,
+  ): Promise<{ logs: Log[]; names: string[] }> {
+    const logOf = (name: string, more?: Partial<Log>): Log => {
+      const place = { path: join(this.place.path, name), label: join(this.place.label, name) };
+      return { ...place, logger: name, rank: RANKS.folder, ...more };
+    };
+    const isTrainer = [...folder.files, ...folder.folders].some((name) => /^(trainer_state|checkpoint-\d)/.test(name));
+    if (isRun && isTrainer && names.includes('runs')) {
+      // Hugging Face makes a folder for each sitting. Their names start with the month's, and their files' with the time.
+      const runs = folder.open('runs');
+      const startOf = (name: string): string => runs.open(name).files[0];
+      const sittings = runs.folders.filter((name) => holdsOnlyEvents(runs.open(name)));
+      sittings.sort((a, b) => (startOf(a) < startOf(b) ? -1 : 1));
+      return { logs: sittings.map((name) => logOf(join('runs', name), { logger: 'runs' })), names: ['runs'] };
+    }
+    // Keras writes into `train` and `validation`, and PyTorch's `add_scalars` into the likes of `loss_val`.
+    const phaseOf = (name: string): string => (isRun ? name.split('_').at(-1)! : name);
+    const splits = names.filter((name) => splitOf(phaseOf(name)) && holdsOnlyEvents(folder.open(name)));
+    const phases = isRun || splits.length > 1 ? splits : [];
+    const trials: string[] = [];
+    for (const name of isRun ? names.filter((other) => holdsOnlyEvents(folder.open(other))) : []) {
+      if (await this.probe.isTrial(join(this.place.path, name, folder.open(name).files[0]))) trials.push(name);
+    }
+    const results = trials.length === 1 ? trials.filter((name) => !phases.includes(name)) : [];
+    const logs = [
+      ...phases.map((name) => logOf(name, { phase: phaseOf(name) })),
+      ...results.map((name) => logOf(name, { rank: RANKS.results })),
+    ];
+    return { logs, names: [...phases, ...results] };
+  }
+
+  /**
+   * Files whose names say only what they are, such as `results.csv` and `train.log`, are of the folder's run. Others are
+   * of one run where only their endings differ.
+   */
+  private group(own: readonly Log[], files: readonly Log[]): LogPlace[] {
+    const { path: folder, label } = this.place;
+    const isOneRun = own.length > 0 || !files.some(({ logger }) => hasRunsName(logger));
+    const runs = new Map([['', [...own]]]);
+    for (const file of files) {
+      const isOwn = isOneRun && (files.length === 1 || !hasRunsName(file.logger));
+      const stem = isOwn ? '' : stemOf(file.logger);
+      const phase =
+        isOwn && files.length > 1 ? wordsOfStem(file.logger).find((word) => splitOf(word) === 'held out') : undefined;
+      runs.set(stem, [...(runs.get(stem) ?? []), { ...file, phase }]);
+    }
+    const status = lookOnce(folder);
+    return [...runs].flatMap(([stem, logs]) => {
+      logs.sort((a, b) => a.rank - b.rank);
+      const runLabel = stem === '' && own.length > 0 ? label : logs[0]?.label;
+      return logs.map((log) => ({ ...log, folder, runLabel, home: `${status && identityOf(status)} ${stem}` }));
+    });
   }
 
   /** `undefined` for a link to what the search reaches anyway, under its own name. */
@@ -62,33 +141,5 @@ export class FolderScan {
     const fromRoot = relative(this.realRoot, target);
     const isReached = !isAbsolute(fromRoot) && !fromRoot.split(sep).some((part) => part.startsWith('.'));
     return isReached ? undefined : { path: target, label };
-  }
-
-  private async isLog({ path, label }: SearchPath): Promise<boolean> {
-    if (this.logs.has(path)) return true;
-    if (this.passedOver.get(path) === PROBE_BYTES) return false;
-    const status = this.look(path);
-    const size = Math.min(status?.size ?? 0, PROBE_BYTES);
-    if (!status || this.passedOver.get(path) === size) return false;
-    this.passedOver.set(path, size);
-    let hasEntries = false;
-    const parser = new LogParser(() => (hasEntries = true), { ...this.options, onWarning: undefined });
-    let length = 0;
-    let isFaulty = false;
-    try {
-      const isWhole = await readStart(path, (chunk) => {
-        parser.push(chunk);
-        return hasEntries || (length += chunk.length) >= PROBE_BYTES ? 'enough' : 'more';
-      });
-      // A file that is being followed may yet grow into another layout.
-      if (isWhole && this.look === lookOnce) parser.end();
-      else parser.pause();
-    } catch {
-      // A faulty log is still a run, so that reading it reports the fault.
-      isFaulty = true;
-    }
-    const isLog = (hasEntries || isFaulty) && (parser.isTrainingLog || NAMED_AS_LOG.test(label));
-    if (isLog) this.logs.add(path);
-    return isLog;
   }
 }

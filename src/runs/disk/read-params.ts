@@ -1,8 +1,12 @@
 import { stat } from 'node:fs/promises';
+import { dirname } from 'node:path';
 import { within } from '../../core/checks/index.js';
 import { withinFile } from '../../formats/files/file-error.js';
 import { toPath } from '../../formats/files/path.js';
-import { factsBeside, FactSheet, readLoggedFacts } from './run-facts.js';
+import { factsInFolder, mergeFacts, type RunFacts } from '../logs/index.js';
+import { DiskFolder } from './disk-folder.js';
+import { logStream } from './log-stream.js';
+import { filesAt } from './run-files.js';
 
 /**
  * The parameters of a run as a flat record, with names such as `optimizer/lr`, or `{}` if it has none. `path` is a log
@@ -26,9 +30,12 @@ import { factsBeside, FactSheet, readLoggedFacts } from './run-facts.js';
  */
 export async function readParams(path: string | URL): Promise<Record<string, number | string | boolean>> {
   const run = within('readParams', () => toPath(path));
-  await withinFile(run, () => stat(run));
-  const sheet = new FactSheet();
-  sheet.add(factsBeside(run));
-  await readLoggedFacts(run, sheet.add);
-  return sheet.facts.params;
+  const status = await withinFile(run, () => stat(run));
+  let facts = mergeFacts({}, factsInFolder(new DiskFolder(status.isDirectory() ? run : dirname(run))));
+  const onFacts = (more: RunFacts): unknown => more.run === undefined && (facts = mergeFacts(facts, more));
+  // A pipe can be read only once, which is for its entries.
+  if (status.isFile() || (status.isDirectory() && filesAt(run, status))) {
+    await logStream(run, { onlyFacts: true, onFacts }).forEach(() => {});
+  }
+  return facts.params;
 }

@@ -1,120 +1,114 @@
-import { lstatSync, realpathSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { Observable } from 'rxjs';
+import { lstatSync, realpathSync, statSync } from 'node:fs';
+import { basename, dirname, resolve } from 'node:path';
+import { fileError } from '../../formats/files/file-error.js';
+import type { LogPlace } from '../log-source.js';
 import type { LogOptions } from '../logs/index.js';
-import { identityOf, targetOf } from './disk-folder.js';
+import { identityOf, lookOnce, targetOf } from './disk-folder.js';
 import { FolderScan, type SearchPath } from './folder-scan.js';
 import { PathWatcher } from './path-watcher.js';
 
-/** The rest between two searches: this many times as long as the last one took, within these bounds. */
-const REST_FACTOR = 10;
-const SHORTEST_REST_MS = 200;
-/** A change that has been noticed waits no longer than this for its search. */
-export const LONGEST_REST_MS = 2000;
-
-/** A root that is a link stands for what it points at now. */
-function placeOfRoot(root: string): SearchPath {
-  return { path: lstatSync(resolve(root)).isSymbolicLink() ? realpathSync(root) : root, label: root };
+interface KnownFolder {
+  readonly scan: FolderScan;
+  readonly watcher: PathWatcher | undefined;
+  /** `undefined` once the folder has changed. */
+  found: ReturnType<FolderScan['scan']> | undefined;
 }
 
-/** The runs at or below a folder, in the order of their names. */
-export async function* searchRuns(root: string, options: LogOptions): AsyncGenerator<SearchPath, void> {
-  const realRoot = realpathSync(root);
-  const visited = new Set<string>();
-  async function* search(place: SearchPath): AsyncGenerator<SearchPath, void> {
-    const status = targetOf(place.path);
-    if (!status || visited.has(identityOf(status))) return;
-    visited.add(identityOf(status));
-    const { runs, folders } = await new FolderScan(place, realRoot, options).scan();
-    yield* runs;
-    for (const folder of folders) yield* search(folder);
+/** The place of a log that the user has named. It is a run by itself, whatever is beside it. */
+export function namedPlace(path: string, label = path): LogPlace {
+  const folder = targetOf(path)?.isDirectory() ? path : dirname(path);
+  return { path, label, runLabel: label, home: resolve(path), logger: basename(path), rank: 0, folder, isNamed: true };
+}
+
+/** Finds the logs at and below some paths. Asked again, it searches only the folders that have changed. */
+export class RunFinder {
+  private readonly roots: readonly string[];
+  private readonly rootWatcher: PathWatcher | undefined;
+  private folders = new Map<string, KnownFolder>();
+  /** A file that was named is waited for while it is away, as a rotation takes it away. */
+  private readonly namedFiles = new Set<string>();
+
+  /**
+   * With `onChange`, it watches what it has searched, and a path may be missing. `isAlone` says that no other argument
+   * needs telling apart from the only path.
+   */
+  constructor(
+    paths: readonly string[],
+    private readonly options: LogOptions,
+    private readonly onChange?: () => void,
+    private readonly isAlone = new Set(paths).size === 1,
+  ) {
+    this.roots = [...new Set(paths)];
+    this.rootWatcher = onChange && new PathWatcher(onChange);
   }
-  yield* search(placeOfRoot(root));
-}
 
-/**
- * The runs at or below a folder, and then those that come. Only a folder that has changed is searched again, which
- * gives its runs again. `'searched'` follows each search.
- */
-export function keepSearching(root: string, options: LogOptions): Observable<SearchPath | 'searched'> {
-  return new Observable((subscriber) => {
-    /** By real path, so that links make no loop. */
-    const scans = new Map<string, { scan: FolderScan; watcher: PathWatcher }>();
-    const changed = new Set<string>();
-    const rootWatcher = new PathWatcher(schedule);
-    let timer: NodeJS.Timeout | undefined;
-    let isSearching = true;
-    let isDue = false;
-    let restsUntil = 0;
-    let realRoot = '';
+  /** Whether all the paths are files, so that no more logs can come. */
+  get isComplete(): boolean {
+    return this.namedFiles.size === this.roots.length;
+  }
 
-    function schedule(): void {
-      isDue = true;
-      if (!isSearching) timer ??= setTimeout(start, Math.max(0, restsUntil - performance.now()));
-    }
-
-    async function addFolder(place: SearchPath): Promise<void> {
-      const real = realPathOf(place.path);
-      if (real === undefined || scans.has(real) || subscriber.closed) return;
-      const watcher = new PathWatcher(() => {
-        changed.add(real);
-        schedule();
-      });
-      scans.set(real, { scan: new FolderScan(place, realRoot, options, watcher.look), watcher });
-      await searchFolder(real);
-    }
-
-    async function searchFolder(real: string): Promise<void> {
-      const { scan, watcher } = scans.get(real)!;
-      changed.delete(real);
-      if (!targetOf(scan.place.path)?.isDirectory()) {
-        watcher.close();
-        scans.delete(real);
-        return;
+  /** Each log once, in the order of their paths. `onNothing` is told of each path that has none. */
+  async find(onNothing?: (path: string, isMissing: boolean) => void): Promise<LogPlace[]> {
+    const reached = new Map<string, KnownFolder>();
+    const places = new Map<string, LogPlace>();
+    for (const root of this.roots) {
+      const found = await this.logsAt(root, reached).catch((error: unknown) => Promise.reject(fileError(error, root)));
+      if (!found?.length) onNothing?.(root, !found);
+      for (const place of found ?? []) {
+        const status = targetOf(place.path);
+        const identity = status ? identityOf(status) : place.path;
+        if (!places.has(identity)) places.set(identity, place);
       }
-      const { runs, folders } = await scan.scan();
-      for (const run of runs) subscriber.next(run);
-      for (const folder of folders) await addFolder(folder);
     }
+    for (const [key, folder] of this.folders) if (reached.get(key) !== folder) folder.watcher?.close();
+    this.folders = reached;
+    return [...places.values()];
+  }
 
-    async function search(): Promise<void> {
-      if (rootWatcher.look(root)?.isDirectory()) {
-        realRoot = realPathOf(root) ?? realRoot;
-        await addFolder(placeOfRoot(root));
-      }
-      for (const real of [...changed]) if (!subscriber.closed) await searchFolder(real);
-    }
+  close(): void {
+    this.rootWatcher?.close();
+    for (const { watcher } of this.folders.values()) watcher?.close();
+  }
 
-    function start(): void {
-      const started = performance.now();
-      timer = undefined;
-      isSearching = true;
-      isDue = false;
-      search().then(
-        () => {
-          const now = performance.now();
-          restsUntil = now + Math.min(Math.max(SHORTEST_REST_MS, REST_FACTOR * (now - started)), LONGEST_REST_MS);
-          isSearching = false;
-          subscriber.next('searched');
-          if (isDue && !subscriber.closed) schedule();
-        },
-        (error: unknown) => subscriber.error(error),
-      );
-    }
-
-    start();
-    return () => {
-      clearTimeout(timer);
-      rootWatcher.close();
-      for (const { watcher } of scans.values()) watcher.close();
+  private async logsAt(root: string, reached: Map<string, KnownFolder>): Promise<LogPlace[] | undefined> {
+    const status = this.namedFiles.has(root) ? undefined : (this.rootWatcher?.look ?? statSync)(root);
+    if (status && !status.isDirectory()) this.namedFiles.add(root);
+    if (this.namedFiles.has(root)) return [namedPlace(root)];
+    if (!status) return undefined;
+    // A root that is a link stands for what it points at now.
+    const realRoot = realpathSync(root);
+    const path = lstatSync(resolve(root)).isSymbolicLink() ? realRoot : root;
+    const visited = new Set<string>();
+    const search = async (place: SearchPath): Promise<LogPlace[]> => {
+      const folderStatus = targetOf(place.path);
+      const identity = folderStatus && identityOf(folderStatus);
+      if (identity === undefined || visited.has(identity)) return [];
+      visited.add(identity);
+      const key = `${identity} ${place.path} ${place.label}`;
+      const folder = reached.get(key) ?? this.folders.get(key) ?? this.addFolder(place, realRoot);
+      reached.set(key, folder);
+      const { logs, folders } = await (folder.found ??= folder.scan.scan());
+      const below: LogPlace[][] = [];
+      for (const next of folders) below.push(await search(next));
+      const hasRunsBelow = below.some(({ length }) => length > 0);
+      return [...logs.map((log) => ({ ...log, isOptional: log.isOptional && hasRunsBelow })), ...below.flat()];
     };
-  });
-}
+    const named = (label: string): string => (label === '.' ? basename(resolve(root)) : label);
+    return (await search({ path, label: this.isAlone ? '.' : root })).map((place) => {
+      const { label, runLabel } = place;
+      return { ...place, label: named(label), runLabel: named(runLabel), isNamed: place.path === path };
+    });
+  }
 
-function realPathOf(path: string): string | undefined {
-  try {
-    return realpathSync.native(path);
-  } catch {
-    return undefined;
+  private addFolder(place: SearchPath, realRoot: string): KnownFolder {
+    const { onChange, options } = this;
+    const noteChange = (): void => {
+      folder.found = undefined;
+      onChange!();
+    };
+    const watcher = onChange && new PathWatcher(noteChange);
+    const scan = new FolderScan(place, realRoot, options, watcher?.look ?? lookOnce);
+    const folder: KnownFolder = { scan, watcher, found: undefined };
+    return folder;
   }
 }

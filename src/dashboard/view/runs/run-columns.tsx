@@ -4,12 +4,13 @@ import {
   compareNames,
   compareValues,
   metricNames,
+  modeOf,
   paramOf,
   resultOf,
+  usualMetric,
   type Ranking,
 } from '../../../runs/compare-runs.js';
-import { defaultMetric, directionOf } from '../../../runs/metric-names.js';
-import type { ParamValue } from '../../../runs/run-summary.js';
+import type { ParamValue } from '../../../runs/logs/run-details.js';
 import type { Board } from '../board.js';
 import type { Heading } from '../table.js';
 import type { ListedRun } from './run-list.js';
@@ -25,10 +26,10 @@ export interface RunColumn extends Heading {
 export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ranking[] {
   const names = metricNames(runs);
   const chosen = settings.list('metric').filter((name) => names.includes(name));
-  const usual = defaultMetric(names);
+  const usual = usualMetric(runs) ?? names[0];
   return (chosen.length > 0 || usual === undefined ? chosen : [usual]).map((metric) => ({
     metric,
-    mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? directionOf(metric) ?? 'min',
+    mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? modeOf(runs, metric),
   }));
 }
 
@@ -69,10 +70,10 @@ export function resultColumns({ settings, change }: Board, ranking: Ranking): Ru
     <button
       type="button"
       class="rxm-chip"
-      aria-label={`${mode}: take the ${other} of ${metric} as best`}
+      aria-label={`${mode ?? 'min or max?'}: take the ${other} of ${metric} as best`}
       onClick={() => change({ [`mode:${metric}`]: other })}
     >
-      {mode}
+      {mode ?? 'min or max?'}
     </button>
   );
   const remove = chosen.includes(metric) && (

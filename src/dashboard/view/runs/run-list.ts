@@ -39,8 +39,8 @@ export function listRuns(board: Board): ListedRun[] {
   return Array.from(model.streams, ([run, stream]) => {
     const { metrics = {}, diverged = null, lastAt } = model.summaries.get(run) ?? {};
     const own = stateOf(board, stream, lastAt);
-    const hasStopped = ['idle', 'disconnected', 'gone', 'failed'].includes(own);
-    const state = diverged && own !== 'failed' && own !== 'gone' ? 'diverged' : own;
+    const hasStopped = ['idle', 'disconnected', 'failed'].includes(own);
+    const state = diverged && own !== 'failed' ? 'diverged' : own;
     const details = [
       diverged && `${diverged.metric} ${state === 'diverged' ? '' : 'diverged '}at step ${formatStep(diverged.step)}`,
       state !== own && hasStopped && own,
@@ -52,6 +52,7 @@ export function listRuns(board: Board): ListedRun[] {
       params: Object.fromEntries(stream.params),
       metrics,
       diverged,
+      goal: stream.goal,
       state,
       detail: details.filter(Boolean).join(' · '),
       message: stream.message,

@@ -66,7 +66,7 @@ export function RunTable({ board, runs }: { board: Board; runs: readonly ListedR
   const order = settings.text('order');
   const sortedBy = columns.find(({ sort }) => sort === order || `-${sort}` === order);
   const matching = runs.filter(({ matches }) => matches);
-  const ranked = rankings.length > 0 ? (rankRuns(matching, rankings[0]) as ListedRun[]) : matching;
+  const ranked = rankings.length > 0 ? rankRuns(matching, rankings[0]) : matching;
   const listed = sortedBy ? sortRuns(ranked, sortedBy.valueOf, order !== sortedBy.sort) : ranked;
   const shown = listed.filter(({ isHidden }) => !isHidden);
   const param = settings.text('group');

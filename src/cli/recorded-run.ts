@@ -1,0 +1,55 @@
+import { describe } from '../core/checks/index.js';
+import type { LogDetails, StreamRecorder } from '../dashboard/recording/stream-recorder.js';
+import { foldName } from '../formats/tables/index.js';
+import type { HistogramLogEntry } from '../runs/log-entry.js';
+import type { Logger } from '../runs/logger.js';
+import type { Run, RunRecord } from '../runs/run.js';
+
+/** Keeps a run in a dashboard, for `watch` and `report`. */
+export class RecordedRun implements RunRecord {
+  private readonly missing: Map<string, string>;
+  private hasValues = false;
+  private described = '';
+
+  /** A followed log may still get any column, so one of `columns` that it lacks is a note and no error. */
+  constructor(
+    private readonly recorder: StreamRecorder,
+    columns: readonly string[] = [],
+  ) {
+    this.missing = new Map(columns.map((name) => [foldName(name), name]));
+    recorder.setDetails({ params: {} });
+  }
+
+  add(entry: HistogramLogEntry, logger: Logger): void {
+    this.recorder.addEntry(entry, logger);
+    if (this.hasValues && this.missing.size === 0) return;
+    for (const name of Object.keys({ ...entry.metrics, ...entry.histograms })) {
+      this.hasValues = true;
+      this.missing.delete(foldName(name));
+    }
+  }
+
+  drop(): void {
+    this.recorder.clear();
+  }
+
+  /** What the page says of the run beside its values. One whose tracker says that it is running may have crashed since. */
+  detailsOf(run: Run): LogDetails {
+    const { params, goal, state, error } = run;
+    const missing = [...this.missing.values()].map(describe).join(', ');
+    const lack = missing ? `No values in ${missing} so far; check --columns` : this.hasValues ? undefined : run.reason;
+    return {
+      params,
+      goal,
+      state: error ? 'failed' : state === 'finished' || state === 'failed' ? state : undefined,
+      message: error?.message ?? lack,
+      changedAt: run.times.changed,
+    };
+  }
+
+  setDetails(details: LogDetails): void {
+    const described = JSON.stringify(details);
+    if (described !== this.described) this.recorder.setDetails(details);
+    this.described = described;
+  }
+}
