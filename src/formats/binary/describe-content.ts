@@ -41,10 +41,10 @@ export function checkIsText(head: Uint8Array, isUtf16: boolean): void {
   const foreign = foreignContent(head);
   if (foreign) throw formatError(`expected text, got ${foreign}`);
   if (isUtf16) return;
-  // Text may hold the NULs of a crash, and a stray control character, but not one in ten.
+  // Text may hold the NULs of a crash, the backspaces of a progress bar, and a stray control character in ten.
   const start = String.fromCharCode(...head.subarray(0, 256));
   const codes = Array.from(start.replace(/\0+/, '').replace(/\0+/g, '\0'), (character) => character.charCodeAt(0));
-  const controls = codes.filter((code) => code < 9 || (code > 13 && code < 26));
+  const controls = codes.filter((code) => code < 8 || (code > 13 && code < 26));
   if (controls.length <= codes.length / 10) return;
   throw formatError(
     'expected text, got binary data; for UTF-16 with no byte order mark, set the option encoding (--encoding) to utf-16le',

@@ -26,6 +26,8 @@ type LineHandler = (text: string, line: number, ended: boolean) => void;
  * place of text, is left out with a warning; it is an error where there is nobody to warn.
  */
 export class LineReader {
+  /** Whether the current line comes after a lone carriage return, with which a terminal draws it over the last. */
+  followsReturn = false;
   private readonly waiting = new ByteQueue();
   private started = false;
   private readonly utf8 = new TextDecoder('utf-8', { fatal: true });
@@ -108,13 +110,16 @@ export class LineReader {
   private split(block: string): void {
     const continuesLineEnd = this.afterCarriageReturn && block.startsWith('\n');
     this.afterCarriageReturn = block.endsWith('\r');
-    const text = block.includes('\r') ? block.replace(/\r\n?/g, '\n') : block;
+    if (continuesLineEnd) this.followsReturn = false;
+    const withReturns = block.replaceAll('\r\n', '\n');
+    const text = withReturns.replaceAll('\r', '\n');
     // V8 would move an `includes` into the loop, and search the whole block for each line.
     const mayHaveHoles = /\0/.test(text);
     for (let start = continuesLineEnd ? 1 : 0; start < text.length;) {
       const end = text.indexOf('\n', start);
       const line = text.slice(start, end);
       this.emit(mayHaveHoles ? this.afterHoles(line, true) : line, true);
+      this.followsReturn = withReturns.charCodeAt(end) === CARRIAGE_RETURN;
       start = end + 1;
     }
   }
