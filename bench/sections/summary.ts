@@ -19,6 +19,13 @@ const rowAt = (step: number) => ({
   lr: 1e-3 / (1 + step),
 });
 
+/** The same numbers, as Python's `logging` prints them. */
+function printedLine(step: number): string {
+  const { epoch, loss, accuracy, grad_norm, lr } = rowAt(step);
+  const time = new Date(1.7e12 + 37 * step).toISOString().replace('T', ' ').replace('.', ',').slice(0, -1);
+  return `${time} - INFO - epoch ${epoch} step ${step} loss: ${loss}, accuracy: ${accuracy}, grad_norm: ${grad_norm}, lr: ${lr}\n`;
+}
+
 function writeText(path: string, rows: number, start: string, rowText: (step: number) => string, end = ''): void {
   writeFileSync(path, start);
   for (let first = 0; first < rows; first += BLOCK_ROWS) {
@@ -40,6 +47,10 @@ const formats = {
   'JSON Lines': {
     write: (path: string, rows: number) => writeText(path, rows, '', (step) => `${JSON.stringify(rowAt(step))}\n`),
     script: eachLine('JSON.parse(line).loss'),
+  },
+  'console text': {
+    write: (path: string, rows: number) => writeText(path, rows, 'Using cuda\n', printedLine),
+    script: eachLine('Number(/loss: ([^,]+)/.exec(line)?.[1])'),
   },
   'trainer_state.json': {
     write: (path: string, rows: number) =>
@@ -63,12 +74,14 @@ const cases = [
   ['CSV', 1_000_000],
   ['CSV', 4_000_000],
   ['JSON Lines', 1_000_000],
+  ['console text', 1_000_000],
   ['trainer_state.json', 1_000_000],
   ['event file', 1_000_000],
 ] as const;
 
 await withScratchFolder(async (folder) => {
   const table = [];
+  let csvTime = NaN;
   for (const [format, rows] of cases) {
     const { write, script } = formats[format];
     const path = join(folder, 'log');
@@ -82,12 +95,14 @@ await withScratchFolder(async (folder) => {
     };
     const bare = (): unknown => script && runNode('-e', script, path);
     const times = await race({ summary, bare }, { rounds: 3, warmUps: 0 });
+    if (format === 'CSV' && rows === 1_000_000) csvTime = times.summary;
     table.push({
       format,
       rows: rows.toLocaleString('en'),
       MB: script ? Math.round(statSync(path).size / 1e6) : '',
       s: (times.summary / 1000).toFixed(2),
       'µs a row': ((times.summary * 1000) / rows).toFixed(2),
+      'speed beside CSV': rows === 1_000_000 ? ratio(csvTime / times.summary) : '',
       'peak MB': Math.round(peak),
       'time against a bare script': script ? ratio(times.summary / times.bare) : '',
     });

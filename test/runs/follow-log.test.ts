@@ -159,7 +159,7 @@ test('an unclear decimal mark waits for the row that settles it', async () => {
 });
 
 test('damage that stays is an error', async () => {
-  const path = fileWith('{"step": 1, "loss": 9}\nnonsense\n');
+  const path = fileWith('{"step": 1, "loss": 9}\n{nonsense\n');
   await assertFails(readLog(path, { follow: true }), 'FormatError', path, 'line 2');
 });
 

@@ -265,21 +265,4 @@ test('an event keeps its step, its time and its tag, whatever number of bytes th
   assert.equal(await collect(readLog(run)), entries);
 });
 
-test('console text is refused with the forms that are read, and no option is offered', async () => {
-  const printed = [
-    'Epoch 1/10\n100/100 [======] - 1s 5ms/step - loss: 0.5\nEpoch 2/10\n100/100 [======] - 1s 5ms/step - loss: 0.4\n',
-    'Using cuda\nStarting run\nepoch: 1 loss: 0.5\nepoch: 2 loss: 0.4\nDone\n',
-    'parameters: 10M\nstep 0: train loss 4.2, val loss 4.3\niter 10: loss 3.2, time 10ms\n',
-    "{'loss': 0.5, 'epoch': 0.1}\n{'loss': 0.4, 'epoch': 0.2}\n",
-    'epoch: 1, lr: 1.00e-03 - train loss: 2.31, valid WER: 45.2\nepoch: 2, lr: 1.00e-03 - train loss: 2.1, valid WER: 41.2\n',
-    '[1,  2000] loss: 2.2\n[1,  4000] loss: 1.8\n',
-    'DLLL {"step": [0, 10], "data": {"loss": 2}}\nDLLL {"step": [0, 20], "data": {"loss": 1}}\n',
-  ];
-  for (const text of printed) {
-    const message = await read(text).then(String, (error) => error.message);
-    assert.match(message, /free text.*CSV, JSON Lines/);
-    assert.not.match(message, '--');
-  }
-});
-
 test.run();

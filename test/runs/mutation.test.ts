@@ -16,6 +16,9 @@ const files: Record<string, Buffer> = {
   'UTF-16': Buffer.from('\ufeffsep=;\nepoch;loss\n0;1.234,5\n1;0,25\n', 'utf16le'),
   'aligned columns': Buffer.from('# a b\n1.0  2.0\n3.0  4.0\n'),
   'JSON Lines': Buffer.from('{"seed":1}\n{"iter":1,"lr":{"a":NaN},"mode":"val"}\n{"step":2,"metrics":{"x":"NaN"}}\n'),
+  'console text': Buffer.from(
+    "Epoch 1/2\n\r1/2 [==>...] - loss: 2\r2/2 [======] - loss: 1\n{'acc': 0.5, 'epoch': 1}\nEpoch [2][5/9] val loss=50% (3 ms)\nloss 4\n",
+  ),
   'trainer state': Buffer.from(
     trainerState([
       { step: 1, loss: 2 },

@@ -59,6 +59,9 @@ export const scalarRecord = (step: number, value: number) =>
 /** Files that the real writers made. See `make-runs.py` beside them. */
 export const realRuns = (path: string) => resolve('test/runs/fixtures/runs', path);
 
+/** What real trainers left at their default settings. See `make-trainers.py` beside it. */
+export const trainerRuns = (path: string) => resolve('test/runs/fixtures/trainers', path);
+
 /** The one file below a folder whose path matches. */
 export function fileBelow(folder: string, pattern: RegExp): string {
   const names = readdirSync(folder, { recursive: true, encoding: 'utf8' });

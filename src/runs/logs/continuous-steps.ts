@@ -1,14 +1,15 @@
-/** Puts the rows of OpenMMLab logs on one axis: their iterations start over in each epoch and in validation. */
+/** Puts iterations that start over in each epoch, as those of OpenMMLab and of many printed logs do, on one axis. */
 export class ContinuousSteps {
   private readonly offsets = new Map<number, number>();
   private offset = 0;
   private lastIteration = -Infinity;
   private lastStep: number | undefined;
 
-  training(iteration: number, epoch: number | undefined): number {
+  /** `epochLength` is that of the epoch before, which is otherwise taken to have ended at its last iteration. */
+  training(iteration: number, epoch: number | undefined, epochLength = this.lastIteration): number {
     if (epoch !== undefined && Number.isInteger(epoch)) {
       const startsOver = iteration <= this.lastIteration && this.offsets.has(epoch - 1);
-      this.offset = this.offsets.get(epoch) ?? (startsOver ? this.lastStep! : this.offset);
+      this.offset = this.offsets.get(epoch) ?? (startsOver ? this.offset + epochLength : this.offset);
       this.offsets.set(epoch, this.offset);
     }
     this.lastIteration = iteration;

@@ -11,9 +11,11 @@ const HOLDS_NUMBER = /(^|\s)[^\w\s]{0,3}\d[\d.,]{0,40}(e[+-]?\d+)?[^\w\s]{0,3}[a
 const NEGATIVE_NUMBER = /^(\(\d+[.,]\d+\)|\d+[.,]\d+-)$/;
 const MARKED_NUMBER = /^[^\w\s]{0,3}\d+([.,]\d+)?[^\w\s]{0,3}$/;
 
+export const PHASE = /^(mode|phase|split|stage|subset|set|partition)$/i;
+
 /** What a column's name makes it. In a log in long form, one column names the metric and another has its value. */
 const PARTS = [
-  ['phase', /^(mode|phase|split|stage|subset|set|partition)$/i],
+  ['phase', PHASE],
   ['name', /^(name|metric|metric[ _]?name|key|tag|variable|series|measure)$/i],
   ['value', /^(value|metric[ _]?value)$/i],
 ] as const;

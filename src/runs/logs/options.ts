@@ -31,6 +31,8 @@ export interface ParserOptions extends LogOptions {
   readonly runColumns?: readonly string[];
   /** Told which columns those are, each time that the rows so far say otherwise. Without it, they are a warning. */
   readonly onRunColumns?: (names: readonly string[]) => void;
+  /** For the output of a running trainer: a line that cannot be read is a warning, and one of other text is not even that. */
+  readonly isMixed?: boolean;
   /** Pass over a file whose format holds no facts. */
   readonly onlyFacts?: boolean;
 }

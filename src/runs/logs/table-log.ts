@@ -7,7 +7,6 @@ import {
   type TableHandler,
 } from '../../formats/tables/index.js';
 import { isMetricName } from '../metric-names.js';
-import { FORMS_READ } from './console-text.js';
 import type { Field } from './field.js';
 import { JoinedSteps } from './joined-steps.js';
 import type { FileReading } from './log-format.js';
@@ -19,6 +18,14 @@ const LONG_FORMS = new Map([
   ['number,text,text,number', ['step', 'phase', 'name', 'value']],
 ]);
 
+/** The error for a file in which nothing can be read, with its first text. */
+export const noNumbers = (line: number, text: string): Error =>
+  formatError(
+    `line ${line}: expected a log with numbers, got ${describe(text)}; the forms that are read are tables such as CSV, ` +
+      `JSON Lines, JSON, printed lines such as "epoch 1 loss 0.5", and the files of trackers; ` +
+      `if it is a table, set ${theOption('separator')}`,
+  );
+
 /** A log that is a delimited table: an entry a row. */
 export class TableLog implements TableHandler {
   hasEntries = false;
@@ -26,7 +33,7 @@ export class TableLog implements TableHandler {
   private readonly joined: JoinedSteps;
   private fields: readonly (Field | undefined)[] = [];
   private lastWidth = 0;
-  private firstText: string | undefined;
+  private firstText: Error | undefined;
   /** The line of a row that has text in place of all its numbers. Below the data that is a note. */
   private strayNames: number | undefined;
 
@@ -46,7 +53,7 @@ export class TableLog implements TableHandler {
   end(): void {
     this.reader.end();
     this.joined.release();
-    if (!this.hasEntries && this.firstText && !this.reading.options.columns) throw formatError(this.firstText);
+    if (!this.hasEntries && this.firstText && !this.reading.options.columns) throw this.firstText;
   }
 
   columns(given: readonly string[], sample: readonly SampleRow[]): void {
@@ -90,7 +97,7 @@ export class TableLog implements TableHandler {
       else emit(entry);
     } else {
       if (textsForNumbers >= (this.reader.header ? 2 : 1)) this.strayNames ??= row.line;
-      this.firstText ??= `line ${row.line}: expected a log with numbers, got ${describe(row.cell(0))}; ${FORMS_READ}; if it is a table, set ${theOption('separator')}`;
+      this.firstText ??= noNumbers(row.line, row.cell(0));
     }
   }
 

@@ -3,6 +3,7 @@ import { listNames } from '../../../formats/list-names.js';
 import { cellValue, isMissing, isRemark, namesPosition } from '../../../formats/tables/index.js';
 import { isLoss } from '../../metric-names.js';
 import type { FileReading } from '../log-format.js';
+import { isJsonLine } from '../text-layout.js';
 import { readDocument, rowOfList, type JsonDocument, type JsonRow } from './documents.js';
 import { decodeJsonEntry } from './json-entry.js';
 import { JsonScanner } from './json-scanner.js';
@@ -46,6 +47,19 @@ export class JsonLog {
     if (this.hasDocuments) return hasPositions || this.hasLossColumn;
     // An indented object by itself is a configuration.
     return hasPositions && this.scanner?.hasList !== false;
+  }
+
+  get hasStarted(): boolean {
+    return !this.isFirstLine;
+  }
+
+  /** The part of a line that is JSON, or was meant to be, or `undefined` for other text between the records. */
+  recordIn(text: string): string | undefined {
+    if (text.startsWith('{"') || this.scanner?.isOpen || isJsonLine(text)) return text;
+    // A progress bar has no line end, so a record may be printed right after it.
+    const rest = text.slice(Math.max(0, text.indexOf('{"')));
+    if (tryJson(rest) instanceof Object) return rest;
+    return /^\s*(\{[^']|[}\]])|":.*\}\s*$/.test(text.slice(0, 2000)) ? text : undefined;
   }
 
   add(text: string, line: number, ended: boolean): void {

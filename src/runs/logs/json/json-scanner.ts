@@ -18,6 +18,11 @@ export class JsonScanner {
 
   constructor(private readonly onRecord: (text: string, line: number) => void) {}
 
+  /** Whether a bracket is open. */
+  get isOpen(): boolean {
+    return this.depth > 0;
+  }
+
   add(text: string, line: number): void {
     let recordStart = 0;
     let end = 0;
