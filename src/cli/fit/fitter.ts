@@ -1,7 +1,6 @@
 import { describe, formatError, rangeError, shapeError } from '../../core/checks/index.js';
 import { listNames } from '../../formats/list-names.js';
-import { runLength, tileShape } from '../../formats/arrays/tiles.js';
-import type { NpyHeader } from '../../formats/arrays/npy-header.js';
+import { tileShape } from '../../formats/arrays/tiles.js';
 import { foldName, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
 import {
   DEFAULT_MAX_BINS,
@@ -10,7 +9,7 @@ import {
   type Distribution,
   type Moments,
 } from '../../statistics/index.js';
-import { labelled, snapshotEngine, type Engine, type Statistic, type Summary } from '../../core/engine/index.js';
+import { snapshotEngine, type Engine, type Statistic, type Summary } from '../../core/engine/index.js';
 import {
   resolveAxes,
   rowMajorView,
@@ -19,6 +18,7 @@ import {
   sizeOf,
   takeColumns,
   type Batch,
+  withFeatureNames,
   type View,
 } from '../../core/tensor/index.js';
 import { ArrayFile, findArrayColumns } from '../../node/data/array-file.js';
@@ -38,18 +38,14 @@ export type Fitted = Moments | Distribution;
 const MOST_DISTRIBUTIONS = 1 << 12;
 /** Far more than an image has pixels, and few enough that their statistics fit in memory and in an .npz file. */
 const MOST_FEATURES = 1 << 22;
-/** In elements. A small tile stays in the cache between being read and being measured. */
-const SMALL_TILE = 1 << 18;
-const LARGE_TILE = 1 << 22;
-/** Each tile costs a merge for every feature, which this many samples make up for. */
-const FEWEST_SAMPLES = 64;
+/** In elements. Each tile costs a merge for every feature, and in Fortran order a read for every column. */
+const TILE = 1 << 22;
 
 /** The moments or the distribution of several files of data, none of which is ever held whole. */
 export class Fitter {
   /** The names of the features, if they came from tables. */
   columns: readonly string[] | undefined;
   ignored: TableBlock['ignored'] = new Map();
-  private hasNames = false;
   private state: { engine: Engine<Summary, Batch, Fitted>; features: readonly number[] } | undefined;
 
   constructor(private readonly options: FitOptions) {}
@@ -70,18 +66,12 @@ export class Fitter {
   /** `place` names the files, for the error where they hold no sample. */
   finish(place: string): Fitted {
     const stats = this.state?.engine.output() as Fitted | undefined;
-    if (stats?.count) return this.named(stats);
+    if (stats?.count) return stats;
     throw rangeError(`${place}: expected at least one finite number, got none`);
   }
 
-  private named(stats: Fitted): Fitted {
-    const keepsColumns = stats.featureAxis.length > 0;
-    return this.hasNames && keepsColumns ? labelled(stats, { featureNames: this.columns }) : stats;
-  }
-
   private async *tilesOfArray(array: ArrayFile): AsyncGenerator<View, void> {
-    const { header } = array;
-    const { shape } = header;
+    const { shape } = array.header;
     const places = this.options.columns && findArrayColumns(this.options.columns, shape);
     if (sizeOf(shape) === 0) return;
     // A file with one axis is a column of samples, and not one sample.
@@ -89,8 +79,7 @@ export class Fitter {
     if (!this.options.featureAxis) checkIsNotImages(shape);
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
-    const tile = chooseTile(header, kept);
-    for await (const view of array.tiles(tile)) {
+    for await (const view of array.tiles(tileShape(array.header, kept, TILE))) {
       yield places ? takeColumns(view, places) : view;
     }
   }
@@ -106,11 +95,12 @@ export class Fitter {
     for await (const block of tableBlocks(input, options, onProgress)) {
       if (isFirst) this.startTable(block);
       isFirst = false;
-      yield rowMajorView(block.data, [block.rows, block.columns.length]);
+      const rows = rowMajorView(block.data, [block.rows, block.columns.length]);
+      yield withFeatureNames(rows, block.hasNames ? this.columns : undefined);
     }
   }
 
-  private startTable({ columns, hasNames, ignored }: TableBlock): void {
+  private startTable({ columns, ignored }: TableBlock): void {
     const known = new Set(Array.from(this.ignored.keys(), foldName));
     const added =
       this.columns && !this.options.columns ? [...ignored.keys()].filter((name) => !known.has(foldName(name))) : [];
@@ -120,7 +110,6 @@ export class Fitter {
     this.startRows(columns.length);
     if (this.columns) return;
     this.columns = columns;
-    this.hasNames = hasNames;
     this.ignored = ignored;
   }
 
@@ -168,11 +157,4 @@ function checkIsNotImages(shape: readonly number[]): void {
     `expected --feature-axis for shape ${shapeText(shape)}, which may be images, got none; ` +
       `use --feature-axis ${choice}, or --feature-axis -1 for the last axis`,
   );
-}
-
-function chooseTile(header: NpyHeader, kept: readonly number[]): number[] {
-  const small = tileShape(header, kept, SMALL_TILE);
-  const features = sizeOf(kept.map((axis) => header.shape[axis]));
-  const isOneRead = runLength(header, small) === sizeOf(small);
-  return isOneRead && features * FEWEST_SAMPLES <= SMALL_TILE ? small : tileShape(header, kept, LARGE_TILE);
 }

@@ -1,11 +1,14 @@
 // A little-endian u64, that many bytes of JSON that say where each tensor lies, and then the tensors.
-import { describe, formatError, getField, isObject, withinKey } from '../../core/checks/index.js';
+import { describe, formatError, getField, isObject, within, withinKey } from '../../core/checks/index.js';
 import { rowMajorView, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { dataViewOf } from '../binary/bytes.js';
 import { decodeElements, ELEMENT_BYTES, type ElementType } from '../binary/elements.js';
+import { decodeText, parseJson } from '../text/index.js';
 import type { ByteRanges } from '../zip/zip-directory.js';
 import { checkStoredShape, type NpyHeader } from './npy-header.js';
 import { chooseKey } from './npz.js';
+
+type Fields = Record<string, unknown>;
 
 const LENGTH_BYTES = 8;
 /** Room for a hundred thousand tensors. */
@@ -46,7 +49,7 @@ export function locateSafetensor({ read, size }: ByteRanges, key: string | undef
   }
   if (length > LARGEST_HEADER)
     throw formatError(`expected a safetensors header of at most 16 MiB, got ${length} bytes`);
-  const tensors = parseHeader(read(LENGTH_BYTES, length));
+  const tensors = within('the header', () => parseJson(decodeText(read(LENGTH_BYTES, length)))) as Fields;
   const names = Object.keys(tensors).filter((name) => name !== '__metadata__');
   if (names.length === 0) throw formatError('expected a safetensors file with a tensor, got none');
   const ends = names.map((name) => withinKey(name, () => offsetsOf(tensors[name])[1]));
@@ -56,15 +59,7 @@ export function locateSafetensor({ read, size }: ByteRanges, key: string | undef
     throw formatError(`expected a safetensors file of ${expectedSize} bytes, got ${size}; ${cause}`);
   }
   const chosen = chooseKey(names, key, option);
-  return withinKey(chosen, () => readEntry(tensors[chosen] as Record<string, unknown>, start, size));
-}
-
-function parseHeader(bytes: Uint8Array): Record<string, unknown> {
-  try {
-    return JSON.parse(new TextDecoder().decode(bytes)) as Record<string, unknown>;
-  } catch (cause) {
-    throw formatError('expected JSON in the safetensors header, got text that is damaged', { cause });
-  }
+  return withinKey(chosen, () => readEntry(tensors[chosen] as Fields, start, size));
 }
 
 function offsetsOf(entry: unknown): [begin: number, end: number] {
@@ -75,7 +70,7 @@ function offsetsOf(entry: unknown): [begin: number, end: number] {
   throw formatError(`expected "data_offsets" to be [begin, end], got ${describe(offsets)}`);
 }
 
-function readEntry(entry: Record<string, unknown>, start: number, fileSize: number): NpyHeader {
+function readEntry(entry: Fields, start: number, fileSize: number): NpyHeader {
   const type = getField(TYPES, String(entry.dtype));
   if (type === undefined) {
     throw formatError(

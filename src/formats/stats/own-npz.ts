@@ -13,6 +13,7 @@ import { fromPlaceholder, snapshotsIn, type SnapshotBase } from '../../core/engi
 import { isTensor, readTensor, rowMajorView, sizeOf, toFloat64 } from '../../core/tensor/index.js';
 import type { ZipEntry } from '../zip/zip-directory.js';
 import { writeZip, type Zip } from '../zip/zip.js';
+import { decodeText, parseJson } from '../text/index.js';
 import { writeNpyStrings } from '../arrays/npy.js';
 import { npzEntries, readNpzEntry, toNpzEntries } from '../arrays/npz.js';
 
@@ -97,12 +98,5 @@ export function readOwnNpz(zip: Zip, manifestEntry: ZipEntry): AnyStats {
 
 function readManifest(zip: Zip, entry: ZipEntry): Record<string, unknown> {
   if (entry.size > LARGEST_MANIFEST) throw formatError(`expected at most 16 MiB, got ${entry.size} bytes`);
-  const text = new TextDecoder().decode(zip.read(entry));
-  let manifest: unknown;
-  try {
-    manifest = JSON.parse(text);
-  } catch (cause) {
-    throw formatError(`expected JSON, got ${describe(text)}`, { cause });
-  }
-  return checkEnvelope(manifest);
+  return checkEnvelope(parseJson(decodeText(zip.read(entry))));
 }

@@ -33,7 +33,6 @@ export class ArrayFile {
   private constructor(
     private readonly input: InputFile,
     readonly header: NpyHeader,
-    private readonly ownsInput: boolean,
   ) {}
 
   /** Gives `undefined`, and takes nothing from `input`, unless it is such a file. */
@@ -43,15 +42,15 @@ export class ArrayFile {
       const zip = new Zip(await input.seekable());
       const [, entry] = chooseNpzEntry(zip, key, KEY_OPTION);
       const unpacked = InputFile.of(withTurns(zip.chunks(entry)));
-      return new ArrayFile(unpacked, await readHeader(unpacked, entry.size), true);
+      return new ArrayFile(unpacked, await readHeader(unpacked, entry.size));
     }
     if (isSafetensors(head)) {
       const file = await input.seekable();
-      return new ArrayFile(input, locateSafetensor(file, key, KEY_OPTION), false);
+      return new ArrayFile(input, locateSafetensor(file, key, KEY_OPTION));
     }
     checkNoKey(key);
     if (isParquet(head)) return undefined;
-    if (isNpy(head)) return new ArrayFile(input, await readHeader(input, input.size), false);
+    if (isNpy(head)) return new ArrayFile(input, await readHeader(input, input.size));
     const foreign = isNd4j(head) ? 'an ND4J array; read it with decodeTensor' : foreignContent(head);
     if (foreign) throw formatError(`expected CSV, Parquet, .npy, .npz or safetensors data, got ${foreign}`);
     return undefined;
@@ -62,34 +61,30 @@ export class ArrayFile {
     const { header } = this;
     const width = ELEMENT_BYTES[header.type];
     if (sizeOf(shape) * width > LARGEST_BATCH) throw batchTooLarge(shape);
-    try {
-      const isInOrder = runLength(header, shape) === sizeOf(shape);
-      const file = isInOrder && this.input.size === undefined ? undefined : await this.input.seekable();
-      if (file && file.size !== header.fileSize) throw wrongNpySize(header, file.size);
-      if (!file) await this.input.fill(new Uint8Array(header.dataOffset));
+    const isInOrder = runLength(header, shape) === sizeOf(shape);
+    const file = isInOrder && this.input.size === undefined ? undefined : await this.input.seekable();
+    if (file && file.size !== header.fileSize) throw wrongNpySize(header, file.size);
+    if (!file) await this.input.fill(new Uint8Array(header.dataOffset));
 
-      const buffer = new Uint8Array(sizeOf(shape) * width);
-      const turns = new Turns();
-      for (const tile of tilesOf(header, shape)) {
-        const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
-        if (file) {
-          const length = runLength(header, tile.shape) * width;
-          let filled = 0;
-          for (const start of runStarts(header, tile)) {
-            file.read(header.dataOffset + start * width, length, bytes.subarray(filled, (filled += length)));
-            if (turns.isDue) await turns.give();
-          }
-        } else if ((await this.input.fill(bytes)) < bytes.length) {
-          throw wrongNpySize(header, this.input.position);
+    const buffer = new Uint8Array(sizeOf(shape) * width);
+    const turns = new Turns();
+    for (const tile of tilesOf(header, shape)) {
+      const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
+      if (file) {
+        const length = runLength(header, tile.shape) * width;
+        let filled = 0;
+        for (const start of runStarts(header, tile)) {
+          file.read(header.dataOffset + start * width, length, bytes.subarray(filled, (filled += length)));
+          if (turns.isDue) await turns.give();
         }
-        this.share += sizeOf(tile.shape) / sizeOf(header.shape);
-        const stride = storedStride(tile.shape, header.fortranOrder);
-        yield { data: decodeElements(bytes, header), shape: tile.shape, stride, offset: 0 };
+      } else if ((await this.input.fill(bytes)) < bytes.length) {
+        throw wrongNpySize(header, this.input.position);
       }
-      if (!file && (await this.input.peek(1)).length > 0) throw wrongNpySize(header, undefined);
-    } finally {
-      if (this.ownsInput) await this.input.close();
+      this.share += sizeOf(tile.shape) / sizeOf(header.shape);
+      const stride = storedStride(tile.shape, header.fortranOrder);
+      yield { data: decodeElements(bytes, header), shape: tile.shape, stride, offset: 0 };
     }
+    if (!file && (await this.input.peek(1)).length > 0) throw wrongNpySize(header, undefined);
   }
 }
 

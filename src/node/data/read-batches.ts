@@ -1,8 +1,9 @@
 import { from, type Observable } from 'rxjs';
-import { aFunction, aPositiveInteger, checkOptions, formatError, within, type Rules } from '../../core/checks/index.js';
+import { aFunction, aPositiveInteger, checkOptions, formatError, within } from '../../core/checks/index.js';
 import { decodeTensorRules } from '../../formats/arrays/decode-tensor.js';
 import { tableRules, type TableOptions } from '../../formats/tables/index.js';
 import {
+  concat,
   copyView,
   createNdarray,
   sizeOf,
@@ -27,12 +28,10 @@ export interface ReadBatchesOptions extends TableOptions {
   readonly onColumns?: (names: readonly string[]) => void;
 }
 
-const readBatchesRules: Rules<ReadBatchesOptions> = {
-  batchSize: aPositiveInteger,
-  ...tableRules,
-  ...decodeTensorRules,
-  onColumns: aFunction,
-};
+function checkArguments(path: string | URL, options: ReadBatchesOptions): string {
+  checkOptions(options, { batchSize: aPositiveInteger, ...tableRules, ...decodeTensorRules, onColumns: aFunction });
+  return toPath(path);
+}
 
 const DEFAULT_BATCH_SIZE = 32;
 /** Elements read at a time. Fortran order takes a read for each column, so it gains from more. */
@@ -65,10 +64,7 @@ export function readBatches(
   path: string | URL,
   options: ReadBatchesOptions = {},
 ): Observable<RankedNdArray> & AsyncIterable<RankedNdArray> {
-  const file = within('readBatches', () => {
-    checkOptions(options, readBatchesRules);
-    return toPath(path);
-  });
+  const file = within('readBatches', () => checkArguments(path, options));
   const iterable = { [Symbol.asyncIterator]: () => batchesOfFile(file, options) };
   return Object.assign(from(iterable), iterable);
 }
@@ -111,8 +107,8 @@ async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): A
   const pieces: Float64Array[] = [];
   let length = 0;
   const takeBatch = (): RankedNdArray => {
-    const data = new Float64Array(length);
-    for (const piece of pieces.splice(0).reverse()) data.set(piece, (length -= piece.length));
+    const data = concat(Float64Array, pieces.splice(0));
+    length = 0;
     return withFeatureNames(createNdarray(data, [data.length / width, width]) as RankedNdArray, names);
   };
 
@@ -149,10 +145,7 @@ async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): A
  * ```
  */
 export async function readColumns(path: string | URL, options: ReadBatchesOptions = {}): Promise<string[]> {
-  const file = within('readColumns', () => {
-    checkOptions(options, readBatchesRules);
-    return toPath(path);
-  });
+  const file = within('readColumns', () => checkArguments(path, options));
   return withinFile(`readColumns: ${file}`, () => withInput(file, (input) => columnsOf(input, options)));
 }
 

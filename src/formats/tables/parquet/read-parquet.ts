@@ -1,14 +1,30 @@
-import { parquetMetadataAsync, parquetRead, type AsyncBuffer, type DecodedArray, type FileMetaData } from 'hyparquet';
+import {
+  parquetMetadataAsync,
+  parquetRead,
+  type AsyncBuffer,
+  type Compressors,
+  type DecodedArray,
+  type FileMetaData,
+} from 'hyparquet';
+import * as codecs from 'hyparquet-compressors';
 import { describe, formatError } from '../../../core/checks/index.js';
 import { foldName } from '../find-columns.js';
 import type { TableBlock } from '../read-table.js';
 import { chooseColumns, fieldsOf, isFeature, LISTS, type Column, type Field } from './columns.js';
-import { COMPRESSORS } from './compressors.js';
 
 const LARGEST_FOOTER = 64 << 20;
 /** In the values of all chosen columns. A row group is decoded whole. */
 const LARGEST_GROUP = 1 << 28;
 const BLOCK_VALUES = 1 << 16;
+
+/** Snappy is built in. The package's own table would load WebAssembly for it, which may be forbidden. */
+const COMPRESSORS: Compressors = {
+  GZIP: codecs.decompressGzip,
+  BROTLI: codecs.decompressBrotli,
+  ZSTD: (input) => codecs.decompressZstd(input),
+  LZ4: codecs.decompressLz4,
+  LZ4_RAW: codecs.decompressLz4Raw,
+};
 
 /** Those of one row group, by field. */
 type Cells = ReadonlyMap<string, ArrayLike<unknown>>;
