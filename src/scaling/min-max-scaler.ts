@@ -39,12 +39,14 @@ function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit 
     center: min,
     spread: max.map((top, feature) => (top === min[feature] ? 1 : top - min[feature])),
     range: range ?? moments.range ?? [0, 1],
+    clipsToRange: moments.clipsToRange,
   };
 }
 
 /**
  * A scaler that takes each feature's `min` and `max` to the ends of `range`. Values outside them land outside the
- * range. A constant feature is divided by 1, so its value goes to the low end; one with no samples is left as it is.
+ * range, unless the statistics have `clipsToRange`. A constant feature is divided by 1, so its value goes to the
+ * low end; one with no samples is left as it is.
  * Names are matched as by `standardScaler`.
  *
  * @throws `RangeError` for statistics with no samples at all, with no `min` and `max`, or with one that is not finite.

@@ -22,6 +22,8 @@ export interface Fit extends Layout {
   /** Never 0: a constant feature has 1. */
   readonly spread: Float64Array;
   readonly range?: readonly [number, number];
+  /** Whether results are held to `range`. */
+  readonly clipsToRange?: boolean;
   /** The statistics' own, which the option overrides. */
   readonly inputScale?: number;
 }
@@ -70,11 +72,12 @@ export function planOf(fit: Fit, options: ScalerOptions): Plan {
     }
   }
   const { inputScale = fit.inputScale ?? 1, clip = Infinity } = options;
+  const [floor, ceiling] = fit.clipsToRange ? [Math.max(base, -clip), Math.min(top, clip)] : [-clip, clip];
   return {
     shape,
     featureAxis,
     featureNames,
-    affine: { center, spread, inputScale, base, top, clip, mayRound: !range },
+    affine: { center, spread, inputScale, base, top, floor, clip: ceiling, mayRound: !range },
   };
 }
 

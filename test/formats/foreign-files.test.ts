@@ -67,6 +67,31 @@ test("timm's statistics are for pixels from 0 to 255, also as a pair of files or
   }
 });
 
+test('MinMaxScaler(clip=True) holds its results to the range, in batches of any size and type', () => {
+  for (const [low, high] of [
+    [0, 1],
+    [2, 4],
+    [-1, 1],
+  ]) {
+    const attributes = { data_min_: [1], data_max_: [9], feature_range: [low, high], clip: 1 };
+    const stats = decodeStats<any>(encodeTensor(attributes, 'npz'));
+    for (const [Type, rows] of [
+      [Float64Array, 3],
+      [Float64Array, 3000],
+      [Float32Array, 3000],
+    ] as const) {
+      const data = new Type(rows).map((_, row) => [20, 5, -7][row % 3]);
+      const scaled = minMaxScaler(stats).transform({ data, shape: [rows, 1] });
+      assert.equal(
+        [...scaled.data],
+        Array.from(data, (_, row) => [high, (low + high) / 2, low][row % 3]),
+      );
+    }
+    assert.equal(plain(minMaxScaler(stats).transform([[20], [20]], { mask: [[1], [0]] })), [[high], [0]]);
+    assertThrows(() => encodeStats(stats, 'dl4j'), 'TypeError', 'clip');
+  }
+});
+
 test('JSON with a mean and a std is statistics: bare, under a key or with a prefix', async () => {
   const values = { mean: [1, 2], std: [3, 4] };
   const files: [object, string?][] = [

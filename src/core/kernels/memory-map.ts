@@ -70,6 +70,8 @@ export const enum Scale {
   Narrow = 24,
   /** The result where `(x · Factor − Center) / Spread` is 1. It is never needed beside `Narrow`. */
   Top = Narrow,
+  /** The least result, in place of `−Clip`. Like `Top`, it is read only under `Flag.Pinned`. */
+  Floor = Narrow + 4,
 }
 
 /** They number the variants of a kernel, so each kernel's are the lowest bits. */
@@ -79,7 +81,7 @@ export const enum Flag {
   Masked = 2,
   Weighted = 4,
   Skipping = 8,
-  /** `Gain + Base` rounds past the top of the range, so `Scale.Top` is used, which takes 1.3 times as long. */
+  /** `Gain + Base` rounds past the top of the range, or the clip is not symmetric: read `Scale.Top` and `Scale.Floor`. */
   Pinned = Weighted,
   /** The sums overflow, so that `Sums.Small` is needed. No variant has it, so JavaScript takes over. */
   Overflowing = 16,

@@ -4,7 +4,7 @@ import { Flag, Part, Scale } from './memory-map.js';
 import { Tiling, type Box } from './tiling.js';
 import { slotOf, type ColumnKernel } from './workspace.js';
 
-/** `y = clamp((x · inputScale − center) / spread · (top − base) + base, ±clip)`. Once made, it is never written again. */
+/** `y = clamp((x · inputScale − center) / spread · (top − base) + base, floor, clip)`. Once made, it is never written again. */
 export interface Affine {
   /** One for each feature. */
   readonly center: Float64Array;
@@ -14,6 +14,8 @@ export interface Affine {
   readonly top: number;
   /** Infinity for none. The inverse ignores it. */
   readonly clip: number;
+  /** It is `−clip`, except in min-max scaling. */
+  readonly floor: number;
   /** Whether a float32 result may be 2 ulp off. Not for min-max, which must reach the ends of its range exactly. */
   readonly mayRound: boolean;
 }
@@ -49,7 +51,8 @@ export function rescale(affine: Affine, job: RescaleJob): void {
   const mask = job.mask && tiling.arrange(job.mask);
   const out = tiling.arrange(job.out);
   const isNarrow = fitsFloat32(values.data) && fitsFloat32(out.data);
-  const isPinned = !job.inverse && affine.top - affine.base + affine.base !== affine.top;
+  const isPinned =
+    !job.inverse && (affine.top - affine.base + affine.base !== affine.top || affine.floor !== -affine.clip);
   const flags = (isPinned ? Flag.Pinned : 0) | (isNarrow ? Flag.Narrow : 0) | (mask ? Flag.Masked : 0);
   const { simdFor } = tiling.workspace;
 
@@ -71,7 +74,7 @@ export function rescale(affine: Affine, job: RescaleJob): void {
 
 /** The forward scaling of a few row-major rows. With tiles and slots, one row of 64 takes 2.2 times as long. */
 function rescaleRows(affine: Affine, job: RescaleJob, size: number): void {
-  const { center, spread, inputScale, base, top, clip } = affine;
+  const { center, spread, inputScale, base, top, floor, clip } = affine;
   const { data: values, offset: from } = job.values;
   const { data: out, offset: to } = job.out;
   const gain = top - base;
@@ -85,7 +88,7 @@ function rescaleRows(affine: Affine, job: RescaleJob, size: number): void {
     for (let index = feature; index < size; index = (index + features) | 0) {
       const share = (scratch[index] * inputScale - middle) / divisor;
       let scaled = share * gain + base;
-      if (!isStandard) scaled = Math.max(-clip, Math.min(clip, share === 1 ? top : scaled));
+      if (!isStandard) scaled = Math.max(floor, Math.min(clip, share === 1 ? top : scaled));
       out[(to + index) | 0] = scaled;
     }
   }
@@ -93,7 +96,7 @@ function rescaleRows(affine: Affine, job: RescaleJob, size: number): void {
 
 function fillSlots({ workspace, fold, lanes }: Tiling, block: Box, affine: Affine, inverse: boolean): void {
   const { wide } = workspace;
-  const { center, spread, inputScale, base, top, clip } = affine;
+  const { center, spread, inputScale, base, top, floor, clip } = affine;
   const gain = top - base;
   for (let copy = 0, column = 0; copy < fold; copy++) {
     for (let feature = block.feature; feature < block.feature + block.features; feature++) {
@@ -107,6 +110,7 @@ function fillSlots({ workspace, fold, lanes }: Tiling, block: Box, affine: Affin
         wide[slot + Scale.Base] = inverse ? center[feature] / inputScale : base;
         wide[slot + Scale.Clip] = inverse ? Infinity : clip;
         wide[slot + Scale.Top] = top;
+        wide[slot + Scale.Floor] = floor;
       }
     }
   }
@@ -144,11 +148,13 @@ const scaleColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitch, slot
   const gain = wide[slot + Scale.Gain];
   const base = wide[slot + Scale.Base];
   const clip = wide[slot + Scale.Clip];
+  const floor = flags & Flag.Pinned ? wide[slot + Scale.Floor] : -clip;
   for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
     const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
     const share = (value * factor - center) / spread;
     let scaled = flags & Flag.Pinned && share === 1 ? wide[slot + Scale.Top] : share * gain + base;
-    if (Math.abs(scaled) > clip) scaled = scaled > 0 ? clip : -clip;
+    if (scaled > clip) scaled = clip;
+    else if (scaled < floor) scaled = floor;
     if (flags & Flag.Masked && wide[Part.Mask + position] === 0) scaled = 0;
     if (flags & Flag.Narrow) narrow[2 * Part.Values + position] = scaled;
     else wide[Part.Values + position] = scaled;

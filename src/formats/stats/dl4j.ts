@@ -58,6 +58,8 @@ export function readNormalizer(bytes: Uint8Array): Dl4jNormalizer {
 export function writeNormalizer(stats: unknown, target: readonly number[] | undefined): Uint8Array<ArrayBuffer> {
   const parts = partsOf(stats);
   const [, features] = parts[0];
+  if (features.clipsToRange)
+    throw typeError("expected a scaler that does not clip for 'dl4j', got one that does; use 'npz'");
   const hasOnlyExtremes = flatFigure(features.mean).every(Number.isNaN) && !flatFigure(features.min).some(Number.isNaN);
   const range = target ?? features.range ?? (hasOnlyExtremes ? [0, 1] : undefined);
   const type = range ? 'MIN_MAX' : 'STANDARDIZE';

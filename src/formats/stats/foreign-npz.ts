@@ -51,5 +51,10 @@ export function readForeignNpz(zip: Zip): Moments {
   const isMinMax = mean === undefined && min === 'data_min_';
   const [values, target] = isMinMax ? asMinMaxScaler(arrays, attribute, range) : [arrays, range];
   const inputScale = wasOurs ? attribute('inputScale')?.data[0] : undefined;
-  return { ...fromNumpyArrays(values, target, names), ...(inputScale && { inputScale }) };
+  const clipsToRange = (wasOurs || isMinMax) && attribute(wasOurs ? 'clipsToRange' : 'clip')?.data[0] === 1;
+  return {
+    ...fromNumpyArrays(values, target, names),
+    ...(inputScale && { inputScale }),
+    ...(clipsToRange && { clipsToRange }),
+  };
 }

@@ -26,6 +26,7 @@ export const momentsKind: Kind<Moments> = {
       fields[name] = exact.subarray(row * features, (row + 1) * features);
     }
     if (moments.range) fields.range = Float64Array.from(moments.range);
+    if (moments.clipsToRange) fields.clipsToRange = Float64Array.of(1);
     if (moments.inputScale !== undefined) fields.inputScale = Float64Array.of(moments.inputScale);
     return fields;
   },
@@ -47,6 +48,10 @@ export const momentsKind: Kind<Moments> = {
     const exact = concat(Float64Array, exactRows);
     const range = fields.range && (Array.from(storedField(fields, 'range', 2)) as [number, number]);
     const moments = assembleMoments({ ...rows, ...higher, exact, range }, layout, skipped);
-    return fields.inputScale ? { ...moments, inputScale: storedField(fields, 'inputScale', 1)[0] } : moments;
+    return {
+      ...moments,
+      ...(fields.inputScale && { inputScale: storedField(fields, 'inputScale', 1)[0] }),
+      ...(fields.clipsToRange && { clipsToRange: true }),
+    };
   },
 };

@@ -19,6 +19,8 @@ export interface Moments<V extends number | NdArray = Figure> extends SnapshotBa
   readonly kurtosis?: V;
   /** The target of a min-max normalizer that was read from a file, and the default `range` of `minMaxScaler`. */
   readonly range?: readonly [number, number];
+  /** From scikit-learn's `MinMaxScaler(clip=True)`: `minMaxScaler` then holds its results to the range. */
+  readonly clipsToRange?: true;
   /** What a preprocessor's file multiplies inputs by first, and the default `inputScale` of the scalers. */
   readonly inputScale?: number;
   /** What merging without loss needs: low words, and the sums of powers of deviations. Its layout is private. */

@@ -28,6 +28,7 @@ function scaleTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32):
   const gain = v128.load(slots, Scale.Gain * 8);
   const base = v128.load(slots, Scale.Base * 8);
   const clip = v128.load(slots, Scale.Clip * 8);
+  const floor = flags & Flag.Pinned ? v128.load(slots, Scale.Floor * 8) : f64x2.neg(clip);
   let position = start;
   const end = start + rows * rowPitch;
   do {
@@ -37,7 +38,7 @@ function scaleTwo(slots: i32, start: i32, rows: i32, rowPitch: i32, flags: i32):
     if (flags & Flag.Pinned) {
       scaled = v128.bitselect(v128.load(slots, Scale.Top * 8), scaled, f64x2.eq(shares, f64x2.splat(1)));
     }
-    scaled = f64x2.pmin(f64x2.pmax(scaled, f64x2.neg(clip)), clip);
+    scaled = f64x2.pmin(f64x2.pmax(scaled, floor), clip);
     if (flags & Flag.Masked) {
       scaled = v128.and(scaled, f64x2.ne(v128.load(position << 3, Part.Mask * 8), f64x2.splat(0)));
     }
