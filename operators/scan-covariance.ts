@@ -1,19 +1,8 @@
-import type { Observable, OperatorFunction } from 'rxjs';
-import { covarianceStatistic, type CovarianceOf } from '../src/statistics/index.js';
-import {
-  readSettings,
-  scanRules,
-  startScan,
-  type ByGroup,
-  type Grouping,
-  type GroupKeys,
-  type InGroup,
-  type ScanOptions,
-  type Selecting,
-  type WithoutCallbacks,
-} from '../src/core/engine/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { covarianceStatistic, type CovarianceByType } from '../src/statistics/index.js';
+import { readSettings, scanRules, startScan, type ScanOptions } from '../src/core/engine/index.js';
+import type { FeatureAxisOption } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
+import type { ScanOperator } from './plumbing/signatures.js';
 
 /** The options of `scanCovariance`, besides `select`. */
 export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, Axis>;
@@ -36,30 +25,9 @@ export type ScanCovarianceOptions<T, Axis = FeatureAxisOption> = ScanOptions<T, 
  *   .subscribe(({ covariance }) => console.log(...covariance.data)); // → 1 -10 -10 100
  * ```
  */
-export function scanCovariance<const Axis extends AxisChoice = undefined>(
-  options?: ScanCovarianceOptions<never, Axis> & WithoutCallbacks,
-): <T extends Input<T>>(source: Observable<T>) => Observable<CovarianceOf<T, Axis>>;
-/** Emits the covariance of what `select` picks from each input. */
-export function scanCovariance<
-  T,
-  Selected extends Input<Selected>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanCovarianceOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
-): OperatorFunction<T, ByGroup<Group, CovarianceOf<InGroup<Selected, Group>, Axis>>>;
-/** Emits the covariance, with weights, masks, groups or resets that depend on the input. */
-export function scanCovariance<
-  T extends Input<T>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanCovarianceOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, CovarianceOf<InGroup<T, Group>, Axis>>>;
-export function scanCovariance(options?: unknown): OperatorFunction<never, unknown> {
-  return accumulate(
+export const scanCovariance: ScanOperator<CovarianceByType> = (options?: unknown) =>
+  accumulate(
     'scanCovariance',
     () => readSettings(options, scanRules),
     (settings) => startScan(covarianceStatistic(settings.window), settings),
   );
-}

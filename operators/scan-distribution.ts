@@ -1,25 +1,14 @@
-import type { Observable, OperatorFunction } from 'rxjs';
 import {
   aBinLimit,
   DEFAULT_MAX_BINS,
   distributionStatistic,
-  type DistributionOf,
+  type DistributionByType,
   type BinsOption,
 } from '../src/statistics/index.js';
-import {
-  readSettings,
-  scanRules,
-  startScan,
-  type ByGroup,
-  type Grouping,
-  type GroupKeys,
-  type InGroup,
-  type ScanOptions,
-  type Selecting,
-  type WithoutCallbacks,
-} from '../src/core/engine/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { readSettings, scanRules, startScan, type ScanOptions } from '../src/core/engine/index.js';
+import type { FeatureAxisOption } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
+import type { ScanOperator } from './plumbing/signatures.js';
 
 /** The options of `scanDistribution`, besides `select`. */
 export interface ScanDistributionOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, BinsOption {}
@@ -42,31 +31,10 @@ export interface ScanDistributionOptions<T, Axis = FeatureAxisOption> extends Sc
  *   .subscribe((distribution) => console.log(quantile(distribution, 0.5))); // → 1000000500
  * ```
  */
-export function scanDistribution<const Axis extends AxisChoice = undefined>(
-  options?: ScanDistributionOptions<never, Axis> & WithoutCallbacks,
-): <T extends Input<T>>(source: Observable<T>) => Observable<DistributionOf<T, Axis>>;
-/** Emits a distribution of what `select` picks from each input. */
-export function scanDistribution<
-  T,
-  Selected extends Input<Selected>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanDistributionOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
-): OperatorFunction<T, ByGroup<Group, DistributionOf<InGroup<Selected, Group>, Axis>>>;
-/** Emits a distribution, with weights, masks, groups or resets that depend on the input. */
-export function scanDistribution<
-  T extends Input<T>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanDistributionOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, DistributionOf<InGroup<T, Group>, Axis>>>;
-export function scanDistribution(options?: unknown): OperatorFunction<never, unknown> {
-  return accumulate(
+export const scanDistribution: ScanOperator<DistributionByType, BinsOption> = (options?: unknown) =>
+  accumulate(
     'scanDistribution',
     () => readSettings<BinsOption>(options, { ...scanRules, maxBins: aBinLimit }),
     (settings) =>
       startScan(distributionStatistic(settings.maxBins ?? DEFAULT_MAX_BINS, settings.decay !== undefined), settings),
   );
-}

@@ -1,19 +1,8 @@
-import type { Observable, OperatorFunction } from 'rxjs';
-import { histogramStatistic, someEdges, type HistogramOf, type EdgesOption } from '../src/statistics/index.js';
-import {
-  readSettings,
-  scanRules,
-  startScan,
-  type ByGroup,
-  type Grouping,
-  type GroupKeys,
-  type InGroup,
-  type ScanOptions,
-  type Selecting,
-  type WithoutCallbacks,
-} from '../src/core/engine/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { histogramStatistic, someEdges, type HistogramByType, type EdgesOption } from '../src/statistics/index.js';
+import { readSettings, scanRules, startScan, type ScanOptions } from '../src/core/engine/index.js';
+import type { FeatureAxisOption } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
+import type { ScanOperator } from './plumbing/signatures.js';
 
 /** The options of `scanHistogram`, besides `select`. */
 export interface ScanHistogramOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, EdgesOption {}
@@ -37,28 +26,8 @@ export interface ScanHistogramOptions<T, Axis = FeatureAxisOption> extends ScanO
  *   .subscribe(({ bins, above }) => console.log(...bins.data, above)); // → 1 2 1
  * ```
  */
-export function scanHistogram<const Axis extends AxisChoice = undefined>(
-  options: ScanHistogramOptions<never, Axis> & WithoutCallbacks,
-): <T extends Input<T>>(source: Observable<T>) => Observable<HistogramOf<T, Axis>>;
-/** Emits a histogram of what `select` picks from each input. */
-export function scanHistogram<
-  T,
-  Selected extends Input<Selected>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanHistogramOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
-): OperatorFunction<T, ByGroup<Group, HistogramOf<InGroup<Selected, Group>, Axis>>>;
-/** Emits a histogram, with weights, masks, groups or resets that depend on the input. */
-export function scanHistogram<
-  T extends Input<T>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanHistogramOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, HistogramOf<InGroup<T, Group>, Axis>>>;
-export function scanHistogram(options?: unknown): OperatorFunction<never, unknown> {
-  return accumulate(
+export const scanHistogram: ScanOperator<HistogramByType, EdgesOption> = (options?: unknown) =>
+  accumulate(
     'scanHistogram',
     () => {
       const settings = readSettings<EdgesOption>(options, { ...scanRules, edges: someEdges }, ['edges']);
@@ -67,4 +36,3 @@ export function scanHistogram(options?: unknown): OperatorFunction<never, unknow
     },
     (settings) => startScan(histogramStatistic(settings.edges), settings),
   );
-}

@@ -1,25 +1,14 @@
-import type { Observable, OperatorFunction } from 'rxjs';
 import {
   accuracyOf,
   quantileStatistic,
   sketchRules,
-  type QuantilesOf,
+  type QuantilesByType,
   type SketchOptions,
 } from '../src/statistics/index.js';
-import {
-  readSettings,
-  scanRules,
-  startScan,
-  type ByGroup,
-  type Grouping,
-  type GroupKeys,
-  type InGroup,
-  type ScanOptions,
-  type Selecting,
-  type WithoutCallbacks,
-} from '../src/core/engine/index.js';
-import type { AxisChoice, FeatureAxisOption, Input } from '../src/core/tensor/index.js';
+import { readSettings, scanRules, startScan, type ScanOptions } from '../src/core/engine/index.js';
+import type { FeatureAxisOption } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
+import type { ScanOperator } from './plumbing/signatures.js';
 
 /** The options of `scanQuantiles`, besides `select`. */
 export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption> extends ScanOptions<T, Axis>, SketchOptions {}
@@ -43,30 +32,9 @@ export interface ScanQuantilesOptions<T, Axis = FeatureAxisOption> extends ScanO
  *   .subscribe((sketch) => console.log(...quantile(sketch, [0.5, 0.99]).map(Math.round))); // → 500 990
  * ```
  */
-export function scanQuantiles<const Axis extends AxisChoice = undefined>(
-  options?: ScanQuantilesOptions<never, Axis> & WithoutCallbacks,
-): <T extends Input<T>>(source: Observable<T>) => Observable<QuantilesOf<T, Axis>>;
-/** Emits a sketch of what `select` picks from each input. */
-export function scanQuantiles<
-  T,
-  Selected extends Input<Selected>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanQuantilesOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
-): OperatorFunction<T, ByGroup<Group, QuantilesOf<InGroup<Selected, Group>, Axis>>>;
-/** Emits a sketch, with weights, masks, groups or resets that depend on the input. */
-export function scanQuantiles<
-  T extends Input<T>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  options: ScanQuantilesOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, QuantilesOf<InGroup<T, Group>, Axis>>>;
-export function scanQuantiles(options?: unknown): OperatorFunction<never, unknown> {
-  return accumulate(
+export const scanQuantiles: ScanOperator<QuantilesByType, SketchOptions> = (options?: unknown) =>
+  accumulate(
     'scanQuantiles',
     () => readSettings<SketchOptions>(options, { ...scanRules, ...sketchRules }),
     (settings) => startScan(quantileStatistic(accuracyOf(settings), settings.decay !== undefined), settings),
   );
-}

@@ -1,22 +1,8 @@
-import type { Observable, OperatorFunction } from 'rxjs';
 import { checkValue } from '../src/core/checks/index.js';
-import {
-  aDecay,
-  meanRules,
-  readSettings,
-  type Decay,
-  type MeanOptions,
-  type ByGroup,
-  type Grouping,
-  type GroupKeys,
-  type InGroup,
-  type Selecting,
-  type Settings,
-  type WithoutCallbacks,
-} from '../src/core/engine/index.js';
+import { aDecay, meanRules, readSettings, type Decay, type Settings } from '../src/core/engine/index.js';
 import { startSmoothedMean } from '../src/statistics/index.js';
-import type { AxisChoice, FiguresOf, Input } from '../src/core/tensor/index.js';
 import { accumulate } from './plumbing/accumulate.js';
+import type { MeanOperator } from './plumbing/signatures.js';
 
 /**
  * Emits the debiased exponential mean, as TensorBoard draws it: at each input the earlier weights are multiplied by
@@ -34,33 +20,10 @@ import { accumulate } from './plumbing/accumulate.js';
  * of(2, NaN, 8).pipe(smoothedMean(0.5)).subscribe(console.log); // → 2, NaN, 6
  * ```
  */
-export function smoothedMean<const Axis extends AxisChoice = undefined>(
-  decay: Decay,
-  options?: MeanOptions<never, Axis> & WithoutCallbacks,
-): <T extends Input<T>>(source: Observable<T>) => Observable<FiguresOf<T, Axis>>;
-/** Emits the exponential mean of what `select` picks from each input. */
-export function smoothedMean<
-  T,
-  Selected extends Input<Selected>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  decay: Decay,
-  options: MeanOptions<T, Axis> & Grouping<T, Group> & Selecting<T, Selected>,
-): OperatorFunction<T, ByGroup<Group, FiguresOf<InGroup<Selected, Group>, Axis>>>;
-/** Emits the exponential mean, with weights, masks, groups or resets that depend on the input. */
-export function smoothedMean<
-  T extends Input<T>,
-  const Axis extends AxisChoice = undefined,
-  Group extends GroupKeys = never,
->(
-  decay: Decay,
-  options: MeanOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, FiguresOf<InGroup<T, Group>, Axis>>>;
-export function smoothedMean(decay: Decay, options?: unknown): OperatorFunction<never, unknown> {
+export const smoothedMean: MeanOperator<Decay> = (decay: Decay, options?: unknown) => {
   function prepare(): Settings {
     checkValue('decay', decay, aDecay);
     return { ...readSettings(options, meanRules), decay };
   }
   return accumulate('smoothedMean', prepare, startSmoothedMean);
-}
+};

@@ -16,10 +16,6 @@ interface Bucket {
 
 /** The latest inputs, by their number, their samples or their age. */
 export class SummaryWindow<State, Data> implements Retention<State, Data> {
-  /** Whether it has ever reached its length, and whether its latest input closed a bucket. */
-  isFull = false;
-  hasClosedBucket = false;
-
   asOf: number | undefined = undefined;
 
   private readonly countsInputs: boolean;
@@ -91,7 +87,6 @@ export class SummaryWindow<State, Data> implements Retention<State, Data> {
 
   /** The summary that an input of this many samples is to be added to. */
   private open(features: number, samples: number, now: number): State {
-    this.hasClosedBucket = false;
     this.expire(now);
     const size = this.countsInputs ? 1 : samples;
     // An input with no samples would fill memory, and never push another out.
@@ -103,7 +98,6 @@ export class SummaryWindow<State, Data> implements Retention<State, Data> {
     bucket.touchedAt = now;
     bucket.size += size;
     this.size += size;
-    this.isFull ||= this.size >= this.wantedSize || now - this.oldest!.openedAt >= this.duration;
     while (this.size - this.oldest!.size >= this.wantedSize) this.dropOldest();
     return this.filling!;
   }
@@ -123,23 +117,16 @@ export class SummaryWindow<State, Data> implements Retention<State, Data> {
 
   private closeBucket(): void {
     this.closed.push(this.filling!);
-    this.hasClosedBucket = true;
     this.filling = undefined;
-  }
-
-  /** After a pause longer than the window, the bucket that was filling ends too. */
-  private dropFilling(): void {
-    this.filling = undefined;
-    this.hasClosedBucket = true;
   }
 
   private dropOldest(): void {
     const { size, newer } = this.oldest!;
     this.oldest = newer;
-    this.isFull = true;
     // Merged snapshots may bring fractions, whose sum need not come back to 0.
     this.size = newer === undefined ? 0 : this.size - size;
     if (this.closed.length > 0) this.closed.shift();
-    else this.dropFilling();
+    // After a pause longer than the window, the bucket that was filling ends too.
+    else this.filling = undefined;
   }
 }

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
 import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
 
 /** How the features vary together. With no samples, `count` is 0 and the figures are NaN. */
 export interface Covariance<V extends number | NdArray = Figure> extends SnapshotBase {
@@ -16,9 +16,4 @@ export interface Covariance<V extends number | NdArray = Figure> extends Snapsho
   readonly exact: ArrayLike<number>;
 }
 
-/** The `Covariance`, or record of them, that inputs of type `T` give. */
-export type CovarianceOf<T, Axis = undefined> = SnapshotsOf<
-  T,
-  Axis,
-  { number: Covariance<number>; tensor: Covariance<Float64NdArray>; either: Covariance }
->;
+export type CovarianceByType = { number: Covariance<number>; tensor: Covariance<Float64NdArray>; either: Covariance };

@@ -1,5 +1,5 @@
 import type { NdArray } from 'ndarray';
-import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
 import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
 
 /** Each feature's values, in bins that fit themselves to the data. Read it with `quantile` or `compareDistributions`. */
@@ -27,9 +27,8 @@ export interface BinsOption {
   readonly maxBins?: number;
 }
 
-/** The `Distribution`, or record of them, that inputs of type `T` give. */
-export type DistributionOf<T, Axis = undefined> = SnapshotsOf<
-  T,
-  Axis,
-  { number: Distribution<number>; tensor: Distribution<Float64NdArray>; either: Distribution }
->;
+export type DistributionByType = {
+  number: Distribution<number>;
+  tensor: Distribution<Float64NdArray>;
+  either: Distribution;
+};

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
 import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
 
 /** The weight of each feature's samples between fixed edges. `bins`, `below`, `above` and `nan` add up to `counts`. */
 export interface Histogram<V extends number | NdArray = Figure> extends SnapshotBase {
@@ -24,9 +24,4 @@ export interface EdgesOption {
   readonly edges: ArrayLike<number>;
 }
 
-/** The `Histogram`, or record of them, that inputs of type `T` give. */
-export type HistogramOf<T, Axis = undefined> = SnapshotsOf<
-  T,
-  Axis,
-  { number: Histogram<number>; tensor: Histogram<Float64NdArray>; either: Histogram }
->;
+export type HistogramByType = { number: Histogram<number>; tensor: Histogram<Float64NdArray>; either: Histogram };

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
 import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
-import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
+import type { SnapshotBase } from '../../core/engine/index.js';
 
 /** The bins that hold any weight, feature after feature, each feature's in rising order. Never written once made. */
 export interface Bins {
@@ -45,9 +45,4 @@ export interface SketchOptions {
 
 export type Accuracy = Required<SketchOptions>;
 
-/** The `Quantiles`, or record of them, that inputs of type `T` give. */
-export type QuantilesOf<T, Axis = undefined> = SnapshotsOf<
-  T,
-  Axis,
-  { number: Quantiles<number>; tensor: Quantiles<Float64NdArray>; either: Quantiles }
->;
+export type QuantilesByType = { number: Quantiles<number>; tensor: Quantiles<Float64NdArray>; either: Quantiles };
