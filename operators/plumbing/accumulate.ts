@@ -1,7 +1,7 @@
 import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
 import { within } from '../../src/core/checks/index.js';
 import type { Engine, Scheduler, Settings } from '../../src/core/engine/index.js';
-import { mapInputs, type Step, type Steps } from './map-inputs.js';
+import { mapInputs, type Steps } from './map-inputs.js';
 import { Throttle } from './throttle.js';
 
 type AnyEngine = Pick<
@@ -44,8 +44,7 @@ export function accumulate<Checked extends Settings>(
   function start(subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
     const state = create(settings);
     const engine = 'engine' in state ? state.engine : state;
-    const eachInput: Step<unknown, unknown> = (input, index) => state.next(input, index);
-    const steps: PacedSteps = emit === 'each' ? { next: eachInput } : whenDue(engine, pace, subscriber);
+    const steps: PacedSteps = emit === 'each' ? { next: state.next.bind(state) } : whenDue(engine, pace, subscriber);
 
     function reset(): void {
       engine.beforeReset?.();

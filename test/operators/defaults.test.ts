@@ -205,7 +205,7 @@ test('the effective count follows each feature where values are skipped or weigh
     ],
     { weight: [1, 1, 1, 3], nonFinite: 'skip' },
   );
-  assertClose([...skipping.weightPerSample!, skipping.effectiveCount], [12 / 6, 10 / 4, 3]);
+  assertClose([...(skipping.weightPerSample as Float64Array), skipping.effectiveCount], [12 / 6, 10 / 4, 3]);
   assertClose(
     [
       ...moments(
@@ -219,7 +219,7 @@ test('the effective count follows each feature where values are skipped or weigh
             [3, 2],
           ],
         },
-      ).weightPerSample!,
+      ).weightPerSample as any,
     ],
     [10 / 4, 2],
   );

@@ -1,38 +1,42 @@
 // Weights are not a sample size. Kish's (1965) effective count is (Σw)² / Σw², and every kind gets it from here. What is
 // kept is Σw² / Σw, which neither overflows nor underflows at any scale of weights.
-import { rowMajorView, sizeOf, toFloat64, type Figure, type View } from '../tensor/index.js';
+import type { Figure } from '../tensor/index.js';
+import { squaredWeights, weighSamples, type WeightedBatch } from './batch-weights.js';
 import { flatFigure, largestCount } from './figures.js';
 import { reorderRows } from './names.js';
-import type { SnapshotBase } from './snapshot.js';
+import type { SnapshotBase, WeightPerSample } from './snapshot.js';
 import type { Statistic, Summary } from './statistic.js';
 
-/** What a statistic's batches tell of their weights. Both views have one shape, with stride 0 where they repeat. */
-interface WeightedBatch {
-  readonly weights?: View;
-  readonly mask?: View;
-  readonly featureAxes?: readonly number[];
+function weightAt({ weightPerSample = 1 }: Pick<Summary, 'weightPerSample'>, feature: number): number {
+  return typeof weightPerSample === 'number' ? weightPerSample : weightPerSample[feature];
 }
+
+const effectiveCount = (count: number, weightPerSample: number): number =>
+  weightPerSample > 0 ? count / weightPerSample : 0;
 
 /** The effective count of each feature, or one for all where the kind has no `counts`. */
 export function effectiveCountsOf(snapshot: SnapshotBase & { readonly counts?: Figure }): Float64Array {
-  const { counts = snapshot.count, weightPerSample } = snapshot;
-  if (weightPerSample === undefined) return flatFigure(counts);
-  return flatFigure(counts).map((count, feature) => {
-    const weight = weightPerSample[weightPerSample.length === 1 ? 0 : feature];
-    return weight > 0 ? count / weight : 0;
-  });
+  const counts = flatFigure(snapshot.counts ?? snapshot.count);
+  return counts.map((count, feature) => effectiveCount(count, weightAt(snapshot, feature)));
 }
 
 /** Finishes a snapshot that is still being made, and that counts as unweighted so far. */
-export function weighed<Snapshot extends SnapshotBase>(
-  snapshot: Snapshot,
-  weights: Float64Array | undefined,
-): Snapshot {
-  if (weights === undefined) return snapshot;
+export function weighed<Snapshot extends SnapshotBase>(snapshot: Snapshot, weight?: WeightPerSample): Snapshot {
+  if (weight === undefined) return snapshot;
   const fields = snapshot as { -readonly [Name in keyof SnapshotBase]: SnapshotBase[Name] };
-  fields.weightPerSample = weights;
-  fields.effectiveCount = largestCount(effectiveCountsOf(snapshot));
+  fields.weightPerSample = weight;
+  fields.effectiveCount =
+    typeof weight === 'number' ? effectiveCount(snapshot.count, weight) : largestCount(effectiveCountsOf(snapshot));
   return snapshot;
+}
+
+/** One number where all features agree, as they mostly do. */
+function byFeature(features: number, weightOf: (feature: number) => number): WeightPerSample {
+  const first = features > 0 ? weightOf(0) : 1;
+  for (let feature = 1; feature < features; feature++) {
+    if (weightOf(feature) !== first) return new Float64Array(features).map((_, other) => weightOf(other));
+  }
+  return first;
 }
 
 /** The weight per sample of two parts together. */
@@ -42,107 +46,46 @@ function blend(older: number, olderCount: number, newer: number, newerCount: num
   return older * (olderCount / total) + newer * (newerCount / total);
 }
 
-/** The shape of the elements of `views` that are not repeats. */
-const distinctShape = (views: readonly View[]): number[] =>
-  views[0].shape.map((length, axis) => (views.some(({ stride }) => stride[axis] !== 0) ? length : Math.min(length, 1)));
-
-/** The total weight of a batch and its weight per sample, unless they may differ between features. */
-function weighSamples({ weights, mask, featureAxes = [] }: WeightedBatch): { total: number; each: number } | undefined {
-  const shape = distinctShape(mask ? [weights!, mask] : [weights!]);
-  if (featureAxes.some((axis) => shape[axis] > 1)) return undefined;
-  const values = toFloat64({ ...weights!, shape });
-  const kept = mask && toFloat64({ ...mask, shape });
-  let total = 0;
-  let each = 0;
-  for (let index = 0; index < values.length; index++)
-    total += kept?.[index] === 0 ? (values[index] = 0) : values[index];
-  for (let index = 0; total > 0 && index < values.length; index++) each += values[index] * (values[index] / total);
-  const samples = sizeOf(weights!.shape.filter((_, axis) => !featureAxes.includes(axis)));
-  return { total: values.length === 0 ? 0 : total * (samples / values.length), each };
+function keepWeight<State extends Summary>(summary: State, weightPerSample: WeightPerSample | undefined): State {
+  if (weightPerSample !== undefined) summary.weightPerSample = weightPerSample;
+  return summary;
 }
 
-/** The squares of weights, divided by `unit`. */
-function squaresOf(weights: View): { squares: View; unit: number } {
-  const shape = distinctShape([weights]);
-  const values = toFloat64({ ...weights, shape });
-  const unit = largestCount(values) || 1;
-  const { data, stride } = rowMajorView(
-    values.map((weight) => weight * (weight / unit)),
-    shape,
+/** Adds a batch, and gives the summary's new weight per sample. */
+function addWeighted<State extends Summary>(
+  statistic: Statistic<State, SnapshotBase, unknown>,
+  summary: State,
+  batch: WeightedBatch,
+): WeightPerSample {
+  const before = statistic.counts(summary).slice();
+  statistic.add(summary, batch);
+  const after = statistic.counts(summary);
+  const { total, each } = weighSamples(batch);
+  const tookAll = (count: number, at: number): boolean => Math.abs(count - before[at] - total) <= 1e-12 * count;
+  if (batch.weights === undefined || after.every(tookAll)) {
+    return byFeature(after.length, (at) => blend(weightAt(summary, at), before[at], each, after[at] - before[at]));
+  }
+
+  // Only the statistic knows which samples it left out, so it counts them again with their weights squared.
+  const { squares, unit } = squaredWeights(batch.weights);
+  const scratch = statistic.copy(summary);
+  statistic.scale(scratch, new Float64Array(after.length));
+  statistic.add(scratch, { ...batch, weights: squares });
+  const sums = statistic.counts(scratch);
+  return byFeature(after.length, (at) =>
+    after[at] > 0 ? weightAt(summary, at) * (before[at] / after[at]) + unit * (sums[at] / after[at]) : 1,
   );
-  const spread = stride.map((step, axis) => (weights.stride[axis] === 0 ? 0 : step));
-  return { squares: { data, shape: weights.shape, stride: spread, offset: 0 }, unit };
 }
 
 /** The same statistic, whose summaries also keep `weightPerSample`. It costs nothing while all weights are 1. */
 export function withEffectiveCount<State extends Summary, Snapshot extends SnapshotBase, Data>(
   statistic: Statistic<State, Snapshot, Data>,
 ): Statistic<State, Snapshot, Data> {
-  const { addNumber, snapshotOfNumbers } = statistic;
-  const weightOf = ({ weightPerSample }: State, feature: number): number => weightPerSample?.[feature] ?? 1;
-
-  function keepWeights(summary: State, weightPerSample: Float64Array | undefined): State {
-    if (weightPerSample !== undefined) summary.weightPerSample = weightPerSample;
-    return summary;
-  }
-
-  function add(summary: State, batch: Data & WeightedBatch): void {
-    const before = statistic.counts(summary).slice();
-    statistic.add(summary, batch);
-    const after = statistic.counts(summary);
-    const all = batch.weights === undefined ? { total: NaN, each: 1 } : weighSamples(batch);
-    const tookAll = (count: number, at: number): boolean => Math.abs(count - before[at] - all!.total) <= 1e-12 * count;
-    if (all !== undefined && (batch.weights === undefined || after.every(tookAll))) {
-      summary.weightPerSample = before.map((count, at) =>
-        blend(weightOf(summary, at), count, all.each, after[at] - count),
-      );
-      return;
-    }
-    // Only the statistic knows which samples it left out, so it counts them again with their weights squared.
-    const { squares, unit } = squaresOf(batch.weights!);
-    const scratch = statistic.copy(summary);
-    statistic.scale(scratch, new Float64Array(after.length));
-    statistic.add(scratch, { ...batch, weights: squares });
-    summary.weightPerSample = statistic.counts(scratch).map((sum, at) => {
-      if (!(after[at] > 0)) return 1;
-      return weightOf(summary, at) * (before[at] / after[at]) + unit * (sum / after[at]);
-    });
-  }
-
+  const { addNumber, snapshotOfNumbers, counts } = statistic;
   return {
     ...statistic,
-    copy: (summary, spare) => keepWeights(statistic.copy(summary, spare), summary.weightPerSample),
-
-    add(summary, batch) {
-      const isUnweighted = summary.weightPerSample === undefined && (batch as WeightedBatch).weights === undefined;
-      if (isUnweighted) statistic.add(summary, batch);
-      else add(summary, batch as Data & WeightedBatch);
-    },
-
-    addNumber:
-      addNumber &&
-      ((summary, value) => {
-        const { weightPerSample } = summary;
-        if (weightPerSample)
-          summary.weightPerSample = Float64Array.of(blend(weightPerSample[0], statistic.counts(summary)[0], 1, 1));
-        addNumber(summary, value);
-      }),
-
-    merge(older, newer) {
-      if (older.weightPerSample ?? newer.weightPerSample) {
-        const added = statistic.counts(newer);
-        older.weightPerSample = statistic
-          .counts(older)
-          .map((count, at) => blend(weightOf(older, at), count, weightOf(newer, at), added[at]));
-      }
-      statistic.merge(older, newer);
-    },
-
-    scale(summary, factors) {
-      summary.weightPerSample = factors.map((factor, at) => factor * weightOf(summary, at));
-      statistic.scale(summary, factors);
-    },
-
+    copy: (summary, spare) => keepWeight(statistic.copy(summary, spare), summary.weightPerSample),
+    restore: (snapshot) => keepWeight(statistic.restore(snapshot), snapshot.weightPerSample),
     snapshot: (summary, layout) => weighed(statistic.snapshot(summary, layout), summary.weightPerSample),
 
     snapshotOfNumbers(summary, layout, stamp) {
@@ -150,12 +93,40 @@ export function withEffectiveCount<State extends Summary, Snapshot extends Snaps
       return snapshot && weighed(snapshot, summary.weightPerSample);
     },
 
-    restore: (snapshot) => keepWeights(statistic.restore(snapshot), snapshot.weightPerSample),
+    add(summary, data) {
+      const batch = data as WeightedBatch;
+      if (summary.weightPerSample === undefined && batch.weights === undefined) statistic.add(summary, data);
+      else summary.weightPerSample = addWeighted(statistic, summary, batch);
+    },
+
+    addNumber:
+      addNumber &&
+      ((summary, value) => {
+        if (summary.weightPerSample !== undefined) {
+          summary.weightPerSample = blend(weightAt(summary, 0), counts(summary)[0], 1, 1);
+        }
+        addNumber(summary, value);
+      }),
+
+    merge(older, newer) {
+      if (older.weightPerSample !== newer.weightPerSample) {
+        const held = counts(older);
+        const added = counts(newer);
+        older.weightPerSample = byFeature(held.length, (at) =>
+          blend(weightAt(older, at), held[at], weightAt(newer, at), added[at]),
+        );
+      }
+      statistic.merge(older, newer);
+    },
+
+    scale(summary, factors) {
+      summary.weightPerSample = byFeature(factors.length, (at) => factors[at] * weightAt(summary, at));
+      statistic.scale(summary, factors);
+    },
 
     reorder(summary, order) {
-      const weights = summary.weightPerSample;
-      const isByFeature = weights?.length === order.length;
-      return keepWeights(statistic.reorder(summary, order), isByFeature ? reorderRows(weights, order) : weights);
+      const weight = summary.weightPerSample;
+      return keepWeight(statistic.reorder(summary, order), typeof weight === 'object' ? reorderRows(weight, order) : weight);
     },
   };
 }

@@ -15,19 +15,25 @@ import type { Statistic, Summary } from './statistic.js';
 import { withEffectiveCount } from './effective-count.js';
 import { timingOf } from './forgetting.js';
 
-/** An engine whose snapshots have no origin, unless `stampOf` gives one. */
+/** An engine whose snapshots have no origin. */
 export function snapshotEngine<State extends Summary, Snapshot extends SnapshotBase, Data>(
+  statistic: Statistic<State, Snapshot, Data>,
+  settings: Settings,
+): Engine<State, Data, Snapshot> {
+  return createEngine(withEffectiveCount(statistic), settings);
+}
+
+function createEngine<State extends Summary, Snapshot extends SnapshotBase, Data>(
   arithmetic: Statistic<State, Snapshot, Data>,
   settings: Settings,
   stampOf?: () => Stamp,
 ): Engine<State, Data, Snapshot> {
-  const counting = withEffectiveCount(arithmetic);
-  const statistic = settings.decay === undefined ? counting : fadingNonFinite(counting);
+  const statistic = settings.decay === undefined ? arithmetic : fadingNonFinite(arithmetic);
   const timing = timingOf(settings);
   function present({ features: { layout }, retention }: Aggregate<Retention<State, Data>>): Snapshot {
     const summary = retention.total ?? statistic.empty(sizeOf(layout.shape));
     const snapshot = takeSnapshot(statistic, summary, layout, stampOf?.());
-    return timing === undefined ? snapshot : timed(snapshot, { ...timing, asOf: retention.asOf });
+    return timing === undefined ? snapshot : timed(snapshot, timing, retention.asOf);
   }
   return new Engine(statistic, settings, { present, presentNoGroups: stampOf && (() => emptyRecord(stampOf())) });
 }
@@ -41,7 +47,8 @@ export function startScan<State extends Summary, Snapshot extends SnapshotBase, 
   settings: Settings,
 ): Engine<State, Data, Snapshot> {
   const { resumeFrom = {}, origin = randomOrigin(), groupBy, resetOn } = settings;
-  const engine = snapshotEngine(statistic, settings, updateStamp);
+  const isUnweighted = (settings.weight ?? settings.decay ?? settings.resumeFrom) === undefined;
+  const engine = createEngine(isUnweighted ? statistic : withEffectiveCount(statistic), settings, updateStamp);
   within('resumeFrom', () => {
     checkGrouping(resumeFrom, groupBy !== undefined);
     addSnapshots(engine, resumeFrom);

@@ -23,6 +23,9 @@ export interface Stamp {
   readonly position: number;
 }
 
+/** Σw² / Σw, for all features or for each. */
+export type WeightPerSample = number | Float64Array;
+
 /** How a snapshot forgets, by which a merge ages it. */
 export interface Timing {
   /** It is of a window or a decay, so its counts may fall. */
@@ -42,8 +45,8 @@ export interface SnapshotBase extends Timing {
   readonly count: number;
   /** How many samples of equal weight would be as precise: Kish's (Σw)² / Σw², for the feature that has most. */
   readonly effectiveCount: number;
-  /** Σw² / Σw for each feature, or one for all, unless every weight is 1. `counts` divided by it are effective counts. */
-  readonly weightPerSample?: Float64Array;
+  /** Absent while every weight is 1. `counts` divided by it are the features' effective counts. */
+  readonly weightPerSample?: WeightPerSample;
   /** The non-finite values that `nonFinite: 'skip'` left out. */
   readonly skipped: number;
   /** The kept axes as they were given, `'all'` as negative axes, and `[]` for numbers. */
@@ -81,10 +84,13 @@ export function labelled<Snapshot extends SnapshotBase>(
 /** Finishes a snapshot that is still being made, with how it forgets. */
 export function timed<Snapshot extends Timing>(
   snapshot: Snapshot,
-  { forgets, asOf, halfLife, duration }: Timing,
+  timing: Timing,
+  asOf = timing.asOf,
 ): Snapshot {
+  const { forgets, halfLife, duration } = timing;
+  if (forgets === undefined) return snapshot;
   const fields = snapshot as { -readonly [Name in keyof Timing]: Timing[Name] };
-  if (forgets !== undefined) fields.forgets = forgets;
+  fields.forgets = forgets;
   if (asOf !== undefined) fields.asOf = asOf;
   if (halfLife !== undefined) fields.halfLife = halfLife;
   if (duration !== undefined) fields.duration = duration;

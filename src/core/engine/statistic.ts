@@ -1,7 +1,7 @@
 // What a statistic brings: its arithmetic. Records, groups, names, windows, decay, resets, pacing, resuming, merging and
 // file formats come from the engine.
 import type { Batch, FeatureAxis, FeatureAxisOption } from '../tensor/index.js';
-import type { SnapshotBase, Stamp } from './snapshot.js';
+import type { SnapshotBase, Stamp, WeightPerSample } from './snapshot.js';
 import type { SnapshotTable } from './columns.js';
 
 /** What to do with NaN and ±Infinity: let them show in the results, leave them out and count them, or fail. */
@@ -14,8 +14,8 @@ export type NonFinite = 'propagate' | 'skip' | 'error';
 export interface Summary {
   /** How many non-finite values were left out. It adds up in a merge, and does not decay. */
   skipped: number;
-  /** The engine's own: Σw² / Σw for each entry of `counts`, or none while all weights are 1. It is replaced, never written. */
-  weightPerSample?: Float64Array;
+  /** The engine's own, and absent while all weights are 1. An array is replaced, never written. */
+  weightPerSample?: WeightPerSample;
 }
 
 /** The features that a summary covers. */

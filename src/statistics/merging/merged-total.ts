@@ -88,15 +88,17 @@ export class MergedTotal {
       else shown.set(key, pool);
       if (isGrouped && pool?.isUnused) pools.delete(key);
     }
-    const { parts } = this.contents;
-    const run = stamp && {
-      ...stamp.run,
-      ...(parts.length > 0 && { parts }),
-      ...(isGrouped && { grouped: true as const }),
-    };
-    this.stamp = stamp && { ...stamp, run: run! };
+    this.stamp = stamp && { origin: stamp.origin, run: this.runOfTotal(stamp.run), position: stamp.position };
     const total = totals.take();
     return this.stamp && isGrouped && shown.size === 0 ? (emptyRecord(this.stamp) as typeof total) : total;
+  }
+
+  private runOfTotal(run: Run): Run {
+    const parts = this.contents.parts.length > 0 ? this.contents.parts : undefined;
+    const grouped = this.isGrouped || undefined;
+    const latest = this.stamp?.run;
+    if (latest?.order === run.order && latest.parts === parts && latest.grouped === grouped) return latest;
+    return { ...run, ...(parts && { parts }), ...(grouped && { grouped }) };
   }
 
   /** Groups share one time, so those of a worker that died leave too. A key that is missing does not age. */

@@ -1,21 +1,7 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
 import { describe, formatError, isObject } from '../../core/checks/index.js';
-import { HIGHEST_RANK, shapeText, sizeOf } from '../../core/tensor/index.js';
-import {
-  createLayout,
-  firstRepeated,
-  isListOfText,
-  labelled,
-  NO_GROUPS,
-  noGroups,
-  storedWeights,
-  timed,
-  weighed,
-  type Run,
-  type SnapshotBase,
-  type StoredFields,
-  type Timing,
-} from '../../core/engine/index.js';
+import { HIGHEST_RANK, readTensor, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
+import { createLayout, firstRepeated, isListOfText, labelled, NO_GROUPS, noGroups, storedWeights, timed, weighed, type Run, type SnapshotBase, type StoredFields, type Timing, type WeightPerSample } from '../../core/engine/index.js';
 import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
@@ -47,7 +33,8 @@ export function toStored(snapshot: SnapshotBase): StoredSnapshot {
   const details = kind?.detailsOf && { details: kind.detailsOf(snapshot) };
   const shared = timed(labelled({} as SnapshotBase, snapshot, snapshot), snapshot) as Partial<StoredHeader>;
   const header = { kind: name, shape, featureAxis, skipped, ...shared, ...details };
-  return { header, fields: { ...kind?.pack(snapshot), ...(weightPerSample && { weightPerSample }) } };
+  const weights = weightPerSample !== undefined && { weightPerSample: toFloat64(readTensor(weightPerSample)) };
+  return { header, fields: { ...kind?.pack(snapshot), ...weights } };
 }
 
 /** The reverse of `toStored`, for data from outside: any fault is a `FormatError`. The snapshot keeps the fields. */
@@ -66,7 +53,8 @@ export function fromStored({
   return timed(labelled(snapshot, header, header), readTiming(header)) as AnySnapshot;
 }
 
-function readWeightPerSample(fields: StoredFields, snapshot: SnapshotBase): Float64Array {
+function readWeightPerSample(fields: StoredFields, snapshot: SnapshotBase): WeightPerSample {
+  if (fields.weightPerSample.length === 1) return storedWeights(fields, 'weightPerSample')[0];
   const statistic = kindOf(snapshot).statisticOf(snapshot);
   return storedWeights(fields, 'weightPerSample', statistic.counts(statistic.restore(snapshot)).length);
 }
