@@ -2,9 +2,6 @@ import { setField } from '../checks/index.js';
 import type { Key } from './records.js';
 import type { OneOrRecord } from './output-types.js';
 
-/** Past this, V8 fills an object that has no prototype yet several times faster than a plain one. */
-const FEW_KEYS = 32;
-
 /** The latest output of each key, so that a record costs next to nothing for the keys that have not changed. */
 export class OutputRecord<Item, Output> {
   /** The keys that have changed since the last output. */
@@ -27,14 +24,9 @@ export class OutputRecord<Item, Output> {
     }
 
     this.refresh();
-    if (items.size <= FEW_KEYS) {
-      const record: Record<string, Output> = {};
-      for (const key of items.keys()) setField(record, key!, latest.get(key)!);
-      return record;
-    }
-    const record: Record<string, Output> = Object.create(null);
-    for (const key of items.keys()) record[key!] = latest.get(key)!;
-    return Object.setPrototypeOf(record, Object.prototype);
+    const record: Record<string, Output> = {};
+    for (const key of items.keys()) setField(record, key!, latest.get(key)!);
+    return record;
   }
 
   /** A record of only the keys that have changed. */
