@@ -9,6 +9,7 @@ import {
   mergeStats,
   moments,
   parseStats,
+  RunningMoments,
   scanCovariance,
   scanMoments,
   scanRegression,
@@ -208,7 +209,7 @@ test('the effective count follows each feature where values are skipped or weigh
   assertClose([...(skipping.weightPerSample as Float64Array), skipping.effectiveCount], [12 / 6, 10 / 4, 3]);
   assertClose(
     [
-      ...moments(
+      ...(moments(
         [
           [1, 1],
           [1, 1],
@@ -219,7 +220,7 @@ test('the effective count follows each feature where values are skipped or weigh
             [3, 2],
           ],
         },
-      ).weightPerSample as any,
+      ).weightPerSample as any),
     ],
     [10 / 4, 2],
   );
@@ -272,6 +273,13 @@ test('a total is never merged with its own parts, even after a trip through a fi
     await assertFails(from(parts).pipe(mergeStats()), 'RangeError', 'already holds');
   }
   assert.is((await last([total, resumed, total, c], mergeStats())).count, 4);
+});
+
+test('what RunningMoments has built so far counts once in a merge', async () => {
+  const running = new RunningMoments<number>();
+  const parts = [running.add(1).build(), running.add(2).build(), running.reset().add(6).build()];
+  const { count, mean } = await last(parts, mergeStats());
+  assert.equal([count, mean], [3, 3]);
 });
 
 test('a NaN between two results of smoothedMean shows in the next', async () => {

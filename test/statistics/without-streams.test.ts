@@ -44,7 +44,7 @@ test('RunningMoments chains, merges, and builds snapshots that later calls leave
     .add([[0]], { weight: 2 })
     .merge(moments([[6]]))
     .build();
-  assert.equal([early.count, plain(early.mean), 'origin' in early], [2, [2], false]);
+  assert.equal([early.count, plain(early.mean), 'origin' in early], [2, [2], true]);
   assertClose([late.count, plain(late.mean), plain(late.variance)], [6, [3], [28 / 3]]);
 });
 

@@ -126,7 +126,10 @@ export function withEffectiveCount<State extends Summary, Snapshot extends Snaps
 
     reorder(summary, order) {
       const weight = summary.weightPerSample;
-      return keepWeight(statistic.reorder(summary, order), typeof weight === 'object' ? reorderRows(weight, order) : weight);
+      return keepWeight(
+        statistic.reorder(summary, order),
+        typeof weight === 'object' ? reorderRows(weight, order) : weight,
+      );
     },
   };
 }

@@ -15,12 +15,13 @@ import type { Statistic, Summary } from './statistic.js';
 import { withEffectiveCount } from './effective-count.js';
 import { timingOf } from './forgetting.js';
 
-/** An engine whose snapshots have no origin. */
+/** An engine that is handed its inputs and their weights. Its snapshots have no origin, unless `stampOf` gives one. */
 export function snapshotEngine<State extends Summary, Snapshot extends SnapshotBase, Data>(
   statistic: Statistic<State, Snapshot, Data>,
   settings: Settings,
+  stampOf?: () => Stamp,
 ): Engine<State, Data, Snapshot> {
-  return createEngine(withEffectiveCount(statistic), settings);
+  return createEngine(withEffectiveCount(statistic), settings, stampOf);
 }
 
 function createEngine<State extends Summary, Snapshot extends SnapshotBase, Data>(

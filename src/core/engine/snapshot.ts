@@ -82,11 +82,7 @@ export function labelled<Snapshot extends SnapshotBase>(
 }
 
 /** Finishes a snapshot that is still being made, with how it forgets. */
-export function timed<Snapshot extends Timing>(
-  snapshot: Snapshot,
-  timing: Timing,
-  asOf = timing.asOf,
-): Snapshot {
+export function timed<Snapshot extends Timing>(snapshot: Snapshot, timing: Timing, asOf = timing.asOf): Snapshot {
   const { forgets, halfLife, duration } = timing;
   if (forgets === undefined) return snapshot;
   const fields = snapshot as { -readonly [Name in keyof Timing]: Timing[Name] };

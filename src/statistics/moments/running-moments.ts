@@ -4,11 +4,13 @@ import {
   addSnapshots,
   forgettingRules,
   isSnapshotLike,
+  randomOrigin,
   readingRules,
   readSettings,
   snapshotEngine,
   snapshotsIn,
   someFeatureNames,
+  startRun,
   type Engine,
   type ForgettingOptions,
   type GivenStats,
@@ -16,6 +18,7 @@ import {
   type OneOrRecord,
   type ReadingOptions,
   type Settings,
+  type Stamp,
 } from '../../core/engine/index.js';
 import type { SampleWeights } from './moments.js';
 import { printAs } from './print-as.js';
@@ -82,13 +85,16 @@ export class RunningMoments<
 
   /** Forgets everything, the shape of the inputs too. */
   reset(): this {
-    this.engine = snapshotEngine(momentStatistic(this.settings.order), this.settings);
+    const [origin, run] = [randomOrigin(), startRun()];
+    let position = 0;
+    const stampOf = (): Stamp => ({ origin, run, position: position++ });
+    this.engine = snapshotEngine(momentStatistic(this.settings.order), this.settings, stampOf);
     this.engine.advice = 'pass only the fields to measure';
     return this;
   }
 
   /**
-   * The moments so far, with no origin. Later calls do not change them.
+   * The moments so far. Later calls do not change them, and in `mergeStats` later ones replace them, until a `reset`.
    *
    * @throws `RangeError` while no sample has counted.
    */

@@ -1,7 +1,22 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
 import { describe, formatError, isObject } from '../../core/checks/index.js';
 import { HIGHEST_RANK, readTensor, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
-import { createLayout, firstRepeated, isListOfText, labelled, NO_GROUPS, noGroups, storedWeights, timed, weighed, type Run, type SnapshotBase, type StoredFields, type Timing, type WeightPerSample } from '../../core/engine/index.js';
+import {
+  createLayout,
+  firstRepeated,
+  isListOfText,
+  labelled,
+  NO_GROUPS,
+  noGroups,
+  storedWeights,
+  timed,
+  weighed,
+  type Run,
+  type SnapshotBase,
+  type StoredFields,
+  type Timing,
+  type WeightPerSample,
+} from '../../core/engine/index.js';
 import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
 /** All of a snapshot but its figures. It survives `JSON.stringify`. */
