@@ -87,6 +87,10 @@ evaluateBatches(samples, () => ({ loss: 1 }), { inputGradients: ['zs'] });
 evaluateBatches(samples, () => ({ value: 1 }));
 
 // earlyStopping and the detectors
+fromLoop([1], Number).stop();
+typeOf(
+  log$.pipe(earlyStopping({ patience: 1, select: 'val_acc', phase: 'epoch', stopRun: false })),
+).emits<StoppingState>();
 typeOf(of(1).pipe(earlyStopping({ patience: 1 }))).emits<StoppingState>();
 typeOf(of(tf.scalar(1)).pipe(detectSpikes())).emits<Spike>();
 typeOf(log$.pipe(earlyStopping({ patience: 1, select: (entry) => entry.metrics.val_loss }))).emits<StoppingState>();
