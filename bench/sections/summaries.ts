@@ -1,6 +1,6 @@
 // What one input costs in quantiles, histograms, covariance and fourth-order moments, as the stream grows.
 import { from, lastValueFrom, map, range, type OperatorFunction } from 'rxjs';
-import { scanCovariance, scanHistogram, scanMoments, scanQuantiles } from 'rxjs-metrics';
+import { scanCovariance, scanDistribution, scanHistogram, scanMoments, scanQuantiles } from 'rxjs-metrics';
 import { printTable, race, ratio } from '../harness.js';
 
 // A Cauchy distribution: both signs and heavy tails, which fill about a thousand bins.
@@ -16,6 +16,7 @@ const subjects: Subject[] = [
   // Its cost follows the bins in use, which level off once the oldest decay away: after about 1000 inputs here.
   ['scanQuantiles, numbers, decay 0.5', numberAt, scanQuantiles({ decay: 0.5 }), 4000],
   ['scanQuantiles, [32, 16]', batchAt, scanQuantiles(), 300],
+  ['scanDistribution, numbers, decay 0.999', numberAt, scanDistribution({ decay: 0.999 }), 2000],
   ['scanHistogram, numbers', numberAt, scanHistogram({ edges }), 10_000],
   ['scanHistogram, [32, 16]', batchAt, scanHistogram({ edges }), 1000],
   ['scanCovariance, [32, 16]', batchAt, scanCovariance(), 500],
