@@ -24,8 +24,10 @@ export function fadingNonFinite<State, Data, Base extends Summarizer<State, Data
   const { isFinite } = statistic;
   if (isFinite === undefined) return statistic;
 
-  const isAllFinite = (summary: State): boolean =>
-    statistic.counts(summary).every((_, feature) => isFinite(summary, feature));
+  function isAllFinite(summary: State, features = statistic.counts(summary).length): boolean {
+    for (let feature = 0; feature < features; feature++) if (!isFinite!(summary, feature)) return false;
+    return true;
+  }
 
   const startRecovery = (summary: State): Recovery<State> =>
     setAside({ clean: statistic.copy(summary), staleWeights: new Float64Array(statistic.counts(summary).length) });
@@ -90,7 +92,8 @@ export function fadingNonFinite<State, Data, Base extends Summarizer<State, Data
     },
 
     scale(summary: Fading<State>, factors: Float64Array): void {
-      if (summary.recovery === undefined && !isAllFinite(summary)) summary.recovery = startRecovery(summary);
+      if (summary.recovery === undefined && !isAllFinite(summary, factors.length))
+        summary.recovery = startRecovery(summary);
       statistic.scale(summary, factors);
       if (summary.recovery === undefined) return;
       const { clean, staleWeights } = summary.recovery;

@@ -38,15 +38,9 @@ export const scaled = (sum: number, factor: number): number => (factor === 0 ? 0
 
 /** Multiplies a sum of two words. A decay near 1 would otherwise pile up a rounding error for each input it remembers. */
 export function scaleSum(table: Float64Array, highAt: number, lowAt: number, factor: number): void {
-  const product = scaled(table[highAt], factor);
-  storeSum(
-    table,
-    highAt,
-    lowAt,
-    product,
-    productError(table[highAt], factor, product) || 0,
-    scaled(table[lowAt], factor),
-  );
+  if (factor === 0) table[highAt] = table[lowAt] = 0;
+  const product = table[highAt] * factor;
+  storeSum(table, highAt, lowAt, product, productError(table[highAt], factor, product) || 0, table[lowAt] * factor);
 }
 
 /** The mean of two parts whose means are too far apart to subtract, or not finite. As NumPy, `∞ + −∞` is NaN. */
