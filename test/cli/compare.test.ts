@@ -89,7 +89,7 @@ test('a run or a file of parameters that cannot be read is a warning, and the ot
   const cwd = folderWith({
     'a/log.csv': 'step,acc\n1,0.5\n',
     'a/config.json': '{',
-    'b/log.jsonl': '{"step": 1, "acc": 1}\nnonsense\n',
+    'b/log.jsonl': '{"step": 1, "acc": 1}\n{nonsense\n',
     'c/log.csv': 'step,acc\n1,0.75\n',
   });
   const { status, stdout, stderr } = await runCommand(['compare', '.'], { cwd });
@@ -124,6 +124,69 @@ test('what a restart took back is not counted, also in a pipe', async () => {
   assert.match((await runCommand(['summary', fileWith(input)])).stdout, /^7 entries/);
   assert.match((await runCommand(['summary', '-'], { input })).stdout, /^7 entries/);
   assert.is(JSON.parse((await runCommand(['summary', realRuns('purged'), '--json'])).stdout).loss.count, 7);
+});
+
+test('a direction that the name does not tell is asked for, and so is a metric where there are only settings', async () => {
+  const cwd = folderWith({ 'a.csv': 'step,foo,lr\n1,1,1\n', 'b.csv': 'step,foo,lr\n1,2,1\n' });
+  await assertRefusal(['compare', '.'], { cwd }, '"foo"', '--mode min or --mode max');
+  await assertRefusal(['compare', '.', '--columns', 'lr'], { cwd }, '--best', '"lr"');
+  assert.is((await compareJson(cwd, '--mode', 'max'))[0].run, 'b.csv');
+});
+
+test('tables of data are refused with the command that compares them, unless a metric is chosen', async () => {
+  const cwd = folderWith({ 'old.csv': 'name,size,cost\na,1,5\nb,2,6\n', 'new.csv': 'name,size,cost\na,1,4\n' });
+  await assertRefusal(['compare', 'old.csv', 'new.csv'], { cwd }, 'rxjs-metrics drift', '--best');
+  await assertRefusal(['compare', '.'], { cwd }, 'rxjs-metrics drift');
+  assert.is((await runCommand(['compare', 'old.csv', 'new.csv', '--best', 'cost'], { cwd })).status, 0);
+});
+
+test('a run with no metric is listed last, with the reason', async () => {
+  const root = folderWith({ 'a/metrics.csv': 'step,loss\n', 'b/metrics.csv': 'step,loss\n1,2\n' });
+  assert.match(
+    await compare(root),
+    /\na.metrics\.csv +- +- +-\n\na.metrics\.csv has no metric: its log has no values\n$/,
+  );
+  const [best, last] = await compareJson(root);
+  assert.equal(
+    [best.state, 'reason' in best, last.reason, last.metrics],
+    ['unknown', false, 'its log has no values', {}],
+  );
+});
+
+test('--baseline exits with status 2 if a run is worse by more than the tolerance, has diverged or lacks the metric', async () => {
+  const logs = {
+    main: 'step,val_loss,acc\n1,0.3,0.9\n',
+    better: 'step,val_loss,acc\n1,0.2,0.5\n',
+    worse: 'step,val_loss\n1,0.4\n',
+    diverged: 'step,val_loss\n1,0.1\n2,nan\n',
+    lacking: 'step,loss\n1,0.1\n',
+  };
+  const cwd = folderWith(Object.fromEntries(Object.entries(logs).map(([run, log]) => [`${run}/metrics.csv`, log])));
+  async function check(run: string, ...flags: string[]) {
+    const { status, stdout, stderr } = await runCommand(['compare', 'main', run, '--baseline', 'main', ...flags], {
+      cwd,
+    });
+    assert.match(stdout, /^2 runs/);
+    return `${status} ${stderr}`;
+  }
+  assert.is(await check('better'), '0 ');
+  assert.is(await check('worse', '--tolerance', '0.1'), '0 ');
+  assert.match(await check('worse', '--tolerance', '0.09'), /^2 .*worse.* by 0\.1: val_loss 0\.4 against 0\.3\n$/);
+  assert.match(await check('better', '--best', 'acc'), /^2 .*by 0\.4/);
+  assert.match(await check('diverged'), /^2 .*has diverged: val_loss at step 2/);
+  assert.match(await check('lacking'), /^2 .*has no value of val_loss/);
+  await assertRefusal(['compare', '.', '--baseline', 'old'], { cwd }, '--baseline', '"old"', 'main');
+  await assertRefusal(['compare', 'main/metrics.csv', '--baseline', 'main'], { cwd }, 'another run');
+  await assertRefusal(['compare', '.', '--tolerance', '1'], { cwd }, '--baseline');
+});
+
+test('summary prints one run of a file that holds several, by its name', async () => {
+  const cwd = folderWith({ 'log.csv': 'fold,epoch,loss\n0,1,9\n0,2,8\n1,1,7\n' });
+  await assertRefusal(['summary', 'log.csv'], { cwd }, '"fold=0", "fold=1"', '--run');
+  assert.is(
+    JSON.parse((await runCommand(['summary', 'log.csv', '--run', 'fold=1', '--json'], { cwd })).stdout).loss.mean,
+    7,
+  );
 });
 
 test('wide characters are aligned', async () => {

@@ -4,7 +4,7 @@ import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
 import { test as plainTest } from 'uvu';
 import * as assert from 'uvu/assert';
-import { withoutPaths } from '../../src/cli/report/without-paths.js';
+import { paramsWithoutPaths, withoutPaths } from '../../src/cli/report/without-paths.js';
 import { chromiumSuite } from '../support/chromium.js';
 import { assertRefusal, runCommand } from '../support/command.js';
 import { card, downloadOf, eventually, rowsOf, runsOf, statesOf, summaryOf } from '../support/dashboard.js';
@@ -50,7 +50,7 @@ test('names and parameters stay text, and no absolute path is in the file', asyn
   const root = folderWith({
     'a/log.jsonl': `${JSON.stringify({ step: 1, [markup]: 1 })}\n`,
     'a/config.json': JSON.stringify({ note: markup, data: '/home/someone/data/train.csv' }),
-    'b/log.jsonl': '{"step": 1, "loss": 1}\nnonsense\n{"step": 2, "loss": 1}\n',
+    'b/log.jsonl': '{"step": 1, "loss": 1}\n{nonsense\n{"step": 2, "loss": 1}\n',
     'b/config.json': JSON.stringify({ note: 'plain', data: 'C:\\Users\\someone\\test.csv' }),
   });
   const logs = ['a', 'b'].map((run) => join(root, run, 'log.jsonl'));
@@ -149,6 +149,20 @@ plainTest('an absolute path is cut to its last part wherever it stands, and othe
   ]) {
     assert.is(withoutPaths(text), text);
   }
+});
+
+plainTest('paths keep as many of their last parts as tell the runs apart', () => {
+  const runs = ['mnist', 'cifar10'].map((set) => ({ data: `/home/me/sets/${set}/data.yaml`, out: '/home/me/out' }));
+  assert.equal(paramsWithoutPaths(runs), [
+    { data: '…/mnist/data.yaml', out: '…/out' },
+    { data: '…/cifar10/data.yaml', out: '…/out' },
+  ]);
+});
+
+plainTest('report -o - writes the page to standard output', async () => {
+  const cwd = folderWith({ 'log.csv': 'step,loss\n1,2\n' });
+  assert.match((await runCommand(['report', 'log.csv', '-o', '-'], { cwd })).stdout, /^<!doctype html/i);
+  assert.not.ok(existsSync(join(cwd, '-')));
 });
 
 plainTest.run();

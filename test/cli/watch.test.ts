@@ -55,7 +55,7 @@ test('watch shows the runs of a folder as they grow, and new ones as they come',
 });
 
 test('watch waits for a missing file, reads standard input, and outlives a faulty log', async () => {
-  const cwd = folderWith({ 'bad.jsonl': '{"step": 1, "loss": 1}\nnonsense\n' });
+  const cwd = folderWith({ 'bad.jsonl': '{"step": 1, "loss": 1}\n{nonsense\n' });
   const { child, output, shows } = await watch(cwd, 'bad.jsonl', 'later.csv', '-', '--decimal', ',');
   await until(
     () => /rxjs-metrics: bad\.jsonl: line 2/.test(output.stderr) && /later\.csv is not there/.test(output.stderr),
@@ -64,6 +64,41 @@ test('watch waits for a missing file, reads standard input, and outlives a fault
   await shows('standard input reward', 7.5);
   put(join(cwd, 'later.csv'), 'step;loss\n1;2,125\n');
   await shows('later.csv loss', 2.125);
+});
+
+test('nothing on standard input ends watch, and its text is passed on', async () => {
+  const { child, output, shows } = await watch(folderWith(), '-');
+  const url = output.stdout;
+  const text = 'Loading\n{"step": 1, "loss": 4.5}\nSaved checkpoint\n{"step": 2, "loss": \n{"step": 3, "loss": 2.5}\n';
+  child.stdin.write(text);
+  await shows('standard input loss', 2.5);
+  await until(() => output.stdout === url + text);
+  // Nor does a line past the limit, bytes that are no text, or the reader of its output leaving.
+  child.stdout.destroy();
+  child.stdin.write(Buffer.concat([Buffer.alloc(9 * 2 ** 20, 'x'), Buffer.from([10, 0xff, 0, 0xfe, 10])]));
+  child.stdin.end('{"step": 4, "loss": 1.25}\n');
+  await shows('standard input loss', 1.25);
+  assert.is(child.exitCode, null);
+});
+
+test('a table on standard input outlives stray lines, and its folds are told apart', async () => {
+  const { child, shows } = await watch(folderWith(), '-');
+  child.stdin.write('fold,epoch,loss\n0,1,0.875\nSaved checkpoint\n0,2,0.625\n');
+  await shows('standard input loss', 0.625);
+  child.stdin.write('1,1,0.375\n');
+  await shows('fold=0 loss', 0.875);
+  await shows('fold=1 loss', 0.375);
+});
+
+test('damaged binary data on standard input is reported, and the rest is still taken', async () => {
+  const { child, output, shows } = await watch(folderWith(), '-');
+  child.stdin.write(Buffer.concat([scalarRecord(1, 0.625), Buffer.alloc(64, 1)]));
+  await shows('standard input loss', 0.625);
+  await until(() => output.stderr.includes('standard input'));
+  await new Promise((resolve, reject) =>
+    child.stdin.write(Buffer.alloc(2 ** 22, 1), (error) => (error ? reject(error) : resolve(0))),
+  );
+  assert.equal([child.exitCode, output.stdout.split('\n').length], [null, 2]);
 });
 
 test('watch ends with an error once its only log has failed', async () => {

@@ -134,7 +134,7 @@ test('a file that two paths name is one run', async () => {
 });
 
 test('a log that failed says why, and is read on once it is corrected', async () => {
-  const root = folderWith({ 'log.jsonl': '{"step":1,"x":1}\nnonsense\n{"step":3,"x":1}\n' });
+  const root = folderWith({ 'log.jsonl': '{"step":1,"x":1}\n{nonsense\n{"step":3,"x":1}\n' });
   const { runs, shows } = watching(root);
   await until(() => runs()[0]?.error);
   assert.match(runs()[0].error!.message, /log\.jsonl: line 2/);

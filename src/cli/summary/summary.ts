@@ -47,14 +47,19 @@ async function summary(file: string, { json = false, run: wanted, ...table }: Su
     if (places.length === 0) places.push({ ...namedPlace(file, name), folder: undefined });
     const options = { ...table, input, onBytes, onWarning: (message: string) => warnings.push(message) };
     const runs = await summarizeLogs(places, options, () => new MetricProfile());
-    if (wanted === undefined && runs.length !== 1) {
+    // A folder that is a run stands for that one, whatever is below it.
+    const only =
+      runs.length === 1
+        ? runs[0]
+        : runs.find((run) => isFolder(file) && [...run.parts.keys()].some(({ source }) => source.place.isNamed));
+    if (wanted === undefined && !only) {
       const got = `${runs.length}: ${listNames(runs.map((run) => run.name))}`;
       throw formatError(
         `${name}: expected one run, got ${got}; name one of them with --run, or use the command compare`,
       );
     }
     const named = runs.map((found) => ({ run: found.name, found }));
-    const { error, record, hasEntries } = wanted === undefined ? runs[0] : chooseRun('--run', wanted, named).found;
+    const { error, record, hasEntries } = wanted === undefined ? only! : chooseRun('--run', wanted, named).found;
     if (error) throw error;
     if (record.metrics.size > 0) return json ? logJson(record) : logTable(record);
     throw formatError(`${name}: expected a log with metrics, got ${hasEntries ? 'only steps' : 'no entries'}`);

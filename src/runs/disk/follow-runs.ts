@@ -147,7 +147,7 @@ export class SweepFollower<Record extends RunRecord> {
       follow: true,
       continuousSteps: true,
       onLook,
-      onBytes: piped || isPipe ? () => onLook(Date.now(), undefined) : undefined,
+      onBytes: piped || isPipe ? () => onLook(Date.now(), source.error) : undefined,
       onWarning: (message) => this.warn(message),
     };
     this.following.set(source, subscription);
