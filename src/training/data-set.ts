@@ -84,9 +84,12 @@ export function takeBatch(
 }
 
 function rowsOf(view: View & Named, rows: RowChoice, dtype: BatchDtype | undefined): Rows {
+  const { stride } = view;
   const shape = [rows.length, ...view.shape.slice(1)];
   const isRange = 'start' in rows;
-  const taken = isRange ? { ...view, shape, offset: view.offset + rows.start * view.stride[0] } : takeRows(view, rows);
+  const taken = isRange
+    ? { data: view.data, shape, stride, offset: view.offset + rows.start * stride[0] }
+    : takeRows(view, rows);
   // A shuffled batch is the user's to change, even where it has one row.
   const mustCopy = !isRowMajor(taken) || (!isRange && taken.data === view.data);
   const { data, offset } = mustCopy ? copyView(taken) : taken;
