@@ -4,16 +4,12 @@ import { checkColumns, LogParser, type ParserOptions, type RunContext } from '..
 import type { HistogramLogEntry } from '../log-entry.js';
 import { withinFile } from '../../formats/files/file-error.js';
 import { withInput, type InputFile } from '../../formats/files/input-file.js';
-import { targetOf } from './disk-folder.js';
-import { readStart } from './file-start.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
 
 /** How to get a log's bytes to its parser. */
 export interface RunReadingOptions extends ParserOptions {
   /** Emit what a pipe has given so far, without waiting for enough of a table to be sure of its layout. */
   readonly follow?: boolean;
-  /** Read files synchronously, which is faster, where the process has nothing else to do. */
-  readonly mayBlock?: boolean;
   /** Told the length of each chunk that has been read. */
   readonly onBytes?: (count: number) => void;
 }
@@ -37,7 +33,7 @@ export async function readRun(source: string | InputFile, reading: RunReading): 
   for (const { path, role } of await withinFile(source, () => filesToRead(source))) {
     if (reading.signal.aborted) return;
     const options = forFile(reading.options, () => path);
-    await withinFile(path, () => readFile({ path, role }, { ...reading, options }));
+    await withinFile(path, () => withInput(path, (input) => readInput(input, role, { ...reading, options })));
   }
   within(source, check);
 }
@@ -49,19 +45,6 @@ async function filesToRead(path: string): Promise<LogFile[]> {
     'expected a file, or the folder of one run of TensorBoard, MLflow, Weights & Biases or a Hugging Face trainer, ' +
       'got another folder; name a log in it',
   );
-}
-
-async function readFile({ path, role }: LogFile, reading: RunReading): Promise<void> {
-  const { emit, options, run } = reading;
-  if (!options.mayBlock || !targetOf(path)?.isFile())
-    return withInput(path, (input) => readInput(input, role, reading));
-  const parser = new LogParser(emit, options, run, role);
-  await readStart(path, (chunk) => {
-    parser.push(chunk);
-    options.onBytes?.(chunk.length);
-    return 'more';
-  });
-  parser.end();
 }
 
 async function readInput(input: InputFile, role: string, { emit, options, run, signal }: RunReading): Promise<void> {

@@ -44,7 +44,7 @@ class LogReader {
     const { path, label } = place;
     const readFrom = (log: string | InputFile, prefix = ''): Promise<void> => {
       const onWarning = (message: string): void => this.warn(prefix + message);
-      const options = { ...this.options, ...reading.options, onWarning, mayBlock: true };
+      const options = { ...this.options, ...reading.options, onWarning };
       return readRun(log, {
         emit: reading.add,
         options,
