@@ -26,7 +26,7 @@ type Column = number | TypedArray | readonly (number | null)[] | { readonly shap
 type Table = readonly (readonly unknown[])[] | { readonly shape: readonly [number, number, ...number[]] };
 
 /** Numbers where one side is known to have rank 0 or 1, and ndarrays where both are known to have more. */
-type FigureOf<Predictions, Targets, Axis> = [Axis] extends [null]
+type MetricOf<Predictions, Targets, Axis> = [Axis] extends [null]
   ? number
   : [Axis] extends [undefined]
     ? [Predictions] extends [Column]
@@ -42,7 +42,7 @@ type Field<T, Name extends string> = T extends { readonly [Key in Name]: infer F
 
 /**
  * Evaluates a regression on inputs of `{predictions, targets}`, with the accuracy of `scanMoments` at any offset.
- * Rank 0 or 1 gives numbers, and `[N, K]` a figure for each output. `[N, 1]` with `[N]` is one output; nothing else
+ * Rank 0 or 1 gives numbers, and `[N, K]` a value for each output. `[N, 1]` with `[N]` is one output; nothing else
  * is broadcast.
  *
  * @throws `ShapeError` for targets of another shape than the predictions.
@@ -69,7 +69,7 @@ export function scanRegression<
       readonly predictions: (input: T) => Predictions | Absent;
       readonly targets: (input: T) => Targets | Absent;
     },
-): OperatorFunction<T, ByGroup<Group, Regression<FigureOf<Predictions, Targets, Axis>>>>;
+): OperatorFunction<T, ByGroup<Group, Regression<MetricOf<Predictions, Targets, Axis>>>>;
 /** Evaluates a regression whose inputs hold `predictions`, `targets` or both under those names. */
 export function scanRegression<
   T extends PairInput<Value>,
@@ -77,7 +77,7 @@ export function scanRegression<
   Group extends GroupKeys = never,
 >(
   options?: ScanRegressionOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, Regression<FigureOf<Field<T, 'predictions'>, Field<T, 'targets'>, Axis>>>>;
+): OperatorFunction<T, ByGroup<Group, Regression<MetricOf<Field<T, 'predictions'>, Field<T, 'targets'>, Axis>>>>;
 export function scanRegression(options?: unknown): OperatorFunction<never, unknown> {
   return accumulate(
     'scanRegression',

@@ -2,7 +2,7 @@
 import { checkValue, formatError, rangeError, shapeError } from '../../core/checks/index.js';
 import { aRange } from '../../scaling/index.js';
 import { someFeatureNames } from '../../core/engine/index.js';
-import { foreignMoments, type ForeignFigures, type Moments } from '../../statistics/index.js';
+import { foreignMoments, type ForeignMoments, type Moments } from '../../statistics/index.js';
 import { readTensor, rowMajorView, sameList, shapeText, toFloat64, type View } from '../../core/tensor/index.js';
 
 export type Arrays = { readonly [Name in 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max']?: View };
@@ -55,11 +55,11 @@ function mapArrays(arrays: Arrays, convert: (view: View, name: string) => View):
   return Object.fromEntries(Object.entries(arrays).map(([name, view]) => [name, view && convert(view, name)]));
 }
 
-function fromFile(values: ForeignFigures, range: readonly number[] | undefined): Moments {
+function fromFile(values: ForeignMoments, range: readonly number[] | undefined): Moments {
   try {
     if (range) checkValue('the target range', range, aRange);
     if (values.featureNames) checkValue('the names of the features', values.featureNames, someFeatureNames);
-    return foreignMoments({ ...values, range: range as ForeignFigures['range'] });
+    return foreignMoments({ ...values, range: range as ForeignMoments['range'] });
   } catch (error) {
     // What would be a caller's mistake in momentsFrom is here a fault of the file.
     throw formatError((error as Error).message, { cause: error });

@@ -2,7 +2,7 @@ import type { NdArray } from 'ndarray';
 import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
 import type { SnapshotBase } from '../../core/engine/index.js';
 
-/** How the features vary together. With no samples, `count` is 0 and the figures are NaN. */
+/** How the features vary together. With no samples, `count` is 0 and the other values are NaN. */
 export interface Covariance<V extends number | NdArray = Figure> extends SnapshotBase {
   readonly kind: 'covariance';
   /** The total weight of each feature, which is the same for all. */

@@ -28,34 +28,34 @@ import { createLayout, isListOfText, labelled, someFeatureNames, withNames } fro
 import { assembleMoments } from './snapshot.js';
 import type { Moments } from './types.js';
 
-interface KnownFigures<Mean> {
+interface KnownMoments<Mean> {
   readonly mean: Mean;
-  /** The samples behind the figures, for all features or for each. Without it they scale data but do not merge. */
+  /** The samples behind the values, for all features or for each. Without it they scale data but do not merge. */
   readonly count?: Value;
   readonly min?: Value;
   readonly max?: Value;
-  /** The axes of the data that the figures belong to; by default the last ones. */
+  /** The axes of the data that the values belong to; by default the last ones. */
   readonly featureAxis?: FeatureAxis;
   /** A name for each feature, row-major and all different. */
   readonly featureNames?: readonly string[];
 }
 
-/** What `momentsFrom` takes. Each figure has the shape of `mean`, or is one number for all features. */
-export type MomentsSource<Mean = Value> = KnownFigures<Mean> &
+/** What `momentsFrom` takes. Each field has the shape of `mean`, or is one number for all features. */
+export type MomentsSource<Mean = Value> = KnownMoments<Mean> &
   ({ readonly std: Value; readonly variance?: undefined } | { readonly variance: Value; readonly std?: undefined });
 
-/** Figures from another tool's file. A min-max normalizer has no mean. */
-export interface ForeignFigures extends Partial<KnownFigures<Value>> {
+/** Values from another tool's file. A min-max normalizer has no mean. */
+export interface ForeignMoments extends Partial<KnownMoments<Value>> {
   readonly std?: Value;
   readonly variance?: Value;
   readonly range?: readonly [number, number];
 }
 
 /**
- * Makes `Moments` from figures that were computed elsewhere. `std` and `variance` are the population forms. What is
+ * Makes `Moments` from values that were computed elsewhere. `std` and `variance` are the population forms. What is
  * not given (`count`, `min`, `max`) is NaN.
  *
- * @throws `ShapeError` if the figures differ in shape; `RangeError` for a negative `std`, `variance` or `count`.
+ * @throws `ShapeError` if the fields differ in shape; `RangeError` for a negative `std`, `variance` or `count`.
  *
  * @example
  * ```ts
@@ -66,12 +66,12 @@ export interface ForeignFigures extends Partial<KnownFigures<Value>> {
  * ```
  */
 export function momentsFrom<Mean extends Value>(
-  figures: MomentsSource<Mean>,
+  given: MomentsSource<Mean>,
 ): Moments<ByRank<Mean, number, Float64NdArray>>;
-export function momentsFrom(figures: MomentsSource): Moments {
+export function momentsFrom(given: MomentsSource): Moments {
   return within('momentsFrom', () => {
     const featureAxis = { ...aFeatureAxis, hasType: (axis: unknown) => !isObject(axis) && aFeatureAxis.hasType(axis) };
-    checkOptions(figures, {
+    checkOptions(given, {
       mean: anything,
       std: anything,
       variance: anything,
@@ -85,23 +85,23 @@ export function momentsFrom(figures: MomentsSource): Moments {
         hasType: isListOfText,
       },
     });
-    if (figures?.mean === undefined || (figures.std ?? figures.variance) === undefined) {
-      throw typeError(`expected mean, and std or variance, got ${Object.keys(figures ?? {}).join(', ') || 'nothing'}`);
+    if (given?.mean === undefined || (given.std ?? given.variance) === undefined) {
+      throw typeError(`expected mean, and std or variance, got ${Object.keys(given ?? {}).join(', ') || 'nothing'}`);
     }
-    checkExclusive<ForeignFigures>(figures, 'std', 'variance', 'one follows from the other');
-    return foreignMoments(figures);
+    checkExclusive<ForeignMoments>(given, 'std', 'variance', 'one follows from the other');
+    return foreignMoments(given);
   });
 }
 
-/** `momentsFrom` for the readers of files: any figure may be missing, but not both `mean` and `min`. */
-export function foreignMoments(figures: ForeignFigures): Moments {
-  const lead = figures.mean === undefined ? 'min' : 'mean';
-  const shape = within(lead, () => shapeOf(figures[lead]));
+/** `momentsFrom` for the readers of files: any field may be missing, but not both `mean` and `min`. */
+export function foreignMoments(given: ForeignMoments): Moments {
+  const lead = given.mean === undefined ? 'min' : 'mean';
+  const shape = within(lead, () => shapeOf(given[lead]));
   const features = sizeOf(shape);
 
   function read(name: 'mean' | 'std' | 'variance' | 'count' | 'min' | 'max'): Float64Array {
-    if (figures[name] === undefined) return new Float64Array(features).fill(NaN);
-    const view = within(name, () => readTensor(figures[name]));
+    if (given[name] === undefined) return new Float64Array(features).fill(NaN);
+    const view = within(name, () => readTensor(given[name]));
     if (view.shape.length > 0 && !sameList(view.shape, shape)) {
       throw shapeError(
         `expected ${name} to have the shape of ${lead}, ${shapeText(shape)}, got ${shapeText(view.shape)}`,
@@ -115,15 +115,15 @@ export function foreignMoments(figures: ForeignFigures): Moments {
   }
 
   const featureAxis =
-    figures.featureAxis === undefined ? lastAxes(shape.length) : listAxes(figures.featureAxis, shape.length);
+    given.featureAxis === undefined ? lastAxes(shape.length) : listAxes(given.featureAxis, shape.length);
   if (featureAxis.length !== shape.length) {
     throw shapeError(
       `expected a featureAxis for each axis of ${lead}, ${shapeText(shape)}, got ${shapeText(featureAxis)}`,
     );
   }
   const counts = read('count');
-  const std = figures.std === undefined ? undefined : read('std');
-  const variance = std && figures.variance === undefined ? std.map((value) => value * value) : read('variance');
+  const std = given.std === undefined ? undefined : read('std');
+  const variance = std && given.variance === undefined ? std.map((value) => value * value) : read('variance');
   const exact = new Float64Array((MOMENT_ROWS - Row.WeightLow) * features);
   exact.set(
     variance.map((value, feature) => value * counts[feature]),
@@ -137,9 +137,9 @@ export function foreignMoments(figures: ForeignFigures): Moments {
     min: read('min'),
     max: read('max'),
     exact,
-    range: figures.range,
+    range: given.range,
   };
-  const names = figures.featureNames && Object.freeze([...figures.featureNames]);
+  const names = given.featureNames && Object.freeze([...given.featureNames]);
   const layout = withNames(createLayout(shape, featureAxis), names);
   return labelled(assembleMoments(arrays, layout, 0), layout);
 }

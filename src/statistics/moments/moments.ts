@@ -40,7 +40,7 @@ export type MomentsOptions<Axis = FeatureAxisOption, Order = MomentOrder> = Read
   SampleWeights;
 
 /**
- * The `Moments` of one number, tensor or record, accumulated in float64. With no samples, `count` is 0 and the figures
+ * The `Moments` of one number, tensor or record, accumulated in float64. With no samples, `count` is 0 and the other values
  * are NaN. The result has no origin, so `mergeStats` adds it each time that it arrives.
  *
  * @throws `ShapeError` for a tensor of rank 1 with no `featureAxis`: say `null` (a column of samples) or `-1` (one sample).

@@ -39,7 +39,7 @@ function mainFields(stats: OneOrRecord<Moments>): object {
 }
 
 /**
- * `scanMoments` without a stream. A call that throws changes nothing. For records, or to narrow the figures, name the
+ * `scanMoments` without a stream. A call that throws changes nothing. For records, or to narrow the types, name the
  * type of the inputs: `new RunningMoments<number>()`.
  *
  * @example

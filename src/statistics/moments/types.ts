@@ -2,7 +2,7 @@ import type { NdArray } from 'ndarray';
 import type { Figure, Float64NdArray } from '../../core/tensor/index.js';
 import type { SnapshotBase, SnapshotsOf } from '../../core/engine/index.js';
 
-/** The moments of each feature: numbers for numbers, otherwise ndarrays. A feature with no samples has NaN figures. */
+/** The moments of each feature: numbers for numbers, otherwise ndarrays. A feature with no samples has NaN values. */
 export interface Moments<V extends number | NdArray = Figure> extends SnapshotBase {
   readonly kind: 'moments';
   /** The total weight of each feature. */
@@ -27,7 +27,7 @@ export interface Moments<V extends number | NdArray = Figure> extends SnapshotBa
   readonly exact: ArrayLike<number>;
 }
 
-/** What `order: 4` gives. Both figures are the population forms, and NaN for constant data or where their powers leave the range of float64: the kurtosis needs a std from about 1e-72 to 1e76. */
+/** What `order: 4` gives. Both are the population forms, and NaN for constant data or where their powers leave the range of float64: the kurtosis needs a std from about 1e-72 to 1e76. */
 export interface HigherMoments<V extends number | NdArray = Figure> extends Moments<V> {
   readonly skewness: V;
   /** The excess kurtosis: 0 for a normal distribution. */

@@ -17,7 +17,7 @@ type MomentEngine = Engine<MomentSummary, Batch, Moments>;
 
 /**
  * The last `size` values, without a stream. Tensors go element by element, and records key by key; name their type,
- * as in `new WindowedMean<Float32Array>(5)`. Each figure is `undefined` while the window is empty. A NaN shows until
+ * as in `new WindowedMean<Float32Array>(5)`. Each result is `undefined` while the window is empty. A NaN shows until
  * it has left the window.
  *
  * @example
@@ -73,10 +73,10 @@ export class WindowedMean<T extends Input<T> = number> {
     return this;
   }
 
-  private read(which: 'all' | 'newest', figure: 'mean' | 'min' | 'max'): FiguresOf<T> | undefined {
+  private read(which: 'all' | 'newest', field: 'mean' | 'min' | 'max'): FiguresOf<T> | undefined {
     const stats = this.engines?.[which].output();
     if (stats === undefined) return undefined;
-    return (isSnapshotLike(stats) ? stats[figure] : mapFields(stats, (moments) => moments[figure])) as FiguresOf<T>;
+    return (isSnapshotLike(stats) ? stats[field] : mapFields(stats, (moments) => moments[field])) as FiguresOf<T>;
   }
 }
 

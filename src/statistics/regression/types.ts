@@ -2,7 +2,7 @@ import type { NdArray } from 'ndarray';
 import type { SnapshotBase } from '../../core/engine/index.js';
 import type { Figure } from '../../core/tensor/index.js';
 
-/** How far predictions are from their targets: numbers, or an ndarray with a figure for each output. */
+/** How far predictions are from their targets: numbers, or an ndarray with a value for each output. */
 export interface Regression<V extends number | NdArray = Figure> extends SnapshotBase {
   readonly kind: 'regression';
   /** The total weight of each output. */
