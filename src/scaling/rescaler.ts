@@ -104,6 +104,7 @@ export class Rescaler {
         ? undefined
         : inOrder(readWeights('mask', selectFeatures(givenMask, givenNames ?? names), given.shape, featureAxes));
     const out = destination(key, values, names);
+    // Asking a small array for its buffer allocates one, which doubles the time of scaling a row of 8 features.
     const isNew = destination === this.outputs && !this.options.reuseOutput;
     const safe = (view: View): View => (!isNew && mayClobber(view, out) ? copyView(view) : view);
     return () => {
