@@ -3,6 +3,7 @@ import { from, lastValueFrom, of, Subject } from 'rxjs';
 import { detectDrift, scanMoments, type AnyStats } from 'rxjs-metrics';
 import { alarmRate, gatherers, scenarios, WINDOW } from '../../test/support/traffic.js';
 import { chosenRows, median, now, printTable, race, ratio, type Row } from '../harness.js';
+import { heldKilobytes } from '../memory.js';
 import { randomNormal } from '../workloads/data.js';
 
 const KINDS = ['moments', 'distribution'] as const;
@@ -41,6 +42,26 @@ async function costOfGroups(kind: (typeof KINDS)[number]): Promise<Row> {
   };
 }
 
+async function memoryOfGroups(kind: (typeof KINDS)[number]): Promise<Row> {
+  const GROUPS = 100;
+  const rows = rowsOf(1500, 20);
+  const inputs$ = new Subject<{ row: Float32Array; group: number }>();
+  const watch = detectDrift(await referenceOf(kind, 20), {
+    select: ({ row }: { row: Float32Array; group: number }) => row,
+    groupBy: ({ group }) => group,
+  });
+  const subscription = inputs$.pipe(watch).subscribe();
+  const before = await heldKilobytes();
+  const kept: Row = {};
+  for (const [index, row] of rows.entries()) {
+    for (let group = 0; group < GROUPS; group++) inputs$.next({ row, group });
+    if (index === 9 || index === rows.length - 1)
+      kept[`kB a group, after ${index + 1} rows`] = (((await heldKilobytes()) - before) / GROUPS).toFixed(0);
+  }
+  subscription.unsubscribe();
+  return kept;
+}
+
 /** The inputs that fill a bucket are the slow ones. */
 async function costOfVerdict(kind: (typeof KINDS)[number]): Promise<Row> {
   const inputs$ = new Subject<Float32Array>();
@@ -59,6 +80,11 @@ async function costOfVerdict(kind: (typeof KINDS)[number]): Promise<Row> {
 
 const costs: Row[] = [];
 for (const { kind } of chosenRows(KINDS.map((kind) => ({ kind, name: `Cost against ${kind}` })))) {
-  costs.push({ Against: kind, ...(await costOfGroups(kind)), ...(await costOfVerdict(kind)) });
+  costs.push({
+    Against: kind,
+    ...(await costOfGroups(kind)),
+    ...(await memoryOfGroups(kind)),
+    ...(await costOfVerdict(kind)),
+  });
 }
 printTable('What `detectDrift` costs, at a row an input', costs);

@@ -113,6 +113,12 @@ test('named inputs meet a named reference by name', async () => {
   }
 });
 
+test("inputs are multiplied by a preprocessor's inputScale before they are compared", async () => {
+  const stats = { ...momentsFrom({ mean: 0.5, std: 0.1 }), inputScale: 1 / 255 };
+  assert.equal((await lastOf([draws(1000, 127.5, 25.5)], detectDrift(stats))).causes, []);
+  assertClose(await scoresOf(stats, [255]), [5]);
+});
+
 test('float32 does not move a mean or a spread that it cannot hold', async () => {
   const stamps = draws(1000, 1.7e9 + 20, 3);
   assert.not.ok((await lastOf([Float32Array.from(stamps)], detectDrift(pooled(stamps)))).drifted);
