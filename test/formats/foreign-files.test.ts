@@ -110,6 +110,7 @@ test('JSON with a mean and a std is statistics: bare, under a key or with a pref
     assert.equal({ mean: printed.mean, std: printed.std }, values);
   }
   assertThrows(() => fromJson({ mean: [1, 2] }), 'FormatError', '"std"');
+  await assertRefusal(['summary', '-'], { input: '{"mean": ["1"], "std": ["3"]}' }, '"mean"', 'numbers');
 });
 
 test('a log of means and stds is still a log', () => {

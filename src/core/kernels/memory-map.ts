@@ -81,7 +81,7 @@ export const enum Flag {
   Masked = 2,
   Weighted = 4,
   Skipping = 8,
-  /** `Gain + Base` rounds past the top of the range, or the clip is not symmetric: read `Scale.Top` and `Scale.Floor`. */
+  /** `Gain + Base` rounds past the top, or the clip is lopsided: use `Top` and `Floor`, which takes 1.3 times as long. */
   Pinned = Weighted,
   /** The sums overflow, so that `Sums.Small` is needed. No variant has it, so JavaScript takes over. */
   Overflowing = 16,

@@ -39,7 +39,7 @@ export function looksLikeForeignJson(head: string): boolean {
 /** One object, with no step, whose lists of numbers are all named as statistics. A log has others, or many objects. */
 function listsOnlyStatistics(head: string): boolean {
   if (!/^\s*\{/.test(head) || /\}\s*\{/.test(head)) return false;
-  const fields = [...head.matchAll(/"([^"]*)"\s*:(?!\s*\{)\s*(\[[\s[]*[-\dNI])?/g)];
+  const fields = [...head.matchAll(/"([^"]*)"\s*:(?!\s*\{)\s*(\[[\s[]*(?:"?-?\d|-?Inf|NaN))?/g)];
   const lists = fields.filter(([, name, numbers]) => numbers && name !== 'shape').map(([, name]) => name);
   if (namesPosition(fields.map(([, name]) => name)) || !lists.every((name) => STATISTIC.test(name))) return false;
   // The first list may be too long to see past, but "reward_mean" alone is a metric.
