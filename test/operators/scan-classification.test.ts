@@ -277,7 +277,7 @@ test('bad input names the sample and the cure', async () => {
       ],
     ],
     [[1, -100]],
-    { from: 'logits' },
+    { from: 'logits', classAxis: -1 },
     'RangeError',
     'sample [0, 1]',
     'ignore: -100',
@@ -351,6 +351,25 @@ test('multilabel images that may have their channels first need classAxis', asyn
   const options = { from: 'labels', task: 'multilabel' };
   await refuses(masks, masks, options, 'ShapeError', 'classAxis', '[2, 3, 8, 8]');
   assert.is((await evaluate(masks, masks, { ...options, classAxis: 1 })).classes, 3);
+});
+
+test('scores whose targets fit either axis need classAxis, unless an earlier input has shown it', async () => {
+  const scores = [[[0, 9], [1, 2]]]; // prettier-ignore
+  await refuses(scores, [[1, 0]], { from: 'logits' }, 'ShapeError', 'classAxis', '[1, 2, 2]');
+  assertFigures(await metricsOf(scores, [[1, 0]], { from: 'logits', classAxis: 1 }), { accuracy: 1 });
+  assertFigures(await metricsOf(scores, [[1, 0]], { from: 'logits', classAxis: -1 }), { accuracy: 0.5 });
+
+  const shorter = { predictions: [[[0, 9]]], targets: [[1]] };
+  const inputs = [shorter, { predictions: scores, targets: [[1, 0]] }];
+  assert.is((await lastOf(inputs, scanClassification({ from: 'logits' }))).count, 3);
+});
+
+test('binary sequences may come to have two steps', async () => {
+  const inputs = [
+    { predictions: [[0.1, 0.9, 0.9]], targets: [[0, 1, 1]] },
+    { predictions: [[0.1, 0.9]], targets: [[0, 1]] },
+  ];
+  assert.is((await lastOf(inputs, scanClassification({ from: 'probabilities', task: 'binary' }))).count, 5);
 });
 
 test('an option that the task has no use for is an error', async () => {

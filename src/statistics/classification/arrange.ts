@@ -1,15 +1,6 @@
 // Which axis holds the classes, and how the shapes of predictions and targets fit.
 import { shapeError } from '../../core/checks/index.js';
-import {
-  otherAxes,
-  permute,
-  resolveAxes,
-  sameList,
-  shapeText,
-  sizeOf,
-  toFloat64,
-  type View,
-} from '../../core/tensor/index.js';
+import { otherAxes, permute, resolveAxes, sameList, shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { countOf } from './task.js';
 import type { TaskOptions } from './types.js';
 
@@ -23,7 +14,7 @@ export interface Arranged {
   readonly isOneHot: boolean;
 }
 
-function classesLast(view: View, axis: number): View {
+export function classesLast(view: View, axis: number): View {
   return permute(view, [...otherAxes(view.shape.length, [axis]), axis]);
 }
 
@@ -71,7 +62,6 @@ function arrangeSingles(given: View, targets: View, options: TaskOptions, width?
   for (const predictions of candidates) {
     const fitted = bySample(targets, predictions.shape, classAxis);
     if (fitted === undefined) continue;
-    if (predictions === given) refuseClassAxis(predictions, fitted, options);
     const sampleShape = predictions.shape;
     return { predictions, targets: fitted, sampleShape, width: width ?? countOf(classes)!, isOneHot: false };
   }
@@ -79,36 +69,6 @@ function arrangeSingles(given: View, targets: View, options: TaskOptions, width?
   const hasClassAxis = candidates[0].shape.length > targets.shape.length;
   const advice = hasClassAxis ? `for a score for each class, ${cure}` : 'give one target for each prediction';
   throw misfit(shapeText(candidates[0].shape), given, targets, advice);
-}
-
-function isOneHotAlong(view: View, axis: number): boolean {
-  const width = view.shape[axis];
-  const values = toFloat64(classesLast(view, axis));
-  for (let start = 0; start < values.length; start += width) {
-    const filled = values.subarray(start, start + width).filter((value) => value !== 0);
-    if (filled.length !== 1 || filled[0] !== 1) return false;
-  }
-  return values.length > 0;
-}
-
-/** Throws if an axis may well hold the classes: each of its columns would count as a sample. */
-function refuseClassAxis(predictions: View, targets: View, { from, classes, classAxis = -1 }: TaskOptions): void {
-  const { shape } = predictions;
-  const count = countOf(classes) ?? 2;
-  const holdsClasses = (axis: number): boolean =>
-    from === 'labels'
-      ? isOneHotAlong(targets, axis) && isOneHotAlong(predictions, axis)
-      : axis === classAxis || axis === classAxis + shape.length || isOneHotAlong(targets, axis);
-  const axis = shape.findIndex((length, one) => one > 0 && length === count && holdsClasses(one));
-  if (axis < 0) return;
-  const cure =
-    from === 'labels'
-      ? 'give the argMax of the predictions and of the targets'
-      : `set task: 'multiclass' and classAxis: ${axis}, and read class 1's metrics with average: 'binary'`;
-  throw shapeError(
-    `expected one prediction for each sample, got shape ${shapeText(shape)}; if axis ${axis} holds the classes, ` +
-      `${cure}; if it holds samples, give shape ${shapeText([...shape, 1])}`,
-  );
 }
 
 /** For predictions with an axis of classes. */
@@ -137,14 +97,8 @@ function arrangeByClass(given: View, targets: View, options: TaskOptions): Arran
   throw misfit(`${shapeText(sampleShape)} or, one-hot, ${shapeText(shape)}`, given, targets, advice);
 }
 
-function checkWidth(shape: readonly number[], axis: number, { classes, classAxis, task }: TaskOptions): void {
+function checkWidth(shape: readonly number[], axis: number, { classes, task }: TaskOptions): void {
   const count = countOf(classes);
-  // Multilabel targets fit whichever axis is taken, so nothing else would show that these are channels-first images.
-  if (task === 'multilabel' && (count ?? classAxis) === undefined && shape.length > 3 && shape[1] < shape[axis]) {
-    throw shapeError(
-      `expected classAxis for labels of shape ${shapeText(shape)}, got none; set 1 for [N, C, H, W], or -1 for [N, H, W, C]`,
-    );
-  }
   const least = task === 'multilabel' ? 1 : 2;
   if (count === undefined ? shape[axis] >= least : shape[axis] === count) return;
   const fittingAxis = shape.lastIndexOf(count ?? NaN);

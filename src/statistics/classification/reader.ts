@@ -10,6 +10,7 @@ import {
   toFloat64,
   type View,
 } from '../../core/tensor/index.js';
+import { refuseAmbiguousShapes } from './ambiguity.js';
 import { arrange, dropClassAxis } from './arrange.js';
 import { checkPredictions, readTargets, replaceNames } from './targets.js';
 import { refuseUnusedOptions } from './task.js';
@@ -56,6 +57,7 @@ export function classificationReader(options: TaskOptions, taskFor: (width: numb
       );
       const givenTargets = within('targets', () => readTensor(replaceNames(pair.targets, indexes)));
       const arranged = arrange(given, givenTargets, options);
+      if (layout === undefined) refuseAmbiguousShapes(given, arranged, options);
       const { predictions, sampleShape, width } = arranged;
       if (layout !== undefined && sizeOf(layout.shape) !== width) {
         throw shapeError(
