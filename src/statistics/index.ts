@@ -1,3 +1,4 @@
+export * from './categories/index.js';
 export * from './classification/index.js';
 export * from './covariance/index.js';
 export * from './custom/index.js';
@@ -7,6 +8,7 @@ export * from './registry.js';
 export * from './means/index.js';
 export * from './merging/index.js';
 export * from './moments/index.js';
+export * from './profile/index.js';
 export * from './quantiles/index.js';
 export * from './ranks/index.js';
 export * from './regression/index.js';

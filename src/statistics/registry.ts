@@ -8,6 +8,7 @@ import {
   type SnapshotBase,
   type SnapshotTable,
 } from '../core/engine/index.js';
+import { categoriesKind } from './categories/kind.js';
 import { classificationKind } from './classification/kind.js';
 import { covarianceKind } from './covariance/kind.js';
 import type { Covariance } from './covariance/index.js';
@@ -17,6 +18,7 @@ import { histogramKind } from './histogram/kind.js';
 import type { Histogram } from './histogram/index.js';
 import { momentsKind } from './moments/kind.js';
 import type { Moments } from './moments/index.js';
+import { profileKind } from './profile/kind.js';
 import { quantilesKind } from './quantiles/kind.js';
 import type { Quantiles } from './quantiles/index.js';
 import { regressionKind } from './regression/kind.js';
@@ -30,6 +32,8 @@ const KINDS = [
   distributionKind,
   classificationKind,
   regressionKind,
+  categoriesKind,
+  profileKind,
   customKind,
 ] as const;
 

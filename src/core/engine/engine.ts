@@ -1,4 +1,4 @@
-import { describe, rangeError, typeError, withinKey } from '../checks/index.js';
+import { describe, rangeError, typeError, withinKey, type Rule } from '../checks/index.js';
 import { isRecord } from '../tensor/index.js';
 import { retain, type Aggregate } from './aggregate.js';
 import { Features } from './features.js';
@@ -7,7 +7,7 @@ import { DEFAULT_MAX_GROUPS, readGroupKeys, rowsByGroup } from './groups.js';
 import type { Settings } from './options.js';
 import { OutputRecord } from './output-record.js';
 import type { OneOrRecord } from './output-types.js';
-import { ByKey, checkKeysMatch, forEachField, isValue, weightsOf, type Key } from './records.js';
+import { aValue, ByKey, checkKeysMatch, forEachField, isPassedOver, weightsOf, type Key } from './records.js';
 import type { Retention } from './retention.js';
 import type { Reading, Summarizer } from './statistic.js';
 import { phaseOf, Phases } from './phases.js';
@@ -63,6 +63,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   private readonly clock: Clock | undefined;
   /** The clock's latest reading. A result holds as of then, however much later it is made. */
   private time = 0;
+  private readonly values: Rule;
   private readonly selection: Selection | undefined;
   private readonly resetSelection: Selection | undefined;
 
@@ -73,6 +74,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   ) {
     const { select, weight, mask, resetOn, groupBy } = settings;
     this.clock = clockFor(settings);
+    this.values = statistic.reader.values ?? aValue;
     this.isBare = !(select || weight || mask || groupBy || this.clock || typeof resetOn === 'function');
     this.selection = select === undefined ? undefined : new Selection(settings.selectName ?? 'select', select);
     this.resetSelection = typeof resetOn === 'function' ? new Selection('resetOn', resetOn) : undefined;
@@ -104,12 +106,12 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
 
   /** Measures an input, and tells whether it held anything to measure. */
   add(input: unknown): boolean {
-    if (input === null || input === undefined) return false;
+    if (isPassedOver(input, this.selection === undefined ? this.values : aValue)) return false;
     const { selection, resetSelection } = this;
     const { weight, mask, groupBy } = this.settings;
     if (resetSelection !== undefined) this.resetIfChanged(resetSelection.from(input));
     const value = selection === undefined ? input : selection.from(input);
-    if (value === null || value === undefined || value === NO_SAMPLES) return false;
+    if (isPassedOver(value, this.values) || value === NO_SAMPLES) return false;
     // With no `select`, only a statistic of the user's takes whole entries, and it sees their phases itself.
     const phase = selection && phaseOf(input);
     if (phase !== undefined && this.single?.phases?.admits(phase) === false) return false;
@@ -218,13 +220,16 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   }
 
   private checkIsValue(value: unknown): void {
-    if (!this.statistic.reader.splitsRecords || isValue(value)) return;
+    const { expected, hasType } = this.values;
+    if (!this.statistic.reader.splitsRecords || hasType(value)) return;
     if (!isRecord(value)) {
-      throw typeError(`expected a number, a tensor or a record of those, got ${describe(value)}; ${this.advice}`);
+      throw typeError(
+        `expected ${expected.replace(' or ', ', ')} or a record of those, got ${describe(value)}; ${this.advice}`,
+      );
     }
-    const [field = 'xs'] = Object.keys(value).filter((key) => isValue(value[key]));
+    const [field = 'xs'] = Object.keys(value).filter((key) => hasType(value[key]));
     throw typeError(
-      `expected a number or a tensor to group, got ${describe(value)}; ` +
+      `expected ${expected} to group, got ${describe(value)}; ` +
         `pick one field, as with select: (input) => input[${JSON.stringify(field)}]`,
     );
   }
@@ -241,9 +246,10 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
     const additions: Addition<Kept, Data>[] = [];
-    forEachField(record, this.advice, (field, key) => {
+    const readField = (field: unknown, key: string): void => {
       additions.push(this.read(key, field, weightsOf(weight, key), weightsOf(mask, key)));
-    });
+    };
+    forEachField(record, this.advice, readField, this.values);
     return additions;
   }
 

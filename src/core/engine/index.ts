@@ -23,6 +23,7 @@ export * from './restore.js';
 export type * from './retention.js';
 export * from './run.js';
 export * from './running-total.js';
+export * from './sample-list.js';
 export * from './scan.js';
 export * from './selection.js';
 export * from './snapshot.js';

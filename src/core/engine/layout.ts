@@ -1,4 +1,4 @@
-import { shapeError } from '../checks/index.js';
+import { describe, shapeError, typeError } from '../checks/index.js';
 import { listAxes, resolveAxes, sameList, shapeText, type FeatureAxis } from '../tensor/index.js';
 import { orderByName } from './names.js';
 import type { Layout } from './statistic.js';
@@ -36,5 +36,22 @@ export function checkSameFeatures(expected: Layout, found: Layout): void {
 export function alignLayouts(total: Layout, part: Layout): { layout: Layout; order: number[] | undefined } {
   const order = orderByName(total, part);
   checkSameFeatures(total, part);
-  return { layout: total.featureNames === undefined && part.featureNames !== undefined ? part : total, order };
+  const named = total.featureNames === undefined && part.featureNames !== undefined ? part : total;
+  return { layout: joinColumnTypes(named, part.columnTypes), order };
+}
+
+/** The layout with these columns too. It throws for one that had another type. */
+export function joinColumnTypes(layout: Layout, added: Layout['columnTypes']): Layout {
+  let joined: Map<string, string> | undefined;
+  added?.forEach((type, name) => {
+    const known = layout.columnTypes?.get(name);
+    if (known === undefined) (joined ??= new Map(layout.columnTypes)).set(name, type);
+    else if (known !== type) {
+      throw typeError(
+        `column ${describe(name)}: expected a ${known}, as in the other parts, got a ${type}; ` +
+          `gather all parts with types: {${JSON.stringify(name)}: 'category'}`,
+      );
+    }
+  });
+  return joined === undefined ? layout : { ...layout, columnTypes: joined };
 }

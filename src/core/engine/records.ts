@@ -1,10 +1,17 @@
 // Inputs that are records: each key gets a statistic of its own.
-import { describe, getField, typeError, withinKey } from '../checks/index.js';
+import { describe, getField, typeError, withinKey, type Rule } from '../checks/index.js';
 import { isRecord, isTensor } from '../tensor/index.js';
 
 export function isValue(value: unknown): boolean {
   return typeof value === 'number' || typeof value === 'boolean' || isTensor(value);
 }
+
+/** What most statistics measure. */
+export const aValue: Rule = { expected: 'a number or a tensor', hasType: isValue };
+
+/** Whether there is nothing to measure. To a statistic that counts missing samples, `null` is one. */
+export const isPassedOver = (value: unknown, values: Rule): boolean =>
+  value === undefined || (value === null && !values.hasType(value));
 
 /** The weights or mask for one key: its own from a record, otherwise the shared one. */
 export function weightsOf(weights: unknown, key: string): unknown {
@@ -23,12 +30,13 @@ export function forEachField(
   record: Record<string, unknown>,
   advice: string,
   visit: (field: unknown, key: string) => void,
+  values = aValue,
 ): void {
   for (const key of Object.keys(record)) {
     const field = record[key];
-    if (field === null || field === undefined) continue;
+    if (isPassedOver(field, values)) continue;
     withinKey(key, () => {
-      if (!isValue(field)) throw typeError(`expected a number or a tensor, got ${describe(field)}; ${advice}`);
+      if (!values.hasType(field)) throw typeError(`expected ${values.expected}, got ${describe(field)}; ${advice}`);
       visit(field, key);
     });
   }

@@ -1,6 +1,6 @@
 // Between private summaries and the snapshots that users see.
 import { rangeError } from '../checks/index.js';
-import { createLayout } from './layout.js';
+import { createLayout, joinColumnTypes } from './layout.js';
 import { withNames } from './names.js';
 import { expectKind, labelled, type SnapshotBase, type Stamp } from './snapshot.js';
 import type { Layout, Statistic, Summary } from './statistic.js';
@@ -30,7 +30,8 @@ export function restore<State extends Summary, Snapshot extends SnapshotBase>(
       `expected ${shorten(statistic.signature)}, got ${shorten(signature)}; gather all parts with the same options`,
     );
   }
-  const layout = withNames(createLayout(statistic.shapeOf(snapshot), snapshot.featureAxis), snapshot.featureNames);
+  const named = withNames(createLayout(statistic.shapeOf(snapshot), snapshot.featureAxis), snapshot.featureNames);
+  const layout = joinColumnTypes(named, statistic.columnTypesOf?.(snapshot));
   const isVacant = snapshot.count === 0 && snapshot.skipped === 0;
   return { layout, summary: isVacant ? undefined : statistic.restore(snapshot) };
 }

@@ -1,5 +1,6 @@
 // What a statistic brings: its arithmetic. Records, groups, names, windows, decay, resets, pacing, resuming, merging and
 // file formats come from the engine.
+import type { Rule } from '../checks/index.js';
 import type { Batch, FeatureAxis, FeatureAxisOption } from '../tensor/index.js';
 import type { SnapshotBase, Stamp, WeightPerSample } from './snapshot.js';
 import type { SnapshotTable } from './columns.js';
@@ -26,6 +27,8 @@ export interface Layout extends Pick<SnapshotBase, 'featureNames'> {
   readonly featureAxis: readonly number[];
   /** The names that the inputs carry for their last axis, where that is the last of the kept axes. */
   readonly columnNames?: readonly string[];
+  /** Of a table: what each column has held so far, which later rows and other parts must keep to. */
+  readonly columnTypes?: ReadonlyMap<string, string>;
 }
 
 export interface Mergeable<State> {
@@ -51,7 +54,7 @@ export interface ReadingContext {
 
 /** An input that has passed every check, so that adding it cannot fail. */
 export interface Reading<Data> {
-  /** The context's, if it had one. */
+  /** The context's, if it had one, with any new `columnTypes`. */
   readonly layout: Layout;
   /** `undefined` for an input such as `[]`, which has no samples and says nothing of their features. */
   readonly batch: Data | undefined;
@@ -65,6 +68,8 @@ export interface Reading<Data> {
 export interface Reader<Data> {
   /** Whether the value may be a record, each key of which gets a summary of its own. */
   readonly splitsRecords?: boolean;
+  /** What such a value may be, in place of a number or a tensor. If `null` is one, it is read and not passed over. */
+  readonly values?: Rule;
   checkFirstRecord?(record: Record<string, unknown>, featureAxis: FeatureAxisOption | undefined): void;
   /** Throws for anything that cannot be added. It changes nothing. */
   read(value: unknown, weight: unknown, mask: unknown, context: ReadingContext): Reading<Data>;
@@ -108,6 +113,7 @@ export interface Statistic<State extends Summary, Snapshot extends SnapshotBase,
   signatureOf(snapshot: Snapshot): string;
   /** The lengths of the axes that a snapshot keeps. */
   shapeOf(snapshot: Snapshot): readonly number[];
+  columnTypesOf?(snapshot: Snapshot): ReadonlyMap<string, string>;
   /** Made only when one is due. Nothing that it holds is ever written again. The engine adds the names and the stamp. */
   snapshot(summary: State, layout: Layout): Snapshot;
   /**

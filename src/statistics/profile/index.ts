@@ -1,0 +1,4 @@
+export { someColumnTypes } from './column-type.js';
+export type { RowBatch } from './reader.js';
+export * from './statistic.js';
+export type * from './types.js';

@@ -1,0 +1,82 @@
+// From rows to columns.
+import { describe, getField, isObject, locate, rangeError, typeError } from '../../core/checks/index.js';
+import {
+  joinColumnTypes,
+  NUMBERS,
+  readSampleList,
+  sampleWeights,
+  takeSamples,
+  type Reader,
+  type ReadingContext,
+  type SampleList,
+} from '../../core/engine/index.js';
+import { isRecord } from '../../core/tensor/index.js';
+import { ColumnCells } from './column-cells.js';
+import type { Content } from './column-type.js';
+import type { ProfileOptions } from './types.js';
+
+export interface RowBatch extends SampleList<unknown> {
+  /** Of the rows that are not masked. */
+  readonly columns: ReadonlyMap<string, ColumnCells>;
+  readonly context: ReadingContext;
+}
+
+/** Rows whose keys are data would otherwise fill the memory. */
+const MOST_COLUMNS = 2 ** 16;
+
+export function checkColumnCount(count: number): void {
+  if (count <= MOST_COLUMNS) return;
+  throw rangeError(`expected at most ${MOST_COLUMNS} columns, got more; give rows whose keys are the same names`);
+}
+
+function readColumns(list: SampleList<unknown>, context: ReadingContext, types: ProfileOptions['types']): RowBatch {
+  const { samples: rows } = list;
+  const weights = sampleWeights(list);
+  const isWeighted = list.weights !== undefined;
+  const columns = new Map<string, ColumnCells>();
+  // Rows mostly have their keys in one order, which saves a look-up for each cell.
+  const expected: ColumnCells[] = [];
+
+  function columnOf(name: string): ColumnCells {
+    if (!columns.has(name)) {
+      checkColumnCount(columns.size + 1);
+      const content = context.layout?.columnTypes?.get(name) as Content | undefined;
+      columns.set(name, new ColumnCells(name, content, types && getField(types, name), context.nonFinite));
+    }
+    return columns.get(name)!;
+  }
+
+  for (let index = 0; index < rows.length; index++) {
+    if (weights !== undefined && weights[index] === 0) continue;
+    const row = rows[index];
+    if (!isObject(row)) throw typeError(`row ${index}: expected an object of named values, got ${describe(row)}`);
+    let place = 0;
+    for (const name in row) {
+      let column = expected[place];
+      if (column?.name !== name) expected[place] = column = columnOf(name);
+      place += 1;
+      try {
+        if (column.add(row[name]) && isWeighted) column.rows.push(index);
+      } catch (error) {
+        throw locate(error, `row ${index}: column ${describe(name)}`);
+      }
+    }
+  }
+  return { ...list, columns, context };
+}
+
+export const rowReader = (types: ProfileOptions['types']): Reader<RowBatch> => ({
+  read(value, weight, mask, context) {
+    const isList = Array.isArray(value);
+    if (!isList && !isRecord(value)) {
+      throw typeError(`expected a row, as {age: 31, city: 'Oslo'}, or a list of rows, got ${describe(value)}`);
+    }
+    const rows: readonly unknown[] = isList ? value : [value];
+    const batch = readColumns(readSampleList(rows, weight, mask), context, types);
+    const columnTypes = new Map<string, Content>();
+    for (const { name, content, length } of batch.columns.values()) if (length > 0) columnTypes.set(name, content!);
+    const layout = joinColumnTypes(context.layout ?? NUMBERS, columnTypes);
+    return { layout, batch, samples: rows.length, rows: isList ? rows.length : undefined };
+  },
+  takeRows: (batch, rows) => readColumns(takeSamples(batch, rows), batch.context, types),
+});
