@@ -66,8 +66,7 @@ typeOf(record$.pipe(detectDrift(distribution, { select: (r) => r.xs, groupBy: (r
 declare const snapshot: Snapshot;
 if (snapshot.kind === 'histogram') typeOf(snapshot).is<Histogram>();
 
-// Programs written for the first release narrow it by these four kinds.
-typeOf(snapshot.kind).is<'moments' | 'quantiles' | 'histogram' | 'covariance'>();
+if (snapshot.kind === 'distribution') typeOf(snapshot).is<Distribution>();
 
 // @ts-expect-error A histogram needs edges.
 scanHistogram({});
