@@ -99,14 +99,9 @@ test('a run or a file of parameters that cannot be read is a warning, and the ot
   await assertRefusal(['compare', 'b'], { cwd }, 'line 2');
 });
 
-test("a folder with no runs, or with only MLflow's database, is refused", async () => {
+test("a folder with no runs, or with only a damaged store of MLflow's, is refused", async () => {
   await assertRefusal(['compare', folderWith({ 'config.json': '{"epoch": 3}' })], {}, 'no run');
-  await assertRefusal(
-    ['compare', folderWith({ 'mlflow.db': 'SQLite format 3\0\x10\0' })],
-    {},
-    'mlflow.db',
-    'MLFLOW_TRACKING_URI',
-  );
+  await assertRefusal(['compare', folderWith({ 'mlflow.db': 'SQLite format 3\0\x10\0' })], {}, 'mlflow.db', 'SQLite');
 });
 
 test('a run that several paths lead to is listed once, under its own name', async () => {

@@ -132,7 +132,7 @@ test("a Trainer's event files are of its run, sitting after sitting, and other f
     'out/runs/Dec01_host/events.out.tfevents.2': scalarRecord(2, 2),
     'runs/Dec02_host/events.out.tfevents.3': scalarRecord(1, 7),
   });
-  assert.equal(runs, { out: { eval_loss: '2:3', loss: '1:4 2:2' }, 'runs/Dec02_host': { loss: '1:7' } });
+  assert.equal(runs, { out: { max_steps: 9, eval_loss: '2:3', loss: '1:4 2:2' }, 'runs/Dec02_host': { loss: '1:7' } });
 });
 
 test('each of five calls of add_hparams is a run, and a single one with a name is a part of its writer', async () => {

@@ -180,15 +180,6 @@ test("MLflow's deleted runs, logged models and artifacts are no runs, and two ru
   );
 });
 
-test("MLflow's SQLite store is refused by name, with what to do", async () => {
-  await assertFails(
-    readLog(fileWith('SQLite format 3\0\x10\0\x01\x01')),
-    'FormatError',
-    'MLflow',
-    'MLFLOW_TRACKING_URI',
-  );
-});
-
 test('the runs of MLflow and of Weights & Biases are followed as they grow', async () => {
   const bytes = readFileSync(wandbFile);
   const root = folderWith({ 'w/run-a.wandb': bytes.subarray(0, 7), 'm/meta.yaml': '', 'm/metrics/loss': '1 9 0\n2 8' });

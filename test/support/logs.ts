@@ -3,6 +3,7 @@ import { dirname, join, resolve } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import crc32c from 'crc-32/crc32c.js';
 import { scratchFolder } from './binary-files.js';
+import { runCommand } from './command.js';
 
 /** A new folder with these files in it. It goes when the process ends. */
 export function folderWith(files: Record<string, string | Uint8Array> = {}): string {
@@ -61,6 +62,13 @@ export const realRuns = (path: string) => resolve('test/runs/fixtures/runs', pat
 
 /** What real trainers left at their default settings. See `make-trainers.py` beside it. */
 export const trainerRuns = (path: string) => resolve('test/runs/fixtures/trainers', path);
+
+/** What `compare --json` gives. */
+export async function compared(...args: string[]): Promise<{ rows: any[]; stderr: string }> {
+  const { status, stdout, stderr } = await runCommand(['compare', ...args, '--json']);
+  if (status !== 0) throw new Error(stderr);
+  return { rows: JSON.parse(stdout), stderr };
+}
 
 /** The one file below a folder whose path matches. */
 export function fileBelow(folder: string, pattern: RegExp): string {

@@ -18,11 +18,7 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ['\x80\x03', PICKLE],
   ['\x80\x04', PICKLE],
   ['\x80\x05', PICKLE],
-  [
-    'SQLite format 3\0',
-    'an SQLite database; if it is an MLflow store, which is not read, log to a file store by setting ' +
-      'MLFLOW_TRACKING_URI=./mlruns, or export the metrics as CSV',
-  ],
+  ['SQLite format 3\0', "an SQLite database; if it is MLflow's store, give its path to compare or readLog"],
   ['\x89HDF', 'an HDF5 file; save its arrays with numpy.savez'],
   ['PAR1\x15', 'a Parquet file; read it with readBatches or the command fit, or export it as CSV'],
   ['\xd0\xcf\x11\xe0', 'an Office document; export it as CSV'],

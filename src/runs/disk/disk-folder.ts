@@ -7,6 +7,7 @@ import { compareNames } from '../compare-runs.js';
 import { fileError } from '../../formats/files/file-error.js';
 
 const LARGEST_SMALL_FILE = 2 ** 20;
+const LARGEST_WHOLE_FILE = 2 ** 28;
 /** What systems, editors and tools that copy or upload leave beside a file, under a name that holds the file's own. */
 const SIDE_FILE =
   /^\.|^(Thumbs\.db|desktop\.ini)$|(~|Zone\.Identifier|\.(profile-empty|sagemaker-upload\w+|synced|crdownload|gstmp))$/;
@@ -49,6 +50,21 @@ export class DiskFolder implements Folder {
 
   changedAt(name: string): number | undefined {
     return this.look(join(this.path, name))?.mtimeMs;
+  }
+
+  sizeOf(name: string): number | undefined {
+    return this.look(join(this.path, name))?.size;
+  }
+
+  bytesOf(name: string): Uint8Array | undefined {
+    const path = join(this.path, name);
+    try {
+      const status = lookOnce(path) && this.look(path);
+      return status?.isFile() && status.size <= LARGEST_WHOLE_FILE ? readFileSync(path) : undefined;
+    } catch (error) {
+      if (isAbsence(error)) return undefined;
+      throw fileError(error, path);
+    }
   }
 
   read<Result>(name: string, parse: (text: string) => Result): Result | undefined {

@@ -1,12 +1,15 @@
+import type { Stats } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Observable } from 'rxjs';
 import { LogParser } from '../logs/index.js';
 import { fileError } from '../../formats/files/file-error.js';
 import { LogTail } from './log-tail.js';
+import { checkHasNoRuns, MlflowStore } from './mlflow-store.js';
 import { release } from './open-files.js';
 import { PathWatcher, POLL_MS } from './path-watcher.js';
 import { readRun, type RunReading, type RunReadingOptions } from './read-run.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
+import { isDatabase } from './sqlite.js';
 
 /** A log that has failed is read from the top at each change, so it gets a longer rest. */
 const REST_AFTER_FAILURE_MS = 1000;
@@ -27,6 +30,7 @@ export class RunFollower {
   private readonly tails = new Map<string, { readonly tail: LogTail; readonly file: { path: string } }>();
   private readonly watcher = new PathWatcher(() => this.wake());
   private wake: () => void = () => {};
+  private store: MlflowStore | undefined;
   private changedAt: number | undefined;
 
   constructor(
@@ -69,6 +73,8 @@ export class RunFollower {
     const status = watcher.look(path);
     // A pipe cannot be read twice, and ends when its writer closes it.
     if (status && !status.isFile() && !status.isDirectory()) return 'pipe';
+    if (isDatabase(path, status)) return this.lookAtStore(status!);
+    if (status?.size) checkHasNoRuns(this.reading.options);
     let failure: unknown;
     const files = filesAt(path, status, watcher.look) ?? [];
     const roles = new Set(files.map(({ role }) => role));
@@ -85,6 +91,14 @@ export class RunFollower {
       if (fault !== undefined) failure ??= fileError(fault, file.path);
     }
     return { failure };
+  }
+
+  private async lookAtStore(status: Stats): Promise<{ failure: undefined }> {
+    // With a write-ahead log, a commit changes only that.
+    const ahead = this.watcher.look(`${this.path}-wal`);
+    this.changedAt = Math.max(status.mtimeMs, ahead?.size ? ahead.mtimeMs : 0);
+    await (this.store ??= new MlflowStore(this.reading)).read(this.path, true);
+    return { failure: undefined };
   }
 
   private tailOf({ path, role }: LogFile): LogTail {

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import { aBoolean, checkOptions, within } from '../../core/checks/index.js';
+import { aBoolean, aName, checkOptions, within } from '../../core/checks/index.js';
 import { logRules, type LogOptions } from '../logs/index.js';
 import type { HistogramLogEntry, LogEntry } from '../log-entry.js';
 import { logStream } from './log-stream.js';
@@ -9,6 +9,8 @@ import { toPath } from '../../formats/files/path.js';
 export interface ReadLogOptions extends LogOptions {
   /** Go on emitting as the log grows, until unsubscribed. Default false. */
   readonly follow?: boolean;
+  /** The name or the id of the run to read, where `path` is MLflow's SQLite store and holds several. */
+  readonly run?: string;
 }
 
 /** With `histograms: true`, an entry also carries the histograms of its row or event, by name. */
@@ -17,9 +19,10 @@ export function readLog(
   options: ReadLogOptions & { readonly histograms: true },
 ): Observable<HistogramLogEntry>;
 /**
- * Emits an entry for each row or event of a training log: CSV, JSON Lines, JSON, a TensorBoard event file or a run file
- * of Weights & Biases, told apart by content. `path` may also be the folder of one run of TensorBoard, MLflow, Weights &
- * Biases or a Hugging Face trainer. MLflow's metrics come one after another, each with an entry for each value.
+ * Emits an entry for each row or event of a training log: CSV, JSON Lines, JSON, console text, a TensorBoard event file,
+ * a run file of Weights & Biases or MLflow's SQLite store, told apart by content. `path` may also be the folder of one
+ * run of TensorBoard, MLflow, Weights & Biases, DVCLive, Sacred or a Hugging Face trainer. The metrics of MLflow and
+ * DVCLive come one after another, each with an entry for each value.
  *
  * The step is the first there is of `step`, `global_step`, `iteration`, `iter`, a trainer's own name for it, and
  * `epoch`, in any letter case, or else the row's index. The trainers' names, which stay among the metrics, are
@@ -44,7 +47,7 @@ export function readLog(
 export function readLog(path: string | URL, options?: ReadLogOptions): Observable<LogEntry>;
 export function readLog(path: string | URL, options: ReadLogOptions = {}): Observable<HistogramLogEntry> {
   return within('readLog', () => {
-    checkOptions(options, { follow: aBoolean, ...logRules });
+    checkOptions(options, { follow: aBoolean, run: aName, ...logRules });
     return logStream(toPath(path), { ...options });
   });
 }

@@ -4,7 +4,10 @@ import { checkColumns, LogParser, type ParserOptions, type RunContext } from '..
 import type { HistogramLogEntry } from '../log-entry.js';
 import { withinFile } from '../../formats/files/file-error.js';
 import { withInput, type InputFile } from '../../formats/files/input-file.js';
+import { lookOnce } from './disk-folder.js';
+import { checkHasNoRuns, MlflowStore } from './mlflow-store.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';
+import { isDatabase } from './sqlite.js';
 
 /** How to get a log's bytes to its parser. */
 export interface RunReadingOptions extends ParserOptions {
@@ -33,7 +36,7 @@ export async function readRun(source: string | InputFile, reading: RunReading): 
   for (const { path, role } of await withinFile(source, () => filesToRead(source))) {
     if (reading.signal.aborted) return;
     const options = forFile(reading.options, () => path);
-    await withinFile(path, () => withInput(path, (input) => readInput(input, role, { ...reading, options })));
+    await withinFile(path, () => readFile({ path, role }, { ...reading, options }));
   }
   within(source, check);
 }
@@ -42,9 +45,15 @@ async function filesToRead(path: string): Promise<LogFile[]> {
   const files = filesAt(path, await stat(path));
   if (files) return files;
   throw formatError(
-    'expected a file, or the folder of one run of TensorBoard, MLflow, Weights & Biases or a Hugging Face trainer, ' +
-      'got another folder; name a log in it',
+    'expected a file, or the folder of one run of TensorBoard, MLflow, Weights & Biases, DVCLive, Sacred or a ' +
+      'Hugging Face trainer, got another folder; name a log in it',
   );
+}
+
+async function readFile({ path, role }: LogFile, reading: RunReading): Promise<void> {
+  if (role === '' && isDatabase(path, lookOnce(path))) return new MlflowStore(reading).read(path);
+  checkHasNoRuns(reading.options);
+  return withInput(path, (input) => readInput(input, role, reading));
 }
 
 async function readInput(input: InputFile, role: string, { emit, options, run, signal }: RunReading): Promise<void> {

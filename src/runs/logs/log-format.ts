@@ -14,7 +14,7 @@ export interface LogFormat {
   filesOfRun?(folder: Folder): RunFile[] | undefined;
   /** Whether a file or a subfolder is a part of the folder's run, and so is no run of its own. */
   owns?(folder: Folder, name: string): boolean;
-  /** What the other files of a folder say of its run, if it is one in this format. */
+  /** What the other files of a folder say of its run, if it is one in this format. It comes before plain files of parameters. */
   factsIn?(folder: Folder): RunFacts | undefined;
 }
 
@@ -54,8 +54,20 @@ export interface Folder {
   open(name: string): Folder;
   /** In ms since 1970, or `undefined` if the file is not there. */
   changedAt(name: string): number | undefined;
+  sizeOf(name: string): number | undefined;
+  /** `undefined` if the file is not there, or has more than 256 MiB. */
+  bytesOf(name: string): Uint8Array | undefined;
   /** What `parse` makes of a small file, or `undefined` if it is not there. An error names the file. */
   read<Result>(name: string, parse: (text: string) => Result): Result | undefined;
+}
+
+const DEEPEST_FOLDER = 32;
+
+/** The paths of the files at any depth, for a tracker in whose keys a slash makes folders. */
+export function filesBelow(folder: Folder, depth = 0): string[] {
+  const subfolders = depth < DEEPEST_FOLDER ? folder.folders : [];
+  const below = subfolders.flatMap((name) => filesBelow(folder.open(name), depth + 1).map((key) => `${name}/${key}`));
+  return [...folder.files, ...below];
 }
 
 /** Rounded to microseconds, so that whole milliseconds come back whole. */

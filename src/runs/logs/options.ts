@@ -27,6 +27,8 @@ export interface ParserOptions extends LogOptions {
   readonly onRewritten?: () => void;
   /** Give a run's name and id before its first entry, where the file allows: it saves a second reading. */
   readonly onFacts?: (facts: RunFacts) => void;
+  /** Of a store of many runs, the name or the id of the one to read, for a caller that does not keep runs apart. */
+  readonly run?: string;
   /** The columns whose values tell the runs of a table apart. */
   readonly runColumns?: readonly string[];
   /** Told which columns those are, each time that the rows so far say otherwise. Without it, they are a warning. */
@@ -43,6 +45,8 @@ export class RunContext {
   readonly names = new Set<string>();
   /** The plugin that the tensors of each tag of an event file belong to. Only a tag's first value need say so. */
   readonly plugins = new Map<string, string>();
+  /** The metrics that have a file of their own, and so need not be taken from a summary. */
+  readonly curves = new Set<string>();
   /** The last header, for a table that goes on in a new file without one. */
   header: readonly string[] | undefined;
 

@@ -25,6 +25,8 @@ export interface RunFacts extends Partial<RunDetails> {
   readonly reason?: string;
   /** The metric that the trainer itself picks its best model by, under its name in the entries. */
   readonly goal?: { readonly metric: string; readonly mode?: 'min' | 'max' };
+  /** Parameters that earlier facts gave, and that no longer hold. */
+  readonly removedParams?: readonly string[];
   /** Set for what a tracker does not list among its runs, such as a deleted one. */
   readonly isHidden?: boolean;
 }
@@ -32,6 +34,7 @@ export interface RunFacts extends Partial<RunDetails> {
 /** The later facts take the place of the earlier, parameter by parameter. */
 export function mergeFacts(earlier: RunFacts, later: RunFacts): RunFacts & RunDetails {
   const params = { ...earlier.params, ...later.params };
+  for (const name of later.removedParams ?? []) if (!Object.hasOwn(later.params ?? {}, name)) delete params[name];
   // PyTorch writes true and false into an event file as 1 and 0.
   for (const [name, value] of Object.entries(earlier.params ?? {})) {
     if (typeof value === 'boolean' && params[name] === Number(value)) params[name] = value;

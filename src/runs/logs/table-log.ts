@@ -10,6 +10,7 @@ import { isMetricName } from '../metric-names.js';
 import type { Field } from './field.js';
 import { JoinedSteps } from './joined-steps.js';
 import type { FileReading } from './log-format.js';
+import { isOptunaTable, readTrial } from './optuna-table.js';
 
 /** The names of a log in long form that has no header, by the kinds of the cells that are not empty. */
 const LONG_FORMS = new Map([
@@ -32,6 +33,8 @@ export class TableLog implements TableHandler {
   private readonly reader: TableReader;
   private readonly joined: JoinedSteps;
   private fields: readonly (Field | undefined)[] = [];
+  /** Set where each row is a trial of Optuna's, and the caller keeps runs apart. */
+  private trialNames: readonly string[] | undefined;
   private lastWidth = 0;
   private firstText: Error | undefined;
   /** The line of a row that has text in place of all its numbers. Below the data that is a note. */
@@ -64,6 +67,8 @@ export class TableLog implements TableHandler {
     // The first column has no name where it is a data frame's index.
     this.fields = names.map((name, at) => (name === '' && at === 0 ? undefined : builder.field(name || String(at))));
     builder.checkStep();
+    builder.hasPositions ||= isOptunaTable(names);
+    this.trialNames = isOptunaTable(names) && this.reading.options.onRunColumns ? names : undefined;
     this.lastWidth = names.length;
     this.strayNames = undefined;
   }
@@ -75,6 +80,7 @@ export class TableLog implements TableHandler {
       return warn(`line ${row.line} is cut off, and is left out`);
     }
     this.lastWidth = row.width;
+    if (this.trialNames) return readTrial(row, this.trialNames, this.reading);
     let textsForNumbers = 0;
     for (let column = 0; column < fields.length; column++) {
       const field = fields[column];

@@ -1,11 +1,17 @@
 import type { Folder, LogFormat, RunFile } from '../log-format.js';
+import { TextLog } from '../text-log.js';
+import { dvcLive } from './dvclive.js';
+import { huggingFace } from './hugging-face.js';
 import { mlflow } from './mlflow.js';
+import { sacred } from './sacred.js';
 import { tensorBoard } from './tensorboard.js';
-import { text } from './text.js';
 import { wandb } from './wandb.js';
 
+/** Tables, JSON and console text. */
+const text: LogFormat = { matches: () => true, open: (reading) => new TextLog(reading) };
+
 /** The first that matches a file, or finds a run in a folder, has it. Text matches any file. */
-export const LOG_FORMATS: readonly LogFormat[] = [mlflow, wandb, tensorBoard, text];
+export const LOG_FORMATS: readonly LogFormat[] = [mlflow, wandb, tensorBoard, huggingFace, dvcLive, sacred, text];
 
 /** If the folder is one run, its files in reading order. */
 export function filesOfRun(folder: Folder): RunFile[] | undefined {

@@ -1,13 +1,13 @@
 import { describe, formatError, setField } from '../../../core/checks/index.js';
 import { cellValue } from '../../../formats/tables/index.js';
 import { LineReader } from '../../../formats/text/index.js';
-import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
+import { filesBelow, type FileReading, type Folder, type FormatReader, type LogFormat } from '../log-format.js';
+import { MlflowHistory } from '../mlflow-history.js';
 import { fromUntypedText } from '../params/param-values.js';
 import { parseYamlParams } from '../params/yaml-params.js';
 import type { Params, RunFacts, RunStatus } from '../run-details.js';
 
 const METRICS = 'metrics/';
-const DEEPEST_KEY = 32;
 /** 2 is a run that is scheduled, and 5 one that was stopped. */
 const STATUSES: Readonly<Record<number, RunStatus | undefined>> = {
   1: 'running',
@@ -17,16 +17,17 @@ const STATUSES: Readonly<Record<number, RunStatus | undefined>> = {
 };
 /** The time in ms, the value and the step. Old lines lack the step, and new ones may name a data set after it. */
 const LINE = /^(-?\d+) (\S+)(?: (-?\d+)(?: .+ \S+)?)?$/;
+/** A whole line at the end of another, which was cut off. */
+const APPENDED = /.\d{13} \S+ -?\d+$/;
 
 const isRun = ({ files, folders }: Folder): boolean =>
   files.includes('meta.yaml') && (folders.includes('metrics') || folders.includes('params'));
 
-/** A key is the name of a file, and a slash in it makes folders. */
-function keysIn(folder: Folder, depth = 0): string[] {
-  const subfolders = depth < DEEPEST_KEY ? folder.folders : [];
-  const below = subfolders.flatMap((name) => keysIn(folder.open(name), depth + 1).map((key) => `${name}/${key}`));
-  return [...folder.files, ...below];
-}
+/** Beside the SQLite store, a run or a model has a folder only for its artifacts. */
+const holdsArtifacts = (folder: Folder, name: string): boolean =>
+  /^(m-)?[\da-f]{32}$/.test(name) &&
+  folder.open(name).files.length === 0 &&
+  String(folder.open(name).folders) === 'artifacts';
 
 /** MLflow's file store. A run is a folder, with a file for each metric and for each parameter. */
 export const mlflow: LogFormat = {
@@ -35,40 +36,54 @@ export const mlflow: LogFormat = {
   open,
   filesOfRun(folder) {
     if (!isRun(folder)) return undefined;
-    return keysIn(folder.open('metrics')).map((key) => ({ name: METRICS + key, role: METRICS + key }));
+    return filesBelow(folder.open('metrics')).map((key) => ({ name: METRICS + key, role: METRICS + key }));
   },
-  owns: isRun,
+  owns: (folder, name) => isRun(folder) || holdsArtifacts(folder, name),
   factsIn: (folder) => (isRun(folder) ? factsOf(folder) : undefined),
 };
 
-function open({ emit, warn, builder, role }: FileReading): FormatReader {
-  const name = role.slice(METRICS.length);
+function open({ emit, warn, builder, options, role }: FileReading): FormatReader {
+  const history = new MlflowHistory(role.slice(METRICS.length));
+  const flush = (): void => history.flush((entry) => emit(builder.select(entry)), options.onRewritten);
 
   function addLine(text: string, line: number, ended: boolean): void {
     if (text.trim() === '') return;
-    if (!ended) return warn(`line ${line} is cut off, and is left out`);
+    if (!ended || APPENDED.test(text.trim())) return warn(`line ${line} is cut off, and is left out`);
     const [, time, spelling = '', step = '0'] = LINE.exec(text.trim()) ?? [];
     const value = cellValue(spelling, '.');
     if (value === undefined) {
+      flush();
       throw formatError(`line ${line}: expected a time, a value and a step, got ${describe(text)}; remove the line`);
     }
-    const metrics: Record<string, number> = {};
-    setField(metrics, name, value);
-    emit(builder.select({ step: Number(step), time: Number(time), metrics }));
+    history.add(Number(step), value, Number(time));
   }
 
-  return new LineReader(addLine, undefined, warn);
+  const lines = new LineReader(addLine, undefined, warn);
+  return {
+    push: (bytes) => lines.push(bytes),
+    pause: flush,
+    end() {
+      lines.end();
+      flush();
+    },
+  };
 }
 
 function factsOf(folder: Folder): RunFacts {
   const meta = folder.read('meta.yaml', parseYamlParams) ?? {};
+  // The file is YAML 1.1, in which `3e-4` and `0089` are text, and so have no quotes.
+  const textOf = (key: string): string | undefined =>
+    typeof meta[key] === 'number'
+      ? folder.read('meta.yaml', (text) => new RegExp(`^${key}: *(\\S+)`, 'm').exec(text)?.[1])
+      : String(meta[key] ?? '') || undefined;
   const params: Params = {};
-  for (const key of keysIn(folder.open('params'))) {
+  for (const key of filesBelow(folder.open('params'))) {
     const value = folder.read(`params/${key}`, fromUntypedText);
     if (value !== undefined) setField(params, key, value);
   }
   return {
-    name: String(meta.run_name ?? '') || folder.read('tags/mlflow.runName', (text) => text.trim()) || undefined,
+    id: textOf('run_id'),
+    name: folder.read('tags/mlflow.runName', (text) => text.trim()) || textOf('run_name'),
     params,
     status: STATUSES[Number(meta.status)],
     // A logged model has a folder like a run's, with copies of its run's metrics.

@@ -4,7 +4,11 @@ import { eventFraming, payloadReader, startsRecord } from '../events/event-recor
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { RecordReader } from '../record-reader.js';
 
-const isEventFile = (name: string): boolean => name.includes('tfevents');
+const isNamedAsEvents = (name: string): boolean => name.includes('tfevents');
+/** What is made of an event file often keeps its name, with another ending. */
+const OTHER_ENDING =
+  /\.(jsonl?|[ct]sv|txt|log|md|ya?ml|html|png|pdf|np[yz]|pkl|parquet|xlsx|zip|tar|tgz|gz|py|meta(data)?)$/i;
+const isEventFile = (name: string): boolean => isNamedAsEvents(name) && !OTHER_ENDING.test(name);
 const eventFilesIn = (folder: Folder): string[] => folder.files.filter(isEventFile).sort();
 
 /** PyTorch's `add_hparams` writes into a subfolder that is named for the time. Several are runs of their own. */
@@ -30,8 +34,8 @@ export const tensorBoard: LogFormat = {
   },
 
   owns: (folder, name) =>
-    isEventFile(name)
-      ? folder.files.includes(name)
+    isNamedAsEvents(name)
+      ? folder.files.includes(name) && folder.files.some(isEventFile)
       : folder.files.some(isEventFile) && hparamsFoldersIn(folder).includes(name),
 };
 

@@ -37,6 +37,8 @@ export interface JsonDocument {
   readonly rows: readonly JsonRow[];
   /** False if it could also be one row of JSON Lines, which it is where more follow. */
   readonly isCertain: boolean;
+  /** Whether its values come with their steps, as Sacred's do. */
+  readonly hasSteps?: boolean;
   /** The names of the numbers that are in none of its rows. */
   readonly leftOut: readonly string[];
 }
@@ -54,6 +56,7 @@ interface Contents {
   readonly lists: { readonly key: string; readonly rows: JsonRow[] }[];
   readonly numbers: string[];
   hasIndexKeys: boolean;
+  hasSteps?: boolean;
 }
 
 /** The log that an object holds, or `undefined` if it is more like one row. */
@@ -62,7 +65,7 @@ export function readDocument(record: Record<string, unknown>): JsonDocument | un
   if (known) return { rows: known, isCertain: true, leftOut: [] };
   const contents: Contents = { columns: [], lists: [], numbers: [], hasIndexKeys: false };
   gather(record, [], contents);
-  const { columns, lists, numbers, hasIndexKeys } = contents;
+  const { columns, lists, numbers, hasIndexKeys, hasSteps } = contents;
   if (lists.length === 0 && !columns.some(({ values }) => [...values.values()].some(spellsNumber))) return undefined;
   if (numbers.length > 0) {
     const names = [...columns.map(({ key }) => key), ...lists.flatMap(({ rows }) => Object.keys(rows[0].fields))];
@@ -74,7 +77,7 @@ export function readDocument(record: Record<string, unknown>): JsonDocument | un
     lists.length > 1 ? rows.map((row) => ({ ...row, fields: { phase: key, ...row.fields } })) : rows,
   );
   const rows = [...rowsOfColumns(columns), ...listed];
-  return { rows, isCertain: numbers.length === 0 && !hasIndexKeys, leftOut: numbers };
+  return { rows, isCertain: numbers.length === 0 && !hasIndexKeys, hasSteps, leftOut: numbers };
 }
 
 const isNumber = (value: unknown): boolean => typeof fromJson(value) === 'number';
@@ -122,6 +125,7 @@ function gather(value: unknown, path: readonly string[], contents: Contents): vo
     }
   } else if (isObject(value) && path.length < DEEPEST_NESTING) {
     const points = sacredPoints(value);
+    contents.hasSteps ||= points !== undefined;
     if (points && path.length > 0) contents.columns.push({ ...place, values: points });
     else for (const key of Object.keys(value)) if (!SETTINGS.test(key)) gather(value[key], [...path, key], contents);
   } else if (isNumber(value)) {
@@ -145,7 +149,9 @@ function byIndex(value: unknown): Map<number, unknown> | undefined {
 /** Sacred keeps the steps and the values of each metric in lists of their own. */
 function sacredPoints({ steps, values }: Record<string, unknown>): Map<number, unknown> | undefined {
   if (!Array.isArray(steps) || !Array.isArray(values) || !steps.every(Number.isFinite)) return undefined;
-  return new Map(steps.map((step: number, at) => [step, values[at]]));
+  // It wraps a number of NumPy's in an object that names its type.
+  const unwrap = (item: unknown): unknown => (isObject(item) ? item.value : item);
+  return new Map(steps.map((step: number, at) => [step, unwrap(values[at])]));
 }
 
 const isPosition = ({ key }: Column): boolean => namesPosition([key]);

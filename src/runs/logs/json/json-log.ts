@@ -9,6 +9,7 @@ import { decodeJsonEntry } from './json-entry.js';
 import { JsonScanner } from './json-scanner.js';
 import { parseJson, tryJson } from '../../../formats/text/index.js';
 import { describesRun, mayDescribeRun, precedesRows } from './run-information.js';
+import { TrainerState } from './trainer-state.js';
 
 const DEEPEST_NESTING = 8;
 const MOST_RESTARTS_TRIED = 16;
@@ -34,13 +35,17 @@ export class JsonLog {
   private isFirstLine = true;
   private isFirstRecord = true;
   private held: HeldRecord | undefined;
-  private hasEntries = false;
   private hasDocuments = false;
   private hasLossColumn = false;
   /** The names in the first of the rows, where those are lists. */
   private header: readonly string[] | undefined;
 
-  constructor(private readonly reading: FileReading) {}
+  private readonly state: TrainerState;
+  private lastStep: number | undefined;
+
+  constructor(private readonly reading: FileReading) {
+    this.state = new TrainerState(reading);
+  }
 
   get isTrainingLog(): boolean {
     const { hasPositions } = this.reading.builder;
@@ -71,8 +76,10 @@ export class JsonLog {
         this.scanner = new JsonScanner((record, start) => this.addText(record, start, true));
       }
     }
-    if (this.scanner) this.scanner.add(text, line);
-    else this.addText(text.endsWith(',') ? text.slice(0, -1) : text, line, ended);
+    if (!this.scanner) return this.addText(text.endsWith(',') ? text.slice(0, -1) : text, line, ended);
+    if (this.scanner.isInTopObject) this.state.add(text);
+    this.scanner.add(text, line);
+    if (this.scanner.hasList && !this.scanner.isOpen) this.state.end(this.lastStep);
   }
 
   /** Whether this unfinished line would end a document that spans lines. */
@@ -88,7 +95,8 @@ export class JsonLog {
   end(): void {
     this.release(undefined);
     this.scanner?.end();
-    if (this.isFirstRecord || this.hasEntries || this.reading.options.columns) return;
+    if (this.isFirstRecord || this.reading.role !== '' || this.lastStep !== undefined || this.reading.options.columns)
+      return;
     this.reading.warn('no numbers were found in it; they are read from objects, from lists of rows, and from columns');
   }
 
@@ -147,8 +155,9 @@ export class JsonLog {
     });
   }
 
-  private addDocument({ rows, isCertain, leftOut }: JsonDocument, line: number): void {
+  private addDocument({ rows, isCertain, hasSteps, leftOut }: JsonDocument, line: number): void {
     this.hasDocuments = true;
+    this.reading.builder.hasPositions ||= hasSteps === true;
     this.hasLossColumn ||= isCertain && Object.keys(rows[0]?.fields ?? {}).some(isLoss);
     if (leftOut.length > 0) this.reading.warn(`only the lists are read, and not ${listNames(leftOut)}`);
     for (const row of rows) this.addRow(row, line);
@@ -159,7 +168,7 @@ export class JsonLog {
     const own = options.step === undefined && decodeJsonEntry(fields);
     if (!own) this.addFields(fields, '', 0, line);
     const entry = own ? builder.select(own) : builder.finish(index);
-    this.hasEntries ||= entry !== undefined;
+    this.lastStep = entry?.step ?? this.lastStep;
     if (entry) emit(time === undefined ? entry : { ...entry, time });
   }
 

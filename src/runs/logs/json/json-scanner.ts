@@ -23,6 +23,11 @@ export class JsonScanner {
     return this.depth > 0;
   }
 
+  /** Whether the next line is directly in a top-level object. */
+  get isInTopObject(): boolean {
+    return this.depth === 1 && this.listDepth < 0;
+  }
+
   add(text: string, line: number): void {
     let recordStart = 0;
     let end = 0;

@@ -11,6 +11,7 @@ const PARAM_FILES = ['hparams', 'args', 'params', 'config'].flatMap((stem) =>
 );
 /** Hydra marks the folder of a job, whose loggers make folders of their own in it. */
 const HYDRA_FILES = ['', '../', '../../'].map((up) => `${up}.hydra/config.yaml`);
+const WRAPPER = /\/value(?=\/|$)/;
 
 /** Whether a file of this name holds parameters, and so is no log. */
 export const isParamFile = (name: string): boolean => PARAM_FILES.includes(name);
@@ -19,10 +20,12 @@ const parseJsonParams = (text: string): Params => (text.trim() === '' ? {} : fla
 
 /** What the files in a run's folder, or beside its log, say of it. */
 export function factsInFolder(folder: Folder): RunFacts {
-  for (const format of LOG_FORMATS) {
-    const facts = format.factsIn?.(folder);
-    if (facts) return facts;
-  }
+  const facts = LOG_FORMATS.reduce<RunFacts | undefined>(
+    (found, format) => found ?? format.factsIn?.(folder),
+    undefined,
+  );
+  // A tracker's run has all its parameters, wherever its folder lies.
+  if (facts && 'id' in facts) return facts;
   const hydra = HYDRA_FILES.reduce<Params | undefined>(
     (found, name) => found ?? folder.read(name, parseYamlParams),
     undefined,
@@ -30,5 +33,13 @@ export function factsInFolder(folder: Folder): RunFacts {
   const files = PARAM_FILES.map((name) =>
     folder.read(name, name.endsWith('.json') ? parseJsonParams : parseYamlParams),
   );
-  return { params: files.reduceRight<Params>((params, earlier) => ({ ...params, ...earlier }), hydra ?? {}) };
+  const params = files.reduceRight<Params>((later, file) => ({ ...later, ...unwrapped(file ?? {}) }), hydra ?? {});
+  return { ...facts, params: { ...params, ...facts?.params } };
+}
+
+/** Weights & Biases' `config.yaml` has each value under a key `value`, beside its own bookkeeping. */
+function unwrapped(params: Params): Params {
+  const own = Object.entries(params).filter(([name]) => !/^(wandb_version$|_wandb\/|[^/]+\/desc$)/.test(name));
+  if (!own.every(([name]) => WRAPPER.test(name))) return params;
+  return Object.fromEntries(own.map(([name, value]) => [name.replace(WRAPPER, ''), value]));
 }

@@ -4,29 +4,33 @@ import { parseJson } from '../../../formats/text/index.js';
 import { BYTES, nextField, readMessage, readString, VARINT } from '../protobuf.js';
 
 // The numbers of the fields that are read, from the client's wandb_internal.proto.
-const RECORD = { history: 2, config: 5, run: 17, exit: 18 } as const;
-const RUN = { config: 4, name: 8 } as const;
+const RECORD = { history: 2, summary: 3, config: 5, metric: 12, run: 17, exit: 18 } as const;
+const RUN = { id: 1, config: 4, name: 8 } as const;
+const METRIC = { name: 1, pattern: 2, stepMetric: 4 } as const;
 const EXIT = { code: 1 } as const;
 const LIST = { item: 1 } as const;
 const ITEM = { key: 1, nestedKey: 2, json: 16 } as const;
 
 /** What one record of a run's file holds. Most hold none of these. */
 interface RunRecord {
-  history?: Record<string, unknown>;
+  row?: Record<string, unknown>;
+  summary?: Record<string, unknown>;
   config?: Record<string, unknown>;
-  /** Set where the run starts or is renamed; `''` for a run with no name. */
-  name?: string;
+  /** Set where the run starts or is renamed. */
+  run?: { id?: string; name?: string };
+  metric?: { name: string; stepMetric?: string };
   exitCode?: number;
 }
 
-/** The history, config, name and exit code that a whole record holds, if any. */
 export function decodeRecord(bytes: Uint8Array): RunRecord {
   const pbf = new PbfReader(bytes);
   const record: RunRecord = {};
   try {
     for (let field = nextField(pbf, pbf.length); field; field = nextField(pbf, pbf.length)) {
       if (pbf.type !== BYTES) continue;
-      if (field === RECORD.history) record.history = readItems(pbf);
+      if (field === RECORD.history) record.row = readItems(pbf);
+      else if (field === RECORD.summary) record.summary = readItems(pbf, false);
+      else if (field === RECORD.metric) record.metric = readMetric(pbf);
       else if (field === RECORD.config) record.config = readItems(pbf);
       else if (field === RECORD.run) readRun(pbf, record);
       else if (field === RECORD.exit) record.exitCode = readExitCode(pbf);
@@ -38,11 +42,23 @@ export function decodeRecord(bytes: Uint8Array): RunRecord {
 }
 
 function readRun(pbf: PbfReader, record: RunRecord): void {
-  record.name = '';
+  const run: RunRecord['run'] = (record.run = {});
   readMessage(pbf, (field) => {
-    if (field === RUN.config && pbf.type === BYTES) record.config = readItems(pbf);
-    if (field === RUN.name && pbf.type === BYTES) record.name = readString(pbf);
+    if (pbf.type !== BYTES) return;
+    if (field === RUN.config) record.config = readItems(pbf);
+    else if (field === RUN.id) run.id = readString(pbf);
+    else if (field === RUN.name) run.name = readString(pbf);
   });
+}
+
+function readMetric(pbf: PbfReader): RunRecord['metric'] {
+  const metric: RunRecord['metric'] = { name: '' };
+  readMessage(pbf, (field) => {
+    if (pbf.type !== BYTES) return;
+    if (field === METRIC.name || field === METRIC.pattern) metric.name = readString(pbf);
+    else if (field === METRIC.stepMetric) metric.stepMetric = readString(pbf);
+  });
+  return metric;
 }
 
 function readExitCode(pbf: PbfReader): number {
@@ -53,8 +69,8 @@ function readExitCode(pbf: PbfReader): number {
   return code;
 }
 
-/** Newer clients write a nested value as an item for each of its leaves. */
-function readItems(pbf: PbfReader): Record<string, unknown> {
+/** Newer clients write a nested value as an item for each of its leaves. In a summary, those are their own copies. */
+function readItems(pbf: PbfReader, withNested = true): Record<string, unknown> {
   const items: Record<string, unknown> = {};
   readMessage(pbf, (field) => {
     if (field !== LIST.item || pbf.type !== BYTES) return;
@@ -67,6 +83,7 @@ function readItems(pbf: PbfReader): Record<string, unknown> {
       else if (inner === ITEM.nestedKey) parts.push(readString(pbf));
       else if (inner === ITEM.json) json = readString(pbf);
     });
+    if (parts.length > 0 && !withNested) return;
     const leaf = parts.pop() ?? key;
     setField(parts.reduce(objectAt, items), leaf, parseJson(json));
   });
