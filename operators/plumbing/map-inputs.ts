@@ -1,5 +1,5 @@
-import { filter, Observable, tap, type Subscriber } from 'rxjs';
-import { locate, within } from '../../src/core/checks/index.js';
+import { Observable, Subscription, type Observer, type Subscriber } from 'rxjs';
+import { locate } from '../../src/core/checks/index.js';
 import { ReachedRuns } from './shared-run.js';
 
 /** How messages name one input of an operator. */
@@ -18,6 +18,57 @@ export interface Steps<T, Output> {
 }
 
 /**
+ * An observer that is its own subscription, so that leaving stops even a synchronous source. Built from RxJS's
+ * operators, a mean of numbers takes over half as long again.
+ */
+class StepObserver<T, Output> extends Subscription implements Observer<T> {
+  readonly runs = new ReachedRuns();
+  private index = 0;
+
+  constructor(
+    private readonly call: string,
+    private readonly steps: Steps<T, Output>,
+    private readonly subscriber: Subscriber<Output>,
+  ) {
+    super();
+    subscriber.add(this);
+  }
+
+  next(input: T): void {
+    if (this.closed) return;
+    const index = this.index++;
+    let output: Output | undefined;
+    try {
+      output = this.steps.next(input, index);
+    } catch (error) {
+      return this.error(locate(error, inputPlace(this.call, index)));
+    }
+    if (output !== undefined) this.subscriber.next(output);
+  }
+
+  error(error: unknown): void {
+    this.end(() => this.subscriber.error(error));
+  }
+
+  complete(): void {
+    this.end(() => {
+      if (!this.runs.anyStopped) this.steps.check?.();
+      this.subscriber.complete();
+    });
+  }
+
+  private end(notify: () => void): void {
+    if (this.closed) return;
+    try {
+      this.steps.flush?.();
+      notify();
+    } catch (error) {
+      this.subscriber.error(locate(error, this.call));
+    }
+  }
+}
+
+/**
  * The body of an operator that keeps state. `start` runs for each subscription and gives the step for each input. An
  * error of ours gets the call and the input's index in its message.
  */
@@ -28,26 +79,7 @@ export function mapInputs<T, Output>(
 ): Observable<Output> {
   return new Observable<Output>((subscriber) => {
     const steps = start(subscriber);
-    const { next, flush, check } = typeof steps === 'function' ? { next: steps } : steps;
-    const runs = new ReachedRuns();
-
-    // One `filter` that lets nothing pass takes half the time of `map` and `filter`, which shows in a mean of numbers.
-    // Unlike a plain observer it ends with the subscriber, so an unsubscription stops even a synchronous source.
-    function consume(input: T, index: number): input is never {
-      let output: Output | undefined;
-      try {
-        output = next(input, index);
-      } catch (error) {
-        throw locate(error, inputPlace(call, index));
-      }
-      if (output !== undefined) subscriber.next(output);
-      return false;
-    }
-
-    function complete(): void {
-      flush?.();
-      if (check && !runs.anyStopped) within(call, check);
-    }
-    runs.watch(() => source.pipe(filter(consume), tap({ error: flush, complete })).subscribe(subscriber));
+    const observer = new StepObserver(call, typeof steps === 'function' ? { next: steps } : steps, subscriber);
+    observer.runs.watch(() => source.subscribe(observer));
   });
 }
