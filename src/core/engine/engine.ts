@@ -1,5 +1,5 @@
-import { describe, rangeError, typeError, withinKey, type Rule } from '../checks/index.js';
-import { isRecord } from '../tensor/index.js';
+import { describe, rangeError, typeError, within, withinKey, type Rule } from '../checks/index.js';
+import { featureNamesOf, isRecord, isTensor, readTensor } from '../tensor/index.js';
 import { retain, type Aggregate } from './aggregate.js';
 import { Features } from './features.js';
 import { clockFor, durationOf, type Clock } from './forgetting.js';
@@ -123,13 +123,19 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   }
 
   addValue(value: unknown, weight?: unknown, mask?: unknown, phase?: string): boolean {
+    const { single } = this;
+    if (single !== undefined && isPlainNumber(value, weight, mask) && this.takesNumbers(single)) {
+      // A loss that was selected takes a third less time this way.
+      this.include(single, value, this.now(), phase);
+      return true;
+    }
     if (this.statistic.reader.splitsRecords && isRecord(value)) {
       return this.commit(this.readRecord(value, weight, mask), phase);
     }
     this.checkIsValue(value);
     const addition = this.read(undefined, value, weight, mask);
-    if (this.single === undefined) return this.commit([addition], phase);
-    this.include(addition, this.now(), phase);
+    if (single === undefined) return this.commit([addition], phase);
+    this.include(single, addition.part, this.now(), phase);
     return true;
   }
 
@@ -246,8 +252,10 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     checkKeysMatch('weight', weight, record);
     checkKeysMatch('mask', mask, record);
     const additions: Addition<Kept, Data>[] = [];
+    // All keys share these, and some tensors can be read only once.
+    const [weights, masks] = [readOnce('weight', weight), readOnce('mask', mask)];
     const readField = (field: unknown, key: string): void => {
-      additions.push(this.read(key, field, weightsOf(weight, key), weightsOf(mask, key)));
+      additions.push(this.read(key, field, weightsOf(weights, key), weightsOf(masks, key)));
     };
     forEachField(record, this.advice, readField, this.values);
     return additions;
@@ -278,7 +286,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     const now = this.now();
     const wasSettled = this.groupFeatures?.isSettled ?? true;
     for (const addition of additions) {
-      this.include(addition, now, phase);
+      this.include(addition.aggregate, addition.part, now, phase);
       this.keep(addition.key, addition.aggregate);
     }
     // Groups that have seen only `[]` get their shape from the others.
@@ -286,7 +294,12 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     return additions.length > 0 || parts.length === 0;
   }
 
-  private include({ aggregate, part }: Addition<Kept, Data>, now: number, phase: string | undefined): void {
+  private include(
+    aggregate: Aggregate<Kept>,
+    part: Reading<Data> | number,
+    now: number,
+    phase: string | undefined,
+  ): void {
     if (phase !== undefined) {
       aggregate.phases ??= new Phases(this.settings.resumeFrom === undefined);
       if (aggregate.phases.enter(phase)) aggregate.retention = this.retain(aggregate.features);
@@ -305,6 +318,9 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
 
 const isPlainNumber = (value: unknown, weight: unknown, mask: unknown): value is number =>
   Number.isFinite(value) && weight === undefined && mask === undefined;
+
+const readOnce = (name: string, given: unknown): unknown =>
+  isTensor(given) && featureNamesOf(given) === undefined ? within(name, () => readTensor(given)) : given;
 
 function requireWeight(weight: unknown): unknown {
   if (weight !== undefined && weight !== null) return weight;

@@ -23,6 +23,11 @@ test('a tensor is read once, alone or in a record', async () => {
   assert.equal(plain((await lastOf([{ x: matrix() }], scanMoments())).x.mean), [2, 20]);
 });
 
+test('a weight that the keys of a record share is read once', () => {
+  const { a, b } = moments({ a: [[1], [5]], b: [[2], [6]] }, { weight: readableOnce([3, 1]) });
+  assert.equal([plain(a.mean), plain(b.mean)], [[2], [3]]);
+});
+
 test('momentsFrom reads each of its tensors once', () => {
   const { mean, variance } = momentsFrom({ mean: readableOnce([1, 2]), std: readableOnce([3, 4]) });
   assert.equal([...plain(mean), ...plain(variance)], [1, 2, 9, 16]);
