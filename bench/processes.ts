@@ -11,7 +11,7 @@ const REPORT_PEAK = 'data:text/javascript,process.on("exit", () => console.log(p
 
 /** Runs a program whose last line is its peak memory in KiB, and gives that and the lines before it. */
 export function runMeasured(program: string, ...args: string[]): { output: string; megabytes: number } {
-  const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8' });
+  const { status, stdout, stderr } = spawnSync(program, args, { encoding: 'utf8', maxBuffer: Infinity });
   assert.equal(status, 0, stderr);
   const lines = stdout.trim().split('\n');
   return { megabytes: (Number(lines.pop()) * 1024) / 1e6, output: lines.join('\n') };

@@ -193,7 +193,20 @@ const SAMPLES: Record<string, [string, Record<string, string>]> = {
           `Epoch: [${epoch}][ 10/50]\tLoss 6.5e+00 (7.0e+00)\tAcc@1   1.50 (  1.00)\nTest: [ 0/20]\tLoss 5.5 (5.0)\tAcc@1   2.50 (  2.00)\n`,
       )
       .join(''),
-    { Loss: '10:6.5 60:6.5', 'Acc@1': '10:1.5 60:1.5', 'Test Loss': '10:5.5 60:5.5', 'Test Acc@1': '10:2.5 60:2.5' },
+    { Loss: '10:6.5 60:6.5', 'Acc@1': '10:1.5 60:1.5', 'Test Loss': '10:5 60:5', 'Test Acc@1': '10:2 60:2' },
+  ],
+  'the batches of a validation, of which the last mean counts': [
+    [0, 1]
+      .map(
+        (epoch) =>
+          `Train: ${epoch} [  32/33 (100%)]  Loss: 1.5 (4.0)\nTest: [   0/7]  Time: 2  Loss:  0.1 ( 0.1)\nTest: [   7/7]  Time: 1  Loss:  0.9 ( 0.${5 - epoch})\n`,
+      )
+      .join(''),
+    { Loss: '32:1.5 65:1.5', 'Test Time': '32:1 65:1', 'Test Loss': '32:0.5 65:0.4' },
+  ],
+  'steps in thousands': [
+    'INFO train.py:357 step:800 loss:1.5\nINFO train.py:357 step:1K loss:1.25\n',
+    { loss: '800:1.5 1000:1.25' },
   ],
   'a phase before the names': [
     [0, 1]

@@ -7,6 +7,7 @@ import * as assert from 'uvu/assert';
 import { collect } from '../support/assertions.js';
 import { assertRefusal } from '../support/command.js';
 import { compared, fileBelow, folderWith, put, scalarRecord, trainerRuns, until } from '../support/logs.js';
+import { seriesOfRuns } from '../support/runs.js';
 
 const pointsOf = (entries: LogEntry[], name: string) =>
   entries.flatMap(({ step, metrics }) => (name in metrics ? `${step}:${metrics[name]}` : [])).join(' ');
@@ -86,6 +87,22 @@ test("Sacred's folders are runs with their states, and what one printed is its l
   );
   const alone = await compared(folderWith({ 'a/metrics.json': '{"reward":{"steps":[0,1],"values":[1,9]}}' }));
   assert.is(alone.rows[0].metrics.reward.max, 9);
+});
+
+test("PyMARL's lists of steps, and the three copies of MMEngine's scalars, give one series each", async () => {
+  const info = JSON.stringify({ return_mean: [1, 2], return_mean_T: [56, 99], loss: [3], loss_T: [70] }, null, 2);
+  const scalars = '{"loss": 2, "iter": 5, "step": 5}\n';
+  const folder = folderWith({
+    ...sacredRun(1, 'COMPLETED', 0.1, undefined),
+    '1/info.json': info,
+    'mm/20230818_202715.log': 'Epoch(train) [1][5/5]  loss: 2.0\n',
+    'mm/vis_data/20230818_202715.json': scalars,
+    'mm/vis_data/scalars.json': scalars,
+  });
+  assert.equal(await seriesOfRuns(folder), {
+    1: { lr: 0.1, seed: 7, return_mean: '56:1 99:2', loss: '70:3' },
+    mm: { loss: '5:2' },
+  });
 });
 
 test("Optuna's table has a run for each trial, and asks for the direction that it does not hold", async () => {

@@ -7,6 +7,8 @@ import { isSentence, labelOf, metricIn, positionIn, type Label, type Position } 
 export interface Slot {
   readonly at: number;
   readonly totalAt: number | undefined;
+  /** As for `step:12K`. */
+  readonly scale?: number;
 }
 
 export interface Pair extends Slot {
@@ -23,7 +25,8 @@ export interface LineShape {
   namesMetric: boolean;
   /** Whether the position stands in a sentence, as in "Saved at step 5". */
   isRemark: boolean;
-  readonly isBar: boolean;
+  /** Whether the line shows how far a loop has come, so that only its last state counts. */
+  isBar: boolean;
   progress?: Slot;
 }
 
@@ -99,10 +102,16 @@ class ShapeReader {
     const { unit, rest: after } = splitUnit(this.gaps[(slot.totalAt ?? slot.at) + 1]);
     const label = this.carried ?? labelOf(before);
     this.carried = undefined;
-    const position = label && unit === '' ? positionIn(label.words, this.stepName) : undefined;
+    // timm names no epoch: "Train: 3 [50/400]".
+    const isEpoch = label?.words.at(-1) === 'Train' && slot.totalAt === undefined && /^ \[ *$/.test(after);
+    const position = isEpoch
+      ? 'epoch'
+      : label && /^[kKM]?$/.test(unit ?? '?')
+        ? positionIn(label.words, this.stepName)
+        : undefined;
     this.noteWords(before, position === undefined ? label : undefined);
     if (position !== undefined) {
-      this.addPosition(slot, position, label!);
+      this.addPosition({ ...slot, scale: UNITS[unit!] }, position, label);
       const subject = before.replace(BEFORE_POSITION, ': ');
       if (subject !== before && /^( ?[:=]| is) +$/.test(after)) this.carried = labelOf(subject);
     } else if (/[[(] *$/.test(before) && slot.totalAt !== undefined && /^ *[\])(]/.test(after)) {
@@ -121,7 +130,7 @@ class ShapeReader {
     const word = before.match(SPLIT)?.at(-1);
     if (word === undefined) return;
     this.split = /^train/i.test(word) ? undefined : word;
-    this.isHeading = this.shape.pairs.length === 0 && !label?.words.includes(word);
+    this.isHeading = this.shape.pairs.length === 0 && !label?.words.slice(0, -1).includes(word);
   }
 
   private addPosition(slot: Slot, position: Position, label?: Label): void {
@@ -132,7 +141,12 @@ class ShapeReader {
     if (position === 'epoch') shape.epoch ??= slot;
     // The batches of a validation are no steps of the training.
     const countsBatches = this.split !== undefined && (label === undefined || slot.totalAt !== undefined);
-    if (position === 'epoch' || countsBatches || position >= this.countRank) return;
+    if (position === 'epoch') return;
+    if (countsBatches) {
+      shape.isBar = true;
+      shape.progress = slot;
+    }
+    if (countsBatches || position >= this.countRank) return;
     shape.count = slot;
     this.countRank = position;
   }
@@ -151,7 +165,9 @@ class ShapeReader {
       (choice) => choice !== undefined && !shape.pairs.some((pair) => pair.name === choice),
     );
     if (name === undefined) return;
-    shape.pairs.push({ ...slot, name, unit });
+    // Over the batches of a validation, what counts is the mean so far: "Loss 0.9 (0.7)".
+    const hasMean = shape.isBar && /^ *\( *$/.test(after) && !isLast && /^%?\)/.test(this.gaps[slot.at + 2]);
+    shape.pairs.push({ ...slot, at: slot.at + Number(hasMean), name, unit });
     shape.namesMetric ||= isMetricName(own);
   }
 

@@ -4,7 +4,7 @@ import { tryJson } from '../../../formats/text/index.js';
 import { isMetricName } from '../../metric-names.js';
 import { PHASE } from '../field.js';
 import { positionIn, type Position } from './labels.js';
-import { readShape, UNITS, type LineShape, type Pair } from './line-shape.js';
+import { readShape, UNITS, type LineShape, type Pair, type Slot } from './line-shape.js';
 
 /** Where in the training a line says that it stands. */
 export interface Place {
@@ -111,7 +111,8 @@ export class PrintedLineReader {
     }
     const barTotal = numberAt(progress?.totalAt);
     const isFull = barTotal !== undefined && numberAt(progress?.at) === barTotal;
-    const [epochs, steps] = [numberAt(epoch?.at), numberAt(count?.at)];
+    const scaled = (slot: Slot | undefined): number => (numberAt(slot?.at) ?? NaN) * (slot?.scale ?? 1);
+    const [epochs, steps] = [scaled(epoch), scaled(count)];
     return {
       epoch: Number.isFinite(epochs) ? epochs : undefined,
       count: Number.isInteger(steps) ? steps : undefined,

@@ -3,6 +3,7 @@ import { TextLog } from '../text-log.js';
 import { dvcLive } from './dvclive.js';
 import { huggingFace } from './hugging-face.js';
 import { mlflow } from './mlflow.js';
+import { mmEngine } from './mmengine.js';
 import { sacred } from './sacred.js';
 import { tensorBoard } from './tensorboard.js';
 import { wandb } from './wandb.js';
@@ -11,7 +12,16 @@ import { wandb } from './wandb.js';
 const text: LogFormat = { matches: () => true, open: (reading) => new TextLog(reading) };
 
 /** The first that matches a file, or finds a run in a folder, has it. Text matches any file. */
-export const LOG_FORMATS: readonly LogFormat[] = [mlflow, wandb, tensorBoard, huggingFace, dvcLive, sacred, text];
+export const LOG_FORMATS: readonly LogFormat[] = [
+  mlflow,
+  wandb,
+  tensorBoard,
+  huggingFace,
+  dvcLive,
+  sacred,
+  mmEngine,
+  text,
+];
 
 /** If the folder is one run, its files in reading order. */
 export function filesOfRun(folder: Folder): RunFile[] | undefined {

@@ -127,10 +127,16 @@ function gather(value: unknown, path: readonly string[], contents: Contents): vo
     const points = sacredPoints(value);
     contents.hasSteps ||= points !== undefined;
     if (points && path.length > 0) contents.columns.push({ ...place, values: points });
-    else for (const key of Object.keys(value)) if (!SETTINGS.test(key)) gather(value[key], [...path, key], contents);
+    else for (const key of Object.keys(value)) gather(fieldOf(value, key), [...path, key], contents);
   } else if (isNumber(value)) {
     contents.numbers.push(path.join('/'));
   }
+}
+
+/** Settings are no part of a log. PyMARL keeps the steps of `loss` in a list `loss_T`. */
+function fieldOf(record: Record<string, unknown>, key: string): unknown {
+  if (SETTINGS.test(key) || (key.endsWith('_T') && Array.isArray(record[key.slice(0, -'_T'.length)]))) return undefined;
+  return Array.isArray(record[`${key}_T`]) ? { steps: record[`${key}_T`], values: record[key] } : record[key];
 }
 
 const isPoint = (item: unknown): item is unknown[] =>
