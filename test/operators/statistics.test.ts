@@ -185,8 +185,9 @@ test('numbers that are stored and resumed go on bit for bit', async () => {
   }
 });
 
-test('a propagated NaN stays under any decay', async () => {
-  for (const decay of [0, 0.5]) assertClose((await last(scanMoments({ decay }), 1, NaN, 2, 3)).mean, NaN);
+test('a propagated NaN stays under a decay for as long as it has weight', async () => {
+  assertClose((await last(scanMoments({ decay: 0.5 }), 1, NaN, 2, 3)).mean, NaN);
+  assertClose((await last(scanMoments({ decay: 0 }), 1, NaN, 2, 3)).mean, 3);
 });
 
 test("nonFinite: 'error' names the value, and passes over one that is masked", async () => {
