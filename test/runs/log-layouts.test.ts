@@ -4,6 +4,7 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, collect } from '../support/assertions.js';
 import { fileWith, folderWith, scalarRecord } from '../support/logs.js';
+import { seriesOfRuns } from '../support/runs.js';
 
 /** Each entry as "step[/phase] name=value …", between semicolons. */
 const spell = (entries: LogEntry[]) =>
@@ -158,9 +159,13 @@ test("TensorBoard's download keeps its times", async () => {
   assert.is(time, 1600000000500);
 });
 
+test('numbers beside the lists of a document are final results or parameters', async () => {
+  const [run] = Object.values(await seriesOfRuns(fileWith('{"lr": 0.5, "loss": [2, 1], "test_acc": 0.75}')));
+  assert.equal(run, { lr: 0.5, loss: '0:2 1:1', test_acc: '1:0.75' });
+});
+
 test('what is left out, or read as one series, gets a warning', async () => {
   const cases: [string, string, RegExp][] = [
-    ['{"lr": 0.5, "loss": [2, 1]}', '0 loss=2; 1 loss=1', /only the lists .*"lr"/],
     ['{"notes": [["a", "b"]]}', '', /no numbers/],
     ['step,model,loss\n1,a,4\n1,b,5\n', '1 loss=4; 1 loss=5', /several runs.*"model".*"phase"/],
     ['step,model,loss\n1,a,4\n2,a,3\n1,b,5\n', '1 loss=4; 2 loss=3; 1 loss=5', /several runs.*"model"/],

@@ -32,6 +32,8 @@ export function rowOfList(cells: readonly unknown[], names: readonly string[] | 
   return { fields: Object.fromEntries(cells.map((cell, at) => [names?.[at] ?? String(at), cell])) };
 }
 
+type NamedNumber = readonly [name: string, value: number];
+
 /** The rows of a log that one object holds. */
 export interface JsonDocument {
   readonly rows: readonly JsonRow[];
@@ -39,8 +41,8 @@ export interface JsonDocument {
   readonly isCertain: boolean;
   /** Whether its values come with their steps, as Sacred's do. */
   readonly hasSteps?: boolean;
-  /** The names of the numbers that are in none of its rows. */
-  readonly leftOut: readonly string[];
+  /** The numbers beside its lists, by name: final results and settings. */
+  readonly numbers: readonly NamedNumber[];
 }
 
 /** Values by their index, which is their step unless a column of the same length beside them names that. */
@@ -54,7 +56,7 @@ interface Column {
 interface Contents {
   readonly columns: Column[];
   readonly lists: { readonly key: string; readonly rows: JsonRow[] }[];
-  readonly numbers: string[];
+  readonly numbers: NamedNumber[];
   hasIndexKeys: boolean;
   hasSteps?: boolean;
 }
@@ -62,14 +64,15 @@ interface Contents {
 /** The log that an object holds, or `undefined` if it is more like one row. */
 export function readDocument(record: Record<string, unknown>): JsonDocument | undefined {
   const known = catBoostRows(record) ?? splitFrameRows(record);
-  if (known) return { rows: known, isCertain: true, leftOut: [] };
+  if (known) return { rows: known, isCertain: true, numbers: [] };
   const contents: Contents = { columns: [], lists: [], numbers: [], hasIndexKeys: false };
   gather(record, [], contents);
   const { columns, lists, numbers, hasIndexKeys, hasSteps } = contents;
   if (lists.length === 0 && !columns.some(({ values }) => [...values.values()].some(spellsNumber))) return undefined;
   if (numbers.length > 0) {
     const names = [...columns.map(({ key }) => key), ...lists.flatMap(({ rows }) => Object.keys(rows[0].fields))];
-    const isRow = namesPosition(numbers) && numbers.some(isMetricName);
+    const beside = numbers.map(([name]) => name);
+    const isRow = namesPosition(beside) && beside.some(isMetricName);
     if (isRow || !(namesPosition(names) || names.some(isMetricName))) return undefined;
   }
   // Lists side by side, such as "train" and "val", are phases.
@@ -77,7 +80,7 @@ export function readDocument(record: Record<string, unknown>): JsonDocument | un
     lists.length > 1 ? rows.map((row) => ({ ...row, fields: { phase: key, ...row.fields } })) : rows,
   );
   const rows = [...rowsOfColumns(columns), ...listed];
-  return { rows, isCertain: numbers.length === 0 && !hasIndexKeys, hasSteps, leftOut: numbers };
+  return { rows, isCertain: numbers.length === 0 && !hasIndexKeys, hasSteps, numbers };
 }
 
 const isNumber = (value: unknown): boolean => typeof fromJson(value) === 'number';
@@ -129,7 +132,7 @@ function gather(value: unknown, path: readonly string[], contents: Contents): vo
     if (points && path.length > 0) contents.columns.push({ ...place, values: points });
     else for (const key of Object.keys(value)) gather(fieldOf(value, key), [...path, key], contents);
   } else if (isNumber(value)) {
-    contents.numbers.push(path.join('/'));
+    contents.numbers.push([path.join('/'), Number(value)]);
   }
 }
 

@@ -1,7 +1,6 @@
 import { describe, formatError, isObject, within } from '../../../core/checks/index.js';
-import { listNames } from '../../../formats/list-names.js';
 import { cellValue, isMissing, isRemark, namesPosition } from '../../../formats/tables/index.js';
-import { isLoss } from '../../metric-names.js';
+import { isLoss, isMetricName } from '../../metric-names.js';
 import type { FileReading } from '../log-format.js';
 import { isJsonLine } from '../text-layout.js';
 import { readDocument, rowOfList, type JsonDocument, type JsonRow } from './documents.js';
@@ -155,12 +154,17 @@ export class JsonLog {
     });
   }
 
-  private addDocument({ rows, isCertain, hasSteps, leftOut }: JsonDocument, line: number): void {
+  private addDocument({ rows, isCertain, hasSteps, numbers }: JsonDocument, line: number): void {
     this.hasDocuments = true;
     this.reading.builder.hasPositions ||= hasSteps === true;
     this.hasLossColumn ||= isCertain && Object.keys(rows[0]?.fields ?? {}).some(isLoss);
-    if (leftOut.length > 0) this.reading.warn(`only the lists are read, and not ${listNames(leftOut)}`);
     for (const row of rows) this.addRow(row, line);
+    const { builder, emit, options } = this.reading;
+    const [results, params] = [true, false].map((isResult) =>
+      numbers.filter(([name]) => isMetricName(name) === isResult),
+    );
+    if (params.length > 0) options.onFacts?.({ params: Object.fromEntries(params) });
+    if (results.length > 0) emit(builder.select({ step: this.lastStep ?? 0, metrics: Object.fromEntries(results) }));
   }
 
   private addRow({ fields, index, time }: JsonRow, line: number): void {
