@@ -5,9 +5,21 @@ import type { HistogramLogEntry } from '../runs/log-entry.js';
 import type { Logger } from '../runs/logger.js';
 import type { Run, RunRecord } from '../runs/run.js';
 
+/** Those of a recorded run, with each part of a layer under a name such as `dense/weights`. */
+function snapshotsOf(entry: HistogramLogEntry, columns: ReadonlySet<string>): Record<string, object> | undefined {
+  const { snapshots, layers } = entry as Partial<Record<'snapshots' | 'layers', Record<string, object>>>;
+  if (!snapshots && !layers) return undefined;
+  const parts = Object.entries(layers ?? {}).flatMap(([layer, stats]) =>
+    Object.entries(stats).map(([part, snapshot]) => [`${layer}/${part}`, snapshot] as const),
+  );
+  const all = [...Object.entries(snapshots ?? {}), ...parts];
+  return Object.fromEntries(all.filter(([name]) => columns.size === 0 || columns.has(foldName(name))));
+}
+
 /** Keeps a run in a dashboard, for `watch` and `report`. */
 export class RecordedRun implements RunRecord {
   private readonly missing: Map<string, string>;
+  private readonly columns: ReadonlySet<string>;
   private hasValues = false;
   private described = '';
 
@@ -17,13 +29,15 @@ export class RecordedRun implements RunRecord {
     columns: readonly string[] = [],
   ) {
     this.missing = new Map(columns.map((name) => [foldName(name), name]));
+    this.columns = new Set(this.missing.keys());
     recorder.setDetails({ params: {} });
   }
 
   add(entry: HistogramLogEntry, logger: Logger): void {
-    this.recorder.addEntry(entry, logger);
+    const snapshots = snapshotsOf(entry, this.columns);
+    this.recorder.addEntry(snapshots ? { ...entry, ...{ snapshots } } : entry, logger);
     if (this.hasValues && this.missing.size === 0) return;
-    for (const name of Object.keys({ ...entry.metrics, ...entry.histograms })) {
+    for (const name of Object.keys({ ...entry.metrics, ...entry.histograms, ...snapshots })) {
       this.hasValues = true;
       this.missing.delete(foldName(name));
     }
@@ -42,7 +56,7 @@ export class RecordedRun implements RunRecord {
       params,
       goal,
       state: error ? 'failed' : state === 'finished' || state === 'failed' ? state : undefined,
-      message: error?.message ?? lack,
+      message: error?.message ?? run.message ?? lack,
       changedAt: run.times.changed,
     };
   }

@@ -1,6 +1,7 @@
 export { readBatches, readColumns, type ReadBatchesOptions } from '../node/data/read-batches.js';
 export { readLog, type ReadLogOptions } from '../runs/disk/read-log.js';
 export { readParams } from '../runs/disk/read-params.js';
+export { recordRun, type RecordRunOptions } from '../node/runs/record-run.js';
 export { writeLog } from '../runs/disk/write-log.js';
 export { writeTensorBoard } from '../runs/disk/write-tensor-board.js';
 export type { Loggable } from '../runs/logs/index.js';

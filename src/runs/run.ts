@@ -48,10 +48,16 @@ export class Run<Record extends RunRecord = RunRecord> {
     return [...this.parts.keys()].find(({ source }) => source.error)?.source.error;
   }
 
+  /** What its writer has to tell of it, such as the error that it failed with. */
+  get message(): string | undefined {
+    const { message } = this.facts;
+    return message && maskText(message);
+  }
+
   /** What to say of it if it has no metric. */
   get reason(): string {
     const usual = this.hasEntries ? 'its log has only steps' : 'its log has no values';
-    return maskText(this.error?.message ?? this.facts.reason ?? usual);
+    return maskText(this.error?.message ?? this.facts.reason ?? this.facts.message ?? usual);
   }
 
   /** When its last entry was written, if that says so, and when its logs last changed. In ms since 1970. */

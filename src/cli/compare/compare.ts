@@ -125,7 +125,8 @@ async function readRuns(
   const errors = new Set(runs.flatMap(({ error }) => error ?? []));
   const compared = runs.map((run, at): ComparedRun => {
     const reason = Object.keys(values[at].metrics).length === 0 ? run.reason : undefined;
-    return { run: run.name, params: run.params, state: run.state, goal: run.goal, ...values[at], reason };
+    const { name, params, state, message, goal } = run;
+    return { run: name, params, state, message, goal, ...values[at], reason };
   });
   const refusal = (got: string): Error => formatError(`${paths.join(', ')}: expected runs with metrics, got ${got}`);
   if (runs.length === 0) throw refusal(`no run; name a log by its own path if it has no step or epoch. ${FOR_TABLES}`);

@@ -10,6 +10,8 @@ import { jsonText } from '../summary/text-table.js';
 /** A row of `compare`. */
 export interface ComparedRun extends RunSummary {
   readonly state: RunState;
+  /** What its writer has to tell of it, such as the error that it failed with. */
+  readonly message?: string;
   /** Why it has no metric, if it has none. */
   readonly reason: string | undefined;
 }

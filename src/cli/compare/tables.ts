@@ -8,7 +8,7 @@ import { paramHeadings, type ComparedRun } from './exports.js';
 import { fitTable, wrap } from './fit-table.js';
 
 const NONE = '-';
-const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'diverged'];
+const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'state', 'diverged'];
 
 function caption(subject: string, { metric, mode }: Ranking, width: number): string {
   return `${wrap(`${subject}, ${mode === 'min' ? 'lowest' : 'highest'} ${metric} first (--mode ${mode})`, width)}\n`;
@@ -28,6 +28,12 @@ function paramColumns(names: readonly string[], rows: readonly Pick<RunSummary, 
 /** The column is there only if a run has diverged. */
 const divergedColumn = (cells: readonly string[]): TextColumn[] =>
   cells.some(Boolean) ? [{ heading: 'diverged', cells, isNumeric: false }] : [];
+
+/** The column is there only if a run is known not to have finished. */
+const stateColumn = (runs: readonly ComparedRun[]): TextColumn[] =>
+  runs.some(({ state }) => state === 'running' || state === 'failed')
+    ? [{ heading: 'state', cells: runs.map(({ state }) => (state === 'unknown' ? NONE : state)), isNumeric: false }]
+    : [];
 
 /** A caption and a row for each run, in the order given, within `width` cells of a terminal. */
 export function runsTable(runs: readonly ComparedRun[], ranking: Ranking, width: number): string {
@@ -50,14 +56,16 @@ export function runsTable(runs: readonly ComparedRun[], ranking: Ranking, width:
           'last',
           results.map((result) => (result ? numberText(result.last) : NONE)),
         ),
+        ...stateColumn(runs),
         ...divergedColumn(runs.map(({ diverged }) => (diverged ? `at step ${numberText(diverged.step)}` : ''))),
       ],
     },
     width,
   );
-  const reasons = runs.flatMap(({ run, reason }) =>
-    reason ? wrap(printable(`${run} has no metric: ${reason}`), width) : [],
-  );
+  const reasons = runs.flatMap(({ run, reason, state, message }) => {
+    if (reason) return wrap(printable(`${run} has no metric: ${reason}`), width);
+    return state === 'failed' && message ? wrap(printable(`${run} failed: ${message.split('\n', 1)[0]}`), width) : [];
+  });
   return (
     caption(counted(runs.length, 'run'), ranking, width) + table + (reasons.length > 0 ? `\n${reasons.join('')}` : '')
   );

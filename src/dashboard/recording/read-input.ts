@@ -111,7 +111,7 @@ export function readInput(input: unknown, index: number, stream: string): Dashbo
     else addFields(entry, input);
     return entry;
   }
-  const { step, epoch, phase, time, metrics, histograms } = input;
+  const { step, epoch, phase, time, metrics, histograms, snapshots } = input;
   if (!Number.isFinite(step)) throw rangeError(`expected a finite step, got ${step}`);
   const entry: DashboardEntry = {
     step,
@@ -124,5 +124,7 @@ export function readInput(input: unknown, index: number, stream: string): Dashbo
   };
   if (!isObject(metrics)) return addFields(entry, input, '', ENTRY_KEYS);
   if (isObject(histograms)) addHistograms(entry, histograms);
+  // The numbers that they bring are among the metrics already.
+  if (isObject(snapshots)) addFields({ ...entry, metrics: {} }, snapshots);
   return addFields(entry, metrics);
 }

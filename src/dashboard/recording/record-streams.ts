@@ -36,7 +36,8 @@ export function checkStreams(streams: unknown): void {
   if (!isObservable(streams)) checkRecord(streams);
 }
 
-function messageOf(error: unknown): string {
+/** Whatever was thrown, as text. */
+export function messageOf(error: unknown): string {
   if (typeof error === 'string') return error;
   const { name, message } = Object(error) as Partial<Error>;
   if (typeof message !== 'string') return describe(error);

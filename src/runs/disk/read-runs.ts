@@ -107,7 +107,7 @@ export async function summarizeLogs<Kept extends Summarizer>(
   createSummarizer: () => Kept,
 ): Promise<Run<LogSummary<Kept>>[]> {
   const sweep = new Sweep(() => new LogSummary(createSummarizer));
-  const reader = new LogReader(options);
+  const reader = new LogReader({ ...options, onlyNumbers: true });
   try {
     await reader.fill(sweep, places);
     const restarted = new Map(

@@ -35,6 +35,8 @@ export interface ParserOptions extends LogOptions {
   readonly onRunColumns?: (names: readonly string[]) => void;
   /** For the output of a running trainer: a line that cannot be read is a warning, and one of other text is not even that. */
   readonly isMixed?: boolean;
+  /** Pass over the snapshots of a recorded run, which take longer to read than its numbers. */
+  readonly onlyNumbers?: boolean;
   /** Pass over a file whose format holds no facts. */
   readonly onlyFacts?: boolean;
 }

@@ -21,6 +21,8 @@ export interface RunFacts extends Partial<RunDetails> {
   /** The tracker's own id, unique across files. Logs that share it are sittings of one run. */
   readonly id?: string;
   readonly name?: string;
+  /** What its writer has to tell of it, such as the error that it failed with. */
+  readonly message?: string;
   /** Why the run has no metrics, such as "it holds only artifacts". It is shown only if none come. */
   readonly reason?: string;
   /** The metric that the trainer itself picks its best model by, under its name in the entries. */

@@ -4,6 +4,7 @@ import { dvcLive } from './dvclive.js';
 import { huggingFace } from './hugging-face.js';
 import { mlflow } from './mlflow.js';
 import { mmEngine } from './mmengine.js';
+import { recorded } from './recorded.js';
 import { sacred } from './sacred.js';
 import { tensorBoard } from './tensorboard.js';
 import { wandb } from './wandb.js';
@@ -13,6 +14,7 @@ const text: LogFormat = { matches: () => true, open: (reading) => new TextLog(re
 
 /** The first that matches a file, or finds a run in a folder, has it. Text matches any file. */
 export const LOG_FORMATS: readonly LogFormat[] = [
+  recorded,
   mlflow,
   wandb,
   tensorBoard,

@@ -1,6 +1,7 @@
 import { isObject, setField } from '../../../core/checks/index.js';
 import { fromJson } from '../../../formats/text/index.js';
 import type { LogEntry } from '../../log-entry.js';
+import { decodeSnapshots, holdsSnapshots } from './json-snapshots.js';
 
 /** A number as JSON. Those that JSON lacks are strings, so that any parser can read the line. */
 function numberJson(value: number): string {
@@ -19,17 +20,19 @@ export function encodeJsonEntry(entry: LogEntry): string {
   return `${line},"metrics":{${metrics.join(',')}}}\n`;
 }
 
-/** The entry that a record is, if `writeLog` could have written it. The record is changed in place. */
-export function decodeJsonEntry(record: Record<string, unknown>): LogEntry | undefined {
+/** The entry that a record is, if `writeLog` or `recordRun` could have written it. The record is changed in place. */
+export function decodeJsonEntry(record: Record<string, unknown>, onlyNumbers = false): LogEntry | undefined {
   const { metrics } = record;
   if (!isObject(metrics) || !Number.isFinite(record.step)) return undefined;
+  let hasSnapshots = false;
   for (const key of Object.keys(record)) {
     const isNumber = key === 'step' || key === 'epoch' || key === 'time' || key === 'size';
     if (
       key !== 'metrics' &&
       !(isNumber ? Number.isFinite(record[key]) : key === 'phase' && typeof record[key] === 'string')
     ) {
-      return undefined;
+      if (!holdsSnapshots(key, record[key])) return undefined;
+      hasSnapshots = true;
     }
   }
   for (const name of Object.keys(metrics)) {
@@ -37,5 +40,6 @@ export function decodeJsonEntry(record: Record<string, unknown>): LogEntry | und
     if (typeof value !== 'number') return undefined;
     setField(metrics, name, value);
   }
+  if (hasSnapshots) decodeSnapshots(record, !onlyNumbers);
   return record as unknown as LogEntry;
 }

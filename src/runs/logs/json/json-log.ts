@@ -169,7 +169,7 @@ export class JsonLog {
 
   private addRow({ fields, index, time }: JsonRow, line: number): void {
     const { builder, emit, options } = this.reading;
-    const own = options.step === undefined && decodeJsonEntry(fields);
+    const own = options.step === undefined && decodeJsonEntry(fields, options.onlyNumbers);
     if (!own) this.addFields(fields, '', 0, line);
     const entry = own ? builder.select(own) : builder.finish(index);
     this.lastStep = entry?.step ?? this.lastStep;
