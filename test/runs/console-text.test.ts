@@ -250,6 +250,10 @@ const SAMPLES: Record<string, [string, Record<string, string>]> = {
     `${'loading a shard\n'.repeat(3000)}step 1 loss 0.5\nstep 2 loss 0.25\n`,
     { loss: '1:0.5 2:0.25' },
   ],
+  'a long printed tensor below the lines': [
+    `step 1 loss 0.5\nstep 2 loss 0.25\n${'  [0.1, 0.2, 0.3],\n'.repeat(1200)}`,
+    { loss: '1:0.5 2:0.25' },
+  ],
   'decimal commas': ['epoch 1 loss 0,5\nepoch 2 loss 0,125\n', { loss: '1:0.5 2:0.125' }],
 };
 

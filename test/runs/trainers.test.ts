@@ -120,7 +120,7 @@ test("Optuna's table has a run for each trial, and asks for the direction that i
       ['trial 3', 'failed', 'adam'],
     ],
   );
-  const pruned = folderWith({ 'a.csv': 'number;value;params_lr;state\n0;0,5;0,1;COMPLETE\n1;0,25;0,2;PRUNED\n' });
+  const pruned = folderWith({ 'a.csv': 'Number;Value;Params lr;State\n0;0,5;0,1;Complete\n1;0,25;0,2;Pruned\n' });
   assert.equal((await compared(pruned, '--mode', 'min')).rows[0].params, { lr: 0.1 });
 });
 

@@ -32,6 +32,8 @@ export class TextLog implements FormatReader {
   private heldCharacters = 0;
   /** The held lines that are neither empty nor comments. */
   private top: string[] = [];
+  /** Whether one of those is neither a row nor JSON. */
+  private holdsProse = false;
   /** What the held lines give, if they are console text. */
   private heldEntries: LogEntry[] = [];
   private header: string | undefined;
@@ -91,6 +93,7 @@ export class TextLog implements FormatReader {
     if (hasContent(text)) {
       this.firstText ??= this.held.at(-1);
       this.top.push(text);
+      this.holdsProse ||= !isRow(text) && !isJsonLine(text);
       this.decide(this.provenLayout(text));
       if (this.layout) return;
     }
@@ -114,8 +117,7 @@ export class TextLog implements FormatReader {
   }
 
   private isConsoleText(): boolean {
-    const isText = (line: string): boolean => !isRow(line) && !isJsonLine(line);
-    return this.heldEntries.length > 0 && this.top.some(isText);
+    return this.heldEntries.length > 0 && this.holdsProse;
   }
 
   /** What most of the held lines look like. */

@@ -72,6 +72,7 @@ export class ConsoleLog {
     const line = this.reader.read(text);
     const isOverShown = this.isShownLast && followsReturn;
     this.isShownLast = false;
+    if (!isOverShown && !this.shown?.line.bar) this.release();
     if (!line) return;
     if (line.epoch !== undefined || line.count !== undefined) {
       this.place = { epoch: line.epoch ?? this.place.epoch, count: line.count, total: line.total };

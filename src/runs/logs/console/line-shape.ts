@@ -79,6 +79,7 @@ function splitUnit(after: string): { unit: string | undefined; rest: string } {
 /** Goes through the numbers of one shape, from left to right. */
 class ShapeReader {
   readonly shape: LineShape;
+  private readonly names = new Set<string>();
   private countRank = Infinity;
   /** The last word such as "val" or "Test" so far, unless "train" has followed it. */
   private split: string | undefined;
@@ -162,9 +163,10 @@ class ShapeReader {
     // Only a score is a fraction, as in "Accuracy: 9870/10000".
     if (own === undefined || (slot.totalAt !== undefined && !isMetricName(own))) return;
     const name = [this.qualified(own), own, this.afterFormer(own)].find(
-      (choice) => choice !== undefined && !shape.pairs.some((pair) => pair.name === choice),
+      (choice) => choice !== undefined && !this.names.has(choice),
     );
     if (name === undefined) return;
+    this.names.add(name);
     // Over the batches of a validation, what counts is the mean so far: "Loss 0.9 (0.7)".
     const hasMean = shape.isBar && /^ *\( *$/.test(after) && !isLast && /^%?\)/.test(this.gaps[slot.at + 2]);
     shape.pairs.push({ ...slot, at: slot.at + Number(hasMean), name, unit });
