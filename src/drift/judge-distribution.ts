@@ -1,13 +1,41 @@
 // Whether one feature's distribution has changed.
-import { ksDistance, ksPValue, roundAlike, sumOf, type Intervals, type Sample } from '../statistics/index.js';
-import { independentSize } from './dependence.js';
-import { judgeMissing, judgeShares, type MeasuredChange } from './judge-shares.js';
-import { NOTHING_TO_JUDGE, type Judgement } from './verdict.js';
+import { rangeError } from '../core/checks/index.js';
+import { featureLabel } from '../core/engine/index.js';
+import {
+  ksDistance,
+  ksPValue,
+  roundAlike,
+  sumOf,
+  type Intervals,
+  type QuantileSource,
+  type Sample,
+} from '../statistics/index.js';
+import {
+  discount,
+  judgementOf,
+  judgeMissing,
+  judgeShares,
+  largestChanges,
+  type Counts,
+  type MeasuredChange,
+} from './judge-shares.js';
+import type { Judgement } from './verdict.js';
 
 /** Up to this many distinct values may be codes, whose order means nothing. */
 const MOST_CODES = 100;
 /** Enough for a window of 10 samples, where the asymptotic formula is poor, and quick for hundreds of features. */
 const MOST_EXACT_STEPS = 1e4;
+
+/** A sketch's bins are wide far from 0, and a change inside one would go unseen. */
+export function checkResolution(reference: QuantileSource, feature: number, { finite: { lows, highs } }: Sample): void {
+  const [least, most] = [lows[0], highs[highs.length - 1]];
+  if (reference.kind !== 'quantiles' || !lows.some((low, bin) => highs[bin] - low > (most - least) / 10)) return;
+  throw rangeError(
+    'expected a sketch that is fine enough to show a change, got one in which a bin covers over a tenth of ' +
+      `${featureLabel(feature, reference.featureNames)}, from ${least} to ${most}; ` +
+      'gather the reference with scanDistribution()',
+  );
+}
 
 /**
  * Prepares one feature of a reference, to judge samples against it. `independence` is below 1 where samples follow from
@@ -24,44 +52,38 @@ export function distributionJudge(
 
   return (present, independence = 1) => {
     const [before, after] = [discount({ size, missing }, independence), discount(present, independence)];
-    const changes: MeasuredChange[] = [];
-    if (before.size > 0 && after.size > 0) {
-      const sides = round(present.finite);
-      const sizes = [before.size, after.size] as const;
-      const distance = ksDistance(...sides);
-      const pValue = ksPValue(distance, sizes, MOST_EXACT_STEPS);
-      changes.push({ cause: 'shape', distance, isLarge: distance >= minDistance, pValue });
-      if (mayBeCodes) changes.push(judgeShares(...countByValue(sides, sizes), minDistance));
-    }
     const gaps = judgeMissing(before, after, minDistance);
-    if (gaps !== undefined) changes.push(gaps);
-    if (changes.length === 0) return NOTHING_TO_JUDGE;
-    changes.sort((first, second) => second.distance - first.distance);
-    return { score: changes[0].distance, changes };
+    if (!(before.size > 0 && after.size > 0)) return judgementOf([gaps]);
+    const sides = round(present.finite);
+    const sizes = [before.size, after.size] as const;
+    const distance = ksDistance(...sides);
+    const pValue = ksPValue(distance, sizes, MOST_EXACT_STEPS);
+    const shape: MeasuredChange = { cause: 'shape', distance, isLarge: distance >= minDistance, pValue };
+    if (!mayBeCodes) return judgementOf([shape, gaps]);
+    const { values, counts } = countByValue(sides, sizes);
+    return judgementOf([shape, judgeShares(...counts, minDistance), gaps], largestChanges(values, counts));
   };
 }
 
-function discount({ size, missing }: Omit<Sample, 'finite'>, independence: number): Omit<Sample, 'finite'> {
-  const all = size + (missing || 0);
-  const factor = all > 0 ? independentSize(all, independence) / all : 1;
-  return { size: size * factor, missing: missing * factor };
-}
-
 /** Each side's samples at each value of either. Bins of which one holds the other's middle are one value. */
-function countByValue(sides: readonly Intervals[], sizes: readonly number[]): [number[], number[]] {
+function countByValue(sides: readonly Intervals[], sizes: readonly number[]): { values: number[]; counts: Counts } {
   const [first, second] = sides;
   const perWeight = sides.map(({ weights }, side) => sizes[side] / sumOf(weights));
-  const counts: [number[], number[]] = [[], []];
+  const values: number[] = [];
+  const counts: Counts = [[], []];
   const next = [0, 0];
   let [lastMiddle, highest] = [-Infinity, -Infinity];
   while (next[0] < first.middles.length || next[1] < second.middles.length) {
     const side = next[1] === second.middles.length || first.middles[next[0]] <= second.middles[next[1]] ? 0 : 1;
     const { lows, middles, highs, weights } = sides[side];
     const bin = next[side]++;
-    if (middles[bin] > highest && lows[bin] > lastMiddle) for (const own of counts) own.push(0);
+    if (middles[bin] > highest && lows[bin] > lastMiddle) {
+      values.push(middles[bin]);
+      for (const own of counts) own.push(0);
+    }
     counts[side][counts[side].length - 1] += weights[bin] * perWeight[side];
     lastMiddle = middles[bin];
     highest = Math.max(highest, highs[bin]);
   }
-  return counts;
+  return { values, counts };
 }

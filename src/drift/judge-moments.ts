@@ -99,7 +99,11 @@ function meanPValue(shift: number, before: FeatureMoments, after: FeatureMoments
 function spreadPValue(before: FeatureMoments, after: FeatureMoments): number {
   if (before.size <= 1 || after.size <= 1) return 1;
   const [first, second] = [before, after].map(({ std, size }) => std / Math.sqrt(1 - 1 / size));
-  const kurtosis = Math.max(3, after.kurtosis || 0, before.kurtosis || leastKurtosis(before) || 0);
+  const kurtosis = Math.max(
+    3,
+    after.kurtosis || leastKurtosis(after) || 0,
+    before.kurtosis || leastKurtosis(before) || 0,
+  );
   const difference = 1 - (Math.min(first, second) / Math.max(first, second)) ** 2;
   return normalPValue(difference / Math.sqrt((kurtosis - 1) * (1 / before.size + 1 / after.size)));
 }

@@ -1,6 +1,7 @@
 // The one meaning of drift: a change that is both significant and large.
 import type { Layout } from '../core/engine/index.js';
 import { toOutput, type Figure } from '../core/tensor/index.js';
+import type { Category } from '../statistics/index.js';
 
 /**
  * What has changed in a feature. Against a distribution or a sketch: its `'shape'`, the `'shares'` of its few values,
@@ -37,10 +38,19 @@ export interface Change {
   readonly isLarge: boolean;
 }
 
+/** How the share of a category, among the values that are present, has changed. */
+export interface ShareChange {
+  readonly category: Category;
+  readonly before: number;
+  readonly after: number;
+}
+
 /** All that was found in one feature. The most telling of its changes comes first. */
 export interface Judgement {
   readonly score: number;
   readonly changes: readonly Change[];
+  /** Of categories or a few values: those that rose or fell most, the largest change first. */
+  readonly shares?: readonly ShareChange[];
 }
 
 /** What counts as significant, and as large. */
@@ -55,7 +65,11 @@ export const DEFAULT_LIMITS: Limits = { alpha: 0.01, minDistance: 0.05, threshol
 export const NOTHING_TO_JUDGE: Judgement = { score: NaN, changes: [] };
 
 /** `alpha` is shared out over the features, and each one's part over its tests (Bonferroni). */
-export function verdictOf(judgements: readonly Judgement[], { shape, featureNames }: Layout, alpha: number): Drift {
+export function verdictOf(
+  judgements: readonly Judgement[],
+  { shape, featureNames }: Pick<Layout, 'shape' | 'featureNames'>,
+  alpha: number,
+): Drift {
   const features: number[] = [];
   const causes: DriftCause[] = [];
   const pValues = new Float64Array(judgements.length).fill(NaN);

@@ -11,6 +11,13 @@ export function tPValue(t: number, degrees: number): number {
   return degrees === Infinity ? normalPValue(t) : betainc(degrees / (degrees + t * t), degrees / 2, 0.5);
 }
 
+/** The chance that a Beta(a, b) value is at most `x`. */
+export const betaCdf = (x: number, a: number, b: number): number => betainc(x, a, b);
+
+/** The chance that an F value, with these degrees of freedom above and below the line, is at least this large. */
+export const fPValue = (value: number, above: number, below: number): number =>
+  value > 0 ? betaCdf(below / (below + above * value), below / 2, above / 2) : 1;
+
 /** The chance that a chi-squared value is at least this large. */
 export const chiSquaredPValue = (value: number, degrees: number): number =>
   value > 0 ? gammainc(value / 2, degrees / 2, true, true) : 1;

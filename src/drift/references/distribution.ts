@@ -1,8 +1,6 @@
-import { rangeError } from '../../core/checks/index.js';
-import { featureLabel } from '../../core/engine/index.js';
 import { sizeOf, type Batch } from '../../core/tensor/index.js';
-import { samplesOf, type Distribution, type Intervals, type QuantileSource } from '../../statistics/index.js';
-import { distributionJudge } from '../judge-distribution.js';
+import { samplesOf, type Distribution, type QuantileSource } from '../../statistics/index.js';
+import { checkResolution, distributionJudge } from '../judge-distribution.js';
 import {
   copyValues,
   distributionOfValues,
@@ -12,16 +10,6 @@ import {
 } from '../recent-values.js';
 import type { Reference, ReferenceKind } from './reference.js';
 import { ofTensors } from './tensors.js';
-
-/** A sketch's bins are wide far from 0, and a change inside one would go unseen. */
-function checkResolution({ lows, highs }: Intervals, label: string): void {
-  const [least, most] = [lows[0], highs[highs.length - 1]];
-  if (!lows.some((low, bin) => highs[bin] - low > (most - least) / 10)) return;
-  throw rangeError(
-    `expected a sketch that is fine enough to show a change, got one in which a bin covers over a tenth of ${label}, ` +
-      `from ${least} to ${most}; gather the reference with scanDistribution()`,
-  );
-}
 
 /** A distribution or a quantile sketch. */
 export const distributionReference: ReferenceKind<QuantileSource> = {
@@ -33,7 +21,7 @@ export const distributionReference: ReferenceKind<QuantileSource> = {
     const sampleOf = samplesOf(reference);
     const judges = Array.from({ length: sizeOf(layout.shape) }, (_, feature) => {
       const sample = sampleOf(feature);
-      if (reference.kind === 'quantiles') checkResolution(sample.finite, featureLabel(feature, layout.featureNames));
+      checkResolution(reference, feature, sample);
       return distributionJudge(sample, minDistance);
     });
     return {

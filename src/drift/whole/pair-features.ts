@@ -1,0 +1,79 @@
+// Two snapshots of one kind, feature by feature.
+import { flatFigure } from '../../core/engine/index.js';
+import {
+  flatQuantiles,
+  missingShare,
+  samplesOf,
+  type Categories,
+  type Covariance,
+  type Moments,
+  type QuantileSource,
+} from '../../statistics/index.js';
+import { categorySharesOf, judgeCategories } from '../judge-categories.js';
+import { checkResolution, distributionJudge } from '../judge-distribution.js';
+import { MEAN_VECTOR, meanVectorJudge } from '../judge-mean-vector.js';
+import { featureMomentsOf, isNonFinite, judgeMoments, NON_FINITE, type FeatureMoments } from '../judge-moments.js';
+import { NOTHING_TO_JUDGE, type Judgement, type Limits } from '../verdict.js';
+import { matchFeatures } from './match-names.js';
+import type { ColumnFacts, ColumnPair, Pairing } from './types.js';
+
+export function pairMoments(older: Moments, newer: Moments, { threshold }: Limits): Pairing {
+  const { shared, ...names } = matchFeatures(older, newer);
+  const before = featureMomentsOf(older);
+  const after = featureMomentsOf(newer, (older.inputScale ?? 1) / (newer.inputScale ?? 1));
+  const factsOf = ({ mean, std }: FeatureMoments): ColumnFacts => ({ type: 'number', mean, std });
+  function judge(first: FeatureMoments, second: FeatureMoments): Judgement {
+    if (first.size === 0 || !isNonFinite(first)) return judgeMoments(first, second, threshold);
+    return isNonFinite(second) ? NOTHING_TO_JUDGE : NON_FINITE;
+  }
+  const pairs = shared.map(([name, first, second]) => ({
+    name,
+    before: factsOf(before[first]),
+    after: factsOf(after[second]),
+    judgement: judge(before[first], after[second]),
+  }));
+  return { ...names, pairs };
+}
+
+/** For each feature. */
+export function quantileFactsOf(snapshot: QuantileSource): (feature: number) => Omit<ColumnFacts, 'type'> {
+  const [p10, p50, p90] = flatQuantiles(snapshot, [0.1, 0.5, 0.9]);
+  return (feature) => ({ p10: p10[feature], p50: p50[feature], p90: p90[feature] });
+}
+
+export function pairDistributions(older: QuantileSource, newer: QuantileSource, { minDistance }: Limits): Pairing {
+  const { shared, ...names } = matchFeatures(older, newer);
+  const [olderSamples, newerSamples] = [older, newer].map(samplesOf);
+  const [olderFacts, newerFacts] = [older, newer].map(quantileFactsOf);
+  const pairs = shared.map(([name, first, second]): ColumnPair => {
+    const [before, after] = [olderSamples(first), newerSamples(second)];
+    checkResolution(older, first, before);
+    return {
+      name,
+      before: { type: 'number', missing: missingShare(before), ...olderFacts(first) },
+      after: { type: 'number', missing: missingShare(after), ...newerFacts(second) },
+      judgement: distributionJudge(before, minDistance)(after),
+    };
+  });
+  return { ...names, pairs };
+}
+
+export function pairCategories(older: Categories, newer: Categories, { minDistance }: Limits): Pairing {
+  const [before, after] = [older, newer].map(({ missing, count, distinct }): ColumnFacts => ({
+    type: 'category',
+    missing: missing / count,
+    distinct,
+  }));
+  const judgement = judgeCategories(categorySharesOf(older), categorySharesOf(newer), minDistance);
+  return { added: [], removed: [], pairs: [{ name: '0', before, after, judgement }] };
+}
+
+export function pairCovariances(older: Covariance, newer: Covariance, { threshold }: Limits): Pairing {
+  const { shared, ...names } = matchFeatures(older, newer);
+  if (shared.length === 0) return { ...names, pairs: [] };
+  const [mean, std] = [newer.mean, newer.std].map(flatFigure).map((values) => shared.map(([, , at]) => values[at]));
+  const features = shared.map(([, feature]) => feature);
+  const judgement = meanVectorJudge(older, features, threshold)({ size: newer.effectiveCount, mean, std });
+  const facts: ColumnFacts = { type: 'vector' };
+  return { ...names, pairs: [{ name: MEAN_VECTOR, before: facts, after: facts, judgement }] };
+}
