@@ -58,6 +58,10 @@ export {
 } from '../statistics/index.js';
 export type { Classification, ClassificationMetrics, Regression } from '../statistics/index.js';
 
+// Tables
+export { preprocessor, type Preprocessor, type PreprocessorOptions } from '../scaling/index.js';
+export type { Categories, Category, ColumnType, Profile, ProfileColumn, TableCell } from '../statistics/index.js';
+
 // Scaling
 export { minMaxScaler, robustScaler, standardScaler } from '../scaling/index.js';
 export type {

@@ -1,10 +1,12 @@
 // Statistics
 export { mergeStats, type MergeStatsOptions } from '../../operators/merge-stats.js';
+export { scanCategories, type ScanCategoriesOptions } from '../../operators/scan-categories.js';
 export { scanClassification, type ScanClassificationOptions } from '../../operators/scan-classification.js';
 export { scanCovariance, type ScanCovarianceOptions } from '../../operators/scan-covariance.js';
 export { scanDistribution, type ScanDistributionOptions } from '../../operators/scan-distribution.js';
 export { scanHistogram, type ScanHistogramOptions } from '../../operators/scan-histogram.js';
 export { scanMoments, type ScanMomentsOptions } from '../../operators/scan-moments.js';
+export { scanProfile, type ScanProfileOptions } from '../../operators/scan-profile.js';
 export { scanQuantiles, type ScanQuantilesOptions } from '../../operators/scan-quantiles.js';
 export { scanRegression, type ScanRegressionOptions } from '../../operators/scan-regression.js';
 export { scanStats, type CustomScanOptions } from '../../operators/scan-stats.js';

@@ -3,6 +3,7 @@ export * from './min-max-scaler.js';
 export * from './online-scaling.js';
 export * from './options.js';
 export * from './plan.js';
+export * from './preprocessor.js';
 export * from './rescaler.js';
 export * from './robust-scaler.js';
 export * from './standard-scaler.js';

@@ -21,7 +21,7 @@ export const aRange: Rule = {
   inRange: ([low, high]: [number, number]) => low < high && Number.isFinite(high - low),
 };
 
-function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit {
+export function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit {
   const moments = expectMoments(snapshot);
   const min = flatFigure(moments.min);
   const max = flatFigure(moments.max);

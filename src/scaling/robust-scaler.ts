@@ -35,7 +35,12 @@ const twoQuantiles: Rule = {
 const settleZero = (found: { value: number; width: number }): typeof found =>
   found.width > 0 && Math.abs(found.value) + found.width < 2 ** -1022 ? { value: 0, width: 0 } : found;
 
-function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
+/** `otherWay` is the advice for a feature whose values are mostly the same. */
+export function fitRobust(
+  given: SnapshotBase,
+  options: RobustScalerOptions,
+  otherWay = 'give wider quantiles or use standardScaler()',
+): Fit {
   const { quantiles = [0.25, 0.75], center = true } = options;
   const snapshot = expectQuantileSource(given);
   const counts = flatFigure(snapshot.counts);
@@ -51,16 +56,20 @@ function fitRobust(given: SnapshotBase, options: RobustScalerOptions): Fit {
     const error = Math.max(low.width, median.width, high.width) / (snapshot.kind === 'quantiles' ? 2 : 1);
     if (error > (high.value - low.value) / 10) coarse.push(feature);
   });
-  if (coarse.length > 0) throw tooCoarse(snapshot, coarse);
+  if (coarse.length > 0) throw tooCoarse(snapshot, coarse, otherWay);
   return { ...featuresOf(snapshot), center: medians, spread };
 }
 
-function tooCoarse({ kind, featureNames }: QuantileSource, [first, ...others]: readonly number[]): Error {
+function tooCoarse(
+  { kind, featureNames }: QuantileSource,
+  [first, ...others]: readonly number[],
+  otherWay: string,
+): Error {
   const features = featureLabel(first, featureNames) + (others.length > 0 ? ` and ${others.length} more` : '');
   const advice =
     kind === 'quantiles'
       ? 'gather with scanDistribution(), which fits any offset, or with a smaller relativeError'
-      : 'gather with a larger maxBins; if most values are the same, give wider quantiles or use standardScaler()';
+      : `gather with a larger maxBins; if most values are the same, ${otherWay}`;
   return rangeError(
     `expected quantiles within a tenth of the range that they scale by, got coarser bins for ${features}; ${advice}`,
   );

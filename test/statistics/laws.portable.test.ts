@@ -5,11 +5,13 @@ import {
   combineStats,
   mergeStats,
   parseStats,
+  scanCategories,
   scanClassification,
   scanCovariance,
   scanDistribution,
   scanHistogram,
   scanMoments,
+  scanProfile,
   scanQuantiles,
   scanRegression,
   serializeStats,
@@ -35,6 +37,10 @@ const squaresOf = (values: number[]) => ({
   shape: [values.length / 2, 2],
 });
 
+/** Text, numbers and gaps. */
+const labelOf = (value: number) => [null, value % 3, `n${value % 3}`, value > 0][Math.ceil(value) & 3];
+const rowOf = ({ values: [a, b] }) => ({ id: a, ...(b > -20 && { label: labelOf(b), size: b > 0 ? b : null }) });
+
 const subjects: Record<string, (options) => any> = {
   moments: (options) => scanMoments(options),
   'moments of order 4': (options) => scanMoments({ ...options, order: 4 }),
@@ -48,6 +54,9 @@ const subjects: Record<string, (options) => any> = {
   'multilabel classification': (options) =>
     scanClassification({ ...evaluating(options, bitsOf), from: 'logits', task: 'multilabel' }),
   regression: (options) => scanRegression(evaluating(options, squaresOf)),
+  categories: (options) =>
+    scanCategories({ ...options, select: (rows) => rows.map(({ values }) => labelOf(values[0])) }),
+  profile: (options) => scanProfile({ ...options, select: (rows) => rows.map(rowOf), types: { label: 'category' } }),
 };
 
 const FEATURES = 2;
@@ -74,7 +83,7 @@ const reading = {
 
 /** Low words are only what rounding left over, and the weight per sample is held through `effectiveCount`. */
 function withoutLowWords({ header, fields }: ReturnType<typeof toStored>) {
-  const kept = Object.entries(fields).filter(([name]) => !name.endsWith('Low') && name !== 'weightPerSample');
+  const kept = Object.entries(fields).filter(([name]) => !/(Low|weightPerSample)$/.test(name));
   return { header, fields: Object.fromEntries(kept) };
 }
 
@@ -293,8 +302,8 @@ for (const [name, operator] of Object.entries(subjects)) {
       assert.equal(bitsOfStored(resumed), bitsOfStored(whole));
     }));
 
-  // A classification has classes, whose order is a setting.
-  if (!name.includes('classification')) {
+  // These have no features: the order of classes is a setting, and categories and columns always go by name.
+  if (!/classification|categories|profile/.test(name)) {
     test(`${name}: it takes its names from a named input, and matches later inputs by name`, () =>
       check(someRows, 8, async (parts) => {
         const select = (rows: Batch) =>

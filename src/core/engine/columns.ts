@@ -48,6 +48,8 @@ export interface SnapshotTable {
   readonly names?: readonly string[];
   /** Whether the rows are the snapshot's features. Prometheus names the metrics of other rows by their noun. */
   readonly isByFeature?: boolean;
+  /** Whether the rows that matter most come first, so that a list that is too long can be cut, and not left out. */
+  readonly isRanked?: boolean;
   readonly columns: readonly Column[];
   readonly headline?: readonly Headline[];
   /** More fields for `summary --json`, which are no table, such as a matrix. */

@@ -19,7 +19,7 @@ const MOST_NAMES = 200;
 const isAbsent = (value: unknown): boolean => value === undefined || value === null;
 
 /** The same for names that differ in case or separators, or as `acc` and `accuracy` do. */
-const essenceOf = (name: string): string =>
+export const essenceOf = (name: string): string =>
   name
     .toLowerCase()
     .replace(/[\s_/.:-]/g, '')

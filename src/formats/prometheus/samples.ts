@@ -36,13 +36,14 @@ function gauge(name: string, labels: Labels, cell: Cell): Sample[] {
 }
 
 function gaugesOf(table: SnapshotTable, isWanted: (column: string) => boolean = () => true): Sample[] {
-  const { noun, shape, isByFeature, columns, headline = [] } = table;
+  const { noun, shape, isByFeature, isRanked, columns, headline = [] } = table;
   const ofWhole = headline.flatMap(({ name, value }) => gauge(name, [], value));
-  if (!isByFeature && sizeOf(shape) > MOST_ROWS) return ofWhole;
+  const fits = isByFeature || sizeOf(shape) <= MOST_ROWS;
+  const rows = [...Array(fits ? sizeOf(shape) : isRanked ? MOST_ROWS : 0).keys()];
   const prefix = isByFeature ? '' : `${noun}_`;
   const ofRows = columns
     .filter(({ name }) => isWanted(name))
-    .flatMap(({ name, values }) => Array.from(values, (cell, row) => gauge(prefix + name, labelsOf(table, row), cell)));
+    .flatMap(({ name, values }) => rows.map((row) => gauge(prefix + name, labelsOf(table, row), values[row])));
   return [...ofWhole, ...ofRows.flat()];
 }
 

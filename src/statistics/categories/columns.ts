@@ -7,11 +7,13 @@ export const categoriesColumns = (stats: Categories): SnapshotTable => ({
   noun: 'category',
   shape: [stats.categories.length],
   names: categoryNames(stats.categories),
+  isRanked: true,
   columns: [
     { name: 'count', values: stats.weights },
     { name: 'share', values: stats.weights.map((weight) => weight / stats.count) },
   ],
   headline: [
+    { name: 'count', value: stats.count },
     { name: 'distinct', value: stats.distinct },
     { name: 'missing', value: stats.missing },
     { name: 'maxError', value: stats.maxError },

@@ -1,20 +1,11 @@
 import { describe, rangeError, typeError } from '../../core/checks/index.js';
 import type { NonFinite } from '../../core/engine/index.js';
 import type { CategorySample } from '../categories/index.js';
+import { contentOfCell, isMissingCell, timeOfCell, toCategorySample } from './cell.js';
 import { contentOf, isNamedAsId, type Content } from './column-type.js';
 import type { ColumnType } from './types.js';
 
 const EXPECTED = { number: 'a number', category: 'text or a boolean', date: 'a Date' };
-
-const ISO_DATE = /^\d{4}-\d\d-\d\d(?:[T ](\d\d:\d\d(?::\d\d(?:\.\d+)?)?)(Z|[+-]\d\d:\d\d)?)?$/;
-
-/** A time with no zone is read as UTC, so that every machine gives the same profile. */
-function parseDate(text: string): number {
-  const [whole, time = '00:00', zone = 'Z'] = ISO_DATE.exec(text) ?? [];
-  return whole === undefined ? NaN : Date.parse(`${text.slice(0, 10)}T${time}${zone}`);
-}
-
-export const isDate = (cell: unknown): cell is Date => Object.prototype.toString.call(cell) === '[object Date]';
 
 /** The values that are present in one column of one input. */
 export class ColumnCells {
@@ -49,37 +40,19 @@ export class ColumnCells {
   }
 
   private addAny(cell: unknown): boolean {
-    if (cell === null || cell === undefined || Number.isNaN(cell)) return false;
-    const found = this.contentOfCell(cell);
-    if (found === 'date' && Number.isNaN(Number(cell))) return false;
+    if (isMissingCell(cell)) return false;
+    const found = contentOfCell(cell);
     const content = (this.content ??= found);
     if (found !== content && this.declaredType === undefined) throw this.misfit(cell, 'as in earlier rows');
+    if (content === 'category') return this.addCategory(toCategorySample(cell));
 
-    if (content === 'category') {
-      return this.addCategory(found === 'date' ? (cell as Date).toISOString() : (cell as CategorySample));
-    }
-    const value = content === 'date' ? this.timeOf(cell) : typeof cell === 'string' ? NaN : Number(cell);
+    const value = content === 'date' ? timeOfCell(cell) : typeof cell === 'string' ? NaN : Number(cell);
     if (Number.isNaN(value)) throw this.misfit(cell, 'as types says');
     if (this.nonFinite === 'error' && !Number.isFinite(value)) {
       throw rangeError(`expected finite values, got ${value}; to leave it out, set nonFinite: 'skip'`);
     }
     if (this.mayBeId && content === 'number') this.categories.push(cell as number | bigint);
     return this.addNumber(value);
-  }
-
-  private contentOfCell(cell: unknown): Content {
-    if (typeof cell === 'number' || typeof cell === 'bigint') return 'number';
-    if (typeof cell === 'string' || typeof cell === 'boolean') return 'category';
-    if (cell instanceof Date || isDate(cell)) return 'date';
-    throw typeError(
-      `expected a string, a number, a boolean, a Date or null, got ${describe(cell)}; ` +
-        'flatten the row or leave this field out, as with select',
-    );
-  }
-
-  private timeOf(cell: unknown): number {
-    if (typeof cell === 'string') return parseDate(cell);
-    return typeof cell === 'object' ? (cell as Date).getTime() : NaN;
   }
 
   private misfit(cell: unknown, reason: string): Error {

@@ -44,7 +44,8 @@ export function profileColumns(profile: Profile): SnapshotTable {
     title: 'Profile',
     noun: 'column',
     shape: [rows.length],
-    names: Object.keys(profile.columns),
+    names: categoryNames(Object.keys(profile.columns)),
     columns: columns.filter(({ values }) => values.some((value) => value !== undefined)),
+    headline: [{ name: 'count', value: profile.count }],
   };
 }

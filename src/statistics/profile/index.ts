@@ -1,3 +1,4 @@
+export { isMissingCell, toCategorySample } from './cell.js';
 export { someColumnTypes } from './column-type.js';
 export type { RowBatch } from './reader.js';
 export * from './statistic.js';

@@ -1,6 +1,7 @@
 // From rows to columns.
 import { describe, getField, isObject, locate, rangeError, typeError } from '../../core/checks/index.js';
 import {
+  essenceOf,
   joinColumnTypes,
   NUMBERS,
   readSampleList,
@@ -65,6 +66,16 @@ function readColumns(list: SampleList<unknown>, context: ReadingContext, types: 
   return { ...list, columns, context };
 }
 
+/** A column may be absent from some rows, but a type for `zip` beside a column `ZIP` would silently do nothing. */
+function checkSpelling(types: object, added: Iterable<string>, isKnown: (name: string) => boolean): void {
+  const absent = Object.keys(types).filter((name) => !isKnown(name));
+  for (const name of absent.length > 0 ? added : []) {
+    const meant = Object.hasOwn(types, name) ? undefined : absent.find((one) => essenceOf(one) === essenceOf(name));
+    if (meant === undefined) continue;
+    throw typeError(`expected a column ${describe(meant)}, as types names it, got ${describe(name)}; spell them alike`);
+  }
+}
+
 export const rowReader = (types: ProfileOptions['types']): Reader<RowBatch> => ({
   read(value, weight, mask, context) {
     const isList = Array.isArray(value);
@@ -76,6 +87,9 @@ export const rowReader = (types: ProfileOptions['types']): Reader<RowBatch> => (
     const columnTypes = new Map<string, Content>();
     for (const { name, content, length } of batch.columns.values()) if (length > 0) columnTypes.set(name, content!);
     const layout = joinColumnTypes(context.layout ?? NUMBERS, columnTypes);
+    if (types !== undefined && layout !== context.layout) {
+      checkSpelling(types, columnTypes.keys(), (name) => batch.columns.has(name) || !!layout.columnTypes?.has(name));
+    }
     return { layout, batch, samples: rows.length, rows: isList ? rows.length : undefined };
   },
   takeRows: (batch, rows) => readColumns(takeSamples(batch, rows), batch.context, types),
