@@ -1,3 +1,4 @@
+import { compareCategories } from './category.js';
 import { addToRegisters, estimateDistinct, mergeRegisters, REGISTERS } from './distinct.js';
 import type { Category } from './types.js';
 
@@ -42,12 +43,22 @@ export class CategoryCounter implements Counted {
   private places = new Map<Category, number>();
   /** The categories from here on may still be slices of the input's text. */
   private detached = 0;
+  /** The last result of `heaviestFirst`, which is nearly right for the next, and so is quick to sort. */
+  private order: number[] = [];
 
   constructor(readonly maxCategories: number) {}
 
   get distinct(): number {
     if (this.registers === undefined) return this.categories.length;
     return Math.max(estimateDistinct(this.registers), this.maxCategories + 1);
+  }
+
+  /** The places of the categories. Equal weights go by category, so that the order of the data does not show. */
+  heaviestFirst(): readonly number[] {
+    const { categories, weights } = this;
+    if (this.order.length > categories.length) this.order = [];
+    while (this.order.length < categories.length) this.order.push(this.order.length);
+    return this.order.sort((a, b) => weights[b] - weights[a] || compareCategories(categories[a], categories[b]));
   }
 
   /** Adds a weight above 0. */

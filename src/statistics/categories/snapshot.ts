@@ -1,7 +1,6 @@
 // Between the private counter and the `Categories` that users see.
 import { checkWhole, type Layout, type Summary } from '../../core/engine/index.js';
 import { CategoryCounter, type Counted } from './category-counter.js';
-import { compareCategories } from './category.js';
 import type { Categories } from './types.js';
 
 export interface CategorySummary extends Summary {
@@ -19,9 +18,7 @@ export function summaryOf(maxCategories: number, count = 0, missing = 0, counted
 
 export function snapshotCategories({ counts, missing, counter }: CategorySummary, layout: Layout): Categories {
   const { categories, weights, errors, registers } = counter;
-  const order = categories
-    .map((_, place) => place)
-    .sort((a, b) => weights[b] - weights[a] || compareCategories(categories[a], categories[b]));
+  const order = counter.heaviestFirst();
   return {
     kind: 'categories',
     count: counts[0],

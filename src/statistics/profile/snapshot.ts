@@ -18,7 +18,9 @@ function present(column: NamedColumn): ProfileColumn {
   const { moments, distribution, categories } = column.parts;
   if (type === undefined) return { type, missing };
   if (type === 'date') return { type, missing, earliest: new Date(moments!.min), latest: new Date(moments!.max) };
-  if (isIdentifier(column)) return { type: 'identifier', missing, distinct: categories!.distinct };
+  // The estimate may exceed the number of values.
+  if (isIdentifier(column))
+    return { type: 'identifier', missing, distinct: Math.min(categories!.distinct, column.cells) };
   if (type === 'category') return { type, missing, categories: categories! };
   return { type, missing, moments: moments!, distribution: distribution! };
 }
