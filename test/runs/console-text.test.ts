@@ -288,6 +288,16 @@ test('a table stays a table under a title with pairs, and with pairs in its cell
   assert.equal(await read('1 loss 0.5\n2 loss 0.25\n'), series);
 });
 
+test('JSON stays JSON, with a row on each line of a document, with no step, and with the options of a table', async () => {
+  const rows = (loss: number) => `[\n    {"step": 1, "loss": ${loss}},\n    {"step": 2, "loss": ${loss}}\n  ]`;
+  assert.equal(await read(`{\n  "train": ${rows(3)},\n  "val": ${rows(4)}\n}\n`), {
+    'train/loss': '1:3 2:3',
+    'val/loss': '1:4 2:4',
+  });
+  assert.is((await collect(readLog(fileWith('{"loss": 1}\n'.repeat(1200))))).length, 1200);
+  assert.equal(await read('{"step": 1, "loss": 2}\n', { separator: ';' }), { loss: '1:2' });
+});
+
 test('columns and step choose among the printed names', async () => {
   const text = 'epoch 1 tokens 500 loss 0.5 acc 0.7\nepoch 2 tokens 900 loss 0.25 acc 0.8\n';
   assert.equal(await read(text, { step: 'tokens', columns: ['loss'] }), { loss: '500:0.5 900:0.25' });

@@ -36,6 +36,10 @@ export function isRow(line: string): boolean {
   return isMostlyNumbers(cells) || (LONG_FORM_ROW.test(line.slice(0, TELLING_CHARACTERS)) && isNumber(cells.at(-1)!));
 }
 
+/** Whether a line is neither a row nor JSON, nor a part of a document that the file starts with. */
+export const isProse = (line: string, startsWithJson: boolean): boolean =>
+  !isRow(line) && !isJsonLine(line) && !(startsWithJson && /^[\s"{}\]]/.test(line));
+
 /** Whether a number stands by itself between separators. */
 export const hasNumberCell = (line: string): boolean => cellsOf(line, /[,;\t|]/).some(isNumber);
 

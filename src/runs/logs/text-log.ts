@@ -7,7 +7,7 @@ import { ForgivingLines } from './forgiving-lines.js';
 import { isWholeLog, JsonLog } from './json/json-log.js';
 import type { FileReading, FormatReader } from './log-format.js';
 import { noNumbers, TableLog } from './table-log.js';
-import { hasContent, hasNumberCell, isHeaderAndRow, isJsonLine, isLogHeader, isRow } from './text-layout.js';
+import { hasContent, hasNumberCell, isHeaderAndRow, isJsonLine, isLogHeader, isProse, isRow } from './text-layout.js';
 
 /** The lines at the top are held until they show the layout, or else up to these limits. */
 const MOST_HELD_LINES = 1000;
@@ -26,7 +26,7 @@ export class TextLog implements FormatReader {
   private readonly lines: LineReader | ForgivingLines;
   private readonly table: TableLog;
   private readonly json: JsonLog;
-  private readonly console: ConsoleLog;
+  private console: ConsoleLog;
   private layout: Layout | undefined;
   private held: HeldLine[] = [];
   private heldCharacters = 0;
@@ -44,11 +44,10 @@ export class TextLog implements FormatReader {
     const { options, warn } = reading;
     this.table = new TableLog(reading);
     this.json = new JsonLog(reading);
-    this.console = new ConsoleLog((entry) => this.addPrinted(entry), warn, options.step);
+    this.console = this.newConsole();
     const onLine = (text: string, line: number, ended: boolean): void => this.addLine(text, line, ended);
     const { isMixed, encoding } = options;
     this.lines = isMixed ? new ForgivingLines(onLine, encoding, warn) : new LineReader(onLine, encoding, warn);
-    if (options.separator !== undefined || options.header !== undefined) this.layout = 'table';
   }
 
   get isTrainingLog(): boolean {
@@ -84,6 +83,10 @@ export class TextLog implements FormatReader {
     if (!this.hasPrintedEntries || !this.console.hasNamedStep) this.reading.builder.checkStep();
   }
 
+  private newConsole(): ConsoleLog {
+    return new ConsoleLog((entry) => this.addPrinted(entry), this.reading.warn, this.reading.options.step);
+  }
+
   private addLine(text: string, line: number, ended: boolean): void {
     if (this.layout === 'table') return this.addToTable(text, line, ended);
     if (this.layout === 'json') return this.addAmongJson(text, line, ended);
@@ -93,20 +96,27 @@ export class TextLog implements FormatReader {
     if (hasContent(text)) {
       this.firstText ??= this.held.at(-1);
       this.top.push(text);
-      this.holdsProse ||= !isRow(text) && !isJsonLine(text);
+      this.holdsProse ||= isProse(text, isJsonLine(this.top[0]));
       this.decide(this.provenLayout(text));
       if (this.layout) return;
     }
     this.console.add(text, line, ended, this.lines.followsReturn);
-    const isFull = this.top.length >= MOST_HELD_LINES || this.heldCharacters >= MOST_HELD_CHARACTERS;
     if (this.isConsoleText()) this.decide('console');
-    else if (isFull && this.top.length > 1)
-      this.decide(this.likelyLayout((line) => isRow(line) || hasNumberCell(line)) ?? 'console');
+    else if (this.isFull()) this.decide(this.likelyLayout((row) => isRow(row) || hasNumberCell(row)) ?? 'console');
+  }
+
+  /** It takes two lines to show a table, however long they are, and comments show nothing. */
+  private isFull(): boolean {
+    const { top, held, heldCharacters } = this;
+    const isPastAll = held.length >= 100 * MOST_HELD_LINES || heldCharacters >= 64 * MOST_HELD_CHARACTERS;
+    return isPastAll || top.length >= MOST_HELD_LINES || (top.length > 1 && heldCharacters >= MOST_HELD_CHARACTERS);
   }
 
   /** What the newest of the held lines proves. */
   private provenLayout(text: string): Layout | undefined {
     const { top } = this;
+    const { separator, header } = this.reading.options;
+    if ((separator ?? header) !== undefined) return isJsonLine(text) ? 'json' : 'table';
     if (top.length === 1 && isJsonLine(text) && !/^\s*\{/.test(text)) return 'json';
     // A trainer may print its configuration as JSON before it prints text.
     const record = text.startsWith('{"') ? tryJson(text) : undefined;
@@ -123,7 +133,7 @@ export class TextLog implements FormatReader {
   /** What most of the held lines look like. */
   private likelyLayout(mayBeRow = isRow): Layout | undefined {
     const { top } = this;
-    if (top.length === 0) return undefined;
+    if (top.length === 0) return this.isFull() ? 'table' : undefined;
     const isMost = (test: (line: string) => boolean): boolean => 2 * top.filter(test).length >= top.length;
     if (isJsonLine(top[0]) || isMost((line) => line.startsWith('{"'))) return 'json';
     return isMost(mayBeRow) ? 'table' : undefined;
@@ -136,8 +146,9 @@ export class TextLog implements FormatReader {
     this.held = [];
     this.top = [];
     this.heldEntries = [];
-    if (layout === 'console') for (const entry of heldEntries) this.addPrinted(entry);
-    else for (const { text, line, ended } of held) this.addLine(text, line, ended);
+    if (layout === 'console') return heldEntries.forEach((entry) => this.addPrinted(entry));
+    this.console = this.newConsole();
+    for (const { text, line, ended } of held) this.addLine(text, line, ended);
   }
 
   /** Other text, which would spoil the table, can be told from its rows only by their width. */
