@@ -102,7 +102,8 @@ export class TextLog implements FormatReader {
     }
     this.console.add(text, line, ended, this.lines.followsReturn);
     if (this.isConsoleText()) this.decide('console');
-    else if (this.isFull()) this.decide(this.likelyLayout((row) => isRow(row) || hasNumberCell(row)) ?? 'console');
+    else if (this.isFull())
+      this.decide(this.likelyLayout((row) => isRow(row) || hasNumberCell(row) || isLogHeader(row)) ?? 'console');
   }
 
   /** It takes two lines to show a table, however long they are, and comments show nothing. */
