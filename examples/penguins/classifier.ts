@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { summarizeLayers, type Layers } from 'rxjs-metrics';
 import { FEATURES, SPECIES } from './data.js';
 
 // Silences TF.js's advice to install its native backend, which so small a model does not need.
@@ -34,6 +35,17 @@ export class Classifier {
   /** Takes one step of gradient descent, and gives the batch's loss. */
   train(batch: Examples): number {
     return tf.tidy(() => this.optimizer.minimize(() => this.crossEntropy(batch), true)!.dataSync()[0]);
+  }
+
+  /** What goes into and comes out of each layer, for `diagnose`. */
+  async inspect({ xs }: Examples): Promise<Layers> {
+    const [hidden, output] = tf.tidy(() => [this.model.layers[0].apply(toTensor(xs)) as tf.Tensor, this.predict(xs)]);
+    const layers = await summarizeLayers({
+      hidden: { inputs: { ...xs, featureNames: FEATURES }, activations: hidden, activation: 'tanh' },
+      output: { activations: output },
+    });
+    tf.dispose([hidden, output]);
+    return layers;
   }
 
   /** A score for each species, for each bird. */

@@ -3,10 +3,22 @@
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import { concatMap, from, identity, lastValueFrom, map, merge, of, tap, type MonoTypeOperatorFunction } from 'rxjs';
+import {
+  concatMap,
+  from,
+  identity,
+  lastValueFrom,
+  map,
+  merge,
+  of,
+  Subject,
+  tap,
+  type MonoTypeOperatorFunction,
+} from 'rxjs';
 import {
   batches,
   classificationMetrics,
+  diagnose,
   fromLoop,
   mergeStats,
   scanClassification,
@@ -15,6 +27,7 @@ import {
   throttleLatest,
   windowedMean,
   type Classification,
+  type LogEntry,
 } from 'rxjs-metrics';
 import { Classifier, type Examples } from './classifier.js';
 import { openDashboard } from './dashboard.js';
@@ -47,11 +60,17 @@ async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Exam
       ),
     );
 
+  const findings: string[] = [];
+  const log$ = new Subject<LogEntry>();
+  log$.pipe(diagnose()).subscribe(({ message }) => findings.push(message));
+
   // At full speed it would be over before the page is open.
   const loss$ = fromLoop(schedule, async (batch) => (dashboard ? setTimeout(10, batch) : batch)).pipe(
     prepare,
     concatMap(async (batch, index) => {
+      const layers = index % 50 === 0 ? await classifier.inspect(batch) : undefined;
       const loss = classifier.train(batch);
+      log$.next({ step: index + 1, metrics: { loss }, layers });
       const progress = { step: index + 1, epoch: Math.floor(index / schedule.batchesPerEpoch), loss };
       if (progress.step % schedule.batchesPerEpoch !== 0) return progress;
       const evaluation = await evaluate();
@@ -69,6 +88,8 @@ async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Exam
       tap(({ loss, step }) => showProgress(name, step, steps, loss)),
     ),
   );
+  log$.complete();
+  console.log(`\nDiagnosis of ${name}: ${findings.join('\n') || 'nothing is wrong.'}\n`);
   return evaluate();
 }
 
@@ -78,7 +99,7 @@ const evaluation = await trainAndTest('standardized', standardize({ xs: stats })
 const [raw, standardized] = [unscaled, evaluation].map((result) => classificationMetrics(result).accuracy);
 
 console.log(
-  `\nStatistics of ${stats.count} training birds, merged from ${shards.length} shards, and each species' mean:\n`,
+  `Statistics of ${stats.count} training birds, merged from ${shards.length} shards, and each species' mean:\n`,
 );
 showStatistics(stats, bySpecies);
 console.log('\nThe held-out birds of each species, by what the standardized model took them for:\n');

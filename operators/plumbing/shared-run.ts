@@ -20,6 +20,7 @@ export interface RunOutput<Result> {
 
 interface RunControl {
   readonly wasStopped: boolean;
+  readonly isEmitting: boolean;
   stop(): void;
 }
 
@@ -51,6 +52,15 @@ export class ReachedRuns {
     return this.reached.some(({ run }) => run.wasStopped);
   }
 
+  get isEmpty(): boolean {
+    return this.reached.length === 0;
+  }
+
+  /** Whether one of them is waiting for its subscribers to deal with a result. */
+  get anyEmitting(): boolean {
+    return this.reached.some(({ run }) => run.isEmitting);
+  }
+
   /** Those that are still subscribed to, each once. */
   get current(): RunControl[] {
     return [...new Set(this.reached.filter(({ subscription }) => !subscription.closed).map(({ run }) => run))];
@@ -68,10 +78,13 @@ export function sharedRun<Result>(run: (output: RunOutput<Result>) => Promise<vo
     closed: false,
     isIdle: false,
     next(result: Result): void {
-      if (!output.closed) results.next(result);
+      if (output.closed) return;
+      control.isEmitting = true;
+      results.next(result);
+      control.isEmitting = false;
     },
   };
-  const control = { wasStopped: false, stop };
+  const control = { wasStopped: false, isEmitting: false, stop };
   let hasStarted = false;
 
   function start(): void {

@@ -76,4 +76,6 @@ export type {
 // Training loops
 export { batches } from '../training/index.js';
 export type { Batch, Batches, BatchOptions, DataSet } from '../training/index.js';
+export { summarizeLayers } from '../training/layers/index.js';
+export type { Layers, LayerStats, LayerTensors } from '../training/layers/index.js';
 export type { LogEntry } from '../runs/log-entry.js';

@@ -25,6 +25,7 @@ export type { StandardizeOnlineOptions, StandardizeOptions } from '../scaling/in
 export { checkShape } from '../../operators/check-shape.js';
 export { detectDrift, type DriftOptions } from '../../operators/detect-drift.js';
 export { detectSpikes, type SpikeOptions } from '../../operators/detect-spikes.js';
+export { diagnose, type DiagnoseOptions } from '../../operators/diagnose.js';
 export { earlyStopping, type StoppingOptions } from '../../operators/early-stopping.js';
 export {
   evaluateBatches,
@@ -38,6 +39,7 @@ export { readTensors, type ReadTensorsOptions } from '../../operators/read-tenso
 export { throttleLatest } from '../../operators/throttle-latest.js';
 export type { ExpectedShape, ShapeOptions } from '../tensor-tools/assert-shape.js';
 export type { Drift, DriftCause } from '../drift/verdict.js';
+export type { Finding, Problem } from '../training/finding.js';
 export type { Spike, StoppingState, TensorsRead } from '../training/index.js';
 
 // Threads

@@ -1,3 +1,5 @@
+import type { Layers } from '../training/layers/types.js';
+
 /** One row of a training log, whether it comes from TF.js, a log file or a loop of your own. */
 export interface LogEntry {
   /** The position in the run. It may repeat, and goes back when a run is resumed from a checkpoint. */
@@ -10,6 +12,8 @@ export interface LogEntry {
   /** Such as `'batch'` or `'epoch'`. Each phase of a metric is a series of its own. */
   readonly phase?: string;
   readonly metrics: Record<string, number>;
+  /** The inside of the model at this step, from `watchLayers` or `summarizeLayers`. */
+  readonly layers?: Layers;
 }
 
 /** A histogram as a trainer logged it. Bin `i` holds `counts[i]` values, from `edges[i]` to `edges[i + 1]`. */

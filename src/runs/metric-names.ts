@@ -97,6 +97,10 @@ export function isLoss(name: string): boolean {
   return (role === 'loss' || role === 'error') && !has(words, RUNNING_BEST);
 }
 
+export const isReward = (name: string): boolean => meaningOf(wordsOf(name))?.role === 'reward';
+
+export const isLearningRate = (name: string): boolean => /(^|_)(lr|learning_rate)/.test(wordsOf(name));
+
 /** Whether the name says more than what is measured and on which data, as `val_box_loss` does beside `val_loss`. */
 export function isPart(name: string): boolean {
   const words = wordsOf(name);
@@ -121,7 +125,7 @@ export function defaultMetric(metrics: readonly string[]): string | undefined {
   const candidates = metrics.flatMap((name) => {
     const words = wordsOf(name);
     const found = meaningOf(words);
-    const isAside = found?.role === 'setting' || found?.role === 'resource' || /(^|_)(lr|learning_rate)/.test(words);
+    const isAside = found?.role === 'setting' || found?.role === 'resource' || isLearningRate(name);
     return isAside || has(words, RUNNING_BEST) ? [] : [{ name, merits: meritsOf(name, words, found) }];
   });
   candidates.sort((a, b) => {

@@ -1,6 +1,6 @@
 import type { TrainingRun } from '../../operators/plumbing/shared-run.js';
 import { within } from '../core/checks/index.js';
-import { checkFit, watchFit, type FitEntry } from './watch-fit.js';
+import { checkFit, watchFit, type FitEntry, type FitOptions } from './watch-fit.js';
 
 /** What {@link fromFitDataset} needs of a TF.js `LayersModel`. */
 export interface FitDatasetModel {
@@ -9,7 +9,7 @@ export interface FitDatasetModel {
 }
 
 /**
- * Runs `model.fitDataset(dataset, args)`. Entries, sharing, stopping and callbacks are those of `fromFit`.
+ * Runs `model.fitDataset(dataset, args)`. Entries, options, sharing, stopping and callbacks are those of `fromFit`.
  *
  * @example
  * ```ts
@@ -27,7 +27,7 @@ export interface FitDatasetModel {
 export function fromFitDataset<Model extends FitDatasetModel>(
   model: Model,
   dataset: Parameters<Model['fitDataset']>[0],
-  args: Parameters<Model['fitDataset']>[1],
+  args: Parameters<Model['fitDataset']>[1] & FitOptions<Model>,
 ): TrainingRun<FitEntry> {
   within('fromFitDataset', () => checkFit(model, 'fitDataset', args));
   return watchFit(model, args, (watched) => model.fitDataset(dataset, watched));

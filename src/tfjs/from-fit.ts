@@ -1,7 +1,7 @@
 import type { TrainingRun } from '../../operators/plumbing/shared-run.js';
 import { describe, typeError, within } from '../core/checks/index.js';
 import { isRecord, isTensor } from '../core/tensor/index.js';
-import { checkFit, watchFit, type FitEntry } from './watch-fit.js';
+import { checkFit, watchFit, type FitEntry, type FitOptions } from './watch-fit.js';
 
 /** What {@link fromFit} needs of a TF.js `LayersModel`. */
 export interface FitModel {
@@ -24,7 +24,8 @@ function refuseOtherTensors(name: string, data: unknown): void {
  * Runs `model.fit(x, y, args)` and emits a `LogEntry` after each batch (`phase: 'batch'`) and each epoch (`'epoch'`).
  * `step` counts this run's batches from 0, and an epoch's entry repeats that of its last batch. `size` is the number
  * of rows. Your own `args.callbacks` keep working, and run first. No tensor of yours is disposed.
- * Training waits for what a subscriber does synchronously, such as evaluating the model, but not for its promises.
+ * Training waits for what a subscriber does synchronously, such as evaluating the model, but not for its promises:
+ * give those as `args.evaluate`. With `args.watchLayers`, some entries show the inside of the model, for `diagnose`.
  *
  * The run is shared, as that of `fromLoop` is: it happens at most once, for all subscribers, and starts on a later
  * tick. At `stop()`, which `earlyStopping` calls, or when the last subscriber leaves, training stops within a batch.
@@ -47,7 +48,7 @@ export function fromFit<Model extends FitModel>(
   model: Model,
   x: Parameters<Model['fit']>[0],
   y: Parameters<Model['fit']>[1],
-  args?: Parameters<Model['fit']>[2],
+  args?: Parameters<Model['fit']>[2] & FitOptions<Model>,
 ): TrainingRun<FitEntry> {
   within('fromFit', () => {
     checkFit(model, 'fit', args ?? {});

@@ -1,4 +1,5 @@
 import { isObject, keyPlace, locate, setField } from '../core/checks/index.js';
+import { isSnapshotLike } from '../core/engine/index.js';
 import {
   copyView,
   featureNamesOf,
@@ -30,7 +31,7 @@ const leadingLengths = (item: unknown): string =>
  * Whether an array holds separate things, and not the rows of one tensor: other objects, as the result of
  * `model.evaluate` does, or arrays of different shapes, as the gradients of a layer's weights and bias.
  */
-function isList(value: unknown): value is unknown[] {
+export function isList(value: unknown): value is unknown[] {
   if (!Array.isArray(value)) return false;
   const isThing = (item: unknown): boolean =>
     Array.isArray(item) ? isList(item) : typeof item === 'string' || (item === Object(item) && !isTypedArray(item));
@@ -51,6 +52,8 @@ export function readAll(input: unknown, dispose: boolean): { output: { value?: u
   const errors: unknown[] = [];
 
   function read(value: unknown, target: Fields, key: string, path: readonly string[]): void {
+    // Its lists are no tensors, and it would no longer merge with ndarrays in their place.
+    if (isSnapshotLike(value)) return setField<unknown>(target, key, value);
     // Below the top, an instance of a class is left alone: it may be a whole model.
     if (isList(value) || (path.length === 0 ? isRecord(value) : isPlainRecord(value))) {
       const fields = (Array.isArray(value) ? [] : {}) as Fields;
@@ -110,7 +113,7 @@ interface TfjsEngine {
 const BACKENDS_IN_MAIN_MEMORY = ['cpu', 'wasm', 'tensorflow'];
 
 /** A copy of any tensor as a number or an ndarray; a promise of that if it has to come from a GPU. */
-function download(tensor: object): unknown {
+export function download(tensor: object): unknown {
   const fields = tensor as Fields;
   if (typeof fields.dataSync === 'function') {
     const mustWait = typeof fields.data === 'function' && !fields.isDisposed && !isInMainMemory(tensor as TfjsFields);
@@ -129,7 +132,7 @@ function copy(tensor: unknown): unknown {
 
 // Reading at once keeps results in step with a synchronous loop, so that `earlyStopping` stops it at the right step.
 // A tensor does not tell where it lives, but TF.js's engine is a global. Should that change, reads are merely later.
-function isInMainMemory({ dataId }: TfjsFields): boolean {
+export function isInMainMemory({ dataId }: Pick<TfjsFields, 'dataId'>): boolean {
   const engine = (globalThis as { _tfengine?: TfjsEngine })._tfengine;
   const backend = dataId && engine?.state?.tensorInfo?.get(dataId)?.backend;
   return backend !== undefined && BACKENDS_IN_MAIN_MEMORY.some((name) => engine?.registry?.[name] === backend);

@@ -23,7 +23,9 @@ for (const program of files.filter((file) => file.endsWith('/main.ts'))) {
   test(`${program} runs on the built package`, async () => {
     const { stdout } = await promisify(execFile)(process.execPath, ['--import', 'tsx', program], { timeout: 60_000 });
     assert.match(stdout, /\d/);
-    if (program.includes('penguins')) assert.match(stdout, reportInManual);
+    if (!program.includes('penguins')) return;
+    assert.match(stdout, reportInManual);
+    assert.match(stdout, /Diagnosis of raw: .*Body Mass.*Standardize them.*Diagnosis of standardized: nothing/s);
   });
 }
 

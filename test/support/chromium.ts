@@ -23,7 +23,10 @@ export const chromiumPath = findProgram('chromium', 'chromium-browser');
 export const HOW_TO_GET_CHROMIUM = 'put `chromium` on the PATH (Debian: apt-get install chromium)';
 
 export const launchChromium = (): Promise<Browser> =>
-  chromium.launch({ executablePath: chromiumPath, args: ['--disable-gpu', '--disable-quic'] });
+  chromium.launch({
+    executablePath: chromiumPath,
+    args: ['--disable-gpu', '--disable-quic', '--enable-unsafe-webgpu'],
+  });
 
 interface ClosablePage {
   on(event: 'pageerror', listener: (error: unknown) => void): unknown;

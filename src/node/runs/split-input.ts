@@ -47,7 +47,7 @@ export function inputSplitter(): (input: unknown) => SplitInput | undefined {
       // A row with no number has no step, so it is given one number, under a name that no metric has.
       const entry = toEntry({ ...numbersOf(row, isBare), [PLACEHOLDER]: 0 })!;
       delete entry.metrics[PLACEHOLDER];
-      return { ...entry, ...(isPhase && { phase }), ...(isLayers && { layers }) };
+      return { ...entry, ...(isPhase && { phase }), ...(isLayers && { layers: layers as LogEntry['layers'] }) };
     }
 
     let entry: LogEntry | undefined;

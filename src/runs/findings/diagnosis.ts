@@ -1,0 +1,80 @@
+import { LayerRules } from '../../training/layers/layer-rules.js';
+import type { Finding, Problem } from '../../training/finding.js';
+import type { LogEntry } from '../log-entry.js';
+import { curveFinding } from './curve-finding.js';
+import { Curve } from './curve.js';
+import { DIVERGENCE_ADVICE } from './diverged.js';
+import { isDiagnosed, sortCurves, type NamedCurve, type Verdict } from './run-losses.js';
+
+/** A cause comes before its effect, so a divergence leaves the layers this long to show one. */
+const STEPS_TO_FIND_CAUSE = 40;
+
+/** These say how often a metric is logged, and not on which data. */
+const isInterval = (phase: string | undefined): boolean =>
+  phase === undefined || phase === 'batch' || phase === 'epoch';
+
+/** Follows the entries of one run, and gives each finding once, as soon as it is sure. */
+export class Diagnosis {
+  /** By phase and then by name; `null` for a metric that no rule reads. */
+  private readonly curves = new Map<string | undefined, Map<string, Curve | null>>();
+  private readonly named: NamedCurve[] = [];
+  private losses = sortCurves([]);
+  private readonly layerRules: LayerRules;
+  /** The first finding in the layers, and the problems of the curves. */
+  private cause: Finding | undefined;
+  private readonly found = new Set<Problem>();
+  /** The training loss that the rules over layers go by: the first to be logged. */
+  private leadingLoss: Curve | undefined;
+
+  constructor(private readonly ignored: readonly Problem[] = []) {
+    this.layerRules = new LayerRules(ignored);
+  }
+
+  add({ step, phase, metrics, layers }: LogEntry): Finding[] {
+    if (!this.curves.has(phase)) this.curves.set(phase, new Map());
+    const curves = this.curves.get(phase)!;
+    for (const name in metrics) if (!curves.has(name)) curves.set(name, this.createCurve(name, phase));
+    this.leadingLoss ??= this.losses.training[0]?.curve;
+
+    let isDue = layers !== undefined;
+    for (const name in metrics) {
+      const curve = curves.get(name);
+      const value = metrics[name];
+      if (!curve || value === null || value === undefined) continue;
+      if (curve.add(step, value)) isDue = true;
+      if (curve === this.leadingLoss) this.layerRules.addLoss(value);
+    }
+    const ofLayers = layers ? this.layerRules.add(step, layers) : [];
+    this.cause ??= ofLayers[0];
+    return isDue ? [...ofLayers, ...this.ofCurves('final', step)] : ofLayers;
+  }
+
+  end(): Finding[] {
+    return this.ofCurves('ended', Infinity);
+  }
+
+  private createCurve(name: string, phase: string | undefined): Curve | null {
+    if (!isDiagnosed(name)) return null;
+    const curve = new Curve();
+    this.named.push({ metric: isInterval(phase) ? name : `${phase}/${name}`, curve });
+    this.losses = sortCurves(this.named);
+    return curve;
+  }
+
+  private ofCurves(verdict: Verdict, step: number): Finding[] {
+    const { found, cause } = this;
+    const finding = found.has('diverged') ? undefined : curveFinding(this.losses, verdict);
+    if (!finding || found.has(finding.problem) || this.ignored.includes(finding.problem)) return [];
+    if (finding.problem === 'not-learning' && (cause || found.size > 0)) return [];
+    const awaitsCause = this.layerRules.hasLooked && !cause && step < finding.step + STEPS_TO_FIND_CAUSE;
+    if (finding.problem === 'diverged' && awaitsCause) return [];
+
+    found.add(finding.problem);
+    if (!cause) return [finding];
+    const message = finding.message.replace(
+      DIVERGENCE_ADVICE,
+      () => `It follows from ${cause.layer} (${cause.problem}).`,
+    );
+    return [{ ...finding, message }];
+  }
+}
