@@ -2,9 +2,14 @@ import type { Subscription } from 'rxjs';
 import { aName, checkOptions, checkValue, oneOf, within, type Rule, type Rules } from '../core/checks/index.js';
 import { answer } from './recording/answer.js';
 import { Follower } from './recording/follow.js';
-import { someParams, type DashboardParams } from './recording/params-rule.js';
 import type { Ask } from './recording/questions.js';
-import { checkStreams, recordStreams, type DashboardStreams } from './recording/record-streams.js';
+import {
+  checkStreams,
+  recordStreams,
+  type DashboardStreams,
+  someParams,
+  type DashboardParams,
+} from './recording/record-streams.js';
 import { Recording } from './recording/recording.js';
 import { DashboardView } from './view/dashboard-view.js';
 

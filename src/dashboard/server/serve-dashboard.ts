@@ -1,8 +1,13 @@
 import { createServer } from 'node:http';
 import { aName, checkOptions, numberRule, within, type Rules } from '../../core/checks/index.js';
-import { checkStreams, recordStreams, type DashboardStreams } from '../recording/record-streams.js';
+import {
+  checkStreams,
+  recordStreams,
+  type DashboardStreams,
+  someParams,
+  type DashboardParams,
+} from '../recording/record-streams.js';
 import { Recording } from '../recording/recording.js';
-import { someParams, type DashboardParams } from '../recording/params-rule.js';
 import { EventFeed } from './event-feed.js';
 import { isHostName } from './access.js';
 import { listen } from './listen.js';

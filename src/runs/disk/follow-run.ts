@@ -1,6 +1,5 @@
 import type { Stats } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Observable } from 'rxjs';
 import { LogParser } from '../logs/index.js';
 import { fileError } from '../../formats/files/file-error.js';
 import { LogTail } from './log-tail.js';
@@ -14,15 +13,13 @@ import { isDatabase } from './sqlite.js';
 /** A log that has failed is read from the top at each change, so it gets a longer rest. */
 const REST_AFTER_FAILURE_MS = 1000;
 
-/** For a caller that outlives the failures and renamings of a run. */
+/** For a caller that outlives the failures of a log. */
 export interface FollowingOptions extends RunReadingOptions {
   /**
    * Told after each look when the log last changed, and why it cannot be read, if so. With this, a failure does not
    * end the following: the log is read again when it changes.
    */
   readonly onLook?: (changedAt: number | undefined, failure: Error | undefined) => void;
-  /** The run's new path, each time that it is found to have been renamed. */
-  readonly movedTo$?: Observable<string>;
 }
 
 /** Follows a file or the folder of one run, which need not be there yet, until the signal aborts. */
@@ -34,14 +31,13 @@ export class RunFollower {
   private changedAt: number | undefined;
 
   constructor(
-    private path: string,
+    private readonly path: string,
     private readonly reading: RunReading<FollowingOptions>,
   ) {}
 
   async follow(): Promise<void> {
     const { options, signal } = this.reading;
     signal.addEventListener('abort', () => this.wake());
-    const moves = options.movedTo$?.subscribe((path) => this.moveTo(path));
     try {
       while (!signal.aborted) {
         const changed = new Promise<void>((resolve) => (this.wake = resolve));
@@ -55,16 +51,9 @@ export class RunFollower {
         await (isUnsure ? sleep(POLL_MS) : changed);
       }
     } finally {
-      moves?.unsubscribe();
       this.watcher.close();
       for (const { tail } of this.tails.values()) await release(tail);
     }
-  }
-
-  private moveTo(path: string): void {
-    this.path = path;
-    this.watcher.clear();
-    this.wake();
   }
 
   /** Reads what is new in each file. One that fails does not hold up the others. */

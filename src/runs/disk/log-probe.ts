@@ -1,7 +1,7 @@
+import { createReadStream } from 'node:fs';
 import { LogParser, type LogOptions } from '../logs/index.js';
 import { splitOf } from '../metric-names.js';
 import { lookOnce, type Look } from './disk-folder.js';
-import { readStart } from './file-start.js';
 
 const PROBE_BYTES = 2 ** 20;
 /** Logs that need not have a step, such as those of Stable-Baselines3. */
@@ -24,6 +24,16 @@ export const isConsoleFile = (name: string): boolean => /\.(log|txt|out|err)$/i.
 export const isNamedAsLog = (name: string): boolean =>
   NAMED_AS_LOG.test(name) || (/\.log$|log\.txt$/i.test(name) && !hasRunsName(name));
 
+/** Gives a parser the chunks of a file until `hasEnough`, or a limit. Returns whether the file ended first. */
+async function readStart(path: string, parser: LogParser, hasEnough: () => boolean): Promise<boolean> {
+  let length = 0;
+  for await (const chunk of createReadStream(path) as AsyncIterable<Buffer>) {
+    parser.push(chunk);
+    if (hasEnough() || (length += chunk.length) >= PROBE_BYTES) return false;
+  }
+  return true;
+}
+
 /** Tells from the start of a file what it is. It reads a file again only if that has grown. */
 export class LogProbe {
   private readonly logs = new Set<string>();
@@ -44,13 +54,9 @@ export class LogProbe {
     this.passedOver.set(path, size);
     let hasEntries = false;
     const parser = new LogParser(() => (hasEntries = true), { ...this.options, onWarning: undefined });
-    let length = 0;
     let isFaulty = false;
     try {
-      const isWhole = await readStart(path, (chunk) => {
-        parser.push(chunk);
-        return hasEntries || (length += chunk.length) >= PROBE_BYTES ? 'enough' : 'more';
-      });
+      const isWhole = await readStart(path, parser, () => hasEntries);
       // A file that is being followed may yet grow into another layout.
       if (isWhole && this.look === lookOnce) parser.end();
       else parser.pause();
@@ -69,10 +75,7 @@ export class LogProbe {
     const parser = new LogParser(({ step }) => steps.add(step), { onFacts: ({ params }) => (hasParams ||= !!params) });
     const goesOn = (): boolean => steps.size > Number(steps.has(0));
     if (this.passedOver.has(path) || !this.look(path)) return false;
-    await readStart(path, (chunk) => {
-      parser.push(chunk);
-      return goesOn() ? 'enough' : 'more';
-    }).catch(() => steps.add(NaN));
+    await readStart(path, parser, goesOn).catch(() => steps.add(NaN));
     if (goesOn()) this.passedOver.set(path, PROBE_BYTES);
     return hasParams && !goesOn();
   }

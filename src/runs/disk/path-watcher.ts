@@ -1,10 +1,10 @@
 // Paths are polled, as change events do not cross network file systems, where training logs often are. All watchers
-// share one timer and a fixed share of the time, so many paths are each looked at less often and cost no more.
-import type { Stats } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+// share one timer and a fixed share of the time, so many paths are each looked at less often and cost no more. chokidar
+// has no such budget: polling 1,000 finished runs it takes 39 % of a core, and still 9 % at once a second.
+import { watch as watchFolder, type FSWatcher, type Stats } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
 import { Observable } from 'rxjs';
 import { lookOnce, targetOf, type Look } from './disk-folder.js';
-import { listenToFolder } from './folder-events.js';
 
 /** The time between two rounds of polling. */
 export const POLL_MS = 100;
@@ -12,6 +12,8 @@ export const POLL_MS = 100;
 const BUDGET_MS = 0.75;
 /** A path that was seen to change takes its turns among the active ones for this long. */
 const ACTIVE_MS = 600_000;
+/** Half of what older systems allow a user, so that other programs still get theirs. */
+const MOST_FOLDERS = 4096;
 
 interface WatchedPath {
   readonly path: string;
@@ -29,6 +31,7 @@ const quiet = new Set<WatchedPath>();
 const active = new Set<WatchedPath>();
 /** Those that the system has told of, which need not wait for their turn. */
 const announced = new Set<WatchedPath>();
+const listenedFolders = new Map<string, { readonly watcher: FSWatcher; users: number }>();
 let timer: NodeJS.Timeout | undefined;
 
 /** Calls `onChange` when a path that it has looked at is written, replaced, made or removed. */
@@ -54,18 +57,13 @@ export class PathWatcher {
     }
   };
 
-  /** Forgets the paths so far. */
-  clear(): void {
+  close(): void {
+    this.isClosed = true;
     for (const entry of this.paths) {
       entry.listeners.delete(this.listener);
       if (entry.listeners.size === 0) forget(entry);
     }
     this.paths.clear();
-  }
-
-  close(): void {
-    this.isClosed = true;
-    this.clear();
   }
 }
 
@@ -143,14 +141,37 @@ function update(entry: WatchedPath, status: Stats | undefined): void {
   entry.stamp = stamp;
   const settlesAt = status ? status.ctimeMs + timeGrain(status) : 0;
   entry.doubtfulUntil = now < settlesAt ? settlesAt : Infinity;
-  entry.stopEvents ??= status && listenToFolder(status.isDirectory() ? entry.path : dirname(entry.path), announce);
+  entry.stopEvents ??= status && listenToFolder(status.isDirectory() ? entry.path : dirname(entry.path));
   for (const listener of [...entry.listeners]) listener();
 }
 
 /** Some file systems keep times in whole seconds, or in two. The others keep them to a tick of the clock. */
 const timeGrain = ({ ctimeMs }: Stats): number => (ctimeMs % 1000 === 0 ? 2000 : 20);
 
-function announce(path: string): void {
-  const entry = watched.get(path);
-  if (entry) announced.add(entry);
+/**
+ * Asks the system to tell of changes in a folder, and gives the function that ends it. It is only a hint, which polling
+ * makes up for. Only Linux is asked: Windows locks a watched folder's parents, and macOS is slow with many.
+ */
+function listenToFolder(folder: string): (() => void) | undefined {
+  if (process.platform !== 'linux' || listenedFolders.size >= MOST_FOLDERS) return undefined;
+  function announce(kind: string, name: string | null): void {
+    for (const path of [kind === 'rename' && folder, name && join(folder, name)]) {
+      if (path && watched.has(path)) announced.add(watched.get(path)!);
+    }
+  }
+  try {
+    const listening = listenedFolders.get(folder) ?? {
+      watcher: watchFolder(folder, { persistent: false }, announce).on('error', () => {}),
+      users: 0,
+    };
+    listenedFolders.set(folder, listening);
+    listening.users++;
+    return () => {
+      if (--listening.users > 0) return;
+      listening.watcher.close();
+      listenedFolders.delete(folder);
+    };
+  } catch {
+    return undefined;
+  }
 }
