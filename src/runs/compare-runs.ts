@@ -44,21 +44,34 @@ export function differingParams(runs: readonly Pick<RunSummary, 'params'>[]): st
   return paramNames(known).filter((name) => new Set(known.map((run) => paramOf(run, name)?.toString())).size > 1);
 }
 
+/** Hugging Face logs `eval_loss` to TensorBoard as `eval/loss`. */
+const isSameMetric = (one: string, other: string | undefined): boolean =>
+  one.replace('/', '_') === other?.replace('/', '_');
+
 /** The metric that the runs' trainer went by, or else the one that its users go by, if there is any. */
 export function usualMetric(runs: readonly RunSummary[]): string | undefined {
-  const holders = new Map(metricNames(runs).map((name) => [name, 0]));
-  for (const { metrics } of runs) for (const name of Object.keys(metrics)) holders.set(name, holders.get(name)! + 1);
-  const [goal, ...otherGoals] = new Set(runs.flatMap((run) => run.goal?.metric ?? []));
-  if (holders.has(goal) && otherGoals.length === 0) return goal;
-  const names = [...holders.keys()].sort((a, b) => holders.get(b)! - holders.get(a)!);
+  const tallies = new Map(metricNames(runs).map((name) => [name, { name, runs: 0, values: 0 }]));
+  for (const [name, { count }] of runs.flatMap(({ metrics }) => Object.entries(metrics))) {
+    tallies.get(name)!.runs++;
+    tallies.get(name)!.values += count;
+  }
+  // Of two loggers of one metric, one may have missed the last values.
+  const fullest = [...tallies.values()].sort((a, b) => b.runs - a.runs || b.values - a.values);
+  const goals = [...new Set(runs.flatMap(({ goal }) => goal?.metric ?? []))];
+  const validated = new Set(runs.flatMap((run) => run.validated));
+  function preferredOf(some: typeof fullest): string | undefined {
+    const byMeaning = new Map(some.map(({ name }) => [validated.has(name) ? `val ${name}` : name, name]));
+    return byMeaning.get(defaultMetric([...byMeaning.keys()]) ?? '');
+  }
   // What only one run of a sweep has would rank nothing.
-  const shared = names.filter((name) => holders.get(name)! > 1);
-  return (holders.get(names[0])! > 2 ? defaultMetric(shared.filter(directionOf)) : undefined) ?? defaultMetric(names);
+  const shared = fullest[0]?.runs > 2 ? fullest.filter((tally) => tally.runs > 1 && directionOf(tally.name)) : [];
+  const goal = goals.length === 1 ? fullest.find(({ name }) => isSameMetric(name, goals[0])) : undefined;
+  return goal?.name ?? preferredOf(shared) ?? preferredOf(fullest);
 }
 
 /** Which is better, by the runs' trainer or else by the metric's name. */
 export const modeOf = (runs: readonly RunSummary[], metric: string): Mode | undefined =>
-  runs.find(({ goal }) => goal?.metric === metric && goal.mode)?.goal!.mode ?? directionOf(metric);
+  runs.find(({ goal }) => goal?.mode && isSameMetric(metric, goal.metric))?.goal!.mode ?? directionOf(metric);
 
 /** `undefined` if the run never logged the metric. */
 export function resultOf({ metrics }: RunSummary, { metric, mode }: Ranking): RunResult | undefined {

@@ -1,6 +1,7 @@
 import { divergenceOf, LossWatch, type Divergence } from './divergence.js';
 import type { ByMetric } from './log-summary.js';
 import type { Params, RunFacts } from './logs/run-details.js';
+import { isHeldOut, splitOf } from './metric-names.js';
 
 /** One metric of one run. `count` and `last` take in non-finite values. The rest leave them out, and are NaN if all are. */
 export interface MetricSummary {
@@ -17,6 +18,8 @@ export interface MetricSummary {
 export interface RunValues {
   readonly diverged: Divergence | null;
   readonly metrics: Readonly<Record<string, MetricSummary>>;
+  /** The metrics that only their phase shows to be of validation, as MMEngine's are. */
+  readonly validated: readonly string[];
 }
 
 /** All that a ranking knows of a run. */
@@ -61,10 +64,13 @@ export function summarizeRuns(runs: readonly ByMetric<MetricSummarizer>[]): RunV
       return run.has(`${phase}/${name}`) ? `${name} (${phase})` : `${phase}/${name}`;
     }
     const series = [...run].flatMap(([name, phases]) =>
-      Array.from(phases, ([phase, summarizer]) => ({ metric: nameOf(name, phase), ...summarizer })),
+      Array.from(phases, ([phase, summarizer]) => ({ metric: nameOf(name, phase), phase, ...summarizer })),
     );
     return {
       diverged: divergenceOf(series.map(({ metric, watch }) => [metric, watch])),
+      validated: series.flatMap(({ metric, phase = '' }) =>
+        splitOf(phase) === 'held out' && !isHeldOut(metric) ? metric : [],
+      ),
       metrics: Object.fromEntries(series.map(({ metric, summary }) => [metric, { ...summary }])),
     };
   });

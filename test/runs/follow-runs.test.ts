@@ -170,6 +170,10 @@ test('a log that is written anew loses the rows that it no longer has', async ()
   await shows('log.csv 1,2,8,9');
   put(join(root, 'log.csv'), 'step,x\n5,2\n');
   await shows('log.csv 5');
+  appendFileSync(join(root, 'log.csv'), '6,2\n');
+  await shows('log.csv 5,6');
+  put(join(root, 'log.csv'), 'step,x\n5,2\n');
+  await shows('log.csv 5');
 });
 
 test('runs are told apart and joined as the rows and the files that show it come', async () => {

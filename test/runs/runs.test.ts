@@ -120,4 +120,11 @@ test('the usual metric is the one that the trainer went by, and never one that a
   assert.is(usualMetric([...runs, ...summarized([logged('odd', series('val_loss', [1]))])]), 'loss');
 });
 
+test('the usual metric may be of validation by its phase alone, and is from the logger that has more of it', () => {
+  const validation = { step: 0, phase: 'val', metrics: { 'accuracy/top1': 1 } };
+  assert.is(usualMetric(summarized([logged('a', [...series('loss', [1]), validation])])), 'accuracy/top1');
+  const [run] = summarized([logged('a', [...series('eval_f1', [1]), ...series('eval/f1', [1, 2])])]);
+  assert.equal([usualMetric([run]), usualMetric([{ ...run, goal: { metric: 'eval_f1' } }])], ['eval/f1', 'eval/f1']);
+});
+
 test.run();

@@ -1,10 +1,10 @@
-import { readFileSync } from 'node:fs';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastValueFrom, of } from 'rxjs';
 import { writeLog, writeTensorBoard } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { fileWith, folderWith, put, scalarRecord, trainerRuns, trainerState } from '../support/logs.js';
+import { fileBelow, fileWith, folderWith, put, scalarRecord, trainerRuns, trainerState } from '../support/logs.js';
 import { seriesOfRuns } from '../support/runs.js';
 
 const runsIn = (files: Parameters<typeof folderWith>[0]) => seriesOfRuns(folderWith(files));
@@ -148,6 +148,13 @@ test('each of five calls of add_hparams is a run, and a single one with a name i
   assert.equal([named.lr, named['hparam/accuracy'], 'loss' in named, others], [0.5, '0:0.75', true, {}]);
 });
 
+test("a result that add_hparams writes into the run's own folder is no restart", async () => {
+  const root = folderWith();
+  await lastValueFrom(of({ 'hparam/accuracy': 0.25 }, { 'hparam/accuracy': 0.75 }).pipe(writeTensorBoard(root)));
+  cpSync(fileBelow(trainerRuns('add-hparams/named/hp'), /tfevents/), join(root, 'events.out.tfevents.9'));
+  assert.equal(Object.values(await seriesOfRuns(root)), [{ lr: 0.5, 'hparam/accuracy': '0:0.25 1:0.75' }]);
+});
+
 for (const name of ['lightning-default', 'lightning-csv', 'lightning-both']) {
   test(`${name}: a resumed version and a second logger are of one run, with the values that Lightning had`, async () => {
     const { metric, values } = JSON.parse(readFileSync(trainerRuns(`${name}.expected.json`), 'utf8'));
@@ -172,6 +179,16 @@ test('a version is a run of its own if it starts afresh, has other parameters, o
   assert.equal([await countWith('3,39,1\n'), await countWith('1,19,1\n')], [1, 1]);
   assert.equal([await countWith('0,9,4\n'), await countWith('0,19,1\n'), await countWith('50,509,1\n')], [2, 2, 2]);
   assert.is(await countWith('3,39,1\n', 'lr: 2\n'), 2);
+});
+
+test('two sittings of Weights & Biases with one id are one run, also beside a copy of latest-run', async () => {
+  const root = folderWith();
+  cpSync(trainerRuns('wandb-features/wandb'), root, { recursive: true });
+  const runs = await seriesOfRuns(root);
+  assert.equal(Object.keys(runs), ['summary', 'resumed']);
+  assert.is(runs.resumed.loss, '0:8 1:7 2:6 3:5 4:4');
+  cpSync(join(root, 'offline-run-20261229_170802-resumed'), join(root, 'latest-run'), { recursive: true });
+  assert.equal(await seriesOfRuns(root), runs);
 });
 
 test('a run with no values is listed, unless its log is only that of the job above the runs', async () => {

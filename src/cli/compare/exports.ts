@@ -33,7 +33,9 @@ export function runsJson(runs: readonly ComparedRun[]): string {
     last,
     ...mapFields(extremes, orNull),
   });
-  return jsonText(runs.map((run) => ({ ...run, goal: undefined, metrics: mapFields(run.metrics, withNulls) })));
+  return jsonText(
+    runs.map((run) => ({ ...run, goal: undefined, validated: undefined, metrics: mapFields(run.metrics, withNulls) })),
+  );
 }
 
 /** Each group with the names of its runs, and of those that diverged. */

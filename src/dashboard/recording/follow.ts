@@ -47,14 +47,14 @@ export class Follower {
     }));
     if (streams.every(({ run, version }) => this.summarized.get(run)?.version === version)) return;
     const values = summarizeRuns(streams.map(({ recorder }) => recorder.summarizers()));
-    for (const [index, { metrics, diverged }] of values.entries()) {
+    for (const [index, own] of values.entries()) {
       const { run, recorder, version } = streams[index];
       // A new phase in one run renames that metric in the others.
-      const names = Object.keys(metrics).join();
+      const names = Object.keys(own.metrics).join();
       const before = this.summarized.get(run);
       if (before?.version === version && before.names === names) continue;
       this.summarized.set(run, { version, names });
-      yield { type: 'summary', run, metrics, diverged, lastAt: recorder.lastAt };
+      yield { type: 'summary', run, ...own, lastAt: recorder.lastAt };
     }
   }
 

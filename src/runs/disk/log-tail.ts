@@ -29,6 +29,9 @@ export class LogTail implements FileHolder {
   private first: Buffer = Buffer.alloc(0);
   private last: Buffer = Buffer.alloc(0);
   private isSettled = false;
+  /** How many entries the file has had since it was read from the top, and how many it had before that. */
+  private entries = 0;
+  private formerEntries = 0;
   /** A fault in the content. It stands only if the next look finds the same bytes, as a writer may be replacing them. */
   private fault: unknown;
 
@@ -36,14 +39,19 @@ export class LogTail implements FileHolder {
     private readonly emit: Emit,
     private readonly createParser: (emit: Emit) => LogParser,
     private readonly signal: AbortSignal,
-    onRewritten?: () => void,
+    private readonly onRewritten?: () => void,
   ) {
     this.repeats = new RepeatFilter(onRewritten);
   }
 
   /** Whether it needs another look, even if the file does not change. */
   get isUnsure(): boolean {
-    return this.fault !== undefined && this.failure === undefined;
+    return this.fault === undefined ? this.isShortened : this.failure === undefined;
+  }
+
+  /** Whether it has only some of its old rows, as while it is being written anew, or after a shorter run that went the same. */
+  private get isShortened(): boolean {
+    return this.onRewritten !== undefined && this.entries > 0 && this.entries < this.formerEntries;
   }
 
   /** Emits what is new in the file that is at `path` now, whose status is given if there is one. */
@@ -75,6 +83,9 @@ export class LogTail implements FileHolder {
     const isOld = Date.now() - opened.ctimeMs > TIME_GRAIN_MS;
     while (!(await this.readOn())) this.restart();
     this.isSettled = isOld && this.fault === undefined;
+    if (!this.isSettled || !this.isShortened) return;
+    this.formerEntries = 0;
+    this.onRewritten!();
   }
 
   /** Returns false if the file is gone. */
@@ -100,7 +111,14 @@ export class LogTail implements FileHolder {
 
   private restart(): void {
     this.repeats.rewind();
-    this.parser = this.createParser((entry) => this.repeats.isNew(entry) && this.emit(entry));
+    this.formerEntries = Math.max(this.formerEntries, this.entries);
+    this.entries = 0;
+    this.parser = this.createParser((entry) => {
+      this.entries++;
+      if (!this.repeats.isNew(entry)) return;
+      this.formerEntries = 0;
+      this.emit(entry);
+    });
     this.offset = 0;
     this.first = this.last = Buffer.alloc(0);
     this.fault = this.failure = undefined;

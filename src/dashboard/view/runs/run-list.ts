@@ -37,7 +37,7 @@ export function listRuns(board: Board): ListedRun[] {
   const hidden = new Set(settings.list('hide'));
   const matches = nameFilter(settings.text('runs') ?? '');
   return Array.from(model.streams, ([run, stream]) => {
-    const { metrics = {}, diverged = null, lastAt } = model.summaries.get(run) ?? {};
+    const { metrics = {}, diverged = null, validated = [], lastAt } = model.summaries.get(run) ?? {};
     const own = stateOf(board, stream, lastAt);
     const hasStopped = ['idle', 'disconnected', 'failed'].includes(own);
     const state = diverged && own !== 'failed' ? 'diverged' : own;
@@ -52,6 +52,7 @@ export function listRuns(board: Board): ListedRun[] {
       params: Object.fromEntries(stream.params),
       metrics,
       diverged,
+      validated,
       goal: stream.goal,
       state,
       detail: details.filter(Boolean).join(' · '),

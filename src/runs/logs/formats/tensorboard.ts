@@ -42,6 +42,8 @@ export const tensorBoard: LogFormat = {
 function open({ emit, warn, builder, options, run, role }: FileReading): FormatReader {
   const isHparamsFile = role.includes('/');
   let saidFinished = false;
+  /** Whether it has so far held only what `add_hparams` writes, which may be into the run's own folder. */
+  let holdsResults = false;
   let payload: PbfReader | undefined;
   options.onSitting?.();
 
@@ -53,10 +55,10 @@ function open({ emit, warn, builder, options, run, role }: FileReading): FormatR
     saidFinished ||= event.facts?.status !== undefined;
     const entry = entryOf(event);
     if (!entry) return;
-    if (isHparamsFile) {
-      // Its results stand at step 0, which would spoil a curve of the same name.
-      if (Object.keys(entry.metrics).some((name) => run.names.has(name))) return;
-    } else if (saidFinished) {
+    holdsResults = (holdsResults || saidFinished) && entry.step === 0 && !('hp_metric' in entry.metrics);
+    // Its results stand at step 0, which would spoil a curve of the same name.
+    if (holdsResults && Object.keys(entry.metrics).some((name) => run.names.has(name))) return;
+    if (saidFinished && !isHparamsFile) {
       // Lightning writes the end of the session together with its start, before it trains.
       saidFinished = false;
       options.onFacts?.({ status: undefined });
