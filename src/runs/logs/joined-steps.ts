@@ -9,6 +9,7 @@ const LEAST_LEAP = 5;
  */
 export class JoinedSteps {
   private last = NaN;
+  private lastMetrics: LogEntry['metrics'] = {};
   private stride = NaN;
   private isRegular = false;
   private held: { readonly entry: LogEntry; readonly line: number } | undefined;
@@ -26,7 +27,7 @@ export class JoinedSteps {
       this.held = undefined;
     }
     this.release();
-    if (this.mayBeJoined(entry.step)) this.held = { entry, line };
+    if (this.mayBeJoined(entry)) this.held = { entry, line };
     else this.handOn(entry);
   }
 
@@ -37,9 +38,11 @@ export class JoinedSteps {
     if (held) this.handOn(held.entry);
   }
 
-  private mayBeJoined(step: number): boolean {
+  private mayBeJoined({ step, metrics }: LogEntry): boolean {
     const expected = this.last + this.stride;
     if (!this.isRegular || !(step >= LEAST_LEAP * expected)) return false;
+    // Another metric may count other steps, as Lightning's epoch does after its validation batches.
+    if (!Object.keys(metrics).some((name) => Object.hasOwn(this.lastMetrics, name))) return false;
     return [this.last, expected].some((cutOff) => String(cutOff)[0] === String(step)[0]);
   }
 
@@ -54,6 +57,7 @@ export class JoinedSteps {
       this.stride = stride;
       this.last = entry.step;
     }
+    this.lastMetrics = entry.metrics;
     this.emit(entry);
   }
 }
