@@ -26,7 +26,10 @@ test('a cause comes before its effects, or in their place', async () => {
   assert.equal(await problemsOf('body mass in grams'), ['unscaled-inputs']);
   assert.equal(await problemsOf('a negative bias'), ['dead-units']);
   assert.equal(await problemsOf('a missing value'), ['non-finite', 'diverged']);
-  assert.equal((await problemsOf('a linear model past its stable rate')).at(-1), 'diverged');
+  assert.equal((await problemsOf('a linear model past its stable rate')).slice(-2), [
+    'exploding-gradients',
+    'diverged',
+  ]);
   assert.is((await problemsOf('units killed by large steps'))[0], 'updates-too-large');
 });
 

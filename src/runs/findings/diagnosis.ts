@@ -66,7 +66,7 @@ export class Diagnosis {
     const finding = found.has('diverged') ? undefined : curveFinding(this.losses, verdict);
     if (!finding || found.has(finding.problem) || this.ignored.includes(finding.problem)) return [];
     if (finding.problem === 'not-learning' && (cause || found.size > 0)) return [];
-    const awaitsCause = this.layerRules.hasLooked && !cause && step < finding.step + STEPS_TO_FIND_CAUSE;
+    const awaitsCause = this.layerRules.mayYetExplainDivergence && step < finding.step + STEPS_TO_FIND_CAUSE;
     if (finding.problem === 'diverged' && awaitsCause) return [];
 
     found.add(finding.problem);

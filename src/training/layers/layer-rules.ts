@@ -23,7 +23,7 @@ const createRules = (): [rule: LayerRule, explainedBy: Problem[]][] => [
 
 /** Applies the rules over layers to the steps of one run. Each problem is given once for each layer. */
 export class LayerRules {
-  hasLooked = false;
+  private hasLooked = false;
   private readonly rules = createRules();
   private readonly found: Finding[] = [];
   private firstLoss: number | undefined;
@@ -32,6 +32,12 @@ export class LayerRules {
   private peakLoss = NaN;
 
   constructor(private readonly ignored: readonly Problem[]) {}
+
+  /** Whether layers are being watched, and have yet to show one of the last steps on the way to a divergence. */
+  get mayYetExplainDivergence(): boolean {
+    const lastSteps: Problem[] = ['exploding-gradients', 'non-finite'];
+    return this.hasLooked && !this.found.some(({ problem }) => lastSteps.includes(problem));
+  }
 
   /** The training loss of each step, before that step's layers. */
   addLoss(loss: number): void {
