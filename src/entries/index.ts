@@ -62,6 +62,10 @@ export type { Classification, ClassificationMetrics, Regression } from '../stati
 export { preprocessor, type Preprocessor, type PreprocessorOptions } from '../scaling/index.js';
 export type { Categories, Category, ColumnType, Profile, ProfileColumn, TableCell } from '../statistics/index.js';
 
+// Uncertainty
+export { confidenceInterval } from '../statistics/index.js';
+export type { ConfidenceInterval, IntervalOptions } from '../statistics/index.js';
+
 // Scaling
 export { minMaxScaler, robustScaler, standardScaler } from '../scaling/index.js';
 export type {

@@ -4,6 +4,7 @@ export * from './covariance/index.js';
 export * from './custom/index.js';
 export * from './distribution/index.js';
 export * from './histogram/index.js';
+export * from './intervals/index.js';
 export * from './registry.js';
 export * from './means/index.js';
 export * from './merging/index.js';

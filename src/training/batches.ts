@@ -14,7 +14,8 @@ import {
 } from '../core/checks/index.js';
 import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../core/tensor/index.js';
 import { checkKeys, readDataSet, takeBatch, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
-import { seededRandom, shuffledIndexes } from './shuffle.js';
+import { seededRandom } from '../statistics/random.js';
+import { shuffledIndexes } from './shuffle.js';
 
 /** One element type for a whole data set, or one for each of some keys of a record. */
 export type BatchDtypes = BatchDtype | { readonly [key: string]: BatchDtype | undefined };

@@ -1,4 +1,4 @@
-import { mixBits } from '../../training/mix-bits.js';
+import { mixBits } from '../../statistics/random.js';
 import type { LogEntry } from '../log-entry.js';
 
 /**

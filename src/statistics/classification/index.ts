@@ -1,5 +1,5 @@
 export * from './curves.js';
-export * from './metrics.js';
+export { classificationMetrics, type ClassificationMetrics, type MetricsOptions } from './metrics.js';
 export { confusionMatrix, outcomesOf } from './outcomes.js';
 export * from './statistic.js';
 export { hasMatrix } from './summary.js';

@@ -1,4 +1,4 @@
-import { checkOptions, oneOf, rangeError, setField, within, withinKey, type Rule } from '../../core/checks/index.js';
+import { checkOptions, rangeError, setField, within, withinKey, type Rule } from '../../core/checks/index.js';
 import { snapshotsIn } from '../../core/engine/index.js';
 import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { outcomesOf, type Outcomes } from './outcomes.js';
@@ -8,7 +8,7 @@ import { Calibration, topKStart, Total } from './summary.js';
 import { ignoredClass } from './task.js';
 import type { Classification } from './types.js';
 
-type Average = 'binary' | 'macro' | 'weighted' | 'micro';
+export type Average = 'binary' | 'macro' | 'weighted' | 'micro';
 
 /** The option of `classificationMetrics`. */
 export interface MetricsOptions<Chosen extends Average | null = Average | null> {
@@ -43,6 +43,14 @@ export type ClassificationMetrics<V extends number | Float64NdArray = number> = 
   readonly [top: `top${number}`]: number;
 };
 
+export const anAverage: Rule = {
+  expected: "one of 'binary', 'macro', 'weighted', 'micro' or null",
+  hasType: (value) => value === null || typeof value === 'string',
+  inRange: (value: Average | null) => [null, 'binary', 'macro', 'weighted', 'micro'].includes(value),
+};
+
+export const defaultAverage = ({ task }: Classification): Average => (task === 'binary' ? 'binary' : 'macro');
+
 type ByGroup = Readonly<Record<string, Classification>>;
 type Metrics = Record<string, number | Float64NdArray>;
 
@@ -71,9 +79,7 @@ export function classificationMetrics(stats: unknown, options?: MetricsOptions |
   return within('classificationMetrics', () => {
     // `map` passes an index.
     const given = typeof options === 'number' ? undefined : options;
-    const choices = oneOf('binary', 'macro', 'weighted', 'micro');
-    const anAverage: Rule = given?.average === null ? { ...choices, hasType: () => true, inRange: undefined } : choices;
-    checkOptions(given, { average: { ...anAverage, expected: `${choices.expected} or null` } });
+    checkOptions(given, { average: anAverage });
 
     const all: Metrics = {};
     for (const [group, snapshot] of snapshotsIn(stats)) {
@@ -89,9 +95,9 @@ type MetricsOf<Stats, V extends number | Float64NdArray> = Stats extends Classif
   ? ClassificationMetrics<V>
   : Record<string, number | V>;
 
-function metricsOf(stats: Classification, chosen: Average | null | undefined): Metrics {
+export function metricsOf(stats: Classification, chosen: Average | null | undefined): Metrics {
   const { totals } = classSumsOf(stats);
-  const average = chosen === undefined ? (stats.task === 'binary' ? 'binary' : 'macro') : chosen;
+  const average = chosen === undefined ? defaultAverage(stats) : chosen;
   if (average === 'binary' && (stats.task === 'multilabel' || stats.classes !== 2)) {
     throw rangeError(
       `expected a task of two classes for average: 'binary', got a ${stats.task} one of ${stats.classes}; ` +
@@ -117,7 +123,8 @@ function metricsOf(stats: Classification, chosen: Average | null | undefined): M
   return { count: stats.count, ...metrics };
 }
 
-function agreementOf({ hits, falseAlarms, misses, right, wrong }: Outcomes): Metrics {
+export function agreementOf(outcomes: Outcomes): Record<'balancedAccuracy' | 'matthews' | 'kappa', number> {
+  const { hits, falseAlarms, misses, right, wrong } = outcomes;
   const total = right + wrong;
   let recalls = 0;
   let targetClasses = 0;
@@ -150,7 +157,7 @@ function agreementOf({ hits, falseAlarms, misses, right, wrong }: Outcomes): Met
 
 const ratio = (part: number, whole: number): number => (whole === 0 ? 0 : part / whole);
 
-const COUNTED_METRICS = {
+export const COUNTED_METRICS = {
   precision: (hits: number, falseAlarms: number) => ratio(hits, hits + falseAlarms),
   recall: (hits: number, _: number, misses: number) => ratio(hits, hits + misses),
   f1: (hits: number, falseAlarms: number, misses: number) => ratio(2 * hits, 2 * hits + falseAlarms + misses),

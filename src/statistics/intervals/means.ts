@@ -1,0 +1,45 @@
+import { effectiveCountsOf, flatFigure, shapeOfCounts } from '../../core/engine/index.js';
+import { Row } from '../../core/kernels/index.js';
+import type { Moments } from '../moments/index.js';
+import type { Regression } from '../regression/index.js';
+import { placeOf, Series } from '../regression/table.js';
+import { proportionInterval } from './binomial.js';
+import type { Estimates } from './estimates.js';
+import { areMarks } from './marks.js';
+import { meanInterval } from './student.js';
+
+export function estimateMeans(stats: Moments, level: number): Estimates {
+  const [means, variances, mins, maxes] = [stats.mean, stats.variance, stats.min, stats.max].map(flatFigure);
+  const sizes = effectiveCountsOf(stats);
+  return {
+    shape: shapeOfCounts(stats),
+    values: means,
+    intervalOf(feature) {
+      const [mean, variance, size] = [means[feature], variances[feature], sizes[feature]];
+      // A scaler's file may not say how many samples it saw.
+      if (!(size > 0)) return [NaN, NaN];
+      return areMarks(mean, variance, mins[feature], maxes[feature])
+        ? proportionInterval(mean * size, (1 - mean) * size, level)
+        : meanInterval(mean, variance, size, level);
+    },
+  };
+}
+
+export function estimateErrors(stats: Regression, metric: 'mae' | 'bias', level: number): Estimates {
+  const [means, counts] = [stats[metric], stats.counts].map(flatFigure);
+  const sizes = effectiveCountsOf(stats);
+  const squares = placeOf(Row.M2, metric === 'mae' ? Series.AbsoluteError : Series.Error, means.length);
+  return {
+    shape: shapeOfCounts(stats),
+    values: means,
+    intervalOf(output) {
+      const [low, high] = meanInterval(
+        means[output],
+        stats.exact[squares + output] / counts[output],
+        sizes[output],
+        level,
+      );
+      return [metric === 'mae' ? Math.max(0, low) : low, high];
+    },
+  };
+}

@@ -1,6 +1,0 @@
-/** The finalizer of MurmurHash3: each bit of the result depends on every bit of `word`. */
-export function mixBits(word: number): number {
-  const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);
-  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
-  return twice ^ (twice >>> 16);
-}
