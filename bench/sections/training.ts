@@ -17,7 +17,7 @@ import {
 } from 'rxjs-metrics';
 import { fromFit } from 'rxjs-metrics/tfjs';
 import { Classifier } from '../../examples/penguins/classifier.js';
-import { FEATURES, loadPenguins, SPECIES } from '../../examples/penguins/data.js';
+import { loadPenguins, MEASUREMENTS, rawMeasurements, SPECIES } from '../../examples/penguins/data.js';
 import { median, printTable, race, ratio } from '../harness.js';
 
 const finish = (stream$: Observable<unknown>) => lastValueFrom(stream$, { defaultValue: undefined });
@@ -90,7 +90,7 @@ async function addedTimes(bare: () => unknown, others: Record<string, () => unkn
 }
 
 async function costOfWatching() {
-  const { training } = loadPenguins();
+  const training = rawMeasurements(loadPenguins().training);
   const show = (loss$: Observable<number>) =>
     finish(
       loss$.pipe(
@@ -100,17 +100,21 @@ async function costOfWatching() {
       ),
     );
 
-  const classifier = new Classifier();
+  const classifier = new Classifier(MEASUREMENTS.length);
   const schedule = batches(training, { batchSize: 32, epochs: 25, shuffle: true, seed: 1, dtype: 'float32' });
   function loop() {
     for (const batch of schedule) classifier.train(batch);
   }
   const watchedLoop = () => show(fromLoop(schedule, (batch) => classifier.train(batch)));
 
-  const hidden = tf.layers.dense({ inputShape: [FEATURES.length], units: 16, activation: 'tanh' });
+  const hidden = tf.layers.dense({ inputShape: [MEASUREMENTS.length], units: 16, activation: 'tanh' });
   const model = tf.sequential({ layers: [hidden, tf.layers.dense({ units: SPECIES.length, activation: 'softmax' })] });
   model.compile({ optimizer: tf.train.sgd(0.05), loss: 'categoricalCrossentropy' });
-  const [xs, ys, args] = [tf.tensor(training.xs), tf.tensor(training.ys), { batchSize: 32, epochs: 10 }];
+  const [xs, ys, args] = [
+    tf.tensor(Float32Array.from(training.xs.data), training.xs.shape),
+    tf.tensor(training.ys),
+    { batchSize: 32, epochs: 10 },
+  ];
   const fit = () => model.fit(xs, ys, args);
   const watchedFit = () => show(fromFit(model, xs, ys, args).pipe(map(({ metrics }) => metrics.loss)));
 

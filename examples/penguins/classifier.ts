@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { summarizeLayers, type Layers } from 'rxjs-metrics';
-import { FEATURES, SPECIES } from './data.js';
+import { SPECIES } from './data.js';
 
 // Silences TF.js's advice to install its native backend, which so small a model does not need.
 tf.enableProdMode();
@@ -17,20 +17,24 @@ export interface Examples {
 
 const toTensor = ({ data, shape }: Matrix): tf.Tensor => tf.tensor(data, shape);
 
-/** A small network. Every instance starts from the same weights, so that runs can be compared. */
+/** A small network. Its first weights are seeded, so that runs can be repeated. */
 export class Classifier {
   private readonly optimizer = tf.train.sgd(0.05);
-  private readonly model = tf.sequential({
-    layers: [
-      tf.layers.dense({
-        inputShape: [FEATURES.length],
-        units: 16,
-        activation: 'tanh',
-        kernelInitializer: tf.initializers.glorotUniform({ seed: 1 }),
-      }),
-      tf.layers.dense({ units: SPECIES.length, kernelInitializer: tf.initializers.glorotUniform({ seed: 2 }) }),
-    ],
-  });
+  private readonly model: tf.Sequential;
+
+  constructor(features: number) {
+    this.model = tf.sequential({
+      layers: [
+        tf.layers.dense({
+          inputShape: [features],
+          units: 16,
+          activation: 'tanh',
+          kernelInitializer: tf.initializers.glorotUniform({ seed: 1 }),
+        }),
+        tf.layers.dense({ units: SPECIES.length, kernelInitializer: tf.initializers.glorotUniform({ seed: 2 }) }),
+      ],
+    });
+  }
 
   /** Takes one step of gradient descent, and gives the batch's loss. */
   train(batch: Examples): number {
@@ -41,7 +45,7 @@ export class Classifier {
   async inspect({ xs }: Examples): Promise<Layers> {
     const [hidden, output] = tf.tidy(() => [this.model.layers[0].apply(toTensor(xs)) as tf.Tensor, this.predict(xs)]);
     const layers = await summarizeLayers({
-      hidden: { inputs: { ...xs, featureNames: FEATURES }, activations: hidden, activation: 'tanh' },
+      hidden: { inputs: xs, activations: hidden, activation: 'tanh' },
       output: { activations: output },
     });
     tf.dispose([hidden, output]);

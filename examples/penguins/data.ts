@@ -1,37 +1,42 @@
 import { readFileSync } from 'node:fs';
+import { toFeatures, type RankedNdArray } from 'rxjs-metrics';
 
 export const CREDIT = 'Data: Palmer penguins (CC0), collected by Kristen Gorman and the Palmer Station LTER.';
-export const FEATURES = ['Beak Length (mm)', 'Beak Depth (mm)', 'Flipper Length (mm)', 'Body Mass (g)'] as const;
+export const MEASUREMENTS = ['Beak Length (mm)', 'Beak Depth (mm)', 'Flipper Length (mm)', 'Body Mass (g)'] as const;
 export const SPECIES = ['Adelie', 'Chinstrap', 'Gentoo'];
 
-type Row = Record<(typeof FEATURES)[number], number | null> & { Species: string; Island: string };
+export interface Bird extends Record<(typeof MEASUREMENTS)[number], number | null> {
+  Species: string;
+  Island: string;
+  Sex: string | null;
+}
 
 export interface Penguins {
-  /** A row of measurements for each bird. */
-  xs: number[][];
+  /** A row of features for each bird. */
+  xs: RankedNdArray & { readonly featureNames: readonly string[] };
   /** Its species, one-hot. */
   ys: number[][];
 }
 
-export const speciesOf = ({ ys }: Penguins): string[] => ys.map((oneHot) => SPECIES[oneHot.indexOf(1)]);
+export const oneHotSpecies = (birds: Bird[]): number[][] =>
+  birds.map((bird) => SPECIES.map((species) => Number(species === bird.Species)));
 
-function toPenguins(rows: Row[]): Penguins {
-  return {
-    xs: rows.map((row) => FEATURES.map((feature) => Number(row[feature]))),
-    ys: rows.map((row) => SPECIES.map((species) => Number(species === row.Species))),
-  };
+/** What is left with no preprocessing: the numbers, of the birds that have them all. */
+export function rawMeasurements(birds: Bird[]): Penguins {
+  const measured = birds.filter((bird) => MEASUREMENTS.every((name) => bird[name] !== null));
+  return { xs: toFeatures(measured, MEASUREMENTS), ys: oneHotSpecies(measured) };
 }
 
 /** Every fifth bird is held out. The others are also split into a shard for each island. */
-export function loadPenguins(): { training: Penguins; shards: Penguins[]; heldOut: Penguins } {
+export function loadPenguins(): { training: Bird[]; shards: Bird[][]; heldOut: Bird[] } {
   const file = new URL('../data/penguins.json', import.meta.resolve('vega-datasets'));
-  const rows: Row[] = JSON.parse(readFileSync(file, 'utf8'));
-  const measured = rows.filter((row) => FEATURES.every((feature) => row[feature] !== null));
-  const training = measured.filter((_, index) => index % 5 !== 0);
-  const islands = [...new Set(training.map((row) => row.Island))];
+  // The file has a dot for the sex of one bird, where the others that lack it have null.
+  const birds: Bird[] = JSON.parse(readFileSync(file, 'utf8'), (_, value) => (value === '.' ? null : value));
+  const training = birds.filter((_, index) => index % 5 !== 0);
+  const islands = [...new Set(training.map((bird) => bird.Island))];
   return {
-    training: toPenguins(training),
-    shards: islands.map((island) => toPenguins(training.filter((row) => row.Island === island))),
-    heldOut: toPenguins(measured.filter((_, index) => index % 5 === 0)),
+    training,
+    shards: islands.map((island) => training.filter((bird) => bird.Island === island)),
+    heldOut: birds.filter((_, index) => index % 5 === 0),
   };
 }

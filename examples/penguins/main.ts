@@ -1,58 +1,49 @@
-// Trains a classifier on the Palmer penguins twice: on the raw measurements, and on standardized ones.
+// Trains a classifier on the Palmer penguins twice: on the raw measurements, and on all columns through a preprocessor.
 // With --dashboard it also shows both runs live in a page.
 import assert from 'node:assert/strict';
 import { setTimeout } from 'node:timers/promises';
 import { parseArgs } from 'node:util';
-import {
-  concatMap,
-  from,
-  identity,
-  lastValueFrom,
-  map,
-  merge,
-  of,
-  Subject,
-  tap,
-  type MonoTypeOperatorFunction,
-} from 'rxjs';
+import { concatMap, from, lastValueFrom, map, merge, of, Subject, tap } from 'rxjs';
 import {
   batches,
   classificationMetrics,
   diagnose,
   fromLoop,
   mergeStats,
+  preprocessor,
   scanClassification,
-  scanMoments,
-  standardize,
+  scanProfile,
   throttleLatest,
   windowedMean,
   type Classification,
   type LogEntry,
 } from 'rxjs-metrics';
-import { Classifier, type Examples } from './classifier.js';
+import { Classifier } from './classifier.js';
 import { openDashboard } from './dashboard.js';
-import { CREDIT, FEATURES, loadPenguins, SPECIES, speciesOf } from './data.js';
-import { showEvaluation, showProgress, showStatistics } from './terminal.js';
+import { CREDIT, loadPenguins, oneHotSpecies, rawMeasurements, SPECIES, type Bird, type Penguins } from './data.js';
+import { showEvaluation, showProfile, showProgress } from './terminal.js';
 
 const EPOCHS = 100;
 const { values: flags } = parseArgs({ options: { dashboard: { type: 'boolean' } } });
 const { training, shards, heldOut } = loadPenguins();
 const dashboard = flags.dashboard ? await openDashboard() : undefined;
 
-// Each island's birds are measured apart, as separate workers would, and the statistics are merged.
-const shardStats = shards.map((shard) =>
-  from(batches(shard.xs, { batchSize: 16 })).pipe(scanMoments({ featureNames: FEATURES })),
-);
-const stats = await lastValueFrom(merge(...shardStats).pipe(mergeStats(), tap(dashboard?.add('measurements'))));
-const bySpecies = await lastValueFrom(of(training).pipe(scanMoments({ select: ({ xs }) => xs, groupBy: speciesOf })));
+// Each island's birds are profiled apart, as separate workers would, and the profiles are merged.
+const shardProfiles = shards.map((shard) => from(shard).pipe(scanProfile()));
+const profile = await lastValueFrom(merge(...shardProfiles).pipe(mergeStats(), tap(dashboard?.add('training birds'))));
 
-/** Trains a new classifier on batches that pass through `prepare`, and evaluates it on the held-out birds. */
-async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Examples>): Promise<Classification> {
-  const classifier = new Classifier();
-  const schedule = batches(training, { batchSize: 32, epochs: EPOCHS, shuffle: true, seed: 1, dtype: 'float32' });
+// A missing number becomes the median, numbers are standardized, and island and sex become one-hot.
+const columns = Object.keys(profile.columns).filter((name) => name !== 'Species');
+const { featureNames, transform } = preprocessor(profile, { columns });
+const allColumns = (birds: Bird[]): Penguins => ({ xs: transform(birds), ys: oneHotSpecies(birds) });
+
+/** Trains a new classifier on what `prepare` makes of the birds, and evaluates it on the held-out ones. */
+async function trainAndTest(name: string, prepare: (birds: Bird[]) => Penguins): Promise<Classification> {
+  const examples = prepare(training);
+  const classifier = new Classifier(examples.xs.featureNames.length);
+  const schedule = batches(examples, { batchSize: 32, epochs: EPOCHS, shuffle: true, seed: 1, dtype: 'float32' });
   const steps = EPOCHS * schedule.batchesPerEpoch;
-  const test$ = from(batches(heldOut, { batchSize: heldOut.xs.length, dtype: 'float32' }));
-  const test = await lastValueFrom(test$.pipe(prepare));
+  const [test] = batches(prepare(heldOut), { batchSize: heldOut.length, dtype: 'float32' });
   const evaluate = (): Promise<Classification> =>
     lastValueFrom(
       of({ predictions: classifier.logits(test), targets: test.ys }).pipe(
@@ -66,7 +57,6 @@ async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Exam
 
   // At full speed it would be over before the page is open.
   const loss$ = fromLoop(schedule, async (batch) => (dashboard ? setTimeout(10, batch) : batch)).pipe(
-    prepare,
     concatMap(async (batch, index) => {
       const layers = index % 50 === 0 ? await classifier.inspect(batch) : undefined;
       const loss = classifier.train(batch);
@@ -94,22 +84,21 @@ async function trainAndTest(name: string, prepare: MonoTypeOperatorFunction<Exam
 }
 
 console.log('Mean loss of the last 20 batches:\n');
-const unscaled = await trainAndTest('raw', identity);
-const evaluation = await trainAndTest('standardized', standardize({ xs: stats }));
-const [raw, standardized] = [unscaled, evaluation].map((result) => classificationMetrics(result).accuracy);
+const unscaled = await trainAndTest('raw', rawMeasurements);
+const evaluation = await trainAndTest('preprocessed', allColumns);
+const [raw, preprocessed] = [unscaled, evaluation].map((result) => classificationMetrics(result).accuracy);
 
-console.log(
-  `Statistics of ${stats.count} training birds, merged from ${shards.length} shards, and each species' mean:\n`,
-);
-showStatistics(stats, bySpecies);
-console.log('\nThe held-out birds of each species, by what the standardized model took them for:\n');
+console.log(`The profile of ${profile.count} training birds, merged from ${shards.length} shards:\n`);
+showProfile(profile);
+console.log(`\nThe features: ${featureNames.join(', ')}`);
+console.log('\nThe held-out birds of each species, by what the second model took them for:\n');
 showEvaluation(evaluation);
 const percent = (share: number): string => `${(100 * share).toFixed(1)} %`;
 console.log(
-  `\nAccuracy on ${heldOut.xs.length} held-out birds: ${percent(raw)} raw, ${percent(standardized)} standardized.`,
+  `\nAccuracy on ${heldOut.length} held-out birds: ${percent(raw)} raw, ${percent(preprocessed)} preprocessed.`,
 );
 console.log(CREDIT);
 if (dashboard) console.log(`\nThe dashboard stays at ${dashboard.url} until you press Ctrl+C.`);
 
-assert.equal(stats.count, training.xs.length);
-assert.ok(standardized > 0.9 && standardized > raw, 'standardizing should make the species easy to learn');
+assert.equal(profile.count, training.length);
+assert.ok(preprocessed > 0.9 && preprocessed > raw, 'preprocessing should make the species easy to learn');

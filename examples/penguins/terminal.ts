@@ -1,4 +1,10 @@
-import { classificationMetrics, confusionMatrix, toNdarray, type Classification, type Moments } from 'rxjs-metrics';
+import {
+  classificationMetrics,
+  confusionMatrix,
+  type Classification,
+  type Profile,
+  type ProfileColumn,
+} from 'rxjs-metrics';
 
 const BAR_WIDTH = 30;
 
@@ -28,12 +34,20 @@ function showTable(
   );
 }
 
-/** The statistics of all birds, and then each species' mean. */
-export function showStatistics(stats: Moments, bySpecies: Record<string, Moments>): void {
-  const { mean, std, min, max, featureNames = [] } = stats;
-  const figures = [mean, std, min, max, ...Object.values(bySpecies).map((species) => species.mean)];
-  const columns = ['mean', 'std', 'min', 'max', ...Object.keys(bySpecies)];
-  showTable(featureNames, columns, (feature, column) => toNdarray(figures[column]).get(feature).toFixed(2));
+function describe(column: ProfileColumn): string {
+  if (column.type === 'number') {
+    const { mean, std, min, max } = column.moments;
+    return `${mean.toFixed(1)} ± ${std.toFixed(1)}, from ${min} to ${max}`;
+  }
+  if (column.type !== 'category') return '';
+  const { categories, weights } = column.categories;
+  return categories.map((category, place) => `${category} ${weights[place]}`).join(', ');
+}
+
+export function showProfile({ columns }: Profile): void {
+  for (const [name, column] of Object.entries(columns)) {
+    console.log(`${name.padEnd(20)} ${String(column.missing).padStart(2)} missing   ${describe(column)}`);
+  }
 }
 
 /** What each species was taken for, and its precision, recall and F1. */

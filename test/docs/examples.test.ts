@@ -25,7 +25,8 @@ for (const program of files.filter((file) => file.endsWith('/main.ts'))) {
     assert.match(stdout, /\d/);
     if (!program.includes('penguins')) return;
     assert.match(stdout, reportInManual);
-    assert.match(stdout, /Diagnosis of raw: .*Body Mass.*Standardize them.*Diagnosis of standardized: nothing/s);
+    assert.match(stdout, /Sex +10 missing.*features: Island=Biscoe, .*Sex=MALE/s);
+    assert.match(stdout, /Diagnosis of raw: .*Body Mass.*Standardize them.*Diagnosis of preprocessed: nothing/s);
   });
 }
 

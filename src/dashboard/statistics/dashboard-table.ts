@@ -62,7 +62,8 @@ export const listed = (cell: Cell): number | string => (cell instanceof Date ? c
 
 function headlinePanels({ headline = [] }: SnapshotTable): ListPanel[] {
   const rows = headline.map(({ name, value }) => ({ label: inWords(name), values: [listed(value)] }));
-  if (rows.length === 0) return [];
+  // Every card's subtitle has the count.
+  if (headline.every(({ name }) => name === 'count')) return [];
   const columns = [{ heading: 'Value' }];
   return [
     { type: 'list', title: 'Overall', noun: 'metric', columns, rows, start: 0, total: rows.length, isChoosable: false },
