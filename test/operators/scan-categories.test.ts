@@ -32,6 +32,7 @@ test('a record gives a snapshot for each key; null is missing there too, and und
   assert.equal([city.count, city.missing, tags.count, tags.missing], [2, 1, 4, 1]);
   const selected = await count(rows, { select: 'city' });
   assert.equal([selected.count, selected.missing], [2, 1]);
+  assert.is((await count([rows[1]], { select: 'city' })).missing, 1);
   assert.equal(await collect(of(undefined).pipe(scanCategories())), []);
   await assertFails(count(rows, { select: 'City' }), 'TypeError', '"city"');
 });

@@ -76,7 +76,8 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     this.clock = clockFor(settings);
     this.values = statistic.reader.values ?? aValue;
     this.isBare = !(select || weight || mask || groupBy || this.clock || typeof resetOn === 'function');
-    this.selection = select === undefined ? undefined : new Selection(settings.selectName ?? 'select', select);
+    this.selection =
+      select === undefined ? undefined : new Selection(settings.selectName ?? 'select', select, this.values);
     this.resetSelection = typeof resetOn === 'function' ? new Selection('resetOn', resetOn) : undefined;
     this.groupFeatures = groupBy && new Features(settings, undefined);
   }

@@ -1,6 +1,7 @@
 // Picking a value from each input. A misspelt name must fail, and not look like a stream with nothing in it.
 import { describe, getField, isObject, typeError, type Rule } from '../checks/index.js';
 import { isRecord, quoteNames } from '../tensor/index.js';
+import { aValue, isPassedOver } from './records.js';
 
 /** A function, or the name of a log entry's metric or of a record's field. */
 export type Select = string | ((input: never) => unknown);
@@ -15,8 +16,6 @@ export const aSelect: Rule = {
 };
 
 const MOST_NAMES = 200;
-
-const isAbsent = (value: unknown): boolean => value === undefined || value === null;
 
 /** The same for names that differ in case or separators, or as `acc` and `accuracy` do. */
 export const essenceOf = (name: string): string =>
@@ -44,6 +43,7 @@ export class Selection {
   constructor(
     private readonly option: string,
     private readonly select: Select,
+    private readonly values = aValue,
   ) {}
 
   from(input: unknown): unknown {
@@ -65,6 +65,7 @@ export class Selection {
   }
 
   private note(input: unknown, value: unknown): void {
+    const isAbsent = (one: unknown): boolean => isPassedOver(one, this.values);
     const fields = isRecord(value) ? Object.values(value) : [];
     if (!isAbsent(value) && (fields.length === 0 || !fields.every(isAbsent))) {
       this.seen = undefined;
