@@ -10,7 +10,7 @@ import {
   within,
   type Rule,
 } from '../src/core/checks/index.js';
-import { Diagnosis } from '../src/runs/findings/index.js';
+import { Diagnosis } from '../src/runs/findings/diagnosis.js';
 import type { LogEntry } from '../src/runs/log-entry.js';
 import { PROBLEMS, type Finding, type Problem } from '../src/training/finding.js';
 import { checkLayers } from '../src/training/layers/index.js';

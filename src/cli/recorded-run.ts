@@ -56,6 +56,7 @@ export class RecordedRun implements RunRecord {
       params,
       goal,
       state: error ? 'failed' : state === 'finished' || state === 'failed' ? state : undefined,
+      isRunning: state === 'running',
       message: error?.message ?? run.message ?? lack,
       changedAt: run.times.changed,
     };

@@ -54,7 +54,7 @@ export class LogSummary<Kept extends Summarizer> {
   private readonly series: ByMetric<Series<Survivors<Kept>>> = new Map();
   private seriesCount = 0;
 
-  constructor(private readonly createSummarizer: () => Kept) {}
+  constructor(private readonly createSummarizer: (name: string) => Kept) {}
 
   /** The summarizers of the series that have values. */
   get metrics(): ByMetric<Kept> {
@@ -97,7 +97,7 @@ export class LogSummary<Kept extends Summarizer> {
     if (this.seriesCount++ >= MOST_SERIES) {
       throw formatError(`expected at most ${MOST_SERIES} metrics, got more; choose some with --columns`);
     }
-    const series = new Series(name, new Survivors(this.createSummarizer));
+    const series = new Series(name, new Survivors(() => this.createSummarizer(name)));
     this.series.set(name, (this.series.get(name) ?? new Map()).set(phase, series));
     return series;
   }

@@ -1,4 +1,5 @@
-import { divergenceOf, LossWatch, type Divergence } from './divergence.js';
+import type { Finding } from '../training/finding.js';
+import { curveFor, curveFinding, sortCurves, type Curve } from './findings/index.js';
 import type { ByMetric } from './log-summary.js';
 import type { Params, RunFacts } from './logs/run-details.js';
 import { isHeldOut, splitOf } from './metric-names.js';
@@ -16,7 +17,9 @@ export interface MetricSummary {
 
 /** What the values of a run come to. */
 export interface RunValues {
-  readonly diverged: Divergence | null;
+  /** What its curves show, as `diagnose` would say it. */
+  readonly findings: readonly Finding[];
+  readonly diverged: { readonly metric: string; readonly step: number } | null;
   readonly metrics: Readonly<Record<string, MetricSummary>>;
   /** The metrics that only their phase shows to be of validation, as MMEngine's are. */
   readonly validated: readonly string[];
@@ -31,13 +34,17 @@ export interface RunSummary extends RunValues, Pick<RunFacts, 'goal'> {
 /** Gathers a `MetricSummary` in constant memory. */
 export class MetricSummarizer {
   readonly summary = { count: 0, last: NaN, min: NaN, minStep: NaN, max: NaN, maxStep: NaN };
-  readonly watch = new LossWatch();
+  readonly curve: Curve | undefined;
+
+  constructor(name: string) {
+    this.curve = curveFor(name);
+  }
 
   add(step: number, value: number): void {
     const { summary } = this;
     summary.count++;
     summary.last = value;
-    this.watch.add(step, value);
+    this.curve?.add(step, value);
     if (!Number.isFinite(value)) return;
     // Negated, so that the first finite value replaces the NaN.
     if (!(value >= summary.min)) {
@@ -51,11 +58,18 @@ export class MetricSummarizer {
   }
 }
 
+/** One phase of one metric, under the name that it is shown by. */
+export interface NamedSeries<Kept> {
+  readonly metric: string;
+  readonly phase: string | undefined;
+  readonly kept: Kept;
+}
+
 /**
  * A metric that has several phases in any of the runs is named `phase/name` in all of them, so that a run that ended
  * before its first validation still has the others' `train/loss`.
  */
-export function summarizeRuns(runs: readonly ByMetric<MetricSummarizer>[]): RunValues[] {
+export function nameSeries<Kept>(runs: readonly ByMetric<Kept>[]): NamedSeries<Kept>[][] {
   const phased = new Set(runs.flatMap((run) => [...run].flatMap(([name, phases]) => (phases.size > 1 ? name : []))));
   return runs.map((run) => {
     function nameOf(name: string, phase: string | undefined): string {
@@ -63,15 +77,27 @@ export function summarizeRuns(runs: readonly ByMetric<MetricSummarizer>[]): RunV
       // The log may have a metric of that very name as well.
       return run.has(`${phase}/${name}`) ? `${name} (${phase})` : `${phase}/${name}`;
     }
-    const series = [...run].flatMap(([name, phases]) =>
-      Array.from(phases, ([phase, summarizer]) => ({ metric: nameOf(name, phase), phase, ...summarizer })),
+    return [...run].flatMap(([name, phases]) =>
+      Array.from(phases, ([phase, kept]) => ({ metric: nameOf(name, phase), phase, kept })),
     );
-    return {
-      diverged: divergenceOf(series.map(({ metric, watch }) => [metric, watch])),
-      validated: series.flatMap(({ metric, phase = '' }) =>
-        splitOf(phase) === 'held out' && !isHeldOut(metric) ? metric : [],
-      ),
-      metrics: Object.fromEntries(series.map(({ metric, summary }) => [metric, { ...summary }])),
-    };
   });
+}
+
+export function findingsOf(series: readonly NamedSeries<{ curve?: Curve }>[], isRunning: boolean): Finding[] {
+  const curves = series.flatMap(({ metric, phase, kept: { curve } }) => (curve ? { metric, phase, curve } : []));
+  const finding = curveFinding(sortCurves(curves), isRunning ? 'running' : 'ended');
+  return finding ? [finding] : [];
+}
+
+export function summarizeRun(series: readonly NamedSeries<MetricSummarizer>[], isRunning: boolean): RunValues {
+  const findings = findingsOf(series, isRunning);
+  const divergence = findings.find(({ problem }) => problem === 'diverged');
+  return {
+    diverged: divergence ? { metric: divergence.metric!, step: divergence.step } : null,
+    findings,
+    validated: series.flatMap(({ metric, phase = '' }) =>
+      splitOf(phase) === 'held out' && !isHeldOut(metric) ? metric : [],
+    ),
+    metrics: Object.fromEntries(series.map(({ metric, kept }) => [metric, { ...kept.summary }])),
+  };
 }

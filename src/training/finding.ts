@@ -38,3 +38,6 @@ export function roughly(value: number): string {
 export const atStep = (step: number): string => `step ${step.toLocaleString('en-US')}`;
 
 export const percent = (share: number): string => `${Math.round(100 * share)} %`;
+
+/** A finding in the curves as the cell of a table, such as `overfitting since step 4,200`. */
+export const briefOf = ({ problem, step }: Finding): string => `${problem.replace('-', ' ')} since ${atStep(step)}`;

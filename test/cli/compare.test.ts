@@ -61,6 +61,15 @@ test('--json has every metric and parameter of each run, or the members and resu
     params: { lr: 8, seed: 1, amp: true, 'model/name': 'mlp' },
     state: 'finished',
     diverged: { metric: 'val/loss', step: 3 },
+    findings: [
+      {
+        problem: 'diverged',
+        step: 3,
+        metric: 'val/loss',
+        message:
+          'val/loss: it has blown up since step 3, from 4 at the start to 512. Lower the learning rate, or clip the gradients.',
+      },
+    ],
     metrics: {
       'train/loss': { count: 6, last: 1.5, min: 1.5, minStep: 5, max: 4, maxStep: 0 },
       'val/loss': { count: 3, last: 'NaN', min: 4, minStep: 1, max: 512, maxStep: 3 },

@@ -1,5 +1,6 @@
 import type { Page } from 'playwright-core';
 import { BehaviorSubject, concat, from, map, NEVER, of, range, throwError } from 'rxjs';
+import { summarizeLayers } from 'rxjs-metrics';
 import { serveDashboard } from 'rxjs-metrics/node';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../support/chromium.js';
@@ -31,6 +32,21 @@ const params = {
   c: { lr: 0.02, seed: 1, net: 'x' },
   d: { lr: 3, seed: 1, net: 'x' },
 };
+
+test('a finding stands beside the state, and entries may have layers', (page) => {
+  const layers = summarizeLayers({ hidden: { weights: [1, 2] } });
+  const entries = [0.7, 0.5, 0.55, 0.65, 0.75].map((val_loss, step) => ({
+    step,
+    metrics: { loss: 1 / (1 + step), val_loss },
+    layers,
+  }));
+  return withDashboard(page, { a: from(entries), b: runOf(3, 2, 1) }, {}, () =>
+    eventually(
+      async () => (await runsOf(page)).map(([, state]) => state),
+      ['finished overfitting since step 1', 'finished'],
+    ),
+  );
+});
 
 test('the table has the best run first with the parameters that differ, and sorts, filters and hides', (page) =>
   withDashboard(page, sweep, { params }, async () => {

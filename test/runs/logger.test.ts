@@ -4,7 +4,7 @@ import * as assert from 'uvu/assert';
 import { Recording } from '../../src/dashboard/recording/recording.js';
 import { LogSummary } from '../../src/runs/log-summary.js';
 import { Logger, Series } from '../../src/runs/logger.js';
-import { MetricSummarizer, summarizeRuns } from '../../src/runs/run-summary.js';
+import { MetricSummarizer, nameSeries, summarizeRun } from '../../src/runs/run-summary.js';
 
 class Points {
   x: number[] = [];
@@ -143,11 +143,13 @@ test('a summary that reads twice has what the charts have, whatever the steps do
     }
     const recorder = new Recording().stream('run');
     play((entry, logger) => recorder.addEntry(entry, logger));
-    const summary = new LogSummary(() => new MetricSummarizer());
+    const summary = new LogSummary((name) => new MetricSummarizer(name));
     play((entry, logger) => summary.add(entry, logger));
     summary.startAgain();
     play((entry, logger) => summary.add(entry, logger));
-    const [charted, summarized] = summarizeRuns([recorder.summarizers(), summary.metrics]);
+    const [charted, summarized] = nameSeries([recorder.summarizers(), summary.metrics]).map((series) =>
+      summarizeRun(series, false),
+    );
     assert.equal(summarized, charted);
   });
   fc.assert(property, { seed: 1, numRuns: 500 });

@@ -6,16 +6,16 @@ import type { LogEntry } from '../../src/runs/log-entry.js';
 import { LogSummary } from '../../src/runs/log-summary.js';
 import { Logger } from '../../src/runs/logger.js';
 import type { Params } from '../../src/runs/logs/run-details.js';
-import { MetricSummarizer, summarizeRuns } from '../../src/runs/run-summary.js';
+import { MetricSummarizer, nameSeries, summarizeRun } from '../../src/runs/run-summary.js';
 import { assertClose } from '../support/assertions.js';
 
 function logged(run: string, entries: LogEntry[], params: Params = {}) {
-  const [log, logger] = [new LogSummary(() => new MetricSummarizer()), new Logger()];
+  const [log, logger] = [new LogSummary((name) => new MetricSummarizer(name)), new Logger()];
   for (const entry of entries) log.add(entry, logger);
   return { run, params, log };
 }
 const summarized = (runs: ReturnType<typeof logged>[]) =>
-  summarizeRuns(runs.map(({ log }) => log.metrics)).map((values, at) => ({ ...runs[at], ...values }));
+  nameSeries(runs.map(({ log }) => log.metrics)).map((named, at) => ({ ...runs[at], ...summarizeRun(named, false) }));
 const series = (name: string, values: number[]) =>
   values.map((value, step) => ({ step: 10 * step, metrics: { [name]: value } }));
 const summaryOf = (entries: LogEntry[]) => summarized([logged('run', entries)])[0];
@@ -29,11 +29,11 @@ test('a metric has its finite extremes at the first steps that reach them, and i
 const divergenceOf = (log: Record<string, number[]>) =>
   summaryOf(Object.entries(log).flatMap(([name, values]) => series(name, values))).diverged?.step;
 
-test('a loss diverges where it ends not finite, or over 100 times the larger of 1 and its lowest value', () => {
+test('a loss diverges where it ends not finite, or far above its start', () => {
   assert.is(divergenceOf({ loss: [10.8, 3, 2.5, 900, 950] }), 30);
   assert.is(divergenceOf({ loss: [2, 500, 4] }), 10);
   assert.is(divergenceOf({ loss: [2, 200, 200.5, NaN] }), 20);
-  assert.is(divergenceOf({ 'Loss/train': [0.001, 100, 101] }), 20);
+  assert.is(divergenceOf({ 'Loss/train': [0.001, 100, 101] }), 10);
   assert.is(divergenceOf({ valLOSS: [-5, 100, -Infinity] }), 20);
   assert.is(divergenceOf({ loss: [NaN, NaN] }), 0);
   assert.is(divergenceOf({ loss: [3, 2, 1], val_nll: [3, 2, NaN] }), 20);
@@ -51,6 +51,7 @@ test('scales, running bests, gaps, parts that are warmed up and spikes that pass
     { kl_loss: [0, 1, 50, 150] },
     { grad_norm: [1, 1e9, NaN] },
     { train_loss: [2, 1, 900, 1, NaN, 1] },
+    { train_loss: [2, 500, 4, 3] },
   ];
   for (const log of healthy) assert.is(divergenceOf({ loss, ...log }), undefined, JSON.stringify(log));
 });

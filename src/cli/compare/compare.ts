@@ -16,7 +16,7 @@ import { summarizeLogs } from '../../runs/disk/read-runs.js';
 import { RunFinder } from '../../runs/disk/run-finder.js';
 import { groupRuns } from '../../runs/groups.js';
 import { isTrainingMetric, type Mode } from '../../runs/metric-names.js';
-import { MetricSummarizer, summarizeRuns } from '../../runs/run-summary.js';
+import { MetricSummarizer, nameSeries, summarizeRun } from '../../runs/run-summary.js';
 import type { Run } from '../../runs/run.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { warn } from '../messages.js';
@@ -119,9 +119,14 @@ async function readRuns(
   const showProgress = startProgress(undefined);
   let done = 0;
   const options = { ...flags, onWarning, onBytes: (count: number) => showProgress((done += count)) };
-  const runs = await summarizeLogs(await new RunFinder(paths, flags).find(), options, () => new MetricSummarizer());
+  const runs = await summarizeLogs(
+    await new RunFinder(paths, flags).find(),
+    options,
+    (name) => new MetricSummarizer(name),
+  );
   eraseProgress();
-  const values = summarizeRuns(runs.map(({ record }) => record.metrics));
+  const series = nameSeries(runs.map(({ record }) => record.metrics));
+  const values = runs.map(({ state }, at) => summarizeRun(series[at], state === 'running'));
   const errors = new Set(runs.flatMap(({ error }) => error ?? []));
   const compared = runs.map((run, at): ComparedRun => {
     const reason = Object.keys(values[at].metrics).length === 0 ? run.reason : undefined;

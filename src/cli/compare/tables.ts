@@ -1,6 +1,7 @@
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
 import type { RunSummary } from '../../runs/run-summary.js';
+import { briefOf } from '../../training/finding.js';
 import { printable } from '../messages.js';
 import { numberText, type TextColumn } from '../summary/text-table.js';
 import { counted } from '../wording.js';
@@ -8,7 +9,7 @@ import { paramHeadings, type ComparedRun } from './exports.js';
 import { fitTable, wrap } from './fit-table.js';
 
 const NONE = '-';
-const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'state', 'diverged'];
+const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'state', 'diverged', 'finding'];
 
 function caption(subject: string, { metric, mode }: Ranking, width: number): string {
   return `${wrap(`${subject}, ${mode === 'min' ? 'lowest' : 'highest'} ${metric} first (--mode ${mode})`, width)}\n`;
@@ -28,6 +29,12 @@ function paramColumns(names: readonly string[], rows: readonly Pick<RunSummary, 
 /** The column is there only if a run has diverged. */
 const divergedColumn = (cells: readonly string[]): TextColumn[] =>
   cells.some(Boolean) ? [{ heading: 'diverged', cells, isNumeric: false }] : [];
+
+/** The column is there only if the curves of a run show another problem. */
+function findingColumn(runs: readonly ComparedRun[]): TextColumn[] {
+  const cells = runs.map(({ diverged, findings }) => (diverged ? '' : findings.map(briefOf).join(', ')));
+  return cells.some(Boolean) ? [{ heading: 'finding', cells, isNumeric: false }] : [];
+}
 
 /** The column is there only if a run is known not to have finished. */
 const stateColumn = (runs: readonly ComparedRun[]): TextColumn[] =>
@@ -58,6 +65,7 @@ export function runsTable(runs: readonly ComparedRun[], ranking: Ranking, width:
         ),
         ...stateColumn(runs),
         ...divergedColumn(runs.map(({ diverged }) => (diverged ? `at step ${numberText(diverged.step)}` : ''))),
+        ...findingColumn(runs),
       ],
     },
     width,

@@ -1,11 +1,16 @@
 import { metricStatistics, type MetricProfile } from './metric-profile.js';
 import type { LogSummary } from '../../runs/log-summary.js';
+import { findingsOf, nameSeries } from '../../runs/run-summary.js';
+import { printable } from '../messages.js';
 import { jsonText, numberText, sparkline, textTable } from './text-table.js';
 
 const TREND_WIDTH = 16;
 
-/** A row for each metric, and for each of its phases where it has several. */
-export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary<MetricProfile>): string {
+/** A row for each metric, and for each of its phases where it has several; then any finding. */
+export function logTable(
+  { metrics, entries, firstStep, lastStep }: LogSummary<MetricProfile>,
+  isRunning: boolean,
+): string {
   const series = [...metrics].flatMap(([name, phases]) =>
     [...phases].map(([phase, one]) => ({
       metric: phases.size > 1 && phase !== undefined ? `${name} (${phase})` : name,
@@ -23,13 +28,21 @@ export function logTable({ metrics, entries, firstStep, lastStep }: LogSummary<M
     trend,
   }));
   const steps = `from step ${numberText(firstStep)} to step ${numberText(lastStep)}`;
-  return `${entries} ${entries === 1 ? 'entry' : 'entries'}, ${steps}\n\n${textTable(rows)}`;
+  const findings = findingsOf(nameSeries([metrics])[0], isRunning).map(({ message }) => `\n${printable(message)}\n`);
+  return `${entries} ${entries === 1 ? 'entry' : 'entries'}, ${steps}\n\n${textTable(rows)}${findings.join('')}`;
 }
 
-/** The statistics of each metric over all its phases. Those of a metric with no finite value are `null`. */
-export function logJson({ metrics }: LogSummary<MetricProfile>): string {
+/** The statistics of each metric over all its phases, with its `findings` if it has any. Those of a metric with no finite value are `null`. */
+export function logJson({ metrics }: LogSummary<MetricProfile>, isRunning: boolean): string {
+  const [series] = nameSeries([metrics]);
+  const [finding] = findingsOf(series, isRunning);
+  const subject = series.find(({ metric }) => metric === finding?.metric)?.kept;
   const statistics = [...metrics].map(([name, phases]) => {
-    const all = metricStatistics([...phases.values()]);
+    const profiles = [...phases.values()];
+    const all = {
+      ...metricStatistics(profiles),
+      ...(subject && profiles.includes(subject) && { findings: [finding] }),
+    };
     return [name, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
   });
   return jsonText(Object.fromEntries(statistics));

@@ -1,5 +1,6 @@
 import { BUCKET_SIZE, COUNT, FINITE_COUNT, MEAN, totalOf } from '../../dashboard/series/buckets.js';
 import { History } from '../../dashboard/series/history.js';
+import { curveFor, type Curve } from '../../runs/findings/index.js';
 import { combineStats, moments, type Moments } from '../../statistics/index.js';
 
 const BATCH_SIZE = 512;
@@ -21,11 +22,17 @@ export class MetricProfile {
   last = NaN;
   /** The index of the entry that `last` came in. */
   lastIndex = 0;
+  readonly curve: Curve | undefined;
   private readonly history = new History(TREND_BUCKETS);
   private waiting: number[] = [];
   private total: Moments<number> | undefined;
 
-  add(_step: number, value: number, index: number): void {
+  constructor(name: string) {
+    this.curve = curveFor(name);
+  }
+
+  add(step: number, value: number, index: number): void {
+    this.curve?.add(step, value);
     // By index, as steps may repeat.
     this.history.add(index, value);
     this.last = value;

@@ -46,7 +46,7 @@ async function summary(file: string, { json = false, run: wanted, ...table }: Su
     // Parameters are not printed, and a folder with no runs is read for the error that says so.
     if (places.length === 0) places.push({ ...namedPlace(file, name), folder: undefined });
     const options = { ...table, input, onBytes, onWarning: (message: string) => warnings.push(message) };
-    const runs = await summarizeLogs(places, options, () => new MetricProfile());
+    const runs = await summarizeLogs(places, options, (name) => new MetricProfile(name));
     // A folder that is a run stands for that one, whatever is below it.
     const only =
       runs.length === 1
@@ -59,9 +59,9 @@ async function summary(file: string, { json = false, run: wanted, ...table }: Su
       );
     }
     const named = runs.map((found) => ({ run: found.name, found }));
-    const { error, record, hasEntries } = wanted === undefined ? only! : chooseRun('--run', wanted, named).found;
+    const { error, record, hasEntries, state } = wanted === undefined ? only! : chooseRun('--run', wanted, named).found;
     if (error) throw error;
-    if (record.metrics.size > 0) return json ? logJson(record) : logTable(record);
+    if (record.metrics.size > 0) return (json ? logJson : logTable)(record, state === 'running');
     throw formatError(`${name}: expected a log with metrics, got ${hasEntries ? 'only steps' : 'no entries'}`);
   }
 

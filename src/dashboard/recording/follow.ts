@@ -1,5 +1,5 @@
 import { BUCKET_SIZE, coarsen } from '../series/index.js';
-import { summarizeRuns } from '../../runs/run-summary.js';
+import { nameSeries, summarizeRun } from '../../runs/run-summary.js';
 import { BUCKETS_IN_ALL, type Recording } from './recording.js';
 import type { RecordedStatistic } from './stream-recorder.js';
 import type { SnapshotUpdate, Update } from './updates.js';
@@ -13,7 +13,7 @@ const pictured = /* @__PURE__ */ new WeakMap<RecordedStatistic, { version: numbe
 export class Follower {
   private hasStarted = false;
   private readonly sent = new WeakSet<Update>();
-  private readonly summarized = new Map<string, { version: number; names: string }>();
+  private readonly summarized = new Map<string, { version: number; isRunning: boolean; names: string }>();
   private readonly seen: { version: number; rewrites: number; length: number }[] = [];
 
   constructor(private readonly recording: Recording) {}
@@ -44,17 +44,19 @@ export class Follower {
       run,
       recorder,
       version: recorder.version,
+      isRunning: recorder.isRunning,
     }));
-    if (streams.every(({ run, version }) => this.summarized.get(run)?.version === version)) return;
-    const values = summarizeRuns(streams.map(({ recorder }) => recorder.summarizers()));
-    for (const [index, own] of values.entries()) {
-      const { run, recorder, version } = streams[index];
+    const isKnown = ({ run, version, isRunning }: (typeof streams)[number]): boolean =>
+      this.summarized.get(run)?.version === version && this.summarized.get(run)?.isRunning === isRunning;
+    if (streams.every(isKnown)) return;
+    const allSeries = nameSeries(streams.map(({ recorder }) => recorder.summarizers()));
+    for (const [index, series] of allSeries.entries()) {
+      const { run, recorder, version, isRunning } = streams[index];
       // A new phase in one run renames that metric in the others.
-      const names = Object.keys(own.metrics).join();
-      const before = this.summarized.get(run);
-      if (before?.version === version && before.names === names) continue;
-      this.summarized.set(run, { version, names });
-      yield { type: 'summary', run, ...own, lastAt: recorder.lastAt };
+      const names = series.map(({ metric }) => metric).join();
+      if (isKnown(streams[index]) && this.summarized.get(run)?.names === names) continue;
+      this.summarized.set(run, { version, isRunning, names });
+      yield { type: 'summary', run, ...summarizeRun(series, isRunning), lastAt: recorder.lastAt };
     }
   }
 

@@ -4,16 +4,19 @@ import type { ClockRecorder } from './clock-recorder.js';
 
 /** The points of one metric, and their summary. After a cut that is made anew from those that are left. */
 export class MetricRecorder {
-  private current: MetricSummarizer | undefined = new MetricSummarizer();
+  private current: MetricSummarizer | undefined;
 
   constructor(
+    private readonly name: string,
     private readonly points: PointSeries,
     private readonly clock: ClockRecorder,
-  ) {}
+  ) {
+    this.current = new MetricSummarizer(name);
+  }
 
   get summarizer(): MetricSummarizer {
     if (this.current) return this.current;
-    const summarizer = new MetricSummarizer();
+    const summarizer = new MetricSummarizer(this.name);
     this.points.forEach((step, value) => summarizer.add(step, value));
     return (this.current = summarizer);
   }

@@ -43,6 +43,8 @@ export interface LogDetails extends Pick<RunFacts, 'goal'> {
   /** Takes the place of the stream's own state, unless that has failed. */
   readonly state?: StreamUpdate['state'];
   readonly message?: string;
+  /** Its tracker says that it is still training. */
+  readonly isRunning?: boolean;
   /** When the log last changed, in ms since 1970. */
   readonly changedAt?: number;
 }
@@ -84,6 +86,11 @@ export class StreamRecorder {
 
   get lastAt(): number | undefined {
     return this.details ? this.details.changedAt : this.arrivedAt;
+  }
+
+  /** A log is followed for as long as it is watched, so only its tracker can tell. */
+  get isRunning(): boolean {
+    return this.details ? this.details.isRunning === true : this.own.state === 'live';
   }
 
   setState(state: StreamUpdate['state'], message = ''): void {
@@ -169,7 +176,7 @@ export class StreamRecorder {
     if (points === undefined) return this.leaveOut(name);
     this.metricCount += 1;
     this.phases.set(phaseName, phase);
-    return phase.metrics.set(name, new Series(name, new MetricRecorder(points, clock))).get(name);
+    return phase.metrics.set(name, new Series(name, new MetricRecorder(name, points, clock))).get(name);
   }
 
   private statisticOf(

@@ -104,7 +104,7 @@ export async function readRuns(
 export async function summarizeLogs<Kept extends Summarizer>(
   places: readonly LogPlace[],
   options: ReadRunsOptions,
-  createSummarizer: () => Kept,
+  createSummarizer: (name: string) => Kept,
 ): Promise<Run<LogSummary<Kept>>[]> {
   const sweep = new Sweep(() => new LogSummary(createSummarizer));
   const reader = new LogReader({ ...options, onlyNumbers: true });

@@ -7,12 +7,19 @@ export interface Level {
   readonly value: number;
 }
 
-/** The values in a row that a curve now ends with. */
-export interface Streak {
+/** The values in a row that a curve now ends with, from the `first` at `step`. */
+interface Streak {
   readonly step: number;
   readonly first: number;
   length: number;
-  last: number;
+}
+
+/** `far` of its values are above the ceiling or not finite, and `near` are on their way back. */
+interface BlowUp {
+  readonly step: number;
+  peak: number;
+  far: number;
+  near: number;
 }
 
 /** The shape of one metric's curve, in bounded memory and constant time for each value. */
@@ -25,8 +32,8 @@ export class Curve {
   nonFinite: Streak | undefined;
   /** The longest streak of NaN that a number followed. Some trainers log NaN on the steps that skip validation. */
   longestGap = 0;
-  /** Values far above the opening ones, or not finite after such. */
-  blownUp: Streak | undefined;
+  /** One that has not passed. */
+  blownUp: BlowUp | undefined;
   /** A finite value above this has blown up. */
   ceiling = Infinity;
   lastFiniteStep = -Infinity;
@@ -45,8 +52,8 @@ export class Curve {
     if (step < this.lastStep) this.rewind(step);
     this.lastStep = step;
     if (!Number.isFinite(value)) {
-      this.nonFinite = extend(this.nonFinite, step, value);
-      if (this.blownUp) this.blownUp.length++;
+      (this.nonFinite ??= { step, first: value, length: 0 }).length++;
+      if (this.blownUp) this.blownUp.far++;
       // At ever longer intervals, once it is more than a gap.
       return Number.isInteger(Math.log2(this.nonFinite.length - 2 * this.longestGap));
     }
@@ -54,7 +61,7 @@ export class Curve {
     this.nonFinite = undefined;
     this.lastFiniteStep = step;
 
-    this.blownUp = value > this.ceiling ? extend(this.blownUp, step, value) : undefined;
+    if (value > this.ceiling || this.blownUp) this.followBlowUp(step, value);
     if (this.opening.length < OPENING_LENGTH && !this.blownUp) {
       this.opening.push({ step, value });
       this.ceiling = ceilingOf(this.opening);
@@ -64,6 +71,13 @@ export class Curve {
     if (this.summed < this.stride) return this.blownUp !== undefined;
     this.closeLevel();
     return true;
+  }
+
+  private followBlowUp(step: number, value: number): void {
+    const blowUp = (this.blownUp ??= { step, peak: value, far: 0, near: 0 });
+    blowUp.peak = Math.max(blowUp.peak, value);
+    if (value > this.ceiling) blowUp.far++;
+    else if (++blowUp.near > 1 || value <= this.opening[0].value) this.blownUp = undefined;
   }
 
   private closeLevel(): void {
@@ -88,13 +102,6 @@ export class Curve {
     this.nonFinite = this.blownUp = undefined;
     this.lastFiniteStep = Math.min(this.lastFiniteStep, step);
   }
-}
-
-function extend(streak: Streak | undefined, step: number, value: number): Streak {
-  streak ??= { step, first: value, length: 0, last: value };
-  streak.length++;
-  streak.last = value;
-  return streak;
 }
 
 /** The fewer the values to go by, the more room: the loss of one small batch may be near 0 by luck. */

@@ -2,9 +2,9 @@ import { LayerRules } from '../../training/layers/layer-rules.js';
 import type { Finding, Problem } from '../../training/finding.js';
 import type { LogEntry } from '../log-entry.js';
 import { curveFinding } from './curve-finding.js';
-import { Curve } from './curve.js';
+import type { Curve } from './curve.js';
 import { DIVERGENCE_ADVICE } from './diverged.js';
-import { isDiagnosed, sortCurves, type NamedCurve, type Verdict } from './run-losses.js';
+import { curveFor, sortCurves, type NamedCurve, type Verdict } from './run-losses.js';
 
 /** A cause comes before its effect, so a divergence leaves the layers this long to show one. */
 const STEPS_TO_FIND_CAUSE = 40;
@@ -54,8 +54,8 @@ export class Diagnosis {
   }
 
   private createCurve(name: string, phase: string | undefined): Curve | null {
-    if (!isDiagnosed(name)) return null;
-    const curve = new Curve();
+    const curve = curveFor(name);
+    if (!curve) return null;
     this.named.push({ metric: isInterval(phase) ? name : `${phase}/${name}`, curve });
     this.losses = sortCurves(this.named);
     return curve;

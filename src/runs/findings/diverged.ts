@@ -57,13 +57,13 @@ function nonFinite(
 
 function blownUp({ metric, curve }: NamedCurve, verdict: Verdict, side: readonly NamedCurve[]): Finding | undefined {
   if (!curve.blownUp) return undefined;
-  const { step, length, last } = curve.blownUp;
-  const isLasting = verdict === 'final' ? length >= 3 : length >= 2 || last > 5 * curve.ceiling;
+  const { step, peak, far, near } = curve.blownUp;
+  const isLasting = verdict === 'final' ? far >= 3 && near === 0 : far + near >= 2 || peak > 5 * curve.ceiling;
   // A small part may grow by design, as a KL term does in its warm-up, until it would blow up their sum.
   const isOutweighed =
-    isPart(metric) && side.some((other) => other.curve.ceiling < Infinity && last <= other.curve.ceiling);
+    isPart(metric) && side.some((other) => other.curve.ceiling < Infinity && peak <= other.curve.ceiling);
   if (!isLasting || isOutweighed) return undefined;
-  const evidence = `it has blown up since ${atStep(step)}, from ${roughly(curve.opening[0].value)} at the start to ${roughly(last)}`;
+  const evidence = `it has blown up since ${atStep(step)}, from ${roughly(curve.opening[0].value)} at the start to ${roughly(peak)}`;
   return diverged(metric, step, evidence);
 }
 

@@ -1,4 +1,3 @@
 export * from './curve-finding.js';
-export { Curve } from './curve.js';
-export * from './diagnosis.js';
-export { isDiagnosed, sortCurves, type NamedCurve } from './run-losses.js';
+export type { Curve } from './curve.js';
+export { curveFor, sortCurves } from './run-losses.js';

@@ -1,8 +1,9 @@
 import { defaultMetric, isHeldOut, isLearningRate, isLoss, isPart, isReward } from '../metric-names.js';
-import type { Curve } from './curve.js';
+import { Curve } from './curve.js';
 
 export interface NamedCurve {
   readonly metric: string;
+  readonly phase?: string;
   readonly curve: Curve;
 }
 
@@ -22,8 +23,11 @@ export interface RunLosses {
   readonly hasReward: boolean;
 }
 
-/** Whether findings need the curve of a metric of this name. */
-export const isDiagnosed = (metric: string): boolean => isLoss(metric) || isLearningRate(metric) || isReward(metric);
+/** A new curve, if any rule reads a metric of this name. */
+export const curveFor = (metric: string): Curve | undefined =>
+  isLoss(metric) || isLearningRate(metric) || isReward(metric) ? new Curve() : undefined;
+
+const isOfHeldOutData = ({ metric, phase = '' }: NamedCurve): boolean => isHeldOut(metric) || isHeldOut(phase);
 
 function totalsOf(losses: readonly NamedCurve[]): NamedCurve[] {
   const totals = losses.filter(({ metric }) => !isPart(metric));
@@ -35,8 +39,8 @@ function totalsOf(losses: readonly NamedCurve[]): NamedCurve[] {
 export function sortCurves(curves: readonly NamedCurve[]): RunLosses {
   const losses = curves.filter(({ metric }) => isLoss(metric));
   return {
-    training: totalsOf(losses.filter(({ metric }) => !isHeldOut(metric))),
-    heldOut: totalsOf(losses.filter(({ metric }) => isHeldOut(metric))),
+    training: totalsOf(losses.filter((loss) => !isOfHeldOutData(loss))),
+    heldOut: totalsOf(losses.filter(isOfHeldOutData)),
     learningRates: curves.filter(({ metric }) => isLearningRate(metric)),
     hasReward: curves.some(({ metric }) => isReward(metric)),
   };

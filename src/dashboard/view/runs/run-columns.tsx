@@ -33,18 +33,23 @@ export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ran
   }));
 }
 
-/** The state, with when the run diverged or last had a value. */
+/** The state, with any finding and when the run last had a value. */
 export const stateColumn: RunColumn = {
   text: 'State',
   sort: 'state',
   isText: true,
   valueOf: ({ state }) => state,
-  cellOf: ({ state, detail }) => (
+  cellOf: ({ state, detail, findings }) => (
     <>
       <span class="rxm-state" data-state={state}>
         {state}
       </span>
-      {detail && <span class="rxm-note"> {detail}</span>}
+      {detail && (
+        <span class="rxm-note" title={findings[0]?.message}>
+          {' '}
+          {detail}
+        </span>
+      )}
     </>
   ),
 };

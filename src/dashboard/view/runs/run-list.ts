@@ -1,5 +1,6 @@
 import { formatStep, nameFilter } from '../../series/index.js';
 import type { RunSummary } from '../../../runs/run-summary.js';
+import { briefOf } from '../../../training/finding.js';
 import type { StreamUpdate } from '../../recording/updates.js';
 import type { Board } from '../board.js';
 
@@ -11,7 +12,7 @@ type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged' | '
 /** A stream as the table and the charts know it. */
 export interface ListedRun extends RunSummary {
   readonly state: RunState;
-  /** When it diverged or had its last value, where that matters. */
+  /** What its curves show, and when it had its last value, where that matters. */
   readonly detail: string;
   readonly message: string;
   /** Whether it passes the filter of runs. */
@@ -37,12 +38,13 @@ export function listRuns(board: Board): ListedRun[] {
   const hidden = new Set(settings.list('hide'));
   const matches = nameFilter(settings.text('runs') ?? '');
   return Array.from(model.streams, ([run, stream]) => {
-    const { metrics = {}, diverged = null, validated = [], lastAt } = model.summaries.get(run) ?? {};
+    const { metrics = {}, diverged = null, findings = [], validated = [], lastAt } = model.summaries.get(run) ?? {};
     const own = stateOf(board, stream, lastAt);
     const hasStopped = ['idle', 'disconnected', 'failed'].includes(own);
     const state = diverged && own !== 'failed' ? 'diverged' : own;
     const details = [
       diverged && `${diverged.metric} ${state === 'diverged' ? '' : 'diverged '}at step ${formatStep(diverged.step)}`,
+      ...(diverged ? [] : findings.map(briefOf)),
       state !== own && hasStopped && own,
       hasStopped && lastAt !== undefined && `last value ${formatTime(lastAt)}`,
     ];
@@ -52,6 +54,7 @@ export function listRuns(board: Board): ListedRun[] {
       params: Object.fromEntries(stream.params),
       metrics,
       diverged,
+      findings,
       validated,
       goal: stream.goal,
       state,
