@@ -6,8 +6,8 @@ import type { Logger } from '../runs/logger.js';
 import type { Run, RunRecord } from '../runs/run.js';
 
 /** Those of a recorded run, with each part of a layer under a name such as `dense/weights`. */
-function snapshotsOf(entry: HistogramLogEntry, columns: ReadonlySet<string>): Record<string, object> | undefined {
-  const { snapshots, layers } = entry as Partial<Record<'snapshots' | 'layers', Record<string, object>>>;
+function snapshotsOf(entry: HistogramLogEntry, columns: ReadonlySet<string>): HistogramLogEntry['snapshots'] {
+  const { snapshots, layers } = entry;
   if (!snapshots && !layers) return undefined;
   const parts = Object.entries(layers ?? {}).flatMap(([layer, stats]) =>
     Object.entries(stats).map(([part, snapshot]) => [`${layer}/${part}`, snapshot] as const),
@@ -35,7 +35,7 @@ export class RecordedRun implements RunRecord {
 
   add(entry: HistogramLogEntry, logger: Logger): void {
     const snapshots = snapshotsOf(entry, this.columns);
-    this.recorder.addEntry(snapshots ? { ...entry, ...{ snapshots } } : entry, logger);
+    this.recorder.addEntry(snapshots ? { ...entry, snapshots } : entry, logger);
     if (this.hasValues && this.missing.size === 0) return;
     for (const name of Object.keys({ ...entry.metrics, ...entry.histograms, ...snapshots })) {
       this.hasValues = true;

@@ -1,3 +1,4 @@
+import type { AnySnapshot } from '../statistics/index.js';
 import type { Layers } from '../training/layers/types.js';
 
 /** One row of a training log, whether it comes from TF.js, a log file or a loop of your own. */
@@ -14,6 +15,8 @@ export interface LogEntry {
   readonly metrics: Record<string, number>;
   /** The inside of the model at this step, from `watchLayers` or `summarizeLayers`. */
   readonly layers?: Layers;
+  /** The snapshots that `recordRun` kept of this entry, by name. */
+  readonly snapshots?: Readonly<Record<string, AnySnapshot>>;
 }
 
 /** A histogram as a trainer logged it. Bin `i` holds `counts[i]` values, from `edges[i]` to `edges[i + 1]`. */

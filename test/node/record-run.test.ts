@@ -5,7 +5,15 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync 
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { concat, EMPTY, from, map, NEVER, of, range, take, throwError } from 'rxjs';
-import { earlyStopping, fromLoop, moments, scanClassification, scanMoments, serializeStats } from 'rxjs-metrics';
+import {
+  diagnose,
+  earlyStopping,
+  fromLoop,
+  moments,
+  scanClassification,
+  scanMoments,
+  serializeStats,
+} from 'rxjs-metrics';
 import { readLog, readParams, recordRun, writeLog } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -123,6 +131,18 @@ test('snapshots and layers come back to the bit, and the numbers of an evaluatio
       [1, 2],
     ],
   );
+});
+
+test('diagnose finds in a recorded run the layer that it finds in the live one', async () => {
+  const root = folderWith();
+  const entryAt = (step: number) => ({
+    step,
+    metrics: { loss: step < 5 ? 1 : NaN },
+    layers: { first: { weights: scalar(step < 6 ? 1 : NaN) }, second: { weights: scalar(step < 5 ? 1 : NaN) } },
+  });
+  const live = await collect(range(0, 9).pipe(map(entryAt), recordRun(root), diagnose()));
+  assert.equal([live[0].problem, live[0].layer, live[0].step], ['non-finite', 'second', 5]);
+  assert.equal(await collect(readLog(join(root, 'run-1')).pipe(diagnose())), live);
 });
 
 test('frequent snapshots are thinned, but no number, no rare snapshot, not the last and not the first NaN', async () => {
@@ -280,6 +300,11 @@ test('a run from a newer release says so, and numbers that another trainer logs 
   await collect(losses(1).pipe(recordRun(root)));
   writeFileSync(join(root, 'run-1/rxjs-metrics.json'), JSON.stringify({ ...described(root, 'run-1'), version: 2 }));
   assert.match((await compared(root)).stderr, /got version 2; upgrade rxjs-metrics/);
+  writeFileSync(
+    join(root, 'run-1/rxjs-metrics.json'),
+    JSON.stringify({ ...described(root, 'run-1'), version: 1, state: 'done' }),
+  );
+  assert.match((await compared(root)).stderr, /expected a state among .*finished.*got "done"/);
 });
 
 test.run();

@@ -61,6 +61,9 @@ function factsOf(text: string): RunFacts {
     throw formatError(`expected version ${VERSION}, got version ${describe(json.version)}; upgrade rxjs-metrics`);
   }
   const { name, params, state, message, leftOut } = json;
+  if (typeof state !== 'string' || !Object.hasOwn(STATUSES, state)) {
+    throw formatError(`expected a state among ${listNames(Object.keys(STATUSES))}, got ${describe(state)}`);
+  }
   const notes = [
     typeof message === 'string' && message,
     Array.isArray(leftOut) && `Too large to be recorded: ${listNames(leftOut.map(String))}`,
@@ -68,7 +71,7 @@ function factsOf(text: string): RunFacts {
   return {
     name: typeof name === 'string' ? name : undefined,
     params: flattenParams(params),
-    status: Object.entries(STATUSES).find(([stored]) => stored === state)?.[1],
+    status: STATUSES[state as RunDescription['state']],
     message: notes.filter(Boolean).join('\n') || undefined,
   };
 }
