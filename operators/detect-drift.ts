@@ -1,5 +1,5 @@
 import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
-import { aNonNegativeNumber, isObject, numberRule, within, type Rule } from '../src/core/checks/index.js';
+import { aListOfNames, aNonNegativeNumber, isObject, numberRule, within, type Rule } from '../src/core/checks/index.js';
 import {
   aWindow,
   Engine,
@@ -14,41 +14,74 @@ import {
   type Settings,
   type Window,
 } from '../src/core/engine/index.js';
-import { aFeatureAxis, type Absent, type FeatureAxis, type Figure, type Value } from '../src/core/tensor/index.js';
+import {
+  aFeatureAxis,
+  type Absent,
+  type FeatureAxis,
+  type Figure,
+  type Float64NdArray,
+  type Value,
+} from '../src/core/tensor/index.js';
 import { BucketWatch } from '../src/drift/bucket-watch.js';
 import { DriftWindow } from '../src/drift/drift-window.js';
 import { prepareReference } from '../src/drift/references/index.js';
 import { DEFAULT_LIMITS, type Drift, type Limits } from '../src/drift/verdict.js';
-import type { AnyStats, Distribution, Moments, Quantiles } from '../src/statistics/index.js';
+import type {
+  AnyStats,
+  Categories,
+  CategorySamples,
+  Covariance,
+  Distribution,
+  Moments,
+  Profile,
+  Quantiles,
+} from '../src/statistics/index.js';
 import { accumulate } from './plumbing/accumulate.js';
 import { mapInputs, type Steps } from './plumbing/map-inputs.js';
 import { Throttle } from './plumbing/throttle.js';
 
 /** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask` and `nonFinite` are those of every statistic. */
-export interface DriftOptions<Input = Value> extends Pick<MeanOptions<Input>, 'weight' | 'mask' | 'nonFinite'> {
+export interface DriftOptions<Input = Value, Watched = Value> extends Pick<
+  MeanOptions<Input>,
+  'weight' | 'mask' | 'nonFinite'
+> {
   /** What is compared. By default `{samples: 1000, buckets: 10}`. */
   readonly window?: Window;
   /** By default once for each bucket of the window, or for each input if it has no `buckets`. */
   readonly emit?: MeanOptions<Input>['emit'];
   /** The chance that a window with no change alarms, over all features together. Default 0.01. */
   readonly alpha?: number;
-  /** Against moments: the least shift of a mean that counts, in the reference's standard deviations. Default 0.25. */
+  /** Against moments or a covariance: the least shift of a mean that counts, in the reference's stds. Default 0.25. */
   readonly threshold?: number;
-  /** Against a distribution or a sketch: the least score that counts. Default 0.05. */
+  /** Against any other reference: the least score that counts. Default 0.05. */
   readonly minDistance?: number;
+  /** Against a profile: the columns to watch, such as all but the target. By default every number and category. */
+  readonly columns?: readonly string[];
   /** What to watch, or the name of that field. An input for which it gives `null` or `undefined` emits nothing. */
-  readonly select?: NameIn<Input> | ((input: Input) => Value | Absent);
+  readonly select?: NameIn<Input> | ((input: Input) => Watched | Absent);
   /** Where the inputs have the reference's features. By default where its own data had them. */
   readonly featureAxis?: FeatureAxis;
 }
 
+type OfTable = Profile | { readonly [name: string]: Categories };
+
+/** What is compared with a reference of this type. One whose kind is not known may take any of them. */
+type WatchedBy<Reference> = Reference extends OfTable ? object : Reference extends Categories ? CategorySamples : Value;
+
 /** The drift from a reference of this type. */
 type DriftFrom<Reference> = Drift<
-  [Reference] extends [Moments<infer Scores> | Distribution<infer Scores> | Quantiles<infer Scores>] ? Scores : Figure
+  [Reference] extends [Moments<infer Scores> | Distribution<infer Scores> | Quantiles<infer Scores>]
+    ? Scores
+    : [Reference] extends [Covariance | Categories]
+      ? number
+      : [Reference] extends [OfTable]
+        ? Float64NdArray
+        : Figure
 >;
 
 const driftRules = (): Record<string, Rule> => ({
   window: aWindow,
+  columns: aListOfNames,
   threshold: aNonNegativeNumber,
   alpha: numberRule('a chance above 0 and at most 1', (alpha) => alpha > 0 && alpha <= 1),
   minDistance: numberRule('a number in [0, 1]', (distance) => distance >= 0 && distance <= 1),
@@ -97,6 +130,12 @@ function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<un
  * - Against **moments** it finds a shift of the mean by `threshold` stds, or a factor of 1.5 in the std. Any shift of a
  *   constant is large. Moments with no count are taken as exact. A feature has also drifted while the window has a
  *   propagated NaN in it, or only skipped values.
+ * - Against **categories**, or a record of them, it takes what `scanCategories` takes, and finds a change of their shares
+ *   or of the missing share. Large is a total variation of `minDistance`, beyond what sampling gives.
+ * - Against a **profile** it takes a row or a list of rows, and judges each number as a distribution and each category as
+ *   above. An absent key is a missing value, and other keys are passed over.
+ * - Against a **covariance** it judges one feature, the `'mean vector'`, by Hotelling's test. Large is a Mahalanobis
+ *   distance of `threshold`, beyond what sampling gives.
  *
  * A window is judged on what it holds, full or not. Unless `emit` says otherwise, every sample is judged before it
  * leaves: once a bucket, and at the end. Between its own verdicts, a group keeps its latest.
@@ -104,8 +143,8 @@ function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<un
  * Weights count by Kish's effective size. Samples that follow from one another count for fewer, down to one in 39.
  * Values that differ only by float32's rounding are the same. Named inputs are matched to a named reference by name.
  *
- * @throws `RangeError` for a reference with no samples, a mean of NaN, or a sketch too coarse to show a change;
- * `TypeError` for a record of snapshots, or another kind.
+ * @throws `RangeError` for a reference with no samples, a mean of NaN, a sketch too coarse to show a change, or a
+ * covariance of no more samples than features; `TypeError` for another kind, or a record that is not of categories.
  *
  * @example
  * ```ts
@@ -120,15 +159,17 @@ function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<un
  */
 export function detectDrift<Reference extends AnyStats, Input, Group extends GroupKeys = never>(
   reference: Reference,
-  options: DriftOptions<Input> & Grouping<Input, Group> & Required<Pick<DriftOptions<Input>, 'select'>>,
+  options: DriftOptions<Input, WatchedBy<Reference>> &
+    Grouping<Input, Group> &
+    Required<Pick<DriftOptions<Input, WatchedBy<Reference>>, 'select'>>,
 ): OperatorFunction<Input, ByGroup<Group, DriftFrom<Reference>>>;
 export function detectDrift<
   Reference extends AnyStats,
-  Input extends Value | Absent = Value | Absent,
+  Input extends WatchedBy<Reference> | Absent = WatchedBy<Reference> | Absent,
   Group extends GroupKeys = never,
 >(
   reference: Reference,
-  options?: DriftOptions<NonNullable<Input>> & Grouping<NonNullable<Input>, Group>,
+  options?: DriftOptions<NonNullable<Input>, WatchedBy<Reference>> & Grouping<NonNullable<Input>, Group>,
 ): OperatorFunction<Input, ByGroup<Group, DriftFrom<Reference>>>;
 export function detectDrift(stats: unknown, options?: unknown): OperatorFunction<never, unknown> {
   const call = 'detectDrift';

@@ -1,4 +1,6 @@
 import { forEachTile, type Batch } from '../core/tensor/index.js';
+import { hashOf } from '../statistics/categories/hash.js';
+import type { Category } from '../statistics/index.js';
 
 /** The samples in a stretch, and how many stretches count. */
 const STRETCH = 100;
@@ -15,6 +17,16 @@ const WIDTH = CORRELATIONS + STRETCHES;
 /** What `size` samples are worth, where each after the first brings only this share of a new one. */
 export const independentSize = (size: number, independence: number): number =>
   size > 1 ? 1 + (size - 1) * independence : size;
+
+/** (1 − ρ) / (1 + ρ), as for the mean of an AR(1) process. */
+function independenceAt(correlation: number): number {
+  if (!(correlation > 0)) return 1;
+  const capped = Math.min(correlation, MOST_CORRELATION);
+  return (1 - capped) / (1 + capped);
+}
+
+/** It sorts them. */
+const lowerMedian = (values: Float64Array): number => values.sort()[(values.length - 1) >> 1];
 
 /**
  * How closely each feature's samples follow from one another, by von Neumann's ratio of successive differences. A step
@@ -50,17 +62,27 @@ export class Dependence {
     if (++table[start + COUNT] === STRETCH) this.endStretch(start);
   }
 
-  /** The share of a new sample that each one brings: (1 − ρ) / (1 + ρ), as for the mean of an AR(1) process. */
+  /** Where categories repeat, any numbers that stand for them are correlated alike. `undefined` is a missing one. */
+  addCategory(feature: number, category: Category | undefined): void {
+    this.add(feature, category === undefined ? 0 : hashOf(category, 0));
+  }
+
+  /** For features that are judged as one: the median of those that have varied. */
+  typicalIndependence(): number {
+    const correlations = Float64Array.from({ length: this.table.length / WIDTH }, (_, at) => this.correlationOf(at));
+    return independenceAt(lowerMedian(correlations.filter((correlation) => !Number.isNaN(correlation))));
+  }
+
+  /** The share of a new sample that each one brings. */
   independenceOf(feature: number): number {
+    return independenceAt(this.correlationOf(feature));
+  }
+
+  private correlationOf(feature: number): number {
     const start = feature * WIDTH;
     const ended = Math.min(this.table[start + ENDED], STRETCHES);
-    const correlation =
-      ended > 0
-        ? this.table.slice(start + CORRELATIONS, start + CORRELATIONS + ended).sort()[(ended - 1) >> 1]
-        : this.correlationSoFar(start);
-    if (!(correlation > 0)) return 1;
-    const capped = Math.min(correlation, MOST_CORRELATION);
-    return (1 - capped) / (1 + capped);
+    if (ended === 0) return this.correlationSoFar(start);
+    return lowerMedian(this.table.slice(start + CORRELATIONS, start + CORRELATIONS + ended));
   }
 
   /** NaN for a stretch that is too short or constant, and so says nothing. */

@@ -1,8 +1,18 @@
 // A drift holds only its verdict, so that it stays small as a message. What was compared is kept beside it, for charts.
 import type { SnapshotBase } from '../core/engine/index.js';
+import type { Categories, Distribution } from '../statistics/index.js';
 
 /** The two things that a drift has compared. */
-export interface DriftSides {
+export type DriftSides = TensorSides | TableSides;
+
+/** A column is a snapshot of its own, which a window that has no value there lacks. */
+export type ColumnSides = readonly [reference: Distribution | Categories, present?: Distribution | Categories];
+
+interface TableSides {
+  columnOf(feature: number): ColumnSides;
+}
+
+interface TensorSides {
   readonly reference: SnapshotBase;
   /** The window as it was. It is a function, as it may take time and only charts ask for it. */
   present(): SnapshotBase;

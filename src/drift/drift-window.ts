@@ -50,6 +50,6 @@ export class DriftWindow implements Retention<unknown, unknown> {
     const { reference } = this;
     const total = this.total ?? reference.statistic.empty(sizeOf(reference.layout.shape));
     const { judgements, sides } = reference.judge(total, this.dependence);
-    return withSides(verdictOf(judgements, reference.layout, alpha), sides);
+    return withSides(verdictOf(judgements, reference.verdictLayout ?? reference.layout, alpha), sides);
   }
 }

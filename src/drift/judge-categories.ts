@@ -56,12 +56,14 @@ export function judgeCategories(
   const { categories, counts } = countByCategory([reference, present], [before.size, after.size]);
   // Many rare categories drown the change of a common one, and pooled they hide a change among themselves.
   const pooled = poolRare(counts);
-  const tests = pooled[0].length < counts[0].length ? [pooled, counts] : [counts];
+  // Past maxCategories, the rare ones that are listed are those that were lucky.
+  const isExact = reference.unlisted.error === 0 && present.unlisted.error === 0;
+  const tests = isExact && pooled[0].length < counts[0].length ? [pooled, counts] : [pooled];
   const changes = tests.map((sides) => judgeShares(...sides, minDistance));
   return judgementOf([...changes, gaps], largestChanges(categories, counts));
 }
 
-/** The counts end with those of the rest, if some categories are not known well enough. */
+/** The counts end with those of the rest: the categories that are not known well enough. */
 function countByCategory(sides: CategoryShares[], sizes: number[]): { categories: Category[]; counts: Counts } {
   const categories: Category[] = [];
   const counts: Counts = [[], []];
@@ -72,17 +74,17 @@ function countByCategory(sides: CategoryShares[], sizes: number[]): { categories
     counts[0].push(before.share * sizes[0]);
     counts[1].push(after.share * sizes[1]);
   }
-  if (sides.some(({ unlisted }) => unlisted.error > 0)) {
-    counts.forEach((own, side) => own.push(Math.max(0, sizes[side] - sumOf(own))));
-  }
+  const hasRest = sides.some(({ unlisted }) => unlisted.error > 0);
+  counts.forEach((own, side) => own.push(hasRest ? Math.max(0, sizes[side] - sumOf(own)) : 0));
   return { categories, counts };
 }
 
-/** What is rare goes by both sides together, so the choice itself favours neither. */
+/** The rare ones join the rest. What is rare goes by both sides together, so the choice itself favours neither. */
 function poolRare([before, after]: Counts): Counts {
   const sizes = [sumOf(before), sumOf(after)];
   const fewest = (FEWEST_EXPECTED * sumOf(sizes)) / Math.min(...sizes);
-  const isCommon = (_: number, category: number): boolean => before[category] + after[category] >= fewest;
+  const isCommon = (_: number, category: number): boolean =>
+    category < before.length - 1 && before[category] + after[category] >= fewest;
   const pool = (own: number[]): number[] => [
     ...own.filter(isCommon),
     sumOf(own.filter((count, category) => !isCommon(count, category))),

@@ -1,13 +1,13 @@
-// Whether the mean of many features has moved as a whole: Hotelling's T², by the reference's covariance.
+// Whether the mean of many features has moved as a whole: Hotelling's T².
 import { rangeError } from '../core/checks/index.js';
 import { featureLabel, flatFigure } from '../core/engine/index.js';
 import { isConstant } from '../scaling/index.js';
-import type { Covariance } from '../statistics/index.js';
+import { sumOf, type Covariance } from '../statistics/index.js';
 import { fPValue } from '../statistics/special-functions.js';
 import { independentSize } from './dependence.js';
 import { NON_FINITE } from './judge-moments.js';
 import { NOTHING_TO_JUDGE, type Judgement } from './verdict.js';
-import { whiten } from './whitening.js';
+import { dot, whiteningOf } from './whitening.js';
 
 /** What a verdict calls the one thing that it judges. */
 export const MEAN_VECTOR = 'mean vector';
@@ -15,16 +15,28 @@ export const MEAN_VECTOR = 'mean vector';
 /** With this many samples for each feature, a reference finds most of what an exact one would. */
 const AMPLE_SAMPLES = 5;
 
-export interface MeanVector {
+interface MeanVector {
   /** In samples of equal weight. */
   readonly size: number;
   readonly mean: ArrayLike<number>;
-  readonly std: ArrayLike<number>;
 }
 
-function checkReference(reference: Covariance, features: readonly number[]): void {
-  const { effectiveCount, count, featureNames } = reference;
-  const stds = flatFigure(reference.std);
+export interface VectorReference extends MeanVector {
+  /** The population covariance that a shift is measured in, and the number of samples that it is from. */
+  covarianceOf(first: number, second: number): number;
+  readonly covarianceSize: number;
+}
+
+export interface VectorSample extends MeanVector {
+  readonly std: ArrayLike<number>;
+  /** Where the covariance does not hold these samples: the parts of the error of `mean` that groups of them bring. */
+  readonly errors?: readonly ArrayLike<number>[];
+}
+
+/** Throws unless these features of a snapshot can be measured in. */
+export function checkCovariance(snapshot: Covariance, features: readonly number[]): void {
+  const { effectiveCount, count, featureNames } = snapshot;
+  const stds = flatFigure(snapshot.std);
   const unknown = features.find((feature) => !Number.isFinite(stds[feature]));
   if (unknown !== undefined) {
     throw rangeError(
@@ -40,42 +52,40 @@ function checkReference(reference: Covariance, features: readonly number[]): voi
   );
 }
 
-/**
- * Prepares some features of a covariance, to judge the mean of the same ones against it. `independence` is below 1
- * where samples follow from one another; the reference is then taken to be like that too.
- */
+/** `independence` is below 1 where samples follow from one another; the reference is then taken to be like that too. */
 export function meanVectorJudge(
-  reference: Covariance,
-  features: readonly number[],
+  reference: VectorReference,
   threshold: number,
-): (present: MeanVector, independence?: number) => Judgement {
-  checkReference(reference, features);
-  const [means, stds, matrix] = [reference.mean, reference.std, reference.covariance].map(flatFigure);
-  const isFixed = (place: number): boolean => isConstant(means[features[place]], stds[features[place]]);
-  const constants = [...features.keys()].filter(isFixed);
-  const varying = [...features.keys()].filter((place) => !isFixed(place));
-  const indexes = varying.map((place) => features[place]);
-  const whitening = whiten(varying.length, (first, second) => matrix[indexes[first] * means.length + indexes[second]]);
+): (present: VectorSample, independence?: number) => Judgement {
+  const { covarianceOf } = reference;
+  const means = Array.from(reference.mean);
+  const isFixed = (feature: number): boolean => isConstant(means[feature], Math.sqrt(covarianceOf(feature, feature)));
+  const constants = [...means.keys()].filter(isFixed);
+  const varying = [...means.keys()].filter((feature) => !isFixed(feature));
+  const { rank, whiten } = whiteningOf(varying, covarianceOf);
 
   return (present, independence = 1) => {
     if (present.size === 0) return NOTHING_TO_JUDGE;
-    const shifts = features.map((feature, place) => present.mean[place] - means[feature]);
+    const shifts = means.map((mean, feature) => present.mean[feature] - mean);
     if (!shifts.every(Number.isFinite)) return NON_FINITE;
-    const [before, after] = [reference.effectiveCount, present.size].map((size) => independentSize(size, independence));
+    const [before, after] = [reference.size, present.size].map((size) => independentSize(size, independence));
 
     // A constant has no variance to go by, so one that has moved is measured in that of both sides together.
-    const share = after / (before + after);
-    const moved = constants.filter((place) => Math.abs(shifts[place]) > 2 ** -23 * Math.abs(means[features[place]]));
-    let squared = whitening.squaredDistance(varying.map((place) => shifts[place]));
-    for (const place of moved) squared += 1 / (share * (present.std[place] / shifts[place]) ** 2);
+    const moved = constants.filter((feature) => Math.abs(shifts[feature]) > 2 ** -23 * Math.abs(means[feature]));
+    const ofConstants = sumOf(moved.map((feature) => (shifts[feature] / present.std[feature]) ** 2));
+    const whitened = whiten(shifts);
+    const squared = dot(whitened, whitened) + ofConstants * (1 + before / after);
 
-    const directions = Math.max(1, whitening.rank + moved.length);
-    const samples = covarianceSamples(reference.effectiveCount, directions, independence);
-    const bySampling = directions * (1 / before + 1 / after);
+    const directions = Math.max(1, rank + moved.length);
+    const samples = covarianceSamples(reference.covarianceSize, directions, independence);
+    // The inverse of an estimated covariance is too large on average. With heavy tails, or features that are seldom
+    // set, it is larger still for samples that it does not hold, and in few directions: their own noise shows both.
+    const unbiasing = (samples - directions - 2) / samples;
+    const noise = noiseOf(present.errors?.map(whiten) ?? []);
+    const bySampling = Math.max(directions, noise.squared * unbiasing * after) * (1 / before + 1 / after);
     const f = (squared / bySampling) * ((samples - directions) / samples);
-    // The inverse of an estimated covariance is too large on average, by the factor that is taken out here.
-    const score = Math.sqrt(Math.max(0, (squared * (samples - directions - 2)) / samples - bySampling));
-    const pValue = fPValue(f, directions, samples - directions);
+    const pValue = fPValue(f, Math.min(directions, noise.directions), samples - directions);
+    const score = Math.sqrt(Math.max(0, squared * unbiasing - bySampling));
     return { score, changes: [{ cause: 'mean', isLarge: score >= threshold, pValue }] };
   };
 }
@@ -87,4 +97,16 @@ export function meanVectorJudge(
 function covarianceSamples(size: number, directions: number, independence: number): number {
   const discounted = independentSize(size, (2 * independence) / (1 + independence ** 2));
   return Math.min(size, Math.max(discounted, 1.25 * directions + 3));
+}
+
+/**
+ * The expected squared length of an error with covariance C, and how many equal directions it is worth: tr(C)² / tr(C²),
+ * with Srivastava's (2005) estimate of the latter. The `parts` add up to 0.
+ */
+function noiseOf(parts: readonly Float64Array[]): { squared: number; directions: number } {
+  const degrees = parts.length - 1;
+  const squared = sumOf(parts.map((part) => dot(part, part)));
+  const products = sumOf(parts.flatMap((first) => parts.map((second) => dot(first, second) ** 2)));
+  const ofSquare = ((products - squared ** 2 / degrees) * degrees ** 2) / ((degrees - 1) * (degrees + 2));
+  return { squared, directions: ofSquare > 0 ? Math.max(1, squared ** 2 / ofSquare) : Infinity };
 }

@@ -4,8 +4,9 @@ import { toOutput, type Figure } from '../core/tensor/index.js';
 import type { Category } from '../statistics/index.js';
 
 /**
- * What has changed in a feature. Against a distribution or a sketch: its `'shape'`, the `'shares'` of its few values,
- * or its share of `'missing'` ones. Against moments: its `'mean'`, its `'spread'`, or it is `'non-finite'`.
+ * What has changed in a feature. Against a distribution, a sketch, categories or a profile: its `'shape'`, the
+ * `'shares'` of its categories or few values, or its share of `'missing'` ones. Against moments or a covariance: its
+ * `'mean'`, its `'spread'`, or it is `'non-finite'`.
  */
 export type DriftCause = 'shape' | 'shares' | 'missing' | 'mean' | 'spread' | 'non-finite';
 
@@ -21,12 +22,15 @@ export interface Drift<Scores = Figure> {
   readonly causes: DriftCause[];
   /**
    * How far each feature has moved; NaN with no samples. Against a distribution it is from 0 to 1: the
-   * Kolmogorov–Smirnov distance, or the change in shares or in the missing share if that is larger. Against moments it
-   * is the shift of the mean in the reference's standard deviations, or the plain distance from a constant.
+   * Kolmogorov–Smirnov distance, or the change in shares or in the missing share if that is larger; so also against
+   * categories or a profile. Against moments it is the shift of the mean in the reference's standard deviations, or the
+   * plain distance from a constant. Against a covariance it is one Mahalanobis distance, less what sampling gives.
    */
   readonly scores: Scores;
   /** The chance of as clear a change where there is none, before any allowance for the number of features. */
   readonly pValues: Scores;
+  /** Where a cause is `'shares'`: up to three categories of each such feature that rose or fell, largest change first. */
+  readonly shares?: (ShareChange & { readonly name: string })[];
   /** The names of all features, if the reference has them. */
   readonly featureNames?: readonly string[];
 }
@@ -82,16 +86,21 @@ export function verdictOf(
     features.push(feature);
     causes.push(found.cause);
   });
+  const names = features.map((feature) => featureNames?.[feature] ?? String(feature));
+  const shares = features.flatMap((feature, place) =>
+    causes[place] === 'shares' ? judgements[feature].shares!.map((share) => ({ name: names[place], ...share })) : [],
+  );
   return {
     drifted: features.length > 0,
     features,
-    names: features.map((feature) => featureNames?.[feature] ?? String(feature)),
+    names,
     causes,
     scores: toOutput(
       Float64Array.from(judgements, ({ score }) => score),
       shape,
     ),
     pValues: toOutput(pValues, shape),
+    ...(shares.length > 0 && { shares }),
     ...(featureNames && { featureNames }),
   };
 }

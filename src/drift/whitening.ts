@@ -9,37 +9,40 @@ const FLOOR = 1e-4;
 export interface Whitening {
   /** The number of directions that are not flat. */
   readonly rank: number;
-  squaredDistance(shift: ArrayLike<number>): number;
+  /** The chosen features of a vector, in units in which the covariance is the identity. */
+  whiten(vector: ArrayLike<number>): Float64Array;
 }
 
-/** `covarianceOf` has a variance above 0 for each feature. */
-export function whiten(features: number, covarianceOf: (first: number, second: number) => number): Whitening {
+export function dot(first: Float64Array, second: Float64Array, length = first.length): number {
+  let sum = 0;
+  for (let at = 0; at < length; at++) sum += first[at] * second[at];
+  return sum;
+}
+
+/** Each of `features` has a variance above 0. */
+export function whiteningOf(
+  features: readonly number[],
+  covarianceOf: (first: number, second: number) => number,
+): Whitening {
   const rows: Float64Array[] = [];
   const isFlat: boolean[] = [];
-  for (let feature = 0; feature < features; feature++) {
-    const row = new Float64Array(feature + 1);
-    for (let earlier = 0; earlier < feature; earlier++) {
-      if (isFlat[earlier]) continue;
-      row[earlier] = (covarianceOf(feature, earlier) - dot(row, rows[earlier], earlier)) / rows[earlier][earlier];
+  for (const [place, feature] of features.entries()) {
+    const row = new Float64Array(place + 1);
+    for (let at = 0; at < place; at++) {
+      if (!isFlat[at]) row[at] = (covarianceOf(feature, features[at]) - dot(row, rows[at], at)) / rows[at][at];
     }
     const variance = covarianceOf(feature, feature);
-    const unexplained = variance - dot(row, row, feature);
+    const unexplained = variance - dot(row, row);
     isFlat.push(unexplained < FLOOR * variance);
-    row[feature] = Math.sqrt(Math.max(unexplained, FLOOR * variance));
+    row[place] = Math.sqrt(Math.max(unexplained, FLOOR * variance));
     rows.push(row);
   }
   return {
     rank: isFlat.filter((flat) => !flat).length,
-    squaredDistance(shift) {
-      const whitened = new Float64Array(features);
-      rows.forEach((row, at) => (whitened[at] = (shift[at] - dot(row, whitened, at)) / row[at]));
-      return dot(whitened, whitened, features);
+    whiten(vector) {
+      const whitened = new Float64Array(features.length);
+      rows.forEach((row, at) => (whitened[at] = (vector[features[at]] - dot(row, whitened, at)) / row[at]));
+      return whitened;
     },
   };
-}
-
-function dot(first: Float64Array, second: Float64Array, length: number): number {
-  let sum = 0;
-  for (let at = 0; at < length; at++) sum += first[at] * second[at];
-  return sum;
 }

@@ -5,11 +5,13 @@ import {
   detectDrift,
   moments,
   momentsFrom,
+  scanCategories,
   scanClassification,
   scanCovariance,
   scanDistribution,
   scanHistogram,
   scanMoments,
+  scanProfile,
   scanQuantiles,
   scanRegression,
   scanStats,
@@ -272,6 +274,37 @@ test('the line that says whether the inputs have drifted is not smoothed, while 
   return withDashboard(page, { inputs: drift$, loss: of(0, 0, 1) }, {}, async () => {
     await eventually(async () => (await rowsOf(card(page, 'drifted')))[0]?.slice(1), ['1', '2']);
     assert.is(await card(page, 'loss').getByText('Smoothed').count(), 1);
+  });
+});
+
+test('the drift of a table shows the categories that moved, and that of a covariance its distance', async (page) => {
+  const before = listOf(100, (index) => ({ age: (37 * index) % 100, city: index % 4 ? 'Oslo' : 'Rome' }));
+  const after = before.map(({ age }, index) => ({ age, city: index % 2 ? 'Bern' : 'Oslo' }));
+  const older = before.map(({ age }) => ({ age: age + 50, city: 'Oslo' }));
+  const profile = await lastValueFrom(of(before).pipe(scanProfile()));
+  const categories = await lastValueFrom(of(before.map(({ city }) => city)).pipe(scanCategories()));
+  const vectors = before.map(({ age }, index) => [age, (index * index) % 7]);
+  const covariance = await lastValueFrom(of(vectors).pipe(scanCovariance()));
+  const streams = {
+    rows: of(after).pipe(detectDrift(profile)),
+    ages: of(older).pipe(detectDrift(profile)),
+    cities: of(after.map(({ city }) => city)).pipe(detectDrift(categories)),
+    vectors: of(vectors).pipe(detectDrift(covariance)),
+  };
+  await withDashboard(page, streams, {}, async () => {
+    for (const name of ['rows', 'cities']) {
+      await eventually(
+        () => rowsOf(card(page, `${name}: Reference and present`)),
+        [
+          ['Bern', '0', '0.5'],
+          ['Oslo', '0.75', '0.5'],
+          ['Rome', '0.25', '0'],
+        ],
+      );
+    }
+    assert.is((await rowsOf(card(page, 'rows: Drift by feature')))[0][0], 'city drifted from index 0');
+    assert.ok((await csvOf(card(page, 'ages: Reference and present'))).length > 10);
+    assert.equal((await rowsOf(card(page, 'vectors: Drift')))[0].slice(0, 3), ['mean vector', '0', '1']);
   });
 });
 

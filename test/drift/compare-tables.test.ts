@@ -1,8 +1,14 @@
-import { moments, scanCovariance, scanDistribution, scanHistogram, scanQuantiles } from 'rxjs-metrics';
+import {
+  moments,
+  scanCategories,
+  scanProfile,
+  scanCovariance,
+  scanDistribution,
+  scanHistogram,
+  scanQuantiles,
+} from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { scanCategories } from '../../operators/scan-categories.js';
-import { scanProfile } from '../../operators/scan-profile.js';
 import { compareTables } from '../../src/drift/whole/compare-tables.js';
 import { assertClose, assertThrows } from '../support/assertions.js';
 import { lastOf } from '../support/splits.js';
@@ -125,14 +131,14 @@ test('records are matched by key', async () => {
   assert.equal(causesOf(compareTables(await count('Oslo'), await count('Rome'))), [['city', 'shares']]);
 });
 
-test("covariances give Hotelling's test, as NumPy and SciPy's F do, in any order of the features", async () => {
+test("covariances give Hotelling's two-sample test, as NumPy and SciPy's F do, in any order of the features", async () => {
   const before = rowsOf(40, (i) => [i % 7, (i * i) % 11, (i % 7) + (i % 3)]);
   const after = rowsOf(25, (i) => [(i % 7) + 1, (i * i) % 11, (i % 7) + (i % 3) + 0.5].reverse());
   const { columns } = compareTables(
     await lastOf([before], scanCovariance({ featureNames: ['a', 'b', 'c'] })),
     await lastOf([after], scanCovariance({ featureNames: ['c', 'b', 'a'] })),
   );
-  assertClose([columns[0].pValue, columns[0].distance], [0.059027645940317716, 0.5520073937903802], 1e-10);
+  assertClose([columns[0].pValue, columns[0].distance], [0.04550128457319105, 0.5827586746496182], 1e-10);
 });
 
 test('what cannot be compared is refused', async () => {

@@ -1,6 +1,14 @@
 import type { Observable } from 'rxjs';
-import { mergeStats, parseStats, preprocessor, scanCategories, scanProfile, standardScaler } from 'rxjs-metrics';
-import type { Categories, Moments, Profile } from 'rxjs-metrics';
+import {
+  detectDrift,
+  mergeStats,
+  parseStats,
+  preprocessor,
+  scanCategories,
+  scanProfile,
+  standardScaler,
+} from 'rxjs-metrics';
+import type { Categories, Covariance, Drift, Float64NdArray, Moments, Profile } from 'rxjs-metrics';
 import { checkpoint } from 'rxjs-metrics/node';
 import { typeOf } from './expect.js';
 
@@ -41,3 +49,21 @@ if (age.type === 'number') typeOf(age.moments.mean).is<number>();
 const features = preprocessor(parseStats('')).transform({ age: 3 });
 typeOf(features.data).is<Float32Array>();
 standardScaler(moments).transform(features);
+
+declare const categories: Categories;
+declare const covariance: Covariance;
+declare const embedding$: Observable<Float32Array>;
+typeOf(person$.pipe(detectDrift(profile, { columns: ['age'] }))).emits<Drift<Float64NdArray>>();
+typeOf(people$.pipe(detectDrift(profile))).emits<Drift<Float64NdArray>>();
+typeOf(person$.pipe(detectDrift(profile, { groupBy: ({ city }) => city }))).emits<
+  Record<string, Drift<Float64NdArray>>
+>();
+typeOf(person$.pipe(detectDrift({ city: categories }))).emits<Drift<Float64NdArray>>();
+typeOf(labels$.pipe(detectDrift(categories))).emits<Drift<number>>();
+typeOf(person$.pipe(detectDrift(categories, { select: ({ city }) => city }))).emits<Drift<number>>();
+typeOf(embedding$.pipe(detectDrift(covariance))).emits<Drift<number>>();
+// Nothing says what kind a file holds.
+person$.pipe(detectDrift(parseStats('')));
+labels$.pipe(detectDrift(parseStats('')));
+// @ts-expect-error Text is no row.
+labels$.pipe(detectDrift(profile));

@@ -13,9 +13,9 @@ import { ofTensors } from './tensors.js';
 
 /** A distribution or a quantile sketch. */
 export const distributionReference: ReferenceKind<QuantileSource> = {
-  largeBy: 'minDistance',
+  options: ['minDistance', 'featureAxis', 'nonFinite'],
 
-  prepare(reference, { minDistance }, featureAxis): Reference<RecentValues, Batch> {
+  prepare(reference, { minDistance, featureAxis }): Reference<RecentValues, Batch> {
     const shared = ofTensors(reference, recentValues(), featureAxis);
     const { layout } = shared;
     const sampleOf = samplesOf(reference);

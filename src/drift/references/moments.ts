@@ -7,9 +7,9 @@ import type { Reference, ReferenceKind } from './reference.js';
 import { ofTensors } from './tensors.js';
 
 export const momentsReference: ReferenceKind<Moments> = {
-  largeBy: 'threshold',
+  options: ['threshold', 'featureAxis', 'nonFinite'],
 
-  prepare(reference, { threshold }, featureAxis): Reference<MomentSummary, Batch> {
+  prepare(reference, { threshold, featureAxis }): Reference<MomentSummary, Batch> {
     const statistic = withEffectiveCount(momentStatistic(4));
     const shared = ofTensors(reference, statistic, featureAxis);
     const before = featureMomentsOf(reference);

@@ -6,8 +6,10 @@ import type { Judgement, Limits } from '../verdict.js';
 
 /** A snapshot, prepared for windows to be judged against it. It keeps nothing of them. */
 export interface Reference<State = unknown, Data = unknown> {
-  /** The features that a verdict covers. */
+  /** The features of the inputs. */
   readonly layout: Layout;
+  /** What a verdict covers, if not each of those. */
+  readonly verdictLayout?: Pick<Layout, 'shape' | 'featureNames'>;
   /** What a window gathers. */
   readonly statistic: Summarizer<State, Data>;
   /** Shows `dependence` the values of an input, in their order. */
@@ -16,9 +18,15 @@ export interface Reference<State = unknown, Data = unknown> {
   judge(window: State, dependence: Dependence): { judgements: Judgement[]; sides: DriftSides };
 }
 
+/** The options of `detectDrift` that only some kinds take. */
+export interface ReferenceOptions extends Omit<Limits, 'alpha'> {
+  readonly featureAxis?: unknown;
+  readonly nonFinite?: unknown;
+  readonly columns?: readonly string[];
+}
+
 export interface ReferenceKind<Snapshot extends SnapshotBase = SnapshotBase> {
-  /** The option that says what is large. */
-  readonly largeBy: 'minDistance' | 'threshold';
-  /** `featureAxis` is the user's option. */
-  prepare(snapshot: Snapshot, limits: Limits, featureAxis: unknown): Reference;
+  /** Those that it takes. The first says what is large. */
+  readonly options: readonly (keyof ReferenceOptions)[];
+  prepare(snapshot: Snapshot, options: ReferenceOptions): Reference;
 }

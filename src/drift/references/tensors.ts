@@ -2,12 +2,12 @@
 import { describe, shapeError, typeError } from '../../core/checks/index.js';
 import { shapeOfFigure, type Summarizer } from '../../core/engine/index.js';
 import { listAxes, shapeText, type Batch, type FeatureAxis } from '../../core/tensor/index.js';
-import type { Moments, QuantileSource } from '../../statistics/index.js';
+import type { Covariance, Moments, QuantileSource } from '../../statistics/index.js';
 import type { Reference } from './reference.js';
 
 /** All of a reference but its `judge`. */
 export function ofTensors<State>(
-  snapshot: Moments | QuantileSource,
+  snapshot: Moments | QuantileSource | Covariance,
   statistic: Summarizer<State>,
   axis: unknown,
 ): Omit<Reference<State, Batch>, 'judge'> {

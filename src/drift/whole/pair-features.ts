@@ -11,7 +11,13 @@ import {
 } from '../../statistics/index.js';
 import { categorySharesOf, judgeCategories } from '../judge-categories.js';
 import { checkResolution, distributionJudge } from '../judge-distribution.js';
-import { MEAN_VECTOR, meanVectorJudge } from '../judge-mean-vector.js';
+import {
+  checkCovariance,
+  MEAN_VECTOR,
+  meanVectorJudge,
+  type VectorReference,
+  type VectorSample,
+} from '../judge-mean-vector.js';
 import { featureMomentsOf, isNonFinite, judgeMoments, NON_FINITE, type FeatureMoments } from '../judge-moments.js';
 import { NOTHING_TO_JUDGE, type Judgement, type Limits } from '../verdict.js';
 import { matchFeatures } from './match-names.js';
@@ -68,12 +74,31 @@ export function pairCategories(older: Categories, newer: Categories, { minDistan
   return { added: [], removed: [], pairs: [{ name: '0', before, after, judgement }] };
 }
 
+/** Some features of a covariance, in this order. */
+function takeFeatures(snapshot: Covariance, features: readonly number[]): VectorReference & VectorSample {
+  const [means, stds, matrix] = [snapshot.mean, snapshot.std, snapshot.covariance].map(flatFigure);
+  return {
+    size: snapshot.effectiveCount,
+    mean: features.map((feature) => means[feature]),
+    std: features.map((feature) => stds[feature]),
+    covarianceOf: (first, second) => matrix[features[first] * means.length + features[second]],
+    covarianceSize: snapshot.effectiveCount,
+  };
+}
+
+/** Both covariances are at hand, so they are pooled, which also holds the test to its level for heavy tails. */
 export function pairCovariances(older: Covariance, newer: Covariance, { threshold }: Limits): Pairing {
   const { shared, ...names } = matchFeatures(older, newer);
   if (shared.length === 0) return { ...names, pairs: [] };
-  const [mean, std] = [newer.mean, newer.std].map(flatFigure).map((values) => shared.map(([, , at]) => values[at]));
-  const features = shared.map(([, feature]) => feature);
-  const judgement = meanVectorJudge(older, features, threshold)({ size: newer.effectiveCount, mean, std });
+  const [olderFeatures, newerFeatures] = [shared.map(([, at]) => at), shared.map(([, , at]) => at)];
+  checkCovariance(older, olderFeatures);
+  const [before, after] = [takeFeatures(older, olderFeatures), takeFeatures(newer, newerFeatures)];
+  // Two means are estimated, where one sample has one.
+  const covarianceSize = before.size + after.size - 1;
+  const covarianceOf = (first: number, second: number): number =>
+    (before.size * before.covarianceOf(first, second) + after.size * after.covarianceOf(first, second)) /
+    covarianceSize;
+  const judgement = meanVectorJudge({ ...before, covarianceOf, covarianceSize }, threshold)(after);
   const facts: ColumnFacts = { type: 'vector' };
   return { ...names, pairs: [{ name: MEAN_VECTOR, before: facts, after: facts, judgement }] };
 }
