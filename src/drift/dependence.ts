@@ -1,6 +1,7 @@
 import { forEachTile, type Batch } from '../core/tensor/index.js';
 import { hashOf } from '../statistics/categories/hash.js';
 import type { Category } from '../statistics/index.js';
+import { lastRows } from './last-rows.js';
 
 /** The samples in a stretch, and how many stretches count. */
 const STRETCH = 100;
@@ -39,7 +40,17 @@ export class Dependence {
     this.table = new Float64Array(features * WIDTH);
   }
 
+  /** Only the latest stretches count, so the end of a long batch is enough, unless it is constant or masked. */
   addBatch(batch: Batch): void {
+    const end = lastRows(batch, 2 * STRETCH * STRETCHES);
+    if (end === undefined) return this.addRows(batch);
+    const endedOf = (feature: number): number => this.table[feature * WIDTH + ENDED];
+    const before = Array.from({ length: batch.features }, (_, feature) => endedOf(feature));
+    this.addRows(end);
+    if (before.some((ended, feature) => endedOf(feature) < ended + STRETCHES)) this.addRows(batch);
+  }
+
+  private addRows(batch: Batch): void {
     const { features } = batch;
     forEachTile(batch, ({ rows, values, weights }) => {
       for (let feature = 0; feature < features; feature++) {

@@ -53,6 +53,16 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
     merge(summary, part);
   }
 
+  let single: { part: MomentSummary; blank: Float64Array } | undefined;
+
+  /** One value has no higher powers around its own mean. Its table is reused, as making one takes most of the time. */
+  function addHigherNumber(summary: MomentSummary, value: number): void {
+    const { part, blank } = (single ??= { part: empty(1), blank: empty(1).table });
+    part.table.set(blank);
+    addMomentValue(part.table, value);
+    merge(summary, part);
+  }
+
   return {
     kind: 'moments',
     signature: `moments of order ${order}`,
@@ -65,7 +75,7 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
     add: isHigher ? addHigher : addLower,
     // Short, wide batches take 3 times as long one by one.
     createBuffer: () => new RowBuffer((features) => (features >= 256 ? 128 : 0)),
-    addNumber: isHigher ? undefined : ({ table }, value) => addMomentValue(table, value),
+    addNumber: isHigher ? addHigherNumber : ({ table }, value) => addMomentValue(table, value),
     counts: ({ features, table }) => table.subarray(0, features),
     scale({ features, table }, factors) {
       scaleMomentTable(table, factors);
