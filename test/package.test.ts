@@ -27,6 +27,13 @@ test('a mean brings no other kind of statistic into an app', () => {
   assert.equal(kindsBundledWith('scanHistogram'), ['histogram']);
 });
 
+test('only an app that asks for an interval gets the special functions', () => {
+  const hasThem = (names: string) =>
+    bundle(`export { ${names} } from 'rxjs-metrics';`).code.includes('special-functions');
+  assert.not(hasThem('windowedMean, scanMoments, mergeStats, standardize, parseStats, rankingMetrics'));
+  assert.ok(hasThem('confidenceInterval'));
+});
+
 test('the root entry point loads only RxJS and ndarray, and bundles for a browser', () => {
   const { inputs } = bundle(`export * from 'rxjs-metrics';`);
   const packages = new Set(inputs.flatMap((path) => /node_modules\/([^/]+)/.exec(path)?.[1] ?? []));

@@ -63,8 +63,14 @@ export { preprocessor, type Preprocessor, type PreprocessorOptions } from '../sc
 export type { Categories, Category, ColumnType, Profile, ProfileColumn, TableCell } from '../statistics/index.js';
 
 // Uncertainty
-export { confidenceInterval } from '../statistics/index.js';
-export type { ConfidenceInterval, IntervalOptions } from '../statistics/index.js';
+export { confidenceInterval, rankingMetrics } from '../statistics/index.js';
+export type {
+  ConfidenceInterval,
+  IntervalOptions,
+  PairedComparison,
+  RankedQuery,
+  RankingMetrics,
+} from '../statistics/index.js';
 
 // Scaling
 export { minMaxScaler, robustScaler, standardScaler } from '../scaling/index.js';

@@ -2,6 +2,7 @@
 export { mergeStats, type MergeStatsOptions } from '../../operators/merge-stats.js';
 export { scanCategories, type ScanCategoriesOptions } from '../../operators/scan-categories.js';
 export { scanClassification, type ScanClassificationOptions } from '../../operators/scan-classification.js';
+export { scanComparison, type ScanComparisonOptions } from '../../operators/scan-comparison.js';
 export { scanCovariance, type ScanCovarianceOptions } from '../../operators/scan-covariance.js';
 export { scanDistribution, type ScanDistributionOptions } from '../../operators/scan-distribution.js';
 export { scanHistogram, type ScanHistogramOptions } from '../../operators/scan-histogram.js';

@@ -1,5 +1,6 @@
 export * from './categories/index.js';
 export * from './classification/index.js';
+export * from './comparison/index.js';
 export * from './covariance/index.js';
 export * from './custom/index.js';
 export * from './distribution/index.js';
@@ -11,6 +12,7 @@ export * from './merging/index.js';
 export * from './moments/index.js';
 export * from './profile/index.js';
 export * from './quantiles/index.js';
+export * from './ranking-metrics.js';
 export * from './ranks/index.js';
 export * from './regression/index.js';
 export * from './storage/index.js';

@@ -14,9 +14,28 @@ export function seededRandom(seed: number): () => number {
   };
 }
 
+/** By Marsaglia's polar method, which gives two at a time. */
+function normalSampler(random: () => number): () => number {
+  const pair = new Float64Array(2);
+  let left = 0;
+  return () => {
+    while (left === 0) {
+      const x = 2 * random() - 1;
+      const y = 2 * random() - 1;
+      const square = x * x + y * y;
+      if (square >= 1 || square === 0) continue;
+      const factor = Math.sqrt((-2 * Math.log(square)) / square);
+      pair[0] = x * factor;
+      pair[1] = y * factor;
+      left = 2;
+    }
+    return pair[--left];
+  };
+}
+
 /** Draws from the gamma distribution of any shape above 0 and scale 1, after Marsaglia and Tsang (2000). */
 export function gammaSampler(random: () => number): (shape: number) => number {
-  const normal = (): number => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  const normal = normalSampler(random);
   return function gamma(shape): number {
     if (shape < 1) return gamma(shape + 1) * random() ** (1 / shape);
     const d = shape - 1 / 3;

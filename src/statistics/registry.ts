@@ -10,6 +10,7 @@ import {
 } from '../core/engine/index.js';
 import { categoriesKind } from './categories/kind.js';
 import { classificationKind } from './classification/kind.js';
+import { comparisonKind } from './comparison/kind.js';
 import { covarianceKind } from './covariance/kind.js';
 import type { Covariance } from './covariance/index.js';
 import { customKind } from './custom/index.js';
@@ -32,6 +33,7 @@ const KINDS = [
   distributionKind,
   classificationKind,
   regressionKind,
+  comparisonKind,
   categoriesKind,
   profileKind,
   customKind,

@@ -7,6 +7,7 @@ import {
   parseStats,
   scanCategories,
   scanClassification,
+  scanComparison,
   scanCovariance,
   scanDistribution,
   scanHistogram,
@@ -20,6 +21,7 @@ import {
 import { decodeStats, encodeStats } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { without } from '../../src/core/engine/index.js';
 import { toStored } from '../../src/statistics/index.js';
 import { assertClose, assertFails, collect } from '../support/assertions.js';
 import { check } from '../support/tensors.js';
@@ -30,6 +32,7 @@ const evaluating = ({ select, ...options }, targetsOf: (values: number[]) => unk
   predictions: select,
   targets: (rows: Batch) => targetsOf(reading.select(rows).data),
 });
+const columnOf = (column: number) => (rows: Batch) => rows.map(({ values }) => values[column]);
 const classesOf = (values: number[]) => values.filter((_, at) => at % 2 === 0).map((value) => Math.ceil(value) & 1);
 const bitsOf = (values: number[]) => ({ data: values.map((value) => value & 1), shape: [values.length / 2, 2] });
 const squaresOf = (values: number[]) => ({
@@ -54,6 +57,7 @@ const subjects: Record<string, (options) => any> = {
   'multilabel classification': (options) =>
     scanClassification({ ...evaluating(options, bitsOf), from: 'logits', task: 'multilabel' }),
   regression: (options) => scanRegression(evaluating(options, squaresOf)),
+  comparison: (options) => scanComparison({ ...without(options, 'select'), a: columnOf(0), b: columnOf(1) }),
   categories: (options) =>
     scanCategories({ ...options, select: (rows) => rows.map(({ values }) => labelOf(values[0])) }),
   profile: (options) => scanProfile({ ...options, select: (rows) => rows.map(rowOf), types: { label: 'category' } }),
@@ -81,9 +85,12 @@ const reading = {
   weight: (rows: Batch) => rows.map(({ weight }) => weight),
 };
 
-/** Low words are only what rounding left over, and the weight per sample is held through `effectiveCount`. */
+/** These are held through `effectiveCount`, which is not the same for a weight and for copies. */
+const OF_EFFECTIVE_COUNT = /weightPerSample$|^(low|high|pValue)$/;
+
+/** Low words are only what rounding left over. */
 function withoutLowWords({ header, fields }: ReturnType<typeof toStored>) {
-  const kept = Object.entries(fields).filter(([name]) => !/(Low|weightPerSample)$/.test(name));
+  const kept = Object.entries(fields).filter(([name]) => !name.endsWith('Low') && !OF_EFFECTIVE_COUNT.test(name));
   return { header, fields: Object.fromEntries(kept) };
 }
 
@@ -302,8 +309,8 @@ for (const [name, operator] of Object.entries(subjects)) {
       assert.equal(bitsOfStored(resumed), bitsOfStored(whole));
     }));
 
-  // These have no features: the order of classes is a setting, and categories and columns always go by name.
-  if (!/classification|categories|profile/.test(name)) {
+  // These have no features: the order of classes or scores is a setting, and categories and columns always go by name.
+  if (!/classification|comparison|categories|profile/.test(name)) {
     test(`${name}: it takes its names from a named input, and matches later inputs by name`, () =>
       check(someRows, 8, async (parts) => {
         const select = (rows: Batch) =>

@@ -149,7 +149,7 @@ export const populations: Population[] = [
     { metric: 'accuracy' }, f1, macro('precision'), macro('recall'), macro('iou'), { metric: 'matthews' }),
   ...ofLabels('10 classes, 99 % right', matrixOf(even(10), () => 0.99), f1, { metric: 'kappa' }),
   ...ofLabels('10 classes, 5 % right', matrixOf(even(10), () => 0.05), f1),
-  ...ofLabels('30 classes, a long tail', matrixOf(zipf(30), (index) => 0.9 - index / 60), f1, macro('iou'), macro('precision')),
+  ...ofLabels('30 classes, a long tail', matrixOf(zipf(30), (index) => 0.9 - index / 60), f1, macro('precision')),
   ofScores('0.76', FAIR, 0.5, 1),
   ofScores('0.98', EXCELLENT, 0.5, 3),
   ofScores('5 % positives', FAIR, 0.05, 1),

@@ -11,7 +11,7 @@ import { aValue, ByKey, checkKeysMatch, forEachField, isPassedOver, weightsOf, t
 import type { Retention } from './retention.js';
 import type { Reading, Summarizer } from './statistic.js';
 import { phaseOf, Phases } from './phases.js';
-import { NO_SAMPLES, Selection } from './selection.js';
+import { NO_SAMPLES, Selection, type Selector } from './selection.js';
 
 /** What a stream shows of its aggregates: snapshots, means, a verdict of drift. */
 export interface Presenter<Kept, Output> {
@@ -64,7 +64,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   /** The clock's latest reading. A result holds as of then, however much later it is made. */
   private time = 0;
   private readonly values: Rule;
-  private readonly selection: Selection | undefined;
+  private readonly selection: Selector | undefined;
   private readonly resetSelection: Selection | undefined;
 
   constructor(
@@ -75,10 +75,9 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     const { select, weight, mask, resetOn, groupBy } = settings;
     this.clock = clockFor(settings);
     this.values = statistic.reader.values ?? aValue;
-    this.isBare = !(select || weight || mask || groupBy || this.clock || typeof resetOn === 'function');
-    this.selection =
-      select === undefined ? undefined : new Selection(settings.selectName ?? 'select', select, this.values);
+    this.selection = select === undefined ? settings.startSelector?.() : new Selection('select', select, this.values);
     this.resetSelection = typeof resetOn === 'function' ? new Selection('resetOn', resetOn) : undefined;
+    this.isBare = !(this.selection || this.resetSelection || weight || mask || groupBy || this.clock);
     this.groupFeatures = groupBy && new Features(settings, undefined);
   }
 

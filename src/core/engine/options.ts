@@ -18,7 +18,7 @@ import { freezeNames, someFeatureNames, type NamingOptions } from './names.js';
 import { anEmit, type Emit } from './emit.js';
 import type { GivenStats } from './snapshot.js';
 import type { NonFinite } from './statistic.js';
-import { aSelect, type Select } from './selection.js';
+import { aSelect, type Select, type Selector } from './selection.js';
 
 /** An observable whose values do not matter. */
 export interface Notifier {
@@ -95,8 +95,8 @@ export interface WithoutCallbacks {
 /** Checked options of any statistic, with the user's types forgotten. */
 export interface Settings extends ScanOptions<unknown>, Grouping<unknown, GroupKeys> {
   readonly select?: Select;
-  /** What messages call `select`, where the user gave it under other names. */
-  readonly selectName?: string;
+  /** In place of `select`, where the user picks several values under other names. */
+  readonly startSelector?: () => Selector;
 }
 
 export const aReset: Rule = {
@@ -130,7 +130,7 @@ export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown>
 };
 
 // A bundler drops this call if it is unused, which it does not do for a spread.
-export const scanRules: Rules<Omit<Settings, 'selectName'>> = /* @__PURE__ */ Object.assign(
+export const scanRules: Rules<Omit<Settings, 'startSelector'>> = /* @__PURE__ */ Object.assign(
   { featureNames: someFeatureNames },
   meanRules,
   forgettingRules,

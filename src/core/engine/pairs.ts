@@ -3,7 +3,7 @@ import { aFunction, describe, isObject, typeError, type Rules } from '../checks/
 import type { Absent } from '../tensor/index.js';
 import type { ForgettingOptions } from './forgetting.js';
 import { scanRules, without, type MeanOptions, type RunOptions, type Settings } from './options.js';
-import { NO_SAMPLES } from './selection.js';
+import { NO_SAMPLES, Selection } from './selection.js';
 
 export interface Pair {
   readonly predictions: unknown;
@@ -50,5 +50,5 @@ export function selectingPairs<Checked extends Settings>(settings: Checked & Pic
     if (isAbsent(predictions) || isAbsent(targets)) return undefined;
     return isEmptyList(predictions) && isEmptyList(targets) ? NO_SAMPLES : { predictions, targets };
   }
-  return { ...settings, select, selectName: 'predictions and targets' };
+  return { ...settings, startSelector: () => new Selection('predictions and targets', select) };
 }

@@ -24,15 +24,17 @@ export const essenceOf = (name: string): string =>
     .replace(/[\s_/.:-]/g, '')
     .replace('accuracy', 'acc');
 
-function readName(input: unknown, name: string): unknown {
+function readName(input: unknown, name: string, option: string): unknown {
   if (!isRecord(input)) {
-    throw typeError(
-      `expected a log entry or a record with ${describe(name)}, got ${describe(input)}; leave select out`,
-    );
+    const advice = option === 'select' ? 'leave select out' : `give ${option} as a function`;
+    throw typeError(`expected a log entry or a record with ${describe(name)}, got ${describe(input)}; ${advice}`);
   }
   const { metrics } = input;
   return (isObject(metrics) ? getField(metrics, name) : undefined) ?? getField(input, name);
 }
+
+/** What picks the values of one subscription. */
+export type Selector = Pick<Selection, 'from' | 'check'>;
 
 /** One callback or name of one subscription. `option` is what messages call it. */
 export class Selection {
@@ -48,7 +50,7 @@ export class Selection {
 
   from(input: unknown): unknown {
     const { select } = this;
-    const value = typeof select === 'string' ? readName(input, select) : select(input as never);
+    const value = typeof select === 'string' ? readName(input, select, this.option) : select(input as never);
     if (this.seen !== undefined) this.note(input, value);
     return value;
   }
@@ -80,7 +82,7 @@ export class Selection {
       if (this.seen!.size < MOST_NAMES) this.seen!.add(name);
       if (typeof select === 'string' && essenceOf(name) === essenceOf(select)) {
         throw typeError(
-          `expected ${describe(select)}, got an input with ${describe(name)}; use select: ${describe(name)}`,
+          `expected ${describe(select)}, got an input with ${describe(name)}; use ${option}: ${describe(name)}`,
         );
       }
     }

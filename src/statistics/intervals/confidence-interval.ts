@@ -15,6 +15,7 @@ import { snapshotsIn, type SnapshotBase } from '../../core/engine/index.js';
 import { toOutput, type Float64NdArray } from '../../core/tensor/index.js';
 import type { Classification } from '../classification/index.js';
 import { anAverage, type Average } from '../classification/metrics.js';
+import type { PairedComparison } from '../comparison/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Moments } from '../moments/index.js';
 import type { Quantiles } from '../quantiles/index.js';
@@ -22,7 +23,7 @@ import type { Regression } from '../regression/index.js';
 import { estimateClassMetric, type ClassMetric } from './classification.js';
 import { intervalAt, type Estimates } from './estimates.js';
 import { aLevel, DEFAULT_LEVEL } from './level.js';
-import { estimateErrors, estimateMeans } from './means.js';
+import { estimateDifference, estimateErrors, estimateMeans } from './means.js';
 import { estimateQuantiles } from './quantiles.js';
 
 /** A statistic, and the range in which its true value lies: numbers, or ndarrays by feature or by class. */
@@ -45,12 +46,12 @@ export interface IntervalOptions {
 }
 
 type ByFeature<V extends number | NdArray> = Moments<V> | Regression<V> | Quantiles<V> | Distribution<V>;
-type Estimable = ByFeature<number | NdArray> | Classification;
+type Estimable = ByFeature<number | NdArray> | Classification | PairedComparison;
 
 type IntervalOf<Stats, Options> =
   Stats extends ByFeature<number | NdArray>
     ? ConfidenceInterval<Stats['counts']>
-    : Stats extends Classification
+    : Stats extends Classification | PairedComparison
       ? ConfidenceInterval<Options extends { average: null } ? Float64NdArray : number>
       : Stats extends SnapshotBase | undefined
         ? never
@@ -65,7 +66,7 @@ const rules: Rules<IntervalOptions> = {
 
 export function estimate(snapshot: SnapshotBase, options: IntervalOptions = {}): Estimates {
   const { level = DEFAULT_LEVEL, metric, average, quantile = 0.5 } = options;
-  const stats = snapshot as Moments | Regression | Quantiles | Distribution | Classification;
+  const stats = snapshot as Moments | Regression | Quantiles | Distribution | Classification | PairedComparison;
   const allowOnly = (...names: string[]): void =>
     within(`a snapshot of kind '${stats.kind}'`, () => {
       const given = Object.fromEntries(Object.entries(options).filter(([, value]) => value !== undefined));
@@ -87,9 +88,12 @@ export function estimate(snapshot: SnapshotBase, options: IntervalOptions = {}):
     case 'distribution':
       allowOnly('level', 'quantile');
       return estimateQuantiles(stats, quantile, level);
+    case 'comparison':
+      allowOnly('level');
+      return estimateDifference(stats, options.level ?? stats.level);
     default:
       throw typeError(
-        "expected a snapshot of kind 'moments', 'classification', 'regression', 'quantiles' or 'distribution', " +
+        "expected a snapshot of kind 'moments', 'classification', 'regression', 'quantiles', 'distribution' or 'comparison', " +
           `got one of kind '${snapshot.kind}', which has no interval`,
       );
   }
@@ -117,6 +121,7 @@ function intervalOf(
  *   In a small sample, a macro average also allows for classes that have not come yet.
  * - `auroc`: from DeLong's variance.
  * - A quantile: two order statistics. A side is infinite while there are too few samples.
+ * - A comparison: its `difference`, by default at its own level.
  *
  * Where the value is NaN, as with no samples, so are both ends. They are also NaN if the count is unknown.
  *

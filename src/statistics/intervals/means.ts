@@ -1,12 +1,20 @@
 import { effectiveCountsOf, flatFigure, shapeOfCounts } from '../../core/engine/index.js';
 import { Row } from '../../core/kernels/index.js';
+import type { PairedComparison } from '../comparison/index.js';
+import { pairedTest } from '../comparison/paired-tests.js';
+import { summaryOf } from '../comparison/snapshot.js';
 import type { Moments } from '../moments/index.js';
 import type { Regression } from '../regression/index.js';
 import { placeOf, Series } from '../regression/table.js';
 import { proportionInterval } from './binomial.js';
 import type { Estimates } from './estimates.js';
-import { areMarks } from './marks.js';
 import { meanInterval } from './student.js';
+
+/** Whether all samples were 0 or 1. Between those bounds, only they reach a variance of mean · (1 − mean). */
+function areMarks(mean: number, variance: number, min: number, max: number): boolean {
+  const isMark = (value: number): boolean => value === 0 || value === 1;
+  return isMark(min) && isMark(max) && variance >= mean * (1 - mean) * (1 - 1e-9) - 1e-15;
+}
 
 export function estimateMeans(stats: Moments, level: number): Estimates {
   const [means, variances, mins, maxes] = [stats.mean, stats.variance, stats.min, stats.max].map(flatFigure);
@@ -43,3 +51,9 @@ export function estimateErrors(stats: Regression, metric: 'mae' | 'bias', level:
     },
   };
 }
+
+export const estimateDifference = (stats: PairedComparison, level: number): Estimates => ({
+  shape: [],
+  values: Float64Array.of(stats.difference),
+  intervalOf: () => pairedTest(summaryOf(stats), stats.effectiveCount, level).interval,
+});

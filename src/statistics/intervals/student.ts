@@ -46,18 +46,27 @@ export function studentPValue(t: number, degrees: number): number {
   return incompleteBeta(1 / (1 + odds), 1 / (1 + 1 / odds), capped / 2, 0.5);
 }
 
-/** The t that has `level` of the distribution between itself and its negative. `degrees` may be infinite. */
-export function criticalT(level: number, degrees: number): number {
-  const capped = Math.min(degrees, MOST_DEGREES);
-  // Newton's method. The p-value is convex, so from a start below the answer no step goes past it.
-  for (let t = level; t < 1e100;) {
-    const odds = (t * t) / capped;
-    const slope = (2 * betaKernel(1 / (1 + odds), 1 / (1 + 1 / odds), capped / 2, 0.5)) / t;
-    const step = (studentPValue(t, capped) - (1 - level)) / slope;
+/** By Newton's method. The p-value is convex, so from a start below the answer no step goes past it. */
+function solveForT(level: number, degrees: number, start: number): number {
+  for (let t = start; t < 1e100;) {
+    const odds = (t * t) / degrees;
+    const slope = (2 * betaKernel(1 / (1 + odds), 1 / (1 + 1 / odds), degrees / 2, 0.5)) / t;
+    const step = (studentPValue(t, degrees) - (1 - level)) / slope;
     t += step;
     if (!(step > 1e-7 * t)) return t;
   }
   return Infinity;
+}
+
+/** A stream asks for the same level at every input. */
+let normal = { level: NaN, z: NaN };
+
+/** The t that has `level` of the distribution between itself and its negative. `degrees` may be infinite. */
+export function criticalT(level: number, degrees: number): number {
+  if (normal.level !== level) normal = { level, z: solveForT(level, MOST_DEGREES, level) };
+  const { z } = normal;
+  // The start is the first two terms of Fisher's expansion.
+  return degrees >= MOST_DEGREES ? z : solveForT(level, degrees, z * (1 + (z * z + 1) / (4 * degrees + 1)));
 }
 
 /** The t interval of an estimate. With no degrees of freedom, as from one sample, it is infinite. */

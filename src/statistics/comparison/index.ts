@@ -1,0 +1,3 @@
+export { ScoreSelection } from './selection.js';
+export * from './statistic.js';
+export type * from './types.js';
