@@ -6,6 +6,7 @@ import type { Moments } from '../moments/index.js';
 /** What a row may hold under a name. `null`, `undefined`, NaN, an invalid `Date` and an absent key are missing. */
 export type TableCell = string | number | boolean | bigint | Date | null | undefined;
 
+/** What a column holds. Only numbers and categories become features. */
 export type ColumnType = 'number' | 'category' | 'date' | 'identifier';
 
 interface ColumnOf<Type> {
@@ -42,7 +43,7 @@ export type ProfileColumn = NumberColumn | CategoryColumn | DateColumn | Identif
 /** A description of every column of a table. Its `count` is the weight of the rows. */
 export interface Profile extends SnapshotBase {
   readonly kind: 'profile';
-  /** By name, in the order in which they first came. */
+  /** By name, in the order in which they first came, except that names like `2024` lead, as in any object. */
   readonly columns: Readonly<Record<string, ProfileColumn>>;
   readonly maxCategories: number;
   readonly maxBins: number;
