@@ -101,3 +101,15 @@ for (const { kind } of chosenRows(KINDS.map((kind) => ({ kind, name: `Cost again
   });
 }
 printTable('What `detectDrift` costs, at a row an input', costs);
+
+const TIMED = /^(Categories: no change, only 500|Profile: no change, 5 columns|Embeddings: no change, 384)/;
+const tableCosts: Row[] = [];
+for (const { name, gather, training, referenceSize } of chosenRows(tableScenarios(1))) {
+  if (!TIMED.test(name)) continue;
+  const reference = await lastValueFrom(of(training(referenceSize) as never).pipe(gather()));
+  const samples$ = from(training(10 * WINDOW) as never[]);
+  const watch = detectDrift(reference);
+  const { time } = await race({ time: () => lastValueFrom(samples$.pipe(watch)) }, { rounds: 3, warmUps: 1 });
+  tableCosts.push({ Against: name, 'µs a sample': ((1000 * time) / (10 * WINDOW)).toFixed(1) });
+}
+printTable('The same for tables and embeddings', tableCosts);

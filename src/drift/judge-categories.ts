@@ -43,6 +43,15 @@ export function categorySharesOf(snapshot: Categories, sizes?: Sizes): CategoryS
   };
 }
 
+/**
+ * Whether a large reference is nearly all one category. It then holds no long runs of others, while all that a stream
+ * like it shows of its dependence is the edges of a burst.
+ */
+function isSteady({ listed, size, missing }: CategoryShares): boolean {
+  const [heaviest] = listed.values();
+  return size + missing >= 1000 && size * (heaviest?.share ?? 0) > 0.995 * (size + missing);
+}
+
 /** `independence` is below 1 where samples follow from one another; the reference is then taken to be like that too. */
 export function judgeCategories(
   reference: CategoryShares,
@@ -50,7 +59,7 @@ export function judgeCategories(
   minDistance: number,
   independence = 1,
 ): Judgement {
-  const [before, after] = [discount(reference, independence), discount(present, independence)];
+  const [before, after] = [reference, present].map((side) => discount(side, isSteady(reference) ? 1 : independence));
   const gaps = judgeMissing(before, after, minDistance);
   if (!(before.size > 0 && after.size > 0)) return judgementOf([gaps]);
   const { categories, counts } = countByCategory([reference, present], [before.size, after.size]);

@@ -71,6 +71,10 @@ export function tableScenarios(seed: number): TableScenario[] {
       'a long tail of 20,000': longTail(20_000),
     };
     const usual = top(0.4, rests['500 rare ones']);
+    const burst: Source = (length) => {
+      const start = Math.floor((length - 100) * uniform());
+      return new Array<string>(length).fill('only0').fill('new', start, start + 100);
+    };
     return [
       ...Object.entries(rests).flatMap(([name, rest]) => [
         same(`40 % and ${name}`, drawn(top(0.4, rest))),
@@ -82,6 +86,7 @@ export function tableScenarios(seed: number): TableScenario[] {
       same('lognormal weights', drawn(usual), { weight: drawn(lognormal) }),
       same('each of 5 categories 20 times', repeated(top(0.4, rests['4 others']))),
       same('each of 501 categories 20 times', repeated(usual)),
+      changed('a burst of 100 in a constant', drawn(oneOf(1, 'only')), burst),
       changed('500 rare ones give way to others', drawn(usual), drawn(top(0.4, oneOf(500, 'other')))),
     ];
   }
