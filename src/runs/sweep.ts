@@ -171,7 +171,7 @@ class Router {
   ) {}
 
   add(entry: SourceEntry): void {
-    if (isPlaceholder(entry)) return;
+    if (entry.step === 0 && isPlaceholder(entry)) return;
     const { part, run, logger } = this.routeOf(entry.run ?? '');
     const { phase } = this.source.place;
     part.noteEntry(entry);

@@ -1,6 +1,8 @@
 import type { PbfReader } from 'pbf';
+import type { HistogramLogEntry } from '../../log-entry.js';
 import { decodeEvent, entryOf } from '../events/decode-event.js';
 import { eventFraming, payloadReader, startsRecord } from '../events/event-records.js';
+import { readPlainScalar } from '../events/plain-scalar.js';
 import type { FileReading, Folder, FormatReader, LogFormat } from '../log-format.js';
 import { RecordReader } from '../record-reader.js';
 
@@ -47,13 +49,17 @@ function open({ emit, warn, builder, options, run, role }: FileReading): FormatR
   let payload: PbfReader | undefined;
   options.onSitting?.();
 
-  function record(bytes: Uint8Array, at: number, end: number): void {
-    payload = payloadReader(bytes, at, end, payload);
-    const event = decodeEvent(payload, run.plugins, options.histograms === true);
+  function readEvent(pbf: PbfReader): HistogramLogEntry | undefined {
+    const event = decodeEvent(pbf, run.plugins, options.histograms === true);
     if (event.isRestart) options.onPurge?.(event.step);
     if (event.facts) options.onFacts?.(event.facts);
     saidFinished ||= event.facts?.status !== undefined;
-    const entry = entryOf(event);
+    return entryOf(event);
+  }
+
+  function record(bytes: Uint8Array, at: number, end: number): void {
+    payload = payloadReader(bytes, at, end, payload);
+    const entry = readPlainScalar(payload) ?? readEvent(payload);
     if (!entry) return;
     holdsResults = (holdsResults || saidFinished) && entry.step === 0 && !('hp_metric' in entry.metrics);
     // Its results stand at step 0, which would spoil a curve of the same name.
