@@ -1,6 +1,7 @@
 // `rxjs-metrics compare` on a sweep, as a whole process on files in the page cache. The peer is TensorBoard's
 // EventAccumulator, which only loads the same files, in a Python that has already imported it.
 import assert from 'node:assert/strict';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { lastValueFrom, mergeMap, range } from 'rxjs';
 import { writeTensorBoard } from 'rxjs-metrics/node';
@@ -27,7 +28,7 @@ const REPORT_CPU = `data:text/javascript,process.prependListener("exit", () => {
   console.log((user + system) / 1000);
 })`;
 
-function compare(folder: string): { json: string; megabytes: number; time: OwnTime } {
+function compare(folder: string, best = 'val/loss'): { json: string; megabytes: number; time: OwnTime } {
   const started = performance.now();
   const { output, megabytes } = runNode(
     '--import',
@@ -36,7 +37,9 @@ function compare(folder: string): { json: string; megabytes: number; time: OwnTi
     'compare',
     folder,
     '--best',
-    'val/loss',
+    best,
+    '--mode',
+    'min',
     '--json',
   );
   const elapsed = performance.now() - started;
@@ -53,6 +56,36 @@ const loading = (folder: string) => ({
     folders = sorted(Path(${JSON.stringify(folder)}).iterdir())`,
   work: "loaded = [EventAccumulator(str(run), size_guidance={'scalars': 0}).Reload() for run in folders]",
 });
+
+/** The same values under names that the rules of `diagnose` read, and under ones that they pass over. */
+async function costOfFindings(runs: number, steps: number): Promise<Row> {
+  const lines = Array.from({ length: steps }, (_, step) =>
+    [step, ...[1, 2].map((start) => (start / Math.sqrt(1 + step) + Math.random() / 100).toFixed(5))].join(),
+  );
+  let times = { loss: NaN, size: NaN };
+  await withScratchFolder(async (folder) => {
+    for (const name of ['loss', 'size']) {
+      mkdirSync(join(folder, name));
+      const text = [`step,train/${name},val/${name}`, ...lines].join('\n');
+      for (let run = 0; run < runs; run++) writeFileSync(join(folder, name, `run-${run}.csv`), text);
+    }
+    const timeOf = (name: string) => () => compare(join(folder, name), `val/${name}`).time;
+    times = await race({ loss: timeOf('loss'), size: timeOf('size') }, { rounds: 5, warmUps: 0 });
+  });
+  const seconds = (ms: number) => (ms / 1000).toFixed(2);
+  return {
+    Runs: runs,
+    Steps: steps,
+    'Without, s': seconds(times.size),
+    'With, s': seconds(times.loss),
+    Ratio: ratio(times.loss / times.size),
+  };
+}
+
+printTable('What findings add to compare, of CSV logs whose every metric is a loss', [
+  await costOfFindings(RUNS, 5 * RACED_STEPS),
+  await costOfFindings(1000, 100),
+]);
 
 const python = startPython('tensorboard');
 const rows: Row[] = [];

@@ -1,5 +1,5 @@
 // How often `diagnose` is right, on the designs of the tests with seeds that its rules were not tuned on, and what
-// watching layers and judging curves cost.
+// watching layers costs. What the rules add to the command is in compare.ts.
 import * as tf from '@tensorflow/tfjs';
 import { lastValueFrom } from 'rxjs';
 import { fromFit } from 'rxjs-metrics/tfjs';
