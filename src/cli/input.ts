@@ -2,6 +2,8 @@ import { statSync, type BigIntStats } from 'node:fs';
 import { typeError } from '../core/checks/index.js';
 import { withinFile } from '../formats/files/file-error.js';
 import { withInput, type InputFile } from '../formats/files/input-file.js';
+import type { TablePart } from '../formats/tables/rows/index.js';
+import { partsOf, wholeFile } from '../node/data/table-parts.js';
 import { eraseProgress, startProgress } from './progress.js';
 
 /** How messages name a FILE argument. */
@@ -10,6 +12,24 @@ export const inputName = (argument: string): string => (argument === '-' ? 'stan
 /** Throws if `-` comes twice, as the second would find standard input empty. */
 export function checkOneStandardInput(files: readonly string[]): void {
   if (files.indexOf('-') !== files.lastIndexOf('-')) throw typeError('expected - (standard input) once, got it twice');
+}
+
+/** The files of one data set, with a folder's parts in its place. None may come twice, or be the `output`. */
+export async function dataParts(paths: readonly string[], output?: string): Promise<TablePart[]> {
+  checkOneStandardInput(paths);
+  const parts = (await Promise.all(paths.map((path) => (path === '-' ? wholeFile(path) : partsOf(path))))).flat();
+  const names = new Map<string | undefined, string>();
+  for (const { name } of parts) {
+    const identity = fileIdentity(name);
+    if (names.has(identity)) {
+      throw typeError(`expected each file once, got ${names.get(identity)} again as ${name}, which would count twice`);
+    }
+    if (identity) names.set(identity, name);
+  }
+  if (output !== undefined && names.has(fileIdentity(output))) {
+    throw typeError(`${output}: expected an output apart from the data, which it would replace; choose another name`);
+  }
+  return parts;
 }
 
 /** Opens a FILE argument, where `-` is standard input, for `read`, closes it afterwards, and names it in any error. */

@@ -1,6 +1,9 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
 import { addCompare } from './compare/compare.js';
+import { addDrift } from './drift/drift.js';
+import { addEvaluate } from './evaluate/evaluate.js';
+import { addProfile } from './profile/profile.js';
 import { addFit } from './fit/fit.js';
 import { addReport } from './report/report.js';
 import { addMerge } from './merge.js';
@@ -19,6 +22,9 @@ export function createProgram(): Command {
   addReport(program);
   addSummary(program);
   addCompare(program);
+  addProfile(program);
+  addDrift(program);
+  addEvaluate(program);
   addFit(program);
   addMerge(program);
   return program;

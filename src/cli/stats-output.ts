@@ -16,9 +16,14 @@ export interface OutputFlags {
   readonly origin?: string;
 }
 
-export function addOutputFlags(command: Command): void {
+export function addOutputFlags(command: Command, { isRequired = true } = {}): void {
   command
-    .requiredOption('-o, --output <file>', 'the file to write, or - for standard output')
+    .addOption(
+      new Option(
+        '-o, --output <file>',
+        'the file of statistics to write, or - for standard output',
+      ).makeOptionMandatory(isRequired),
+    )
     .addOption(
       new Option('--format <format>', 'by default npz for .npz, dl4j for .bin, else json').choices(STATS_FORMATS),
     )
@@ -43,6 +48,23 @@ export async function prepareOutput(flags: OutputFlags): Promise<(stats: AnyStat
   };
 }
 
+/** As `prepareOutput`, for a command that prints a report and may also save its statistics. */
+export async function prepareReport(
+  flags: Partial<OutputFlags>,
+): Promise<(report: string, stats: () => AnyStats) => void> {
+  const { output } = flags;
+  if (output === undefined && (flags.format ?? flags.origin) !== undefined) {
+    throw typeError(`expected --output for --${flags.format ? 'format' : 'origin'}, got none`);
+  }
+  const write = output === undefined ? undefined : await prepareOutput({ ...flags, output });
+  return (report, stats) => {
+    write?.(stats());
+    (isStandardOutput(output) ? process.stderr : process.stdout).write(report);
+  };
+}
+
+const isStandardOutput = (output: string | undefined): boolean => output === '-' || output === '/dev/stdout';
+
 /** `fit -o *.csv`, with the output's name forgotten, would otherwise write over the first of the files. */
 async function refuseToReplaceData(output: string): Promise<void> {
   // Standard output may be a file that is being appended to.
@@ -58,11 +80,11 @@ async function refuseToReplaceData(output: string): Promise<void> {
 
 /** Says what was done: on standard output, unless the statistics themselves went there. */
 export function tell({ output }: OutputFlags, line: string): void {
-  if (output === '-' || output === '/dev/stdout') note(line);
+  if (isStandardOutput(output)) note(line);
   else process.stdout.write(`${printable(line)}\n`);
 }
 
 /** A result has an origin, so that a merge that is given it twice counts it once. */
-export function newStamp({ origin }: OutputFlags): Stamp {
+export function newStamp({ origin }: Partial<OutputFlags>): Stamp {
   return { origin: origin ?? randomOrigin(), run: startRun(), position: 0 };
 }

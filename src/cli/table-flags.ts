@@ -1,7 +1,9 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import Papa from 'papaparse';
 import { checkValue } from '../core/checks/index.js';
 import { tableRules, type TableOptions } from '../formats/tables/index.js';
+import type { RowOptions } from '../formats/tables/rows/index.js';
+import type { ColumnType } from '../statistics/index.js';
 
 const SEPARATOR_NAMES = new Map([
   ['tab', '\t'],
@@ -10,13 +12,15 @@ const SEPARATOR_NAMES = new Map([
 ]);
 
 /** Adds a flag for each of the `TableOptions`, whose values `command.opts()` then holds under the same names. */
-export function addTableFlags(command: Command): Command {
-  return command
-    .option(
+export function addTableFlags(command: Command, { hasColumns = true } = {}): Command {
+  if (hasColumns) {
+    command.option(
       '--columns <a,b>',
       'read only these columns; may be repeated; quote a name with a comma, as in CSV',
       addColumns,
-    )
+    );
+  }
+  return command
     .option(
       '--separator <character>',
       'what parts the cells: a character, "tab" or "space"',
@@ -27,7 +31,24 @@ export function addTableFlags(command: Command): Command {
     .option('--encoding <name>', 'the text encoding if not UTF-8, such as windows-1252', checked('encoding', String));
 }
 
-function addColumns(text: string, earlier: readonly string[] = []): string[] {
+/** As `addTableFlags`, for all of the `RowOptions`. */
+export function addRowFlags(command: Command, choice?: { hasColumns: boolean }): Command {
+  const dates = new Option('--dates <order>', 'what 01/02/2024 is').choices(['day-first', 'month-first']);
+  return addTableFlags(command, choice)
+    .option('--types <a=TYPE>', 'read a column as a number, category, date or identifier; may be repeated', addTypes)
+    .addOption(dates);
+}
+
+function addTypes(text: string, earlier: RowOptions['types']): RowOptions['types'] {
+  const pair = /(.+?)\s*[=:]\s*(number|category|date|identifier)\s*(?:,\s*|$)/gy;
+  if (text === '' || text.replace(pair, '') !== '') {
+    throw new InvalidArgumentError('Expected a column and number, category, date or identifier, as zip=category.');
+  }
+  const types = Array.from(text.matchAll(pair), ([, name, type]) => [name, type as ColumnType] as const);
+  return { ...earlier, ...Object.fromEntries(types) };
+}
+
+export function addColumns(text: string, earlier: readonly string[] = []): string[] {
   return [...earlier, ...(checked('columns', toNames)(text) as string[])];
 }
 

@@ -1,4 +1,5 @@
 export { readBatches, readColumns, type ReadBatchesOptions } from '../node/data/read-batches.js';
+export { readRows, type ReadRowsOptions } from '../node/data/read-rows.js';
 export { readLog, type ReadLogOptions } from '../runs/disk/read-log.js';
 export { readParams } from '../runs/disk/read-params.js';
 export { recordRun, type RecordRunOptions } from '../node/runs/record-run.js';

@@ -30,7 +30,10 @@ async function fit(args: string[], input?: Uint8Array | string) {
 
 test('fit joins tables by the names of their columns, and says what it took and left out', async () => {
   const { status, stdout, stderr } = await runCommand(['fit', 'a.csv', 'b.csv', '-o', 'out/stats.npz'], { cwd });
-  assert.is(stdout, 'columns: x, y\nleft out, as they hold text: name\nout/stats.npz: 3 samples of 2 features\n');
+  assert.is(
+    stdout,
+    'columns: x, y\nleft out, as they hold text: name\nto describe every column, use rxjs-metrics profile\nout/stats.npz: 3 samples of 2 features\n',
+  );
   assert.equal([status, stderr], [0, 'rxjs-metrics: warning: left out 1 empty or non-finite value\n']);
   const stats = decodeStats<Moments>(readFileSync(path('out/stats.npz')));
   assert.equal(

@@ -155,7 +155,6 @@ test('an error names the call, the file and the place', async () => {
   await assertFails(batchesOf(npyFile('<f8', [1e9, 1e3])), 'FormatError', path('data'), 'cut off');
   await assertFails(batchesOf(npyOf([], () => 1)), 'FormatError', 'a single number');
   await assertFails(batchesOf('version https://git-lfs.github.com/spec/v1\nsize 12\n'), 'FormatError', 'git lfs pull');
-  await assertFails(readBatches(path()), 'Error', 'got a folder');
   const missing = await collect(readBatches(path('none'))).catch((error) => error);
   assert.equal([missing.code, missing.message.includes(path('none'))], ['ENOENT', true]);
   assertThrows(() => readBatches('x', { batchSize: 0 }), 'RangeError', 'readBatches: expected batchSize');

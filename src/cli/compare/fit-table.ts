@@ -44,7 +44,7 @@ export function fitTable({ names, params, results }: Table, width: number): stri
 const isLabel = ({ cells, isNumeric }: TextColumn): boolean => !isNumeric && new Set(cells).size === cells.length;
 
 /** Leaves out an ending such as `/metrics.csv` that all names share. */
-function withoutFileName(column: TextColumn): TextColumn {
+export function withoutFileName(column: TextColumn): TextColumn {
   const ending = /[\\/][^\\/]+$/.exec(column.cells[0])?.[0];
   if (!ending || !column.cells.every((name) => name.endsWith(ending))) return column;
   return { ...column, cells: column.cells.map((name) => name.slice(0, -ending.length)) };
@@ -66,11 +66,11 @@ function fitting(characters: readonly string[], width: number): number {
 }
 
 /** Names tend to differ at their start or at their end, so the middle goes. */
-function cut(given: string, width: number): string {
+export function cut(given: string, width: number): string {
   const text = printable(given);
-  if (stringWidth(text) <= width) return text;
   // No character of any use is longer, and a value may be a page of text.
   const enough = 16 * width;
+  if (text.length <= enough && stringWidth(text) <= width) return text;
   const first = charactersOf(text.slice(0, enough));
   const start = first.slice(0, fitting(first, Math.floor((width - 1) / 2))).join('');
   const last = charactersOf(text.slice(-enough)).reverse();

@@ -1,15 +1,12 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { typeError } from '../../core/checks/index.js';
 import { flatFigure, labelled, shapeOfFigure } from '../../core/engine/index.js';
 import { shapeText } from '../../core/tensor/index.js';
-import { checkOneStandardInput, fileIdentity, forEachArgument, inputName } from '../input.js';
+import { dataParts, forEachArgument, inputName } from '../input.js';
 import { warn } from '../messages.js';
 import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from '../stats-output.js';
 import { addTableFlags } from '../table-flags.js';
-import { counted, onAxes } from '../wording.js';
+import { counted, listed, onAxes } from '../wording.js';
 import { Fitter, type FitOptions, type Fitted } from './fitter.js';
-
-const NAMES_LISTED = 40;
 
 export function addFit(program: Command): void {
   const command = program
@@ -17,7 +14,7 @@ export function addFit(program: Command): void {
     .description('compute the mean, std, min and max of each feature in data of any size')
     .argument(
       '<file...>',
-      'CSV, Parquet, .npy, .npz or safetensors files with the same features, or - for standard input',
+      'CSV, Parquet, JSON, .npy, .npz or safetensors files with the same features, a folder of them, or - for standard input',
     )
     .action(fit);
   addOutputFlags(command);
@@ -43,21 +40,8 @@ function parseAxes(text: string): number[] {
   throw new InvalidArgumentError('Expected an axis such as 1 or -1, a list such as 1,2, or none.');
 }
 
-async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<void> {
-  checkOneStandardInput(files);
-  const names = new Map<string | undefined, string>();
-  for (const file of files) {
-    const identity = fileIdentity(file);
-    if (names.has(identity)) {
-      throw typeError(`expected each file once, got ${names.get(identity)} again as ${file}, which would count twice`);
-    }
-    if (identity) names.set(identity, file);
-  }
-  if (names.has(fileIdentity(flags.output))) {
-    throw typeError(
-      `${flags.output}: expected an output apart from the data, which it would replace; choose another name`,
-    );
-  }
+async function fit(paths: string[], flags: FitOptions & OutputFlags): Promise<void> {
+  const files = (await dataParts(paths, flags.output)).map(({ name }) => name);
   const write = await prepareOutput(flags);
   const fitter = new Fitter(flags);
   // Held back, so that a failure is one line.
@@ -73,11 +57,12 @@ async function fit(files: string[], flags: FitOptions & OutputFlags): Promise<vo
 }
 
 function report(stats: Fitted, { columns, ignored }: Fitter, flags: FitOptions & OutputFlags): void {
-  if (columns) tell(flags, `columns: ${list(columns)}`);
+  if (columns) tell(flags, `columns: ${listed(columns)}`);
   for (const contents of new Set(flags.columns ? [] : ignored.values())) {
     const names = [...ignored.keys()].filter((name) => ignored.get(name) === contents);
-    tell(flags, `left out, as they hold ${contents}: ${list(names)}`);
+    tell(flags, `left out, as they hold ${contents}: ${listed(names)}`);
   }
+  if (!flags.columns && ignored.size > 0) tell(flags, 'to describe every column, use rxjs-metrics profile');
   const shape = shapeOfFigure(stats.counts);
   const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
   const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
@@ -88,10 +73,5 @@ function report(stats: Fitted, { columns, ignored }: Fitter, flags: FitOptions &
     Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],
   );
   if (unusable.length > 0)
-    warn(`warning: no finite ${field} for ${counted(unusable.length, 'feature')}: ${list(unusable)}`);
-}
-
-function list(names: readonly string[]): string {
-  const rest = names.length > NAMES_LISTED ? ` and ${names.length - NAMES_LISTED} more` : '';
-  return names.slice(0, NAMES_LISTED).join(', ') + rest;
+    warn(`warning: no finite ${field} for ${counted(unusable.length, 'feature')}: ${listed(unusable)}`);
 }

@@ -1,7 +1,6 @@
-import { describe, formatError, rangeError, shapeError } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { describe, rangeError, shapeError } from '../../core/checks/index.js';
 import { tileShape } from '../../formats/arrays/tiles.js';
-import { foldName, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
+import type { TableBlock, TableOptions } from '../../formats/tables/index.js';
 import {
   DEFAULT_MAX_BINS,
   distributionStatistic,
@@ -22,7 +21,7 @@ import {
   type View,
 } from '../../core/tensor/index.js';
 import { ArrayFile, findArrayColumns } from '../../node/data/array-file.js';
-import { tableBlocks } from '../../node/data/table-blocks.js';
+import { PartBlocks } from '../../node/data/table-blocks.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 
 export interface FitOptions extends TableOptions {
@@ -45,10 +44,14 @@ const TILE = 1 << 22;
 export class Fitter {
   /** The names of the features, if they came from tables. */
   columns: readonly string[] | undefined;
-  ignored: TableBlock['ignored'] = new Map();
+  private readonly parts = new PartBlocks();
   private state: { engine: Engine<Summary, Batch, Fitted>; features: readonly number[] } | undefined;
 
   constructor(private readonly options: FitOptions) {}
+
+  get ignored(): TableBlock['ignored'] {
+    return this.parts.first?.ignored ?? new Map();
+  }
 
   /** `onProgress` is told how many bytes of the input are done. */
   async add(
@@ -90,27 +93,14 @@ export class Fitter {
     onWarning: (message: string) => void,
   ): AsyncGenerator<View, void> {
     let isFirst = true;
-    // Later files are read by the names of the first, so their columns may stand in another order.
-    const options = { ...this.options, onWarning, columns: this.columns ?? this.options.columns };
-    for await (const block of tableBlocks(input, options, onProgress)) {
-      if (isFirst) this.startTable(block);
+    const options = { ...this.options, onWarning };
+    for await (const block of this.parts.of(input, options, onProgress)) {
+      if (isFirst) this.startRows(block.columns.length);
       isFirst = false;
+      this.columns ??= block.columns;
       const rows = rowMajorView(block.data, [block.rows, block.columns.length]);
       yield withFeatureNames(rows, block.hasNames ? this.columns : undefined);
     }
-  }
-
-  private startTable({ columns, ignored }: TableBlock): void {
-    const known = new Set(Array.from(this.ignored.keys(), foldName));
-    const added =
-      this.columns && !this.options.columns ? [...ignored.keys()].filter((name) => !known.has(foldName(name))) : [];
-    if (added.length > 0) {
-      throw formatError(`expected the columns of the first file, got also ${listNames(added)}; choose with --columns`);
-    }
-    this.startRows(columns.length);
-    if (this.columns) return;
-    this.columns = columns;
-    this.ignored = ignored;
   }
 
   /** As `start`, for rows of chosen columns. Gives the axis of the columns. */

@@ -5,6 +5,7 @@ import {
   valuesOf,
   type Cell,
   type Column,
+  type Headline,
   type Interval,
   type KeyedSnapshot,
   type SnapshotTable,
@@ -78,12 +79,14 @@ function headlineRows({ headline = [], columns }: SnapshotTable): TableRow[] {
   const told = ['count', ...columns.map(({ name }) => name)];
   return headline
     .filter(({ name, value, interval }) => value !== undefined && (interval !== undefined || !told.includes(name)))
-    .map(({ name, value, interval }) => ({
-      metric: name,
-      value: cellText(value),
-      ...(interval && { '95 % interval': intervalText(interval()) }),
-    }));
+    .map(metricRow);
 }
+
+export const metricRow = ({ name, value, interval }: Headline): TableRow => ({
+  metric: name,
+  value: cellText(value),
+  ...(interval && { '95 % interval': intervalText(interval()) }),
+});
 
 function heading(
   key: string | undefined,

@@ -53,17 +53,17 @@ export function columnsText(columns: readonly TextColumn[]): string {
   return Array.from({ length: padded[0]?.length ?? 1 }, (_, index) => `${line(index)}\n`).join('');
 }
 
-/** Rows under their keys as headings. */
-export function textTable(rows: readonly TableRow[]): string {
+export function textColumns(rows: readonly TableRow[]): TextColumn[] {
   const headings = [...new Set(rows.flatMap((row) => Object.keys(row)))];
-  return columnsText(
-    headings.map((heading) => {
-      const values = rows.map((row) => row[heading] ?? '');
-      const cells = values.map((value) => (typeof value === 'number' ? numberText(value) : value));
-      return { heading, cells, isNumeric: values.some((value) => typeof value === 'number') };
-    }),
-  );
+  return headings.map((heading) => {
+    const values = rows.map((row) => row[heading] ?? '');
+    const cells = values.map((value) => (typeof value === 'number' ? numberText(value) : value));
+    return { heading, cells, isNumeric: values.some((value) => typeof value === 'number') };
+  });
 }
+
+/** Rows under their keys as headings. */
+export const textTable = (rows: readonly TableRow[]): string => columnsText(textColumns(rows));
 
 /** JSON in which the numbers that it lacks are the strings "NaN", "Infinity" and "-Infinity". */
 export function jsonText(value: unknown): string {

@@ -20,7 +20,7 @@ const SIGNATURES: readonly (readonly [string, string])[] = [
   ['\x80\x05', PICKLE],
   ['SQLite format 3\0', "an SQLite database; if it is MLflow's store, give its path to compare or readLog"],
   ['\x89HDF', 'an HDF5 file; save its arrays with numpy.savez'],
-  ['PAR1\x15', 'a Parquet file; read it with readBatches or the command fit, or export it as CSV'],
+  ['PAR1\x15', 'a Parquet file; use the commands profile, drift and fit, or readBatches, or export it as CSV'],
   ['\xd0\xcf\x11\xe0', 'an Office document; export it as CSV'],
   ['\xac\xed\x00\x05', 'a serialized Java object; load it in DL4J and save it again with NormalizerSerializer'],
   ['<!DOCTYPE html', 'a web page; check the address that it came from'],

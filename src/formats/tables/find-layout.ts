@@ -1,9 +1,10 @@
 import { describe, formatError, within } from '../../core/checks/index.js';
 import { kindOf } from './cell-value.js';
 import { findHeader, fitsAbove } from './find-header.js';
-import { theOption, type TableOptions } from './options.js';
+import { theOption, type TableOptions, type TableReadingOptions } from './options.js';
 import { RowSplitter } from './row-splitter.js';
 import { countKind, sampleRow, sampleRows, type SampleRow } from './sample-rows.js';
+import { headerOfText, isMostlyText, separatorOfText } from './text-rows.js';
 
 /** What the top of a file shows about the table in it. */
 export interface TableLayout {
@@ -12,7 +13,7 @@ export interface TableLayout {
   readonly names: readonly string[] | undefined;
   /** The first line that is read as data. */
   readonly dataLine: number;
-  /** The rows of the sample that hold numbers. */
+  /** The rows of the sample that hold numbers, or all of them in a table of text. */
   readonly data: readonly SampleRow[];
 }
 
@@ -20,22 +21,29 @@ export interface TableLayout {
 const NO_SEPARATOR = '\x1f';
 
 /** Finds the separator and the header from `lines`, whose first is line `firstLine` of the file. */
-export function findLayout(lines: readonly string[], firstLine: number, options: TableOptions): TableLayout {
+export function findLayout(lines: readonly string[], firstLine: number, options: TableReadingOptions): TableLayout {
   // Excel reads a first line such as "sep=;".
   const declared = /^"?sep=([^"])"?[,;\t ]*$/i.exec(lines[0] ?? '')?.[1];
   if (declared && options.header !== firstLine) {
     return findLayout(lines.slice(1), firstLine + 1, { ...options, separator: options.separator ?? declared });
   }
-  const separator = options.separator ?? findSeparator(lines, firstLine, options);
+  const { hasTextRows = false } = options;
+  const separator =
+    options.separator ??
+    (hasTextRows ? separatorOfText(lines, firstLine) : undefined) ??
+    findSeparator(lines, firstLine, options);
   const rows = sampleRows(lines, firstLine, separator);
-  let header: SampleRow | undefined;
+  const isText = hasTextRows && isMostlyText(rows);
+  let header = isText && options.header === undefined ? headerOfText(rows) : undefined;
   if (options.header) {
     header = rowAt(lines[0] ?? '', options.header, separator);
   } else if (options.header === undefined) {
-    header = rows.some(hasNumbers) ? (findHeader(rows) ?? commentedHeader(lines, firstLine, rows, separator)) : rows[0];
+    header ??= rows.some(hasNumbers)
+      ? (findHeader(rows) ?? commentedHeader(lines, firstLine, rows, separator))
+      : rows[0];
   }
   const below = rows.filter((row) => row.line > (header?.line ?? 0));
-  const data = below.filter(hasNumbers);
+  const data = isText ? below : below.filter(hasNumbers);
   if (!header) {
     if (options.separator === undefined && options.header === undefined) checkIsNotOneColumn(rows, separator);
     const first = rows.find((row) => hasNumbers(row) || !row.kinds.includes('text'));
@@ -45,11 +53,18 @@ export function findLayout(lines: readonly string[], firstLine: number, options:
   }
   // A row of units has text where the rows below it have numbers.
   const [next] = below;
-  const isUnit = (kind: string, column: number): boolean => kind === 'text' && countKind(data, column, 'number') > 0;
-  const hasUnits = next?.numbers === 0 && (next.kinds.some(isUnit) || saysNoUnits(next, below));
+  const isUnit = (kind: string, column: number): boolean =>
+    kind === 'text' && countKind(data, column, 'number') > 0 && !(hasTextRows && hasOtherText(below, column));
+  const hasUnits = !isText && next?.numbers === 0 && (next.kinds.some(isUnit) || saysNoUnits(next, below));
   const lineCount = (row: SampleRow): number => row.cells.join().split('\n').length;
   const last = hasUnits ? next : header;
   return { separator, names: header.cells, dataLine: last.line + lineCount(last), data };
+}
+
+/** Whether a column has text below its first row, other than a repeated header with its units. */
+function hasOtherText(rows: readonly SampleRow[], column: number): boolean {
+  const texts = rows.filter(({ kinds }) => kinds[column] === 'text').map(({ cells }) => cells[column]);
+  return new Set(texts).size > 2;
 }
 
 /** A dash stands for "no unit", unless the table also uses it for "no value". */

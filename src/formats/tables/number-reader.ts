@@ -10,6 +10,8 @@ const POWERS_OF_TEN = /* @__PURE__ */ Float64Array.from({ length: 23 }, (_, powe
 export class NumberReader {
   /** The value of the last cell that was a number. */
   value = NaN;
+  /** Whether its spelling has no more to tell, as that of `true`, `007` or an integer past 2⁵³ has. */
+  isPlain = false;
   private mark: DecimalMark | undefined;
   private markCode = -1;
   /** The cell that showed the mark, unless an option gave it. */
@@ -74,11 +76,14 @@ export class NumberReader {
       size = Number(this.markCode === POINT ? spelling : spelling.replace(',', '.'));
     }
     this.value = isNegative ? -size : size;
+    this.isPlain =
+      markAt >= 0 || (digits <= Number.MAX_SAFE_INTEGER && (at === first + 1 || text.charCodeAt(first) !== ZERO));
     return 'number';
   }
 
   private readUnusual(padded: string): CellKind {
     const cell = padded.trim();
+    this.isPlain = false;
     if (isMissing(cell)) return 'missing';
     if (!this.learn([cell])) {
       throw formatError(

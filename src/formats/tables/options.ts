@@ -14,9 +14,12 @@ export interface TableOptions {
   readonly encoding?: string;
 }
 
-/** The options of a reader that goes on past damage, and tells of it. */
+/** The options that users do not set. */
 export interface TableReadingOptions extends TableOptions {
+  /** For a reader that goes on past damage, and tells of it. */
   readonly onWarning?: (message: string) => void;
+  /** Whether a row with no number may be data, as where text is read too. */
+  readonly hasTextRows?: boolean;
 }
 
 function isEncoding(label: string): boolean {

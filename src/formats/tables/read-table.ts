@@ -1,5 +1,5 @@
 import { describe, formatError } from '../../core/checks/index.js';
-import { LineReader, startsJson } from '../text/index.js';
+import { LineReader } from '../text/index.js';
 import { findColumns } from './find-columns.js';
 import { theOption, type TableOptions, type TableReadingOptions } from './options.js';
 import { countKind, type SampleRow } from './sample-rows.js';
@@ -18,7 +18,7 @@ export interface TableBlock {
   readonly data: Float64Array;
 }
 
-type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 /**
  * Reads the numbers of a delimited table, about a block for each chunk, at the pace of the caller. It takes
@@ -63,24 +63,14 @@ export async function findLateText(chunks: Chunks, options: TableOptions): Promi
 }
 
 /** Gives the rows of a table to `handler`. After each chunk and at the end, it yields what `take` has, if anything. */
-async function* feedTable<Result>(
+export async function* feedTable<Result>(
   chunks: Chunks,
-  options: TableOptions,
+  options: TableReadingOptions,
   handler: TableHandler,
   take: () => Result | undefined,
 ): AsyncGenerator<Result, void> {
   const table = new TableReader(handler, options);
-  // Cut at its commas, JSON would give some of its numbers and not others.
-  let mayBeJson = options.header === undefined;
-  const lines = new LineReader((text, line, ended) => {
-    if (mayBeJson && startsJson(text)) {
-      throw formatError(
-        `line ${line}: expected a table, got JSON; save it as CSV, or set ${theOption('header')} if it is one`,
-      );
-    }
-    mayBeJson &&= text.trim() === '';
-    table.add(text, line, ended);
-  }, options.encoding);
+  const lines = new LineReader((text, line, ended) => table.add(text, line, ended), options.encoding);
   for await (const chunk of chunks) {
     lines.push(chunk);
     const result = take();

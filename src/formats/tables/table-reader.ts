@@ -27,6 +27,8 @@ export interface CurrentRow {
   /** What a cell holds. For a number, `value` is then its value. */
   read(column: number): CellKind;
   readonly value: number;
+  /** Whether that number's spelling has no more to tell, as that of `true` or `007` has. */
+  readonly isPlain: boolean;
   cell(column: number): string;
 }
 
@@ -50,6 +52,10 @@ export class TableReader implements CurrentRow {
   private splitter = new RowSplitter(',');
   private numbers = new NumberReader(',');
   private columnCount = 0;
+  /** Those of the header, in lower case. */
+  private names = new Set<string>();
+  /** In one column of text, the header's word again is a value. */
+  private isListOfText = false;
   /** The cells of a whole row: a header may end in a separator where the rows do not. */
   private wholeWidth = 0;
   private allowsShortRows = false;
@@ -77,6 +83,10 @@ export class TableReader implements CurrentRow {
 
   get value(): number {
     return this.numbers.value;
+  }
+
+  get isPlain(): boolean {
+    return this.numbers.isPlain;
   }
 
   cell(column: number): string {
@@ -152,6 +162,8 @@ export class TableReader implements CurrentRow {
 
   private setColumns(names: readonly string[], sample: readonly SampleRow[]): void {
     this.columnCount = names.length;
+    this.isListOfText = names.length === 1 && sample.some((row) => row.numbers === 0);
+    this.names = new Set(this.header?.map((name) => name.toLowerCase()));
     this.wholeWidth = names.at(-1) === '' ? names.length - 1 : names.length;
     this.allowsShortRows = hasManyShortRows(sample, this.wholeWidth);
     this.handler.columns(names, sample);
@@ -198,6 +210,7 @@ export class TableReader implements CurrentRow {
       while (at < end && (text.charCodeAt(at) === SPACE || text.charCodeAt(at) === MINUS)) at++;
       if (at < end && isDigit(text.charCodeAt(at)) && text.charCodeAt(end - 1) < FIRST_LETTER) return true;
     }
+    if (this.options.hasTextRows && width === this.columnCount && this.isRowOfText()) return true;
     const cells = this.splitter.cells();
     const firstNumber = cells.findIndex((cell) => kindOf(cell) === 'number');
     // A row of data may start with "#1" or "#N/A".
@@ -209,10 +222,25 @@ export class TableReader implements CurrentRow {
     return cells.some((cell) => cell !== '');
   }
 
+  /** Whether a whole row is data, though it may have no number: it is no remark, nor empty, nor the header again. */
+  private isRowOfText(): boolean {
+    const { text, width } = this.splitter;
+    // "#ff0000" and "//host/path" are values.
+    if (isRemark(text)) return /^\s*(#|\/\/)[^\s#]/.test(text) && !this.names.has(this.cell(0).slice(1).toLowerCase());
+    if (this.isListOfText) return this.cell(0) !== '';
+    for (let column = 0; column < width; column++) {
+      const cell = this.cell(column);
+      if (cell !== '' && !this.names.has(cell.toLowerCase())) return true;
+    }
+    return false;
+  }
+
   private repeatsHeader(cells: readonly string[], hasNumbers: boolean): boolean {
     const header = this.header!;
     const isSame = cells.length === header.length && cells.every((cell, column) => cell === header[column]);
     if (isSame) return cells.some((cell) => kindOf(cell) !== 'number');
+    // A row such as "cat," under "cat,dog" is data.
+    if (this.options.hasTextRows && new Set(cells.filter(Boolean)).size < header.filter(Boolean).length) return false;
     if (hasNumbers || !(repeatsNames(cells, header) || namesPosition(cells))) return false;
     if (!this.handler.needsWholeRows && endsInHeader(cells, header)) {
       this.options.onWarning?.(`line ${this.line} is a cut-off row joined to the header, and is left out`);

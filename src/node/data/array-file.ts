@@ -18,7 +18,7 @@ import { runLength, runStarts, tilesOf } from '../../formats/arrays/tiles.js';
 import { shapeText, sizeOf, type View } from '../../core/tensor/index.js';
 import { InputFile } from '../../formats/files/input-file.js';
 import { Zip } from '../../formats/zip/zip.js';
-import { isParquet } from './table-blocks.js';
+import { isParquet } from './parquet-file.js';
 
 /** In bytes. */
 export const LARGEST_BATCH = 1 << 30;

@@ -1,7 +1,8 @@
+import { relative } from 'node:path';
 import { from, type Observable } from 'rxjs';
 import { aFunction, aPositiveInteger, checkOptions, formatError, within } from '../../core/checks/index.js';
 import { decodeTensorRules } from '../../formats/arrays/decode-tensor.js';
-import { tableRules, type TableOptions } from '../../formats/tables/index.js';
+import { tableRules, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
 import {
   concat,
   copyView,
@@ -16,7 +17,8 @@ import { ArrayFile, batchTooLarge, findArrayColumns, LARGEST_BATCH } from './arr
 import { fileError, withinFile } from '../../formats/files/file-error.js';
 import { InputFile, withInput } from '../../formats/files/input-file.js';
 import { toPath } from '../../formats/files/path.js';
-import { tableBlocks } from './table-blocks.js';
+import { PartBlocks, tableBlocks } from './table-blocks.js';
+import { isFolder, partsIn } from './table-parts.js';
 
 /** The options of {@link readBatches}. */
 export interface ReadBatchesOptions extends TableOptions {
@@ -38,7 +40,8 @@ const DEFAULT_BATCH_SIZE = 32;
 const READ_AHEAD = { rowMajor: 1 << 18, fortran: 1 << 22 };
 
 /**
- * Reads a CSV, Parquet, `.npy`, `.npz` or safetensors file of any size as batches of rows. The content tells which it is.
+ * Reads a table or an array of any size as batches of rows: CSV, Parquet, JSON records, JSON Lines, a folder of such
+ * parts, `.npy`, `.npz` or safetensors. The content tells which it is.
  *
  * The result is both an observable and an async iterable. With `for await` or `fromLoop`, the file is read only as fast
  * as the batches are taken; a subscriber gets them as fast as it returns. Each use reads the file from the top, and
@@ -72,9 +75,10 @@ export function readBatches(
 async function* batchesOfFile(path: string, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
   let input: InputFile | undefined;
   try {
+    if (await isFolder(path)) return yield* batchesOfTable(blocksOfFolder(path, options), options);
     input = await InputFile.open(path);
     const array = await ArrayFile.open(input, options.key);
-    yield* array ? batchesOfArray(array, options) : batchesOfTable(input, options);
+    yield* array ? batchesOfArray(array, options) : batchesOfTable(tableBlocks(input, options), options);
   } catch (error) {
     throw fileError(error, `readBatches: ${path}`);
   } finally {
@@ -99,7 +103,27 @@ async function* batchesOfArray(array: ArrayFile, options: ReadBatchesOptions): A
   }
 }
 
-async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): AsyncGenerator<RankedNdArray, void> {
+async function* blocksOfFolder(folder: string, options: ReadBatchesOptions): AsyncGenerator<TableBlock, void> {
+  const parts = new PartBlocks();
+  for (const { name } of await partsIn(folder)) {
+    let input: InputFile | undefined;
+    try {
+      input = await InputFile.open(name);
+      if (await ArrayFile.open(input, options.key))
+        throw formatError('expected a table, got an array; read each by its path');
+      yield* parts.of(input, options);
+    } catch (error) {
+      throw fileError(error, relative(folder, name));
+    } finally {
+      await input?.close();
+    }
+  }
+}
+
+async function* batchesOfTable(
+  blocks: AsyncIterable<TableBlock>,
+  options: ReadBatchesOptions,
+): AsyncGenerator<RankedNdArray, void> {
   const { batchSize = DEFAULT_BATCH_SIZE, onColumns } = options;
   let width = 0;
   let names: readonly string[] | undefined;
@@ -112,7 +136,7 @@ async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): A
     return withFeatureNames(createNdarray(data, [data.length / width, width]) as RankedNdArray, names);
   };
 
-  for await (const { columns, hasNames, data } of tableBlocks(input, options)) {
+  for await (const { columns, hasNames, data } of blocks) {
     if (width === 0) onColumns?.([...columns]);
     if (hasNames) names ??= Object.freeze([...columns]);
     width = columns.length;
@@ -146,7 +170,11 @@ async function* batchesOfTable(input: InputFile, options: ReadBatchesOptions): A
  */
 export async function readColumns(path: string | URL, options: ReadBatchesOptions = {}): Promise<string[]> {
   const file = within('readColumns', () => checkArguments(path, options));
-  return withinFile(`readColumns: ${file}`, () => withInput(file, (input) => columnsOf(input, options)));
+  return withinFile(`readColumns: ${file}`, async () =>
+    (await isFolder(file))
+      ? firstColumns(blocksOfFolder(file, options))
+      : withInput(file, (input) => columnsOf(input, options)),
+  );
 }
 
 async function columnsOf(input: InputFile, options: ReadBatchesOptions): Promise<string[]> {
@@ -156,6 +184,10 @@ async function columnsOf(input: InputFile, options: ReadBatchesOptions): Promise
     const chosen = findArrayColumns(options.columns ?? [], shape);
     return (options.columns ? chosen : [...Array(shape[1]).keys()]).map(String);
   }
-  for await (const { columns } of tableBlocks(input, options)) return [...columns];
+  return firstColumns(tableBlocks(input, options));
+}
+
+async function firstColumns(blocks: AsyncIterable<TableBlock>): Promise<string[]> {
+  for await (const { columns } of blocks) return [...columns];
   return [];
 }

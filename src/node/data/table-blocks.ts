@@ -1,27 +1,66 @@
-import { hasSignature } from '../../formats/binary/bytes.js';
-import { findLateText, readTable, type TableBlock, type TableOptions } from '../../formats/tables/index.js';
+import { formatError } from '../../core/checks/index.js';
+import { listNames } from '../../formats/list-names.js';
 import type { InputFile } from '../../formats/files/input-file.js';
+import {
+  findLateText,
+  foldName,
+  readTable,
+  theOption,
+  type TableBlock,
+  type TableOptions,
+} from '../../formats/tables/index.js';
+import { JSON_HEAD, jsonEncoding, jsonBlocks } from '../../formats/tables/rows/index.js';
+import { isParquet, parquetBuffer } from './parquet-file.js';
 
-export const isParquet = (head: Uint8Array): boolean => hasSignature(head, 'PAR1\x15');
-
-/** The numbers of a Parquet file or a delimited table. `onBytes` is told how much of the input is done. */
+/** The numbers of a table in any format. `onBytes` is told how much of the input is done. */
 export async function* tableBlocks(
   input: InputFile,
   options: TableOptions,
   onBytes?: (done: number) => void,
 ): AsyncGenerator<TableBlock, void> {
-  if (!isParquet(await input.peek(5))) {
-    const lateText = options.columns ? [] : await findLateText(input.preview(), options);
-    for await (const block of readTable(input.chunks(), options, lateText)) {
-      onBytes?.(input.position);
+  const head = await input.peek(JSON_HEAD);
+  if (isParquet(head)) {
+    const { readParquet } = await import('../../formats/tables/parquet/read-parquet.js');
+    const file = await parquetBuffer(input);
+    return yield* readParquet(file, options.columns, (share) => onBytes?.(share * file.byteLength));
+  }
+  const encoding = jsonEncoding(head, options);
+  const lateText = options.columns || encoding ? [] : await findLateText(input.preview(), options);
+  const blocks = encoding
+    ? jsonBlocks(input.preview(), input.chunks(), encoding, options)
+    : readTable(input.chunks(), options, lateText);
+  for await (const block of blocks) {
+    onBytes?.(input.position);
+    yield block;
+  }
+}
+
+/** Reads files that are parts of one table by the names of the first, so their columns may stand in another order. */
+export class PartBlocks {
+  /** The columns of the first part that has rows. */
+  first: Pick<TableBlock, 'columns' | 'ignored'> | undefined;
+
+  async *of(
+    input: InputFile,
+    options: TableOptions,
+    onBytes?: (done: number) => void,
+  ): AsyncGenerator<TableBlock, void> {
+    const { first } = this;
+    let isChecked = !first || options.columns !== undefined;
+    for await (const block of tableBlocks(input, { ...options, columns: first?.columns ?? options.columns }, onBytes)) {
+      if (!isChecked) checkNoneAdded(first!.ignored, block.ignored);
+      isChecked = true;
+      this.first ??= { columns: block.columns, ignored: block.ignored };
       yield block;
     }
-    return;
   }
-  // Loaded only now, so that programs which read no Parquet start sooner.
-  const { readParquet } = await import('../../formats/tables/parquet/read-parquet.js');
-  const file = await input.seekable();
-  const slice = (start: number, end = file.size): ArrayBuffer =>
-    file.read(start, Math.min(end, file.size) - start).buffer;
-  yield* readParquet({ byteLength: file.size, slice }, options.columns, (share) => onBytes?.(share * file.size));
+}
+
+function checkNoneAdded(before: TableBlock['ignored'], now: TableBlock['ignored']): void {
+  const known = new Set(Array.from(before.keys(), foldName));
+  const added = [...now.keys()].filter((name) => !known.has(foldName(name)));
+  if (added.length === 0) return;
+  throw formatError(
+    `expected the columns of the first file, got also ${listNames(added)}; choose with ${theOption('columns')}`,
+  );
 }

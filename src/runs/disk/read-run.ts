@@ -46,7 +46,7 @@ async function filesToRead(path: string): Promise<LogFile[]> {
   if (files) return files;
   throw formatError(
     'expected a file, or the folder of one run of TensorBoard, MLflow, Weights & Biases, DVCLive, Sacred or a ' +
-      'Hugging Face trainer, got another folder; name a log in it',
+      'Hugging Face trainer, got another folder; name a log in it, or for the parts of a table use the command profile',
   );
 }
 

@@ -14,7 +14,7 @@ import {
 import { isRecord } from '../../core/tensor/index.js';
 import { ColumnCells } from './column-cells.js';
 import type { Content } from './column-type.js';
-import type { ProfileOptions } from './types.js';
+import type { ColumnType, ProfileOptions } from './types.js';
 
 export interface RowBatch extends SampleList<unknown> {
   /** Of the rows that are not masked. */
@@ -66,6 +66,34 @@ function readColumns(list: SampleList<unknown>, context: ReadingContext, types: 
   return { ...list, columns, context };
 }
 
+function contentsOf({ columns }: RowBatch): Map<string, Content> {
+  const contents = new Map<string, Content>();
+  for (const { name, content, length } of columns.values()) if (length > 0) contents.set(name, content!);
+  return contents;
+}
+
+/** Rows that are held by column already, as those of a file are. They have no weights or groups. */
+export interface ColumnLists {
+  readonly rows: number;
+  readonly columns: ReadonlyMap<string, readonly unknown[]>;
+}
+
+export const columnListReader = (typeOf: (name: string) => ColumnType | undefined): Reader<RowBatch> => ({
+  ...rowReader(undefined),
+  read(value, _weight, _mask, context) {
+    const { rows, columns: lists } = value as ColumnLists;
+    const columns = new Map<string, ColumnCells>();
+    for (const [name, list] of lists) {
+      const content = context.layout?.columnTypes?.get(name) as Content | undefined;
+      const cells = new ColumnCells(name, content, typeOf(name), context.nonFinite);
+      for (let row = 0; row < rows; row++) cells.add(list[row]);
+      columns.set(name, cells);
+    }
+    const batch = { samples: { length: rows }, weights: undefined, mask: undefined, columns, context };
+    return { layout: joinColumnTypes(context.layout ?? NUMBERS, contentsOf(batch)), batch, samples: rows, rows };
+  },
+});
+
 /** A column may be absent from some rows, but a type for `zip` beside a column `ZIP` would silently do nothing. */
 function checkSpelling(types: object, added: Iterable<string>, isKnown: (name: string) => boolean): void {
   const absent = Object.keys(types).filter((name) => !isKnown(name));
@@ -84,8 +112,7 @@ export const rowReader = (types: ProfileOptions['types']): Reader<RowBatch> => (
     }
     const rows: readonly unknown[] = isList ? value : [value];
     const batch = readColumns(readSampleList(rows, weight, mask), context, types);
-    const columnTypes = new Map<string, Content>();
-    for (const { name, content, length } of batch.columns.values()) if (length > 0) columnTypes.set(name, content!);
+    const columnTypes = contentsOf(batch);
     const layout = joinColumnTypes(context.layout ?? NUMBERS, columnTypes);
     if (types !== undefined && layout !== context.layout) {
       checkSpelling(types, columnTypes.keys(), (name) => batch.columns.has(name) || !!layout.columnTypes?.has(name));

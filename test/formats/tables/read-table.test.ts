@@ -219,12 +219,6 @@ test('files that are not text are named for what they are', async () => {
   await assertFails(read(new Uint8Array(100)), 'FormatError', 'binary');
 });
 
-test('JSON is refused, and never read as the columns between its brackets', async () => {
-  for (const json of ['[[1,2,3],\n[4,5,6]]\n', '\n[1,2,3]\n[4,5,6]\n', '{"a":1,"b":2}\n', '{\n  "a": 1\n}\n']) {
-    await assertFails(read(json), 'FormatError', 'got JSON', '--header');
-  }
-});
-
 test('a table of which no line can be cut into cells is an error, and not empty', async () => {
   await assertFails(read('"a"x,1\n"b"x,2\n'), 'FormatError', 'line 1', 'closing quote');
 });

@@ -98,7 +98,7 @@ async function decoding<Result>(what: string, work: () => Promise<Result>): Prom
   }
 }
 
-async function readFooter(file: AsyncBuffer): Promise<FileMetaData> {
+export async function readFooter(file: AsyncBuffer): Promise<FileMetaData> {
   const tail = new DataView(await file.slice(Math.max(0, file.byteLength - 8)));
   if (file.byteLength < 12 || new TextDecoder().decode(tail.buffer.slice(4)) !== 'PAR1')
     throw damaged('one with no footer');
@@ -111,7 +111,7 @@ async function readFooter(file: AsyncBuffer): Promise<FileMetaData> {
   return metadata;
 }
 
-async function readGroup(
+export async function readGroup(
   file: AsyncBuffer,
   metadata: FileMetaData,
   group: FileMetaData['row_groups'][number],
