@@ -1,6 +1,7 @@
 import { basename } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { describe, formatError, rangeError, typeError } from '../../core/checks/index.js';
+import type { Points } from '../../dashboard/series/index.js';
 import { foldName } from '../../formats/tables/index.js';
 import {
   differingParams,
@@ -20,6 +21,7 @@ import { MetricSummarizer, nameSeries, summarizeRun } from '../../runs/run-summa
 import type { Run } from '../../runs/run.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { warn } from '../messages.js';
+import { plotOption, PlottedSummarizer, pointsIn, sweepPlot, type DrawnRun } from '../plot/run-charts.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { chooseRun, shortfalls } from './baseline.js';
 import { groupsCsv, groupsJson, runsCsv, runsJson, type ComparedRun } from './exports.js';
@@ -36,6 +38,7 @@ interface CompareFlags extends LogFlags {
   readonly groupBy?: readonly string[];
   readonly baseline?: string;
   readonly tolerance?: number;
+  readonly plot?: boolean;
   readonly json?: boolean;
   readonly csv?: boolean;
 }
@@ -54,6 +57,7 @@ export function addCompare(program: Command): void {
       new Option('--baseline <run>', 'exit with status 2 if another run is worse than this one').conflicts('groupBy'),
     )
     .option('--tolerance <number>', 'by how much a run may be worse than the baseline (default: 0)', parseTolerance)
+    .addOption(plotOption("the metric's curves").conflicts('groupBy'))
     .addOption(new Option('--json', 'print JSON, with every metric and parameter').conflicts('csv'))
     .option('--csv', 'print CSV, with every digit')
     .action(compare);
@@ -66,13 +70,13 @@ function parseTolerance(text: string): number {
 }
 
 async function compare(paths: string[], flags: CompareFlags): Promise<void> {
-  const { best, mode, groupBy, baseline: baselineName, tolerance, json, csv, ...options } = flags;
+  const { best, mode, groupBy, baseline: baselineName, tolerance, plot, json, csv, ...options } = flags;
   if (tolerance !== undefined && baselineName === undefined)
     throw typeError('expected --baseline with --tolerance, got none');
   // Held back, so that a failure is one line.
   const warnings: string[] = [];
   const isChosen = [best, mode, options.step, options.columns].some((flag) => flag !== undefined);
-  const runs = await readRuns(paths, options, isChosen, (message) => warnings.push(message));
+  const runs = await readRuns(paths, { ...options, plot }, isChosen, (message) => warnings.push(message));
   const baseline = baselineName === undefined ? undefined : chooseRun('--baseline', baselineName, runs);
   const ranking = rankingOf(runs, best ?? (baseline && usualMetric([baseline])), mode);
   const failures = baseline ? shortfalls(runs, baseline, ranking, tolerance ?? 0) : [];
@@ -88,6 +92,7 @@ async function compare(paths: string[], flags: CompareFlags): Promise<void> {
   } else {
     const ranked = rankRuns(runs, ranking);
     report = json ? runsJson(ranked) : csv ? runsCsv(ranked, ranking) : runsTable(ranked, ranking, width);
+    if (plot) report += sweepPlot(ranking.metric, ranked);
   }
   for (const message of warnings) warn(`warning: ${message}`);
   process.stdout.write(report);
@@ -112,26 +117,27 @@ function rankingOf(runs: readonly ComparedRun[], best: string | undefined, given
 /** A run that cannot be read to its end is a warning, as long as another has metrics. `isChosen` vouches for the files. */
 async function readRuns(
   paths: string[],
-  flags: LogFlags,
+  { plot, ...flags }: LogFlags & Pick<CompareFlags, 'plot'>,
   isChosen: boolean,
   onWarning: (message: string) => void,
-): Promise<ComparedRun[]> {
+): Promise<(ComparedRun & DrawnRun)[]> {
   const showProgress = startProgress(undefined);
   let done = 0;
   const options = { ...flags, onWarning, onBytes: (count: number) => showProgress((done += count)) };
   const runs = await summarizeLogs(
     await new RunFinder(paths, flags).find(),
     options,
-    (name) => new MetricSummarizer(name),
+    (name) => new (plot ? PlottedSummarizer : MetricSummarizer)(name),
   );
   eraseProgress();
   const series = nameSeries(runs.map(({ record }) => record.metrics));
   const values = runs.map(({ state }, at) => summarizeRun(series[at], state === 'running'));
   const errors = new Set(runs.flatMap(({ error }) => error ?? []));
-  const compared = runs.map((run, at): ComparedRun => {
+  const compared = runs.map((run, at): ComparedRun & DrawnRun => {
     const reason = Object.keys(values[at].metrics).length === 0 ? run.reason : undefined;
     const { name, params, state, message, goal } = run;
-    return { run: name, params, state, message, goal, ...values[at], reason };
+    const pointsOf = (metric: string): Points | undefined => pointsIn(series[at], metric);
+    return { run: name, params, state, message, goal, ...values[at], reason, pointsOf };
   });
   const refusal = (got: string): Error => formatError(`${paths.join(', ')}: expected runs with metrics, got ${got}`);
   if (runs.length === 0) throw refusal(`no run; name a log by its own path if it has no step or epoch. ${FOR_TABLES}`);

@@ -10,12 +10,14 @@ import { chooseRun } from '../compare/baseline.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
+import { plotOption, PlottedProfile, runPlot } from '../plot/run-charts.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { warn } from '../messages.js';
 import { logJson, logTable } from './log-report.js';
 import { statsJson, statsTable } from './stats-report.js';
 
 interface SummaryFlags extends LogFlags {
+  readonly plot?: boolean;
   readonly json?: boolean;
   readonly run?: string;
 }
@@ -26,12 +28,13 @@ export function addSummary(program: Command): void {
     .description("print a table of a log's metrics, or of a file of statistics")
     .argument('<file>', 'a log, the folder of one run, a file of statistics, or - for standard input')
     .option('--run <name>', 'the run to print, where the file or folder holds several')
+    .addOption(plotOption("the curves of a log's metrics"))
     .option('--json', 'print JSON, with every digit')
     .action(summary);
   addLogFlags(command);
 }
 
-async function summary(file: string, { json = false, run: wanted, ...table }: SummaryFlags): Promise<void> {
+async function summary(file: string, { json = false, plot, run: wanted, ...table }: SummaryFlags): Promise<void> {
   // Held back, so that a failure is one line.
   const warnings: string[] = [];
   const showProgress = startProgress(totalBytes([file]));
@@ -46,7 +49,7 @@ async function summary(file: string, { json = false, run: wanted, ...table }: Su
     // Parameters are not printed, and a folder with no runs is read for the error that says so.
     if (places.length === 0) places.push({ ...namedPlace(file, name), folder: undefined });
     const options = { ...table, input, onBytes, onWarning: (message: string) => warnings.push(message) };
-    const runs = await summarizeLogs(places, options, (name) => new MetricProfile(name));
+    const runs = await summarizeLogs(places, options, (name) => new (plot ? PlottedProfile : MetricProfile)(name));
     // A folder that is a run stands for that one, whatever is below it.
     const only =
       runs.length === 1
@@ -61,13 +64,19 @@ async function summary(file: string, { json = false, run: wanted, ...table }: Su
     const named = runs.map((found) => ({ run: found.name, found }));
     const { error, record, hasEntries, state } = wanted === undefined ? only! : chooseRun('--run', wanted, named).found;
     if (error) throw error;
-    if (record.metrics.size > 0) return (json ? logJson : logTable)(record, state === 'running');
+    if (record.metrics.size > 0) {
+      const isRunning = state === 'running';
+      return (json ? logJson : logTable)(record, isRunning) + (plot ? runPlot(record.metrics, isRunning) : '');
+    }
     throw formatError(`${name}: expected a log with metrics, got ${hasEntries ? 'only steps' : 'no entries'}`);
   }
 
   /** A log in a file is read by its path, and a log's errors name it themselves. */
   async function reportOnInput(input: InputFile): Promise<string | Error | undefined> {
-    if (looksLikeStats(await input.peek(STATS_HEAD))) return (json ? statsJson : statsTable)(await readStats(input));
+    const isStats = looksLikeStats(await input.peek(STATS_HEAD));
+    if (isStats && plot)
+      throw formatError('expected a log for --plot, got statistics, which have no steps; leave it out');
+    if (isStats) return (json ? statsJson : statsTable)(await readStats(input));
     return input.size === undefined ? reportOnLog(input).catch((error: Error) => error) : undefined;
   }
 

@@ -1,4 +1,4 @@
-import { concat, from, Observable, Subject } from 'rxjs';
+import { concat, from, lastValueFrom, Observable, Subject } from 'rxjs';
 import { fileError } from '../../formats/files/file-error.js';
 import type { PipedLog } from '../../runs/disk/follow-runs.js';
 import type { LogStreamOptions } from '../../runs/disk/log-stream.js';
@@ -17,6 +17,8 @@ const KEPT_BYTES = 2 ** 25;
 export class StandardInput implements PipedLog {
   readonly place = { path: '-', label: inputName('-'), runLabel: inputName('-'), home: '-', logger: '', rank: 0 };
   private readonly chunk$ = new Subject<Buffer>();
+  /** Resolves once the trainer has closed its end of the pipe. */
+  readonly ended = lastValueFrom(this.chunk$, { defaultValue: undefined });
   private readonly kept: Buffer[] = [];
   private length = 0;
   private isText: boolean | undefined;
@@ -24,6 +26,7 @@ export class StandardInput implements PipedLog {
   constructor() {
     // Nor does it end us if the reader of our output leaves, as `head` does.
     process.stdout.removeAllListeners('error').on('error', () => {});
+    process.stderr.on('error', () => {});
     process.stdin.on('data', (chunk: Buffer) => this.add(chunk));
     for (const event of ['end', 'error']) process.stdin.on(event, () => this.chunk$.complete());
   }

@@ -1,5 +1,7 @@
-import { InvalidArgumentError, type Command } from 'commander';
+import { InvalidArgumentError, Option, type Command } from 'commander';
 import { merge, Subject, Subscription, tap, type Observable } from 'rxjs';
+import { recordStreams } from '../../dashboard/recording/record-streams.js';
+import type { Recording } from '../../dashboard/recording/recording.js';
 import { isHostName } from '../../dashboard/server/access.js';
 import { recordingOnDisk } from '../../dashboard/server/disk-slots.js';
 import { serveRecording } from '../../dashboard/server/serve-dashboard.js';
@@ -11,8 +13,10 @@ import { note, reportError, warn } from '../messages.js';
 import { RecordedRun } from '../recorded-run.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
 import { StandardInput } from './standard-input.js';
+import { TerminalView } from './terminal-view.js';
 
 interface WatchFlags extends LogFlags {
+  readonly terminal?: boolean;
   readonly port?: number;
   readonly host?: string;
   readonly title?: string;
@@ -24,6 +28,14 @@ export function addWatch(program: Command): void {
     .command('watch')
     .description('follow training logs in a live dashboard')
     .argument('<path...>', 'logs, folders of runs, nats://HOST/BUCKET, or - for standard input')
+    .addOption(
+      new Option('--terminal', 'draw the curves here, and serve no page').conflicts([
+        'port',
+        'host',
+        'allowHost',
+        'title',
+      ]),
+    )
     .option('--port <number>', 'the port to serve on, or 0 for any (default: 6116 if it is free)', parsePort)
     .option('--host <address>', 'the address to listen on (default: this machine only)')
     .option('--allow-host <name>', "also answer to this host name, such as a proxy's; may be repeated", addHost)
@@ -44,13 +56,10 @@ function addHost(name: string, earlier: readonly string[] = []): string[] {
 
 const onWarning = (message: string): void => warn(`warning: ${message}`);
 
-/** Serves until it is interrupted, or until every source has failed. */
-async function watch(paths: string[], { port, host, title, allowHost, ...options }: WatchFlags): Promise<void> {
-  checkOneStandardInput(paths);
-  const isAlone = new Set(paths).size === 1;
-  const buckets = [...new Set(paths)].filter(isNatsAddress).map((address) => natsSources(address, isAlone));
-  const recording = recordingOnDisk(title, onWarning);
-  const added = new Subject<Record<string, Observable<object>>>();
+type Streams = Observable<Record<string, Observable<object>>>;
+
+/** Gives the function that ends the serving. */
+async function serve(recording: Recording, added: Streams, { port, host, allowHost }: WatchFlags): Promise<() => void> {
   const dashboard = await serveRecording(recording, added, { port, host, allowedHosts: allowHost }).catch(
     (cause: Error) => {
       // The user has called no function.
@@ -58,14 +67,30 @@ async function watch(paths: string[], { port, host, title, allowHost, ...options
     },
   );
   process.stdout.write(`${dashboard.url}\n`);
+  return () => void dashboard.close().catch(reportError);
+}
 
-  const piped = paths.includes('-') ? new StandardInput() : undefined;
+/** Serves until it is interrupted, or until every source has failed. */
+async function watch(paths: string[], flags: WatchFlags): Promise<void> {
+  const { terminal, port, host, title, allowHost, ...options } = flags;
+  checkOneStandardInput(paths);
+  const isAlone = new Set(paths).size === 1;
+  const buckets = [...new Set(paths)].filter(isNatsAddress).map((address) => natsSources(address, isAlone));
+  const recording = recordingOnDisk(title, onWarning);
+  const added = new Subject<Record<string, Observable<object>>>();
   const subscription = new Subscription();
+  if (!terminal) subscription.add(await serve(recording, added, { port, host, allowHost }));
+  const piped = paths.includes('-') ? new StandardInput() : undefined;
+  if (terminal) {
+    const view = new TerminalView(recording, piped);
+    subscription.add(() => view.close());
+    subscription.add(recordStreams(added, recording));
+    // The charts stay on the screen, so the command can end with the trainer, once its last lines have been read.
+    if (isAlone) void piped?.ended.then(() => setImmediate(() => subscription.unsubscribe()));
+  }
   function stop(): void {
     // The trainer that writes to us would die with us.
-    if (piped || subscription.closed) return;
-    subscription.unsubscribe();
-    dashboard.close().catch(reportError);
+    if (!piped) subscription.unsubscribe();
   }
   const follower = new SweepFollower(
     new Sweep((name) => new RecordedRun(recording.stream(name), options.columns)),
