@@ -56,6 +56,7 @@ export default defineConfig(
     rules: {
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       'imports/layers': ['error', LAYERS],
+      'imports/no-cycle': 'error',
       ...banImports(noTfjs, noNode),
       ...banGlobals(...NODE_GLOBALS, ...DOM_GLOBALS),
     },

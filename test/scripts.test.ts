@@ -1,6 +1,7 @@
 import { spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { ESLint } from 'eslint';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 
@@ -53,6 +54,31 @@ test('a skip is reported, and fails in CI', () => {
 test('a failure names its line in the test file', () => {
   const { stdout } = runTestCommand(`\ntest('broken', () => { throw new Error('here'); }); test.run();`);
   assert.match(stdout, /a\.test\.ts:3:\d+/);
+});
+
+const linter = new ESLint();
+
+/** The rules that would refuse an import in place of the text of one of the engine's files. */
+async function rulesAgainst(specifier: string) {
+  const text = `import type { Thing } from '${specifier}';\nexport type Things = Thing[];\n`;
+  const [{ messages }] = await linter.lintText(text, { filePath: 'src/core/engine/snapshot.ts' });
+  return messages.map(({ ruleId }) => ruleId);
+}
+
+test('the linter lets the core import a lower layer', async () => {
+  assert.equal(await rulesAgainst('../checks/index.js'), []);
+});
+
+test('the linter refuses a cycle of type imports', async () => {
+  assert.equal(await rulesAgainst('./retention.js'), ['imports/no-cycle']);
+});
+
+test('the linter refuses an import from a higher layer', async () => {
+  assert.equal(await rulesAgainst('../../statistics/random.js'), ['imports/layers']);
+});
+
+test('the linter refuses a module of Node in the core', async () => {
+  assert.equal(await rulesAgainst('node:fs'), ['no-restricted-imports']);
 });
 
 test.run();
