@@ -1,11 +1,11 @@
-// Scales JSON requests by name, as the model's training data was, and tells Prometheus of its latency and of drift.
-// Usage: serve.ts STATS [--port 3000], where STATS is from `rxjs-metrics fit --distribution`.
+// Turns JSON requests into features, as the model's training rows were, and tells Prometheus of latency and drift.
+// Usage: serve.ts PROFILE [--port 3000], where PROFILE is from `rxjs-metrics profile -o`.
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { parseArgs } from 'node:util';
 import { Subject } from 'rxjs';
-import { detectDrift, robustScaler, scanQuantiles, toFeatures } from 'rxjs-metrics';
-import type { Distribution, Drift, Quantiles, Value } from 'rxjs-metrics';
+import { detectDrift, preprocessor, scanQuantiles } from 'rxjs-metrics';
+import type { Drift, Profile, Quantiles } from 'rxjs-metrics';
 import { toPrometheus } from 'rxjs-metrics/formats';
 import { loadStats } from 'rxjs-metrics/node';
 
@@ -14,12 +14,11 @@ const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: { port: { type: 'string', default: '3000' } },
 });
-const reference = await loadStats<Distribution>(positionals[0]);
-const names = reference.featureNames ?? [];
-const scaler = robustScaler(reference);
+const profile = await loadStats<Profile>(positionals[0]);
+const { featureNames, transform } = preprocessor(profile, { scale: 'robust' });
 
 const latency$ = new Subject<number>();
-const features$ = new Subject<Value>();
+const rows$ = new Subject<object>();
 let latency: Quantiles<number> | undefined;
 let drift: Drift | undefined;
 
@@ -27,7 +26,7 @@ latency$
   .pipe(scanQuantiles({ window: { duration: 600_000, buckets: 20 }, emit: { interval: 1000 } }))
   .subscribe((sketch) => (latency = sketch));
 
-features$.pipe(detectDrift(reference)).subscribe((verdict) => (drift = verdict));
+rows$.pipe(detectDrift(profile)).subscribe((verdict) => (drift = verdict));
 
 /** It counts the bytes as they come, since a chunked request does not state its length. */
 async function readJson(request: IncomingMessage): Promise<unknown> {
@@ -45,10 +44,9 @@ async function scale(request: IncomingMessage): Promise<Record<string, number>> 
   const body = await readJson(request);
   if (Array.isArray(body)) throw new Error('expected one object, got a list');
   // This throws for a bad request before any stream has seen it, so the streams never fail.
-  const features = toFeatures(body, names);
-  features$.next(features);
-  const scaled = scaler.transform(features);
-  return Object.fromEntries(names.map((name, feature) => [name, scaled.get(0, feature)]));
+  const features = transform(body);
+  rows$.next(body as object);
+  return Object.fromEntries(featureNames.map((name, feature) => [name, features.get(0, feature)]));
 }
 
 async function respond(request: IncomingMessage, response: ServerResponse): Promise<void> {
@@ -70,5 +68,5 @@ async function respond(request: IncomingMessage, response: ServerResponse): Prom
 }
 
 const server = createServer(respond).listen(Number(flags.port), '127.0.0.1', () => {
-  console.log(`Scaling ${names.join(', ')} at http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  console.log(`Serving ${featureNames.length} features at http://127.0.0.1:${(server.address() as AddressInfo).port}`);
 });

@@ -1,5 +1,5 @@
 // The steps of docs/serving.md as the page has them, and then the service under a real Prometheus.
-import { execFile, execFileSync, spawn, spawnSync, type ChildProcess } from 'node:child_process';
+import { execFile, spawn, spawnSync, type ChildProcess } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { test } from 'uvu';
@@ -10,10 +10,10 @@ import { hasPrometheus, NO_PROMETHEUS, withPrometheus } from '../support/prometh
 const page = readFileSync('docs/serving.md', 'utf8');
 const blocksOf = (language: string) =>
   [...page.matchAll(new RegExp(`^\`{3}${language}\n(.*?)^\`{3}$`, 'gms'))].map(([, text]) => text);
-const [fit, serve, load] = blocksOf('sh').map((text) =>
+const [profile, serve, load] = blocksOf('sh').map((text) =>
   text.trim().replace('npx rxjs-metrics', `node ${commandPath}`).replace('npx tsx', 'node --import tsx'),
 );
-const [fitOutput, loadOutput] = blocksOf('text');
+const [loadOutput] = blocksOf('text');
 const children: ChildProcess[] = [];
 let url: string;
 
@@ -22,36 +22,55 @@ const post = (body: string) => fetch(`${url}/scale`, { method: 'POST', body });
 
 test.after(() => children.forEach((child) => child.kill('SIGKILL')));
 
-test('fit prints what the page shows, and the service starts on loopback', async () => {
-  assert.is(execFileSync('sh', ['-c', fit], { encoding: 'utf8' }), fitOutput);
-  const service = spawn('sh', ['-c', `exec ${serve} --port 0`], { stdio: ['ignore', 'pipe', 'inherit'] });
+async function start(command: string): Promise<string> {
+  const service = spawn('sh', ['-c', `exec ${command} --port 0`], { stdio: ['ignore', 'pipe', 'inherit'] });
   children.push(service);
   const line = await new Promise((resolve, reject) => service.once('exit', reject).stdout.once('data', resolve));
-  url = /http:\/\/127\.0\.0\.1:\d+/.exec(String(line))![0];
+  return /http:\/\/127\.0\.0\.1:\d+/.exec(String(line))![0];
+}
+
+// The medians of the table, by NumPy.
+const MEDIANS = '{"id":"x","wind":3,"temp_min":8.3,"temp_max":15.6,"precipitation":0,"weather":"sun"}';
+const SCALED = {
+  ...{ precipitation: 0, temp_max: 0, temp_min: 0, wind: 0 },
+  ...{ 'weather=drizzle': 0, 'weather=fog': 0, 'weather=rain': 0, 'weather=snow': 0, 'weather=sun': 1 },
+};
+
+test('the commands of npm run service start it', async () => {
+  const { preservice, service } = JSON.parse(readFileSync('package.json', 'utf8')).scripts;
+  // The tests have built it.
+  await shell(preservice.replace('node scripts/ensure-built.mjs && ', ''));
+  url = await start(service.replace('tsx', 'node --import tsx'));
+  assert.equal(await (await post(MEDIANS)).json(), SCALED);
+});
+
+test('so do those of the page, on loopback', async () => {
+  await shell(profile);
+  url = await start(serve);
 });
 
 test('a request is scaled by name, and a bad one gets a 400', async () => {
-  for (const bad of ['{', '[]', 'null', '{"wind":1}', '{"wind":"1","temp_min":1,"temp_max":1,"precipitation":1}']) {
+  for (const bad of ['{', '[]', 'null', '{"Wind":1}', '{"wind":"1"}', '{"wind":1e999}', '{"weather":["sun"]}']) {
     const response = await post(bad);
     assert.equal([response.status, Object.keys(await response.json())], [400, ['error']]);
   }
-  // The medians of the table, by NumPy.
-  const scaled = await post('{"id":"x","wind":3,"temp_min":8.3,"temp_max":15.6,"precipitation":0}');
-  assert.equal(await scaled.json(), { precipitation: 0, temp_max: 0, temp_min: 0, wind: 0 });
+  assert.equal(await (await post(MEDIANS)).json(), SCALED);
+  assert.equal(await (await post('{"weather":"hail"}')).json(), { ...SCALED, 'weather=sun': 0 });
 });
 
 test('a request that is sent in chunks is scaled, unless it is over 1 MiB', async () => {
-  const medians = '{"wind":3,"temp_min":8.3,"temp_max":15.6,"precipitation":0}';
   const inChunks = (...parts: string[]) =>
     fetch(`${url}/scale`, { method: 'POST', body: new Blob(parts).stream(), duplex: 'half' } as RequestInit);
-  assert.equal(await (await inChunks(medians)).json(), { precipitation: 0, temp_max: 0, temp_min: 0, wind: 0 });
-  const refused = await inChunks(medians, ' '.repeat(1 << 20));
+  assert.equal(await (await inChunks(MEDIANS)).json(), SCALED);
+  const refused = await inChunks(MEDIANS, ' '.repeat(1 << 20));
   assert.is(refused.status, 400);
   assert.match((await refused.json()).error, '1 MiB');
 });
 
-test('the rows as they are raise no alarm, and a shifted field raises its own', async () => {
-  assert.is(await shell(`${load.replace(/ --shift.*/, '')} --url ${url}`), loadOutput.replace('} 1', '} 0'));
+test('the rows as they are raise no alarm, and a shifted number and a new category each raise their own', async () => {
+  const [plainLoad, quiet] = [`${load.replace(/ --mix.*/, '')} --url ${url}`, loadOutput.replace('} 1', '} 0')];
+  assert.is(await shell(plainLoad), quiet);
+  assert.is(await shell(`${plainLoad} --shift wind=1.5`), quiet.replace('"wind"} 0', '"wind"} 1'));
   assert.is(await shell(`${load} --url ${url}`), loadOutput);
 });
 
@@ -66,7 +85,7 @@ else {
       const alarms = await query(/`(min_over_time.*?)`/.exec(page)![1]);
       assert.equal(
         alarms.map(({ metric }) => metric.feature),
-        ['wind'],
+        ['weather'],
       );
       assert.ok(Number((await query('latency_seconds{quantile="0.99"}'))[0].value[1]) > 0);
     });
