@@ -8,7 +8,7 @@ import {
   numberRule,
   typeError,
   within,
-  type Rule,
+  type Rules,
 } from '../src/core/checks/index.js';
 import { Diagnosis } from '../src/runs/findings/diagnosis.js';
 import type { LogEntry } from '../src/runs/log-entry.js';
@@ -24,11 +24,13 @@ export interface DiagnoseOptions {
 
 const CALL = 'diagnose';
 
-const someProblems: Rule = {
-  expected: `a list of problems among ${/* @__PURE__ */ PROBLEMS.join(', ')}`,
-  hasType: Array.isArray,
-  inRange: (problems: Problem[]) => problems.every((problem) => PROBLEMS.includes(problem)),
-};
+const diagnoseRules = (): Rules<DiagnoseOptions> => ({
+  ignore: {
+    expected: `a list of problems among ${PROBLEMS.join(', ')}`,
+    hasType: Array.isArray,
+    inRange: (problems: Problem[]) => problems.every((problem) => PROBLEMS.includes(problem)),
+  },
+});
 
 /**
  * Says why a training run is failing. It takes log entries, and emits a finding once for each problem and place, as
@@ -49,7 +51,7 @@ const someProblems: Rule = {
  * ```
  */
 export function diagnose(options?: DiagnoseOptions): OperatorFunction<LogEntry, Finding> {
-  within(CALL, () => checkOptions(options, { ignore: someProblems }));
+  within(CALL, () => checkOptions(options, diagnoseRules()));
   return (source) =>
     defer(() => {
       const diagnosis = new Diagnosis(options?.ignore);

@@ -1,5 +1,5 @@
 import type { Finding } from '../training/finding.js';
-import { curveFor, curveFinding, sortCurves, type Curve } from './findings/index.js';
+import { curveFor, curveFinding, nameCurve, sortCurves, type Curve } from './findings/index.js';
 import type { ByMetric } from './log-summary.js';
 import type { Params, RunFacts } from './logs/run-details.js';
 import { isHeldOut, splitOf } from './metric-names.js';
@@ -84,7 +84,7 @@ export function nameSeries<Kept>(runs: readonly ByMetric<Kept>[]): NamedSeries<K
 }
 
 export function findingsOf(series: readonly NamedSeries<{ curve?: Curve }>[], isRunning: boolean): Finding[] {
-  const curves = series.flatMap(({ metric, phase, kept: { curve } }) => (curve ? { metric, phase, curve } : []));
+  const curves = series.flatMap(({ metric, phase, kept: { curve } }) => (curve ? nameCurve(curve, metric, phase) : []));
   const finding = curveFinding(sortCurves(curves), isRunning ? 'running' : 'ended');
   return finding ? [finding] : [];
 }

@@ -4,7 +4,7 @@ import { layersOf, type Layer, type ModelLayer } from './model-layers.js';
 import { replaceMethod } from './replace-method.js';
 import { StepTensors, type Optimizer } from './step-tensors.js';
 
-/** `true`, or how many batches lie between two that get `layers`: by default 20. */
+/** One batch in `every` gets `layers`: by default 20. */
 export type WatchLayers = boolean | { readonly every?: number };
 
 const DEFAULT_EVERY = 20;

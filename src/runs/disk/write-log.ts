@@ -10,7 +10,7 @@ import { toPath } from '../../formats/files/path.js';
 const LOOK_BYTES = 2 ** 16;
 
 /**
- * Appends each value to a file of JSON Lines, and then passes it on. `readLog` restores an entry whole: every field,
+ * Appends each value to a file of JSON Lines, and then passes it on. `readLog` restores every field but `layers`,
  * and every bit of every metric, NaN and Infinity too. A flat record is taken as a row of a log is, so its step is its
  * `step` or else its index, and a number is the metric `value`.
  *

@@ -4,7 +4,7 @@ import type { LogEntry } from '../log-entry.js';
 import { curveFinding } from './curve-finding.js';
 import type { Curve } from './curve.js';
 import { DIVERGENCE_ADVICE } from './diverged.js';
-import { curveFor, sortCurves, type NamedCurve, type Verdict } from './run-losses.js';
+import { curveFor, nameCurve, sortCurves, type NamedCurve, type Verdict } from './run-losses.js';
 
 /** A cause comes before its effect, so a divergence leaves the layers this long to show one. */
 const STEPS_TO_FIND_CAUSE = 40;
@@ -56,7 +56,7 @@ export class Diagnosis {
   private createCurve(name: string, phase: string | undefined): Curve | null {
     const curve = curveFor(name);
     if (!curve) return null;
-    this.named.push({ metric: isInterval(phase) ? name : `${phase}/${name}`, curve });
+    this.named.push(nameCurve(curve, isInterval(phase) ? name : `${phase}/${name}`));
     this.losses = sortCurves(this.named);
     return curve;
   }

@@ -1,5 +1,4 @@
 import { atStep, roughly, type Finding } from '../../training/finding.js';
-import { isPart } from '../metric-names.js';
 import { lowestOf, meanOf, noiseOf } from './levels.js';
 import type { NamedCurve, RunLosses, Verdict } from './run-losses.js';
 
@@ -30,8 +29,8 @@ export function findDivergence(losses: RunLosses, verdict: Verdict, isOverfittin
   }
 
   const dated = [...training, ...heldOut].flatMap((loss) => {
-    const { metric, curve } = loss;
-    const finding = training.includes(loss) ? ofTraining(loss) : ofHeldOut(loss);
+    const { metric, curve, role } = loss;
+    const finding = role === 'training' ? ofTraining(loss) : ofHeldOut(loss);
     // PyTorch's `add_hparams` logs a final result at step 0, which does not say when the run went wrong.
     const isUndated = finding?.step === 0 && curve.count === 0 && curve.nonFinite?.length === 1;
     return finding ? [{ metric, finding, order: isUndated ? Number.MAX_VALUE : finding.step }] : [];
@@ -55,22 +54,25 @@ function nonFinite(
   return diverged(metric, step, `it has been ${first} since ${atStep(step)}`);
 }
 
-function blownUp({ metric, curve }: NamedCurve, verdict: Verdict, side: readonly NamedCurve[]): Finding | undefined {
+function blownUp(
+  { metric, curve, isPart }: NamedCurve,
+  verdict: Verdict,
+  side: readonly NamedCurve[],
+): Finding | undefined {
   if (!curve.blownUp) return undefined;
   const { step, peak, far, near } = curve.blownUp;
   const isLasting = verdict === 'final' ? far >= 3 && near === 0 : far + near >= 2 || peak > 5 * curve.ceiling;
   // A small part may grow by design, as a KL term does in its warm-up, until it would blow up their sum.
-  const isOutweighed =
-    isPart(metric) && side.some((other) => other.curve.ceiling < Infinity && peak <= other.curve.ceiling);
+  const isOutweighed = isPart && side.some((other) => other.curve.ceiling < Infinity && peak <= other.curve.ceiling);
   if (!isLasting || isOutweighed) return undefined;
   const evidence = `it has blown up since ${atStep(step)}, from ${roughly(curve.opening[0].value)} at the start to ${roughly(peak)}`;
   return diverged(metric, step, evidence);
 }
 
 /** It had fallen by a third or more, and has given half of that back for the last fifth of the run. */
-function relapsed({ metric, curve }: NamedCurve): Finding | undefined {
+function relapsed({ metric, curve, isPart }: NamedCurve): Finding | undefined {
   const { levels, opening } = curve;
-  if (isPart(metric) || curve.count < 10) return undefined;
+  if (isPart || curve.count < 10) return undefined;
   const start = meanOf(opening.slice(0, 2));
   const lowest = lowestOf(levels);
   const fall = start - lowest.value;

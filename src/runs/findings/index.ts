@@ -1,3 +1,3 @@
 export * from './curve-finding.js';
 export type { Curve } from './curve.js';
-export { curveFor, sortCurves } from './run-losses.js';
+export { curveFor, nameCurve, sortCurves } from './run-losses.js';

@@ -1,5 +1,4 @@
 import { atStep, roughly, type Finding } from '../../training/finding.js';
-import { isPart } from '../metric-names.js';
 import type { Curve, Level } from './curve.js';
 import { lowestOf, meanOf, noiseOf } from './levels.js';
 import type { RunLosses, Verdict } from './run-losses.js';
@@ -7,10 +6,10 @@ import type { RunLosses, Verdict } from './run-losses.js';
 /** The validation loss has turned up for good, while the training loss went on down. */
 export function findOverfitting({ training, heldOut }: RunLosses, verdict: Verdict): Finding | undefined {
   if (heldOut.length === 0) return undefined;
-  const [{ metric, curve }] = heldOut;
+  const [{ metric, curve, isPart }] = heldOut;
   const best = turningPoint(curve, verdict);
   if (!best) return undefined;
-  if (isPart(metric) && !heldOut.every((part) => turningPoint(part.curve, verdict))) return undefined;
+  if (isPart && !heldOut.every((part) => turningPoint(part.curve, verdict))) return undefined;
   const falling = training.find((loss) => hasFallenSince(loss.curve, best.step));
   if (!falling) return undefined;
   return {

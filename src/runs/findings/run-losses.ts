@@ -1,10 +1,12 @@
 import { defaultMetric, isHeldOut, isLearningRate, isLoss, isPart, isReward } from '../metric-names.js';
 import { Curve } from './curve.js';
 
+/** A curve with what its name says of it, which is read once. */
 export interface NamedCurve {
   readonly metric: string;
-  readonly phase?: string;
   readonly curve: Curve;
+  readonly role: 'training' | 'held out' | 'learning rate' | 'reward';
+  readonly isPart: boolean;
 }
 
 /**
@@ -15,7 +17,7 @@ export type Verdict = 'ended' | 'running' | 'final';
 
 /** A run's curves by what they measure. Where a side has a total, its parts are left out: they may rise as it falls. */
 export interface RunLosses {
-  /** The one that users go by comes first. */
+  /** The total that users go by comes first. */
   readonly training: readonly NamedCurve[];
   readonly heldOut: readonly NamedCurve[];
   readonly learningRates: readonly NamedCurve[];
@@ -27,21 +29,26 @@ export interface RunLosses {
 export const curveFor = (metric: string): Curve | undefined =>
   isLoss(metric) || isLearningRate(metric) || isReward(metric) ? new Curve() : undefined;
 
-const isOfHeldOutData = ({ metric, phase = '' }: NamedCurve): boolean => isHeldOut(metric) || isHeldOut(phase);
+/** For a curve that `curveFor` made. */
+export function nameCurve(curve: Curve, metric: string, phase = ''): NamedCurve {
+  const side = isHeldOut(metric) || isHeldOut(phase) ? 'held out' : 'training';
+  const role = isLoss(metric) ? side : isReward(metric) ? 'reward' : 'learning rate';
+  return { metric, curve, role, isPart: isPart(metric) };
+}
 
-function totalsOf(losses: readonly NamedCurve[]): NamedCurve[] {
-  const totals = losses.filter(({ metric }) => !isPart(metric));
-  const judged = totals.length > 0 ? totals : losses;
-  const main = defaultMetric(judged.map(({ metric }) => metric));
-  return [...judged].sort((a, b) => Number(b.metric === main) - Number(a.metric === main));
+function totalsOf(losses: readonly NamedCurve[]): readonly NamedCurve[] {
+  const totals = losses.filter((loss) => !loss.isPart);
+  if (totals.length === 0) return losses;
+  const main = defaultMetric(totals.map(({ metric }) => metric));
+  return totals.sort((a, b) => Number(b.metric === main) - Number(a.metric === main));
 }
 
 export function sortCurves(curves: readonly NamedCurve[]): RunLosses {
-  const losses = curves.filter(({ metric }) => isLoss(metric));
+  const inRole = (wanted: NamedCurve['role']): NamedCurve[] => curves.filter(({ role }) => role === wanted);
   return {
-    training: totalsOf(losses.filter((loss) => !isOfHeldOutData(loss))),
-    heldOut: totalsOf(losses.filter(isOfHeldOutData)),
-    learningRates: curves.filter(({ metric }) => isLearningRate(metric)),
-    hasReward: curves.some(({ metric }) => isReward(metric)),
+    training: totalsOf(inRole('training')),
+    heldOut: totalsOf(inRole('held out')),
+    learningRates: inRole('learning rate'),
+    hasReward: inRole('reward').length > 0,
   };
 }
