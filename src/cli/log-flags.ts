@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import type { LogOptions } from '../runs/logs/index.js';
+import type { LogOptions } from '../runs/logs/options.js';
 import { addTableFlags } from './table-flags.js';
 
 export type LogFlags = Omit<LogOptions, 'histograms' | 'onWarning'>;

@@ -5,7 +5,7 @@ export { readParams } from '../runs/disk/read-params.js';
 export { recordRun, type RecordRunOptions } from '../node/runs/record-run.js';
 export { writeLog } from '../runs/disk/write-log.js';
 export { writeTensorBoard } from '../runs/disk/write-tensor-board.js';
-export type { Loggable } from '../runs/logs/index.js';
+export type { Loggable } from '../runs/logs/entry-maker.js';
 export type { TableOptions } from '../formats/tables/index.js';
 export type { HistogramLogEntry, LogEntry, LoggedHistogram } from '../runs/log-entry.js';
 export { checkpoint, type CheckpointOptions } from '../node/stats/checkpoint.js';

@@ -15,7 +15,6 @@ import {
 import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../core/tensor/index.js';
 import { checkKeys, readDataSet, takeBatch, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
 import { seededRandom } from '../statistics/random.js';
-import { shuffledIndexes } from './shuffle.js';
 
 /** One element type for a whole data set, or one for each of some keys of a record. */
 export type BatchDtypes = BatchDtype | { readonly [key: string]: BatchDtype | undefined };
@@ -143,4 +142,15 @@ export function checkDtypeKeys(dtype: BatchDtypes | undefined, data: unknown): v
   if (typeof dtype !== 'object') return;
   if (isTensor(data)) throw typeError(`expected one dtype for a single tensor, got ${describe(dtype)}`);
   checkKeys('dtype', Object.keys(dtype), data);
+}
+
+/** 0 to `length − 1` in random order, by the inside-out Fisher–Yates shuffle. */
+function shuffledIndexes(length: number, random: () => number): Uint32Array {
+  const indexes = new Uint32Array(length);
+  for (let index = 0; index < length; index++) {
+    const other = Math.floor(random() * (index + 1));
+    indexes[index] = indexes[other];
+    indexes[other] = index;
+  }
+  return indexes;
 }

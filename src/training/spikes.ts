@@ -1,7 +1,11 @@
 import { Row } from '../core/kernels/index.js';
 import { momentStatistic, type MomentSummary } from '../statistics/index.js';
 import { SummaryWindow } from '../core/engine/index.js';
-import { distanceFromMean } from '../drift/distance-from-mean.js';
+
+/** How far `high + low` is from a feature's mean in a moment table. Far from 0, the low words hold the difference. */
+function distanceFromMean(table: Float64Array, features: number, feature: number, high: number, low = 0): number {
+  return Math.abs(high - table[Row.Mean * features + feature] + (low - table[Row.MeanLow * features + feature]));
+}
 
 /** What `detectSpikes` emits. */
 export interface Spike {

@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { LogParser } from '../../src/runs/logs/index.js';
 import { readTable } from '../../src/formats/tables/index.js';
+import { LogParser } from '../../src/runs/logs/log-parser.js';
 import { event, field, float32, record, scalarRecord, trainerState } from '../support/logs.js';
 
 const payload = event(

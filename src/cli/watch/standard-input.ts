@@ -4,8 +4,9 @@ import type { PipedLog } from '../../runs/disk/follow-runs.js';
 import type { LogStreamOptions } from '../../runs/disk/log-stream.js';
 import { forFile } from '../../runs/disk/run-files.js';
 import type { SourceEntry } from '../../runs/log-entry.js';
-import { LogParser, RunContext } from '../../runs/logs/index.js';
 import { inputName } from '../input.js';
+import { LogParser } from '../../runs/logs/log-parser.js';
+import { RunContext } from '../../runs/logs/options.js';
 
 /** Later rows may show that the earlier ones were of several runs, so this much is kept to be read again. */
 const KEPT_BYTES = 2 ** 25;

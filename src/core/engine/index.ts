@@ -11,7 +11,6 @@ export * from './forgetting.js';
 export * from './groups.js';
 export * from './layout.js';
 export * from './names.js';
-export * from './non-finite.js';
 export * from './options.js';
 export * from './output-record.js';
 export type * from './output-types.js';

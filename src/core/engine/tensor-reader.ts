@@ -1,7 +1,9 @@
-import { shapeError, within } from '../checks/index.js';
+import { rangeError, shapeError, within } from '../checks/index.js';
+import { isSurelyFinite } from '../kernels/index.js';
 import {
   featureNamesOf,
   findColumns,
+  forEachTile,
   isShapelessEmpty,
   lastAxes,
   listAxes,
@@ -18,10 +20,9 @@ import {
   type View,
 } from '../tensor/index.js';
 import { layoutOf, RANK_ONE_ADVICE } from './layout.js';
-import { refuseNonFinite } from './non-finite.js';
 import { refuseLabelColumn } from './rank-one.js';
 import type { Reader, Reading, ReadingContext } from './statistic.js';
-import { firstRepeated } from './names.js';
+import { featureLabel, firstRepeated } from './names.js';
 
 export interface TensorReaderOptions {
   /** The axes that are kept where the user chose none. */
@@ -144,4 +145,17 @@ function readNamedBatch(
     ...reading,
     layout: { ...reading.layout, columnNames, ...(keepsOnlyColumns && { featureNames: columnNames }) },
   };
+}
+
+/** Throws for the first value of the batch that counts and is not finite. */
+export function refuseNonFinite(batch: Batch, names: readonly string[] | undefined): void {
+  if (isSurelyFinite(batch.values)) return;
+  const { features, featureAxes } = batch;
+  forEachTile({ ...batch, skipNonFinite: false }, ({ rows, values, weights }) => {
+    for (let index = 0; index < rows * features; index++) {
+      if (weights[index] === 0 || Number.isFinite(values[index])) continue;
+      const place = featureAxes.length === 0 ? '' : ` in ${featureLabel(index % features, names)}`;
+      throw rangeError(`expected finite values, got ${values[index]}${place}; to leave it out, set nonFinite: 'skip'`);
+    }
+  });
 }

@@ -1,11 +1,11 @@
 // A log that is only appended to cannot give room back, and nobody knows how long a run will be. So snapshots are kept
 // ever more rarely, and their size follows the logarithm of the run's length.
 import { valuesOf } from '../../core/engine/index.js';
-import { encodeJsonEntry } from '../../runs/logs/index.js';
+import { encodeJsonEntry } from '../../runs/logs/json/json-entry.js';
 import { encodeSnapshot, withSnapshots } from '../../runs/logs/json/json-snapshots.js';
 import type { LogEntry } from '../../runs/log-entry.js';
-import { toStored } from '../../statistics/storage/index.js';
 import type { AnySnapshot } from '../../statistics/index.js';
+import { toStored } from '../../statistics/storage/stored.js';
 import type { SplitInput } from './split-input.js';
 
 const MIB = 2 ** 20;

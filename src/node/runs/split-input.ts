@@ -2,7 +2,7 @@ import { checkValue, isObject, setField, type Rule } from '../../core/checks/ind
 import { readInput } from '../../dashboard/recording/read-input.js';
 import { isDrift } from '../../drift/columns.js';
 import type { LogEntry } from '../../runs/log-entry.js';
-import { entryMaker } from '../../runs/logs/index.js';
+import { entryMaker } from '../../runs/logs/entry-maker.js';
 import { isSnapshot, type AnySnapshot } from '../../statistics/index.js';
 
 const PLACEHOLDER = '(row)';

@@ -1,9 +1,9 @@
 import { appendFileSync, closeSync, fstatSync, fsyncSync } from 'node:fs';
 import { defer, finalize, tap, type MonoTypeOperatorFunction } from 'rxjs';
 import { within } from '../../core/checks/index.js';
-import { entryMaker } from '../logs/index.js';
 import type { LogEntry } from '../log-entry.js';
 import { fileError } from '../../formats/files/file-error.js';
+import { entryMaker } from '../logs/entry-maker.js';
 
 /**
  * The body of an operator that appends each value to a file, which `open` opens for each subscription. It writes

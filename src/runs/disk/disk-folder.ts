@@ -2,9 +2,9 @@ import { readdirSync, readFileSync, statSync, type Dirent, type Stats } from 'no
 import { join } from 'node:path';
 import { formatError } from '../../core/checks/index.js';
 import { decodeText } from '../../formats/text/index.js';
-import type { Folder } from '../logs/index.js';
 import { compareNames } from '../compare-runs.js';
 import { fileError } from '../../formats/files/file-error.js';
+import type { Folder } from '../logs/log-format.js';
 
 const LARGEST_SMALL_FILE = 2 ** 20;
 const LARGEST_WHOLE_FILE = 2 ** 28;

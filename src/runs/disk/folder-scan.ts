@@ -1,7 +1,9 @@
 import { realpathSync } from 'node:fs';
 import { isAbsolute, join, relative, sep } from 'node:path';
 import type { LogPlace } from '../log-source.js';
-import { filesOfRun, isParamFile, isPartOfRun, type LogOptions } from '../logs/index.js';
+import { filesOfRun, isPartOfRun } from '../logs/formats/index.js';
+import type { LogOptions } from '../logs/options.js';
+import { isParamFile } from '../logs/params/param-files.js';
 import { splitOf } from '../metric-names.js';
 import { DiskFolder, identityOf, lookOnce, type Look } from './disk-folder.js';
 import { hasRunsName, isConsoleFile, LogProbe, stemOf, wordsOfStem } from './log-probe.js';

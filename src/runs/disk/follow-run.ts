@@ -1,7 +1,7 @@
 import type { Stats } from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { LogParser } from '../logs/index.js';
 import { fileError } from '../../formats/files/file-error.js';
+import { LogParser } from '../logs/log-parser.js';
 import { LogTail } from './log-tail.js';
 import { checkHasNoRuns, MlflowStore } from './mlflow-store.js';
 import { release } from './open-files.js';

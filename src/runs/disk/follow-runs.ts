@@ -1,7 +1,9 @@
 import { Subscription, type Observable } from 'rxjs';
 import type { SourceEntry } from '../log-entry.js';
 import { LogSource, type LogPlace } from '../log-source.js';
-import { factsInFolder, type LogOptions, type RunFacts } from '../logs/index.js';
+import type { LogOptions } from '../logs/options.js';
+import { factsInFolder } from '../logs/params/param-files.js';
+import type { RunFacts } from '../logs/run-details.js';
 import type { Run, RunRecord } from '../run.js';
 import type { Sweep } from '../sweep.js';
 import { DiskFolder, targetOf } from './disk-folder.js';

@@ -1,5 +1,6 @@
 import { createReadStream } from 'node:fs';
-import { LogParser, type LogOptions } from '../logs/index.js';
+import { LogParser } from '../logs/log-parser.js';
+import type { LogOptions } from '../logs/options.js';
 import { splitOf } from '../metric-names.js';
 import { lookOnce, type Look } from './disk-folder.js';
 

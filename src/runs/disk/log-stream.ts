@@ -1,7 +1,7 @@
 import { Observable } from 'rxjs';
-import { RunContext } from '../logs/index.js';
 import type { HistogramLogEntry } from '../log-entry.js';
 import type { InputFile } from '../../formats/files/input-file.js';
+import { RunContext } from '../logs/options.js';
 import { RunFollower, type FollowingOptions } from './follow-run.js';
 import { readRun } from './read-run.js';
 

@@ -1,8 +1,9 @@
 import type { Stats } from 'node:fs';
 import { open, type FileHandle } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import { RepeatFilter, type LogParser } from '../logs/index.js';
 import type { HistogramLogEntry } from '../log-entry.js';
+import type { LogParser } from '../logs/log-parser.js';
+import { RepeatFilter } from '../logs/repeat-filter.js';
 import { DiskFolder, identityOf, isAbsence, targetOf } from './disk-folder.js';
 import { inTurn, type FileHolder } from './open-files.js';
 

@@ -1,7 +1,7 @@
 import type { Observable } from 'rxjs';
 import { aBoolean, aName, checkOptions, within } from '../../core/checks/index.js';
-import { logRules, type LogOptions } from '../logs/index.js';
 import type { HistogramLogEntry, LogEntry } from '../log-entry.js';
+import { logRules, type LogOptions } from '../logs/options.js';
 import { logStream } from './log-stream.js';
 import { toPath } from '../../formats/files/path.js';
 

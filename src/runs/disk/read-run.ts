@@ -1,9 +1,11 @@
 import { stat } from 'node:fs/promises';
 import { formatError, within } from '../../core/checks/index.js';
-import { checkColumns, LogParser, type ParserOptions, type RunContext } from '../logs/index.js';
 import type { HistogramLogEntry } from '../log-entry.js';
 import { withinFile } from '../../formats/files/file-error.js';
 import { withInput, type InputFile } from '../../formats/files/input-file.js';
+import { checkColumns } from '../logs/entry-builder.js';
+import { LogParser } from '../logs/log-parser.js';
+import type { ParserOptions, RunContext } from '../logs/options.js';
 import { lookOnce } from './disk-folder.js';
 import { checkHasNoRuns, MlflowStore } from './mlflow-store.js';
 import { filesAt, forFile, type LogFile } from './run-files.js';

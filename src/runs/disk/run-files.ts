@@ -1,6 +1,7 @@
 import type { Stats } from 'node:fs';
 import { join } from 'node:path';
-import { filesOfRun, type ParserOptions } from '../logs/index.js';
+import { filesOfRun } from '../logs/formats/index.js';
+import type { ParserOptions } from '../logs/options.js';
 import { DiskFolder, type Look } from './disk-folder.js';
 
 /** Damage may come in every line, and nobody reads that many warnings. */

@@ -2,7 +2,7 @@ import { lstatSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, resolve } from 'node:path';
 import { fileError } from '../../formats/files/file-error.js';
 import type { LogPlace } from '../log-source.js';
-import type { LogOptions } from '../logs/index.js';
+import type { LogOptions } from '../logs/options.js';
 import { identityOf, lookOnce, targetOf } from './disk-folder.js';
 import { FolderScan, type SearchPath } from './folder-scan.js';
 import { PathWatcher } from './path-watcher.js';

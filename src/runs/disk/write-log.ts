@@ -2,8 +2,9 @@ import { appendFileSync, closeSync, fstatSync, mkdirSync, openSync, readSync } f
 import { dirname } from 'node:path';
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { formatError, isObject, within } from '../../core/checks/index.js';
-import { encodeJsonEntry, type Loggable } from '../logs/index.js';
 import { tryJson } from '../../formats/text/index.js';
+import type { Loggable } from '../logs/entry-maker.js';
+import { encodeJsonEntry } from '../logs/json/json-entry.js';
 import { appendEntries } from './append-entries.js';
 import { toPath } from '../../formats/files/path.js';
 

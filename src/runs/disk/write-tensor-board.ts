@@ -4,7 +4,8 @@ import { join } from 'node:path';
 import { threadId } from 'node:worker_threads';
 import type { MonoTypeOperatorFunction } from 'rxjs';
 import { within } from '../../core/checks/index.js';
-import { encodeEvent, encodeFileVersion, type Loggable } from '../logs/index.js';
+import type { Loggable } from '../logs/entry-maker.js';
+import { encodeEvent, encodeFileVersion } from '../logs/events/encode-event.js';
 import { appendEntries } from './append-entries.js';
 import { toPath } from '../../formats/files/path.js';
 

@@ -1,7 +1,7 @@
 import { checkOptions, isObject, typeError, within } from '../../core/checks/index.js';
 import { snapshotsIn } from '../../core/engine/index.js';
+import { someDefinitions, type DefinitionsOption } from '../custom/define.js';
 import type { StatsLike } from '../registry.js';
-import { someDefinitions, type DefinitionsOption } from '../custom/index.js';
 import { MergedTotal } from './merged-total.js';
 
 /**

@@ -4,10 +4,9 @@ import type { Span } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { zoomSetting } from '../settings.js';
 import { Swatch, Table } from '../table.js';
-import { fitAxes } from './fit-axes.js';
 import { placeAfter, scaledSpan } from './keys.js';
 import { Plot, type PlotEvents } from './plot.js';
-import type { Place, Readout, Scene } from './scene.js';
+import { fitAxes, type Place, type Readout, type Scene } from './scene.js';
 
 function ReadoutView({ readout, onPoint }: { readout: Readout; onPoint: (key: string | undefined) => void }): VNode {
   if ('facts' in readout) {

@@ -1,7 +1,8 @@
 // `recordRun` adds two fields to the lines of `writeLog`. Each holds, by name, what `serializeStats` writes.
 import { isObject, mapFields, within } from '../../../core/checks/index.js';
-import { ENVELOPE, parseStatsText, serializeStats } from '../../../statistics/storage/index.js';
 import type { Stats } from '../../../statistics/index.js';
+import { ENVELOPE } from '../../../statistics/storage/envelope.js';
+import { parseStatsText, serializeStats } from '../../../statistics/storage/json.js';
 
 export const SNAPSHOT_FIELDS = ['snapshots', 'layers'] as const;
 

@@ -1,2 +1,0 @@
-export * from './smoothed.js';
-export * from './windowed.js';

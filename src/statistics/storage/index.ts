@@ -1,3 +1,0 @@
-export * from './json.js';
-export * from './stored.js';
-export * from './envelope.js';
