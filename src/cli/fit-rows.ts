@@ -24,6 +24,10 @@ export function fitRows(rows: readonly TableRow[], width: number): string {
   const names = cutTo(whole, LONGEST_NAME);
   const values = others.map((column) => ({ ...column, heading: cut(column.heading, SHORT_TEXT) }));
   const short = cutTo(names, Math.min(SHORT_TEXT, Math.max(stringWidth(names.heading), width >> 2)));
-  while (values.length > 0 && widthOf([short, ...values]) > width) values.pop();
-  return columnsText([cutTo(names, width - widthOf(values) - GAP.length), ...values]);
+  const more: TextColumn = { heading: '…', cells: names.cells.map(() => ''), isNumeric: false };
+  let shown = values;
+  for (let count = values.length - 1; count >= 0 && widthOf([short, ...shown]) > width; count--) {
+    shown = [...values.slice(0, count), more];
+  }
+  return columnsText([cutTo(names, width - widthOf(shown) - GAP.length), ...shown]);
 }

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { classificationMetrics, type Classification } from 'rxjs-metrics';
+import { classificationMetrics, confidenceInterval, type Classification } from 'rxjs-metrics';
 import { loadStats } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -41,6 +41,18 @@ test("evaluate gives scikit-learn's numbers", async () => {
     'predictions.csv price estimate values': 'values',
   };
   for (const [words, name] of Object.entries(cases)) assertMetrics((await evaluate(words)).metrics, scikitLearn[name]);
+});
+
+test('the headline values have the intervals of the saved statistics', async () => {
+  const output = join(folderWith(), 'spam.npz');
+  const { intervals } = await evaluate(`predictions.csv spam score probabilities -o ${output}`);
+  const saved = await loadStats<Classification>(output);
+  for (const metric of ['accuracy', 'f1', 'auroc'] as const) {
+    const { low, high } = confidenceInterval(saved, { metric });
+    assert.equal(intervals[metric], [low, high]);
+  }
+  const { stdout } = await runCommand(argumentsOf('predictions.csv price estimate values'), { cwd });
+  assert.match(stdout, /95 % interval\nmae +[\d.]+ +[\d.]+ to [\d.]+\n/);
 });
 
 test('--group-by scores each group, and -o saves them as statistics', async () => {

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { preprocessor, type Profile } from 'rxjs-metrics';
+import { moments, preprocessor, serializeStats, type Profile } from 'rxjs-metrics';
 import { loadStats } from 'rxjs-metrics/node';
 import stringWidth from 'string-width';
 import { test } from 'uvu';
@@ -50,6 +50,11 @@ test('a late leading zero makes a column text, also in a long pipe', async () =>
   ]);
 });
 
+test('lists that start late leave no empty column behind', async () => {
+  const { columns } = await json(['-'], `${'{"p":null}\n'.repeat(20_000)}{"p":[1,2]}\n`);
+  assert.equal(Object.keys(columns), ['p[0]', 'p[1]']);
+});
+
 test('odd categories stay apart, and what is printed fits a terminal that obeys none of it', async () => {
   const long = '漢'.repeat(2 ** 18);
   const values = [1, '1', '__proto__', '=1+1', '\x1b[2J', long, `${long}!`];
@@ -80,6 +85,7 @@ test('profile refuses bad input by its row and flag, and the advice works', asyn
     assertRefusal(['profile', '-'], { input }, 'standard input: line 4', '"XL"', '--types size=category'),
     assertRefusal(['profile', '-', '--types', 'size=text'], { input }, '--types', 'zip=category'),
     assertRefusal(['profile', '-'], { input: 'a,b\n' }, 'expected a table with rows'),
+    assertRefusal(['profile', '-'], { input: serializeStats(moments([[1, 2]])) }, 'a file of statistics', 'summary'),
     assertRefusal(['profile', 'trips.csv', './trips.csv'], { cwd }, 'count twice'),
     assertRefusal(['profile', 'trips.csv', '-o', 'trips.json'], { cwd }, 'would replace'),
   ]);
@@ -87,6 +93,7 @@ test('profile refuses bad input by its row and flag, and the advice works', asyn
 });
 
 test('summary, fit and compare point to the commands for tables', async () => {
+  assert.match((await runCommand(['summary', 'trips.csv'], { cwd })).stdout, 'use rxjs-metrics profile');
   assert.match((await runCommand(['fit', 'trips.jsonl', '-o', '-'], { cwd })).stderr, 'use rxjs-metrics profile');
   await assertRefusal(['summary', 'trips.parquet'], { cwd }, 'profile');
   await assertRefusal(['compare', 'trips.csv', 'trips.json'], { cwd }, 'drift OLD NEW');

@@ -231,6 +231,8 @@ test('the parts of a folder share their columns, in any order, and none comes tw
   await assertFails(readBatches(wider), 'FormatError', 'd.csv', '"z"', '--columns');
   assert.is((await rowsOf(wider, { columns: ['x', 'y'] })).length, 4);
   await assertFails(rowsOf(folderWith({ ...parts, 'a.json': '[]' })), 'FormatError', 'a.csv', 'a.json');
+  const info = { 'about.json': '{"rows":2}' };
+  await assertFails(rowsOf(folderWith({ ...parts, ...info })), 'FormatError', 'about.json', '"rows"');
   await assertFails(rowsOf(folderWith()), 'FormatError', 'an empty one');
 });
 

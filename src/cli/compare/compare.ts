@@ -1,4 +1,3 @@
-import { basename } from 'node:path';
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { describe, formatError, rangeError, typeError } from '../../core/checks/index.js';
 import type { Points } from '../../dashboard/series/index.js';
@@ -12,13 +11,12 @@ import {
   usualMetric,
   type Ranking,
 } from '../../runs/compare-runs.js';
-import { isNamedAsLog } from '../../runs/disk/log-probe.js';
 import { summarizeLogs } from '../../runs/disk/read-runs.js';
 import { RunFinder } from '../../runs/disk/run-finder.js';
 import { groupRuns } from '../../runs/groups.js';
-import { isTrainingMetric, type Mode } from '../../runs/metric-names.js';
+import type { Mode } from '../../runs/metric-names.js';
 import { MetricSummarizer, nameSeries, summarizeRun } from '../../runs/run-summary.js';
-import type { Run } from '../../runs/run.js';
+import { isDataTable } from '../data-table.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { warn } from '../messages.js';
 import { plotOption, PlottedSummarizer, pointsIn, sweepPlot, type DrawnRun } from '../plot/run-charts.js';
@@ -144,7 +142,7 @@ async function readRuns(
   if (errors.size > 0 && compared.every(({ reason }, at) => reason ?? runs[at].error)) throw [...errors][0];
   if (compared.every(({ reason }) => reason))
     throw refusal(`only runs without any (${compared[0].run}: ${compared[0].reason})`);
-  if (!isChosen && runs.every(isTable) && !metricNames(compared).some(isTrainingMetric)) {
+  if (!isChosen && runs.every((run, at) => isDataTable(run, Object.keys(compared[at].metrics)))) {
     throw refusal(
       `tables of data, with no step, loss or accuracy. ${FOR_TABLES}; if they are logs, choose a metric with --best`,
     );
@@ -152,11 +150,6 @@ async function readRuns(
   for (const { message } of errors) onWarning(`${message}; the run counts only up to there`);
   return compared;
 }
-
-const isTable = ({ parts }: Run): boolean =>
-  [...parts.keys()].every(
-    ({ isCounted, key, source }) => isCounted && key === '' && !isNamedAsLog(basename(source.place.path)),
-  );
 
 function listed(names: readonly string[]): string {
   const rest = names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more, which --json prints` : '';

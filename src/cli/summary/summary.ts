@@ -8,6 +8,7 @@ import { summarizeLogs } from '../../runs/disk/read-runs.js';
 import { namedPlace, RunFinder } from '../../runs/disk/run-finder.js';
 import { chooseRun } from '../compare/baseline.js';
 import type { InputFile } from '../../formats/files/input-file.js';
+import { isDataTable } from '../data-table.js';
 import { inputName, isFolder, totalBytes, withArgument } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { plotOption, PlottedProfile, runPlot } from '../plot/run-charts.js';
@@ -15,6 +16,8 @@ import { eraseProgress, startProgress } from '../progress.js';
 import { warn } from '../messages.js';
 import { logJson, logTable } from './log-report.js';
 import { statsJson, statsTable } from './stats-report.js';
+
+const FOR_TABLES = 'for a table of data, use rxjs-metrics profile';
 
 interface SummaryFlags extends LogFlags {
   readonly plot?: boolean;
@@ -39,6 +42,7 @@ async function summary(file: string, { json = false, plot, run: wanted, ...table
   const warnings: string[] = [];
   const showProgress = startProgress(totalBytes([file]));
   let done = 0;
+  let isData = false;
 
   const onBytes = (count: number): void => showProgress((done += count));
 
@@ -62,13 +66,16 @@ async function summary(file: string, { json = false, plot, run: wanted, ...table
       );
     }
     const named = runs.map((found) => ({ run: found.name, found }));
-    const { error, record, hasEntries, state } = wanted === undefined ? only! : chooseRun('--run', wanted, named).found;
+    const run = wanted === undefined ? only! : chooseRun('--run', wanted, named).found;
+    const { error, record, hasEntries, state } = run;
     if (error) throw error;
+    isData = isDataTable(run, [...record.metrics.keys()]);
     if (record.metrics.size > 0) {
       const isRunning = state === 'running';
       return (json ? logJson : logTable)(record, isRunning) + (plot ? runPlot(record.metrics, isRunning) : '');
     }
-    throw formatError(`${name}: expected a log with metrics, got ${hasEntries ? 'only steps' : 'no entries'}`);
+    const got = hasEntries ? 'only steps' : `no entries; ${FOR_TABLES}`;
+    throw formatError(`${name}: expected a log with metrics, got ${got}`);
   }
 
   /** A log in a file is read by its path, and a log's errors name it themselves. */
@@ -85,4 +92,5 @@ async function summary(file: string, { json = false, plot, run: wanted, ...table
   eraseProgress();
   for (const message of warnings) warn(`warning: ${message}`);
   process.stdout.write(report);
+  if (isData && !json) process.stdout.write(`\nThis was read as a log; ${FOR_TABLES}.\n`);
 }

@@ -113,6 +113,7 @@ export class ColumnReader {
     }
     if (typeof value === 'bigint') return this.take('number', toNumber(value), toNumber(value));
     if (typeof value === 'boolean') return this.declared === 'number' ? +value : this.take('boolean', value, value);
+    if (value instanceof Date && Number.isNaN(value.getTime())) return null;
     if (value instanceof Date) return this.take('date', value, this.content === 'date' ? value : value.toISOString());
     const list = Array.from(value as ArrayLike<TableCell>);
     const isNumbers = list.length > 0 && !(value instanceof Uint8Array) && list.every(isNumberOrNull);

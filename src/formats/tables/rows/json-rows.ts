@@ -45,9 +45,13 @@ export async function* readJsonRows(
     const noun = records.hasList ? 'row' : 'line';
     try {
       const record = parseJson(text) as Record<string, unknown>;
+      if (isAlone && record.format === 'rxjs-metrics') {
+        throw formatError('expected a table, got a file of statistics; read it with the command summary or loadStats');
+      }
       if (isAlone && holdsWholeTable(record)) throw formatError(`expected records, got one object; ${AS_RECORDS}`);
       table.startRow(sources[noun], number);
       for (const name in record) table.setValue(table.readerOf(name), withoutNaN(record[name]));
+      if (!endRow) table.noteKeys(Object.keys(record));
       (endRow ??= rowEnder(table, part, Object.keys(record)))();
     } catch (error) {
       throw locate(error, `${noun} ${number}`);

@@ -56,6 +56,9 @@ export class RowTable implements ColumnContext {
   private readonly readers = new Map<string, ColumnReader | undefined>();
   /** The names of objects, whose fields are columns. */
   private readonly parents = new Set<string>();
+  private readonly givenOut = new Set<string>();
+  /** Where each key of the first record of a part was. */
+  private readonly keys = new Map<string, string>();
   private header: readonly string[] | undefined;
   private isSettled = false;
   private source = '';
@@ -72,8 +75,9 @@ export class RowTable implements ColumnContext {
 
   /** Whether the blocks so far have to be read again, once the types are settled. */
   get isMisread(): boolean {
-    const isNeedless = (reader: ColumnReader): boolean => this.parents.has(reader.name) && !reader.content;
-    return this.taken().some((reader) => reader.isMisread || isNeedless(reader));
+    // A column with no value so far may turn out to hold lists or objects, which go by other names.
+    const names = new Set(this.columns().map(({ name }) => name));
+    return this.taken().some((reader) => reader.isMisread) || [...this.givenOut].some((name) => !names.has(name));
   }
 
   place(): string {
@@ -96,6 +100,11 @@ export class RowTable implements ColumnContext {
       throw formatError(`expected the columns that came first, got ${got}; choose with the option columns (--columns)`);
     }
     return names.map((name) => (name === '' ? undefined : this.readerOf(name, schema?.get(name))));
+  }
+
+  /** For the first record of a part, which need not have every column of the other parts. */
+  noteKeys(keys: readonly string[]): void {
+    for (const key of keys) if (this.isWanted(key)) this.keys.set(key, this.place());
   }
 
   /** `undefined` for a column that is not wanted. */
@@ -150,6 +159,7 @@ export class RowTable implements ColumnContext {
       columns: new Map(this.columns().map((column) => [column.name, cellsOf(column)])),
       placeOf: (row) => `${sources[row]} ${numbers[row]}`,
     });
+    for (const name of this.finished.at(-1)!.columns.keys()) this.givenOut.add(name);
     for (const reader of this.taken()) reader.cells = [];
     [this.sources, this.numbers, this.characters] = [[], [], 0];
   }
@@ -160,6 +170,13 @@ export class RowTable implements ColumnContext {
 
   /** Fixes the types, once every row has been read. */
   settle(): void {
+    // As a file of metadata has, which lies beside the parts.
+    const stray = [...this.keys].find(([key]) => this.header?.includes(key) === false);
+    if (stray) {
+      throw formatError(
+        `${stray[1]}: expected the columns of the other files, got ${describe(stray[0])}; name the parts alone`,
+      );
+    }
     for (const reader of this.taken()) reader.settle();
     this.isSettled = true;
   }
