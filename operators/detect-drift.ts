@@ -1,5 +1,5 @@
 import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
-import { aListOfNames, aNonNegativeNumber, isObject, numberRule, within, type Rule } from '../src/core/checks/index.js';
+import { aListOfNames, aNonNegativeNumber, numberRule, within, type Rule } from '../src/core/checks/index.js';
 import {
   aWindow,
   Engine,
@@ -15,7 +15,7 @@ import {
   type Window,
 } from '../src/core/engine/index.js';
 import {
-  aFeatureAxis,
+  oneFeatureAxis,
   type Absent,
   type FeatureAxis,
   type Figure,
@@ -86,11 +86,7 @@ const driftRules = (): Record<string, Rule> => ({
   alpha: numberRule('a chance above 0 and at most 1', (alpha) => alpha > 0 && alpha <= 1),
   minDistance: numberRule('a number in [0, 1]', (distance) => distance >= 0 && distance <= 1),
   ...without(meanRules, 'resetOn'),
-  featureAxis: {
-    ...aFeatureAxis,
-    expected: "an axis, a list of different axes, 'all' or null",
-    hasType: (axis) => !isObject(axis) && aFeatureAxis.hasType(axis),
-  },
+  featureAxis: oneFeatureAxis,
 });
 
 /** Emits the verdicts of a watch. A timer sees to the samples that come before a pause. */

@@ -1,11 +1,11 @@
 import { concatWith, defer, mergeAll, type OperatorFunction } from 'rxjs';
 import {
+  aFiniteNumber,
   checkOptions,
   checkValue,
   describe,
   isObject,
   keyPlace,
-  numberRule,
   typeError,
   within,
   type Rules,
@@ -65,13 +65,11 @@ export function diagnose(options?: DiagnoseOptions): OperatorFunction<LogEntry, 
     });
 }
 
-const aStep = /* @__PURE__ */ numberRule('a finite number', Number.isFinite);
-
 function checkEntry(entry: LogEntry): void {
   if (!isObject(entry) || !isObject(entry.metrics)) {
     throw typeError(`expected a log entry, got ${describe(entry)}; map it to {step, metrics: {loss}}`);
   }
-  checkValue('step', entry.step, aStep);
+  checkValue('step', entry.step, aFiniteNumber);
   for (const name in entry.metrics) {
     const value: unknown = entry.metrics[name];
     if (typeof value === 'number' || value === null || value === undefined) continue;

@@ -2,11 +2,6 @@ import { Row } from '../core/kernels/index.js';
 import { momentStatistic, type MomentSummary } from '../statistics/index.js';
 import { SummaryWindow } from '../core/engine/index.js';
 
-/** How far `high + low` is from a feature's mean in a moment table. Far from 0, the low words hold the difference. */
-function distanceFromMean(table: Float64Array, features: number, feature: number, high: number, low = 0): number {
-  return Math.abs(high - table[Row.Mean * features + feature] + (low - table[Row.MeanLow * features + feature]));
-}
-
 /** What `detectSpikes` emits. */
 export interface Spike {
   /** The index of the input, from 0. */
@@ -34,7 +29,8 @@ export class SpikeDetector {
     const isFull = table[Row.Weight] >= this.size;
     // A flat window has the spread of its values' rounding, which holds in any unit.
     const std = Math.max(Math.sqrt(table[Row.M2] / table[Row.Weight]), 2 ** -50 * Math.abs(table[Row.Mean]));
-    const score = distanceFromMean(table, 1, 0, value) / std;
+    // Far from 0, the low word of the mean holds the difference.
+    const score = Math.abs(value - table[Row.Mean] - table[Row.MeanLow]) / std;
     this.recent.addNumber(value, 0);
     return isFull && score > this.threshold ? { index, value, score } : undefined;
   }

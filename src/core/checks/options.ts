@@ -57,6 +57,11 @@ export function checkExclusive<Options extends object>(
   }
 }
 
+export const isString = (value: unknown): value is string => typeof value === 'string';
+
+export const isListOfText = (list: unknown): list is string[] =>
+  Array.isArray(list) && Array.from(list).every(isString);
+
 /** A number for which `inRange` holds. */
 export function numberRule(expected: string, inRange: (value: number) => boolean): Rule {
   return { expected, hasType: (value) => typeof value === 'number', inRange };
@@ -66,7 +71,7 @@ export function numberRule(expected: string, inRange: (value: number) => boolean
 export function oneOf(...choices: readonly string[]): Rule {
   return {
     expected: `one of ${choices.map((choice) => `'${choice}'`).join(', ')}`,
-    hasType: (value) => typeof value === 'string',
+    hasType: isString,
     inRange: (value: string) => choices.includes(value),
   };
 }
@@ -77,15 +82,17 @@ export const aBoolean: Rule = { expected: 'true or false', hasType: (value) => t
 
 export const aName: Rule = {
   expected: 'a string that is not empty',
-  hasType: (value) => typeof value === 'string',
+  hasType: isString,
   inRange: (value: string) => value !== '',
 };
 
 export const aListOfNames: Rule = {
   expected: 'a list of at least one name',
-  hasType: (value) => Array.isArray(value) && value.every((item) => typeof item === 'string'),
+  hasType: isListOfText,
   inRange: (value: readonly string[]) => value.length > 0,
 };
+
+export const aFiniteNumber: Rule = /* @__PURE__ */ numberRule('a finite number', Number.isFinite);
 
 export const aPositiveInteger: Rule = /* @__PURE__ */ numberRule(
   'a positive integer',

@@ -1,5 +1,5 @@
 // The names of features: the option, and how named parts are matched.
-import { describe, getField, isObject, shapeError, typeError, type Rule } from '../checks/index.js';
+import { describe, getField, isListOfText, isObject, shapeError, typeError, type Rule } from '../checks/index.js';
 import { quoteNames, shapeText, sizeOf } from '../tensor/index.js';
 import type { Layout } from './statistic.js';
 
@@ -11,9 +11,6 @@ export interface NamingOptions {
   /** A name for each feature, row-major and all different; for records, a list by key. Named parts merge by name. */
   readonly featureNames?: FeatureNamesOption;
 }
-
-export const isListOfText = (list: unknown): list is string[] =>
-  Array.isArray(list) && Array.from(list).every((name) => typeof name === 'string');
 
 export function firstRepeated(names: readonly string[]): string | undefined {
   const seen = new Set<string>();

@@ -23,6 +23,13 @@ export const aFeatureAxis: Rule = {
       .every((axes) => axes.every(Number.isInteger) && new Set(axes).size === axes.length),
 };
 
+/** For a call that takes no records. */
+export const oneFeatureAxis: Rule = {
+  expected: "an axis, a list of different axes, 'all' or null",
+  hasType: (axis) => !isObject(axis) && aFeatureAxis.hasType(axis),
+  inRange: (axis) => aFeatureAxis.inRange!(axis),
+};
+
 /** The choice for one key of a record, or for an input that is no record. `undefined` leaves it to the default. */
 export function featureAxisOf(option: FeatureAxisOption | undefined, key: string | undefined): FeatureAxis | undefined {
   if (!isObject(option)) return option as FeatureAxis | undefined;

@@ -1,4 +1,4 @@
-import { describe, isObject, keyPlace, typeError, within } from '../checks/index.js';
+import { describe, isListOfText, isObject, keyPlace, typeError, within } from '../checks/index.js';
 import { withFeatureNames } from './feature-names.js';
 import { createNdarray } from './ndarray.js';
 import type { Float64NdArray } from './types.js';
@@ -37,7 +37,7 @@ function readFeature(object: object, name: string): number {
  */
 export function toFeatures(objects: unknown, names: readonly string[] | undefined): FeatureRows {
   return within('toFeatures', () => {
-    if (!Array.isArray(names) || !names.every((name) => typeof name === 'string')) {
+    if (!isListOfText(names)) {
       throw typeError(
         `expected a list of names, got ${describe(names)}; ` +
           'statistics have featureNames if they were given them, or if fit read them from a header',

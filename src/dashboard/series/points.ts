@@ -36,9 +36,7 @@ export function interpolate({ x, y }: Points, position: number): number | undefi
 
 /** From the first point of any of the lines to the last, or `undefined` if there is no point. */
 export function spanOf(lines: readonly Points[]): Span | undefined {
-  const filled = lines.filter(({ x }) => x.length > 0);
-  if (filled.length === 0) return undefined;
-  return [Math.min(...filled.map(({ x }) => x[0])), Math.max(...filled.map(({ x }) => x[x.length - 1]))];
+  return unionOf(lines.map(({ x }) => (x.length > 0 ? [x[0], x[x.length - 1]] : undefined)));
 }
 
 /** The lowest and highest finite value above `floor` that the lines reach within `span`. */

@@ -1,5 +1,5 @@
 import { createServer } from 'node:http';
-import { aName, checkOptions, numberRule, within, type Rules } from '../../core/checks/index.js';
+import { aName, checkOptions, isListOfText, numberRule, within, type Rules } from '../../core/checks/index.js';
 import {
   checkStreams,
   recordStreams,
@@ -47,7 +47,7 @@ const rules: Rules<ServeDashboardOptions> = {
   params: someParams,
   allowedHosts: {
     expected: "a list of host names, such as ['lab.example.com'], with no scheme, path or *",
-    hasType: (hosts) => Array.isArray(hosts) && hosts.every((host) => typeof host === 'string'),
+    hasType: isListOfText,
     inRange: (hosts: string[]) => hosts.every(isHostName),
   },
 };

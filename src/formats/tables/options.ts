@@ -1,4 +1,4 @@
-import { aListOfNames, oneOf, type Rules } from '../../core/checks/index.js';
+import { aListOfNames, isString, oneOf, type Rules } from '../../core/checks/index.js';
 
 /** How to read a delimited table. Each is found from the content; set one where a message asks for it. */
 export interface TableOptions {
@@ -29,8 +29,6 @@ function isEncoding(label: string): boolean {
     return false;
   }
 }
-
-const isString = (value: unknown): boolean => typeof value === 'string';
 
 export const tableRules: Rules<TableOptions> = {
   columns: aListOfNames,

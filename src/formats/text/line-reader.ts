@@ -15,7 +15,7 @@ const BYTE_ORDER_MARK = 0xfeff;
 /** Fewer NULs than this in the middle of a line are taken for a part of its text. */
 const SHORTEST_HOLE = 16;
 
-const endsLine = (byte: number): boolean => byte === LINE_FEED || byte === CARRIAGE_RETURN;
+export const endsLine = (byte: number): boolean => byte === LINE_FEED || byte === CARRIAGE_RETURN;
 
 /** One line without its line end. Only the last of a file can lack one, and then `ended` is false. */
 type LineHandler = (text: string, line: number, ended: boolean) => void;

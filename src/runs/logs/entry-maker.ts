@@ -1,12 +1,18 @@
-import { checkValue, describe, isObject, keyPlace, numberRule, setField, typeError } from '../../core/checks/index.js';
+import {
+  aFiniteNumber,
+  checkValue,
+  describe,
+  isObject,
+  keyPlace,
+  setField,
+  typeError,
+} from '../../core/checks/index.js';
 import type { LogEntry } from '../log-entry.js';
 import { EntryBuilder } from './entry-builder.js';
 
 /** What can be written to a log: an entry, a number, or a flat record of numbers such as `{step, loss}`. */
 export type Loggable<Value> =
   LogEntry | number | (object & { readonly [Key in keyof Value]: number | boolean | null | undefined });
-
-const aFiniteNumber = /* @__PURE__ */ numberRule('a finite number', Number.isFinite);
 
 /** Gives a function that checks the values of one stream and makes entries of them, as the rows of a file become. */
 export function entryMaker(): (value: unknown) => LogEntry | undefined {

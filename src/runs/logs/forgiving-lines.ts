@@ -1,6 +1,4 @@
-import { LineReader } from '../../formats/text/index.js';
-
-const endsLine = (byte: number): boolean => byte === 10 || byte === 13;
+import { endsLine, LineReader } from '../../formats/text/index.js';
 
 /** As a `LineReader`, but a fault in a line, also one that the handler finds, is a warning, and reading goes on. */
 export class ForgivingLines {

@@ -1,15 +1,18 @@
-import { describe, formatError, isObject } from '../../core/checks/index.js';
-import { storedField, storedWeights, type Kind, type StoredFields } from '../../core/engine/index.js';
+import { isObject } from '../../core/checks/index.js';
+import {
+  checkStored,
+  storedField,
+  storedSetting,
+  storedWeights,
+  type Kind,
+  type StoredFields,
+} from '../../core/engine/index.js';
 import { CUT_TEXT_LENGTH, isCategory } from './category.js';
 import { categoriesColumns } from './columns.js';
 import { HIGHEST_REGISTER, REGISTERS } from './distinct.js';
 import { countedOf, snapshotCategories, summaryOf } from './snapshot.js';
 import { aCategoryLimit, categoryStatistic } from './statistic.js';
 import type { Categories, Category } from './types.js';
-
-function check(holds: boolean, name: string, expected: string, got: unknown): void {
-  if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${describe(got)}`);
-}
 
 /** JSON has no infinity, and the string would be another category. */
 const spell = (category: Category): unknown =>
@@ -18,24 +21,24 @@ const spell = (category: Category): unknown =>
 function readCategory(json: unknown): Category {
   if (isObject(json) && (json.number === 'Infinity' || json.number === '-Infinity')) return Number(json.number);
   const fits = typeof json === 'string' ? json.length <= CUT_TEXT_LENGTH : isCategory(json);
-  check(fits, 'categories', `numbers, booleans or strings of up to ${CUT_TEXT_LENGTH} characters`, json);
+  checkStored(fits, 'categories', `numbers, booleans or strings of up to ${CUT_TEXT_LENGTH} characters`, json);
   return json as Category;
 }
 
 function readCategories(details: unknown, length: number): Category[] {
   const list = isObject(details) ? details.categories : undefined;
-  check(Array.isArray(list) && list.length === length, 'categories', `a list of ${length}`, list);
+  checkStored(Array.isArray(list) && list.length === length, 'categories', `a list of ${length}`, list);
   const categories = (list as unknown[]).map(readCategory);
-  check(new Set(categories).size === length, 'categories', 'all different', list);
+  checkStored(new Set(categories).size === length, 'categories', 'all different', list);
   return categories;
 }
 
 function readRegisters(fields: StoredFields): Uint8Array | undefined {
   const [length] = storedField(fields, 'registerCount', 1);
-  check(length === 0 || length === REGISTERS, 'registerCount', `0 or ${REGISTERS}`, length);
+  checkStored(length === 0 || length === REGISTERS, 'registerCount', `0 or ${REGISTERS}`, length);
   const registers = storedWeights(fields, 'registers', length);
   const misfit = registers.find((value) => !Number.isInteger(value) || value > HIGHEST_REGISTER);
-  check(misfit === undefined, 'registers', `whole numbers up to ${HIGHEST_REGISTER}`, misfit);
+  checkStored(misfit === undefined, 'registers', `whole numbers up to ${HIGHEST_REGISTER}`, misfit);
   return length === 0 ? undefined : Uint8Array.from(registers);
 }
 
@@ -64,10 +67,9 @@ export const categoriesKind: Kind<Categories> = {
 
   unpack(fields, layout, _skipped, details) {
     const single = (name: string): number => storedWeights(fields, name, 1)[0];
-    const [maxCategories, length] = [single('maxCategories'), single('categoryCount')];
-    check(layout.shape.length === 0, 'shape', '[]', layout.shape);
-    check(aCategoryLimit.inRange!(maxCategories as never), 'maxCategories', aCategoryLimit.expected, maxCategories);
-    check(length <= maxCategories, 'categoryCount', 'at most "maxCategories"', length);
+    const [maxCategories, length] = [storedSetting(fields, 'maxCategories', aCategoryLimit), single('categoryCount')];
+    checkStored(layout.shape.length === 0, 'shape', '[]', layout.shape);
+    checkStored(length <= maxCategories, 'categoryCount', 'at most "maxCategories"', length);
     const counted = {
       categories: readCategories(details, length),
       weights: Array.from(storedWeights(fields, 'weights', length)),

@@ -3,13 +3,14 @@ import {
   aBoolean,
   aPositiveInteger,
   describe,
+  isListOfText,
   numberRule,
   oneOf,
   rangeError,
   typeError,
   type Rules,
 } from '../../core/checks/index.js';
-import { firstRepeated, isListOfText } from '../../core/engine/index.js';
+import { firstRepeated } from '../../core/engine/index.js';
 import { quoteNames } from '../../core/tensor/index.js';
 import type { Task, TaskOptions } from './types.js';
 

@@ -1,5 +1,4 @@
-import { formatError } from '../../core/checks/index.js';
-import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import { flatFigure, storedField, storedSetting, storedWeights, type Kind } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
 import { packBins, unpackBins } from '../bins/index.js';
 import { distributionStatistic } from './statistic.js';
@@ -20,10 +19,7 @@ export const distributionKind: Kind<Distribution> = {
 
   unpack(fields, layout, skipped) {
     const features = sizeOf(layout.shape);
-    const [maxBins] = storedField(fields, 'maxBins', 1);
-    if (!aBinLimit.inRange!(maxBins as never)) {
-      throw formatError(`expected "maxBins" to be ${aBinLimit.expected}, got ${maxBins}`);
-    }
+    const maxBins = storedSetting(fields, 'maxBins', aBinLimit);
     const rows = mapRows((name) => (EMPTY[name] === 0 ? storedWeights : storedField)(fields, name, features));
     const weighted = storedField(fields, 'weighted', 1)[0] !== 0;
     return assemble(rows, unpackBins(fields, features, maxBins, 1), layout, { maxBins, weighted, skipped });

@@ -1,6 +1,5 @@
-import { describe, formatError } from '../../core/checks/index.js';
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import { checkStored, flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
 import { someEdges } from './options.js';
 import { COUNT_ROWS, snapshotHistogram } from './snapshot.js';
 import type { Histogram } from './types.js';
@@ -21,9 +20,7 @@ export const histogramKind: Kind<Histogram> = {
   unpack(fields, layout, skipped) {
     const features = sizeOf(layout.shape);
     const edges = Object.freeze(Array.from(storedField(fields, 'edges')));
-    if (!someEdges.inRange!(edges as never)) {
-      throw formatError(`expected "edges" to be ${someEdges.expected}, got ${describe(edges)}`);
-    }
+    checkStored(someEdges.inRange!(edges as never), 'edges', someEdges.expected, edges);
     const rows = COUNT_ROWS.map((name) => storedWeights(fields, name, features));
     const bins = storedWeights(fields, 'bins', features * (edges.length - 1));
     return snapshotHistogram({ skipped, features, table: concat(Float64Array, [...rows, bins]) }, edges, layout);

@@ -2,7 +2,7 @@ import {
   anything,
   checkExclusive,
   checkOptions,
-  isObject,
+  isListOfText,
   rangeError,
   shapeError,
   typeError,
@@ -10,9 +10,9 @@ import {
 } from '../../core/checks/index.js';
 import { MOMENT_ROWS, Row } from '../../core/kernels/index.js';
 import {
-  aFeatureAxis,
   lastAxes,
   listAxes,
+  oneFeatureAxis,
   readTensor,
   sameList,
   shapeOf,
@@ -24,7 +24,7 @@ import {
   type Float64NdArray,
   type Value,
 } from '../../core/tensor/index.js';
-import { createLayout, isListOfText, labelled, someFeatureNames, withNames } from '../../core/engine/index.js';
+import { createLayout, labelled, someFeatureNames, withNames } from '../../core/engine/index.js';
 import { assembleMoments } from './snapshot.js';
 import type { Moments } from './types.js';
 
@@ -70,7 +70,6 @@ export function momentsFrom<Mean extends Value>(
 ): Moments<ByRank<Mean, number, Float64NdArray>>;
 export function momentsFrom(given: MomentsSource): Moments {
   return within('momentsFrom', () => {
-    const featureAxis = { ...aFeatureAxis, hasType: (axis: unknown) => !isObject(axis) && aFeatureAxis.hasType(axis) };
     checkOptions(given, {
       mean: anything,
       std: anything,
@@ -78,12 +77,8 @@ export function momentsFrom(given: MomentsSource): Moments {
       count: anything,
       min: anything,
       max: anything,
-      featureAxis,
-      featureNames: {
-        ...someFeatureNames,
-        expected: 'a list of different names',
-        hasType: isListOfText,
-      },
+      featureAxis: oneFeatureAxis,
+      featureNames: { ...someFeatureNames, expected: 'a list of different names', hasType: isListOfText },
     });
     if (given?.mean === undefined || (given.std ?? given.variance) === undefined) {
       throw typeError(`expected mean, and std or variance, got ${Object.keys(given ?? {}).join(', ') || 'nothing'}`);

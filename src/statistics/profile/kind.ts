@@ -4,6 +4,7 @@ import {
   firstRepeated,
   NUMBERS,
   storedField,
+  storedSetting,
   storedWeights,
   weighed,
   type Kind,
@@ -126,17 +127,6 @@ function unpackPart(name: PartName, fields: StoredFields, column: StoredColumn):
   return weighed(part, weightPerSample === 1 ? undefined : weightPerSample);
 }
 
-function readLimits(fields: StoredFields): Pick<Profile, 'maxCategories' | 'maxBins'> {
-  const [maxCategories, maxBins] = Object.entries({ maxCategories: aCategoryLimit, maxBins: aBinLimit }).map(
-    ([name, rule]) => {
-      const [limit] = storedField(fields, name, 1);
-      if (rule.inRange!(limit as never)) return limit;
-      throw formatError(`expected "${name}" to be ${rule.expected}, got ${limit}`);
-    },
-  );
-  return { maxCategories, maxBins };
-}
-
 export const profileKind: Kind<Profile> = {
   name: 'profile',
   columns: profileColumns,
@@ -156,7 +146,10 @@ export const profileKind: Kind<Profile> = {
 
   unpack(fields, layout, skipped, details) {
     if (layout.shape.length > 0) throw formatError(`expected "shape" to be [], got ${describe(layout.shape)}`);
-    const limits = readLimits(fields);
+    const limits = {
+      maxCategories: storedSetting(fields, 'maxCategories', aCategoryLimit),
+      maxBins: storedSetting(fields, 'maxBins', aBinLimit),
+    };
     const statistics = partStatistics(limits, false);
     const stored = readStoredColumns(details);
     const missing = storedWeights(fields, 'missing', stored.length);

@@ -1,33 +1,35 @@
-import { formatError } from '../../core/checks/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import {
+  checkStored,
+  flatFigure,
+  storedField,
+  storedSetting,
+  storedWeights,
+  type Kind,
+} from '../../core/engine/index.js';
 import { binsOf, snapshotSketch, type Sketch } from './snapshot.js';
 import type { Quantiles } from './types.js';
 import { quantileStatistic, sketchRules } from './statistic.js';
 import { quantilesColumns } from './columns.js';
 
-function check(holds: boolean, name: string, expected: string, got: unknown): void {
-  if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${String(got)}`);
-}
-
 function checkBins({ weighted, counts, min, max, bins: { sizes, keys, weights } }: Sketch): void {
   let index = 0;
   sizes.forEach((size, feature) => {
-    check(Number.isInteger(size), 'binsPerFeature', 'whole numbers', size);
+    checkStored(Number.isInteger(size), 'binsPerFeature', 'whole numbers', size);
     let total = 0;
     for (const start = index; index < start + size; index++) {
       const key = keys[index];
       const rises = index === start || key > keys[index - 1];
-      check(rises && key === Math.round(key), 'binKeys', 'rising whole numbers', key);
-      check(weights[index] > 0, 'binWeights', 'above 0', weights[index]);
+      checkStored(rises && key === Math.round(key), 'binKeys', 'rising whole numbers', key);
+      checkStored(weights[index] > 0, 'binWeights', 'above 0', weights[index]);
       total += weights[index];
     }
     const count = counts[feature];
-    check(!(min[feature] > max[feature]), 'min', 'at most "max"', min[feature]);
-    check(weighted || Number.isInteger(count), 'counts', 'whole numbers, as "weighted" is 0', count);
+    checkStored(!(min[feature] > max[feature]), 'min', 'at most "max"', min[feature]);
+    checkStored(weighted || Number.isInteger(count), 'counts', 'whole numbers, as "weighted" is 0', count);
     // A NaN is counted but has no bin, and the two sums round differently.
     const excess = Number.isNaN(min[feature]) ? total - count : Math.abs(total - count);
-    check(!(excess > 1e-6 * count + 1e-300), 'counts', `the sum of "binWeights", ${total}`, count);
+    checkStored(!(excess > 1e-6 * count + 1e-300), 'counts', `the sum of "binWeights", ${total}`, count);
   });
 }
 
@@ -53,13 +55,10 @@ export const quantilesKind: Kind<Quantiles> = {
 
   unpack(fields, layout, skipped) {
     const features = sizeOf(layout.shape);
-    const [relativeError, maxBins] = (['relativeError', 'maxBins'] as const).map((name) => {
-      const [value] = storedField(fields, name, 1);
-      check(sketchRules[name].inRange!(value as never), name, sketchRules[name].expected, value);
-      return value;
-    });
+    const relativeError = storedSetting(fields, 'relativeError', sketchRules.relativeError);
+    const maxBins = storedSetting(fields, 'maxBins', sketchRules.maxBins);
     const [weighted] = storedField(fields, 'weighted', 1);
-    check(weighted === 0 || weighted === 1, 'weighted', '0 or 1', weighted);
+    checkStored(weighted === 0 || weighted === 1, 'weighted', '0 or 1', weighted);
     const sizes = storedWeights(fields, 'binsPerFeature', features);
     const length = sizes.reduce((sum, size) => sum + size, 0);
     const sketch: Sketch = {

@@ -1,10 +1,10 @@
 // The neutral form of a snapshot, which JSON, .npz and the wire each spell in their own way.
-import { describe, formatError, isObject } from '../../core/checks/index.js';
+import { describe, formatError, isListOfText, isObject } from '../../core/checks/index.js';
 import { HIGHEST_RANK, readTensor, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
 import {
+  checkStored,
   createLayout,
   firstRepeated,
-  isListOfText,
   labelled,
   NO_GROUPS,
   noGroups,
@@ -96,9 +96,8 @@ function isRun(run: unknown): boolean {
 
 function checkHeader(header: unknown): asserts header is StoredHeader {
   if (!isObject(header)) throw formatError(`expected a snapshot, got ${describe(header)}`);
-  const check = (name: string, expected: string, holds: boolean): void => {
-    if (!holds) throw formatError(`expected "${name}" to be ${expected}, got ${describe(header[name])}`);
-  };
+  const check = (name: string, expected: string, holds: boolean): void =>
+    checkStored(holds, name, expected, header[name]);
   const { kind, shape, featureAxis, skipped, origin, run, position } = header;
   check(
     'kind',

@@ -1,5 +1,5 @@
 // The names that NATS allows, and where the parts of a large snapshot go.
-import type { Rule } from '../../core/checks/index.js';
+import { isString, type Rule } from '../../core/checks/index.js';
 
 const PART = /^(.+)\._part\.[01]\.\d+$/;
 
@@ -7,8 +7,6 @@ export const partKey = (key: string, set: number, index: number): string => `${k
 
 /** The key that a part belongs to, or `undefined` if this is not the key of a part. */
 export const ownerOfPart = (key: string): string | undefined => PART.exec(key)?.[1];
-
-const isString = (value: unknown): boolean => typeof value === 'string';
 
 export const aBucket: Rule = {
   expected: 'a name of up to 200 letters, digits, - and _',

@@ -24,14 +24,7 @@ export interface Band {
   readonly opacity: number;
 }
 
-/** Bars from each `x` to `x + 1`. */
-interface Bars {
-  readonly points: Points;
-  readonly colour: string;
-}
-
-/** Values that have no place on the y axis. */
-interface Marks {
+interface ColouredPoints {
   readonly points: Points;
   readonly colour: string;
 }
@@ -76,8 +69,10 @@ export interface Scene {
   readonly isLog?: boolean;
   readonly lines?: readonly Line[];
   readonly bands?: readonly Band[];
-  readonly bars?: readonly Bars[];
-  readonly marks?: readonly Marks[];
+  /** From each `x` to `x + 1`. */
+  readonly bars?: readonly ColouredPoints[];
+  /** Values that have no place on the y axis. */
+  readonly marks?: readonly ColouredPoints[];
   readonly paint?: Paint;
   /** With no place, it gives what matters most, such as the latest values. */
   read(place: Place | undefined): Readout;
