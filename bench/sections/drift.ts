@@ -106,7 +106,7 @@ const TIMED = /^(Categories: no change, only 500|Profile: no change, 5 columns|E
 const tableCosts: Row[] = [];
 for (const { name, gather, training, referenceSize } of chosenRows(tableScenarios(1))) {
   if (!TIMED.test(name)) continue;
-  const reference = await lastValueFrom(of(training(referenceSize) as never).pipe(gather()));
+  const reference = await lastValueFrom(of(training(referenceSize)).pipe(gather()));
   const samples$ = from(training(10 * WINDOW) as never[]);
   const watch = detectDrift(reference);
   const { time } = await race({ time: () => lastValueFrom(samples$.pipe(watch)) }, { rounds: 3, warmUps: 1 });

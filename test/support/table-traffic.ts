@@ -9,7 +9,7 @@ type Source<Input = unknown> = (length: number) => Input;
 
 export interface TableScenario {
   readonly name: string;
-  readonly gather: () => OperatorFunction<never, AnyStats>;
+  readonly gather: () => OperatorFunction<unknown, AnyStats>;
   readonly referenceSize: number;
   readonly training: Source;
   readonly live: Source;
@@ -158,7 +158,7 @@ export async function tableAlarmRate(
 ): Promise<number> {
   let alarms = 0;
   for (let trial = 0; trial < references; trial++) {
-    const reference = await lastValueFrom(of(training(referenceSize) as never).pipe(gather()));
+    const reference = await lastValueFrom(of(training(referenceSize)).pipe(gather()));
     const watch = detectDrift(reference, { weight: weight && (() => weight(WINDOW)) });
     for (let window = 0; window < windowsForEach; window++) {
       const verdicts$ = of(live(WINDOW) as never).pipe(watch);

@@ -1,3 +1,4 @@
+import type { NdArray } from 'ndarray';
 import type { Observable } from 'rxjs';
 import {
   detectDrift,
@@ -8,10 +9,11 @@ import {
   scanProfile,
   standardScaler,
 } from 'rxjs-metrics';
-import type { Categories, Covariance, Drift, Float64NdArray, Moments, Profile } from 'rxjs-metrics';
+import type { Categories, Covariance, Drift, Moments, Profile } from 'rxjs-metrics';
 import { checkpoint } from 'rxjs-metrics/node';
 import { typeOf } from './expect.js';
 
+type Floats = NdArray<Float64Array>;
 interface Person {
   age: number | null;
   city: string;
@@ -53,12 +55,10 @@ standardScaler(moments).transform(features);
 declare const categories: Categories;
 declare const covariance: Covariance;
 declare const embedding$: Observable<Float32Array>;
-typeOf(person$.pipe(detectDrift(profile, { columns: ['age'] }))).emits<Drift<Float64NdArray>>();
-typeOf(people$.pipe(detectDrift(profile))).emits<Drift<Float64NdArray>>();
-typeOf(person$.pipe(detectDrift(profile, { groupBy: ({ city }) => city }))).emits<
-  Record<string, Drift<Float64NdArray>>
->();
-typeOf(person$.pipe(detectDrift({ city: categories }))).emits<Drift<Float64NdArray>>();
+typeOf(person$.pipe(detectDrift(profile, { columns: ['age'] }))).emits<Drift<Floats>>();
+typeOf(people$.pipe(detectDrift(profile))).emits<Drift<Floats>>();
+typeOf(person$.pipe(detectDrift(profile, { groupBy: ({ city }) => city }))).emits<Record<string, Drift<Floats>>>();
+typeOf(person$.pipe(detectDrift({ city: categories }))).emits<Drift<Floats>>();
 typeOf(labels$.pipe(detectDrift(categories))).emits<Drift<number>>();
 typeOf(person$.pipe(detectDrift(categories, { select: ({ city }) => city }))).emits<Drift<number>>();
 typeOf(embedding$.pipe(detectDrift(covariance))).emits<Drift<number>>();
