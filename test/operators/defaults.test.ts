@@ -1,7 +1,9 @@
 // What a hurried user writes gives the right answer, or an error that names the choice.
-import { filter, from, lastValueFrom, merge, of, Subject } from 'rxjs';
+import { concatWith, filter, from, lastValueFrom, merge, NEVER, of, Subject, VirtualTimeScheduler } from 'rxjs';
 import {
+  classificationMetrics,
   combineStats,
+  confusionMatrix,
   defineStatistic,
   detectSpikes,
   earlyStopping,
@@ -10,6 +12,7 @@ import {
   moments,
   parseStats,
   RunningMoments,
+  scanClassification,
   scanCovariance,
   scanMoments,
   scanRegression,
@@ -100,6 +103,24 @@ test('each metric takes the batches where those have it, and the epochs otherwis
   );
 });
 
+test('an epoch that only repeats its batches needs no weight, in groups and records too', async () => {
+  const weight = ({ phase, metrics }) => (phase === 'batch' ? metrics.loss : undefined);
+  const groups = await last(twoEpochs, scanMoments({ select: 'loss', weight, groupBy: ({ epoch }) => epoch }));
+  assertClose([groups[0].mean, groups[1].mean], [10 / 4, 74 / 12]);
+  const select = ({ metrics }) => ({ loss: metrics.loss, absent: undefined });
+  assertClose((await last(twoEpochs, scanMoments({ select, weight }))).loss.mean, 84 / 16);
+});
+
+test('an input with no key for resetOn, such as a row of the learning rate, does not end the epoch', async () => {
+  const entries = [1, 3, 5].flatMap((loss) => [{ metrics: { lr: 0.5 } }, entry(undefined, { loss }, loss < 5 ? 0 : 1)]);
+  const options = { resetOn: ({ epoch }) => epoch, emit: 'last' } as const;
+  assert.equal(await collect(from(entries).pipe(windowedMean(9, { ...options, select: 'loss' }))), [2, 5]);
+  assert.equal(await collect(from(entries).pipe(windowedMean(9, { ...options, select: 'metrics' }))), [
+    { lr: 0.5, loss: 2 },
+    { loss: 5 },
+  ]);
+});
+
 test('other phases are an error, and both pieces of its advice work', async () => {
   const entries = [entry('train', { loss: 4 }), entry('val', { loss: 40 })];
   await assertFails(from(entries).pipe(windowedMean(5, { select: 'loss' })), 'TypeError', 'groupBy', '=== "val"');
@@ -180,6 +201,32 @@ test('a regression matches named targets to named predictions', async () => {
   );
 });
 
+test('targets that share no name with the predictions go by position', async () => {
+  const rows = [
+    { guess: 3, price: 1 },
+    { guess: 2, price: 2 },
+  ];
+  const pair = { predictions: toFeatures(rows, ['guess']), targets: toFeatures(rows, ['price']) };
+  assertClose([...(await last([pair], scanRegression())).mae.data], [1]);
+});
+
+test('a classification matches named columns to one another, to its first input and to its classes', async () => {
+  const [catDog, dogCat] = [
+    ['cat', 'dog'],
+    ['dog', 'cat'],
+  ].map((names) => toFeatures([{ cat: 1, dog: 0 }], names));
+  const labels = scanClassification({ task: 'multilabel', from: 'probabilities' });
+  assert.is(classificationMetrics(await last([{ predictions: catDog, targets: dogCat }], labels)).accuracy, 1);
+
+  const cats = (predictions) => ({ predictions, targets: toFeatures([{ label: 0 }], ['label']) });
+  const cellsOf = async (inputs, options) => {
+    const stats = await last(inputs, scanClassification({ task: 'multiclass', from: 'probabilities', ...options }));
+    return [...confusionMatrix(stats).data];
+  };
+  assert.equal(await cellsOf([cats(catDog), cats(dogCat)], {}), [2, 0, 0, 0]);
+  assert.equal(await cellsOf([cats(dogCat)], { classes: ['cat', 'dog'] }), [1, 0, 0, 0]);
+});
+
 test('images that may have their channels first ask for the axis, and the advice works', async () => {
   const images = (shape: number[]) => ({ data: new Float32Array(shape.reduce((a, b) => a * b)), shape });
   for (const operator of [scanMoments(), scanCovariance()]) {
@@ -247,6 +294,26 @@ test('a dead worker leaves a merged window, with its groups, and an idle one fad
   assert.is((await total(of(faded), worker(0, { decay: decay(120_000) }))).count, 1.75);
 });
 
+test("a dead worker's groups leave when the others have drained, also through a file and a nested total", async () => {
+  const options = { select: 'value', groupBy: ({ group }) => group } as const;
+  const window = { duration: 60_000 };
+  const dead = await last(
+    [{ group: 'a', value: 1 }],
+    scanMoments({ ...options, window: { ...window, clock: clockAt(0) } }),
+  );
+  const scheduler = new VirtualTimeScheduler();
+  const results: any[] = [];
+  of({ group: 'b', value: 2 })
+    .pipe(concatWith(NEVER), scanMoments({ ...options, window, emit: { interval: 25_000, scheduler } }))
+    .subscribe((groups) => results.push(groups));
+  scheduler.flush();
+
+  const drained = results.at(-1);
+  for (const idle of [drained, parseStats(serializeStats(drained)), await last(results, mergeStats())]) {
+    assert.equal(Object.keys(await last([dead, idle], mergeStats())), []);
+  }
+});
+
 test('a clock that jitters does not run fast', async () => {
   let index = 0;
   const clock = { now: () => index * 10 - (index % 2 ? 100 : 0) };
@@ -273,6 +340,13 @@ test('a total is never merged with its own parts, even after a trip through a fi
     await assertFails(from(parts).pipe(mergeStats()), 'RangeError', 'already holds');
   }
   assert.is((await last([total, resumed, total, c], mergeStats())).count, 4);
+});
+
+test('a checkpoint in one total and its resumed run in another are refused together', async () => {
+  const checkpoint = await last([1], scanMoments());
+  const resumed = await last([2], scanMoments({ resumeFrom: checkpoint }));
+  const totals = await Promise.all([checkpoint, resumed].map((part) => last([part], mergeStats())));
+  await assertFails(from(totals).pipe(mergeStats()), 'RangeError', 'already holds it');
 });
 
 test('what RunningMoments has built so far counts once in a merge', async () => {

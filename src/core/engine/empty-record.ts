@@ -1,6 +1,6 @@
 // When its last group has emptied, a run emits `{}`. A merge must still learn whose record that is, so it carries a
-// hidden snapshot with nothing but the stamp. Files, ports and buckets carry that snapshot in its place.
-import { isSnapshotLike, labelled, type SnapshotBase, type Stamp } from './snapshot.js';
+// hidden snapshot with nothing but the stamp and the time. Files, ports and buckets carry that one in its place.
+import { isSnapshotLike, labelled, timed, type SnapshotBase, type Stamp } from './snapshot.js';
 
 export const NO_GROUPS = 'no groups';
 
@@ -15,8 +15,11 @@ export const noGroups = (): SnapshotBase => ({
   featureAxis: [],
 });
 
-export const emptyRecord = (stamp: Stamp): Record<string, never> =>
-  fromPlaceholder<object>(labelled(noGroups(), {}, stamp)) as Record<string, never>;
+/** `asOf` is the time of a window that has drained, by which a merge ends the windows of other origins. */
+export function emptyRecord(stamp: Stamp, asOf?: number): Record<string, never> {
+  const placeholder = timed(labelled(noGroups(), {}, stamp), asOf === undefined ? {} : { forgets: true, asOf });
+  return fromPlaceholder<object>(placeholder) as Record<string, never>;
+}
 
 /** The snapshot that stands for an emptied record. Anything else passes as it is. */
 export function toPlaceholder(stats: unknown): unknown {

@@ -21,7 +21,7 @@ export interface Presenter<Kept, Output> {
   /** Whether the input that this aggregate has just got calls for a result, whatever `emit` says. */
   isDue?(aggregate: Aggregate<Kept>): boolean;
   /** In place of `{}`, once the last group has left. */
-  presentNoGroups?(): Record<string, Output>;
+  presentNoGroups?(asOf: number): Record<string, Output>;
   /** Whether a record shows only the keys that came since the last one. */
   readonly showsNewKeysOnly?: boolean;
 }
@@ -101,7 +101,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     if (this.groupFeatures === undefined) return presenter.showsNewKeysOnly ? outputs.takeChanged() : outputs.take();
     this.expire(this.time);
     const groups = outputs.take();
-    return this.aggregates.size > 0 ? groups : (presenter.presentNoGroups?.() ?? groups);
+    return this.aggregates.size > 0 ? groups : (presenter.presentNoGroups?.(this.time) ?? groups);
   }
 
   /** Measures an input, and tells whether it held anything to measure. */
@@ -115,11 +115,14 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     // With no `select`, only a statistic of the user's takes whole entries, and it sees their phases itself.
     const phase = selection && phaseOf(input);
     if (phase !== undefined && this.single?.phases?.admits(phase) === false) return false;
+    const groups = groupBy && readGroupKeys(groupBy(input));
+    // Before `weight` and `mask`, as an epoch's entry may lack what they read.
+    if (phase === 'epoch' && this.isRepeated(value, groups, phase)) return false;
 
     const weights = weight && requireWeight(weight(input));
     const masks = mask?.(input) ?? undefined;
-    if (groupBy === undefined) return this.addValue(value, weights, masks, phase);
-    return this.commit(this.readGroups(value, weights, masks, readGroupKeys(groupBy(input))), phase);
+    if (groups === undefined) return this.addValue(value, weights, masks, phase);
+    return this.commit(this.readGroups(value, weights, masks, groups), phase);
   }
 
   addValue(value: unknown, weight?: unknown, mask?: unknown, phase?: string): boolean {
@@ -217,7 +220,16 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     return features.isSettled && features.layout.shape.length === 0 && this.statistic.addNumber !== undefined;
   }
 
+  /** Whether all the groups or keys of a value pass over this phase. */
+  private isRepeated(value: unknown, groups: string | string[] | undefined, phase: string): boolean {
+    const fields = isRecord(value) ? Object.keys(value).filter((key) => !isPassedOver(value[key], this.values)) : [];
+    const keys = groups === undefined ? fields : [groups].flat();
+    return keys.length > 0 && keys.every((key) => this.aggregates.get(key)?.phases?.passesOver(phase));
+  }
+
   private resetIfChanged(resetKey: unknown): void {
+    // A log has rows with no epoch, such as those of the learning rate, in the middle of one.
+    if (resetKey === undefined || resetKey === null) return;
     if (this.resetKey !== NO_RESET_KEY && !Object.is(this.resetKey, resetKey)) {
       this.beforeReset?.();
       this.reset();

@@ -41,7 +41,7 @@ export interface ReadingOptions<Axis = FeatureAxisOption> {
 
 /** When a statistic starts afresh, and when it emits. */
 export interface StreamOptions<T> {
-  /** Start empty when this observable fires, or when this function's result changes, by `Object.is`. */
+  /** Start empty when this observable fires, or this function's result changes. `null` and `undefined` are no change. */
   readonly resetOn?: Notifier | ((input: T) => unknown);
   /**
    * `'each'` input (the default), only the `'last'` result, `{every: n}` inputs, or at most one in `{interval: ms}`. No

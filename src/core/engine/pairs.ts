@@ -1,6 +1,6 @@
 // Inputs that hold a model's predictions beside their targets.
-import { aFunction, describe, isObject, typeError, type Rules } from '../checks/index.js';
-import type { Absent } from '../tensor/index.js';
+import { aFunction, describe, isObject, typeError, within, type Rules } from '../checks/index.js';
+import { featureNamesOf, selectFeatures, type Absent } from '../tensor/index.js';
 import type { ForgettingOptions } from './forgetting.js';
 import { scanRules, without, type MeanOptions, type RunOptions, type Settings } from './options.js';
 import { NO_SAMPLES, Selection } from './selection.js';
@@ -37,6 +37,20 @@ function pick(input: unknown, name: keyof Pair, pickers: Pickers): unknown {
   throw typeError(
     `expected an input with "${name}", got ${describe(input)}; say where they are, as with ${name}: (input) => input.ys`,
   );
+}
+
+/**
+ * Named halves with their columns in the order of `names`. Targets that share no name with the predictions, as `price`
+ * beside `predicted_price`, go by position.
+ */
+export function alignPair(names: readonly string[] | undefined, pair: Pair): Pair {
+  if (names === undefined) return pair;
+  const predicted = new Set(featureNamesOf(pair.predictions));
+  const isApart = predicted.size > 0 && !featureNamesOf(pair.targets)?.some((name) => predicted.has(name));
+  return {
+    predictions: within('predictions', () => selectFeatures(pair.predictions, names)),
+    targets: isApart ? pair.targets : within('targets', () => selectFeatures(pair.targets, names)),
+  };
 }
 
 const isAbsent = (value: unknown): boolean => value === undefined || value === null;

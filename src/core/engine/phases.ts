@@ -21,10 +21,14 @@ export class Phases {
     private readonly hasGroupBy = true,
   ) {}
 
+  passesOver(phase: string): boolean {
+    return phase === 'epoch' && this.hasHadBatches;
+  }
+
   /** Whether a value of this phase counts. It throws for one that can neither count nor be passed over. */
   admits(phase: string): boolean {
     const { current = phase } = this;
-    if (phase === 'epoch' && this.hasHadBatches) return false;
+    if (this.passesOver(phase)) return false;
     if (phase === current || (phase === 'batch' && current === 'epoch' && this.canStartOver)) return true;
     const [before, now] = [current, phase].map((name) => (name === NO_PHASE ? 'no phase' : `phase ${describe(name)}`));
     const grouping = this.hasGroupBy ? ", or keep them apart with groupBy: (entry) => entry.phase ?? ''" : '';

@@ -36,7 +36,9 @@ function createEngine<State extends Summary, Snapshot extends SnapshotBase, Data
     const snapshot = takeSnapshot(statistic, summary, layout, stampOf?.());
     return timing === undefined ? snapshot : timed(snapshot, timing, retention.asOf);
   }
-  return new Engine(statistic, settings, { present, presentNoGroups: stampOf && (() => emptyRecord(stampOf())) });
+  const presentNoGroups =
+    stampOf && ((asOf: number) => emptyRecord(stampOf(), timing?.duration === undefined ? undefined : asOf));
+  return new Engine(statistic, settings, { present, presentNoGroups });
 }
 
 const isStorable = (key: unknown): key is Run['resetKey'] =>

@@ -1,6 +1,8 @@
 import { shapeError, within } from '../../core/checks/index.js';
-import { createLayout, NUMBERS, type Pair, type Reader } from '../../core/engine/index.js';
+import { alignPair, createLayout, NUMBERS, type Pair, type Reader } from '../../core/engine/index.js';
 import {
+  featureNamesOf,
+  isLastAxis,
   readTensor,
   readWeights,
   rowMajorView,
@@ -42,6 +44,15 @@ function readSampleWeights(
   return read('mask', mask).map((keeps, sample) => (keeps === 0 ? 0 : (weights?.[sample] ?? 1)));
 }
 
+/** The columns of named inputs, in the order of `classes` if they are named after those, and else in their own. */
+function classColumnsOf({ predictions, targets }: Pair, options: TaskOptions): readonly string[] | undefined {
+  const { classes, classAxis = -1 } = options;
+  const names = featureNamesOf(predictions) ?? featureNamesOf(targets);
+  if (names === undefined || names.length < 2 || !isLastAxis([classAxis], 2)) return undefined;
+  const given = new Set(names);
+  return typeof classes === 'object' && classes.every((name) => given.has(name)) ? classes : [...names];
+}
+
 const widthText = (width: number): string => (width === 1 ? 'one score a sample' : `scores for ${width} classes`);
 
 export function classificationReader(options: TaskOptions, taskFor: (width: number) => Task): Reader<LabelledBatch> {
@@ -50,7 +61,8 @@ export function classificationReader(options: TaskOptions, taskFor: (width: numb
 
   return {
     read(value, weight, mask, { layout, nonFinite }) {
-      const pair = value as Pair;
+      const columnNames = layout?.columnNames ?? classColumnsOf(value as Pair, options);
+      const pair = alignPair(columnNames, value as Pair);
       const isLabels = options.from === 'labels';
       const given = within('predictions', () =>
         readTensor(isLabels ? replaceNames(pair.predictions, indexes) : pair.predictions),
@@ -77,7 +89,7 @@ export function classificationReader(options: TaskOptions, taskFor: (width: numb
         weights: weights && rowMajorView(weights, sampleShape),
         skipNonFinite: nonFinite !== 'propagate',
       };
-      const found = layout ?? (task.task === 'binary' ? NUMBERS : createLayout([width], [-1]));
+      const found = layout ?? (task.task === 'binary' ? NUMBERS : { ...createLayout([width], [-1]), columnNames });
       return { layout: found, batch, samples: sizeOf(sampleShape), rows: sampleShape[0] };
     },
 

@@ -46,6 +46,8 @@ export class MergedTotal {
   private readonly lineage = new Lineage();
   private readonly contents = new Contents((origin) => this.lineage.isReplaced(origin));
   private hasWindows = false;
+  /** The time of each origin whose groups have all expired. No pool has it. */
+  private readonly drainedAt = new Map<string, number>();
   private stamp: Stamp | undefined = undefined;
   private readonly totals = new OutputRecord(this.shown, (pool) => pool.snapshot(this.stamp));
   /** Whether the keys are groups, which leave the total when no origin has them any more. */
@@ -81,7 +83,8 @@ export class MergedTotal {
 
   total(stamp?: Stamp): OneOrRecord<SnapshotBase> {
     const { pools, shown, totals, isGrouped } = this;
-    if (this.hasWindows) this.expire();
+    const asOf = this.hasWindows ? this.newestOfGroups() : undefined;
+    if (this.hasWindows) this.expire(asOf);
     for (const key of totals.changed) {
       const pool = pools.get(key);
       if (pool === undefined || (isGrouped && pool.isVacant)) totals.remove(key);
@@ -90,7 +93,7 @@ export class MergedTotal {
     }
     this.stamp = stamp && { origin: stamp.origin, run: this.runOfTotal(stamp.run), position: stamp.position };
     const total = totals.take();
-    return this.stamp && isGrouped && shown.size === 0 ? (emptyRecord(this.stamp) as typeof total) : total;
+    return this.stamp && isGrouped && shown.size === 0 ? (emptyRecord(this.stamp, asOf) as typeof total) : total;
   }
 
   private runOfTotal(run: Run): Run {
@@ -102,9 +105,15 @@ export class MergedTotal {
   }
 
   /** Groups share one time, so those of a worker that died leave too. A key that is missing does not age. */
-  private expire(): void {
+  private newestOfGroups(): number | undefined {
+    if (!this.isGrouped) return undefined;
     let newest = -Infinity;
-    for (const { asOf = -Infinity } of this.isGrouped ? this.pools.values() : []) newest = Math.max(newest, asOf);
+    for (const { asOf = -Infinity } of this.pools.values()) newest = Math.max(newest, asOf);
+    for (const asOf of this.drainedAt.values()) newest = Math.max(newest, asOf);
+    return newest === -Infinity ? undefined : newest;
+  }
+
+  private expire(newest = -Infinity): void {
     for (const [key, pool] of this.pools) {
       if (pool.expire(Math.max(newest, pool.asOf ?? newest))) this.totals.changed.add(key);
     }
@@ -112,7 +121,7 @@ export class MergedTotal {
 
   private replace(origin: string, entries: readonly KeyedSnapshot[]): void {
     // A record may join several scans under one name; it is as new as the newest of them.
-    const { kind, run, position = 0 } = newestOf(entries);
+    const { kind, run, position = 0, asOf } = newestOf(entries);
     let account = this.accounts.get(origin);
     if (account === undefined || compareRuns(run, account.run) > 0) account = this.startRun(origin, run);
     if (compareRuns(run, account.run) < 0) return;
@@ -125,6 +134,8 @@ export class MergedTotal {
       this.isGrouped = true;
       const present = new Set(entries.map(([key]) => key));
       for (const key of account.shares.keys()) if (!present.has(key)) this.dropShare(origin, key);
+      if (kind === NO_GROUPS && asOf !== undefined) this.drainedAt.set(origin, asOf);
+      else this.drainedAt.delete(origin);
       if (kind === NO_GROUPS) return;
     }
 

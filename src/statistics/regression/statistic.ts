@@ -1,5 +1,6 @@
 import { shapeError, within } from '../../core/checks/index.js';
 import {
+  alignPair,
   checkWhole,
   readBatch,
   refuseNonFinite,
@@ -21,7 +22,6 @@ import {
   readTensor,
   rowMajorView,
   sameList,
-  selectFeatures,
   shapeText,
   sizeOf,
   takeRows,
@@ -64,9 +64,10 @@ const pairReader: Reader<PairedBatch> = {
     const pair = value as Pair;
     const ownNames = featureNamesOf(pair.predictions);
     const names = context.featureNames ?? ownNames ?? featureNamesOf(pair.targets);
+    const aligned = alignPair(names, pair);
     const [predictions, targets] = matchShapes(
-      within('predictions', () => readTensor(selectFeatures(pair.predictions, names))),
-      within('targets', () => readTensor(selectFeatures(pair.targets, names))),
+      within('predictions', () => readTensor(aligned.predictions)),
+      within('targets', () => readTensor(aligned.targets)),
     );
     const isColumn = predictions.shape.length < 2;
     // Named, the predictions give the statistic its names, and the weights follow their columns.
