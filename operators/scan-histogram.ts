@@ -1,6 +1,8 @@
-import { histogramStatistic, someEdges, type HistogramByType, type EdgesOption } from '../src/statistics/index.js';
 import { readSettings, scanRules, startScan, type ScanOptions } from '../src/core/engine/index.js';
 import type { FeatureAxisOption } from '../src/core/tensor/index.js';
+import { someEdges } from '../src/statistics/histogram/options.js';
+import { histogramStatistic } from '../src/statistics/histogram/statistic.js';
+import type { EdgesOption, HistogramByType } from '../src/statistics/histogram/types.js';
 import { accumulate } from './plumbing/accumulate.js';
 import type { ScanOperator } from './plumbing/signatures.js';
 

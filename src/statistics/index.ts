@@ -7,8 +7,6 @@ export type * from './covariance/types.js';
 export * from './custom/define.js';
 export * from './custom/statistic.js';
 export * from './distribution/index.js';
-export * from './histogram/options.js';
-export * from './histogram/statistic.js';
 export type * from './histogram/types.js';
 export * from './intervals/index.js';
 export * from './registry.js';

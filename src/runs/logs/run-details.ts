@@ -43,6 +43,3 @@ export function mergeFacts(earlier: RunFacts, later: RunFacts): RunFacts & RunDe
   }
   return { ...earlier, ...later, params };
 }
-
-/** The facts without those that serve only to find and name the run. */
-export const detailsOf = ({ params = {}, status }: RunFacts): RunDetails => (status ? { params, status } : { params });
