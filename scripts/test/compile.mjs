@@ -5,11 +5,11 @@ import { dirname, join, relative, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { build } from 'esbuild';
 
-export const ledgerUrl = new URL('./ledger.mjs', import.meta.url).href;
+export const outcomesUrl = new URL('./outcomes.mjs', import.meta.url).href;
 
-const useLedger = {
-  name: 'use-ledger',
-  setup: (bundler) => bundler.onResolve({ filter: /^uvu$/ }, () => ({ path: ledgerUrl, external: true })),
+const recordOutcomes = {
+  name: 'record-outcomes',
+  setup: (bundler) => bundler.onResolve({ filter: /^uvu$/ }, () => ({ path: outcomesUrl, external: true })),
 };
 
 /** Writes a program for each test file to `folder`, and gives their paths. */
@@ -23,7 +23,7 @@ export async function compileTests(files, folder) {
     format: 'esm',
     sourcemap: 'external',
     sourcesContent: false,
-    plugins: [useLedger],
+    plugins: [recordOutcomes],
   });
   return files.map((_, index) => join(folder, `${index}.js`));
 }

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, rmSync, statSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join, sep } from 'node:path';
-import { compileTests, ledgerUrl, withSourcePlaces } from './compile.mjs';
+import { compileTests, outcomesUrl, withSourcePlaces } from './compile.mjs';
 
 const FILE_TIME_LIMIT_MS = 300_000;
 const restrictUrl = new URL('./restrict.mjs', import.meta.url).href;
@@ -27,7 +27,7 @@ function jobsOf(file, program) {
 }
 
 function runJob({ program, restricted }) {
-  const preloads = [ledgerUrl, ...(restricted ? [restrictUrl] : [])].map((url) => `--import=${url}`);
+  const preloads = [outcomesUrl, ...(restricted ? [restrictUrl] : [])].map((url) => `--import=${url}`);
   const child = spawn(process.execPath, ['--expose-gc', ...preloads, program], {
     // No test leaves this machine, and reading extra certificates would triple the start of every process.
     env: { ...process.env, NODE_EXTRA_CA_CERTS: undefined },
@@ -45,7 +45,7 @@ function runJob({ program, restricted }) {
   });
 }
 
-/** uvu's exit code is not enough: a test passes only if the ledger saw it pass. */
+/** uvu's exit code is not enough: a test passes only if outcomes.mjs saw it pass. */
 function judge(report, exit) {
   const { passed = 0, unfinished = [], skipped = [], problems = [] } = report ? JSON.parse(report) : {};
   const failures = [...unfinished.map((name) => `did not pass: ${name}`), ...problems];
