@@ -122,6 +122,8 @@ test('words for no value are missing, but for those that may be categories', asy
 test('booleans, long integers and numbers as people type them keep their values', async () => {
   assert.equal(await column(['TRUE', 'false', '']), [true, false, null]);
   assert.equal(await column([1, '9007199254740993']), [1, 9007199254740993n]);
+  const json = '[{"id": 9007199254740993,"s":"a:9007199254740993,","x":0.12345678901234568}]';
+  assert.equal(await read(json), [{ id: 9007199254740993n, s: 'a:9007199254740993,', x: 0.12345678901234568 }]);
   assert.equal(await read('a;b\n1.234,5;50%\n0,25;Sa\u0303o\u00a0Paulo\n1;x\n'), [
     { a: 1234.5, b: '50%' },
     { a: 0.25, b: 'São Paulo' },
@@ -198,6 +200,10 @@ test('a list of records may be one line of any length, indented, or UTF-16', asy
   assert.equal([rows.length, rows.at(-1)], [9000, records.at(-1)]);
   const two = records.slice(0, 2);
   assert.equal(await read(Buffer.from(`\ufeff${JSON.stringify(two, null, 2)}`, 'utf16le')), two);
+});
+
+test('remarks between records are passed over, and a word for no value among numbers is missing', async () => {
+  assert.equal(await read('```json\n// a {note}\n{"x":"n/a"}\n# "\n{"x":1}\n```\n'), [{ x: null }, { x: 1 }]);
 });
 
 test('JSON that is no list of records, or is cut off, is refused by both readers', async () => {

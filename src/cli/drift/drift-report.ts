@@ -48,6 +48,7 @@ export function driftText({ added, removed, columns }: TableChange, width: numbe
     drifted.length > 0
       ? `${drifted.length} of ${counted(columns.length, 'column')} changed, the largest change first`
       : `no drift in ${counted(columns.length, added.length + removed.length > 0 ? 'shared column' : 'column')}`;
+  const heading = columns.length > 0 ? verdict : 'no column has the same name in both';
   const names = (list: readonly string[]): string => listed(list.map((name) => cut(name, LONGEST_NAME)));
   const lines = [
     ...drifted.slice(0, COLUMNS_SHOWN).map((column) => `${cut(column.name, LONGEST_NAME)}: ${inWords(column)}`),
@@ -56,7 +57,7 @@ export function driftText({ added, removed, columns }: TableChange, width: numbe
     removed.length > 0 && `removed: ${names(removed)}`,
   ].filter((line) => line !== false);
   const indented = (line: string): string => wrap(line, width - 2).replace(/\n(?!$)/g, '\n  ');
-  return [wrap(verdict, width), lines.map(indented).join('')].filter(Boolean).join('\n');
+  return [wrap(heading, width), lines.map(indented).join('')].filter(Boolean).join('\n');
 }
 
 export function driftJson({ drifted, added, removed, columns }: TableChange): string {

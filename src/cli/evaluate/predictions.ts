@@ -1,8 +1,8 @@
 // From the rows of a file of predictions to what the statistics take, with errors that name the row.
-import { describe, formatError, rangeError, typeError } from '../../core/checks/index.js';
+import { describe, formatError, locate, rangeError, typeError } from '../../core/checks/index.js';
 import { listNames } from '../../formats/list-names.js';
 import type { RowBlock } from '../../formats/tables/rows/index.js';
-import { toCategory, type Category, type TableCell } from '../../statistics/index.js';
+import { isMissingCell, toCategory, type Category, type TableCell } from '../../statistics/index.js';
 import { dateText } from '../wording.js';
 import type { Classes } from './classes.js';
 
@@ -58,49 +58,58 @@ export class PairReader {
     const { target, predictions, group } = this.columns;
     const names = [target, ...predictions];
     const cells = names.map((name) => block.columns.get(name)!);
+    const flagged = names.map((name, place) => `${place === 0 ? '--target' : '--prediction'} ${describe(name)}`);
     const pairs: Pairs = { predictions: [], targets: [], groups: [] };
     for (let row = 0; row < block.rows; row++) {
-      const isMissing = (column: readonly TableCell[]): boolean => column[row] === null || column[row] === undefined;
-      if (this.skipsMissing && cells.some(isMissing)) {
+      if (this.skipsMissing && cells.some((column) => isMissingCell(column[row]))) {
         this.skipped++;
         continue;
       }
-      for (let place = 0; place < names.length; place++) {
-        const value = this.valueOf(cells[place][row], place === 0);
-        if (typeof value === 'number') (place === 0 ? pairs.targets : pairs.predictions).push(value);
-        else throw value(block.placeOf(row), `${place === 0 ? '--target' : '--prediction'} ${describe(names[place])}`);
+      try {
+        pairs.targets.push(
+          this.classes ? this.classOf(cells[0][row], flagged[0]) : this.numberOf(cells[0][row], flagged[0]),
+        );
+        for (let place = 1; place < names.length; place++) {
+          const [cell, column] = [cells[place][row], flagged[place]];
+          pairs.predictions.push(this.from === 'labels' ? this.classOf(cell, column) : this.numberOf(cell, column));
+        }
+      } catch (error) {
+        throw locate(error, block.placeOf(row));
       }
       if (group !== undefined) pairs.groups.push(labelOf(block.columns.get(group)![row]));
     }
     return pairs;
   }
 
-  /** A number, or what makes the error once the place is known. */
-  private valueOf(cell: TableCell, isTarget: boolean): number | ((place: string, column: string) => Error) {
+  private classOf(cell: TableCell, column: string): number {
+    const label = labelOf(cell);
+    if (label === undefined) throw noValue(column, ', or if a word such as None is a class, name it in --classes');
+    const index = this.classes!.indexOf(label);
+    if (index !== undefined) return index;
+    throw rangeError(
+      `expected one of the classes ${listNames(this.classes!.names)} in ${column}, got ${describe(label)}; ` +
+        'correct it, or list all with --classes',
+    );
+  }
+
+  private numberOf(cell: TableCell, column: string): number {
     const { from, classes } = this;
-    const fault =
-      (expected: string, advice: string, create = rangeError) =>
-      (place: string, column: string): Error =>
-        create(
-          `${place}: expected ${expected} in ${column}, got ${cell === null || cell === undefined ? 'none' : describe(labelOf(cell))}; ${advice}`,
-        );
-    const isLabel = classes !== undefined && (isTarget || from === 'labels');
-    if (cell === null || cell === undefined) {
-      const asClass = isLabel ? ', or if a word such as None is a class, name it in --classes' : '';
-      return fault('a value', `leave such rows out with --skip-missing${asClass}`, formatError);
+    if (isMissingCell(cell)) throw noValue(column);
+    if (typeof cell === 'string' || cell instanceof Date) {
+      throw typeError(`expected a number in ${column}, got ${describe(labelOf(cell))}; for classes use --from labels`);
     }
-    if (isLabel) {
-      const index = classes.indexOf(labelOf(cell)!);
-      return index ?? fault(`one of the classes ${listNames(classes.names)}`, 'correct it, or list all with --classes');
-    }
-    if (typeof cell === 'string' || cell instanceof Date)
-      return fault('a number', 'for classes use --from labels', typeError);
     const value = Number(cell);
     if (from === 'probabilities' && !(value >= 0 && value <= 1)) {
-      return fault('a probability from 0 to 1', 'for scores before a softmax or sigmoid use --from logits');
+      throw rangeError(
+        `expected a probability from 0 to 1 in ${column}, got ${value}; ` +
+          'for scores before a softmax or sigmoid use --from logits',
+      );
     }
     // −∞ rules out one of several classes.
-    const isUsable = Number.isFinite(value) || (value < 0 && from === 'logits' && !classes!.isBinary);
-    return isUsable ? value : fault('a finite number', 'correct it');
+    if (Number.isFinite(value) || (value < 0 && from === 'logits' && !classes!.isBinary)) return value;
+    throw rangeError(`expected a finite number in ${column}, got ${value}; correct it`);
   }
 }
+
+const noValue = (column: string, moreAdvice = ''): Error =>
+  formatError(`expected a value in ${column}, got none; leave such rows out with --skip-missing${moreAdvice}`);

@@ -12,16 +12,16 @@ export function stringEnd(text: string, start: number): number {
   return text.length;
 }
 
-/** Puts quotes around each `NaN`, `Infinity` and `-Infinity` that is outside a string. */
-function quoteWords(text: string): string {
-  const tokens = /"|-?Infinity|NaN/g;
+/** Puts quotes around each match of `words` that is outside a string, with `mark` before it. */
+export function quoteWords(text: string, words: RegExp, mark = ''): string {
+  const tokens = new RegExp(`"|${words.source}`, 'g');
   let quoted = '';
   let copied = 0;
   for (let found = tokens.exec(text); found; found = tokens.exec(text)) {
     if (found[0] === '"') {
       tokens.lastIndex = stringEnd(text, found.index);
     } else {
-      quoted += `${text.slice(copied, found.index)}"${found[0]}"`;
+      quoted += `${text.slice(copied, found.index)}"${mark}${found[0]}"`;
       copied = tokens.lastIndex;
     }
   }
@@ -32,7 +32,7 @@ function quoteWords(text: string): string {
 export function parseJson(text: string): unknown {
   const hasWords = text.includes('NaN') || text.includes('Infinity');
   try {
-    return JSON.parse(hasWords ? quoteWords(text) : text);
+    return JSON.parse(hasWords ? quoteWords(text, /-?Infinity|NaN/) : text);
   } catch (error) {
     throw formatError(`expected JSON: ${(error as Error).message}`, { cause: error });
   }

@@ -20,8 +20,8 @@ type Row = Record<string, TableCell>;
  * Parquet, a JSON list of records, JSON Lines, or a folder of such parts. As with `readBatches`, the result is both an
  * observable and an async iterable, and each use reads from the top.
  *
- * Every row has every column, with `null` for no value or empty text. A column holds numbers (bigints past 2⁵³, but
- * not in JSON), booleans, `Date`s or text. Its type follows from all of its cells, so the table is read once before the
+ * Every row has every column, with `null` for no value or empty text. A column holds numbers (bigints past 2⁵³),
+ * booleans, `Date`s or text. Its type follows from all of its cells, so the table is read once before the
  * first row comes. Digits are text where one cell has a leading zero, where most cells are text, or where a tenth are
  * and those are of 20 kinds. The strings of JSON and Parquet are never numbers. Lists of numbers of one length become
  * the columns `a[0]`, `a[1]`, other lists their JSON text, objects `a.b`, and folders named `year=2024` a column.

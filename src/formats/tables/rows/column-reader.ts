@@ -169,6 +169,7 @@ export class ColumnReader {
       if (value !== undefined) return { content: 'number', value, text };
     }
     if (this.content === 'text' && !this.census) return asText(text);
+    if (isMissing(text)) return { content: 'word', value: null, text };
     // Python's bare Infinity arrives as this text.
     if (text === 'Infinity' || text === '-Infinity') return { content: 'word', value: Number(text), text };
     const date = this.dateOf(text);

@@ -19,6 +19,8 @@ export class JsonRecords {
   private depth = 0;
   private isInString = false;
   private isEscaped = false;
+  /** Whether the rest of the line is a comment or a code fence. */
+  private isInRemark = false;
   /** What earlier pieces held of the current record. */
   private before = '';
 
@@ -36,6 +38,9 @@ export class JsonRecords {
         else if (code === QUOTE) this.isInString = false;
       } else if (code === LINE_FEED) {
         this.line++;
+        this.isInRemark = false;
+      } else if (this.isInRemark) {
+        continue;
       } else if (code === OPEN_BRACE) {
         if (this.depth++ === 0) [start, this.recordLine] = [at, this.line];
       } else if (this.depth === 0) {
@@ -61,6 +66,8 @@ export class JsonRecords {
     if (piece[at] === (this.isInList ? ']' : '[')) {
       this.isInList = !this.isInList;
       this.hasList = true;
+    } else if ('#/`'.includes(piece[at])) {
+      this.isInRemark = true;
     } else if (!/[\s,]/.test(piece[at])) {
       const got = describe(piece.slice(at).split('\n', 1)[0]);
       throw formatError(`line ${this.line}: expected a record, as {"age": 31}, got ${got}; ${AS_RECORDS}`);

@@ -34,6 +34,7 @@ export interface RowTableOptions extends RowOptions {
 }
 
 const BLOCK = { rows: 2 ** 13, cells: 2 ** 18, characters: 2 ** 22 };
+const CHARACTERS_IN_NUMBER = BLOCK.characters / BLOCK.cells;
 /** Records whose keys are data would otherwise fill the memory. */
 const MOST_COLUMNS = 2 ** 16;
 
@@ -129,6 +130,7 @@ export class RowTable implements ColumnContext {
     if (this.isSurveying) return;
     reader.cells[this.numbers.length] = cell;
     if (typeof cell === 'string') this.characters += cell.length;
+    else if (reader.content === 'list') this.characters += reader.length * CHARACTERS_IN_NUMBER;
   }
 
   /** Sets a value of JSON or Parquet. The fields of an object become the columns `name.field`. */
