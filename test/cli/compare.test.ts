@@ -38,10 +38,13 @@ wild-1      8     1     4     1   NaN  at step 3
 // Two values that are d apart have a std of d / √2.
 const GROUPS = `5 runs in 3 groups, lowest val/loss first (--mode min)
 
-   lr  runs            best        step             last  diverged
+   lr  runs            best        step             last    against best (95 %)  diverged
   0.5     2   0.5 ± 0.35355  4 ± 1.4142  0.625 ± 0.17678
-0.125     2  1.75 ± 0.35355       5 ± 0   1.75 ± 0.35355
-    8     1               4           1                -  1 run
+0.125     2  1.75 ± 0.35355       5 ± 0   1.75 ± 0.35355  1.25 (-0.271 to 2.77)
+    8     1               4           1                -                         1 run
+
+The seeds cannot tell lr=0.125 from the best, lr=0.5.
+One run cannot show what is chance: add seeds for lr=8.
 `;
 
 for (const writer of ['tensorboard', 'mlruns', 'wandb', 'lightning']) {
@@ -85,7 +88,7 @@ test('--csv has a row for each run or group, and --mode turns the order', async 
   assert.is(header, 'run,lr,seed,metric,mode,best,step,last,diverged_metric,diverged_step');
   assert.is(first, 'wild-1,8,1,val/loss,max,512,3,NaN,val/loss,3');
   const groups = (await compare(sweep, '--csv', '--group-by', 'lr', '--group-by', 'seed')).split('\n');
-  assert.is(groups[1], '0.5,1,1,val/loss,min,0.25,,3,,0.5,,0');
+  assert.is(groups[1], '0.5,1,1,val/loss,min,0.25,,3,,0.5,,0,,,,');
 });
 
 test('an unknown metric or parameter lists those there are', async () => {

@@ -1,5 +1,6 @@
 import Papa from 'papaparse';
 import { mapFields } from '../../core/checks/index.js';
+import { againstBest } from '../../runs/against-best.js';
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
 import type { MetricSummary, RunSummary } from '../../runs/run-summary.js';
@@ -42,12 +43,14 @@ export function runsJson(runs: readonly ComparedRun[]): string {
 export function groupsJson(groups: readonly RunGroup[]): string {
   const namesOf = (runs: readonly RunSummary[]): string[] => runs.map(({ run }) => run);
   const withNulls = ({ count, mean, std }: MeanAndStd): object => ({ count, mean: orNull(mean), std: orNull(std) });
+  const tests = againstBest(groups);
   return jsonText(
-    groups.map(({ params, runs, ...results }) => ({
+    groups.map(({ params, runs, ...results }, place) => ({
       params,
       runs: namesOf(runs),
       diverged: namesOf(runs.filter(({ diverged }) => diverged)),
       ...mapFields(results, withNulls),
+      againstBest: tests[place],
     })),
   );
 }
@@ -68,10 +71,24 @@ export function runsCsv(runs: readonly RunSummary[], ranking: Ranking): string {
 /** A row for each group, with a mean and a std in columns of their own. */
 export function groupsCsv(groups: readonly RunGroup[], by: readonly string[], { metric, mode }: Ranking): string {
   const own = ['runs', 'metric', 'mode', ...RESULTS.flatMap((name) => [`${name}_mean`, `${name}_std`]), 'diverged'];
-  const rows = groups.map((group): Cell[] => {
+  own.push('difference', 'difference_low', 'difference_high', 'p_value');
+  const tests = againstBest(groups);
+  const rows = groups.map((group, place): Cell[] => {
+    const { difference, low, high, pValue } = tests[place] ?? {};
     const results = RESULTS.flatMap((name) => [orNull(group[name].mean), orNull(group[name].std)]);
     const diverged = group.runs.filter((run) => run.diverged).length;
-    return [...by.map((name) => paramOf(group, name)), group.runs.length, metric, mode, ...results, diverged];
+    return [
+      ...by.map((name) => paramOf(group, name)),
+      group.runs.length,
+      metric,
+      mode,
+      ...results,
+      diverged,
+      difference,
+      low,
+      high,
+      pValue,
+    ];
   });
   return csvText([[...paramHeadings(by, own), ...own], ...rows]);
 }

@@ -1,12 +1,14 @@
+import { againstBest, type AgainstBest } from '../../runs/against-best.js';
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
 import type { RunSummary } from '../../runs/run-summary.js';
 import { briefOf } from '../../training/finding.js';
 import { printable } from '../messages.js';
-import { numberText, type TextColumn } from '../summary/text-table.js';
+import { columnWidth, GAP, numberText, type TextColumn } from '../summary/text-table.js';
 import { counted } from '../wording.js';
 import { paramHeadings, type ComparedRun } from './exports.js';
 import { fitTable, wrap } from './fit-table.js';
+import { groupNotes } from './group-notes.js';
 
 const NONE = '-';
 const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'state', 'diverged', 'finding'];
@@ -91,6 +93,7 @@ export function groupsTable(
   const countOf = ({ runs, best }: RunGroup): string =>
     best.count < runs.length ? `${best.count} of ${runs.length}` : String(runs.length);
   const [names, ...params] = paramColumns(by, groups);
+  const tests = againstBest(groups);
   const results = [
     numberColumn('runs', groups.map(countOf)),
     ...(['best', 'step', 'last'] as const).map((name) =>
@@ -99,11 +102,27 @@ export function groupsTable(
         groups.map((group) => spread(group[name])),
       ),
     ),
+    ...(tests.some(Boolean) ? [numberColumn('against best (95 %)', tests.map(differenceText))] : []),
     ...divergedColumn(groups.map((group) => (divergedOf(group) > 0 ? counted(divergedOf(group), 'run') : ''))),
   ];
   const runCount = groups.reduce((count, { runs }) => count + runs.length, 0);
   const subject = `${counted(runCount, 'run')} in ${counted(groups.length, 'group')}`;
-  return caption(subject, ranking, width) + fitTable({ names, params, results }, width);
+  const notes = groupNotes(groups, tests, by, ranking).map((note) => wrap(printable(note), width));
+  // The step says the least.
+  const fits =
+    [...params, ...results].reduce((sum, column) => sum + GAP.length + columnWidth(column), columnWidth(names)) <=
+    width;
+  const shown = fits ? results : results.filter(({ heading }) => heading !== 'step');
+  const table = fitTable({ names, params, results: shown }, width);
+  return caption(subject, ranking, width) + table + (notes.length > 0 ? `\n${notes.join('')}` : '');
+}
+
+function differenceText(test: AgainstBest | null): string {
+  if (test === null) return '';
+  const [difference, low, high] = [test.difference, test.low, test.high].map((value) =>
+    numberText(Number(value.toPrecision(3))),
+  );
+  return `${difference} (${low} to ${high})`;
 }
 
 function spread({ count, mean, std }: MeanAndStd): string {
