@@ -28,7 +28,7 @@ const percent = (share: number): string => `${(100 * share).toFixed(1)} %`;
 const seedOf = (text: string): number => createHash('md5').update(text).digest().readUInt32LE();
 
 const coverages = chosenRows(populations).map((population) => {
-  const row: Row = { 'Statistic, by samples': population.name };
+  const row: Row = { Statistic: population.name };
   const isSlow = /macro|weighted|balanced|matthews|kappa/.test(population.name);
   for (const [heading, size, weighing] of COLUMNS) {
     const trials = isSlow || size > 1000 ? FEWER_TRIALS : TRIALS;
@@ -38,7 +38,7 @@ const coverages = chosenRows(populations).map((population) => {
       trials,
       seed: seedOf(population.name + heading),
     });
-    row[heading] = `${percent(covered)}, ${width.toFixed(1)}×`;
+    row[`n = ${heading}`] = `${percent(covered)}, ${width.toFixed(1)}×`;
     if (covered < LEAST_COVERAGE) process.exitCode = 1;
   }
   return row;

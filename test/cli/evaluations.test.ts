@@ -32,7 +32,8 @@ test('summary prints a classification as a report by class, with its confusion m
   assert.match(stdout, /\ncat +3 +1 +0\.66667 +0\.8 +0\.66667\ndog +2 +0\.66667 +1 +0\.8 +0\.66667\n/);
   assert.match(stdout, /\n\(weighted\) +0\.86667 +0\.8 +0\.8 /);
   assert.match(stdout, /predicted +cat +dog\ncat +2 +1\ndog +0 +2\n/);
-  assert.match(stdout, /\naccuracy +0\.8\n/);
+  // SciPy's binomtest(4, 5).proportion_ci()
+  assert.match(stdout, /\naccuracy +0\.8 +0\.28358 to 0\.99495\n/);
 });
 
 test('--json has the values of each class as lists', async () => {

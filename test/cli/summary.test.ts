@@ -106,7 +106,9 @@ const xs = moments([
 ]);
 
 test('moments get a row for each feature, in any format', async () => {
-  const rows = /feature +count +mean +std +min +max\n0 +2 +2 +1 +1 +3\n1 +2 +20 +10 +10 +30\n/;
+  // With one degree of freedom, the critical t is 12.706.
+  const rows =
+    /feature +count +mean +mean, 95 % interval +std +min +max\n0 +2 +2 +-10.706 to 14.706 +1 +1 +3\n1 +2 +20 +-107.06 to 147.06 +10 +10 +30\n/;
   assert.match(await summary(encodeStats(xs, 'npz')), rows);
   assert.match(
     await summary(encodeStats(xs, 'dl4j')),

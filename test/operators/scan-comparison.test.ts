@@ -37,7 +37,7 @@ test("marks get the exact McNemar test, and Agresti and Min's interval", async (
 test('two prompts that score 0.670 and 0.745 on the same 200 questions differ', async () => {
   const questions = [...repeat(1, 1, 132), ...repeat(0, 0, 49), ...repeat(0, 1, 17), ...repeat(1, 0, 2)];
   const { count, meanA, meanB, difference, pValue, higher } = await compare(questions);
-  assertClose([count, meanA, meanB, difference], [200, 0.67, 0.745, 0.075], 1e-13);
+  assert.equal([count, meanA, meanB, difference], [200, 0.67, 0.745, 0.075]);
   assertClose(pValue, (2 * (1 + 19 + 171)) / 2 ** 19, 1e-12);
   assert.is(higher, 'b');
   assert.is((await compare(questions, { a: 'b', b: 'a' })).higher, 'a');

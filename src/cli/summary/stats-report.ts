@@ -11,7 +11,7 @@ import {
   type SnapshotTable,
 } from '../../core/engine/index.js';
 import { isTensor, readTensor, shapeText, sizeOf } from '../../core/tensor/index.js';
-import { columnsOf, type AnySnapshot, type AnyStats } from '../../statistics/index.js';
+import { columnsWithIntervals, type AnySnapshot, type AnyStats } from '../../statistics/index.js';
 import { printable } from '../messages.js';
 import { counted, onAxes } from '../wording.js';
 import { classJson, classTables } from './class-report.js';
@@ -33,7 +33,7 @@ export function statsTable(stats: AnyStats): string {
   const sections = new Map<string, TableRow[][]>();
   for (const [key, snapshot] of snapshots) {
     const { kind, count, skipped } = snapshot;
-    const table = columnsOf(snapshot);
+    const table = columnsWithIntervals(snapshot);
     const tables = kind === 'classification' ? classTables(snapshot, table) : [rowsOf(snapshot, table)];
     if (key !== undefined && table.shape.length === 0 && table.headline === undefined) {
       const [shared] = sections.get(kind) ?? [[]];
@@ -112,7 +112,7 @@ export function statsJson(stats: AnyStats): string {
 
 function jsonOf(snapshot: AnySnapshot): Record<string, unknown> {
   const { kind, count, skipped, featureAxis, featureNames, origin } = snapshot;
-  const table = columnsOf(snapshot);
+  const table = columnsWithIntervals(snapshot);
   const { shape, isByFeature, headline } = table;
   const fields = kind === 'classification' ? classJson(snapshot, table) : { ...columnsJson(table), ...table.details };
   const metrics = headline && Object.fromEntries(headline.map(({ name, value }) => [name, value]));

@@ -4,7 +4,7 @@ import { aLevel } from '../intervals/level.js';
 import { comparisonColumns } from './columns.js';
 import { snapshotComparison, summaryOf } from './snapshot.js';
 import { comparisonStatistic } from './statistic.js';
-import { emptyComparison, MEANS, SUMS } from './summary.js';
+import { emptyComparison, SUMS } from './summary.js';
 import type { PairedComparison } from './types.js';
 
 export const comparisonKind: Kind<PairedComparison> = {
@@ -13,10 +13,10 @@ export const comparisonKind: Kind<PairedComparison> = {
   statisticOf: ({ level }) => comparisonStatistic(level),
   detailsOf: (snapshot) => ({ level: snapshot.level, hasForgotten: summaryOf(snapshot).hasForgotten }),
 
-  // The interval and the p-value are for readers in other languages; ours makes them again.
+  // All but the sums are for readers in other languages; ours makes them again.
   pack(snapshot) {
     const values = { ...summaryOf(snapshot), ...snapshot };
-    const names = [...SUMS, ...MEANS, 'low', 'high', 'pValue'] as const;
+    const names = [...SUMS, 'meanA', 'meanB', 'difference', 'low', 'high', 'pValue'] as const;
     return Object.fromEntries(names.map((name) => [name, Float64Array.of(values[name])]));
   },
 
@@ -27,8 +27,9 @@ export const comparisonKind: Kind<PairedComparison> = {
       throw formatError(`expected "details" with a level in (0, 1) and hasForgotten, got ${describe(details)}`);
     }
     const summary = { ...emptyComparison(hasForgotten), skipped };
-    for (const name of SUMS) [summary[name]] = (name === 'm2' ? storedNonNegative : storedWeights)(fields, name, 1);
-    for (const name of MEANS) [summary[name]] = storedField(fields, name, 1);
+    for (const name of SUMS) [summary[name]] = storedField(fields, name, 1);
+    for (const name of ['count', 'wins', 'losses', 'ties', 'graded']) storedWeights(fields, name);
+    storedNonNegative(fields, 'm2');
     if (fields.weightPerSample) [summary.weightPerSample] = storedWeights(fields, 'weightPerSample', 1);
     return snapshotComparison(summary, level);
   },

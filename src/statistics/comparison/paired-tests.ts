@@ -1,7 +1,7 @@
 // What may be concluded from the differences of paired scores.
 import type { Interval } from '../../core/engine/index.js';
 import { criticalT, meanInterval, signTestPValue, studentPValue } from '../intervals/student.js';
-import type { ComparisonSummary } from './summary.js';
+import { differenceOf, type ComparisonSummary } from './summary.js';
 
 export interface PairedTest {
   readonly interval: Interval;
@@ -10,7 +10,8 @@ export interface PairedTest {
 
 /** For one look. `size` is the effective count. */
 export function pairedTest(summary: ComparisonSummary, size: number, level: number): PairedTest {
-  const { count, difference, m2, wins, losses, graded } = summary;
+  const { count, m2, wins, losses, graded } = summary;
+  const difference = differenceOf(summary);
   if (count === 0) return { interval: [NaN, NaN], pValue: NaN };
   if (graded === 0) return testOfMarks(size * (wins / count), size * (losses / count), size, level);
   const interval = meanInterval(difference, m2 / count, size, level);
@@ -42,9 +43,9 @@ const PRIOR_ITEMS = 12;
  * of unknown variance, which by Ville's inequality ever reaches 1 / (1 − level) with a chance of at most 1 − level. That is
  * proved for normal differences, and the benchmark measures it for other symmetric ones.
  */
-export function isSettled({ count, difference, m2 }: ComparisonSummary, size: number, level: number): boolean {
+export function isSettled(summary: ComparisonSummary, size: number, level: number): boolean {
   if (size < FEWEST_ITEMS) return false;
-  const explained = 1 / (1 + m2 / count / difference ** 2);
+  const explained = 1 / (1 + summary.m2 / summary.count / differenceOf(summary) ** 2);
   const priorShare = PRIOR_ITEMS / (size + PRIOR_ITEMS);
   const logEvidence = (Math.log(priorShare) - size * Math.log1p(-explained * (1 - priorShare))) / 2;
   return logEvidence >= -Math.log(1 - level);

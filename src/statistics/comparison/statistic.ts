@@ -33,7 +33,7 @@ export const comparisonStatistic = (
   merge: mergeComparisons,
   counts: ({ count }) => Float64Array.of(count),
   scale: scaleComparison,
-  isFinite: ({ m2 }) => Number.isFinite(m2),
+  isFinite: ({ sumDifference, m2 }) => Number.isFinite(sumDifference + m2),
   snapshot: (summary) => snapshotComparison(summary, level),
   restore(snapshot) {
     const summary = summaryOf(snapshot);

@@ -1,30 +1,36 @@
-// What is kept of two scores of the same items.
+// What is kept of two scores of the same items. The means come from sums, so that those of marks are exact.
 import type { Summary } from '../../core/engine/index.js';
 import { scaled } from '../../core/kernels/index.js';
 
-/** Those that grow with the weights. `graded` is the weight of the items with a score other than 0 or 1. */
-export const SUMS = ['count', 'wins', 'losses', 'ties', 'graded', 'm2'] as const;
-export const MEANS = ['meanA', 'meanB', 'difference'] as const;
+/** All are weighted. `graded` counts the items with a score other than 0 or 1, and `m2` is of the differences. */
+export const SUMS = ['count', 'wins', 'losses', 'ties', 'graded', 'sumA', 'sumB', 'sumDifference', 'm2'] as const;
 
-export interface ComparisonSummary extends Summary, Record<(typeof SUMS | typeof MEANS)[number], number> {
+export interface ComparisonSummary extends Summary, Record<(typeof SUMS)[number], number> {
   /** Whether any of it comes from a window or a decay. */
   hasForgotten: boolean;
 }
 
 export function emptyComparison(hasForgotten: boolean): ComparisonSummary {
   // prettier-ignore
-  return { skipped: 0, count: 0, wins: 0, losses: 0, ties: 0, graded: 0, m2: 0, meanA: 0, meanB: 0, difference: 0, hasForgotten };
+  return { skipped: 0, count: 0, wins: 0, losses: 0, ties: 0, graded: 0, sumA: 0, sumB: 0, sumDifference: 0, m2: 0, hasForgotten };
 }
 
-/** By Welford's update. `m2` is the weighted sum of the differences' squared deviations. */
+export const differenceOf = ({ sumDifference, count }: ComparisonSummary): number => sumDifference / count;
+
+/** What a part of this mean and weight adds to `m2`, besides its own (Chan, Golub and LeVeque, 1979). */
+function m2Between(summary: ComparisonSummary, difference: number, weight: number): number {
+  const { count } = summary;
+  if (count === 0 || weight === 0) return 0;
+  const shift = difference - differenceOf(summary);
+  return shift * shift * (weight / (count + weight)) * count;
+}
+
 export function addItem(summary: ComparisonSummary, a: number, b: number, weight: number): void {
-  const before = summary.count;
-  const share = weight / (summary.count += weight);
-  const shift = b - a - summary.difference;
-  summary.meanA += (a - summary.meanA) * share;
-  summary.meanB += (b - summary.meanB) * share;
-  summary.difference += shift * share;
-  summary.m2 += shift * shift * share * before;
+  summary.m2 += m2Between(summary, b - a, weight);
+  summary.count += weight;
+  summary.sumA += a * weight;
+  summary.sumB += b * weight;
+  summary.sumDifference += (b - a) * weight;
   if (b > a) summary.wins += weight;
   else if (b < a) summary.losses += weight;
   else if (b === a) summary.ties += weight;
@@ -34,14 +40,10 @@ export function addItem(summary: ComparisonSummary, a: number, b: number, weight
 export function mergeComparisons(older: ComparisonSummary, newer: ComparisonSummary): void {
   older.skipped += newer.skipped;
   older.hasForgotten ||= newer.hasForgotten;
-  if (newer.count === 0) return;
-  const share = newer.count / (older.count + newer.count);
-  older.m2 += (newer.difference - older.difference) ** 2 * share * older.count;
-  for (const name of MEANS) older[name] += (newer[name] - older[name]) * share;
+  older.m2 += m2Between(older, differenceOf(newer), newer.count);
   for (const name of SUMS) older[name] += newer[name];
 }
 
 export function scaleComparison(summary: ComparisonSummary, [factor]: Float64Array): void {
   for (const name of SUMS) summary[name] = scaled(summary[name], factor);
-  if (summary.count === 0) for (const name of MEANS) summary[name] = 0;
 }
