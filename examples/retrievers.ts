@@ -19,7 +19,10 @@ const charts: Chart[] = JSON.parse(
 
 const documents = charts.map(({ example_url, example_name, description, categories }) => ({
   id: example_url,
-  words: `${example_name} ${description ?? ''}`.toLowerCase().match(/[a-z]+/g) ?? [],
+  words: `${example_name} ${description ?? ''}`
+    .toLowerCase()
+    .split(/[^a-z]+/)
+    .filter(Boolean),
   categories,
 }));
 type Document = (typeof documents)[number];

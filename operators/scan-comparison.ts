@@ -53,7 +53,7 @@ export interface ScanComparisonOptions<T> extends Omit<ScanOptions<T>, 'featureA
  *     takeWhile(({ higher }) => !higher, true),
  *     last(),
  *   )
- *   .subscribe(({ higher, count }) => console.log(higher, count)); // → b 30
+ *   .subscribe(({ higher, count }) => console.log(higher, count)); // → b 40
  * ```
  */
 export function scanComparison<T, Group extends GroupKeys = never>(
