@@ -1,6 +1,8 @@
 #!/usr/bin/env node
+import { CommanderError } from 'commander';
 import { createProgram } from './program.js';
 import { reportError } from './messages.js';
+import { outliveTrainer } from './watch/watch.js';
 
 // A reader that has had enough, as `head` has, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -11,5 +13,8 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
 try {
   await createProgram().parseAsync();
 } catch (error) {
-  reportError(error);
+  // Commander has said what it had to, which may be the help that was asked for.
+  if (error instanceof CommanderError) process.exitCode = error.exitCode;
+  else reportError(error);
+  if (process.exitCode) outliveTrainer(process.argv.slice(2));
 }

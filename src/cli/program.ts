@@ -16,6 +16,7 @@ export function createProgram(): Command {
   const program = new Command('rxjs-metrics')
     .description('Watch and compare training runs, and compute and merge statistics of data sets.')
     .version(version)
+    .exitOverride()
     .configureOutput({ outputError: reportUsageError });
 
   addWatch(program);

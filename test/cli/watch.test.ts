@@ -1,4 +1,5 @@
 import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
 import { appendFileSync } from 'node:fs';
 import { get } from 'node:http';
 import { join } from 'node:path';
@@ -78,6 +79,60 @@ test('nothing on standard input ends watch, and its text is passed on', async ()
   child.stdin.write(Buffer.concat([Buffer.alloc(9 * 2 ** 20, 'x'), Buffer.from([10, 0xff, 0, 0xfe, 10])]));
   child.stdin.end('{"step": 4, "loss": 1.25}\n');
   await shows('standard input loss', 1.25);
+  assert.is(child.exitCode, null);
+});
+
+/** As a trainer that prints. It fails with EPIPE if nothing reads. */
+const printTo = (child: ChildProcess, text: string) =>
+  new Promise((resolve, reject) => child.stdin!.write(text, (error) => (error ? reject(error) : resolve(0))));
+
+if (process.platform !== 'win32') {
+  test('after Ctrl-C, also twice as under npx, watch takes what the trainer prints, and ends with it', async () => {
+    const { child, output, shows } = await watch(folderWith(), '-');
+    child.stdin.write('{"step": 1, "loss": 4.5}\n');
+    await shows('standard input loss', 4.5);
+    child.kill('SIGINT');
+    await printTo(child, 'Interrupted\n');
+    await until(() => output.stdout.endsWith('Interrupted\n'));
+    child.kill('SIGINT');
+    await until(() => output.stderr.includes('waiting for the trainer'));
+    child.stdin.end('Saved\n');
+    assert.equal(await once(child, 'close'), [null, 'SIGINT']);
+    assert.match(output.stdout, /Saved\n$/);
+  });
+
+  test('a later Ctrl-C leaves a trainer that goes on', async () => {
+    const { child, output, shows } = await watch(folderWith(), '-');
+    child.stdin.write('{"step": 1, "loss": 4.5}\n');
+    await shows('standard input loss', 4.5);
+    child.kill('SIGINT');
+    await until(() => output.stderr.includes('waiting for the trainer'));
+    child.kill('SIGINT');
+    assert.equal(await once(child, 'close'), [null, 'SIGINT']);
+  });
+}
+
+test('a taken port or a wrong flag is an error that the trainer outlives', async () => {
+  const { port } = new URL((await watch(folderWith(), '.')).output.stdout);
+  for (const flags of [['--port', port], ['--prot'], ['-']]) {
+    const child = spawn(process.execPath, [commandPath, 'watch', '-', ...flags]);
+    children.push(child);
+    const output = { stdout: '', stderr: '' };
+    child.stdout.on('data', (text) => (output.stdout += text));
+    child.stderr.on('data', (text) => (output.stderr += text));
+    await until(() => output.stderr.includes('passed on'));
+    child.stdin.end('epoch 1 loss 0.5\n');
+    assert.equal([await once(child, 'close'), output.stdout], [[1, null], 'epoch 1 loss 0.5\n']);
+    assert.match(output.stderr, /^rxjs-metrics: /);
+  }
+});
+
+test('an output that is closed before the URL is printed does not end watch', async () => {
+  const child = spawn(process.execPath, [commandPath, 'watch', '-', '--port', '0']);
+  children.push(child);
+  child.stdout.destroy();
+  // More than a pipe holds, so it is taken only by a command that goes on reading.
+  await printTo(child, 'Loading\n'.repeat(2 ** 17));
   assert.is(child.exitCode, null);
 });
 

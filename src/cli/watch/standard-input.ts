@@ -1,3 +1,4 @@
+import { fstatSync } from 'node:fs';
 import { concat, from, lastValueFrom, Observable, Subject } from 'rxjs';
 import { fileError } from '../../formats/files/file-error.js';
 import type { PipedLog } from '../../runs/disk/follow-runs.js';
@@ -11,6 +12,12 @@ import { RunContext } from '../../runs/logs/options.js';
 /** Later rows may show that the earlier ones were of several runs, so this much is kept to be read again. */
 const KEPT_BYTES = 2 ** 25;
 
+/** Whether a program writes to standard input, and not a file or a keyboard. Node's own pipes are sockets. */
+export function isPiped(): boolean {
+  const stats = fstatSync(0);
+  return !stats.isFile() && !stats.isCharacterDevice();
+}
+
 /**
  * What a trainer prints. If we stopped reading, it would die of a broken pipe, so it is read to its end whatever
  * comes, and its text goes on to standard output.
@@ -20,6 +27,7 @@ export class StandardInput implements PipedLog {
   private readonly chunk$ = new Subject<Buffer>();
   /** Resolves once the trainer has closed its end of the pipe. */
   readonly ended = lastValueFrom(this.chunk$, { defaultValue: undefined });
+  readonly hasWriter = isPiped();
   private readonly kept: Buffer[] = [];
   private length = 0;
   private isText: boolean | undefined;

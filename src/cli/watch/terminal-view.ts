@@ -2,7 +2,7 @@ import type { Recording } from '../../dashboard/recording/recording.js';
 import { liveCharts } from '../plot/live-charts.js';
 import { PinnedLines } from '../plot/pinned-lines.js';
 import { currentScreen } from '../plot/screen.js';
-import { note, warn } from '../messages.js';
+import { warn } from '../messages.js';
 import type { StandardInput } from './standard-input.js';
 
 const REDRAW_MS = 250;
@@ -15,7 +15,6 @@ const PRINTED_HEIGHT = 32;
 /** The rows that are left for the trainer's own text, and otherwise for the command and its warnings. */
 const TRAINER_ROWS = 5;
 const COMMAND_ROWS = 2;
-const ENDING_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const;
 
 /** Keeps the charts of a recording at the bottom of the terminal, or prints them now and then where there is none. */
 export class TerminalView {
@@ -34,7 +33,6 @@ export class TerminalView {
     recording.onChange = () => this.drawSoon();
     stdout.on('resize', () => this.draw());
     process.on('exit', () => this.pinned?.remove());
-    for (const signal of ENDING_SIGNALS) process.once(signal, () => this.endBy(signal));
     if (this.pinned && process.platform !== 'win32') {
       process.on('SIGTSTP', () => this.suspend());
       process.on('SIGCONT', () => this.drawSoon());
@@ -92,15 +90,5 @@ export class TerminalView {
   private suspend(): void {
     this.pinned?.remove();
     process.kill(process.pid, 'SIGSTOP');
-  }
-
-  /** The signal comes again once its listener has gone, so that the shell sees what ended the command. */
-  private endBy(signal: NodeJS.Signals): void {
-    this.close();
-    const end = (): unknown => process.stdout.write('', () => process.kill(process.pid, signal));
-    if (signal !== 'SIGINT' || !this.piped || process.stdin.isTTY) return void end();
-    // Ctrl-C has reached the trainer too, which may go on printing while it saves a checkpoint.
-    setTimeout(() => note('waiting for the trainer to end; press Ctrl-C again to leave'), FIRST_PRINT_MS).unref();
-    void this.piped.ended.then(end);
   }
 }

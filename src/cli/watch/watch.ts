@@ -11,8 +11,9 @@ import { checkOneStandardInput } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { note, reportError, warn } from '../messages.js';
 import { RecordedRun } from '../recorded-run.js';
+import { endOnSignals } from './end-on-signals.js';
 import { isNatsAddress, natsSources } from './nats-sources.js';
-import { StandardInput } from './standard-input.js';
+import { isPiped, StandardInput } from './standard-input.js';
 import { TerminalView } from './terminal-view.js';
 
 interface WatchFlags extends LogFlags {
@@ -54,6 +55,13 @@ function addHost(name: string, earlier: readonly string[] = []): string[] {
   throw new InvalidArgumentError('Expected a host name such as lab.example.com, with no scheme, path or *.');
 }
 
+/** After `watch -` has failed, as on a taken port or a wrong flag, keeps its trainer from dying of a broken pipe. */
+export function outliveTrainer([command, ...words]: readonly string[]): void {
+  if (command !== 'watch' || !words.includes('-') || !isPiped() || process.stdin.readableFlowing) return;
+  note("nothing is watched, but the trainer's text is passed on until it ends");
+  endOnSignals(new StandardInput());
+}
+
 const onWarning = (message: string): void => warn(`warning: ${message}`);
 
 type Streams = Observable<Record<string, Observable<object>>>;
@@ -81,8 +89,9 @@ async function watch(paths: string[], flags: WatchFlags): Promise<void> {
   const subscription = new Subscription();
   if (!terminal) subscription.add(await serve(recording, added, { port, host, allowHost }));
   const piped = paths.includes('-') ? new StandardInput() : undefined;
-  if (terminal) {
-    const view = new TerminalView(recording, piped);
+  const view = terminal ? new TerminalView(recording, piped) : undefined;
+  endOnSignals(piped, () => view?.close());
+  if (view) {
     subscription.add(() => view.close());
     subscription.add(recordStreams(added, recording));
     // The charts stay on the screen, so the command can end with the trainer, once its last lines have been read.
