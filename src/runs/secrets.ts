@@ -3,17 +3,21 @@ import type { Params, ParamValue } from './logs/run-details.js';
 
 const MASK = '***';
 
-const SECRET_NAME = /(?<![a-z])(api|access|auth|secret|private)?(key|token|secret|password|passwd)s?[\W_\d]*$/i;
+/** Words may be run together, as in `HFToken`, but a `monkey` is no key. All in a section `secrets` is one too. */
+const SECRET_NAME =
+  /((?<![a-z])key|(api|access|auth|secret|private)key|token|secret|passw(or)?d|authorization)s?[\W_\d]*$|(^|\/)(secrets|credentials|api_keys)\//i;
 /** A tracker that keeps no types gives these as numbers, where a `max_tokens` really is one. */
-const PASSWORD_NAME = /(secret|password|passwd)[\W_]*$/i;
+const PASSWORD_NAME = /(secret|passw(or)?d|(api|access)[\W_]?key)[\W_]*$/i;
 /** A password may hold a slash or an `@`, but the `@` in `https://host/model@main` follows none. */
 const URL_CREDENTIALS = /(:\/\/)(?:[^\s/:]{0,999}:(?!\d+\/)\S{0,999}|[^\s/]{1,999})@/g;
 /** Its token may hold anything, and an address with a slash too few is quoted in an error as if it were a file. */
 const NATS_CREDENTIALS = /\b((?:nats|tls):\/{0,2})\S{1,999}@/gi;
+/** The value of a header, and the signature that makes a URL of S3 or Azure a pass. */
+const PASSES = /(\b(?:Bearer|Authorization: ?(?:Basic|Token)) |[?&](?:sig|[\w-]{0,20}signature)=)[^\s&"']+/gi;
 /** What stands before a value in a command line: `--hub-token `, or `--hub-token",` in a list. */
 const FLAG = /(--[\w.-]{1,80})(?: +(?=[^\s=-])|["'], ?(?=["'][^-]))/;
-/** The same in a query, JSON or a printed dict: `token=`, or `"token": `. */
-const FIELD = /([\w.-]{1,80})(?:\\?["'] ?: ?| ?= ?)/;
+/** The same in a query, JSON, a printed dict or YAML: `token=`, `"token": `, or `token: `. A bare `key: ` is prose. */
+const FIELD = /([\w.-]{1,80})(?:\\?["'] ?: ?| ?= ?|(?<!(?<!\w)[kK]eys?|tion): )/;
 const LABEL = /* @__PURE__ */ new RegExp(`(?<![\\w-])(?:${FLAG.source}|${FIELD.source})`, 'g');
 const VALUE = /\\?"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s&,;"'\])}]+/y;
 
@@ -21,7 +25,10 @@ const isSecretName = (name: string): boolean => SECRET_NAME.test(name.replace(/(
 
 /** The text without the credentials of its URLs, and without the values that it gives under a secret's name. */
 export function maskText(given: string): string {
-  const text = given.replace(URL_CREDENTIALS, `$1${MASK}@`).replace(NATS_CREDENTIALS, `$1${MASK}@`);
+  const text = given
+    .replace(URL_CREDENTIALS, `$1${MASK}@`)
+    .replace(NATS_CREDENTIALS, `$1${MASK}@`)
+    .replace(PASSES, `$1${MASK}`);
   let masked = '';
   let copied = 0;
   for (const { 0: label, 1: flag, 2: name, index } of text.matchAll(LABEL)) {

@@ -10,8 +10,9 @@ import { folderWith } from '../support/logs.js';
 
 test('text under a name whose last word is key, token, secret or password is masked, however it is spelled', () => {
   const names = 'hub_token HF_TOKEN wandb/api-key apiKey apikey api_keys client.secret db_password key openai_key_2';
-  for (const name of names.split(' ')) assert.equal(maskParams({ [name]: 'abc' }), { [name]: '***' });
-  assert.equal(maskParams({ password: 1234 }), { password: '***' });
+  const joined = 'HFToken hubtoken dbpassword OPENAIAPIKEY headers/Authorization secrets/openai';
+  for (const name of `${names} ${joined}`.split(' ')) assert.equal(maskParams({ [name]: 'abc' }), { [name]: '***' });
+  assert.equal(maskParams({ password: 1234, api_key: 5678 }), { password: '***', api_key: '***' });
   const plain = { max_tokens: 512, use_token: true, tokenizer: 'bert', monkey: 'a', key_size: 'big', hub_token: '' };
   assert.equal(maskParams(plain), plain);
 });
@@ -25,6 +26,10 @@ test('secrets are masked within addresses, command lines and lists, and other te
     '[{"name":"a","apiKey":"a b"}]': '[{"name":"a","apiKey":***}]',
     '["--token","abc","--lr","1"]': '["--token",***,"--lr","1"]',
     "{'password': 'abc', 'n': 1}": "{'password': ***, 'n': 1}",
+    'hub_token: abc\nlr: 1': 'hub_token: ***\nlr: 1',
+    'Invalid api_key: abc': 'Invalid api_key: ***',
+    'curl -H "Authorization: Bearer abc" h': 'curl -H "Authorization: Bearer ***" h',
+    'https://h/a?sig=a%2B&X-Amz-Signature=b&v=1': 'https://h/a?sig=***&X-Amz-Signature=***&v=1',
     'Server=h;Password=abc;User=u': 'Server=h;Password=***;User=u',
   };
   for (const [text, expected] of Object.entries(masked)) assert.is(maskText(text), expected);
@@ -33,6 +38,7 @@ test('secrets are masked within addresses, command lines and lists, and other te
     'https://h:80/model@main',
     'me@example.com',
     'lr=0.1',
+    '--key: expected a name',
     'for --key, got "x"',
     'name one with --key',
   ]) {
