@@ -35,7 +35,8 @@ test('compare names the winner of a recorded sweep, with its parameters and how 
   const root = folderWith();
   const record = (name: string, lr: number) => recordRun<any>(root, { name, params: { adam: { lr }, seed: 1 } });
   await collect(losses(4, 3, 2).pipe(record('slow', 0.01)));
-  await collect(losses(3, 1, 2, 0).pipe(record('fast', 0.1), earlyStopping({ select: 'loss', patience: 1 })));
+  const fast$ = fromLoop([3, 1, 2, 0].entries(), ([step, loss]) => ({ step, loss }));
+  await collect(fast$.pipe(record('fast', 0.1), earlyStopping({ select: 'loss', patience: 1 })));
   const crash$ = throwError(() => new RangeError('out of memory'));
   await assertFails(concat(losses(9), crash$).pipe(record('big', 1)), 'RangeError', 'out of memory');
   const running = concat(losses(5), NEVER).pipe(record('late', 0.5)).subscribe();
@@ -60,8 +61,17 @@ test('compare names the winner of a recorded sweep, with its parameters and how 
   );
   assert.equal(
     ['slow', 'fast', 'big', 'late'].map((name) => described(root, name).state),
-    ['finished', 'stopped', 'failed', 'stopped'],
+    ['finished', 'stopped', 'failed', 'unsubscribed'],
   );
+});
+
+test('a run that an error further down the pipe has ended is not shown as finished', async () => {
+  const root = folderWith();
+  const crash = map(() => {
+    throw new RangeError('no room');
+  });
+  await assertFails(fromLoop([3, 2], (loss) => ({ loss })).pipe(recordRun(root), crash), 'RangeError', 'no room');
+  assert.is((await compared(root)).rows[0].state, 'unknown');
 });
 
 test('a run that another subscriber stops early is stopped, and one with no entry is listed', async () => {

@@ -43,8 +43,8 @@ const aRecord: Rule = { expected: 'a record, such as {lr: 0.01}', hasType: isObj
  * as often after each 2 MiB, and its last one always. Of a verdict of `detectDrift` and of a statistic of your own, only
  * the numbers are kept.
  *
- * The run ends as `finished`, as `failed` with the error's message, or as `stopped` by `earlyStopping`, `stop()` or an
- * unsubscription, which is also all that an error further down the pipe looks like from here. A process that is killed
+ * The run ends as `finished`, as `failed` with the error's message, as `stopped` by `earlyStopping` or `stop()`, or as
+ * `unsubscribed`, which is all that an error further down the pipe looks like from here. A process that is killed
  * leaves every entry that was passed on, and the state `running`. Secrets in the parameters are masked on disk.
  *
  * @example
@@ -80,7 +80,7 @@ export function recordRun<T extends DashboardValue>(
         tap({
           complete: () => writer.end(runs.anyStopped ? 'stopped' : 'finished'),
           error: fail,
-          unsubscribe: () => writer.end('stopped'),
+          unsubscribe: () => writer.end(runs.anyStopped ? 'stopped' : 'unsubscribed'),
         }),
       );
       return runs.watch(() => recorded$.subscribe(subscriber));

@@ -13,13 +13,17 @@ export const LOG_FILE = 'metrics.jsonl';
 const FORMAT = 'rxjs-metrics-run';
 const VERSION = 1;
 
-/** A run that was ended early on purpose is as finished as one that used all its steps. */
+/**
+ * A run that was ended early on purpose is as finished as one that used all its steps. An unsubscription may come
+ * from an error further down the pipe as well as from `take`, so it does not tell.
+ */
 const STATUSES = {
   running: 'running',
   finished: 'finished',
   stopped: 'finished',
+  unsubscribed: undefined,
   failed: 'failed',
-} as const satisfies Record<string, RunStatus>;
+} as const satisfies Record<string, RunStatus | undefined>;
 
 /** What `RUN_FILE` holds, beside its format and version. */
 export interface RunDescription {
