@@ -41,7 +41,11 @@ export class RunColumns {
   private readonly labels = new Map<string, Label>();
   private readonly rowsOfRun = new Map<string, number>();
 
-  constructor(private readonly options: ParserOptions) {}
+  /** `isPrinted` is for console text, whose lines are too unlike for more than a name to show such a column. */
+  constructor(
+    private readonly options: ParserOptions,
+    private readonly isPrinted = false,
+  ) {}
 
   /** Call it with each cell of text of the row to come. */
   noteText(name: string, text: string): void {
@@ -85,10 +89,12 @@ export class RunColumns {
     const isData = isCounted && !numbers.some(isTrainingMetric);
     const names = isData ? [] : [...this.texts.keys(), ...numbers.filter((name) => !isMetricName(name))];
     this.firstStep = entry.step;
-    this.candidates = names.map((name) => {
-      const value = this.labelOf(name, entry)!;
-      return { name, namesRun: NAMES_A_RUN.test(name), seen: new Set([value]), value, tellsApart: false };
-    });
+    this.candidates = names
+      .filter((name) => !this.isPrinted || NAMES_A_RUN.test(name))
+      .map((name) => {
+        const value = this.labelOf(name, entry)!;
+        return { name, namesRun: NAMES_A_RUN.test(name), seen: new Set([value]), value, tellsApart: false };
+      });
   }
 
   private survivesChange(candidate: Candidate, advance: number, entry: LogEntry, last: LogEntry): boolean {

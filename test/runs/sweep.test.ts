@@ -85,6 +85,14 @@ test('so do a setting of any name, two columns together, JSON Lines, the long fo
   assert.equal(runs['lr=0.01 seed=2'], { lr: 0.01, seed: 2, loss: '1:2 2:2' });
 });
 
+test('folds that a trainer prints are runs, whether each line names its fold or a heading does', async () => {
+  const epochs = (start: string, ...losses: number[]) =>
+    losses.map((loss, at) => `${start}epoch ${at + 1} val_loss ${loss}\n`).join('');
+  const inLines = epochs('fold 1 ', 0.9, 0.1) + epochs('fold 2 ', 1, 0.9);
+  const headed = `5-fold 2\n== Fold 1/2 ==\n${epochs('', 0.9, 0.1)}INFO Fold 2 of 2\n${epochs('', 1, 0.9)}`;
+  for (const text of [inLines, headed]) assert.equal(await runsIn({ 'train.log': text }), twoFolds('fold', [1, 2]));
+});
+
 test('a schedule, a counter of batches, a time and a setting that changed at a resume make no runs', async () => {
   const logs = [
     'epoch,lr,loss\n0,.1,4\n0,.2,3\n1,.3,2\n1,.4,1\n',
@@ -122,6 +130,13 @@ test('the logs of one folder are one run, which has each metric from the log wit
     keras: { 'train/loss': '1:4', 'validation/loss': '1:5' },
     'flat/a.csv': { loss: '1:1' },
     'flat/results.csv': { loss: '1:2' },
+  });
+});
+
+test("the output of a folder's only job of Slurm is of the run that it logged there", async () => {
+  const printed = 'epoch 1 loss 0.12 acc 0.5\nepoch 2 loss 0.06 acc 0.75\n';
+  assert.equal(await runsIn({ 'metrics.csv': 'epoch,loss\n1,0.125\n2,0.0625\n', 'slurm-71.out': printed }), {
+    'metrics.csv': { loss: '1:0.125 2:0.0625', acc: '1:0.5 2:0.75' },
   });
 });
 
@@ -202,6 +217,19 @@ test('a run with no values is listed, unless its log is only that of the job abo
     'data/catalog.csv': 'item,cost\n1,2\n',
   });
   assert.equal(Object.keys(runs), ['empty/metrics.csv', 'header/seed-1.csv', 'job/board', 'quiet/train.log']);
+});
+
+test('a file with no values is a run if only a number tells its name from that of a log, unless that is a rank', async () => {
+  const log = 'epoch 1 loss 0.5\nepoch 2 loss 0.25\n';
+  const runs = await runsIn({
+    'jobs/slurm-1.out': log,
+    'jobs/slurm-2.out': 'RuntimeError: CUDA out of memory\n',
+    'jobs/slurm-3.out': '',
+    'jobs/notes-1.txt': 'To do\n',
+    'ranks/rank0.out': log,
+    'ranks/rank1.out': 'Ready\n',
+  });
+  assert.equal(Object.keys(runs), ['jobs/slurm-1.out', 'jobs/slurm-2.out', 'jobs/slurm-3.out', 'ranks/rank0.out']);
 });
 
 test.run();

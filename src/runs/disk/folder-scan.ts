@@ -9,6 +9,7 @@ import { DiskFolder, identityOf, lookOnce, type Look } from './disk-folder.js';
 import { hasRunsName, isConsoleFile, LogProbe, stemOf, wordsOfStem } from './log-probe.js';
 
 const MAY_BE_LOG = /\.(csv|tsv|jsonl|ndjson|json|log|txt|out|err|wandb)$/i;
+const JOB_OUTPUT = /^slurm-[\d_]+\.(out|err)$/;
 const MLFLOW_DATABASE = /^ml(flow|runs).*\.(db|sqlite3?)$/i;
 
 /** A table has every digit, an event file float32, and console text what was printed. `add_hparams` has no curves. */
@@ -23,6 +24,10 @@ export interface SearchPath {
 }
 
 type Log = SearchPath & Pick<LogPlace, 'logger' | 'rank' | 'phase' | 'isOptional'>;
+
+/** Where the number is a rank, the files are of one training, in which often only the first process prints. */
+const withoutNumbers = (name: string): string =>
+  /rank|worker|node|gpu/i.test(name) ? name : name.replace(/\d+/g, '0');
 
 const holdsOnlyEvents = ({ files }: DiskFolder): boolean =>
   files.length > 0 && files.every((name) => name.includes('tfevents'));
@@ -64,16 +69,20 @@ export class FolderScan {
   }
 
   private async filesIn(folder: DiskFolder): Promise<Log[]> {
-    const logs: Log[] = [];
+    const files: (Log & { isLog: boolean })[] = [];
     for (const name of folder.files) {
       const isStore = MLFLOW_DATABASE.test(name);
       const mayBeLog = isStore || (MAY_BE_LOG.test(name) && !isParamFile(name));
       const file = mayBeLog && !isPartOfRun(folder, name) && this.placeOf(folder, name);
-      if (!file || !(isStore || (await this.probe.isLog(file.path, name)))) continue;
-      const isOptional = isConsoleFile(name);
-      logs.push({ ...file, logger: name, rank: isOptional ? RANKS.console : RANKS.table, isOptional });
+      if (!file) continue;
+      const isLog = isStore || (await this.probe.isLog(file.path, name));
+      const isConsole = isConsoleFile(name);
+      const rank = isConsole ? RANKS.console : RANKS.table;
+      files.push({ ...file, logger: name, rank, isOptional: isConsole && isLog, isLog });
     }
-    return logs;
+    // Beside the log `slurm-1.out`, a `slurm-2.out` with no values is of a run that ended before its first.
+    const patterns = new Set(files.filter(({ isLog }) => isLog).map(({ logger }) => withoutNumbers(logger)));
+    return files.filter(({ logger }) => patterns.has(withoutNumbers(logger)));
   }
 
   /** The folders of event files that are a part of this folder's run, and the subfolders that hold them. */
@@ -117,10 +126,15 @@ export class FolderScan {
    */
   private group(own: readonly Log[], files: readonly Log[]): LogPlace[] {
     const { path: folder, label } = this.place;
-    const isOneRun = own.length > 0 || !files.some(({ logger }) => hasRunsName(logger));
+    // The output of the only job of a folder is of the run that the job logged there.
+    const jobs = new Set(files.flatMap(({ logger }) => (JOB_OUTPUT.test(logger) ? stemOf(logger) : [])));
+    const hasOwnLog = own.length > 0 || files.some(({ logger }) => !hasRunsName(logger));
+    const namesRun = (name: string): boolean =>
+      hasRunsName(name) && !(hasOwnLog && jobs.size === 1 && JOB_OUTPUT.test(name));
+    const isOneRun = own.length > 0 || !files.some(({ logger }) => namesRun(logger));
     const runs = new Map([['', [...own]]]);
     for (const file of files) {
-      const isOwn = isOneRun && (files.length === 1 || !hasRunsName(file.logger));
+      const isOwn = isOneRun && (files.length === 1 || !namesRun(file.logger));
       const stem = isOwn ? '' : stemOf(file.logger);
       const phase =
         isOwn && files.length > 1 ? wordsOfStem(file.logger).find((word) => splitOf(word) === 'held out') : undefined;

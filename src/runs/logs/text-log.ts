@@ -2,6 +2,7 @@ import { isObject } from '../../core/checks/index.js';
 import { namesPosition } from '../../formats/tables/index.js';
 import { LineReader, tryJson } from '../../formats/text/index.js';
 import type { LogEntry } from '../log-entry.js';
+import { RunColumns } from '../run-columns.js';
 import { ConsoleLog } from './console/console-log.js';
 import { ForgivingLines } from './forgiving-lines.js';
 import { isWholeLog, JsonLog } from './json/json-log.js';
@@ -26,6 +27,7 @@ export class TextLog implements FormatReader {
   private readonly lines: LineReader | ForgivingLines;
   private readonly table: TableLog;
   private readonly json: JsonLog;
+  private readonly printedRuns: RunColumns;
   private console: ConsoleLog;
   private layout: Layout | undefined;
   private held: HeldLine[] = [];
@@ -44,6 +46,7 @@ export class TextLog implements FormatReader {
     const { options, warn } = reading;
     this.table = new TableLog(reading);
     this.json = new JsonLog(reading);
+    this.printedRuns = new RunColumns(options, true);
     this.console = this.newConsole();
     const onLine = (text: string, line: number, ended: boolean): void => this.addLine(text, line, ended);
     const { isMixed, encoding } = options;
@@ -172,6 +175,6 @@ export class TextLog implements FormatReader {
   private addPrinted(entry: LogEntry): void {
     if (!this.layout) return void this.heldEntries.push(entry);
     this.hasPrintedEntries = true;
-    this.reading.emit(this.reading.builder.select(entry));
+    this.reading.emit(this.printedRuns.assign(this.reading.builder.select(entry), false));
   }
 }

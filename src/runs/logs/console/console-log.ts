@@ -12,6 +12,18 @@ interface PlacedLine {
 
 const NOWHERE: Place = { epoch: undefined, count: undefined, total: undefined };
 
+/** A line such as `=== Fold 2/5 ===` holds for those below it. */
+const FOLD_HEADING = /(?<![\w/-])fold[ :=#[]*(\d+)(?:(?: ?\/ ?| of )\d+)?[^\p{L}\d]*$/iu;
+
+/** The fold is kept apart until a name of the entry has recurred, as its own always does. */
+type PrintedEntry = LogEntry & { fold?: number };
+
+function withFold(entry: PrintedEntry): LogEntry {
+  if (entry.fold === undefined) return entry;
+  const { fold, ...rest } = entry;
+  return { ...rest, metrics: { fold, ...entry.metrics } };
+}
+
 const isSamePlace = (a: Place, b: Place): boolean => a.epoch === b.epoch && a.count === b.count;
 
 /** What a trainer prints for people, as a log. */
@@ -20,6 +32,7 @@ export class ConsoleLog {
   private readonly names: RecurringNames;
   private readonly steps = new ContinuousSteps();
   private place = NOWHERE;
+  private fold: number | undefined;
   /** The last line with metrics, which may yet be drawn over. */
   private shown: PlacedLine | undefined;
   private isShownLast = false;
@@ -36,7 +49,7 @@ export class ConsoleLog {
     private readonly stepName?: string,
   ) {
     this.reader = new PrintedLineReader(stepName);
-    this.names = new RecurringNames(emit);
+    this.names = new RecurringNames((entry) => emit(withFold(entry)));
   }
 
   /** Whether a line with metrics has had the step that the caller has named, if any. */
@@ -73,13 +86,20 @@ export class ConsoleLog {
     const isOverShown = this.isShownLast && followsReturn;
     this.isShownLast = false;
     if (!isOverShown && !this.shown?.line.bar) this.release();
-    if (!line) return;
+    if (!line) return this.noteHeading(text);
     if (line.epoch !== undefined || line.count !== undefined) {
       this.place = { epoch: line.epoch ?? this.place.epoch, count: line.count, total: line.total };
     }
     const next = { line, place: this.place };
     if (this.shown && !isSamePlace(this.shown.place, next.place)) this.release();
     if (Object.keys(line.metrics).length > 0) this.show(next, isOverShown);
+  }
+
+  private noteHeading(text: string): void {
+    const [, fold] = FOLD_HEADING.exec(text) ?? [];
+    if (fold === undefined) return;
+    this.release();
+    this.fold = Number(fold);
   }
 
   private show(next: PlacedLine, isOverShown: boolean): void {
@@ -118,7 +138,8 @@ export class ConsoleLog {
     const { metrics, phase, bar, isRecord, namesMetric } = line;
     const { epoch } = place;
     const step = this.stepAt(place) ?? this.countOf(metrics);
-    const entry = epoch === undefined ? { step, metrics } : { step, epoch, metrics };
+    const entry: PrintedEntry = epoch === undefined ? { step, metrics } : { step, epoch, metrics };
+    if (this.fold !== undefined) entry.fold = this.fold;
     const isLikely = namesMetric && (place !== NOWHERE || bar !== undefined);
     this.names.add(
       phase === undefined ? entry : { ...entry, phase },
