@@ -34,11 +34,11 @@ test('--json counts non-finite values and leaves them out of the values', async 
   ]);
 });
 
-test('phases have rows of their own in the table, and are taken together in JSON', async () => {
+test('phases are kept apart, under the names that compare gives them', async () => {
   const log = 'mode,iter,loss\ntrain,1,1\nval,1,8\ntrain,2,3\n';
-  assert.match(await summary(log), /loss \(train\) +2 +3 +2 .*\nloss \(val\) +1 +8 /);
-  const { count, last, mean } = (await summaryJson(log)).loss;
-  assertClose([count, last, mean], [3, 3, 4]);
+  assert.match(await summary(log), /train\/loss +2 +3 +2 .*\nval\/loss +1 +8 /);
+  const means = Object.entries<any>(await summaryJson(log)).map(([name, { mean }]) => [name, mean]);
+  assert.equal(Object.fromEntries(means), { 'train/loss': 2, 'val/loss': 8 });
 });
 
 test('a long log far from zero keeps its digits and its trend', async () => {

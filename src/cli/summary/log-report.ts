@@ -1,4 +1,4 @@
-import { metricStatistics, type MetricProfile } from './metric-profile.js';
+import type { MetricProfile } from './metric-profile.js';
 import type { LogSummary } from '../../runs/log-summary.js';
 import { findingsOf, nameSeries } from '../../runs/run-summary.js';
 import { printable } from '../messages.js';
@@ -11,13 +11,12 @@ export function logTable(
   { metrics, entries, firstStep, lastStep }: LogSummary<MetricProfile>,
   isRunning: boolean,
 ): string {
-  const series = [...metrics].flatMap(([name, phases]) =>
-    [...phases].map(([phase, one]) => ({
-      metric: phases.size > 1 && phase !== undefined ? `${name} (${phase})` : name,
-      trend: sparkline(one.trend(TREND_WIDTH)),
-      ...metricStatistics([one]),
-    })),
-  );
+  const [named] = nameSeries([metrics]);
+  const series = named.map(({ metric, kept }) => ({
+    metric,
+    trend: sparkline(kept.trend(TREND_WIDTH)),
+    ...kept.statistics(),
+  }));
   const hasNonFinite = series.some(({ nonFinite }) => nonFinite > 0);
   const rows = series.map(({ metric, count, nonFinite, last, mean, std, min, max, trend }) => ({
     metric,
@@ -28,22 +27,17 @@ export function logTable(
     trend,
   }));
   const steps = `from step ${numberText(firstStep)} to step ${numberText(lastStep)}`;
-  const findings = findingsOf(nameSeries([metrics])[0], isRunning).map(({ message }) => `\n${printable(message)}\n`);
+  const findings = findingsOf(named, isRunning).map(({ message }) => `\n${printable(message)}\n`);
   return `${entries} ${entries === 1 ? 'entry' : 'entries'}, ${steps}\n\n${textTable(rows)}${findings.join('')}`;
 }
 
-/** The statistics of each metric over all its phases, with its `findings` if it has any. Those of a metric with no finite value are `null`. */
+/** The statistics of each row of the table, with its `findings` if it has any. Those of a metric with no finite value are `null`. */
 export function logJson({ metrics }: LogSummary<MetricProfile>, isRunning: boolean): string {
   const [series] = nameSeries([metrics]);
   const [finding] = findingsOf(series, isRunning);
-  const subject = series.find(({ metric }) => metric === finding?.metric)?.kept;
-  const statistics = [...metrics].map(([name, phases]) => {
-    const profiles = [...phases.values()];
-    const all = {
-      ...metricStatistics(profiles),
-      ...(subject && profiles.includes(subject) && { findings: [finding] }),
-    };
-    return [name, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
+  const statistics = series.map(({ metric, kept }) => {
+    const all = { ...kept.statistics(), ...(metric === finding?.metric && { findings: [finding] }) };
+    return [metric, all.count > all.nonFinite ? all : { ...all, mean: null, std: null, min: null, max: null }];
   });
   return jsonText(Object.fromEntries(statistics));
 }

@@ -19,10 +19,8 @@ interface MetricStatistics {
 
 /** The moments and the course of one metric in one phase, in bounded memory. */
 export class MetricProfile {
-  last = NaN;
-  /** The index of the entry that `last` came in. */
-  lastIndex = 0;
   readonly curve: Curve | undefined;
+  private last = NaN;
   private readonly history = new History(TREND_BUCKETS);
   private waiting: number[] = [];
   private total: Moments<number> | undefined;
@@ -36,11 +34,15 @@ export class MetricProfile {
     // By index, as steps may repeat.
     this.history.add(index, value);
     this.last = value;
-    this.lastIndex = index;
     if (this.waiting.push(value) === BATCH_SIZE) this.moments();
   }
 
-  moments(): Moments<number> {
+  statistics(): MetricStatistics {
+    const { count, skipped, mean, std, min, max } = this.moments();
+    return { count: count + skipped, nonFinite: skipped, last: this.last, mean, std, min, max };
+  }
+
+  private moments(): Moments<number> {
     if (this.waiting.length > 0) {
       const batch = moments(new Float64Array(this.waiting), { featureAxis: null, nonFinite: 'skip' });
       this.total = this.total ? combineStats(this.total, batch) : batch;
@@ -66,13 +68,4 @@ function meanOf(buckets: Float64Array): number {
   let mean = 0;
   for (let at = 0; at < buckets.length; at += BUCKET_SIZE) mean += buckets[at + MEAN] * (buckets[at + COUNT] / count);
   return mean;
-}
-
-/** The statistics of some phases of a metric taken together. */
-export function metricStatistics(phases: readonly MetricProfile[]): MetricStatistics {
-  const { count, skipped, mean, std, min, max } = phases
-    .map((phase) => phase.moments())
-    .reduce((a, b) => combineStats(a, b));
-  const { last } = phases.reduce((a, b) => (b.lastIndex > a.lastIndex ? b : a));
-  return { count: count + skipped, nonFinite: skipped, last, mean, std, min, max };
 }
