@@ -16,7 +16,7 @@ import { quoteNames } from '../src/core/tensor/index.js';
 import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 import { ReachedRuns } from './plumbing/shared-run.js';
-import { modeOf, refusingScores } from './plumbing/stopping-mode.js';
+import { modeOf, refuseSelectedScores, refusingScores } from './plumbing/stopping-mode.js';
 
 /** The options of {@link earlyStopping}. */
 export interface StoppingOptions<Input = ScalarInput> extends StoppingRule {
@@ -47,7 +47,8 @@ const stoppingRules = (): Rules<StoppingOptions> => ({
  * NaN never improves, and neither does the worst infinity. A value equal to the best is no improvement.
  *
  * @throws `TypeError` that asks for `mode` if `select` is a name that does not tell which way is better. The stream
- * fails in the same way if `select` is a function that turns out to read a score, and at once if it reaches several runs.
+ * fails in the same way if `select` is a function that turns out to read a score, or if a statistic before it selects
+ * one by name. It fails at once if it reaches several runs.
  *
  * @example
  * ```ts
@@ -71,7 +72,10 @@ export function earlyStopping<Input>(options: StoppingOptions<Input>): OperatorF
       const patience = new Patience(rule);
       const inputs$ = select === undefined ? source : source.pipe(onlyPhase(phase, runs));
       const watched = typeof select === 'function' && rule.mode === undefined ? refusingScores(select) : select;
-      const states$ = mapNumbers(CALL, inputs$, watched, () => (value, index) => patience.add(value, index));
+      const states$ = mapNumbers(CALL, inputs$, watched, () => (value, index) => {
+        if (rule.mode === undefined) refuseSelectedScores(runs.selected);
+        return patience.add(value, index);
+      });
       return untilStopped(states$, runs, stopRun);
     });
 }

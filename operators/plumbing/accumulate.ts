@@ -2,6 +2,7 @@ import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
 import { within } from '../../src/core/checks/index.js';
 import type { Engine, Scheduler, Settings } from '../../src/core/engine/index.js';
 import { mapInputs, type Steps } from './map-inputs.js';
+import { noteSelected } from './shared-run.js';
 import { Throttle } from './throttle.js';
 
 type AnyEngine = Pick<
@@ -42,6 +43,7 @@ export function accumulate<Checked extends Settings>(
   if (resumeFrom !== undefined || groupBy !== undefined) within(call, () => create(settings));
 
   function start(subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
+    if (typeof settings.select === 'string') noteSelected(settings.select);
     const state = create(settings);
     const engine = 'engine' in state ? state.engine : state;
     const steps: PacedSteps = emit === 'each' ? { next: state.next.bind(state) } : whenDue(engine, pace, subscriber);

@@ -32,6 +32,8 @@ const activeWatchers = (): ReachedRuns[] => ((globalThis as { [WATCHERS]?: Reach
 export class ReachedRuns {
   /** Set it while emitting, as the runs that a subscriber then subscribes to are not the source's. */
   isPaused = false;
+  /** The metrics that the statistics on the way select by name. */
+  readonly selected: string[] = [];
   private readonly reached: { run: RunControl; subscription: Subscription }[] = [];
 
   watch<Result>(subscribe: () => Result): Result {
@@ -65,6 +67,11 @@ export class ReachedRuns {
   get current(): RunControl[] {
     return [...new Set(this.reached.filter(({ subscription }) => !subscription.closed).map(({ run }) => run))];
   }
+}
+
+/** Tells the operators that are subscribing which metric their numbers come from. */
+export function noteSelected(name: string): void {
+  for (const watcher of activeWatchers()) if (!watcher.isPaused) watcher.selected.push(name);
 }
 
 /**

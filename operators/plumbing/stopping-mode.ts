@@ -13,6 +13,12 @@ export function modeOf(name: string): Mode {
   return mode;
 }
 
+/** A mean of a score is a score, unless a `map` on the way has turned it round. */
+export function refuseSelectedScores(selected: readonly string[]): void {
+  if (selected.length === 0 || selected.some((name) => directionOf(name) !== 'max')) return;
+  throw askForMode(`the values come from ${describe(selected[0])}, which is named as a score`);
+}
+
 /** The names of the scores that hold `value`, among the fields of a record and of the records in it. */
 function scoresWith(value: unknown, input: unknown): string[] {
   if (!isRecord(input)) return [];

@@ -14,7 +14,7 @@ import {
   zip,
   map,
 } from 'rxjs';
-import { earlyStopping, fromLoop, windowedMean } from 'rxjs-metrics';
+import { earlyStopping, fromLoop, windowedMean, smoothedMean } from 'rxjs-metrics';
 import { serveDashboard } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -225,6 +225,15 @@ test('bad options throw at the call', () => {
   assertThrows(call({ patience: 1, mode: 'auto' }), 'RangeError', "'min', 'max'");
   assertThrows(call({ patience: 1, phase: 'batch' }), 'TypeError', 'phase', 'select');
   assertThrows(call({ patience: 1, monitor: 'loss' }), 'TypeError', '"monitor"', 'select');
+});
+
+test('a smoothed score asks for the mode too, and a smoothed loss does not', async () => {
+  const entries = RISING.map((value) => ({ metrics: { val_acc: value, val_loss: value } }));
+  const smoothed = (select: 'val_acc' | 'val_loss') => from(entries).pipe(smoothedMean(0, { select }));
+  const bestOf = async (states$) => (await collect<any>(states$)).at(-1).best;
+  await assertFails(smoothed('val_acc').pipe(earlyStopping({ patience: 2 })), 'TypeError', '"val_acc"', "mode: 'max'");
+  assert.is(await bestOf(smoothed('val_acc').pipe(earlyStopping({ patience: 2, mode: 'max' }))), 0.9);
+  assert.is(await bestOf(smoothed('val_loss').pipe(earlyStopping({ patience: 2 }))), 0.5);
 });
 
 test.run();
