@@ -187,6 +187,14 @@ test('named inputs are matched by name, with their masks, also by the means', as
   assertThrows(() => moments(people(['age', 'zip']), { featureNames: ['age', 'income'] }), 'ShapeError', '"income"');
 });
 
+test('a mean keeps the order and the names of its first columns after a reset', async () => {
+  const inputs = [people(['age', 'income']), people(['income', 'age'])];
+  const [first, second] = await collect<any>(
+    from(inputs).pipe(windowedMean(2, { featureAxis: -1, resetOn: (x) => x })),
+  );
+  assert.equal([second.featureNames, plain(second)], [['age', 'income'], plain(first)]);
+});
+
 test('a regression matches named targets to named predictions', async () => {
   const stats = await last(
     [{ predictions: people(['age', 'income']), targets: people(['income', 'age']) }],

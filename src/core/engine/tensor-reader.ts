@@ -139,8 +139,9 @@ function readNamedBatch(
   }
   const picked = columns ? takeColumns(values, columns) : values;
   const reading = readBatch(picked, alongColumns('weight', weight), alongColumns('mask', mask), context, defaultAxis);
-  if (known !== undefined || firstRepeated(names) !== undefined) return reading;
-  const columnNames = Object.freeze([...names]);
+  if (known === undefined ? firstRepeated(names) !== undefined : context.layout !== undefined) return reading;
+  // Names that outlive a reset are known before the layout is.
+  const columnNames = known ?? Object.freeze([...names]);
   return {
     ...reading,
     layout: { ...reading.layout, columnNames, ...(keepsOnlyColumns && { featureNames: columnNames }) },
