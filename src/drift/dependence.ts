@@ -1,4 +1,4 @@
-import { forEachTile, type Batch } from '../core/tensor/index.js';
+import { forEachTile, type TensorBatch } from '../core/tensor/index.js';
 import { hashOf } from '../statistics/categories/hash.js';
 import type { Category } from '../statistics/index.js';
 import { lastRows } from './last-rows.js';
@@ -41,7 +41,7 @@ export class Dependence {
   }
 
   /** Only the latest stretches count, so the end of a long batch is enough, unless it is constant or masked. */
-  addBatch(batch: Batch): void {
+  addBatch(batch: TensorBatch): void {
     const end = lastRows(batch, 2 * STRETCH * STRETCHES);
     if (end === undefined) return this.addRows(batch);
     const endedOf = (feature: number): number => this.table[feature * WIDTH + ENDED];
@@ -50,7 +50,7 @@ export class Dependence {
     if (before.some((ended, feature) => endedOf(feature) < ended + STRETCHES)) this.addRows(batch);
   }
 
-  private addRows(batch: Batch): void {
+  private addRows(batch: TensorBatch): void {
     const { features } = batch;
     forEachTile(batch, ({ rows, values, weights }) => {
       for (let feature = 0; feature < features; feature++) {

@@ -1,7 +1,7 @@
-import { otherAxes, rowsOf, type Batch, type View } from '../core/tensor/index.js';
+import { otherAxes, rowsOf, type TensorBatch, type View } from '../core/tensor/index.js';
 
 /** A view of at least so many samples at the end of a batch, or `undefined` unless that is a small part of it. */
-export function lastRows(batch: Batch, least: number): Batch | undefined {
+export function lastRows(batch: TensorBatch, least: number): TensorBatch | undefined {
   let rows = rowsOf(batch);
   if (rows < 4 * least) return undefined;
   const shape = batch.values.shape.slice();

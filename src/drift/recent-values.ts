@@ -1,6 +1,6 @@
 // A window of a few thousand samples is smaller, and quicker to judge, as its values than as bins.
 import { withEffectiveCount, type Layout, type Statistic, type Summarizer } from '../core/engine/index.js';
-import { forEachTile, isPlain, rowMajorView, rowsOf, type Batch } from '../core/tensor/index.js';
+import { forEachTile, isPlain, rowMajorView, rowsOf, type TensorBatch } from '../core/tensor/index.js';
 import {
   DEFAULT_MAX_BINS,
   distributionStatistic,
@@ -71,7 +71,7 @@ export function recentValues(): Summarizer<RecentValues> {
     empty: (features) => ({ features, unsorted: [], runs: [], rows: 0, binned: undefined }),
     copy: copyValues,
 
-    add(summary, batch: Batch) {
+    add(summary, batch: TensorBatch) {
       const fits = isPlain(batch) && summary.binned === undefined && summary.rows + rowsOf(batch) <= MOST_ROWS;
       // Skipped or not, missing values are weighed.
       if (!fits) return statistic.add(binAll(summary), { ...batch, skipNonFinite: false });

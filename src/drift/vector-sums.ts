@@ -1,7 +1,7 @@
 // A window of vectors, as their moments and as the sums of a few groups. How far the groups lie apart shows the noise of
 // the window's mean in any metric, at a small part of the cost of a covariance.
 import { tensorReader, withEffectiveCount, type Layout, type Summarizer } from '../core/engine/index.js';
-import { forEachTile, type Batch } from '../core/tensor/index.js';
+import { forEachTile, type TensorBatch } from '../core/tensor/index.js';
 import { hashOf } from '../statistics/categories/hash.js';
 import { checkSampleWeights, wholeSamples } from '../statistics/covariance/whole-samples.js';
 import { momentStatistic, sumOf, type Moments, type MomentSummary } from '../statistics/index.js';
@@ -23,7 +23,7 @@ export function vectorSums(origin: Float64Array): Summarizer<VectorSums> & {
   const statistic = withEffectiveCount(momentStatistic());
   const features = origin.length;
 
-  function add({ moments, weights, sums }: VectorSums, batch: Batch): void {
+  function add({ moments, weights, sums }: VectorSums, batch: TensorBatch): void {
     const { whole, skipped } = wholeSamples(batch);
     statistic.add(moments, whole);
     moments.skipped += skipped;

@@ -25,7 +25,7 @@ import {
   sizeOf,
   toFloat64,
   withFeatureNames,
-  type Batch,
+  type TensorBatch,
   type FeatureAxis,
   type FeatureAxisOption,
 } from '../core/tensor/index.js';
@@ -61,7 +61,7 @@ export function readOnlineSettings(options: unknown): OnlineSettings {
 
 /** One run of `standardizeOnline`. */
 export class OnlineScaling {
-  readonly engine: Engine<MomentSummary, Batch, Moments>;
+  readonly engine: Engine<MomentSummary, TensorBatch, Moments>;
   private readonly rescaler: Rescaler;
   /** A model reads the results by position, so their order outlives a reset. */
   private readonly firstNames = new Map<string | undefined, readonly string[] | undefined>();

@@ -16,7 +16,7 @@ import {
   shapeText,
   sizeOf,
   takeColumns,
-  type Batch,
+  type TensorBatch,
   withFeatureNames,
   type View,
 } from '../../core/tensor/index.js';
@@ -45,7 +45,7 @@ export class Fitter {
   /** The names of the features, if they came from tables. */
   columns: readonly string[] | undefined;
   private readonly parts = new PartBlocks();
-  private state: { engine: Engine<Summary, Batch, Fitted>; features: readonly number[] } | undefined;
+  private state: { engine: Engine<Summary, TensorBatch, Fitted>; features: readonly number[] } | undefined;
 
   constructor(private readonly options: FitOptions) {}
 

@@ -1,7 +1,7 @@
 // A batch of samples that are no numbers, such as labels or the rows of a table.
 import { readWeights, takeRows, toFloat64, type View } from '../tensor/index.js';
 
-/** Samples with their weights and mask, which are laid out as those of a `Batch` of rank 1. */
+/** Samples with their weights and mask, which are laid out as those of a `TensorBatch` of rank 1. */
 export interface SampleList<Sample> {
   readonly samples: ArrayLike<Sample>;
   readonly weights: View | undefined;

@@ -1,7 +1,7 @@
 // What a statistic brings: its arithmetic. Records, groups, names, windows, decay, resets, pacing, resuming, merging and
 // file formats come from the engine.
 import type { Rule } from '../checks/index.js';
-import type { Batch, FeatureAxis, FeatureAxisOption } from '../tensor/index.js';
+import type { TensorBatch, FeatureAxis, FeatureAxisOption } from '../tensor/index.js';
 import type { SnapshotBase, Stamp, WeightPerSample } from './snapshot.js';
 import type { SnapshotTable } from './columns.js';
 
@@ -85,10 +85,10 @@ export interface BatchBuffer<Data> {
 }
 
 /** How inputs become a summary. */
-export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
+export interface Summarizer<State, Data = TensorBatch> extends Mergeable<State> {
   /** `tensorReader()`, for a statistic of one tensor. */
   readonly reader: Reader<Data>;
-  /** A batch that has weights holds them as a `Batch` does: `effectiveCount` comes from those. */
+  /** A batch that has weights holds them as a `TensorBatch` does: `effectiveCount` comes from those. */
   add(summary: State, batch: Data): void;
   /** Used while no result is due, and nothing is forgotten. */
   createBuffer?(): BatchBuffer<Data>;
@@ -103,7 +103,7 @@ export interface Summarizer<State, Data = Batch> extends Mergeable<State> {
 }
 
 /** The arithmetic of one kind, with its settings. */
-export interface Statistic<State extends Summary, Snapshot extends SnapshotBase, Data = Batch> extends Summarizer<
+export interface Statistic<State extends Summary, Snapshot extends SnapshotBase, Data = TensorBatch> extends Summarizer<
   State,
   Data
 > {

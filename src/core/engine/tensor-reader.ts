@@ -15,7 +15,7 @@ import {
   sizeOf,
   takeColumns,
   takeRows,
-  type Batch,
+  type TensorBatch,
   type FeatureAxis,
   type View,
 } from '../tensor/index.js';
@@ -28,11 +28,11 @@ export interface TensorReaderOptions {
   /** The axes that are kept where the user chose none. */
   readonly defaultAxis?: -1 | 'all';
   /** Throws for a batch that this statistic cannot take. */
-  readonly check?: (batch: Batch) => void;
+  readonly check?: (batch: TensorBatch) => void;
 }
 
 /** The reader of a statistic of numbers, tensors, or records of those. */
-export function tensorReader({ defaultAxis = -1, check }: TensorReaderOptions = {}): Reader<Batch> {
+export function tensorReader({ defaultAxis = -1, check }: TensorReaderOptions = {}): Reader<TensorBatch> {
   return {
     splitsRecords: true,
     checkFirstRecord: defaultAxis === 'all' ? undefined : refuseLabelColumn,
@@ -47,7 +47,7 @@ export function tensorReader({ defaultAxis = -1, check }: TensorReaderOptions = 
   };
 }
 
-export function takeBatchRows(batch: Batch, rows: readonly number[]): Batch {
+export function takeBatchRows(batch: TensorBatch, rows: readonly number[]): TensorBatch {
   const { values, weights, mask } = batch;
   return {
     ...batch,
@@ -72,7 +72,7 @@ export function readBatch(
   mask: unknown,
   context: ReadingContext,
   defaultAxis: FeatureAxis,
-): Reading<Batch> {
+): Reading<TensorBatch> {
   const names = featureNamesOf(value);
   const values = readTensor(value);
   const { shape } = values;
@@ -97,7 +97,7 @@ export function readBatch(
     );
   }
   const features = sizeOf(layout.shape);
-  const batch: Batch = {
+  const batch: TensorBatch = {
     values,
     featureAxes,
     features,
@@ -125,7 +125,7 @@ function readNamedBatch(
   mask: unknown,
   context: ReadingContext,
   defaultAxis: FeatureAxis,
-): Reading<Batch> {
+): Reading<TensorBatch> {
   const rank = values.shape.length;
   const keepsOnlyColumns = listAxes(chooseAxes(rank, context, defaultAxis), rank).length === 1;
   const known = keepsOnlyColumns ? context.featureNames : context.layout?.columnNames;
@@ -149,7 +149,7 @@ function readNamedBatch(
 }
 
 /** Throws for the first value of the batch that counts and is not finite. */
-export function refuseNonFinite(batch: Batch, names: readonly string[] | undefined): void {
+export function refuseNonFinite(batch: TensorBatch, names: readonly string[] | undefined): void {
   if (isSurelyFinite(batch.values)) return;
   const { features, featureAxes } = batch;
   forEachTile({ ...batch, skipNonFinite: false }, ({ rows, values, weights }) => {

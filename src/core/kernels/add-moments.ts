@@ -1,6 +1,6 @@
 // One pass sums each feature's deviations from a shift, and their squares. That is accurate while the shift is near the
 // mean (Chan, Golub and LeVeque, 1983), which the sums themselves show; if it was not, the block is summed again.
-import { sizeOf, type Batch } from '../tensor/index.js';
+import { sizeOf, type TensorBatch } from '../tensor/index.js';
 import { BatchTiling } from './batch-tiling.js';
 import { Flag, Size, Sums } from './memory-map.js';
 import { mergeMomentTables, MOMENT_ROWS, Row } from './moment-table.js';
@@ -18,7 +18,7 @@ const MOST_PASSES = 5;
 let blockTable: Float64Array | undefined;
 
 /** Adds a batch to a moment table. Returns how many non-finite values it skipped. */
-export function addMoments(table: Float64Array, batch: Batch): number {
+export function addMoments(table: Float64Array, batch: TensorBatch): number {
   if (sizeOf(batch.values.shape) === 0) return 0;
   const summation = new Summation(table, batch);
   summation.tiling.forEachBlock((block) => summation.add(block));
@@ -33,7 +33,7 @@ class Summation {
 
   constructor(
     private readonly table: Float64Array,
-    private readonly batch: Batch,
+    private readonly batch: TensorBatch,
   ) {
     this.tiling = new BatchTiling(batch);
     this.flags = this.tiling.flags;

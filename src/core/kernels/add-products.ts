@@ -1,5 +1,5 @@
 // The products of deviations, as a matrix product in panels that fit the workspace.
-import { forEachTile, sizeOf, type Batch, type Tile } from '../tensor/index.js';
+import { forEachTile, sizeOf, type TensorBatch, type Tile } from '../tensor/index.js';
 import * as binary from './generated/binary.js';
 import { Panel, Part } from './memory-map.js';
 import { Row } from './moment-table.js';
@@ -10,7 +10,7 @@ import { workspaceFor } from './workspace.js';
  * Adds the weighted products of each pair's deviations from the means in a moment table to `products`: the lower
  * triangle row by row, and then its low words. All features of a sample must have one weight.
  */
-export function addProducts(products: Float64Array, table: Float64Array, batch: Batch): void {
+export function addProducts(products: Float64Array, table: Float64Array, batch: TensorBatch): void {
   const { features } = batch;
   const { wide, simdFor } = workspaceFor(sizeOf(batch.values.shape));
   const multiply = simdFor(binary.multiply) ?? multiplyPanels.bind(undefined, wide);

@@ -1,4 +1,4 @@
-import { fitsFloat32, type Batch, type View } from '../tensor/index.js';
+import { fitsFloat32, type TensorBatch, type View } from '../tensor/index.js';
 import * as binary from './generated/binary.js';
 import { Flag, Part, Size, Sums } from './memory-map.js';
 import { sumColumn, sumWeightedColumn } from './sum-columns.js';
@@ -13,7 +13,7 @@ export class BatchTiling extends Tiling {
   private readonly weights: View | undefined;
   private readonly mask: View | undefined;
 
-  constructor({ values, featureAxes, weights, mask }: Batch) {
+  constructor({ values, featureAxes, weights, mask }: TensorBatch) {
     super(values, featureAxes);
     this.values = this.arrange(values);
     this.weights = weights && this.arrange(weights);

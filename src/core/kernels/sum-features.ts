@@ -1,5 +1,5 @@
 // The plain passes over a batch: the sums that a mean needs, and those of higher powers.
-import { rowsOf, sizeOf, type Batch, type View } from '../tensor/index.js';
+import { rowsOf, sizeOf, type TensorBatch, type View } from '../tensor/index.js';
 import { BatchTiling } from './batch-tiling.js';
 import * as binary from './generated/binary.js';
 import { Flag, Powers, Sums } from './memory-map.js';
@@ -13,7 +13,7 @@ import { slotOf } from './workspace.js';
  * value there if that is known to be constant. The batch has values. Returns how many it skipped.
  */
 export function sumFeatures(
-  batch: Batch,
+  batch: TensorBatch,
   visit: (feature: number, weight: number, sum: number, constant: number | undefined) => void,
 ): number {
   const tiling = new BatchTiling(batch);
@@ -56,7 +56,7 @@ function forEachSlot({ fold, lanes }: Tiling, block: Box, visit: (slot: number, 
 }
 
 /** A second pass over a batch whose mean is in `table`: it adds the third and fourth powers of the deviations. */
-export function addPowers(table: Float64Array, batch: Batch): void {
+export function addPowers(table: Float64Array, batch: TensorBatch): void {
   if (rowsOf(batch) === 0) return;
   const { features } = batch;
   const tiling = new BatchTiling(batch);

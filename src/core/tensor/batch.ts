@@ -3,7 +3,7 @@ import type { View } from './types.js';
 import { gather, permute } from './view.js';
 
 /** One checked input, as statistics and kernels get it. */
-export interface Batch {
+export interface TensorBatch {
   readonly values: View;
   /** The kept axes, counted from 0. Features are numbered row-major over them, in this order. */
   readonly featureAxes: readonly number[];
@@ -53,12 +53,13 @@ function tilesOf(length: number): TileMemory {
 }
 
 /** Whether every value counts once. */
-export const isPlain = ({ weights, mask }: Batch): boolean => weights === undefined && mask === undefined;
+export const isPlain = ({ weights, mask }: TensorBatch): boolean => weights === undefined && mask === undefined;
 
-export const rowsOf = ({ values, features }: Batch): number => (features === 0 ? 0 : sizeOf(values.shape) / features);
+export const rowsOf = ({ values, features }: TensorBatch): number =>
+  features === 0 ? 0 : sizeOf(values.shape) / features;
 
 /** A tensor of the batch's shape, with its samples first and its features last. */
-export function byRow(view: View, { featureAxes }: Batch): View {
+export function byRow(view: View, { featureAxes }: TensorBatch): View {
   if (areLastAxes(view.shape.length, featureAxes)) return view;
   return permute(view, [...otherAxes(view.shape.length, featureAxes), ...featureAxes]);
 }
@@ -67,7 +68,7 @@ export function byRow(view: View, { featureAxes }: Batch): View {
  * Hands any batch to `visit` as plain rows of float64, by default as many as stay in the cache. Only where the batch
  * skips non-finite values may `visit` write to the weights. Returns how many were skipped.
  */
-export function forEachTile(batch: Batch, visit: (tile: Tile) => void, mostRows?: number): number {
+export function forEachTile(batch: TensorBatch, visit: (tile: Tile) => void, mostRows?: number): number {
   const { features, skipNonFinite } = batch;
   const size = sizeOf(batch.values.shape);
   if (size === 0) return 0;
@@ -102,12 +103,12 @@ export function forEachTile(batch: Batch, visit: (tile: Tile) => void, mostRows?
 
 /** As `forEachTile`, but feature after feature: `visit` gets a stretch of one, and is told if that is its last. */
 export function forEachColumn(
-  batch: Batch,
+  batch: TensorBatch,
   visit: (feature: number, tile: Tile, start: number, end: number, isLast: boolean) => void,
 ): number {
   const { values, weights, mask, featureAxes } = batch;
   const axes = [...featureAxes, ...otherAxes(values.shape.length, featureAxes)];
-  const flat: Batch = {
+  const flat: TensorBatch = {
     values: permute(values, axes),
     featureAxes: [],
     features: 1,

@@ -1,4 +1,4 @@
-import { byRow, isPlain, rowsOf, type Batch } from './batch.js';
+import { byRow, isPlain, rowsOf, type TensorBatch } from './batch.js';
 import { fitsFloat32, gather, rowMajorView } from './view.js';
 
 const MOST_BYTES = 64 << 20;
@@ -17,7 +17,7 @@ export class RowBuffer {
   constructor(private readonly rowsFor: (features: number) => number) {}
 
   /** Copies the batch, unless it is not worth holding or does not fit beside what is held. */
-  hold(batch: Batch): boolean {
+  hold(batch: TensorBatch): boolean {
     const { features, values } = batch;
     const Kind = fitsFloat32(values.data) ? Float32Array : Float64Array;
     const capacity = Math.min(this.rowsFor(features), Math.floor(MOST_BYTES / Kind.BYTES_PER_ELEMENT / features));
@@ -35,7 +35,7 @@ export class RowBuffer {
   }
 
   /** All that is held, on memory that the next `hold` writes over. */
-  take(): Batch | undefined {
+  take(): TensorBatch | undefined {
     const { data, rows, features, skipNonFinite } = this;
     if (rows === 0) return undefined;
     this.rows = 0;

@@ -1,5 +1,5 @@
 import { flatFigure } from '../../core/engine/index.js';
-import type { Batch } from '../../core/tensor/index.js';
+import type { TensorBatch } from '../../core/tensor/index.js';
 import type { Covariance } from '../../statistics/index.js';
 import { checkCovariance, MEAN_VECTOR, meanVectorJudge } from '../judge-mean-vector.js';
 import { NON_FINITE } from '../judge-moments.js';
@@ -10,7 +10,7 @@ import { ofTensors } from './tensors.js';
 export const covarianceReference: ReferenceKind<Covariance> = {
   options: ['threshold', 'featureAxis', 'nonFinite'],
 
-  prepare(reference, { threshold, featureAxis }): Reference<VectorSums, Batch> {
+  prepare(reference, { threshold, featureAxis }): Reference<VectorSums, TensorBatch> {
     const [mean, matrix] = [reference.mean, reference.covariance].map(flatFigure);
     checkCovariance(reference, [...mean.keys()]);
     const statistic = vectorSums(mean);

@@ -1,4 +1,4 @@
-import { sizeOf, type Batch } from '../../core/tensor/index.js';
+import { sizeOf, type TensorBatch } from '../../core/tensor/index.js';
 import { samplesOf, type Distribution, type QuantileSource } from '../../statistics/index.js';
 import { checkResolution, distributionJudge } from '../judge-distribution.js';
 import {
@@ -15,7 +15,7 @@ import { ofTensors } from './tensors.js';
 export const distributionReference: ReferenceKind<QuantileSource> = {
   options: ['minDistance', 'featureAxis', 'nonFinite'],
 
-  prepare(reference, { minDistance, featureAxis }): Reference<RecentValues, Batch> {
+  prepare(reference, { minDistance, featureAxis }): Reference<RecentValues, TensorBatch> {
     const shared = ofTensors(reference, recentValues(), featureAxis);
     const { layout } = shared;
     const sampleOf = samplesOf(reference);

@@ -1,6 +1,6 @@
 import { rangeError } from '../../core/checks/index.js';
 import { featureLabel, withEffectiveCount } from '../../core/engine/index.js';
-import type { Batch } from '../../core/tensor/index.js';
+import type { TensorBatch } from '../../core/tensor/index.js';
 import { momentStatistic, type Moments, type MomentSummary } from '../../statistics/index.js';
 import { featureMomentsOf, isNonFinite, judgeMoments, NON_FINITE } from '../judge-moments.js';
 import type { Reference, ReferenceKind } from './reference.js';
@@ -9,7 +9,7 @@ import { ofTensors } from './tensors.js';
 export const momentsReference: ReferenceKind<Moments> = {
   options: ['threshold', 'featureAxis', 'nonFinite'],
 
-  prepare(reference, { threshold, featureAxis }): Reference<MomentSummary, Batch> {
+  prepare(reference, { threshold, featureAxis }): Reference<MomentSummary, TensorBatch> {
     const statistic = withEffectiveCount(momentStatistic(4));
     const shared = ofTensors(reference, statistic, featureAxis);
     const before = featureMomentsOf(reference);

@@ -1,7 +1,7 @@
 // What references of tensors share: their features, which every input must have.
 import { describe, shapeError, typeError } from '../../core/checks/index.js';
 import { shapeOfFigure, type Summarizer } from '../../core/engine/index.js';
-import { listAxes, shapeText, type Batch, type FeatureAxis } from '../../core/tensor/index.js';
+import { listAxes, shapeText, type TensorBatch, type FeatureAxis } from '../../core/tensor/index.js';
 import type { Covariance, Moments, QuantileSource } from '../../statistics/index.js';
 import type { Reference } from './reference.js';
 
@@ -10,7 +10,7 @@ export function ofTensors<State>(
   snapshot: Moments | QuantileSource | Covariance,
   statistic: Summarizer<State>,
   axis: unknown,
-): Omit<Reference<State, Batch>, 'judge'> {
+): Omit<Reference<State, TensorBatch>, 'judge'> {
   const shape = shapeOfFigure(snapshot.counts);
   const featureAxis = axis === undefined ? snapshot.featureAxis : listAxes(axis as FeatureAxis, shape.length);
   if (featureAxis.length !== shape.length) {

@@ -9,7 +9,7 @@ import {
   storeSum,
   Row,
 } from '../../core/kernels/index.js';
-import { RowBuffer, sizeOf, type Batch } from '../../core/tensor/index.js';
+import { RowBuffer, sizeOf, type TensorBatch } from '../../core/tensor/index.js';
 import { reorderRows, shapeOfCounts, tensorReader, type Statistic, type Window } from '../../core/engine/index.js';
 import { pairsOf, restoreCovariance, snapshotCovariance, type CovarianceSummary } from './snapshot.js';
 import type { Covariance } from './types.js';
@@ -21,7 +21,7 @@ const MOST_FEATURES = 4096;
 const WINDOW_BUDGET = 2 ** 27;
 
 /** How many summaries a window holds at once, as far as one batch tells. */
-function summariesIn(window: Window | undefined, { values, features }: Batch): number {
+function summariesIn(window: Window | undefined, { values, features }: TensorBatch): number {
   if (typeof window !== 'object') return window ?? 1;
   const { samples = 1, buckets = Infinity } = window;
   const inputs = Math.ceil(samples / Math.max(1, sizeOf(values.shape) / features));
@@ -90,7 +90,7 @@ function isFinite({ features, products }: CovarianceSummary): boolean {
   return Number.isFinite(squares);
 }
 
-function add(summary: CovarianceSummary, batch: Batch): void {
+function add(summary: CovarianceSummary, batch: TensorBatch): void {
   const part = empty(batch.features);
   const { features, table } = part;
   const { whole, skipped } = wholeSamples(batch);
@@ -104,7 +104,7 @@ function add(summary: CovarianceSummary, batch: Batch): void {
 
 /** The `window` limits the number of features, as it holds many matrices at once. */
 export function covarianceStatistic(window?: Window): Statistic<CovarianceSummary, Covariance> {
-  function check(batch: Batch): void {
+  function check(batch: TensorBatch): void {
     checkSize(batch.features, summariesIn(window, batch));
     checkSampleWeights(batch);
   }

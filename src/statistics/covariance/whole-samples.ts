@@ -1,12 +1,12 @@
 import { rangeError } from '../../core/checks/index.js';
-import { forEachTile, otherAxes, sizeOf, type Batch, type View } from '../../core/tensor/index.js';
+import { forEachTile, otherAxes, sizeOf, type TensorBatch, type View } from '../../core/tensor/index.js';
 
 /** Whether a batch's weights or mask, if it has them, are broadcast over the features. */
-const isBySample = (view: View | undefined, { featureAxes }: Batch): boolean =>
+const isBySample = (view: View | undefined, { featureAxes }: TensorBatch): boolean =>
   !view || featureAxes.every((axis) => view.stride[axis] === 0);
 
 /** The batch with one weight for each sample, which is 0 if any of its values is masked or skipped. */
-export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
+export function wholeSamples(batch: TensorBatch): { whole: TensorBatch; skipped: number } {
   const { features, featureAxes } = batch;
   // Going through the weights makes a covariance take 1.6 times as long.
   if (isBySample(batch.weights, batch) && isBySample(batch.mask, batch) && !batch.skipNonFinite) {
@@ -27,7 +27,7 @@ export function wholeSamples(batch: Batch): { whole: Batch; skipped: number } {
 }
 
 /** Throws if the features of a sample differ in weight. */
-export function checkSampleWeights(batch: Batch): void {
+export function checkSampleWeights(batch: TensorBatch): void {
   if (!isBySample(batch.weights, batch)) wholeSamples(batch);
 }
 

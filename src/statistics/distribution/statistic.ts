@@ -1,5 +1,5 @@
 import { flatFigure, reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
-import { forEachColumn, rowsOf, type Batch } from '../../core/tensor/index.js';
+import { forEachColumn, rowsOf, type TensorBatch } from '../../core/tensor/index.js';
 import {
   BinCounter,
   DenseCounter,
@@ -21,7 +21,7 @@ function addValue(summary: DistributionSummary, feature: number, value: number, 
 
 let dense: DenseCounter | undefined;
 
-function addBatch(summary: DistributionSummary, batch: Batch): void {
+function addBatch(summary: DistributionSummary, batch: TensorBatch): void {
   const rows = rowsOf(batch);
   // Skipped values are weighed too, so they are left out here and not by the tiles.
   forEachColumn({ ...batch, skipNonFinite: false }, (feature, tile, start, end, isLast) => {
@@ -49,7 +49,7 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
     return counter;
   }
 
-  function add(summary: DistributionSummary, batch: Batch): void {
+  function add(summary: DistributionSummary, batch: TensorBatch): void {
     addBatch(summary, batch);
     summary.weighted ||= (decays || batch.weights !== undefined) && summary.counts.some((count) => count > 0);
   }

@@ -1,5 +1,5 @@
 import { rangeError } from '../../core/checks/index.js';
-import { concat, forEachTile, type Batch, type Tile } from '../../core/tensor/index.js';
+import { concat, forEachTile, type TensorBatch, type Tile } from '../../core/tensor/index.js';
 import { reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
 import { BinFinder } from './bin-finder.js';
 import { BINS, restoreHistogram, snapshotHistogram, type HistogramSummary } from './snapshot.js';
@@ -27,7 +27,7 @@ export function histogramStatistic(given: readonly number[]): Statistic<Histogra
   const edges = Object.freeze(Array.from(given));
   const bins = edges.length - 1;
 
-  function check({ features }: Batch): void {
+  function check({ features }: TensorBatch): void {
     if (features * bins <= MOST_BINS) return;
     throw rangeError(
       `expected at most ${MOST_BINS} bins in all, got ${bins} for each of ${features} features; ` +
@@ -59,7 +59,7 @@ export function histogramStatistic(given: readonly number[]): Statistic<Histogra
     }
   }
 
-  function add(summary: HistogramSummary, batch: Batch): void {
+  function add(summary: HistogramSummary, batch: TensorBatch): void {
     summary.skipped += forEachTile(batch, (tile) => addTile(summary, tile));
   }
 

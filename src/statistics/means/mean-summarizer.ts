@@ -1,6 +1,6 @@
 import { tensorReader, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { meanOfExtremes, storeSum, sumFeatures } from '../../core/kernels/index.js';
-import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type Batch } from '../../core/tensor/index.js';
+import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type TensorBatch } from '../../core/tensor/index.js';
 
 /** How `table` is laid out, from the lightest to the one that holds anything. */
 export const enum Form {
@@ -105,7 +105,7 @@ function addParts(summary: MeanSummary, parts: Float64Array): void {
 const takesSums = ({ form, weight, additions }: MeanSummary, added: number): boolean =>
   form === Form.Sums && additions < MOST_ADDITIONS && weight + added <= MOST_SUMMED_WEIGHT;
 
-function addAsSums(summary: MeanSummary, batch: Batch, rows: number): void {
+function addAsSums(summary: MeanSummary, batch: TensorBatch, rows: number): void {
   const { features } = summary;
   const sums = reserve(summary, features);
   if (summary.weight === 0 && rows === 1) gather(byRow(batch.values, batch), 0, features, sums);
@@ -118,7 +118,7 @@ function addAsSums(summary: MeanSummary, batch: Batch, rows: number): void {
 }
 
 /** Gives false, and adds nothing, if a sum may have overflowed or underflowed. */
-function addByKernels(summary: MeanSummary, batch: Batch): boolean {
+function addByKernels(summary: MeanSummary, batch: TensorBatch): boolean {
   const { features } = summary;
   const parts = new Float64Array(3 * features);
   const mayOverflow = batch.weights !== undefined || !fitsFloat32(batch.values.data);
@@ -135,7 +135,7 @@ function addByKernels(summary: MeanSummary, batch: Batch): boolean {
   return true;
 }
 
-function add(summary: MeanSummary, batch: Batch): void {
+function add(summary: MeanSummary, batch: TensorBatch): void {
   const { features } = summary;
   const rows = rowsOf(batch);
   if (rows === 0) return;

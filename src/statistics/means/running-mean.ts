@@ -6,7 +6,14 @@ import {
   type Settings,
   type Summarizer,
 } from '../../core/engine/index.js';
-import { createNdarray, isRecord, sizeOf, withFeatureNames, type Batch, type Figure } from '../../core/tensor/index.js';
+import {
+  createNdarray,
+  isRecord,
+  sizeOf,
+  withFeatureNames,
+  type TensorBatch,
+  type Figure,
+} from '../../core/tensor/index.js';
 import { meansOf, type MeanSummary } from './mean-summarizer.js';
 
 /** A hot path: it takes a finite number of weight 1, and gives the mean. */
@@ -14,7 +21,7 @@ export interface NumberMean {
   add(value: number): number;
 }
 
-export interface MeanRetention extends Retention<MeanSummary, Batch> {
+export interface MeanRetention extends Retention<MeanSummary, TensorBatch> {
   /** Set while numbers may bypass the engine. */
   readonly numbers?: NumberMean;
 }
@@ -27,7 +34,7 @@ export function meanOf(total: MeanSummary | undefined, { shape, columnNames }: L
 
 /** One run of a mean. Numbers bypass the engine where they can, alone or in records, and are then many times faster. */
 export class RunningMean<Kept extends MeanRetention> {
-  readonly engine: Engine<MeanSummary, Batch, Figure, Kept>;
+  readonly engine: Engine<MeanSummary, TensorBatch, Figure, Kept>;
   /** The keys of the latest record, with their state. */
   private fields: { readonly key: string; readonly aggregate: { retention: Kept } | undefined }[] = [];
 

@@ -1,5 +1,5 @@
 // The hot paths of a decayed mean: each decays it and adds one value of weight 1 for each feature, in one pass.
-import { byRow, forEachTile, type Batch } from '../../core/tensor/index.js';
+import { byRow, forEachTile, type TensorBatch } from '../../core/tensor/index.js';
 import { addPart, Form, leaveSums, meanTableOf, type MeanSummary } from './mean-summarizer.js';
 
 /** For a finite number. Gives the mean. */
@@ -10,7 +10,7 @@ export function smoothNumber({ table }: MeanSummary, decay: number, value: numbe
 }
 
 /** For a plain batch of one sample. A non-finite value is skipped, and its feature stands still. */
-export function smoothSample(summary: MeanSummary, decay: number, batch: Batch): void {
+export function smoothSample(summary: MeanSummary, decay: number, batch: TensorBatch): void {
   const { features } = summary;
   leaveSums(summary);
   const weight = summary.weight * decay + 1;

@@ -6,7 +6,7 @@ import {
   type Settings,
   type Summarizer,
 } from '../../core/engine/index.js';
-import { isPlain, type Batch, type Figure } from '../../core/tensor/index.js';
+import { isPlain, type TensorBatch, type Figure } from '../../core/tensor/index.js';
 import { meansOf, meanSummarizer, type MeanSummary } from './mean-summarizer.js';
 import { meanOf, RunningMean, type MeanRetention, type NumberMean } from './running-mean.js';
 import { smoothNumber, smoothSample } from './smooth.js';
@@ -25,7 +25,7 @@ class SmoothedNumbers implements NumberMean {
 /** A decayed mean never drops anything, so a non-finite value is kept out of it and shown in one result only. */
 class Smoothing implements MeanRetention {
   numbers: NumberMean | undefined = undefined;
-  private readonly decayed: RunningTotal<MeanSummary, Batch>;
+  private readonly decayed: RunningTotal<MeanSummary, TensorBatch>;
   /** The inputs since the last result that had a non-finite value to show. */
   private unshown: MeanSummary | undefined = undefined;
 
@@ -45,7 +45,7 @@ class Smoothing implements MeanRetention {
     return this.decayed.isEmpty;
   }
 
-  add(reading: Reading<Batch>, now: number): void {
+  add(reading: Reading<TensorBatch>, now: number): void {
     const { decay, decayed, summarizer } = this;
     const { batch, samples, layout } = reading;
     const skippedBefore = this.total?.skipped ?? 0;

@@ -1,6 +1,6 @@
 import { shapeError } from '../../core/checks/index.js';
 import { retain, type Reading, type Settings, type Summarizer } from '../../core/engine/index.js';
-import { listAxes, readTensor, shapeText, type Batch, type FeatureAxis } from '../../core/tensor/index.js';
+import { listAxes, readTensor, shapeText, type TensorBatch, type FeatureAxis } from '../../core/tensor/index.js';
 import { meanSummarizer, type MeanSummary } from './mean-summarizer.js';
 import { NumberWindow } from './number-window.js';
 import { meanOf, RunningMean, type MeanRetention } from './running-mean.js';
@@ -45,7 +45,7 @@ class NumbersOrSummaries implements MeanRetention {
     return this.summaries.isEmpty;
   }
 
-  add(reading: Reading<Batch>, now: number): void {
+  add(reading: Reading<TensorBatch>, now: number): void {
     const { layout, batch } = reading;
     if (batch === undefined || layout.shape.length > 0) this.summaries.add(reading, now);
     else this.addNumber(batch.values.data[batch.values.offset]);

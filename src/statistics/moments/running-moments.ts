@@ -1,5 +1,5 @@
 import { anything, checkOptions, mapFields, rangeError, within } from '../../core/checks/index.js';
-import type { Absent, AxisChoice, Batch, FeatureAxisOption, Input, Value } from '../../core/tensor/index.js';
+import type { Absent, AxisChoice, TensorBatch, FeatureAxisOption, Input, Value } from '../../core/tensor/index.js';
 import {
   addSnapshots,
   forgettingRules,
@@ -56,7 +56,7 @@ export class RunningMoments<
   Order extends MomentOrder = 2,
 > {
   private readonly settings: Settings & OrderOption;
-  private engine!: Engine<MomentSummary, Batch, Moments>;
+  private engine!: Engine<MomentSummary, TensorBatch, Moments>;
 
   constructor(options?: RunningMomentsOptions<Axis, Order>);
   constructor(options?: RunningMomentsOptions);

@@ -12,7 +12,7 @@ import {
   scaled,
   scaleMomentTable,
 } from '../../core/kernels/index.js';
-import { RowBuffer, type Batch } from '../../core/tensor/index.js';
+import { RowBuffer, type TensorBatch } from '../../core/tensor/index.js';
 import { HIGHER_ROWS, mergeHigherPowers } from './higher.js';
 import {
   orderOf,
@@ -41,12 +41,12 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
     older.skipped += newer.skipped;
   }
 
-  function addLower(summary: MomentSummary, batch: Batch): void {
+  function addLower(summary: MomentSummary, batch: TensorBatch): void {
     summary.skipped += addMoments(summary.table, batch);
   }
 
   /** The higher powers are summed around the batch's own mean. */
-  function addHigher(summary: MomentSummary, batch: Batch): void {
+  function addHigher(summary: MomentSummary, batch: TensorBatch): void {
     const part = empty(batch.features);
     addLower(part, batch);
     addPowers(part.table, batch);

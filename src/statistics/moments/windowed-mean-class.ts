@@ -1,5 +1,5 @@
 import { checkValue, mapFields, within } from '../../core/checks/index.js';
-import type { Absent, Batch, FiguresOf, Input } from '../../core/tensor/index.js';
+import type { Absent, TensorBatch, FiguresOf, Input } from '../../core/tensor/index.js';
 import {
   aWindow,
   isSnapshotLike,
@@ -13,7 +13,7 @@ import { momentStatistic } from './statistic.js';
 import type { MomentSummary } from './snapshot.js';
 import type { Moments } from './types.js';
 
-type MomentEngine = Engine<MomentSummary, Batch, Moments>;
+type MomentEngine = Engine<MomentSummary, TensorBatch, Moments>;
 
 /**
  * The last `size` values, without a stream. Tensors go element by element, and records key by key; name their type,

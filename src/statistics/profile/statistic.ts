@@ -1,5 +1,5 @@
 import { NUMBERS, sampleWeights, type SnapshotBase, type Statistic, type Summary } from '../../core/engine/index.js';
-import { rowMajorView, type Batch } from '../../core/tensor/index.js';
+import { rowMajorView, type TensorBatch } from '../../core/tensor/index.js';
 import { DEFAULT_MAX_CATEGORIES, type CategoryBatch } from '../categories/index.js';
 import { DEFAULT_MAX_BINS } from '../distribution/index.js';
 import type { ColumnCells } from './column-cells.js';
@@ -60,7 +60,7 @@ export function profileStatistic(
   const statistics = partStatistics(limits, decays);
   const partOf = ({ parts }: ColumnSummary, name: PartName): Summary => (parts[name] ??= statistics[name].empty(1));
 
-  function addNumbers(column: ColumnSummary, name: PartName, batch: Batch): void {
+  function addNumbers(column: ColumnSummary, name: PartName, batch: TensorBatch): void {
     const { data, shape } = batch.values;
     // Single rows take several times as long as a batch.
     const isPlain = shape[0] === 1 && batch.weights === undefined && Number.isFinite(data[0]);
@@ -81,7 +81,7 @@ export function profileStatistic(
 
     const numbers = cells.numbers.subarray(0, length);
     const values = rowMajorView(numbers, [length]);
-    const batch: Batch = { values, featureAxes: [], features: 1, weights, mask: undefined, skipNonFinite: skip };
+    const batch: TensorBatch = { values, featureAxes: [], features: 1, weights, mask: undefined, skipNonFinite: skip };
     addNumbers(column, 'moments', batch);
     if (content === 'number') addNumbers(column, 'distribution', batch);
     column.hasFractions ||= cells.mayBeId && !numbers.every(Number.isInteger);

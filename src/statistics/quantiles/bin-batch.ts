@@ -1,5 +1,5 @@
 // Sorts the values of a batch into bins, one feature after another.
-import { forEachColumn, rowsOf, type Batch, type Tile } from '../../core/tensor/index.js';
+import { forEachColumn, rowsOf, type TensorBatch, type Tile } from '../../core/tensor/index.js';
 import { widen, type Extremes } from '../bins/index.js';
 import { BinWriter } from './bins.js';
 import { keyTableFor, type KeyTable } from './key-table.js';
@@ -10,7 +10,7 @@ import type { Bins } from './types.js';
 const FEWEST_ROWS_FOR_TABLE = 24;
 
 /** Adds the batch to `extremes`, and gives its bins and how many values it skipped. */
-export function binBatch(batch: Batch, width: number, extremes: Extremes): { bins: Bins; skipped: number } {
+export function binBatch(batch: TensorBatch, width: number, extremes: Extremes): { bins: Bins; skipped: number } {
   const table = rowsOf(batch) >= FEWEST_ROWS_FOR_TABLE ? keyTableFor(width) : undefined;
   const column = new ColumnBins(width, table, extremes);
   const writer = new BinWriter(batch.features);

@@ -1,6 +1,6 @@
 import { aPositiveInteger, numberRule, type Rules } from '../../core/checks/index.js';
 import { reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
-import { RowBuffer, type Batch } from '../../core/tensor/index.js';
+import { RowBuffer, type TensorBatch } from '../../core/tensor/index.js';
 import { hasFiniteExtremes, mergeExtremes, scaleExtremes, widen } from '../bins/index.js';
 import { binBatch } from './bin-batch.js';
 import { createBins, mergeBins, reorderBins, scaleBins } from './bins.js';
@@ -50,7 +50,7 @@ export function quantileStatistic({ relativeError, maxBins }: Accuracy, decays =
   const accuracy = { relativeError, maxBins };
   const width = binWidth(accuracy.relativeError);
 
-  function add(sketch: Sketch, batch: Batch): void {
+  function add(sketch: Sketch, batch: TensorBatch): void {
     const before = settledBins(sketch, accuracy);
     const { bins, skipped } = binBatch(batch, width, sketch);
     sketch.bins = mergeBins(before, bins, accuracy.maxBins);

@@ -25,7 +25,7 @@ import {
   shapeText,
   sizeOf,
   takeRows,
-  type Batch,
+  type TensorBatch,
   type Tile,
   type View,
 } from '../../core/tensor/index.js';
@@ -43,7 +43,7 @@ import {
 import type { Regression } from './types.js';
 
 /** The batch of the predictions, with targets of the same shape. */
-interface PairedBatch extends Batch {
+interface PairedBatch extends TensorBatch {
   readonly targets: View;
 }
 
