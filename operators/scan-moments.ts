@@ -32,7 +32,7 @@ export interface ScanMomentsOptions<T, Axis = FeatureAxisOption, Order = MomentO
  * Emits the count, mean, variance, std, min and max of each feature so far.
  *
  * Features are on the last axis unless `featureAxis` says otherwise, so a tensor of rank 1 is one sample. A record
- * gives a record of `Moments`, with every key seen so far. With no samples `count` is 0 and the figures are NaN. By
+ * gives a record of `Moments`, with every key seen so far. With no samples `count` is 0 and the values are NaN. By
  * default a NaN or an Infinity shows as in NumPy, until a window or a reset drops it.
  *
  * @example

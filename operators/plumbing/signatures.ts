@@ -1,7 +1,7 @@
 // The call signatures that the statistics of one tensor share. They have no doc comments, so editors show the operator's.
 import type { Observable, OperatorFunction } from 'rxjs';
 import type {
-  ByFigure,
+  ByValueType,
   ByGroup,
   FieldOf,
   Grouping,
@@ -18,7 +18,7 @@ import type {
 import type { AxisChoice, FiguresOf, Input } from '../../src/core/tensor/index.js';
 
 /** An operator with the options `Own` beside the usual ones, which emits one of `Snapshots` for each key or group. */
-export interface ScanOperator<Snapshots extends ByFigure, Own = unknown> {
+export interface ScanOperator<Snapshots extends ByValueType, Own = unknown> {
   <const Axis extends AxisChoice = undefined>(
     ...options: object extends Own
       ? [options?: ScanOptions<never, Axis> & Own & WithoutCallbacks]

@@ -1,6 +1,6 @@
 // Whether the mean of many features has moved as a whole: Hotelling's T².
 import { rangeError } from '../core/checks/index.js';
-import { featureLabel, flatFigure } from '../core/engine/index.js';
+import { featureLabel, flatValues } from '../core/engine/index.js';
 import { isConstant } from '../scaling/index.js';
 import { sumOf, type Covariance } from '../statistics/index.js';
 import { fPValue } from '../statistics/special-functions.js';
@@ -36,7 +36,7 @@ export interface VectorSample extends MeanVector {
 /** Throws unless these features of a snapshot can be measured in. */
 export function checkCovariance(snapshot: Covariance, features: readonly number[]): void {
   const { effectiveCount, count, featureNames } = snapshot;
-  const stds = flatFigure(snapshot.std);
+  const stds = flatValues(snapshot.std);
   const unknown = features.find((feature) => !Number.isFinite(stds[feature]));
   if (unknown !== undefined) {
     throw rangeError(

@@ -1,5 +1,5 @@
 // Whether one feature's mean or spread has changed.
-import { effectiveCountsOf, flatFigure } from '../core/engine/index.js';
+import { effectiveCountsOf, flatValues } from '../core/engine/index.js';
 import { Row } from '../core/kernels/index.js';
 import { isConstant } from '../scaling/index.js';
 import { isFloat32, type Moments } from '../statistics/index.js';
@@ -29,9 +29,9 @@ export interface FeatureMoments {
 /** Each feature, for data multiplied by `scale`. */
 export function featureMomentsOf(moments: Moments, scale = 1): FeatureMoments[] {
   const [counts, means, stds, mins, maxes] = [moments.counts, moments.mean, moments.std, moments.min, moments.max].map(
-    flatFigure,
+    flatValues,
   );
-  const excess = moments.kurtosis === undefined ? undefined : flatFigure(moments.kurtosis);
+  const excess = moments.kurtosis === undefined ? undefined : flatValues(moments.kurtosis);
   const lowStart = (Row.MeanLow - Row.WeightLow) * counts.length;
   const sizes = effectiveCountsOf(moments);
   return Array.from(counts, (count, feature) => ({

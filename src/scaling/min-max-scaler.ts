@@ -1,5 +1,5 @@
 import { checkOptions, rangeError, within, type Rule } from '../core/checks/index.js';
-import { flatFigure, type SnapshotBase } from '../core/engine/index.js';
+import { flatValues, type SnapshotBase } from '../core/engine/index.js';
 import type { Stats, StatsLike } from '../statistics/index.js';
 import { scalerRules, type ScaledDtype, type ScalerOptions } from './options.js';
 import { expectMoments, featuresOf, type Fit } from './plan.js';
@@ -23,9 +23,9 @@ export const aRange: Rule = {
 
 export function fitMinMax(snapshot: SnapshotBase, { range }: MinMaxScalerOptions): Fit {
   const moments = expectMoments(snapshot);
-  const min = flatFigure(moments.min);
-  const max = flatFigure(moments.max);
-  const mean = flatFigure(moments.mean);
+  const min = flatValues(moments.min);
+  const max = flatValues(moments.max);
+  const mean = flatValues(moments.mean);
   // A NaN in the data makes the mean NaN too, so these extremes were never known.
   if (
     mean.some((value, feature) => !Number.isNaN(value) && (Number.isNaN(min[feature]) || Number.isNaN(max[feature])))

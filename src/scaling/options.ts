@@ -16,7 +16,7 @@ export type ScaledDtype = 'float32' | 'float64';
 export interface ScalerOptions<Keys extends string = string, Dtype = ScaledDtype> {
   /** The fields of a record to scale; by default those that have statistics. The others pass through as they are. */
   readonly keys?: readonly Keys[];
-  /** The axes of the data that hold the features, where they differ from the statistics': NHWC figures on NCHW data. */
+  /** The axes of the data that hold the features, where they differ from the statistics': NHWC values on NCHW data. */
   readonly featureAxis?: FeatureAxisOption;
   /** The input is first multiplied by it: 1 / 255 for bytes, with statistics of values in [0, 1]. By default the statistics' own, or 1. */
   readonly inputScale?: number;

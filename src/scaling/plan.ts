@@ -3,8 +3,8 @@ import type { Affine } from '../core/kernels/index.js';
 import {
   expectKind,
   featureLabel,
-  flatFigure,
-  shapeOfFigure,
+  flatValues,
+  shapeOfValues,
   snapshotsIn,
   type KeyedSnapshot,
   type Layout,
@@ -30,10 +30,10 @@ export interface Fit extends Layout {
 
 /** What every kind of scaler takes from a snapshot as it is. The scaler has its own copy. */
 export const featuresOf = (snapshot: SnapshotBase & { counts: Figure }): Omit<Fit, 'center' | 'spread'> => ({
-  shape: shapeOfFigure(snapshot.counts).slice(),
+  shape: shapeOfValues(snapshot.counts).slice(),
   featureAxis: snapshot.featureAxis.slice(),
   featureNames: snapshot.featureNames?.slice(),
-  counts: flatFigure(snapshot.counts),
+  counts: flatValues(snapshot.counts),
 });
 
 /** How to scale one tensor. */

@@ -7,7 +7,7 @@ import {
   type Stats,
   type StatsLike,
 } from '../statistics/index.js';
-import { featureLabel, flatFigure, type SnapshotBase } from '../core/engine/index.js';
+import { featureLabel, flatValues, type SnapshotBase } from '../core/engine/index.js';
 import { aRange } from './min-max-scaler.js';
 import { scalerRules, standardRules, type ScaledDtype, type ScalerOptions } from './options.js';
 import { featuresOf, type Fit } from './plan.js';
@@ -43,7 +43,7 @@ export function fitRobust(
 ): Fit {
   const { quantiles = [0.25, 0.75], center = true } = options;
   const snapshot = expectQuantileSource(given);
-  const counts = flatFigure(snapshot.counts);
+  const counts = flatValues(snapshot.counts);
   const [medians, spread] = [counts.slice(), counts.slice()];
   const intervalsFor = intervalsOf(snapshot);
   const coarse: number[] = [];

@@ -1,6 +1,6 @@
 import { checkOptions, rangeError, within } from '../core/checks/index.js';
 import { Row } from '../core/kernels/index.js';
-import { flatFigure, type Layout, type SnapshotBase } from '../core/engine/index.js';
+import { flatValues, type Layout, type SnapshotBase } from '../core/engine/index.js';
 import type { MomentSummary, Stats, StatsLike } from '../statistics/index.js';
 import { checkRuleForConstants, standardRules, type ScaledDtype, type StandardScalerOptions } from './options.js';
 import { expectMoments, featuresOf, type Fit } from './plan.js';
@@ -36,7 +36,7 @@ export function fitSummary({ table, features }: MomentSummary, layout: Layout, o
 
 export function fitStandard(snapshot: SnapshotBase, options: StandardScalerOptions): Fit {
   const moments = expectMoments(snapshot);
-  const [mean, variance, std] = [moments.mean, moments.variance, moments.std].map((values) => flatFigure(values));
+  const [mean, variance, std] = [moments.mean, moments.variance, moments.std].map((values) => flatValues(values));
   if (moments.range !== undefined && mean.every(Number.isNaN)) {
     throw rangeError('expected statistics with a mean and a std, got a min-max normalizer; use minMaxScaler()');
   }

@@ -116,7 +116,7 @@ test('named features are shown apart with digits enough, and can be switched aft
   });
 });
 
-test('among 20,000 features the outlier is named with its own figures, and any one is found and followed', (page) => {
+test('among 20,000 features the outlier is named with its own values, and any one is found and followed', (page) => {
   const featureNames = listOf(20_000, (feature) => `f${feature}`);
   const rowAt = (step: number, sign: number) =>
     listOf(20_000, (feature) => sign + (feature === 12_345 ? 1000 : feature === 777 ? step : 0));

@@ -59,7 +59,7 @@ test('JSON and .npz give back every bit of a snapshot or a record, whatever its 
   }
 });
 
-test('our .npz has each figure under its own name and shape, for NumPy', () => {
+test('our .npz has each value under its own name and shape, for NumPy', () => {
   const file = encodeStats({ xs: moments([rows, rows], { featureAxis: [1, 2] }), y: moments(7) }, 'npz');
   const array = (key: string) => decodeTensor(file, { key });
   assert.equal(plain(array('xs/mean')), rows);
@@ -111,7 +111,7 @@ test('an .npz file with mean and std or variance gives moments, which merge if i
   assertClose(plain(total.variance), [26 / 3, 2600 / 3]);
 });
 
-test('figures from NumPy apply along the axes that they would broadcast along', () => {
+test('values from NumPy apply along the axes that they would broadcast along', () => {
   const axesOf = (shape: number[]) => {
     const data = new Float64Array(shape.reduce((size, length) => size * length, 1));
     const { featureAxis, mean } = fromNpz({ mean: { data, shape }, std: { data, shape } });
@@ -127,7 +127,7 @@ test('figures from NumPy apply along the axes that they would broadcast along', 
   refuses(encodeTensor({ mean: [[1], [2]], std: [1, 2] }, 'npz'), 'std to have shape [2, 1]');
 });
 
-test('our .npz, saved again by NumPy, is read by its figures, unless an edit has set them at odds', () => {
+test('our .npz, saved again by NumPy, is read by its values, unless an edit has set them at odds', () => {
   const entries = unzipSync(encodeStats(stats, 'npz'));
   delete entries['rxjs-metrics.json'];
   const again = decodeStats<Moments>(zipSync(entries));

@@ -61,7 +61,7 @@ test('a reused buffer is read on arrival and left alone', async () => {
   assert.equal([...buffer], [8, 80]);
 });
 
-test('an Infinity gives the same figures wherever it comes', async () => {
+test('an Infinity gives the same values wherever it comes', async () => {
   const orders = [
     [Infinity, 1, 2],
     [Infinity, 2, 1],

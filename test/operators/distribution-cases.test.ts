@@ -50,10 +50,10 @@ const kinds: Record<string, [(options?) => any, (stats, columns: number[][]) => 
   ],
 };
 
-for (const [name, [operator, checkFigures]] of Object.entries(kinds)) {
+for (const [name, [operator, checkValues]] of Object.entries(kinds)) {
   function assertHolds(stats, ...columns: number[][]) {
     assert.is(stats.count, columns[0].length);
-    checkFigures(stats, columns);
+    checkValues(stats, columns);
   }
 
   test(`${name}: what has left a window leaves no trace`, async () => {
@@ -110,7 +110,7 @@ for (const [name, [operator, checkFigures]] of Object.entries(kinds)) {
     assertHolds(some, [2, 4]);
   });
 
-  test(`${name}: every number type and layout gives the same figures`, async () => {
+  test(`${name}: every number type and layout gives the same values`, async () => {
     for (const Kind of Object.values(dtypes)) {
       for (const layout of layouts) {
         const input = layOut([120, 1, 124, 3, 100, 8], [3, 2], layout, Kind);
@@ -144,8 +144,8 @@ for (const [name, [operator, checkFigures]] of Object.entries(kinds)) {
 test('with no samples, quantiles, means, covariances and correlations are NaN', async () => {
   const mask = () => 0;
   const [sketch, stats] = [await lastOf([[1]], scanQuantiles({ mask })), await lastOf([[1]], scanCovariance({ mask }))];
-  const figures = [quantile(sketch, 0.5), sketch.min, sketch.max, stats.mean, stats.covariance, correlation(stats)];
-  assertClose(figures.map(plain), [[NaN], [NaN], [NaN], [NaN], [[NaN]], [[NaN]]]);
+  const results = [quantile(sketch, 0.5), sketch.min, sketch.max, stats.mean, stats.covariance, correlation(stats)];
+  assertClose(results.map(plain), [[NaN], [NaN], [NaN], [NaN], [[NaN]], [[NaN]]]);
 });
 
 test.run();

@@ -54,9 +54,9 @@ const rows = [
 const fresh$ = from(rows).pipe(map((row) => Float64Array.from(row)));
 
 /** A copy of an output as text, less the stamp that differs between subscriptions. */
-const figuresOf = (output: unknown) =>
+const valuesOf = (output: unknown) =>
   JSON.stringify(output, (key, value) => (key === 'origin' || key === 'run' ? undefined : value));
-const outputsOf = async (output$: Observable<unknown>) => (await collect(output$)).map(figuresOf);
+const outputsOf = async (output$: Observable<unknown>) => (await collect(output$)).map(valuesOf);
 
 for (const [name, create] of Object.entries(subjects)) {
   test(`${name} gives two subscribers at once the results that one gets alone`, async () => {
@@ -99,7 +99,7 @@ for (const [name, create] of Object.entries(subjects)) {
       throwError(() => failure),
     ).pipe(
       create(),
-      tap((output) => seen.push(figuresOf(output))),
+      tap((output) => seen.push(valuesOf(output))),
     );
     assert.is(await collect(failing$).catch((error) => error), failure);
     assert.equal(seen, await outputsOf(fresh$.pipe(create())));
@@ -112,7 +112,7 @@ for (const [name, create] of Object.entries(subjects)) {
   test(`${name} neither keeps nor changes a reused buffer, and never rewrites an output`, async () => {
     const buffer = new Float64Array(2);
     const reused$ = from(rows).pipe(map((row) => (buffer.set(row), buffer)));
-    const onArrival = await collect(fresh$.pipe(create(), map(figuresOf)));
+    const onArrival = await collect(fresh$.pipe(create(), map(valuesOf)));
     assert.equal(await outputsOf(reused$.pipe(create())), onArrival);
     assert.equal([...buffer], rows.at(-1));
   });
@@ -123,7 +123,7 @@ test('a subscriber that writes to an output does not spoil later ones', async ()
   for (const name of ['windowedMean', 'smoothedMean', 'scanMoments', 'scanMoments in a window', 'mergeStats']) {
     const spoiled$ = fresh$.pipe(
       subjects[name](),
-      map((output) => ({ output, text: figuresOf(output) })),
+      map((output) => ({ output, text: valuesOf(output) })),
       tap(({ output }) => spoil(output)),
       map(({ text }) => text),
     );

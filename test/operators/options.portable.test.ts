@@ -68,7 +68,7 @@ function makeInputs({ seed, featureAxis, layout, weightForm, maskForm, length })
   });
 }
 
-/** The figures of one feature after the last of `inputs`. */
+/** The values of one feature after the last of `inputs`. */
 function reference(inputs, feature: number, { nonFinite, forgetting: { window, duration, decay = 1 }, resets }) {
   const now = inputs.at(-1);
   const held = inputs

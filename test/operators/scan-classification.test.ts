@@ -27,9 +27,9 @@ const metricsOf = async (predictions, targets, options, average?): Promise<any> 
 const refuses = (predictions, targets, options, name: string, ...facts: string[]) =>
   assertFails(of({ predictions, targets }).pipe(scanClassification(options)), name, 'input 0', ...facts);
 
-function assertFigures(found, expected, place = '') {
-  for (const [name, figure] of Object.entries(expected))
-    assertClose(plain(found[name]), figure, 1e-9, `${place} ${name}`);
+function assertValues(found, expected, place = '') {
+  for (const [name, result] of Object.entries(expected))
+    assertClose(plain(found[name]), result, 1e-9, `${place} ${name}`);
 }
 
 for (const { name, options, predictions, targets, weight, ...expected } of cases.classification) {
@@ -43,31 +43,31 @@ for (const { name, options, predictions, targets, weight, ...expected } of cases
     const stats: any = parseStats(
       serializeStats(await lastOf(inputs, scanClassification({ ...options, ...weighting }))),
     );
-    assertFigures(classificationMetrics(stats), expected.overall);
-    for (const [average, figures] of expected.averages) {
-      assertFigures(classificationMetrics(stats, { average }), figures, average);
+    assertValues(classificationMetrics(stats), expected.overall);
+    for (const [average, values] of expected.averages) {
+      assertValues(classificationMetrics(stats, { average }), values, average);
     }
     assertClose(plain(confusionMatrix(stats)), expected.confusion, 1e-9);
-    if (expected.calibration) assertFigures(calibrationCurve(stats), expected.calibration);
+    if (expected.calibration) assertValues(calibrationCurve(stats), expected.calibration);
     const { roc, precisionRecall, calibration } = expected.curvesOfClass1 ?? {};
-    if (roc) assertFigures(rocCurve(stats, { class: 1 }), roc, 'roc');
-    if (precisionRecall) assertFigures(precisionRecallCurve(stats, { class: 1 }), precisionRecall, 'precision-recall');
-    if (calibration) assertFigures(calibrationCurve(stats, { class: 1 }), calibration, 'calibration');
+    if (roc) assertValues(rocCurve(stats, { class: 1 }), roc, 'roc');
+    if (precisionRecall) assertValues(precisionRecallCurve(stats, { class: 1 }), precisionRecall, 'precision-recall');
+    if (calibration) assertValues(calibrationCurve(stats, { class: 1 }), calibration, 'calibration');
   });
 }
 
 test('a class that never occurs is left out of averages, and one that is never predicted is not', async () => {
   const options = { from: 'labels', classes: 5 };
-  assertFigures(await metricsOf([0, 1, 1, 1, 0], [0, 0, 1, 1, 1], options), { f1: 7 / 12 });
-  assertFigures(await metricsOf([0, 1, 1, 1, 0], [0, 0, 1, 1, 1], options, null), { f1: [0.5, 2 / 3, NaN, NaN, NaN] });
-  assertFigures(await metricsOf([0, 0, 1, 1], [0, 0, 1, 2], options), { f1: 5 / 9, precision: 0.5 });
+  assertValues(await metricsOf([0, 1, 1, 1, 0], [0, 0, 1, 1, 1], options), { f1: 7 / 12 });
+  assertValues(await metricsOf([0, 1, 1, 1, 0], [0, 0, 1, 1, 1], options, null), { f1: [0.5, 2 / 3, NaN, NaN, NaN] });
+  assertValues(await metricsOf([0, 0, 1, 1], [0, 0, 1, 2], options), { f1: 5 / 9, precision: 0.5 });
 });
 
 test('an ignored class stays out of every average, even once it is predicted', async () => {
   const sample = [[2, 1, 0, 2, 2], [0, 1, 1, 2, 2], { from: 'labels', classes: 3, ignore: 0 }] as const;
-  assertFigures(await metricsOf(...sample), { recall: 0.75, iou: 0.75, count: 4 });
-  assertFigures(await metricsOf(...sample, 'micro'), { precision: 1, recall: 0.75 });
-  assertFigures(await metricsOf(...sample, null), { recall: [NaN, 0.5, 1] });
+  assertValues(await metricsOf(...sample), { recall: 0.75, iou: 0.75, count: 4 });
+  assertValues(await metricsOf(...sample, 'micro'), { precision: 1, recall: 0.75 });
+  assertValues(await metricsOf(...sample, null), { recall: [NaN, 0.5, 1] });
 });
 
 test('logits that look like probabilities are still logits', async () => {
@@ -75,7 +75,7 @@ test('logits that look like probabilities are still logits', async () => {
     { predictions: [0.2, 0.4], targets: [1, 1] },
     { predictions: [-2, 0.1], targets: [0, 0] },
   ];
-  assertFigures(classificationMetrics(await lastOf(inputs, scanClassification({ from: 'logits' }))), {
+  assertValues(classificationMetrics(await lastOf(inputs, scanClassification({ from: 'logits' }))), {
     auroc: 1,
     accuracy: 0.75,
   });
@@ -83,20 +83,20 @@ test('logits that look like probabilities are still logits', async () => {
 
 test('tiny, tied and certain probabilities are ranked and binned exactly', async () => {
   const options = { from: 'probabilities', calibrationBins: 10 };
-  assertFigures(await metricsOf([0.001, 0.003, 0.002, 0.004], [0, 1, 0, 1], options), {
+  assertValues(await metricsOf([0.001, 0.003, 0.002, 0.004], [0, 1, 0, 1], options), {
     auroc: 1,
     averagePrecision: 1,
   });
   const tied = await evaluate([0.3, 0.3, 0.7, 0.7, 0.9], [0, 1, 0, 1, 1], options);
-  assertFigures(classificationMetrics(tied), { auroc: 2 / 3, averagePrecision: 34 / 45, aurocError: 0 });
+  assertValues(classificationMetrics(tied), { auroc: 2 / 3, averagePrecision: 34 / 45, aurocError: 0 });
   assert.equal(plain(rocCurve(tied).thresholds), [Infinity, 0.9, 0.7, 0.3]);
-  assertFigures(await metricsOf([0.92, 0.92, 1], [1, 1, 0], options), { calibrationError: 0.28, brier: 0.3376 });
+  assertValues(await metricsOf([0.92, 0.92, 1], [1, 1, 0], options), { calibrationError: 0.28, brier: 0.3376 });
 });
 
 test('logits whose probabilities round to 0 or 1 keep their order and their loss', async () => {
   const logits = [800, 900, -800, -900].map((logit) => [0, logit, -2000]);
   const found = await metricsOf(logits, [0, 1, 1, 0], { from: 'logits' }, null);
-  assertFigures(found, { auroc: [0.75, 0.75, NaN], logLoss: 400 });
+  assertValues(found, { auroc: [0.75, 0.75, NaN], logLoss: 400 });
 });
 
 test('ties go to the lowest index, and a class that is ruled out is ordinary', async () => {
@@ -106,7 +106,7 @@ test('ties go to the lowest index, and a class that is ruled out is ordinary', a
     [-Infinity, 0, -Infinity],
     [0, Infinity, 0],
   ];
-  assertFigures(await metricsOf(logits, [0, 2, 1, 1], { from: 'logits', topK: [2] }), {
+  assertValues(await metricsOf(logits, [0, 2, 1, 1], { from: 'logits', topK: [2] }), {
     accuracy: 0.75,
     top2: 0.75,
     logLoss: Math.log(3) / 2,
@@ -133,11 +133,11 @@ test('a NaN score is never a hit: it shows, is skipped or is refused', async () 
     [[NaN, -1], 'logits'],
   ]) {
     const options = { from, classes: 2 };
-    assertFigures(await metricsOf(predictions, [0, 0], options), { count: 2, accuracy: NaN, f1: NaN });
+    assertValues(await metricsOf(predictions, [0, 0], options), { count: 2, accuracy: NaN, f1: NaN });
     const skipping = await evaluate(predictions, [0, 0], { ...options, nonFinite: 'skip' });
     assert.equal([skipping.count, skipping.skipped, classificationMetrics(skipping).accuracy], [1, 1, 1]);
     await refuses(predictions, [0, 0], { ...options, nonFinite: 'error' }, 'RangeError', 'sample 0', "'skip'");
-    assertFigures(await metricsOf(predictions, [0, 0], { ...options, mask: () => [0, 1] }), { count: 1, accuracy: 1 });
+    assertValues(await metricsOf(predictions, [0, 0], { ...options, mask: () => [0, 1] }), { count: 1, accuracy: 1 });
   }
 });
 
@@ -150,20 +150,20 @@ test('tokens with padding, pixels with a void label and one-hot targets equal th
   const ignoring = (ignore) => targets.map((target) => (target < 0 ? ignore : target));
 
   const tokens = layOut(rows.flat(), [3, 4, 3], 'column-major');
-  assertFigures(await metricsOf(tokens, chunksOf(ignoring(-100), 4), { from: 'logits', ignore: -100 }), expected);
+  assertValues(await metricsOf(tokens, chunksOf(ignoring(-100), 4), { from: 'logits', ignore: -100 }), expected);
   const planes = chunksOf(rows, 6).flatMap((image) => [0, 1, 2].flatMap((channel) => image.map((row) => row[channel])));
   for (const shape of [
     [2, 2, 3],
     [2, 1, 2, 3],
   ]) {
     const voids = { data: Uint8Array.from(ignoring(255)), shape };
-    assertFigures(
+    assertValues(
       await metricsOf({ data: planes, shape: [2, 3, 2, 3] }, voids, { from: 'logits', classAxis: 1, ignore: 255 }),
       expected,
     );
   }
   const oneHot = kept(targets).map((target) => [0, 1, 2].map((index) => Number(index === target)));
-  assertFigures(await metricsOf(kept(rows), oneHot, { from: 'logits' }), expected);
+  assertValues(await metricsOf(kept(rows), oneHot, { from: 'logits' }), expected);
 });
 
 test('a column of scores is binary, with targets as a list or a column', async () => {
@@ -186,13 +186,13 @@ test('a column of scores is binary, with targets as a list or a column', async (
   }
 });
 
-test('past 1,024 classes there is no matrix, and the figures are the same', async () => {
+test('past 1,024 classes there is no matrix, and the values are the same', async () => {
   const [predictions, targets] = [
     [0, 1, 1, 2, 0],
     [0, 1, 2, 2, 1],
   ];
   const large = await evaluate(predictions, targets, { from: 'labels', classes: 250_000 });
-  assertFigures(classificationMetrics(large), await metricsOf(predictions, targets, { from: 'labels', classes: 3 }));
+  assertValues(classificationMetrics(large), await metricsOf(predictions, targets, { from: 'labels', classes: 3 }));
   assertThrows(() => confusionMatrix(large), 'RangeError', '1024', 'average: null');
 });
 
@@ -226,9 +226,9 @@ test('accuracy for each source over its last samples is one operator', async () 
     groupBy: ({ source }: any) => source,
     window: { samples: 2 },
   });
-  const figures: any[] = await collect(from(inputs).pipe(operator, map(classificationMetrics)));
+  const values: any[] = await collect(from(inputs).pipe(operator, map(classificationMetrics)));
   assert.equal(
-    figures.map((one) => [one['web/accuracy'], one['books/accuracy']]),
+    values.map((one) => [one['web/accuracy'], one['books/accuracy']]),
     [
       [0, 0],
       [0.5, 0],
@@ -331,9 +331,9 @@ test('two columns of scores are not taken for twice the samples of a binary task
   const binary = { from: 'probabilities', task: 'binary' };
   await refuses(scores, oneHot, binary, 'ShapeError', "task: 'multiclass'", "average: 'binary'", '[4, 2, 1]');
   const advised = await metricsOf(scores, oneHot, { ...binary, task: 'multiclass', classAxis: 1 }, 'binary');
-  assertFigures(advised, { count: 4, f1: 2 / 3 });
+  assertValues(advised, { count: 4, f1: 2 / 3 });
   const asSamples = scores.map((row) => row.map((score) => [score]));
-  assertFigures(await metricsOf(asSamples, oneHot, binary), { count: 8, f1: 0.75 });
+  assertValues(await metricsOf(asSamples, oneHot, binary), { count: 8, f1: 0.75 });
 
   const channelsFirst = (rows) => [[0, 1].map((column) => rows.map((row) => row[column]))];
   await refuses(channelsFirst(scores), channelsFirst(oneHot), binary, 'ShapeError', 'classAxis: 1');
@@ -343,7 +343,7 @@ test('one-hot labels are not taken for samples, but a square of class indexes is
   const oneHot = (labels) => labels.map((label) => [0, 1, 2].map((index) => Number(index === label)));
   const options = { from: 'labels', classes: 3 };
   await refuses(oneHot([0, 2]), oneHot([1, 2]), options, 'ShapeError', 'argMax', 'axis 1');
-  assertFigures(await metricsOf([[0, 2, 1]], [[0, 0, 1]], options), { count: 3, accuracy: 2 / 3 });
+  assertValues(await metricsOf([[0, 2, 1]], [[0, 0, 1]], options), { count: 3, accuracy: 2 / 3 });
 });
 
 test('multilabel images that may have their channels first need classAxis', async () => {
@@ -356,8 +356,8 @@ test('multilabel images that may have their channels first need classAxis', asyn
 test('scores whose targets fit either axis need classAxis, unless an earlier input has shown it', async () => {
   const scores = [[[0, 9], [1, 2]]]; // prettier-ignore
   await refuses(scores, [[1, 0]], { from: 'logits' }, 'ShapeError', 'classAxis', '[1, 2, 2]');
-  assertFigures(await metricsOf(scores, [[1, 0]], { from: 'logits', classAxis: 1 }), { accuracy: 1 });
-  assertFigures(await metricsOf(scores, [[1, 0]], { from: 'logits', classAxis: -1 }), { accuracy: 0.5 });
+  assertValues(await metricsOf(scores, [[1, 0]], { from: 'logits', classAxis: 1 }), { accuracy: 1 });
+  assertValues(await metricsOf(scores, [[1, 0]], { from: 'logits', classAxis: -1 }), { accuracy: 0.5 });
 
   const shorter = { predictions: [[[0, 9]]], targets: [[1]] };
   const inputs = [shorter, { predictions: scores, targets: [[1, 0]] }];

@@ -79,16 +79,16 @@ test('a masked or skipped value drops its whole sample, and then nothing decays'
       [-10, 100],
     ],
   ];
-  const figures = (stats) => [stats.count, plain(stats.mean), plain(stats.covariance)];
+  const values = (stats) => [stats.count, plain(stats.mean), plain(stats.covariance)];
   const mask = () => [
     [1, 1],
     [1, 0],
     [1, 1],
   ];
-  assert.equal(figures(await lastOf([rows], scanCovariance({ mask }))), expected);
-  assert.equal(figures(await lastOf([rows], scanCovariance({ weight: mask }))), expected);
+  assert.equal(values(await lastOf([rows], scanCovariance({ mask }))), expected);
+  assert.equal(values(await lastOf([rows], scanCovariance({ weight: mask }))), expected);
   const skipping = await lastOf([rows, rows[1]], scanCovariance({ nonFinite: 'skip', decay: 0.5 }));
-  assert.equal([figures(skipping), skipping.skipped], [expected, 2]);
+  assert.equal([values(skipping), skipping.skipped], [expected, 2]);
   await assertFails(of(rows).pipe(scanCovariance({ nonFinite: 'error' })), 'RangeError', 'NaN in feature 1');
   await assertFails(of(rows).pipe(scanCovariance({ weight: () => [[1, 2]] })), 'RangeError', 'one weight', '1 and 2');
 });

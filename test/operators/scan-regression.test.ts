@@ -16,12 +16,12 @@ for (const { name, predictions, targets, weight, expected } of cases.regression)
       const pick = (list) => (rows: number[]) => rows.map((row) => list[row]);
       const options = { predictions: pick(predictions), targets: pick(targets), weight: weight && pick(weight) };
       const stats = await lastOf(chunksOf([...targets.keys()], batchSize), scanRegression(options));
-      for (const [figure, values] of Object.entries(expected)) assertClose(flat(stats[figure]), values, 1e-9, figure);
+      for (const [result, values] of Object.entries(expected)) assertClose(flat(stats[result]), values, 1e-9, result);
     }
   });
 }
 
-test('the figures do not depend on the offset or the scale', async () => {
+test('the values do not depend on the offset or the scale', async () => {
   for (const offset of [0, 1e5, 1e15]) {
     const inputs = [1, 2, 3, 4].map((step) => ({
       targets: offset + step,

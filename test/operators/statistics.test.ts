@@ -172,14 +172,14 @@ test("a resumed run takes its checkpoint's keys and axes", async () => {
 
 test('numbers that are stored and resumed go on bit for bit', async () => {
   const values = Array.from({ length: 40 }, (_, index) => 1e9 + Math.sin(index));
-  const figures = ({ count, mean, variance, min, max, exact }) => ({ count, mean, variance, min, max, exact });
+  const results = ({ count, mean, variance, min, max, exact }) => ({ count, mean, variance, min, max, exact });
   for (const decay of [undefined, 0.9, 0]) {
     const unbroken = await run(scanMoments({ decay }), ...values);
     for (const stop of [1, 2, 17]) {
       const resumeFrom: any = parseStats(serializeStats(unbroken[stop - 1]));
       assert.equal(
-        (await run(scanMoments({ decay, resumeFrom }), ...values.slice(stop))).map(figures),
-        unbroken.slice(stop).map(figures),
+        (await run(scanMoments({ decay, resumeFrom }), ...values.slice(stop))).map(results),
+        unbroken.slice(stop).map(results),
       );
     }
   }

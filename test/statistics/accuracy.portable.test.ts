@@ -85,7 +85,7 @@ const anyBatch = fc.record({
   layout: fc.oneof(fc.constant('row-major' as const), fc.constantFrom(...layouts)),
 });
 
-test('the oracle gives figures that can be checked by hand', () => {
+test('the oracle gives values that can be checked by hand', () => {
   assert.equal(exactMoments([1e12 + 1, 1e12 + 2, 1e12 + 6]), { count: 3, mean: 1e12 + 3, variance: 14 / 3 });
   assert.equal(exactMoments([-0.5, 0.25], [0.5, 1.5]), { count: 2, mean: 0.0625, variance: 27 / 256 });
   assert.equal(exactMoments([-(2 ** 500), 5e-324]), { count: 2, mean: -(2 ** 499), variance: 2 ** 998 });
@@ -250,7 +250,7 @@ test('NaN and Infinity give what NumPy gives, anywhere in a large batch, and onl
           column.reduce((a, b) => Math.max(a, b)),
         ];
         assertClose(
-          [stats.counts, stats.mean, stats.variance, stats.min, stats.max].map((figure) => flat(figure)[feature]),
+          [stats.counts, stats.mean, stats.variance, stats.min, stats.max].map((result) => flat(result)[feature]),
           expected,
           0,
         );
@@ -266,7 +266,7 @@ test('a decay near 1 piles up no error in the count', async () => {
 
 const nist = sampleFolder(test, 'nist');
 for (const file of nist ? readdirSync(nist).filter((name) => name.endsWith('.txt')) : []) {
-  test(`NIST's ${file} gives the best figures that float64 allows`, async () => {
+  test(`NIST's ${file} gives the best values that float64 allows`, async () => {
     const lines = readFileSync(join(nist!, file), 'utf8')
       .split('\n')
       .map((line) => line.trim());

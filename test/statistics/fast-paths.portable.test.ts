@@ -144,8 +144,8 @@ for (const [name, draw] of Object.entries(narrowDraws)) {
       const paced = await collect<any>(from(inputs).pipe(scanMoments({ nonFinite, emit: { every: 50 } })));
       for (const [place, found] of paced.entries()) {
         const wanted = await lastOf(inputs.slice(0, 50 * (place + 1)), scanMoments({ nonFinite }));
-        const figures = (stats) => [stats.counts, stats.mean, stats.variance, stats.min, stats.skipped].map(flat);
-        assertClose(figures(found), figures(wanted), 1e-13);
+        const results = (stats) => [stats.counts, stats.mean, stats.variance, stats.min, stats.skipped].map(flat);
+        assertClose(results(found), results(wanted), 1e-13);
       }
     }
     const narrow = Array.from({ length: 200 }, () => tensorOf(rowsOf(3, 17, draw), Float32Array));

@@ -12,7 +12,7 @@ const rowsAt = (offset: number) =>
     [random(), -Math.log(random()), -(random() ** -2), index === 0 ? 1e6 : random()].map((value) => offset + value),
   );
 
-/** Gives a check that both figures are within 1e-12 of `1 + |figure|`. */
+/** Gives a check that both values are within 1e-12 of `1 + |value|`. */
 function checkerFor(rows: number[][], weights?: number[]) {
   const exact = rows[0].map((_, feature) => {
     const column = rows.map((row) => row[feature]);
@@ -55,7 +55,7 @@ test('skewness and kurtosis are NaN for constant data, no data and non-finite da
   assertClose(moments(1, { order: 4, mask: 0 }).kurtosis, NaN);
 });
 
-test('a figure whose powers leave the range of float64 is NaN, never impossible', () => {
+test('a value whose powers leave the range of float64 is NaN, never impossible', () => {
   const kurtosisAt = (unit: number) => moments([0, 0, unit, 3 * unit], { featureAxis: null, order: 4 }).kurtosis;
   assertClose([1e-70, 1, 1e70, 1e-79, 1e-100, 1e100].map(kurtosisAt), [-1, -1, -1, NaN, NaN, NaN]);
   assertClose(moments([0, 0, 1e-120, 3e-120], { featureAxis: null, order: 4 }).skewness, NaN);

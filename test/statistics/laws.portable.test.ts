@@ -107,7 +107,7 @@ function steppingClock(ms: number, time = 0) {
   return { clock, tick: tap(() => (time += ms)) };
 }
 
-/** Every stored figure agrees, up to rounding. */
+/** Every stored value agrees, up to rounding. */
 function assertSame(actual, expected) {
   assertClose(actual.effectiveCount, expected.effectiveCount);
   assertSameValues(actual, expected);

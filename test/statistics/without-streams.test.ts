@@ -4,21 +4,21 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertThrows, plain } from '../support/assertions.js';
 
-const figuresOf = (recent) => [recent.last(), recent.mean(), recent.min(), recent.max()];
+const valuesOf = (recent) => [recent.last(), recent.mean(), recent.min(), recent.max()];
 
 test('WindowedMean of 5 over 0…12 has last 12 and mean 10, and reset really empties it', () => {
   const recent = new WindowedMean(5);
-  assert.equal(figuresOf(recent), [undefined, undefined, undefined, undefined]);
+  assert.equal(valuesOf(recent), [undefined, undefined, undefined, undefined]);
   for (let value = 0; value <= 12; value++) recent.append(value);
-  assert.equal(figuresOf(recent), [12, 10, 8, 12]);
-  assert.equal(figuresOf(recent.reset()), [undefined, undefined, undefined, undefined]);
-  assert.equal(figuresOf(recent.append(-3).append(null)), [-3, -3, -3, -3]);
+  assert.equal(valuesOf(recent), [12, 10, 8, 12]);
+  assert.equal(valuesOf(recent.reset()), [undefined, undefined, undefined, undefined]);
+  assert.equal(valuesOf(recent.append(-3).append(null)), [-3, -3, -3, -3]);
 });
 
 test('WindowedMean forgets a NaN or a spike that has left it', () => {
   const recent = new WindowedMean(2).append(1e18).append(NaN);
-  assertClose(figuresOf(recent), [NaN, NaN, NaN, NaN]);
-  assert.equal(figuresOf(recent.append(2).append(4)), [4, 3, 2, 4]);
+  assertClose(valuesOf(recent), [NaN, NaN, NaN, NaN]);
+  assert.equal(valuesOf(recent.append(2).append(4)), [4, 3, 2, 4]);
 });
 
 test('WindowedMean copies tensors, goes element by element, and survives a bad one', () => {
@@ -26,7 +26,7 @@ test('WindowedMean copies tensors, goes element by element, and survives a bad o
   const recent = new WindowedMean<any>(2).append(buffer);
   recent.append(buffer.fill(3));
   assertThrows(() => recent.append([1, 2, 3]), 'ShapeError', 'WindowedMean.append:', '[2]', '[3]');
-  assert.equal(figuresOf(recent).map(plain), [
+  assert.equal(valuesOf(recent).map(plain), [
     [3, 3],
     [2, 5.5],
     [1, 3],
@@ -85,7 +85,7 @@ test('momentsFrom takes a std or a variance, for the last axes unless told', () 
   assert.equal([plain(fromVariance.std), fromVariance.featureAxis, fromVariance.count], [[3, 3], [1], 6]);
 });
 
-test('with a count, figures from elsewhere merge as their data would', () => {
+test('with a count, values from elsewhere merge as their data would', () => {
   const { count, mean, variance, min } = combineStats(
     momentsFrom({ mean: 2, variance: 1, count: 2, min: 1, max: 3 }),
     moments(8),
@@ -93,8 +93,8 @@ test('with a count, figures from elsewhere merge as their data would', () => {
   assertClose([count, mean, variance, min], [3, 4, 26 / 3, 1]);
 });
 
-test('momentsFrom refuses figures that do not fit together', () => {
-  const make = momentsFrom as (figures?) => unknown;
+test('momentsFrom refuses values that do not fit together', () => {
+  const make = momentsFrom as (values?) => unknown;
   assertThrows(() => make({ mean: [1, 2], std: [1] }), 'ShapeError', 'momentsFrom:', 'std', '[2]', '[1]');
   assertThrows(() => make({ mean: 1, std: -1 }), 'RangeError', 'std', '-1');
   assertThrows(() => make({ mean: 1 }), 'TypeError', 'std or variance');
@@ -130,7 +130,7 @@ test('a promise in place of data or statistics is said not to have been awaited'
   assertThrows(() => new RunningMoments().merge(promise), 'TypeError', 'not awaited');
 });
 
-test('the two classes print their figures', () => {
+test('the two classes print their values', () => {
   const running = new RunningMoments();
   assert.is(inspect(running), 'RunningMoments {}');
   assert.match(

@@ -62,17 +62,17 @@ export function exactMoments(values: ArrayLike<number>, weights: ArrayLike<numbe
   };
 }
 
-type Figures = { mean: number; variance: number };
+type Values = { mean: number; variance: number };
 
 /** The promised accuracy of a mean: 1e-14 of |mean| + std, and exact for constant data. */
-export function assertAccurateMean(mean: number, exact: Figures, place = '') {
+export function assertAccurateMean(mean: number, exact: Values, place = '') {
   const tolerance = exact.variance === 0 ? 0 : 1e-14 * (Math.abs(exact.mean) + Math.sqrt(exact.variance));
   const holds = Number.isFinite(exact.mean) ? Math.abs(mean - exact.mean) <= tolerance : Object.is(mean, exact.mean);
   if (!holds) assert.unreachable(`${place}: expected the mean ${exact.mean}, got ${mean}`);
 }
 
 /** The promised accuracy of moments: also the variance within 1e-12 relative, and so exactly 0 for constant data. */
-export function assertAccurate({ mean, variance }: Figures, exact: Figures, place = '') {
+export function assertAccurate({ mean, variance }: Values, exact: Values, place = '') {
   assertAccurateMean(mean, exact, place);
   const holds = Number.isNaN(exact.variance)
     ? Number.isNaN(variance)

@@ -41,7 +41,7 @@ export const dtypes = {
 };
 export const layouts = ['row-major', 'column-major', 'reversed', 'gapped', 'cropped'] as const;
 
-/** Row-major `values` as `{data, shape, stride, offset}` in a layout whose unused elements would spoil any figure. */
+/** Row-major `values` as `{data, shape, stride, offset}` in a layout whose unused elements would spoil any value. */
 export function layOut(
   values: ArrayLike<number>,
   shape: number[],
@@ -70,8 +70,8 @@ export function featureOfEach(shape: readonly number[], featureAxes: readonly nu
   return weightedIndexes(shape, steps);
 }
 
-/** A figure of a snapshot as a flat list. */
-export const flat = (figure: any): number[] => (typeof figure === 'number' ? [figure] : Array.from(figure.data));
+/** A value of a snapshot as a flat list. */
+export const flat = (result: any): number[] => (typeof result === 'number' ? [result] : Array.from(result.data));
 
 /** Standard normal numbers, by Box and Muller. */
 export function normalFrom(seed: number) {

@@ -37,7 +37,7 @@ const sources = {
 };
 
 for (const [name, { watch, plain }] of Object.entries(sources)) {
-  test(`${name} emits each batch and epoch, with the figures of an unwatched run`, async () => {
+  test(`${name} emits each batch and epoch, with the values of an unwatched run`, async () => {
     const args = { epochs: 2, validationData: [xs, ys] };
     const { history } = await plain(newModel(), args);
     for (const callbacks of [undefined, new CountBatches()]) {

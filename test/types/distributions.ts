@@ -23,7 +23,7 @@ import {
 } from 'rxjs-metrics';
 import { typeOf } from './expect.js';
 
-type Figures = NdArray<Float64Array>;
+type Values = NdArray<Float64Array>;
 declare const loss$: Observable<number>;
 declare const matrix$: Observable<number[][]>;
 declare const tensor$: Observable<NdArray>;
@@ -32,17 +32,15 @@ declare const log$: Observable<LogEntry>;
 const edges = [0, 1];
 
 typeOf(loss$.pipe(scanQuantiles())).emits<Quantiles<number>>();
-typeOf(matrix$.pipe(scanQuantiles({ relativeError: 0.1 }), mergeStats())).emits<Quantiles<Figures>>();
+typeOf(matrix$.pipe(scanQuantiles({ relativeError: 0.1 }), mergeStats())).emits<Quantiles<Values>>();
 typeOf(tensor$.pipe(scanQuantiles())).emits<Quantiles>();
 typeOf(matrix$.pipe(scanHistogram({ edges, featureAxis: null }))).emits<Histogram<number>>();
-typeOf(matrix$.pipe(scanCovariance({ weight: (rows) => rows.length }))).emits<Covariance<Figures>>();
-typeOf(log$.pipe(scanCovariance({ select: ({ metrics }) => [metrics.loss, metrics.acc] }))).emits<
-  Covariance<Figures>
->();
+typeOf(matrix$.pipe(scanCovariance({ weight: (rows) => rows.length }))).emits<Covariance<Values>>();
+typeOf(log$.pipe(scanCovariance({ select: ({ metrics }) => [metrics.loss, metrics.acc] }))).emits<Covariance<Values>>();
 record$.pipe(scanHistogram({ edges })).subscribe(({ loss, xs, val }) => {
   typeOf(loss.below).is<number>();
-  typeOf(loss.bins).is<Figures>();
-  typeOf(xs).is<Histogram<Figures>>();
+  typeOf(loss.bins).is<Values>();
+  typeOf(xs).is<Histogram<Values>>();
   typeOf(val).is<Histogram<number> | undefined>();
 });
 
@@ -54,13 +52,13 @@ typeOf(correlation(parseStats<Covariance<NdArray>>(''))).is<NdArray>();
 typeOf(robustScaler({ loss: sketch }).transform({ loss: 1, name: 'a' }).loss).is<number>();
 
 typeOf(loss$.pipe(scanDistribution())).emits<Distribution<number>>();
-typeOf(matrix$.pipe(scanDistribution({ featureNames: ['a'] }), mergeStats())).emits<Distribution<Figures>>();
-const distribution = parseStats<Distribution<Figures>>('');
-typeOf(quantile(distribution, 0.5)).is<Figures>();
-typeOf(compareDistributions(distribution, distribution).ks).is<Figures>();
-typeOf(matrix$.pipe(detectDrift(distribution))).emits<Drift<Figures>>();
+typeOf(matrix$.pipe(scanDistribution({ featureNames: ['a'] }), mergeStats())).emits<Distribution<Values>>();
+const distribution = parseStats<Distribution<Values>>('');
+typeOf(quantile(distribution, 0.5)).is<Values>();
+typeOf(compareDistributions(distribution, distribution).ks).is<Values>();
+typeOf(matrix$.pipe(detectDrift(distribution))).emits<Drift<Values>>();
 typeOf(record$.pipe(detectDrift(distribution, { select: (r) => r.xs, groupBy: (r) => r.loss }))).emits<
-  Record<string, Drift<Figures>>
+  Record<string, Drift<Values>>
 >();
 
 declare const snapshot: Snapshot;

@@ -18,7 +18,7 @@ import type { DashboardStreams } from 'rxjs-metrics/dashboard';
 import { checkpoint, loadStats, writeLog } from 'rxjs-metrics/node';
 import { typeOf } from './expect.js';
 
-type Figures = NdArray<Float64Array>;
+type Values = NdArray<Float64Array>;
 declare const pairs$: Observable<{ predictions: tf.Tensor; targets: string[]; source: string }>;
 declare const batch$: Observable<{ logits: number[][]; ys: Int32Array; sources: string[] }>;
 declare const columns$: Observable<{ predictions: number[]; targets: number[]; site: string }>;
@@ -43,17 +43,17 @@ typeOf(metrics$.pipe(writeLog('log.jsonl'))).emits<ClassificationMetrics>();
 export const streams: DashboardStreams = { metrics$, stats: pairs$.pipe(scanClassification({ from })) };
 
 typeOf(classificationMetrics(stats, { average: 'micro' }).f1).is<number>();
-typeOf(classificationMetrics(stats, { average: null }).f1).is<Figures>();
+typeOf(classificationMetrics(stats, { average: null }).f1).is<Values>();
 typeOf(classificationMetrics(stats, { average: null }).accuracy).is<number>();
 typeOf(classificationMetrics(stats).top5).is<number>();
 typeOf(classificationMetrics({ web: stats })).is<Record<string, number>>();
-typeOf(confusionMatrix(stats)).is<Figures>();
-typeOf(rocCurve(stats, { class: 'cat' }).tpr).is<Figures>();
-typeOf(pairs$.pipe(scanClassification({ from }), map(confusionMatrix))).emits<Figures>();
+typeOf(confusionMatrix(stats)).is<Values>();
+typeOf(rocCurve(stats, { class: 'cat' }).tpr).is<Values>();
+typeOf(pairs$.pipe(scanClassification({ from }), map(confusionMatrix))).emits<Values>();
 
 typeOf(columns$.pipe(scanRegression())).emits<Regression<number>>();
 typeOf(columns$.pipe(scanRegression({ groupBy: (b) => b.site }))).emits<Record<string, Regression<number>>>();
-typeOf(tables$.pipe(scanRegression({ featureNames: ['x', 'y'] }))).emits<Regression<Figures>>();
+typeOf(tables$.pipe(scanRegression({ featureNames: ['x', 'y'] }))).emits<Regression<Values>>();
 typeOf(tensors$.pipe(scanRegression())).emits<Regression>();
 typeOf(tensors$.pipe(scanRegression({ featureAxis: null }))).emits<Regression<number>>();
 typeOf(batch$.pipe(scanRegression({ predictions: (b) => b.logits, targets: (b) => b.ys }))).emits<Regression<number>>();

@@ -15,21 +15,21 @@ import {
 } from 'rxjs-metrics';
 import { typeOf } from './expect.js';
 
-type Figures = NdArray<Float64Array>;
+type Values = NdArray<Float64Array>;
 declare const batch$: Observable<{ xs: number[][]; ys: Int32Array; losses: number[]; loss: number; source: string }>;
 declare const text$: Observable<string>;
 declare const request: unknown;
-declare const stats: Moments<Figures>;
+declare const stats: Moments<Values>;
 
 typeOf(batch$.pipe(scanMoments({ select: (b) => b.xs, groupBy: (b) => b.ys }), mergeStats())).emits<
-  Record<string, Moments<Figures>>
+  Record<string, Moments<Values>>
 >();
 // With a key for each row a list is a column of samples, and with one key it is one sample.
 typeOf(batch$.pipe(scanMoments({ select: (b) => b.losses, groupBy: (b) => b.ys }))).emits<
   Record<string, Moments<number>>
 >();
 typeOf(batch$.pipe(scanMoments({ select: (b) => b.losses, groupBy: (b) => b.source }))).emits<
-  Record<string, Moments<Figures>>
+  Record<string, Moments<Values>>
 >();
 typeOf(
   batch$.pipe(windowedMean({ samples: 9, buckets: 3 }, { select: (b) => b.loss, groupBy: (b) => b.source })),
@@ -47,7 +47,7 @@ typeOf(text$.pipe(scanStats(letters), mergeStats({ statistics: [letters] }))).em
 typeOf(batch$.pipe(scanStats(letters, { select: (b) => b.source, groupBy: (b) => b.loss }))).emits<
   Record<string, CustomSnapshot<number>>
 >();
-typeOf(combineStats(stats, stats)).is<Moments<Figures>>();
+typeOf(combineStats(stats, stats)).is<Moments<Values>>();
 
 // @ts-expect-error There is no such emit.
 scanMoments({ emit: 'first' });

@@ -22,7 +22,7 @@ import {
 } from 'rxjs-metrics';
 import { typeOf } from './expect.js';
 
-type Figures = NdArray<Float64Array>;
+type Values = NdArray<Float64Array>;
 interface Logs {
   loss: number;
   val?: number | null;
@@ -38,25 +38,25 @@ declare const onnx$: Observable<OnnxTensor>;
 // Outputs mirror inputs.
 typeOf(number$.pipe(windowedMean(5))).emits<number>();
 typeOf(of(true, null).pipe(smoothedMean(0.5))).emits<number>();
-typeOf(matrix$.pipe(windowedMean({ duration: 5 }))).emits<Figures>();
-typeOf(logs$.pipe(windowedMean(5))).emits<{ loss: number; val?: number | undefined; grads: Figures }>();
+typeOf(matrix$.pipe(windowedMean({ duration: 5 }))).emits<Values>();
+typeOf(logs$.pipe(windowedMean(5))).emits<{ loss: number; val?: number | undefined; grads: Values }>();
 typeOf(number$.pipe(scanMoments())).emits<Moments<number>>();
-typeOf(matrix$.pipe(scanMoments({ order: 4 }))).emits<HigherMoments<Figures>>();
+typeOf(matrix$.pipe(scanMoments({ order: 4 }))).emits<HigherMoments<Values>>();
 logs$.pipe(scanMoments()).subscribe(({ loss, val, grads }) => {
   typeOf(loss).is<Moments<number>>();
   typeOf(val).is<Moments<number> | undefined>();
-  typeOf(grads.mean).is<Figures>();
+  typeOf(grads.mean).is<Values>();
 });
 
 // The rank decides, where the type tells it.
-typeOf(ndarray$.pipe(windowedMean(5))).emits<number | Figures>();
-typeOf(onnx$.pipe(scanMoments())).emits<Moments<number | Figures>>();
+typeOf(ndarray$.pipe(windowedMean(5))).emits<number | Values>();
+typeOf(onnx$.pipe(scanMoments())).emits<Moments<number | Values>>();
 typeOf(ndarray$.pipe(scanMoments({ featureAxis: null }))).emits<Moments<number>>();
 typeOf(of(tf.scalar(1)).pipe(windowedMean(5))).emits<number>();
-typeOf(of(tf.tensor2d([[1]])).pipe(windowedMean(5))).emits<Figures>();
-typeOf(of(tf.tensor([1])).pipe(windowedMean(5))).emits<number | Figures>();
+typeOf(of(tf.tensor2d([[1]])).pipe(windowedMean(5))).emits<Values>();
+typeOf(of(tf.tensor([1])).pipe(windowedMean(5))).emits<number | Values>();
 typeOf(moments({ xs: [[1]], ys: [1] }, { featureAxis: { ys: null } }).ys.mean).is<number>();
-typeOf(moments({ xs: [[1]], ys: [1] }, { featureAxis: { ys: null } }).xs.mean).is<Figures>();
+typeOf(moments({ xs: [[1]], ys: [1] }, { featureAxis: { ys: null } }).xs.mean).is<Values>();
 
 // Callbacks get their types from the source.
 typeOf(entry$.pipe(windowedMean(5, { select: (entry) => entry.metrics }))).emits<{ [name: string]: number }>();
@@ -77,7 +77,7 @@ typeOf(
 // An operator in a variable stays generic.
 const recent = windowedMean(5, { nonFinite: 'skip', resetOn: entry$ });
 typeOf(number$.pipe(recent)).emits<number>();
-typeOf(matrix$.pipe(recent)).emits<Figures>();
+typeOf(matrix$.pipe(recent)).emits<Values>();
 export const annotated: OperatorFunction<number, Moments<number>> = scanMoments();
 
 const smooth = pipe(windowedMean(3), smoothedMean(0.5));
@@ -89,18 +89,18 @@ number$.pipe(scanMoments(options)).subscribe(({ mean }) => typeOf(mean).is<numbe
 
 // Merging keeps the type.
 const shard$ = matrix$.pipe(scanMoments());
-typeOf(merge(shard$, shard$).pipe(mergeStats())).emits<Moments<Figures>>();
-typeOf(shard$.pipe(mergeStats(shard$, moments([[1]]), { origin: 'all' }))).emits<Moments<Figures>>();
-typeOf(shard$.pipe(mergeStats(moments([[1]])))).emits<Moments<Figures>>();
+typeOf(merge(shard$, shard$).pipe(mergeStats())).emits<Moments<Values>>();
+typeOf(shard$.pipe(mergeStats(shard$, moments([[1]]), { origin: 'all' }))).emits<Moments<Values>>();
+typeOf(shard$.pipe(mergeStats(moments([[1]])))).emits<Moments<Values>>();
 logs$.pipe(scanMoments(), mergeStats({ origin: 'all' })).subscribe(({ loss }) => typeOf(loss.mean).is<number>());
 typeOf(combineStats(moments(1), moments(2))).is<Moments<number>>();
 
 // Without streams.
 typeOf(new WindowedMean(5).append(1).mean()).is<number | undefined>();
-typeOf(new WindowedMean<Float32Array>(5).mean()).is<Figures | undefined>();
+typeOf(new WindowedMean<Float32Array>(5).mean()).is<Values | undefined>();
 typeOf(new RunningMoments({ featureAxis: null }).add([1]).build()).is<Moments<number>>();
 typeOf(new RunningMoments<Logs>().build().loss).is<Moments<number>>();
-typeOf(sampleVariance(momentsFrom({ mean: [1], std: [1] }))).is<Figures>();
+typeOf(sampleVariance(momentsFrom({ mean: [1], std: [1] }))).is<Values>();
 const stored = parseStats('');
 number$.pipe(scanMoments({ resumeFrom: stored }));
 sampleVariance(parseStats<Moments<NdArray>>(''));

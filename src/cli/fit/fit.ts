@@ -1,5 +1,5 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
-import { flatFigure, labelled, shapeOfFigure } from '../../core/engine/index.js';
+import { flatValues, labelled, shapeOfValues } from '../../core/engine/index.js';
 import { shapeText } from '../../core/tensor/index.js';
 import { dataParts, forEachArgument, inputName } from '../input.js';
 import { warn } from '../messages.js';
@@ -63,13 +63,13 @@ function report(stats: Fitted, { columns, ignored }: Fitter, flags: FitOptions &
     tell(flags, `left out, as they hold ${contents}: ${listed(names)}`);
   }
   if (!flags.columns && ignored.size > 0) tell(flags, 'to describe every column, use rxjs-metrics profile');
-  const shape = shapeOfFigure(stats.counts);
+  const shape = shapeOfValues(stats.counts);
   const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
   const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
   tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
   if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
   const field = stats.kind === 'moments' ? 'std' : 'max';
-  const unusable = Array.from(flatFigure(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
+  const unusable = Array.from(flatValues(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
     Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],
   );
   if (unusable.length > 0)

@@ -1,6 +1,6 @@
 // Sums over the weights of a batch, at a cost that follows the weights that were given and not the values.
 import { rowMajorView, toFloat64, type View } from '../tensor/index.js';
-import { largestCount } from './figures.js';
+import { largestCount } from './values.js';
 
 /** What a statistic's batches tell of their weights. Both views have one shape, with stride 0 where they repeat. */
 export interface WeightedBatch {

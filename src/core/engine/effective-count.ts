@@ -2,7 +2,7 @@
 // kept is Σw² / Σw, which neither overflows nor underflows at any scale of weights.
 import type { Figure } from '../tensor/index.js';
 import { squaredWeights, weighSamples, type WeightedBatch } from './batch-weights.js';
-import { flatFigure, largestCount } from './figures.js';
+import { flatValues, largestCount } from './values.js';
 import { reorderRows } from './names.js';
 import type { SnapshotBase, WeightPerSample } from './snapshot.js';
 import type { Statistic, Summary } from './statistic.js';
@@ -16,7 +16,7 @@ const effectiveCount = (count: number, weightPerSample: number): number =>
 
 /** The effective count of each feature, or one for all where the kind has no `counts`. */
 export function effectiveCountsOf(snapshot: SnapshotBase & { readonly counts?: Figure }): Float64Array {
-  const counts = flatFigure(snapshot.counts ?? snapshot.count);
+  const counts = flatValues(snapshot.counts ?? snapshot.count);
   return counts.map((count, feature) => effectiveCount(count, weightAt(snapshot, feature)));
 }
 

@@ -1,25 +1,25 @@
 // The types by which outputs follow from inputs and options.
 import type { Figure, FiguresOf, Gap, NestedArray, StridedTensor, TypedArray, Value } from '../tensor/index.js';
 
-/** The type of a snapshot for each type of figure. */
-export interface ByFigure {
+/** The type of a snapshot for each type of its values. */
+export interface ByValueType {
   readonly number: unknown;
   readonly tensor: unknown;
   readonly either: unknown;
 }
 
-type OfFigure<V, Choices extends ByFigure> = [V] extends [number]
+type OfValues<V, Choices extends ByValueType> = [V] extends [number]
   ? Choices['number']
   : number extends V
     ? Choices['either']
     : Choices['tensor'];
 
-type OfFigures<Figures, Choices extends ByFigure> = [Figures] extends [Figure]
-  ? OfFigure<Figures, Choices>
-  : { readonly [Key in keyof Figures]: OfFigure<NonNullable<Figures[Key]>, Choices> | Gap<Figures[Key]> };
+type OfOneOrEach<Values, Choices extends ByValueType> = [Values] extends [Figure]
+  ? OfValues<Values, Choices>
+  : { readonly [Key in keyof Values]: OfValues<NonNullable<Values[Key]>, Choices> | Gap<Values[Key]> };
 
 /** The snapshot, or record of them, that inputs of type `T` give. */
-export type SnapshotsOf<T, Axis, Choices extends ByFigure> = OfFigures<FiguresOf<T, Axis>, Choices>;
+export type SnapshotsOf<T, Axis, Choices extends ByValueType> = OfOneOrEach<FiguresOf<T, Axis>, Choices>;
 
 /** The names that `select` takes for inputs of type `T`. */
 export type NameIn<T> = unknown extends T

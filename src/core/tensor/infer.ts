@@ -22,10 +22,10 @@ export type ByRank<T, AsNumber, AsTensor> = T extends number | boolean
         : AsNumber | AsTensor
       : AsNumber | AsTensor;
 
-/** One figure of a statistic: a number, or an ndarray with an element for each feature. */
+/** One result of a statistic, such as its mean: a number, or an ndarray with an element for each feature. */
 export type Figure = number | Float64NdArray;
 
-type FigureOfValue<T, Axis> = Axis extends null | readonly [] ? number : ByRank<T, number, Float64NdArray>;
+type ValuesOfOne<T, Axis> = Axis extends null | readonly [] ? number : ByRank<T, number, Float64NdArray>;
 
 type AxisOfKey<Axis, Key> = Axis extends Absent | number | string | readonly number[]
   ? Axis
@@ -36,9 +36,9 @@ type AxisOfKey<Axis, Key> = Axis extends Absent | number | string | readonly num
 /** `undefined`, if the field may be absent. */
 export type Gap<Field> = Field extends Absent ? undefined : never;
 
-/** The figure, or record of figures, that inputs of type `T` give under a `featureAxis` of type `Axis`. */
+/** The `Figure`, or record of them, that inputs of type `T` give under a `featureAxis` of type `Axis`. */
 export type FiguresOf<T, Axis = undefined> = T extends Absent
   ? never
   : T extends Value
-    ? FigureOfValue<T, Axis>
-    : { -readonly [Key in keyof T]: FigureOfValue<NonNullable<T[Key]>, AxisOfKey<Axis, Key>> | Gap<T[Key]> };
+    ? ValuesOfOne<T, Axis>
+    : { -readonly [Key in keyof T]: ValuesOfOne<NonNullable<T[Key]>, AxisOfKey<Axis, Key>> | Gap<T[Key]> };

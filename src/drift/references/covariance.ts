@@ -1,4 +1,4 @@
-import { flatFigure } from '../../core/engine/index.js';
+import { flatValues } from '../../core/engine/index.js';
 import type { TensorBatch } from '../../core/tensor/index.js';
 import type { Covariance } from '../../statistics/index.js';
 import { checkCovariance, MEAN_VECTOR, meanVectorJudge } from '../judge-mean-vector.js';
@@ -11,7 +11,7 @@ export const covarianceReference: ReferenceKind<Covariance> = {
   options: ['threshold', 'featureAxis', 'nonFinite'],
 
   prepare(reference, { threshold, featureAxis }): Reference<VectorSums, TensorBatch> {
-    const [mean, matrix] = [reference.mean, reference.covariance].map(flatFigure);
+    const [mean, matrix] = [reference.mean, reference.covariance].map(flatValues);
     checkCovariance(reference, [...mean.keys()]);
     const statistic = vectorSums(mean);
     const shared = ofTensors(reference, statistic, featureAxis);
@@ -27,8 +27,8 @@ export const covarianceReference: ReferenceKind<Covariance> = {
         if (present.count === 0 && present.skipped > 0) return { judgements: [NON_FINITE], sides };
         const vector = {
           size: present.effectiveCount,
-          mean: flatFigure(present.mean),
-          std: flatFigure(present.std),
+          mean: flatValues(present.mean),
+          std: flatValues(present.std),
           errors: errorsOfMean(window),
         };
         return { judgements: [judge(vector, dependence.typicalIndependence())], sides };

@@ -1,6 +1,6 @@
 // What references of tensors share: their features, which every input must have.
 import { describe, shapeError, typeError } from '../../core/checks/index.js';
-import { shapeOfFigure, type Summarizer } from '../../core/engine/index.js';
+import { shapeOfValues, type Summarizer } from '../../core/engine/index.js';
 import { listAxes, shapeText, type TensorBatch, type FeatureAxis } from '../../core/tensor/index.js';
 import type { Covariance, Moments, QuantileSource } from '../../statistics/index.js';
 import type { Reference } from './reference.js';
@@ -11,7 +11,7 @@ export function ofTensors<State>(
   statistic: Summarizer<State>,
   axis: unknown,
 ): Omit<Reference<State, TensorBatch>, 'judge'> {
-  const shape = shapeOfFigure(snapshot.counts);
+  const shape = shapeOfValues(snapshot.counts);
   const featureAxis = axis === undefined ? snapshot.featureAxis : listAxes(axis as FeatureAxis, shape.length);
   if (featureAxis.length !== shape.length) {
     throw shapeError(

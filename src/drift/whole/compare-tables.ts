@@ -1,5 +1,5 @@
 import { describe, rangeError, typeError } from '../../core/checks/index.js';
-import { flatFigure, snapshotsIn, type SnapshotBase } from '../../core/engine/index.js';
+import { flatValues, snapshotsIn, type SnapshotBase } from '../../core/engine/index.js';
 import { DEFAULT_LIMITS, verdictOf, type Judgement, type Limits } from '../verdict.js';
 import { matchNames } from './match-names.js';
 import { pairCategories, pairCovariances, pairDistributions, pairMoments } from './pair-features.js';
@@ -66,7 +66,7 @@ export function compareTables(older: unknown, newer: unknown, limits: Limits = D
   const judgements = pairs.map(({ judgement }) => (judgement === 'type' ? CHANGE_OF_TYPE : judgement));
   const verdict = verdictOf(judgements, { shape: [pairs.length] }, limits.alpha);
   const causes = new Map(verdict.features.map((feature, place) => [feature, verdict.causes[place]]));
-  const pValues = flatFigure(verdict.pValues);
+  const pValues = flatValues(verdict.pValues);
   const columns = pairs.map(({ name, before, after, judgement }, index): ColumnChange => ({
     name,
     type: after.type ?? before.type,

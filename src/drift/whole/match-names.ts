@@ -1,5 +1,5 @@
 import { shapeError } from '../../core/checks/index.js';
-import { shapeOfFigure, type SnapshotBase } from '../../core/engine/index.js';
+import { shapeOfValues, type SnapshotBase } from '../../core/engine/index.js';
 import { sameList, shapeText, sizeOf, type Figure } from '../../core/tensor/index.js';
 
 /** A name, and its index on each side. */
@@ -26,7 +26,7 @@ type ByFeature = SnapshotBase & { readonly counts: Figure };
 /** By name where both have names, and otherwise by position. */
 export function matchFeatures(before: ByFeature, after: ByFeature): Matches {
   if (before.featureNames && after.featureNames) return matchNames(before.featureNames, after.featureNames);
-  const [older, newer] = [before.counts, after.counts].map(shapeOfFigure);
+  const [older, newer] = [before.counts, after.counts].map(shapeOfValues);
   if (!sameList(older, newer)) {
     throw shapeError(
       `expected features of one shape, got ${shapeText(older)} and ${shapeText(newer)}; ` +

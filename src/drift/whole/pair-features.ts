@@ -1,5 +1,5 @@
 // Two snapshots of one kind, feature by feature.
-import { flatFigure } from '../../core/engine/index.js';
+import { flatValues } from '../../core/engine/index.js';
 import {
   flatQuantiles,
   missingShare,
@@ -76,7 +76,7 @@ export function pairCategories(older: Categories, newer: Categories, { minDistan
 
 /** Some features of a covariance, in this order. */
 function takeFeatures(snapshot: Covariance, features: readonly number[]): VectorReference & VectorSample {
-  const [means, stds, matrix] = [snapshot.mean, snapshot.std, snapshot.covariance].map(flatFigure);
+  const [means, stds, matrix] = [snapshot.mean, snapshot.std, snapshot.covariance].map(flatValues);
   return {
     size: snapshot.effectiveCount,
     mean: features.map((feature) => means[feature]),

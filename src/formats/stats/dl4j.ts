@@ -1,6 +1,6 @@
 // What DL4J's NormalizerSerializer stores, alone or as normalizer.bin in a model's zip file.
 import { describe, formatError, typeError, within, withinKey } from '../../core/checks/index.js';
-import { expectKind, flatFigure, snapshotsIn } from '../../core/engine/index.js';
+import { expectKind, flatValues, snapshotsIn } from '../../core/engine/index.js';
 import type { Moments } from '../../statistics/index.js';
 import type { Float64NdArray } from '../../core/tensor/index.js';
 import { concatBytes, hasSignature } from '../binary/bytes.js';
@@ -60,7 +60,7 @@ export function writeNormalizer(stats: unknown, target: readonly number[] | unde
   const [, features] = parts[0];
   if (features.clipsToRange)
     throw typeError("expected a scaler that does not clip for 'dl4j', got one that does; use 'npz'");
-  const hasOnlyExtremes = flatFigure(features.mean).every(Number.isNaN) && !flatFigure(features.min).some(Number.isNaN);
+  const hasOnlyExtremes = flatValues(features.mean).every(Number.isNaN) && !flatValues(features.min).some(Number.isNaN);
   const range = target ?? features.range ?? (hasOnlyExtremes ? [0, 1] : undefined);
   const type = range ? 'MIN_MAX' : 'STANDARDIZE';
   return concatBytes([

@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { within } from '../../core/checks/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
-import { expectKind, flatFigure, shapeOfFigure } from '../../core/engine/index.js';
+import { expectKind, flatValues, shapeOfValues } from '../../core/engine/index.js';
 import { toSquare } from './snapshot.js';
 import type { Covariance } from './types.js';
 
@@ -23,9 +23,9 @@ import type { Covariance } from './types.js';
 export function correlation<V extends number | NdArray>(stats: Covariance<V>): V;
 export function correlation(stats: unknown): unknown {
   const { mean, covariance } = within('correlation', () => expectKind<Covariance>(stats, 'covariance'));
-  const shape = shapeOfFigure(mean);
+  const shape = shapeOfValues(mean);
   const features = sizeOf(shape);
-  const matrix = flatFigure(covariance);
+  const matrix = flatValues(covariance);
   const stds = Float64Array.from({ length: features }, (_, feature) => Math.sqrt(matrix[feature * (features + 1)]));
   for (let i = 0; i < features; i++) {
     for (let j = 0; j < features; j++) {

@@ -1,6 +1,6 @@
 import { formatError } from '../../core/checks/index.js';
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import { flatValues, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
 import { assembleCovariance, pairsOf } from './snapshot.js';
 import type { Covariance } from './types.js';
 import { covarianceStatistic } from './statistic.js';
@@ -22,8 +22,8 @@ export const covarianceKind: Kind<Covariance> = {
   pack(snapshot) {
     const fields: Record<string, Float64Array> = {
       count: Float64Array.of(snapshot.count),
-      mean: flatFigure(snapshot.mean),
-      covariance: flatFigure(snapshot.covariance),
+      mean: flatValues(snapshot.mean),
+      covariance: flatValues(snapshot.covariance),
     };
     const exact = new Float64Array(snapshot.exact);
     let start = 0;

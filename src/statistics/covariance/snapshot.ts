@@ -1,7 +1,7 @@
 // Between the private summary and the `Covariance` that users see.
 import { emptyMomentTable, Row } from '../../core/kernels/index.js';
 import { sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
-import { checkWhole, flatFigure, type Layout, type Summary } from '../../core/engine/index.js';
+import { checkWhole, flatValues, type Layout, type Summary } from '../../core/engine/index.js';
 import type { Covariance } from './types.js';
 
 export interface CovarianceSummary extends Summary {
@@ -69,7 +69,7 @@ export function snapshotCovariance(summary: CovarianceSummary, layout: Layout): 
 
 export function restoreCovariance(snapshot: Covariance): CovarianceSummary {
   const { count, skipped } = snapshot;
-  const mean = flatFigure(snapshot.mean);
+  const mean = flatValues(snapshot.mean);
   const features = mean.length;
   const exact = new Float64Array(snapshot.exact);
   checkWhole(exact.length === 1 + features * (features + 2));

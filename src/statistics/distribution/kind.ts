@@ -1,4 +1,4 @@
-import { flatFigure, storedField, storedSetting, storedWeights, type Kind } from '../../core/engine/index.js';
+import { flatValues, storedField, storedSetting, storedWeights, type Kind } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
 import { packBins, unpackBins } from '../bins/index.js';
 import { distributionStatistic } from './statistic.js';
@@ -11,7 +11,7 @@ export const distributionKind: Kind<Distribution> = {
   columns: distributionColumns,
   statisticOf: ({ maxBins }) => distributionStatistic(maxBins, false),
   pack: (snapshot) => ({
-    ...mapRows((name) => flatFigure(snapshot[name])),
+    ...mapRows((name) => flatValues(snapshot[name])),
     maxBins: Float64Array.of(snapshot.maxBins),
     weighted: Float64Array.of(Number(snapshot.weighted)),
     ...packBins(sortedBinsOf(snapshot)),

@@ -1,4 +1,4 @@
-import { flatFigure, reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
+import { flatValues, reorderRows, shapeOfCounts, tensorReader, type Statistic } from '../../core/engine/index.js';
 import { forEachColumn, rowsOf, type TensorBatch } from '../../core/tensor/index.js';
 import {
   BinCounter,
@@ -83,7 +83,7 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
     },
 
     restore(snapshot) {
-      const rows = mapRows((name) => flatFigure(snapshot[name]));
+      const rows = mapRows((name) => flatValues(snapshot[name]));
       for (const name of ['min', 'max'] as const) rows[name].set(whereSeen(rows[name], rows.counts, EMPTY[name]));
       const { skipped, weighted } = snapshot;
       return { skipped, weighted, ...rows, bins: sortedBinsOf(snapshot).map(counterOf) };

@@ -1,5 +1,5 @@
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import { checkStored, flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import { checkStored, flatValues, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
 import { someEdges } from './options.js';
 import { COUNT_ROWS, snapshotHistogram } from './snapshot.js';
 import type { Histogram } from './types.js';
@@ -13,7 +13,7 @@ export const histogramKind: Kind<Histogram> = {
 
   pack(histogram) {
     const fields: Record<string, Float64Array> = { edges: Float64Array.from(histogram.edges) };
-    for (const name of ['bins', ...COUNT_ROWS] as const) fields[name] = flatFigure(histogram[name]);
+    for (const name of ['bins', ...COUNT_ROWS] as const) fields[name] = flatValues(histogram[name]);
     return fields;
   },
 

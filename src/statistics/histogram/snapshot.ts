@@ -2,10 +2,10 @@
 import { createNdarray, sizeOf, toOutput } from '../../core/tensor/index.js';
 import {
   checkWhole,
-  flatFigure,
-  joinFigures,
+  flatValues,
+  joinValues,
   largestCount,
-  shapeOfFigure,
+  shapeOfValues,
   type Layout,
   type Summary,
 } from '../../core/engine/index.js';
@@ -46,9 +46,9 @@ export function snapshotHistogram(summary: HistogramSummary, edges: readonly num
 
 export function restoreHistogram(histogram: Histogram): HistogramSummary {
   const { counts, below, above, nan, bins, edges, skipped } = histogram;
-  const shape = shapeOfFigure(counts);
+  const shape = shapeOfValues(counts);
   const features = sizeOf(shape);
-  const table = joinFigures([counts, below, above, nan], shape, flatFigure(bins));
+  const table = joinValues([counts, below, above, nan], shape, flatValues(bins));
   checkWhole(table.length === (BINS + edges.length - 1) * features);
   return { skipped, features, table };
 }

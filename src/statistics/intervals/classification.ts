@@ -1,6 +1,6 @@
 // Which interval each metric of a classification gets.
 import { checkValue, oneOf, typeError } from '../../core/checks/index.js';
-import { flatFigure, shapeOfFigure, type Interval } from '../../core/engine/index.js';
+import { flatValues, shapeOfValues, type Interval } from '../../core/engine/index.js';
 import type { Classification } from '../classification/index.js';
 import { agreementOf, COUNTED_METRICS, defaultAverage, metricsOf, type Average } from '../classification/metrics.js';
 import { outcomesOf, type Outcomes } from '../classification/outcomes.js';
@@ -52,7 +52,7 @@ export function estimateClassMetric(
     );
   }
   const value = metricsOf(stats, average)[metric];
-  const values = flatFigure(value);
+  const values = flatValues(value);
   const bounds = new ClassBounds(stats, level);
 
   function intervalOf(index: number): Interval {
@@ -63,7 +63,7 @@ export function estimateClassMetric(
     return chosen === 'micro' ? bounds.ofPool(metric) : bounds.ofAverage(metric, chosen === 'weighted');
   }
   return {
-    shape: shapeOfFigure(value),
+    shape: shapeOfValues(value),
     values,
     intervalOf(index) {
       const [low, high] = intervalOf(index);

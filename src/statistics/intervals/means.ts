@@ -1,4 +1,4 @@
-import { effectiveCountsOf, flatFigure, shapeOfCounts } from '../../core/engine/index.js';
+import { effectiveCountsOf, flatValues, shapeOfCounts } from '../../core/engine/index.js';
 import { Row } from '../../core/kernels/index.js';
 import type { PairedComparison } from '../comparison/index.js';
 import { pairedTest } from '../comparison/paired-tests.js';
@@ -17,7 +17,7 @@ function areMarks(mean: number, variance: number, min: number, max: number): boo
 }
 
 export function estimateMeans(stats: Moments, level: number): Estimates {
-  const [means, variances, mins, maxes] = [stats.mean, stats.variance, stats.min, stats.max].map(flatFigure);
+  const [means, variances, mins, maxes] = [stats.mean, stats.variance, stats.min, stats.max].map(flatValues);
   const sizes = effectiveCountsOf(stats);
   return {
     shape: shapeOfCounts(stats),
@@ -34,7 +34,7 @@ export function estimateMeans(stats: Moments, level: number): Estimates {
 }
 
 export function estimateErrors(stats: Regression, metric: 'mae' | 'bias', level: number): Estimates {
-  const [means, counts] = [stats[metric], stats.counts].map(flatFigure);
+  const [means, counts] = [stats[metric], stats.counts].map(flatValues);
   const sizes = effectiveCountsOf(stats);
   const squares = placeOf(Row.M2, metric === 'mae' ? Series.AbsoluteError : Series.Error, means.length);
   return {

@@ -1,5 +1,5 @@
 import { concat, sizeOf } from '../../core/tensor/index.js';
-import { flatFigure, storedField, storedNonNegative, type Kind } from '../../core/engine/index.js';
+import { flatValues, storedField, storedNonNegative, type Kind } from '../../core/engine/index.js';
 import { assembleMoments, orderOf } from './snapshot.js';
 import type { MomentOrder, Moments } from './types.js';
 import { momentStatistic } from './statistic.js';
@@ -18,7 +18,7 @@ export const momentsKind: Kind<Moments> = {
     const fields: Record<string, Float64Array> = {};
     for (const name of ['counts', 'mean', 'variance', 'std', 'min', 'max', 'skewness', 'kurtosis'] as const) {
       const values = moments[name];
-      if (values !== undefined) fields[name] = flatFigure(values);
+      if (values !== undefined) fields[name] = flatValues(values);
     }
     const features = fields.mean.length;
     const exact = Float64Array.from(moments.exact);

@@ -11,7 +11,7 @@ import {
 } from '../../core/tensor/index.js';
 import {
   expectKind,
-  flatFigure,
+  flatValues,
   readingRules,
   readSettings,
   refuseRankOne,
@@ -94,7 +94,7 @@ function refuseStrayKeys(input: unknown, name: string, option: unknown): void {
 export function sampleVariance<V extends number | NdArray>(stats: Moments<V>): V {
   return within('sampleVariance', () => {
     const moments = expectKind<Moments>(stats, 'moments');
-    const counts = flatFigure(moments.counts);
+    const counts = flatValues(moments.counts);
     const m2Start = (Row.M2 - Row.WeightLow) * counts.length;
     const variances = counts.map((count, feature) =>
       count > 1 ? moments.exact[m2Start + feature] / (count - 1) : NaN,

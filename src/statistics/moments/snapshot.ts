@@ -3,9 +3,9 @@ import { MOMENT_ROWS, Row } from '../../core/kernels/index.js';
 import { sizeOf, toOutput } from '../../core/tensor/index.js';
 import {
   checkWhole,
-  joinFigures,
+  joinValues,
   largestCount,
-  shapeOfFigure,
+  shapeOfValues,
   type Layout,
   type Stamp,
   type Summary,
@@ -113,12 +113,12 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
 
 export const orderOf = (moments: Moments): MomentOrder => (moments.skewness === undefined ? 2 : 4);
 
-export const shapeOfMoments = ({ mean }: Moments): readonly number[] => shapeOfFigure(mean);
+export const shapeOfMoments = ({ mean }: Moments): readonly number[] => shapeOfValues(mean);
 
 export function restoreMoments(moments: Moments): MomentSummary {
   const shape = shapeOfMoments(moments);
   const features = sizeOf(shape);
-  const table = joinFigures([moments.counts, moments.mean, moments.min, moments.max], shape, moments.exact ?? []);
+  const table = joinValues([moments.counts, moments.mean, moments.min, moments.max], shape, moments.exact ?? []);
   checkWhole(table.length === (orderOf(moments) === 4 ? HIGHER_ROWS : MOMENT_ROWS) * features);
   for (let feature = 0; feature < features; feature++) {
     if (table[feature] > 0) continue;

@@ -1,7 +1,7 @@
 import { sizeOf } from '../../core/tensor/index.js';
 import {
   checkStored,
-  flatFigure,
+  flatValues,
   storedField,
   storedSetting,
   storedWeights,
@@ -44,9 +44,9 @@ export const quantilesKind: Kind<Quantiles> = {
       relativeError: Float64Array.of(snapshot.relativeError),
       maxBins: Float64Array.of(snapshot.maxBins),
       weighted: Float64Array.of(Number(snapshot.weighted)),
-      counts: flatFigure(snapshot.counts),
-      min: flatFigure(snapshot.min),
-      max: flatFigure(snapshot.max),
+      counts: flatValues(snapshot.counts),
+      min: flatValues(snapshot.min),
+      max: flatValues(snapshot.max),
       binsPerFeature: sizes.slice(),
       binKeys: keys.slice(),
       binWeights: weights.slice(),

@@ -2,7 +2,7 @@
 import { isTypedArray, toOutput } from '../../core/tensor/index.js';
 import {
   checkWhole,
-  flatFigure,
+  flatValues,
   largestCount,
   type Layout,
   type Stamp,
@@ -87,13 +87,13 @@ export function binsOf(snapshot: Quantiles): Bins {
 }
 
 export function restoreSketch(snapshot: Quantiles): Sketch {
-  const counts = flatFigure(snapshot.counts);
+  const counts = flatValues(snapshot.counts);
   return {
     skipped: snapshot.skipped,
     weighted: snapshot.weighted,
     counts,
-    min: whereSeen(flatFigure(snapshot.min), counts, Infinity),
-    max: whereSeen(flatFigure(snapshot.max), counts, -Infinity),
+    min: whereSeen(flatValues(snapshot.min), counts, Infinity),
+    max: whereSeen(flatValues(snapshot.max), counts, -Infinity),
     bins: binsOf(snapshot),
     recent: null,
   };

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
 import { mapFields, shapeError, typeError, within } from '../../core/checks/index.js';
-import { orderByName, shapeOfFigure } from '../../core/engine/index.js';
+import { orderByName, shapeOfValues } from '../../core/engine/index.js';
 import { sameList, shapeText, sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
@@ -61,7 +61,7 @@ export function compareDistributions(first: unknown, second: unknown): Compariso
       );
     }
     const order = orderByName(reference, current);
-    const [shape, currentShape] = [reference.counts, current.counts].map(shapeOfFigure);
+    const [shape, currentShape] = [reference.counts, current.counts].map(shapeOfValues);
     if (!sameList(shape, currentShape)) {
       throw shapeError(
         `expected the reference's features, of shape ${shapeText(shape)}, got ${shapeText(currentShape)}; gather both alike`,
@@ -69,7 +69,7 @@ export function compareDistributions(first: unknown, second: unknown): Compariso
     }
 
     const unknown = (): Float64Array => new Float64Array(sizeOf(shape)).fill(NaN);
-    const figures = {
+    const results = {
       ks: unknown(),
       pValue: unknown(),
       wasserstein: unknown(),
@@ -80,18 +80,18 @@ export function compareDistributions(first: unknown, second: unknown): Compariso
     const [referenceOf, currentOf] = [reference, current].map(samplesOf);
     for (let feature = 0; feature < sizeOf(shape); feature++) {
       const [before, after] = [referenceOf(feature), currentOf(order?.[feature] ?? feature)];
-      figures.missingChange[feature] = missingShare(after) - missingShare(before);
-      if (!Number.isNaN(figures.missingChange[feature])) {
-        figures.missingPValue[feature] = sharesPValue([before.missing, before.size], [after.missing, after.size]);
+      results.missingChange[feature] = missingShare(after) - missingShare(before);
+      if (!Number.isNaN(results.missingChange[feature])) {
+        results.missingPValue[feature] = sharesPValue([before.missing, before.size], [after.missing, after.size]);
       }
       if (before.size === 0 || after.size === 0) continue;
       const sizes = [before.size, after.size] as const;
       const rounded = roundAlike(before.finite)(after.finite);
-      figures.ks[feature] = ksDistance(...rounded);
-      figures.pValue[feature] = ksPValue(figures.ks[feature], sizes, MOST_EXACT_STEPS);
-      figures.wasserstein[feature] = wassersteinDistance(before.finite, after.finite);
-      figures.psi[feature] = stabilityIndex(...rounded, sizes);
+      results.ks[feature] = ksDistance(...rounded);
+      results.pValue[feature] = ksPValue(results.ks[feature], sizes, MOST_EXACT_STEPS);
+      results.wasserstein[feature] = wassersteinDistance(before.finite, after.finite);
+      results.psi[feature] = stabilityIndex(...rounded, sizes);
     }
-    return mapFields(figures, (values) => toOutput(values, shape)) as Record<keyof Comparison, Figure>;
+    return mapFields(results, (values) => toOutput(values, shape)) as Record<keyof Comparison, Figure>;
   });
 }

@@ -1,6 +1,6 @@
 // A sketch or a distribution as weights on intervals: the one form in which both are read and compared.
 import { describe, typeError } from '../../core/checks/index.js';
-import { flatFigure, isSnapshotLike } from '../../core/engine/index.js';
+import { flatValues, isSnapshotLike } from '../../core/engine/index.js';
 import { farEndOf, type SortedBins } from '../bins/index.js';
 import { sortedBinsOf, type Distribution } from '../distribution/index.js';
 import { binsOf, innerEndOfKey, outerEndOfKey, valueOfKey, type Quantiles } from '../quantiles/index.js';
@@ -32,7 +32,7 @@ const clamp = (value: number, low: number, high: number): number => (value < low
 
 /** For each feature. They are made when asked for, as all together may be large. */
 export function intervalsOf(snapshot: QuantileSource): (feature: number) => Intervals {
-  const [mins, maxes] = [snapshot.min, snapshot.max].map(flatFigure);
+  const [mins, maxes] = [snapshot.min, snapshot.max].map(flatValues);
   if (snapshot.kind === 'distribution') {
     const bins = sortedBinsOf(snapshot);
     return (feature) => fromDroppedBits(bins[feature], mins[feature], maxes[feature]);

@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { checkValue, within, type Rule } from '../../core/checks/index.js';
 import { sizeOf, toOutput } from '../../core/tensor/index.js';
-import { shapeOfFigure } from '../../core/engine/index.js';
+import { shapeOfValues } from '../../core/engine/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
 import { expectQuantileSource, intervalsOf, sumOf, type Intervals, type QuantileSource } from './intervals.js';
@@ -52,7 +52,7 @@ export function locateQuantile(
 
 /** For each `q`, the quantile of every feature. */
 export function flatQuantiles(snapshot: QuantileSource, shares: readonly number[]): Float64Array[] {
-  const features = sizeOf(shapeOfFigure(snapshot.counts));
+  const features = sizeOf(shapeOfValues(snapshot.counts));
   const intervalsFor = intervalsOf(snapshot);
   const results = shares.map(() => new Float64Array(features));
   for (let feature = 0; feature < features; feature++) {
@@ -90,7 +90,7 @@ export function quantile(given: unknown, q: number | readonly number[]): unknown
   return within('quantile', () => {
     const sketch = expectQuantileSource(given);
     checkValue('q', q, aShare);
-    const shape = shapeOfFigure(sketch.counts);
+    const shape = shapeOfValues(sketch.counts);
     const results = flatQuantiles(sketch, [q].flat()).map((values) => toOutput(values, shape));
     return typeof q === 'number' ? results[0] : results;
   });

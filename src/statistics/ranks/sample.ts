@@ -1,4 +1,4 @@
-import { effectiveCountsOf, flatFigure } from '../../core/engine/index.js';
+import { effectiveCountsOf, flatValues } from '../../core/engine/index.js';
 import { finitePart, intervalsOf, sumOf, type Intervals, type QuantileSource } from './intervals.js';
 
 /** One feature of a sketch or a distribution, as a test needs it. Sizes are in samples of equal weight. */
@@ -16,8 +16,8 @@ export const missingShare = ({ size, missing }: Pick<Sample, 'size' | 'missing'>
 export function samplesOf(snapshot: QuantileSource): (feature: number) => Sample {
   const intervalsFor = intervalsOf(snapshot);
   const effectiveCounts = effectiveCountsOf(snapshot);
-  const counts = flatFigure(snapshot.counts);
-  const nonFinite = snapshot.kind === 'distribution' ? flatFigure(snapshot.nonFinite) : undefined;
+  const counts = flatValues(snapshot.counts);
+  const nonFinite = snapshot.kind === 'distribution' ? flatValues(snapshot.nonFinite) : undefined;
   // A sketch has only one total of what it has skipped.
   const skipped = counts.length === 1 || snapshot.skipped === 0 ? snapshot.skipped : NaN;
   return (feature) => {

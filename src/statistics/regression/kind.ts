@@ -1,4 +1,4 @@
-import { flatFigure, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
+import { flatValues, storedField, storedWeights, type Kind } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
 import { REGRESSION_METRICS, snapshotRegression } from './snapshot.js';
 import { regressionStatistic } from './statistic.js';
@@ -13,7 +13,7 @@ export const regressionKind: Kind<Regression> = {
   // The metrics are for readers in other languages; ours makes them from the table.
   pack: (snapshot) => ({
     ...Object.fromEntries(
-      (['counts', ...REGRESSION_METRICS] as const).map((name) => [name, flatFigure(snapshot[name])]),
+      (['counts', ...REGRESSION_METRICS] as const).map((name) => [name, flatValues(snapshot[name])]),
     ),
     table: Float64Array.from(snapshot.exact),
   }),

@@ -6,7 +6,7 @@ import {
   refuseNonFinite,
   reorderRows,
   shapeOfCounts,
-  shapeOfFigure,
+  shapeOfValues,
   takeBatchRows,
   type Pair,
   type Reader,
@@ -156,7 +156,7 @@ export const regressionStatistic = (): Statistic<RegressionSummary, Regression, 
   merge: mergeRegressions,
   snapshot: snapshotRegression,
   restore({ counts, exact, skipped }) {
-    const outputs = sizeOf(shapeOfFigure(counts));
+    const outputs = sizeOf(shapeOfValues(counts));
     checkWhole(exact?.length === (CO_MOMENTS + 1) * outputs);
     return { skipped, outputs, table: Float64Array.from(exact) };
   },

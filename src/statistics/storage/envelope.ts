@@ -32,7 +32,7 @@ export function envelopeContent(
 /** Throws unless `json` is ours, and of a version that this release reads. */
 export function checkEnvelope(json: unknown): Record<string, unknown> {
   if (!isObject(json) || json.format !== FORMAT) {
-    const advice = 'write them with serializeStats(), or use momentsFrom() for figures from elsewhere';
+    const advice = 'write them with serializeStats(), or use momentsFrom() for values from elsewhere';
     throw formatError(`expected statistics with "format": "${FORMAT}", got ${describe(json)}; ${advice}`);
   }
   checkVersion(json.version);

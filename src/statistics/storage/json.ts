@@ -76,7 +76,7 @@ export function parseStatsText(text: string): AnyStats {
   const found = checksumOf(snapshot === undefined ? { record } : { snapshot });
   if (found !== checksum) {
     throw formatError(
-      `expected the checksum ${describe(checksum)}, got "${found}": the figures were changed after they were written; ` +
+      `expected the checksum ${describe(checksum)}, got "${found}": the values were changed after they were written; ` +
         'use the original, or make statistics of your own with momentsFrom()',
     );
   }

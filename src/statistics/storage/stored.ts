@@ -19,7 +19,7 @@ import {
 } from '../../core/engine/index.js';
 import { findKind, kindNames, kindOf, type AnySnapshot } from '../registry.js';
 
-/** All of a snapshot but its figures. It survives `JSON.stringify`. */
+/** All of a snapshot but its values. It survives `JSON.stringify`. */
 export interface StoredHeader extends Timing {
   readonly kind: string;
   readonly shape: readonly number[];

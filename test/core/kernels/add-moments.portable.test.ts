@@ -24,10 +24,10 @@ function assertIntegerMoments(stats, values: Float64Array, features: Int32Array,
     column.min = Math.min(column.min, value);
     column.max = Math.max(column.max, value);
   });
-  const expect = (name: string, figureOf: (column: (typeof columns)[0]) => number, tolerance: number) =>
+  const expect = (name: string, valueOf: (column: (typeof columns)[0]) => number, tolerance: number) =>
     assertClose(
       flat(stats[name]),
-      columns.map((column) => (column.count > 0 || name === 'counts' ? figureOf(column) : NaN)),
+      columns.map((column) => (column.count > 0 || name === 'counts' ? valueOf(column) : NaN)),
       tolerance,
     );
   expect('counts', ({ count }) => count, 0);
