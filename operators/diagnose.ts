@@ -18,7 +18,7 @@ import { mapInputs } from './plumbing/map-inputs.js';
 
 /** The options of {@link diagnose}. */
 export interface DiagnoseOptions {
-  /** Problems that you know of and accept. They are not emitted, and no longer stand in for their effects. */
+  /** Problems that you know of and accept. They are not emitted, and no longer hide their effects. */
   readonly ignore?: readonly Problem[];
 }
 

@@ -3,7 +3,7 @@ import type { LogDetails, StreamRecorder } from '../dashboard/recording/stream-r
 import { foldName } from '../formats/tables/index.js';
 import type { HistogramLogEntry } from '../runs/log-entry.js';
 import type { Logger } from '../runs/logger.js';
-import type { Run, RunRecord } from '../runs/run.js';
+import type { LoggedRun, RunRecord } from '../runs/logged-run.js';
 
 /** Those of a recorded run, with each part of a layer under a name such as `dense/weights`. */
 function snapshotsOf(entry: HistogramLogEntry, columns: ReadonlySet<string>): HistogramLogEntry['snapshots'] {
@@ -48,7 +48,7 @@ export class RecordedRun implements RunRecord {
   }
 
   /** What the page says of the run beside its values. One whose tracker says that it is running may have crashed since. */
-  detailsOf(run: Run): LogDetails {
+  detailsOf(run: LoggedRun): LogDetails {
     const { params, goal, state, error } = run;
     const missing = [...this.missing.values()].map(describe).join(', ');
     const lack = missing ? `No values in ${missing} so far; check --columns` : this.hasValues ? undefined : run.reason;

@@ -88,7 +88,7 @@ export function compareValues(a: number, b: number, mode: Mode | undefined): num
 }
 
 /** Best first, and equals by name. A run that diverged keeps the place that its best value earned. */
-export function rankRuns<Run extends RunSummary>(runs: readonly Run[], ranking: Ranking): Run[] {
+export function rankRuns<T extends RunSummary>(runs: readonly T[], ranking: Ranking): T[] {
   const bestOf = (run: RunSummary): number => resultOf(run, ranking)?.best ?? NaN;
   return [...runs].sort((a, b) => compareValues(bestOf(a), bestOf(b), ranking.mode) || compareNames(a.run, b.run));
 }

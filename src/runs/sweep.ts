@@ -3,7 +3,7 @@ import type { Clues, LogPart, LogSource } from './log-source.js';
 import type { Logger } from './logger.js';
 import type { ParserOptions } from './logs/options.js';
 import { mergeFacts } from './logs/run-details.js';
-import { Run, type RunRecord } from './run.js';
+import { LoggedRun, type RunRecord } from './logged-run.js';
 import { maskText } from './secrets.js';
 
 /** One reading of a log into a sweep. */
@@ -25,12 +25,12 @@ const isPlaceholder = ({ metrics }: SourceEntry): boolean =>
 /** The runs that some logs hold. Formats supply entries and facts, and this decides which run each is of. */
 export class Sweep<Record extends RunRecord> {
   /** By name, which no two share. */
-  readonly runs = new Map<string, Run<Record>>();
+  readonly runs = new Map<string, LoggedRun<Record>>();
   /** In the order that they were read. */
   readonly sources = new Set<LogSource>();
-  private readonly runOfPart = new WeakMap<LogPart, Run<Record>>();
+  private readonly runOfPart = new WeakMap<LogPart, LoggedRun<Record>>();
   /** By the ids and the homes of their parts. */
-  private readonly known = new Map<string, Run<Record>>();
+  private readonly known = new Map<string, LoggedRun<Record>>();
 
   /** `shorten` is given each name that a tracker has for a run. */
   constructor(
@@ -38,7 +38,7 @@ export class Sweep<Record extends RunRecord> {
     private readonly shorten = (name: string): string => name,
   ) {}
 
-  runsOf({ parts }: LogSource): Run<Record>[] {
+  runsOf({ parts }: LogSource): LoggedRun<Record>[] {
     return [...new Set(parts.values())].flatMap((part) => this.runOfPart.get(part) ?? []);
   }
 
@@ -46,7 +46,7 @@ export class Sweep<Record extends RunRecord> {
   read(source: LogSource): SourceReading {
     this.sources.add(source);
     const placedBy = new Map<LogPart, Clues>();
-    const place = (part: LogPart): Run<Record> | undefined => {
+    const place = (part: LogPart): LoggedRun<Record> | undefined => {
       const clues = source.learned.clues.get(part.key) ?? part.clues;
       placedBy.set(part, clues);
       return this.place(part, clues);
@@ -88,7 +88,7 @@ export class Sweep<Record extends RunRecord> {
   }
 
   /** Begins to read a log of the sweep once more, for some of its runs, whose loggers must have been cleared. */
-  readAgain(source: LogSource, runs: ReadonlySet<Run<Record>>): Omit<SourceReading, 'settle'> {
+  readAgain(source: LogSource, runs: ReadonlySet<LoggedRun<Record>>): Omit<SourceReading, 'settle'> {
     const router = new Router(source, (part) => [this.runOfPart.get(part)].find((run) => run && runs.has(run)));
     const options = { ...router.options, runColumns: source.learned.columns, onRunColumns: () => {} };
     return { options, add: (entry) => router.add(entry) };
@@ -109,7 +109,7 @@ export class Sweep<Record extends RunRecord> {
     return [...this.sources].filter((other) => withdrawn.has(other) && this.sources.delete(other));
   }
 
-  private place(part: LogPart, clues: Clues): Run<Record> | undefined {
+  private place(part: LogPart, clues: Clues): LoggedRun<Record> | undefined {
     if (clues.isHidden && !(part.source.place.isNamed && part.key === '')) return undefined;
     const run = this.hostOf(part, clues) ?? this.addRun(part, clues);
     run.parts.set(part, clues);
@@ -127,25 +127,25 @@ export class Sweep<Record extends RunRecord> {
     return !before.opening && !(run && this.continuedRun(part, now, run));
   }
 
-  private hostOf(part: LogPart, clues: Clues): Run<Record> | undefined {
+  private hostOf(part: LogPart, clues: Clues): LoggedRun<Record> | undefined {
     const known = keysOf(part, clues).map((key) => this.known.get(key));
     return known.find(Boolean) ?? this.continuedRun(part, clues);
   }
 
-  private continuedRun(part: LogPart, { opening }: Clues, own?: Run<Record>): Run<Record> | undefined {
+  private continuedRun(part: LogPart, { opening }: Clues, own?: LoggedRun<Record>): LoggedRun<Record> | undefined {
     // A log that is at home in a run goes where the first log of that run goes.
     if (!opening || (own && own.parts.keys().next().value !== part)) return undefined;
     return [...this.runs.values()].reverse().find((run) => run !== own && run.isContinuedBy(part, opening));
   }
 
-  private addRun({ source, key }: LogPart, clues: Clues): Run<Record> {
+  private addRun({ source, key }: LogPart, clues: Clues): LoggedRun<Record> {
     const { label, runLabel } = source.place;
     const place = key === '' ? runLabel : label;
     const own = clues.name ? this.shorten(clues.name) : key;
     const choices = (own ? [own, `${own} (${place})`] : [place]).map(maskText);
     let name = choices.find((choice) => !this.runs.has(choice));
     for (let count = 2; name === undefined || this.runs.has(name); count++) name = `${choices[0]} (${count})`;
-    const run = new Run(name, this.createRecord(name));
+    const run = new LoggedRun(name, this.createRecord(name));
     this.runs.set(name, run);
     return run;
   }
@@ -158,7 +158,7 @@ function keysOf({ source, key }: LogPart, { id }: Clues): string[] {
 
 /** Takes each entry of a log to its run, through the logger that wrote it. */
 class Router {
-  private readonly routes = new Map<string, { part: LogPart; run?: Run; logger?: Logger }>();
+  private readonly routes = new Map<string, { part: LogPart; run?: LoggedRun; logger?: Logger }>();
 
   readonly options: ParserOptions = {
     onPurge: (step, key = '') => this.routeOf(key).logger?.restartAt(step),
@@ -167,7 +167,7 @@ class Router {
 
   constructor(
     private readonly source: LogSource,
-    private readonly runOf: (part: LogPart) => Run | undefined,
+    private readonly runOf: (part: LogPart) => LoggedRun | undefined,
   ) {}
 
   add(entry: SourceEntry): void {
@@ -178,7 +178,7 @@ class Router {
     run?.record.add(phase === undefined || entry.phase !== undefined ? entry : { ...entry, phase }, logger!);
   }
 
-  private routeOf(key: string): { part: LogPart; run?: Run; logger?: Logger } {
+  private routeOf(key: string): { part: LogPart; run?: LoggedRun; logger?: Logger } {
     const known = this.routes.get(key);
     if (known) return known;
     const part = this.source.partOf(key);

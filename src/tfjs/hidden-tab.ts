@@ -21,7 +21,7 @@ const isInstance = (callback: Callback): boolean => typeof callback.setParams ==
 /** Runs `fit` with the user's callbacks waiting for a turn of the event loop, and then puts all back as it was. */
 export async function evenIfHidden(given: unknown, fit: (callbacks: object[]) => Promise<unknown>): Promise<unknown> {
   const own = [given ?? []].flat() as Callback[];
-  // A `tf.CustomCallback` has bound its waiting to itself, so a stand-in would not do.
+  // A `tf.CustomCallback` has bound its waiting to itself, so a wrapper would not do.
   const waiting = own.filter((callback) => isInstance(callback) && callback.nextFrameFunc !== undefined);
   const waits = waiting.map(({ nextFrameFunc }) => nextFrameFunc);
   const callbacks = own.map((callback) =>

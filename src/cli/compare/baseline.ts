@@ -6,11 +6,7 @@ import type { RunSummary } from '../../runs/run-summary.js';
 import { numberText } from '../summary/text-table.js';
 
 /** The run that a flag names: by its name, or else by a folder or an ending that only its name has. */
-export function chooseRun<Run extends { readonly run: string }>(
-  flag: string,
-  wanted: string,
-  runs: readonly Run[],
-): Run {
+export function chooseRun<T extends { readonly run: string }>(flag: string, wanted: string, runs: readonly T[]): T {
   const path = normalize(wanted).replace(/[\\/]$/, '');
   const isNear = (name: string): boolean => `/${name}`.endsWith(`/${path}`) || path.endsWith(`/${name}`);
   const near = runs.filter(({ run }) => isNear(run) || isNear(dirname(run)));

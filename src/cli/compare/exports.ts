@@ -4,7 +4,7 @@ import { againstBest } from '../../runs/against-best.js';
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
 import type { MetricSummary, RunSummary } from '../../runs/run-summary.js';
-import type { RunState } from '../../runs/run.js';
+import type { RunState } from '../../runs/logged-run.js';
 import { printable } from '../messages.js';
 import { jsonText } from '../summary/text-table.js';
 

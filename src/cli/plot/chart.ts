@@ -2,7 +2,7 @@
 import { linearAxis, spanOf, type Axis } from '../../dashboard/series/index.js';
 import { cut } from '../compare/fit-table.js';
 import { letterOf, type Curve } from './curve.js';
-import { drawCurves, END_MARGIN, Frame } from './draw-curves.js';
+import { drawCurves, END_MARGIN, PlotArea } from './draw-curves.js';
 import { legendLines } from './legend.js';
 import type { Screen } from './screen.js';
 import { valueAxis } from './value-axis.js';
@@ -19,19 +19,19 @@ export function chartLines(metric: string, curves: readonly Curve[], screen: Scr
   const ticks = hasValues ? valueTicks(y, rows) : [];
   const longest = Math.max(hasFaults ? NON_FINITE.length : 0, ...ticks.map(({ label }) => label.length));
   const margin = Math.min(longest, Math.floor(screen.width / 2));
-  const frame = new Frame(x, y, screen.width - margin - ' ┤'.length - END_MARGIN, rows);
+  const area = new PlotArea(x, y, screen.width - margin - ' ┤'.length - END_MARGIN, rows);
 
-  const labels = new Map(ticks.map(({ value, label }) => [frame.rowOf(value), label]));
+  const labels = new Map(ticks.map(({ value, label }) => [area.rowOf(value), label]));
   const labelled = (label: string | undefined, line: string): string =>
     `${cut(label ?? '', margin).padStart(margin)} ${label ? '┤' : '│'}${line}`;
-  const lines = drawCurves(curves, frame).lines(screen.paint);
+  const lines = drawCurves(curves, area).lines(screen.paint);
   const scale = y.isLog ? ' by step, log scale' : ' by step';
   return [
     cut(metric, screen.width - scale.length) + scale,
-    ...(hasFaults ? [labelled(NON_FINITE, faultLine(curves, frame, screen))] : []),
+    ...(hasFaults ? [labelled(NON_FINITE, faultLine(curves, area, screen))] : []),
     ...lines.map((line, row) => labelled(labels.get(row), line)),
-    ...stepAxisLines(frame, margin, screen.width),
-    ...legendLines(curves, frame, screen),
+    ...stepAxisLines(area, margin, screen.width),
+    ...legendLines(curves, area, screen),
   ];
 }
 
@@ -50,10 +50,10 @@ function valueTicks(axis: Axis, rows: number): ReturnType<Axis['ticks']> {
 }
 
 /** Above the chart: a cross wherever a value is not finite, and each curve's letter where that first happens. */
-function faultLine(curves: readonly Curve[], frame: Frame, { paint }: Screen): string {
-  const cells = new Array<string>(frame.columns + END_MARGIN).fill(' ');
+function faultLine(curves: readonly Curve[], area: PlotArea, { paint }: Screen): string {
+  const cells = new Array<string>(area.columns + END_MARGIN).fill(' ');
   const faults = curves.map(({ points: { x, y } }) =>
-    x.filter((_, at) => !Number.isFinite(y[at])).map((step) => frame.columnOf(step)),
+    x.filter((_, at) => !Number.isFinite(y[at])).map((step) => area.columnOf(step)),
   );
   faults.forEach((columns, curve) => columns.forEach((column) => (cells[column] = paint('×', curve))));
   const taken = new Set<number>();
@@ -65,11 +65,11 @@ function faultLine(curves: readonly Curve[], frame: Frame, { paint }: Screen): s
   return cells.join('').trimEnd();
 }
 
-function stepAxisLines(frame: Frame, margin: number, width: number): string[] {
-  const rule = new Array<string>(frame.columns).fill('─');
+function stepAxisLines(area: PlotArea, margin: number, width: number): string[] {
+  const rule = new Array<string>(area.columns).fill('─');
   let labels = '';
-  for (const { value, label } of frame.x.ticks(frame.columns / COLUMNS_PER_TICK)) {
-    const column = frame.columnOf(value);
+  for (const { value, label } of area.x.ticks(area.columns / COLUMNS_PER_TICK)) {
+    const column = area.columnOf(value);
     const start = Math.min(margin + ' └'.length + column - (label.length >> 1), width - label.length);
     if (start <= labels.length) continue;
     rule[column] = '┬';

@@ -10,7 +10,7 @@ const LETTER_SPACING = 14;
 const SPIKE_WIDTH = 4;
 
 /** Where steps and values lie in a chart of some columns and rows. */
-export class Frame {
+export class PlotArea {
   constructor(
     readonly x: Axis,
     readonly y: Axis,
@@ -41,28 +41,28 @@ export class Frame {
 }
 
 /** The curves as lines of dots, the first on top. Where there are several, each has its letter along it. */
-export function drawCurves(curves: readonly Curve[], frame: Frame): Canvas {
-  const canvas = new Canvas(frame.columns + END_MARGIN, frame.rows);
-  for (const [index, curve] of [...curves.entries()].reverse()) drawLine(canvas, curve, index, frame);
+export function drawCurves(curves: readonly Curve[], area: PlotArea): Canvas {
+  const canvas = new Canvas(area.columns + END_MARGIN, area.rows);
+  for (const [index, curve] of [...curves.entries()].reverse()) drawLine(canvas, curve, index, area);
   if (curves.length === 1) return canvas;
-  curves.forEach((curve, index) => letterEnds(canvas, curve, index, frame));
+  curves.forEach((curve, index) => letterEnds(canvas, curve, index, area));
   for (const index of curves.keys()) {
     // Staggered, as curves that run close together have no room for their letters in one column.
     const first = 2 + ((5 * index) % LETTER_SPACING);
-    for (let from = first; from < frame.columns; from += LETTER_SPACING) letterStretch(canvas, index, from);
+    for (let from = first; from < area.columns; from += LETTER_SPACING) letterStretch(canvas, index, from);
   }
   return canvas;
 }
 
-function drawLine(canvas: Canvas, { points: { x, y } }: Curve, curve: number, frame: Frame): void {
+function drawLine(canvas: Canvas, { points: { x, y } }: Curve, curve: number, area: PlotArea): void {
   let last: { dot: Dot; side: number } | undefined;
   for (const [at, value] of y.entries()) {
     if (!Number.isFinite(value)) {
       last = undefined;
       continue;
     }
-    const dot = frame.dotOf(x[at], value);
-    const side = frame.sideOf(value);
+    const dot = area.dotOf(x[at], value);
+    const side = area.sideOf(value);
     // A line along the edge would pass for values on it.
     if (side === 0 || side !== last?.side) canvas.line(last?.dot ?? dot, dot, curve);
     if (side !== 0 && side !== last?.side) canvas.cellAt(dot).mark = { text: side > 0 ? '▲' : '▼', curve };
@@ -73,8 +73,8 @@ function drawLine(canvas: Canvas, { points: { x, y } }: Curve, curve: number, fr
 }
 
 /** Of the finite points of a curve, the one that stands furthest above those around it, if that is two rows or more. */
-function spikeAmong(shown: readonly number[], values: readonly number[], frame: Frame): number | undefined {
-  const rows = shown.map((at) => frame.rowOf(values[at]));
+function spikeAmong(shown: readonly number[], values: readonly number[], area: PlotArea): number | undefined {
+  const rows = shown.map((at) => area.rowOf(values[at]));
   const rises = rows.map(
     (row, index) => Math.min(rows[index - SPIKE_WIDTH] ?? row, rows[index + SPIKE_WIDTH] ?? row) - row,
   );
@@ -83,13 +83,13 @@ function spikeAmong(shown: readonly number[], values: readonly number[], frame: 
 }
 
 /** Beside a curve's last point, and beside the place where it leaves the chart, or else its highest spike. */
-function letterEnds(canvas: Canvas, { points: { x, y } }: Curve, curve: number, frame: Frame): void {
+function letterEnds(canvas: Canvas, { points: { x, y } }: Curve, curve: number, area: PlotArea): void {
   const shown = [...y.keys()].filter((at) => Number.isFinite(y[at]));
-  const peak = shown.find((at) => frame.sideOf(y[at]) !== 0) ?? spikeAmong(shown, y, frame);
-  const end = shown.slice(-1).find((at) => frame.sideOf(y[at]) === 0);
+  const peak = shown.find((at) => area.sideOf(y[at]) !== 0) ?? spikeAmong(shown, y, area);
+  const end = shown.slice(-1).find((at) => area.sideOf(y[at]) === 0);
   for (const at of [peak, end].filter((one) => one !== undefined)) {
-    const column = frame.columnOf(x[at]) + 1;
-    const free = canvas.rows[frame.rowOf(y[at])].slice(column, column + END_MARGIN).find(({ mark }) => !mark);
+    const column = area.columnOf(x[at]) + 1;
+    const free = canvas.rows[area.rowOf(y[at])].slice(column, column + END_MARGIN).find(({ mark }) => !mark);
     if (free) free.mark = { text: letterOf(curve), curve };
   }
 }

@@ -7,7 +7,7 @@ import { withInput } from '../../formats/files/input-file.js';
 import { writeAtomically } from '../../formats/files/write-atomically.js';
 import { readRuns } from '../../runs/disk/read-runs.js';
 import { RunFinder } from '../../runs/disk/run-finder.js';
-import type { Run } from '../../runs/run.js';
+import type { LoggedRun } from '../../runs/logged-run.js';
 import { Sweep } from '../../runs/sweep.js';
 import { totalBytes } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
@@ -37,7 +37,7 @@ export function addReport(program: Command): void {
 const onWarning = (message: string): void => warn(`warning: ${message}`);
 
 /** Tells the page what is known of the runs beside their values, but not where anything was kept. */
-function describeRuns(runs: readonly Run<RecordedRun>[]): void {
+function describeRuns(runs: readonly LoggedRun<RecordedRun>[]): void {
   const allParams = paramsWithoutPaths(runs.map(({ params }) => params));
   for (const [index, run] of runs.entries()) {
     const details = run.record.detailsOf(run);

@@ -3,7 +3,7 @@ import ndarray, { type NdArray } from 'ndarray';
 import { rowMajorStride, sizeOf } from './shape.js';
 import type { NumberArray, View } from './types.js';
 
-/** Stands in for an ndarray where a Content-Security-Policy forbids the `new Function` that ndarray is built on. */
+/** Replaces an ndarray where a Content-Security-Policy forbids the `new Function` that ndarray is built on. */
 class PlainView {
   constructor(
     readonly data: NumberArray,

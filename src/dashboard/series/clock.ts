@@ -2,7 +2,7 @@
 import type { Points } from './buckets.js';
 import { firstWhere, interpolate, type Span } from './points.js';
 
-/** What can stand in for the step on the x axis. */
+/** What can replace the step on the x axis. */
 export type ClockKind = 'epoch' | 'time';
 
 /** Where a step is on the clock's axis. The steps of an epoch are spread over it, so 3.5 is halfway through epoch 3. */

@@ -4,7 +4,7 @@ import { LogSource, type LogPlace } from '../log-source.js';
 import type { LogOptions } from '../logs/options.js';
 import { factsInFolder } from '../logs/params/param-files.js';
 import type { RunFacts } from '../logs/run-details.js';
-import type { Run, RunRecord } from '../run.js';
+import type { LoggedRun, RunRecord } from '../logged-run.js';
 import type { Sweep } from '../sweep.js';
 import { DiskFolder, targetOf } from './disk-folder.js';
 import { logStream, type LogStreamOptions } from './log-stream.js';
@@ -27,7 +27,7 @@ export interface PipedLog {
 /** What the follower of a sweep tells of. */
 export interface SweepListener<Record extends RunRecord> {
   /** Something of a run beside its entries may have changed. */
-  onRun(run: Run<Record>): void;
+  onRun(run: LoggedRun<Record>): void;
   /** A log cannot be read, until it changes. `isLast` says that neither can any other, and that no more can come. */
   onFailure(error: unknown, isLast: boolean): void;
   /** A path is missing, or has no logs yet. */

@@ -4,7 +4,7 @@ import { LogSource, type LogPlace } from '../log-source.js';
 import { LogSummary, type Summarizer } from '../log-summary.js';
 import { RunContext } from '../logs/options.js';
 import { factsInFolder } from '../logs/params/param-files.js';
-import type { Run, RunRecord } from '../run.js';
+import type { LoggedRun, RunRecord } from '../logged-run.js';
 import { Sweep, type SourceReading } from '../sweep.js';
 import { DiskFolder, targetOf } from './disk-folder.js';
 import { readRun, type RunReadingOptions } from './read-run.js';
@@ -106,7 +106,7 @@ export async function summarizeLogs<Kept extends Summarizer>(
   places: readonly LogPlace[],
   options: ReadRunsOptions,
   createSummarizer: (name: string) => Kept,
-): Promise<Run<LogSummary<Kept>>[]> {
+): Promise<LoggedRun<LogSummary<Kept>>[]> {
   const sweep = new Sweep(() => new LogSummary(createSummarizer));
   const reader = new LogReader({ ...options, onlyNumbers: true });
   try {
@@ -131,7 +131,7 @@ export async function summarizeLogs<Kept extends Summarizer>(
 
 /** Restarts are few, so a log that loses most of its entries to many of them has more likely been misread. */
 function warnOfDisorder(
-  { name, record, loggers }: Run<LogSummary<Summarizer>>,
+  { name, record, loggers }: LoggedRun<LogSummary<Summarizer>>,
   lost: number,
   { onWarning }: ReadRunsOptions,
 ): void {

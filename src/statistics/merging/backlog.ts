@@ -9,14 +9,14 @@ function stampedSnapshotsIn(value: unknown): KeyedSnapshot[] | undefined {
   return entries.length > 0 && entries.every(isStamped) ? (entries as unknown as KeyedSnapshot[]) : undefined;
 }
 
-/** The name under which values stand in for one another, and the snapshots that tell which is the newer. */
+/** The name under which values replace one another, and the snapshots that tell which is the newer. */
 function identify(snapshots: KeyedSnapshot[]): { name: string; ages: KeyedSnapshot[] } {
   const [[key, { kind, origin }]] = snapshots;
   const isByGroup = snapshots.every(([, one]) => one.run?.grouped && one.origin === origin);
   if (isByGroup && (key !== undefined || kind === NO_GROUPS)) {
     return { name: `+${origin}`, ages: [[undefined, newestOf(snapshots)]] };
   }
-  // Any other record stands in only for one with the same keys from the same origins.
+  // Any other record replaces only one with the same keys from the same origins.
   const name = key === undefined ? `=${origin}` : JSON.stringify(snapshots.map(([key, { origin }]) => [key, origin]));
   return { name, ages: snapshots };
 }

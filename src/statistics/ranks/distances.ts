@@ -67,7 +67,7 @@ export function stabilityIndex(reference: Intervals, current: Intervals, sizes: 
   });
   return expected.reduce((sum, share, group) => {
     if (share === 0 && found[group] === 0) return sum;
-    // Half a sample stands in for none, whose logarithm is infinite.
+    // Half a sample takes the place of none, whose logarithm is infinite.
     const before = share || 0.5 / sizes[0];
     const after = found[group] || 0.5 / sizes[1];
     return sum + (after - before) * Math.log(after / before);

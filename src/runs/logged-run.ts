@@ -15,7 +15,7 @@ export interface RunRecord {
 export type RunState = RunStatus | 'unknown';
 
 /** One training, however many files, loggers or sittings recorded it. What it gives is fit to be shown to others. */
-export class Run<Record extends RunRecord = RunRecord> {
+export class LoggedRun<Record extends RunRecord = RunRecord> {
   /** In reading order, with the clues that they were placed by. */
   readonly parts = new Map<LogPart, Clues>();
   readonly loggers = new Map<string, Logger>();
