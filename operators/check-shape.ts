@@ -22,7 +22,7 @@ import { mapInputs } from './plumbing/map-inputs.js';
 export function checkShape(
   expected: ExpectedShape,
   options?: ShapeOptions,
-): <Input>(source: Observable<Input>) => Observable<NonNullable<Input>> {
+): <T>(source: Observable<T>) => Observable<NonNullable<T>> {
   const check = within('checkShape', () => shapeCheck(expected, options));
   return (source) =>
     mapInputs('checkShape', source, () => (input) => {

@@ -41,14 +41,14 @@ import { mapInputs, type Steps } from './plumbing/map-inputs.js';
 import { Throttle } from './plumbing/throttle.js';
 
 /** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask` and `nonFinite` are those of every statistic. */
-export interface DriftOptions<Input = Value, Watched = Value> extends Pick<
-  MeanOptions<Input>,
+export interface DriftOptions<T = Value, Watched = Value> extends Pick<
+  MeanOptions<T>,
   'weight' | 'mask' | 'nonFinite'
 > {
   /** What is compared. By default `{samples: 1000, buckets: 10}`. */
   readonly window?: Window;
   /** By default once for each bucket of the window, or for each input if it has no `buckets`. */
-  readonly emit?: MeanOptions<Input>['emit'];
+  readonly emit?: MeanOptions<T>['emit'];
   /** The chance that a window with no change alarms, over all features together. Default 0.01. */
   readonly alpha?: number;
   /** Against moments or a covariance: the least shift of a mean that counts, in the reference's stds. Default 0.25. */
@@ -58,7 +58,7 @@ export interface DriftOptions<Input = Value, Watched = Value> extends Pick<
   /** Against a profile: the columns to watch, such as all but the target. By default every number and category. */
   readonly columns?: readonly string[];
   /** What to watch, or the name of that field. An input for which it gives `null` or `undefined` emits nothing. */
-  readonly select?: NameIn<Input> | ((input: Input) => Watched | Absent);
+  readonly select?: NameIn<T> | ((input: T) => Watched | Absent);
   /** Where the inputs have the reference's features. By default where its own data had them. */
   readonly featureAxis?: FeatureAxis;
 }
@@ -153,20 +153,20 @@ function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<un
  *   .subscribe(({ names, causes, scores }) => console.log(...names, ...causes, ...scores.data)); // → income mean 0 5
  * ```
  */
-export function detectDrift<Reference extends AnyStats, Input, Group extends GroupKeys = never>(
+export function detectDrift<Reference extends AnyStats, T, Group extends GroupKeys = never>(
   reference: Reference,
-  options: DriftOptions<Input, WatchedBy<Reference>> &
-    Grouping<Input, Group> &
-    Required<Pick<DriftOptions<Input, WatchedBy<Reference>>, 'select'>>,
-): OperatorFunction<Input, ByGroup<Group, DriftFrom<Reference>>>;
+  options: DriftOptions<T, WatchedBy<Reference>> &
+    Grouping<T, Group> &
+    Required<Pick<DriftOptions<T, WatchedBy<Reference>>, 'select'>>,
+): OperatorFunction<T, ByGroup<Group, DriftFrom<Reference>>>;
 export function detectDrift<
   Reference extends AnyStats,
-  Input extends WatchedBy<Reference> | Absent = WatchedBy<Reference> | Absent,
+  T extends WatchedBy<Reference> | Absent = WatchedBy<Reference> | Absent,
   Group extends GroupKeys = never,
 >(
   reference: Reference,
-  options?: DriftOptions<NonNullable<Input>, WatchedBy<Reference>> & Grouping<NonNullable<Input>, Group>,
-): OperatorFunction<Input, ByGroup<Group, DriftFrom<Reference>>>;
+  options?: DriftOptions<NonNullable<T>, WatchedBy<Reference>> & Grouping<NonNullable<T>, Group>,
+): OperatorFunction<T, ByGroup<Group, DriftFrom<Reference>>>;
 export function detectDrift(stats: unknown, options?: unknown): OperatorFunction<never, unknown> {
   const call = 'detectDrift';
   const given = within(call, () => readSettings<Partial<Limits>>(options, driftRules()));

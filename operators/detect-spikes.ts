@@ -5,13 +5,13 @@ import { aSelect, type NameIn } from '../src/core/engine/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 
 /** The options of {@link detectSpikes}. */
-export interface SpikeOptions<Input = ScalarInput> {
+export interface SpikeOptions<T = ScalarInput> {
   /** How many finite values before it each value is compared with. Default 50. */
   readonly window?: number;
   /** In standard deviations. Default 4. */
   readonly threshold?: number;
   /** What to watch: a metric's name, or a function. An input for which it gives `null` or `undefined` is passed over. */
-  readonly select?: NameIn<Input> | ((input: Input) => ScalarInput);
+  readonly select?: NameIn<T> | ((input: T) => ScalarInput);
 }
 
 const spikeRules = (): Rules<SpikeOptions> => ({
@@ -37,11 +37,11 @@ const spikeRules = (): Rules<SpikeOptions> => ({
  *   .subscribe(({ index, score }) => console.log(index, score)); // → 2 7, 3 NaN
  * ```
  */
-export function detectSpikes<Input>(
-  options: SpikeOptions<Input> & Required<Pick<SpikeOptions<Input>, 'select'>>,
-): OperatorFunction<Input, Spike>;
+export function detectSpikes<T>(
+  options: SpikeOptions<T> & Required<Pick<SpikeOptions<T>, 'select'>>,
+): OperatorFunction<T, Spike>;
 export function detectSpikes(options?: SpikeOptions): OperatorFunction<ScalarInput, Spike>;
-export function detectSpikes<Input>(options: SpikeOptions<Input> = {}): OperatorFunction<Input, Spike> {
+export function detectSpikes<T>(options: SpikeOptions<T> = {}): OperatorFunction<T, Spike> {
   within('detectSpikes', () => checkOptions(options, spikeRules()));
   const { window: size = 50, threshold = 4, select } = options;
   return (source) =>

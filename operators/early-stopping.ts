@@ -19,9 +19,9 @@ import { ReachedRuns } from './plumbing/shared-run.js';
 import { modeOf, refuseSelectedScores, refusingScores } from './plumbing/stopping-mode.js';
 
 /** The options of {@link earlyStopping}. */
-export interface StoppingOptions<Input = ScalarInput> extends StoppingRule {
+export interface StoppingOptions<T = ScalarInput> extends StoppingRule {
   /** What to watch: the name of a metric or a field, or a function. An input that lacks it uses no patience. */
-  readonly select?: NameIn<Input> | ((input: Input) => ScalarInput);
+  readonly select?: NameIn<T> | ((input: T) => ScalarInput);
   /** The one phase of log entries to judge, such as `'batch'`. By default batches are passed over. */
   readonly phase?: string;
   /** With `false` it only unsubscribes, so the run goes on for its other subscribers. Default true. */
@@ -60,11 +60,11 @@ const stoppingRules = (): Rules<StoppingOptions> => ({
  *   .subscribe(({ best, stopped }) => console.log(best, stopped)); // → 5 false, 3 false, 3 false, 3 true
  * ```
  */
-export function earlyStopping<Input>(
-  options: StoppingOptions<Input> & Required<Pick<StoppingOptions<Input>, 'select'>>,
-): OperatorFunction<Input, StoppingState>;
+export function earlyStopping<T>(
+  options: StoppingOptions<T> & Required<Pick<StoppingOptions<T>, 'select'>>,
+): OperatorFunction<T, StoppingState>;
 export function earlyStopping(options: StoppingOptions): OperatorFunction<ScalarInput, StoppingState>;
-export function earlyStopping<Input>(options: StoppingOptions<Input>): OperatorFunction<Input, StoppingState> {
+export function earlyStopping<T>(options: StoppingOptions<T>): OperatorFunction<T, StoppingState> {
   const { select, phase, stopRun = true, ...rule } = within(CALL, () => readOptions(options));
   return (source) =>
     defer(() => {
@@ -80,7 +80,7 @@ export function earlyStopping<Input>(options: StoppingOptions<Input>): OperatorF
     });
 }
 
-function readOptions<Input>(options: StoppingOptions<Input>): StoppingOptions<Input> {
+function readOptions<T>(options: StoppingOptions<T>): StoppingOptions<T> {
   checkOptions(options, stoppingRules(), ['patience']);
   const { select, phase, mode } = options;
   if (phase !== undefined && select === undefined) {
@@ -90,17 +90,17 @@ function readOptions<Input>(options: StoppingOptions<Input>): StoppingOptions<In
 }
 
 /** Blanks the entries of other phases, so that indexes still count every input. Fails at the end if none was left. */
-function onlyPhase<Input>(wanted: string | undefined, runs: ReachedRuns): MonoTypeOperatorFunction<Input> {
+function onlyPhase<T>(wanted: string | undefined, runs: ReachedRuns): MonoTypeOperatorFunction<T> {
   const passedOver = new Set<string | undefined>();
   let hasJudged = false;
 
-  function keep(input: Input): Input {
+  function keep(input: T): T {
     if (input === null || input === undefined) return input;
     const { phase, metrics } = input as { phase?: string; metrics?: unknown };
     const isJudged = wanted === undefined ? phase !== 'batch' || metrics === undefined : phase === wanted;
     if (isJudged) hasJudged = true;
     else passedOver.add(phase);
-    return isJudged ? input : (undefined as Input);
+    return isJudged ? input : (undefined as T);
   }
 
   function checkAnyJudged(): void {

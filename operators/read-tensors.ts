@@ -28,15 +28,15 @@ export interface ReadTensorsOptions {
  */
 export function readTensors(
   options: ReadTensorsOptions = {},
-): <Input>(source: Observable<Input>) => Observable<TensorsRead<Input>> {
+): <T>(source: Observable<T>) => Observable<TensorsRead<T>> {
   within('readTensors', () => checkOptions(options, { dispose: aBoolean } satisfies Rules<ReadTensorsOptions>));
   const { dispose = false } = options;
 
-  return <Input>(source: Observable<Input>) =>
+  return <T>(source: Observable<T>) =>
     defer(() => {
       let waiting = 0;
 
-      function startReading(input: Input, index: number): Observable<unknown> {
+      function startReading(input: T, index: number): Observable<unknown> {
         const place = inputPlace('readTensors', index);
         const { output, done } = within(place, () => readAll(input, dispose));
         // Behind a wait, all must wait: `concatAll` recurses through a queue of synchronous results.
@@ -57,6 +57,6 @@ export function readTensors(
         map(startReading),
         catchError((error) => of(throwError(() => error))),
         concatAll(),
-      ) as Observable<TensorsRead<Input>>;
+      ) as Observable<TensorsRead<T>>;
     });
 }

@@ -29,7 +29,7 @@ function scoresWith(value: unknown, input: unknown): string[] {
 }
 
 /** For a function lower is better, so it must not read a score. Its first two different values tell if it does. */
-export function refusingScores<Input>(select: (input: Input) => ScalarInput): (input: Input) => ScalarInput {
+export function refusingScores<T>(select: (input: T) => ScalarInput): (input: T) => ScalarInput {
   let first: { value: unknown; scores: string[] } | undefined;
   let isCleared = false;
   return (input) => {

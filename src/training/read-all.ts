@@ -14,12 +14,12 @@ import {
   type TensorLike,
 } from '../core/tensor/index.js';
 
-/** `Input` with a number or an ndarray in place of each tensor. */
-export type TensorsRead<Input> = Input extends TensorLike
-  ? ByRank<Input, number, RankedNdArray>
-  : Input extends Date | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ((...args: never) => unknown)
-    ? Input
-    : { [Key in keyof Input]: TensorsRead<Input[Key]> };
+/** `T` with a number or an ndarray in place of each tensor. */
+export type TensorsRead<T> = T extends TensorLike
+  ? ByRank<T, number, RankedNdArray>
+  : T extends Date | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ((...args: never) => unknown)
+    ? T
+    : { [Key in keyof T]: TensorsRead<T[Key]> };
 
 type Fields = Record<string, unknown>;
 

@@ -61,8 +61,8 @@ export function fadingNonFinite<State, Data, Base extends Summarizer<State, Data
   }
 
   const alsoToClean =
-    <Input>(add: (summary: State, input: Input) => void) =>
-    (summary: Fading<State>, input: Input): void => {
+    <T>(add: (summary: State, input: T) => void) =>
+    (summary: Fading<State>, input: T): void => {
       add(summary, input);
       if (summary.recovery === undefined) return;
       add(summary.recovery.clean, input);
