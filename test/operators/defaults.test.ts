@@ -235,6 +235,20 @@ test('a classification matches named columns to one another, to its first input 
   assert.equal(await cellsOf([cats(dogCat)], { classes: ['cat', 'dog'] }), [1, 0, 0, 0]);
 });
 
+test('named columns name the classes, so that workers with them in another order do not merge', async () => {
+  const worker = (names: ('cat' | 'dog')[]) => {
+    const pair = { predictions: toFeatures([{ cat: 0.9, dog: 0.1 }], names), targets: [names.indexOf('cat')] };
+    return last([pair, pair], scanClassification({ from: 'probabilities' }));
+  };
+  const [first, same, swapped] = await Promise.all([
+    worker(['cat', 'dog']),
+    worker(['cat', 'dog']),
+    worker(['dog', 'cat']),
+  ]);
+  assert.equal([first.classNames, combineStats(first, same).count], [['cat', 'dog'], 4]);
+  assertThrows(() => combineStats(first, swapped), 'RangeError', 'cat', 'dog');
+});
+
 test('images that may have their channels first ask for the axis, and the advice works', async () => {
   const images = (shape: number[]) => ({ data: new Float32Array(shape.reduce((a, b) => a * b)), shape });
   for (const operator of [scanMoments(), scanCovariance()]) {

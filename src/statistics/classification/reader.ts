@@ -55,7 +55,10 @@ function classColumnsOf({ predictions, targets }: Pair, options: TaskOptions): r
 
 const widthText = (width: number): string => (width === 1 ? 'one score a sample' : `scores for ${width} classes`);
 
-export function classificationReader(options: TaskOptions, taskFor: (width: number) => Task): Reader<LabelledBatch> {
+export function classificationReader(
+  options: TaskOptions,
+  taskFor: (width: number, columnNames?: readonly string[]) => Task,
+): Reader<LabelledBatch> {
   const { classes, classAxis = -1 } = options;
   const indexes = typeof classes === 'object' ? new Map(classes.map((name, index) => [name, index])) : undefined;
 
@@ -78,7 +81,7 @@ export function classificationReader(options: TaskOptions, taskFor: (width: numb
         );
       }
 
-      const task = taskFor(width);
+      const task = taskFor(width, columnNames);
       if (options.task === undefined) refuseUnusedOptions(options, task.task);
       const weights = readSampleWeights(weight, mask, sampleShape, classAxis);
       const targets = readTargets(arranged, weights, task, nonFinite);

@@ -23,8 +23,16 @@ export function classificationStatistic(
 ): Statistic<ClassificationSummary, Classification, LabelledBatch> {
   const { options, width: knownWidth } = resumedOptions(given, resumeFrom);
   let latest: Task | undefined;
-  const taskFor = (width: number): Task =>
-    latest !== undefined && widthOf(latest) === width ? latest : (latest = settleTask(options, width));
+  let latestNames: readonly string[] | undefined;
+
+  /** Named columns name the classes, so that parts with them in another order are refused by a merge. */
+  function taskFor(width: number, columnNames?: readonly string[]): Task {
+    const names = options.classes === undefined && knownWidth === undefined ? columnNames : undefined;
+    const isSame = latest !== undefined && widthOf(latest) === width && (names === undefined || names === latestNames);
+    if (isSame) return latest!;
+    latestNames = names;
+    return (latest = settleTask(names !== undefined && width > 1 ? { ...options, classes: names } : options, width));
+  }
 
   return {
     kind: 'classification',
