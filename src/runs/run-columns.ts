@@ -7,6 +7,10 @@ import { isMetricName, isTrainingMetric, splitOf } from './metric-names.js';
 /** A column of such a name says which run a row is of. */
 const NAMES_A_RUN =
   /^((cv[ _]?)?fold|(random[ _]?)?seed|model|run|trial|name|exp(eriment)?|variant|method|algo(rithm)?|optimizer|arch(itecture)?|config|params?[_/.].+)([ _]?(id|idx|name|type))?$/i;
+/** Unless it measures the weights, as `param_norm` does. */
+const MEASURES_WEIGHTS = /^params?[_/.](.*[_/.])?(norm|l2|mean|std|rms)$/i;
+/** Or it follows the step, as the seed of each episode does. */
+const MAY_FOLLOW_STEP = /seed|^param/i;
 /** One of such a name may, unless it follows a schedule. */
 const NAMES_A_SETTING =
   /^(lr|learning[ _]?rate|wd|weight[ _]?decay|momentum|dropout|bs|batch[ _]?size|(n_|num_)?layers|width|depth|hidden.*)$/i;
@@ -14,6 +18,12 @@ const DATE_OR_TIME = /\d[:/-]\d\d[:/-]\d/;
 const MOST_RUNS = 10_000;
 
 type Label = string | number;
+
+function namesRun(name: string, value: Label | undefined): boolean {
+  if (typeof value !== 'number') return NAMES_A_RUN.test(name);
+  // A fraction under `model` or `optimizer` is the time that it took.
+  return NAMES_A_RUN.test(name) && (/^param/i.test(name) ? !MEASURES_WEIGHTS.test(name) : Number.isInteger(value));
+}
 
 /** A column that may yet turn out to tell runs apart. */
 interface Candidate {
@@ -23,6 +33,16 @@ interface Candidate {
   value: Label;
   /** Whether it has changed where a step came again. */
   tellsApart: boolean;
+  /** How far the step had gone on at its last change. */
+  advance?: number;
+}
+
+function survivesAsName(candidate: Candidate, advance: number): boolean {
+  const { name, value } = candidate;
+  const keepsPace = advance > 0 && advance === candidate.advance && typeof value === 'number';
+  candidate.advance = advance;
+  candidate.tellsApart ||= advance <= 0;
+  return candidate.tellsApart || !(keepsPace && MAY_FOLLOW_STEP.test(name));
 }
 
 /**
@@ -75,8 +95,9 @@ export class RunColumns {
       const value = this.labelOf(candidate.name, entry) ?? candidate.value;
       if (Object.is(value, candidate.value)) return true;
       candidate.value = value;
-      if (candidate.namesRun) candidate.tellsApart ||= advance <= 0;
-      return candidate.namesRun || this.survivesChange(candidate, advance, entry, last);
+      return candidate.namesRun
+        ? survivesAsName(candidate, advance)
+        : this.survivesChange(candidate, advance, entry, last);
     });
     const telling = this.candidates.filter(({ tellsApart }) => tellsApart);
     // Until the step has gone on once, a schedule looks like a setting.
@@ -90,10 +111,10 @@ export class RunColumns {
     const names = isData ? [] : [...this.texts.keys(), ...numbers.filter((name) => !isMetricName(name))];
     this.firstStep = entry.step;
     this.candidates = names
-      .filter((name) => !this.isPrinted || NAMES_A_RUN.test(name))
+      .filter((name) => !this.isPrinted || namesRun(name, this.labelOf(name, entry)))
       .map((name) => {
         const value = this.labelOf(name, entry)!;
-        return { name, namesRun: NAMES_A_RUN.test(name), seen: new Set([value]), value, tellsApart: false };
+        return { name, namesRun: namesRun(name, value), seen: new Set([value]), value, tellsApart: false };
       });
   }
 

@@ -101,8 +101,17 @@ test('a schedule, a counter of batches, a time and a setting that changed at a r
     'epoch,at,loss\n0,2024-01-01 10:00,4\n0,2024-01-01 10:01,3\n1,2024-01-01 10:02,2\n',
     'step,lr,loss\n1,.1,4\n2,.1,3\n3,.1,9\n2,.01,2\n',
     'step,seed,reward\n1,11,4\n2,12,3\n',
+    'step,seed,reward\n1,11,1\n2,12,2\n3,13,3\n2,14,3\n',
+    'step,loss,param_norm\n1,3,10.1\n2,2,10.2\n2,1,10.3\n',
+    'epoch,loss,params/dense/std\n1,3,.1\n1,2,.2\n2,1,.3\n',
+    'step 1 loss 3 optimizer 0.12\nstep 2 loss 2 optimizer 0.13\nstep 1 loss 1 optimizer 0.11\n',
+    'loss,param_norm\n3,10.1\n2,10.2\n',
+    'step,loss,params/gate\n1,3,.1\n2,2,.2\n3,1,.3\n2,1,.4\n',
+    'step 1 loss 3 param_norm 10.1\nstep 2 loss 2 param_norm 10.2\nstep 1 loss 1 param_norm 10.3\n',
   ];
   for (const log of logs) assert.equal(Object.keys(await runsOfTable(log)), ['log.csv'], log);
+  // A row for each seed, with the epoch that it stopped at.
+  assert.is(Object.keys(await runsOfTable('seed,epoch,val_loss\n1,5,.3\n2,8,.2\n3,12,.4\n4,6,.5\n')).length, 4);
 });
 
 test('a column that says train or val makes phases of one run', async () => {
