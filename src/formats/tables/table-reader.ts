@@ -1,4 +1,4 @@
-import { describe, formatError, isListOfText, locate, within } from '../../core/checks/index.js';
+import { describe, formatError, locate, within } from '../../core/checks/index.js';
 import { kindOf, type CellKind } from './cell-value.js';
 import { repeatsNames } from './find-header.js';
 import { findLayout, type TableLayout } from './find-layout.js';
