@@ -16,8 +16,8 @@ const NATS_CREDENTIALS = /\b((?:nats|tls):\/{0,2})\S{1,999}@/gi;
 const PASSES = /(\b(?:Bearer|Authorization: ?(?:Basic|Token)) |[?&](?:sig|[\w-]{0,20}signature)=)[^\s&"']+/gi;
 /** What stands before a value in a command line: `--hub-token `, or `--hub-token",` in a list. */
 const FLAG = /(--[\w.-]{1,80})(?: +(?=[^\s=-])|["'], ?(?=["'][^-]))/;
-/** The same in a query, JSON, a printed dict or YAML: `token=`, `"token": `, or `token: `. A bare `key: ` is prose. */
-const FIELD = /([\w.-]{1,80})(?:\\?["'] ?: ?| ?= ?|(?<!(?<!\w)[kK]eys?|tion): )/;
+/** The same in a query, JSON, a printed dict or YAML: `token=`, `"token": `, or `token: `. `key: ` and `tokens: ` are prose. */
+const FIELD = /([\w.-]{1,80})(?:\\?["'] ?: ?| ?= ?|(?<!(?<!\w)[kK]eys?|tokens|Authorization): )/;
 const LABEL = /* @__PURE__ */ new RegExp(`(?<![\\w-])(?:${FLAG.source}|${FIELD.source})`, 'g');
 const VALUE = /\\?"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s&,;"'\])}]+/y;
 

@@ -39,6 +39,7 @@ test('secrets are masked within addresses, command lines and lists, and other te
     'me@example.com',
     'lr=0.1',
     '--key: expected a name',
+    'data/tokens: no such file',
     'for --key, got "x"',
     'name one with --key',
   ]) {
