@@ -249,6 +249,22 @@ test('named columns name the classes, so that workers with them in another order
   assertThrows(() => combineStats(first, swapped), 'RangeError', 'cat', 'dog');
 });
 
+test('a tensor gives a group for each row, and one-hot labels ask for their argMax', async () => {
+  const byLabel = (ys) => scanMoments({ groupBy: () => ys });
+  for (const ys of [Int32Array.of(2, 0, 2), { data: Float32Array.of(2, 0, 2), shape: [3, 1] }]) {
+    const groups = await last([[1, 5, 3]], byLabel(ys));
+    assert.equal([groups[0].mean, groups[2].mean], [5, 2]);
+  }
+  await assertFails(last([[1, 5]], byLabel({ data: [0, 1, 1, 0], shape: [2, 2] })), 'ShapeError', 'argMax');
+});
+
+test('names go by key for a record, and as one list otherwise', async () => {
+  const { xs, ys } = await last([{ xs: [[1, 2]], ys: [[3]] }], scanMoments({ featureNames: { xs: ['a', 'b'] } }));
+  assert.equal([xs.featureNames, ys.featureNames], [['a', 'b'], undefined]);
+  await assertFails(last([{ xs: [[1]] }], scanMoments({ featureNames: ['a'] })), 'TypeError', '{"xs": […]}');
+  await assertFails(last([[[1]]], scanMoments({ featureNames: { xs: ['a'] } })), 'TypeError', 'one list');
+});
+
 test('images that may have their channels first ask for the axis, and the advice works', async () => {
   const images = (shape: number[]) => ({ data: new Float32Array(shape.reduce((a, b) => a * b)), shape });
   for (const operator of [scanMoments(), scanCovariance()]) {

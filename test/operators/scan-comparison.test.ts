@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { from, lastValueFrom, map, merge, of, takeWhile } from 'rxjs';
 import { combineStats, confidenceInterval, mergeStats, parseStats, scanComparison, serializeStats } from 'rxjs-metrics';
+import { toPrometheus } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { fromStored, toStored } from '../../src/statistics/index.js';
@@ -139,6 +140,13 @@ test('read at every item, higher is seldom set for scores from one source, and s
   const ends = runsOf(apart, { runs: 400, seed: 1 });
   assert.ok(ends.every(({ higher }) => higher === 'b'));
   assert.ok(medianCount(ends) <= 100, `${medianCount(ends)}`);
+});
+
+test('Prometheus gets the means, the difference and the wins of a comparison', async () => {
+  const page = toPrometheus({ prompts: await compare([...repeat(0, 1, 3), ...repeat(1, 1, 1)]) });
+  for (const line of ['prompts_mean_a 0.25', 'prompts_mean_b 1', 'prompts_difference 0.75', 'prompts_wins 3']) {
+    assert.match(page, `\n${line}\n`);
+  }
 });
 
 test.run();
