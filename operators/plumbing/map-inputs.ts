@@ -23,6 +23,7 @@ export interface Steps<T, Output> {
  */
 class StepObserver<T, Output> extends Subscription implements Observer<T> {
   readonly runs = new ReachedRuns();
+  private readonly step: Step<T, Output>;
   private index = 0;
 
   constructor(
@@ -31,6 +32,7 @@ class StepObserver<T, Output> extends Subscription implements Observer<T> {
     private readonly subscriber: Subscriber<Output>,
   ) {
     super();
+    this.step = steps.next;
     subscriber.add(this);
   }
 
@@ -39,7 +41,7 @@ class StepObserver<T, Output> extends Subscription implements Observer<T> {
     const index = this.index++;
     let output: Output | undefined;
     try {
-      output = this.steps.next(input, index);
+      output = this.step(input, index);
     } catch (error) {
       return this.error(locate(error, inputPlace(this.call, index)));
     }
