@@ -46,7 +46,8 @@ export function accumulate<Checked extends Settings>(
     if (typeof settings.select === 'string') noteSelected(settings.select);
     const state = create(settings);
     const engine = 'engine' in state ? state.engine : state;
-    const steps: PacedSteps = emit === 'each' ? { next: (input, index) => state.next(input, index) } : whenDue(engine, pace, subscriber);
+    const steps: PacedSteps =
+      emit === 'each' ? { next: (input, index) => state.next(input, index) } : whenDue(engine, pace, subscriber);
 
     function reset(): void {
       engine.beforeReset?.();
