@@ -1,34 +1,13 @@
-// How often detectDrift alarms on seeded traffic, and what it costs with many groups or features.
+// What detectDrift costs with many groups or features.
 import { from, lastValueFrom, of, Subject } from 'rxjs';
 import { detectDrift, scanMoments, type AnyStats } from 'rxjs-metrics';
-import { tableAlarmRate, tableScenarios } from '../../test/support/table-traffic.js';
-import { alarmRate, gatherers, scenarios, WINDOW } from '../../test/support/traffic.js';
+import { tableScenarios } from '../../test/support/table-traffic.js';
+import { gatherers, WINDOW } from '../../test/support/traffic.js';
 import { chosenRows, median, now, printTable, race, ratio, type Row } from '../harness.js';
 import { heldKilobytes } from '../memory.js';
 import { randomNormal } from '../workloads/data.js';
 
 const KINDS = ['moments', 'distribution'] as const;
-const SIZE = { references: 100, windowsForEach: 20 };
-
-const rates: Row[] = [];
-for (const scenario of chosenRows(scenarios)) {
-  const row: Row = { 'Live data': scenario.name };
-  for (const kind of KINDS) row[`Against ${kind}`] = `${(100 * (await alarmRate(scenario, kind, SIZE))).toFixed(1)} %`;
-  rates.push(row);
-}
-printTable(`Alarms of \`detectDrift\` in ${SIZE.references * SIZE.windowsForEach} windows of ${WINDOW} samples`, rates);
-
-const TABLE_SIZE = { references: 25, windowsForEach: 20 };
-
-const tableRates: Row[] = [];
-for (const scenario of chosenRows(tableScenarios(2026))) {
-  const rate = await tableAlarmRate(scenario, TABLE_SIZE);
-  tableRates.push({ 'Reference and live data': scenario.name, Alarms: `${(100 * rate).toFixed(1)} %` });
-}
-printTable(
-  `The same for tables and embeddings, in ${TABLE_SIZE.references * TABLE_SIZE.windowsForEach} windows`,
-  tableRates,
-);
 
 const referenceOf = (kind: (typeof KINDS)[number], features: number): Promise<AnyStats> =>
   lastValueFrom(of(randomNormal([5000, features])).pipe((gatherers[kind] as typeof scanMoments)()));
