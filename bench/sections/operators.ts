@@ -1,10 +1,12 @@
-// Every operator beside its fastest peer doing the same batch's work, on float32 and one thread.
+// Every operator beside NumPy and PyTorch doing the same batch's work, on float32 and one thread.
 import type { OperatorFunction } from 'rxjs';
 import * as metrics from 'rxjs-metrics';
 import { checkClose, chosenRows, printTable, raceRepeated, ratio, type Row } from '../harness.js';
-import { startPython, type PythonPeer } from '../python.js';
+import { startPython, type PythonPeer, type PythonRival, type PythonWork } from '../python.js';
 import { random, randomNormal, subscribed, type Tensor } from '../workloads/data.js';
 import { makeLivedIn } from '../workloads/lived-in.js';
+
+type Program = Omit<PythonWork, 'tensors'>;
 
 interface Case {
   readonly name: string;
@@ -13,11 +15,11 @@ interface Case {
   /** Whether it emits every 100 inputs. */
   readonly isPaced?: boolean;
   readonly peer: string;
-  readonly setup?: string;
-  readonly work: string;
-  /** A figure of our latest output, the peer's expression for it, and how near they must be. */
+  readonly NumPy?: Program;
+  /** Here `x` and `y` are PyTorch's tensors. */
+  readonly PyTorch?: Program;
+  /** A value of our latest output, each peer's expression for it, and how near they must be. */
   readonly check: [(output: never) => unknown, string, number];
-  readonly aim: number;
 }
 
 const emit = { every: 100 };
@@ -29,35 +31,39 @@ const shares = ({ bins, count }: metrics.Histogram) => ({ data: bins.data.map((w
 const evaluating = (x: Tensor, y: Tensor) =>
   metrics.scanClassification({ from: 'logits', predictions: () => x, targets: () => y, emit });
 
-const numpyCases: Case[] = [
+const cases: Case[] = [
   {
     name: '`windowedMean(20)` of 100,000 elements',
     shape: [100_000],
     operator: () => metrics.windowedMean(20),
-    peer: 'the mean of a ring of 20',
-    setup: 'ring = np.tile(x, (20, 1))',
-    work: 'ring[turn % 20] = x; out = ring.mean(0)',
+    peer: 'the mean of a float64 ring',
+    NumPy: { setup: 'ring = np.tile(x.astype(np.float64), (20, 1))', work: 'ring[turn % 20] = x; out = ring.mean(0)' },
+    PyTorch: { setup: 'ring = x.double().repeat(20, 1)', work: 'ring[turn % 20] = x; out = ring.mean(0)' },
     check: [itself, 'out', 1e-5],
-    aim: 1.5,
   },
   {
     name: '`windowedMean(20)` by feature, 256×128',
     shape: [256, 128],
     operator: () => metrics.windowedMean(20, { featureAxis: -1 }),
     peer: '`mean(0)` in float64',
-    work: 'out = x.mean(0, dtype=np.float64)',
+    NumPy: { work: 'out = x.mean(0, dtype=np.float64)' },
+    PyTorch: { work: 'out = x.mean(0, dtype=torch.float64)' },
     check: [itself, 'out', 1e-12],
-    aim: 1,
   },
   {
     name: '`smoothedMean` of 100,000 elements',
     shape: [100_000],
     operator: () => metrics.smoothedMean(0.9),
     peer: 'the update and its debiasing',
-    setup: 'mean, weight = np.zeros(x.shape), 0.0',
-    work: 'mean = 0.9 * mean + 0.1 * x; weight = 0.9 * weight + 0.1; out = mean / weight',
+    NumPy: {
+      setup: 'mean, weight = np.zeros(x.shape), 0.0',
+      work: 'mean = 0.9 * mean + 0.1 * x; weight = 0.9 * weight + 0.1; out = mean / weight',
+    },
+    PyTorch: {
+      setup: 'mean, weight = torch.zeros(x.shape, dtype=torch.float64), 0.0',
+      work: 'mean.mul_(0.9).add_(x, alpha=0.1); weight = 0.9 * weight + 0.1; out = mean / weight',
+    },
     check: [itself, 'out', 1e-5],
-    aim: 0.6,
   },
   ...[
     [64, 4096],
@@ -68,46 +74,55 @@ const numpyCases: Case[] = [
     operator: () => metrics.scanMoments(isPaced ? { emit } : {}),
     isPaced: Boolean(isPaced),
     peer: '`mean` and `var` in float64',
-    work: 'mean, out = x.mean(0, dtype=np.float64), x.var(0, dtype=np.float64)',
+    NumPy: { work: 'mean, out = x.mean(0, dtype=np.float64), x.var(0, dtype=np.float64)' },
+    PyTorch: { work: 'd = x.double(); mean = d.mean(0); out = d.sub_(mean).square_().mean(0)' },
     check: [variance, 'out', 1e-10],
-    aim: 2,
   })),
   {
     name: 'Order 4, 4096×128',
     shape: [4096, 128],
     operator: () => metrics.scanMoments({ order: 4 }),
     peer: 'four central moments',
-    work: 'd = x - x.mean(0, dtype=np.float64); s = d * d; m2, m3, m4 = s.mean(0), (s * d).mean(0), (s * s).mean(0)',
+    NumPy: {
+      work: 'd = x - x.mean(0, dtype=np.float64); s = d * d; m2, m3, m4 = s.mean(0), (s * d).mean(0), (s * s).mean(0)',
+    },
+    PyTorch: {
+      work: 'd = x.double(); d -= d.mean(0); s = d * d; m2, m3, m4 = s.mean(0), (s * d).mean(0), (s * s).mean(0)',
+    },
     check: [(stats: metrics.Moments) => stats.kurtosis, 'm4 / m2**2 - 3', 1e-10],
-    aim: 5,
   },
   {
     name: 'Histogram of 64 bins, a million values pooled',
     shape: [1_000_000],
     operator: () => metrics.scanHistogram({ edges, featureAxis: null }),
     peer: '`histogram`',
-    work: 'out = np.histogram(x, 64, (-4, 4))[0]',
-    check: [shares, 'out / x.size', 1e-12],
-    aim: 1.3,
+    NumPy: { work: 'out = np.histogram(x, 64, (-4, 4))[0]' },
+    PyTorch: { work: 'out = torch.histc(x.double(), 64, -4, 4)' },
+    check: [shares, 'out / len(x)', 1e-12],
   },
   {
     name: 'Histogram by feature, 4096×32',
     shape: [4096, 32],
     operator: () => metrics.scanHistogram({ edges }),
     peer: '`searchsorted` and `bincount`',
-    setup: 'edges, starts = np.linspace(-4, 4, 65), np.arange(32) * 66',
-    work: "out = np.bincount((np.searchsorted(edges, x, 'right') + starts).ravel(), minlength=32 * 66)",
+    NumPy: {
+      setup: 'edges, starts = np.linspace(-4, 4, 65), np.arange(32) * 66',
+      work: "out = np.bincount((np.searchsorted(edges, x, 'right') + starts).ravel(), minlength=32 * 66)",
+    },
+    PyTorch: {
+      setup: 'edges, starts = torch.linspace(-4, 4, 65), torch.arange(32) * 66',
+      work: 'out = torch.bincount((torch.bucketize(x, edges, right=True) + starts).ravel(), minlength=32 * 66)',
+    },
     check: [shares, 'out.reshape(32, 66)[:, 1:-1] / 4096', 1e-12],
-    aim: 5,
   },
   {
     name: 'Quantiles, a million values pooled',
     shape: [1_000_000],
     operator: () => metrics.scanQuantiles({ featureAxis: null }),
     peer: '`quantile`',
-    work: 'out = np.quantile(x, [0.5, 0.9, 0.99])',
+    NumPy: { work: 'out = np.quantile(x, [0.5, 0.9, 0.99])' },
+    PyTorch: { setup: 'levels = torch.tensor([0.5, 0.9, 0.99])', work: 'out = torch.quantile(x, levels)' },
     check: [upperDecile, 'out[1]', 0.011],
-    aim: 3,
   },
   {
     name: 'Quantiles by feature, 4096×32',
@@ -115,18 +130,18 @@ const numpyCases: Case[] = [
     operator: () => metrics.scanQuantiles({ emit }),
     isPaced: true,
     peer: '`quantile(axis=0)`',
-    work: 'out = np.quantile(x, [0.5, 0.9, 0.99], axis=0)',
+    NumPy: { work: 'out = np.quantile(x, [0.5, 0.9, 0.99], axis=0)' },
+    PyTorch: { setup: 'levels = torch.tensor([0.5, 0.9, 0.99])', work: 'out = torch.quantile(x, levels, dim=0)' },
     check: [upperDecile, 'out[1]', 0.02],
-    aim: 3,
   },
   {
     name: 'Distribution, a million values pooled',
     shape: [1_000_000],
     operator: () => metrics.scanDistribution({ featureAxis: null }),
     peer: '`quantile`',
-    work: 'out = np.quantile(x, [0.5, 0.9, 0.99])',
+    NumPy: { work: 'out = np.quantile(x, [0.5, 0.9, 0.99])' },
+    PyTorch: { setup: 'levels = torch.tensor([0.5, 0.9, 0.99])', work: 'out = torch.quantile(x, levels)' },
     check: [upperDecile, 'out[1]', 0.001],
-    aim: 2,
   },
   {
     name: 'Covariance, 1024×128',
@@ -134,53 +149,57 @@ const numpyCases: Case[] = [
     operator: () => metrics.scanCovariance({ emit }),
     isPaced: true,
     peer: '`cov`',
-    work: 'out = np.cov(x, rowvar=False, bias=True)',
+    NumPy: { work: 'out = np.cov(x, rowvar=False, bias=True)' },
+    PyTorch: { work: 'out = torch.cov(x.double().T, correction=0)' },
     check: [(stats: metrics.Covariance) => stats.covariance, 'out', 1e-12],
-    aim: 0.6,
   },
   {
     name: '`standardize` of one row of 64',
     shape: [1, 64],
     operator: () => metrics.standardize(metrics.momentsFrom({ mean: Array(64).fill(0.5), std: 2 })),
     peer: '`(x − mean) / std`',
-    setup: 'mean, std = np.full(64, 0.5, np.float32), np.full(64, 2, np.float32)',
-    work: 'out = (x - mean) / std',
+    NumPy: {
+      setup: 'mean, std = np.full(64, 0.5, np.float32), np.full(64, 2, np.float32)',
+      work: 'out = (x - mean) / std',
+    },
+    PyTorch: { setup: 'mean, std = torch.full((64,), 0.5), torch.full((64,), 2.0)', work: 'out = (x - mean) / std' },
     check: [itself, 'out', 1e-6],
-    aim: 1.2,
   },
   {
     name: '`standardizeOnline`, 8×376',
     shape: [8, 376],
     operator: () => metrics.standardizeOnline(),
     peer: 'a running mean and variance, then scaling',
-    setup: 'mean, m2, count = np.zeros(376), np.zeros(376), 0',
-    work: `
+    NumPy: {
+      setup: 'mean, m2, count = np.zeros(376), np.zeros(376), 0',
+      work: `
       delta = x.mean(0, dtype=np.float64) - mean
       mean = mean + delta * (8 / (count + 8))
       m2 = m2 + x.var(0, dtype=np.float64) * 8 + delta * delta * (count * 8 / (count + 8))
       count += 8
       out = (x - mean) / np.sqrt(m2 / count)`,
+    },
+    PyTorch: {
+      setup: 'mean, m2, count = torch.zeros(376).double(), torch.zeros(376).double(), 0',
+      work: `
+      d = x.double()
+      batch_mean = d.mean(0)
+      delta = batch_mean - mean
+      mean = mean + delta * (8 / (count + 8))
+      m2 = m2 + (d - batch_mean).square_().sum(0) + delta * delta * (count * 8 / (count + 8))
+      count += 8
+      out = (d - mean) / torch.sqrt(m2 / count)`,
+    },
     check: [itself, 'out', 1e-5],
-    aim: 1.5,
   },
-];
-
-const TORCH = `
-      import torch, torchmetrics.classification as kinds
-      torch.set_num_threads(1)
-      logits, targets = torch.from_numpy(x), torch.from_numpy(y).long()`;
-
-const torchCases: Case[] = [
   {
     name: 'Classification with curves, 256×10 logits',
     shape: [256, 10],
     operator: evaluating,
     isPaced: true,
     peer: '`MulticlassAUROC(thresholds=200).update`',
-    setup: `${TORCH}; metric = kinds.MulticlassAUROC(10, thresholds=200)`,
-    work: 'metric.update(logits, targets)',
+    PyTorch: { setup: 'metric = kinds.MulticlassAUROC(10, thresholds=200)', work: 'metric.update(x, y)' },
     check: [(stats: metrics.Classification) => metrics.classificationMetrics(stats).auroc, 'metric.compute()', 0.01],
-    aim: 10,
   },
   {
     name: 'Classification, 256×1000 logits',
@@ -188,55 +207,66 @@ const torchCases: Case[] = [
     operator: evaluating,
     isPaced: true,
     peer: '`MulticlassF1Score.update` and `cross_entropy`',
-    setup: `${TORCH}; metric = kinds.MulticlassF1Score(1000)`,
-    work: 'metric.update(logits, targets); loss = torch.nn.functional.cross_entropy(logits, targets)',
+    PyTorch: {
+      setup: 'metric = kinds.MulticlassF1Score(1000)',
+      work: 'metric.update(x, y); loss = torch.nn.functional.cross_entropy(x, y)',
+    },
     check: [(stats: metrics.Classification) => metrics.classificationMetrics(stats).logLoss, 'loss', 1e-5],
-    aim: 1,
   },
 ];
 
-async function raceCase(
-  python: PythonPeer,
-  { name, shape, operator, isPaced, peer, setup, work, check, aim }: Case,
-): Promise<Row> {
+const TORCH_SETUP = `
+import torch, torchmetrics.classification as kinds
+torch.set_num_threads(1)
+x, y = torch.from_numpy(x), torch.from_numpy(y).long()
+`;
+
+/** The Python of each library that can be imported. */
+type Peers = Partial<Record<'NumPy' | 'PyTorch', PythonPeer>>;
+
+async function raceCase(peers: Peers, one: Case): Promise<Row> {
+  const { name, shape, operator, isPaced, peer, check } = one;
   const x = randomNormal(shape);
   const y = { data: Int32Array.from({ length: shape[0] }, () => random() * shape.at(-1)!), shape: [shape[0]] };
+  const rivals = new Map<string, PythonRival>();
+  for (const library of ['NumPy', 'PyTorch'] as const) {
+    const [python, program] = [peers[library], one[library]];
+    if (python === undefined || program === undefined) continue;
+    const setup = (library === 'PyTorch' ? TORCH_SETUP : '') + (program.setup ?? '');
+    rivals.set(library, await python.rival({ tensors: { x, y }, setup, work: program.work }));
+  }
+
   const ours = subscribed(operator(x, y) as OperatorFunction<Tensor, never>, x);
-  const rival = await python.rival({ tensors: { x, y }, setup, work });
   // A paced turn is whole rounds of 100 inputs, so that it pays for its snapshots.
   const round = isPaced ? emit.every : 1;
   ours.feed(Math.max(round, 40));
-  const times = await raceRepeated({ ours: (turns) => ours.feed(turns * round), peer: rival.run });
+  const times = await raceRepeated<string>({
+    ours: (turns) => ours.feed(turns * round),
+    ...Object.fromEntries(Array.from(rivals, ([library, { run }]) => [library, run])),
+  });
 
-  const [figureOf, expression, tolerance] = check;
-  const figure = figureOf(ours.latest());
-  checkClose(
-    name,
-    typeof figure === 'number' ? [figure] : (figure as Tensor).data,
-    await rival.evaluate(expression),
-    tolerance,
-  );
-  return {
+  const row: Row = {
     Work: name + (isPaced ? ' †' : ''),
     'The peer does': peer,
     'µs an input': Number(((times.ours / round) * 1000).toPrecision(3)),
-    'Speed, of the peer': ratio((times.peer * round) / times.ours),
-    Aim: `${aim}×`,
   };
+  const [valueOf, expression, tolerance] = check;
+  const value = valueOf(ours.latest());
+  const values = typeof value === 'number' ? [value] : (value as Tensor).data;
+  for (const [library, { evaluate }] of rivals) {
+    checkClose(`${name}, beside ${library}`, values, await evaluate(expression), tolerance);
+    row[library] = ratio((times[library] * round) / times.ours);
+  }
+  return row;
 }
 
 makeLivedIn();
-for (const [cases, modules] of [
-  [numpyCases, []],
-  [torchCases, ['torch', 'torchmetrics']],
-] as [Case[], string[]][]) {
-  const python = chosenRows(cases).length > 0 && startPython(...modules);
-  if (!python) continue;
-  try {
-    const rows: Row[] = [];
-    for (const one of chosenRows(cases)) rows.push(await raceCase(python, one));
-    printTable(`Operators beside ${python.versions} († with \`emit: {every: 100}\`)`, rows);
-  } finally {
-    python.stop();
-  }
+const peers: Peers = { NumPy: startPython(), PyTorch: startPython('torch', 'torchmetrics') };
+try {
+  const rows: Row[] = [];
+  for (const one of chosenRows(cases)) rows.push(await raceCase(peers, one));
+  const versions = (peers.PyTorch ?? peers.NumPy)?.versions ?? 'no peer';
+  printTable(`Operators, as a multiple of each peer's speed (${versions}; † with \`emit: {every: 100}\`)`, rows);
+} finally {
+  for (const python of Object.values(peers)) python?.stop();
 }
