@@ -52,8 +52,13 @@ export class Contents {
   }
 
   private list(parts: Parts): void {
-    const { listed } = this;
-    const added = parts.filter((part) => listed.size < MOST_PARTS && listed.size < listed.add(idOf(part)).size);
+    const added: Parts[number][] = [];
+    for (const part of parts) {
+      if (this.listed.size === MOST_PARTS) break;
+      if (this.listed.has(idOf(part))) continue;
+      this.listed.add(idOf(part));
+      added.push(part);
+    }
     if (added.length > 0) this.parts = [...this.parts, ...added];
   }
 }
