@@ -30,7 +30,7 @@ export class RecordedRun implements RunRecord {
   ) {
     this.missing = new Map(columns.map((name) => [foldName(name), name]));
     this.columns = new Set(this.missing.keys());
-    recorder.setDetails({ params: {} });
+    recorder.setDetails({ params: {}, state: 'unknown' });
   }
 
   add(entry: HistogramLogEntry, logger: Logger): void {
@@ -47,7 +47,7 @@ export class RecordedRun implements RunRecord {
     this.recorder.clear();
   }
 
-  /** What the page says of the run beside its values. One whose tracker says that it is running may have crashed since. */
+  /** What the page says of the run beside its values. */
   detailsOf(run: LoggedRun): LogDetails {
     const { params, goal, state, error } = run;
     const missing = [...this.missing.values()].map(describe).join(', ');
@@ -55,9 +55,8 @@ export class RecordedRun implements RunRecord {
     return {
       params,
       goal,
-      state: error ? 'failed' : state === 'finished' || state === 'failed' ? state : undefined,
-      isRunning: state === 'running',
-      message: error?.message ?? run.message ?? lack,
+      state,
+      message: error ? `${error.message}; the run counts only up to there` : (run.message ?? lack),
       changedAt: run.times.changed,
     };
   }

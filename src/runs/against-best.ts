@@ -28,3 +28,6 @@ export function againstBest(groups: readonly RunGroup[]): (AgainstBest | null)[]
     place > 0 && group.best.count > 1 && best.count > 1 ? welchTest(group.best, best) : null,
   );
 }
+
+/** Whether the interval has room for no difference at all. */
+export const mayBeChance = ({ low, high }: AgainstBest): boolean => low <= 0 && high >= 0;

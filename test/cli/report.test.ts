@@ -7,7 +7,7 @@ import * as assert from 'uvu/assert';
 import { paramsWithoutPaths, withoutPaths } from '../../src/cli/report/without-paths.js';
 import { chromiumSuite } from '../support/chromium.js';
 import { assertRefusal, runCommand } from '../support/command.js';
-import { card, downloadOf, eventually, rowsOf, runsOf, statesOf, summaryOf } from '../support/dashboard.js';
+import { card, downloadOf, eventually, rowsOf, runsOf, summaryOf } from '../support/dashboard.js';
 import { event, field, float64, folderWith, realRuns, record } from '../support/logs.js';
 
 const test = chromiumSuite('report');
@@ -55,7 +55,7 @@ test('names and parameters stay text, and no absolute path is in the file', asyn
   });
   const logs = ['a', 'b'].map((run) => join(root, run, 'log.jsonl'));
   const { file, stderr } = await openReport(page, ...logs, '--title', markup);
-  assert.match(stderr, /warning: .*log\.jsonl: line 2.*shown as failed/);
+  assert.match(stderr, /warning: .*log\.jsonl: line 2.*counts only up to there/);
   assert.equal(
     (await runsOf(page)).map((row) => [row[0], ...row.slice(-2)]),
     [
@@ -63,7 +63,7 @@ test('names and parameters stay text, and no absolute path is in the file', asyn
       ['a/log.jsonl', '…/train.csv', markup],
     ],
   );
-  assert.ok((await statesOf(page)).includes('b/log.jsonl | failed'));
+  assert.match((await page.getByRole('alert').textContent())!, /^b\/log\.jsonl: the log: line 2.*only up to there$/);
   assert.equal(
     [await page.title(), await card(page, markup).count(), await page.locator('img').count()],
     [markup, 1, 0],

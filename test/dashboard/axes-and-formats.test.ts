@@ -135,4 +135,21 @@ test('a filter takes a number after = whole, and any other word as a part', () =
   ]);
 });
 
+test('a number after = matches by value, however either side writes it', () => {
+  const runs = ['a lr=0.00001', 'b lr=1.0e-05 wd=0', 'c lr=1e-7', 'd lr=0.0001 wd=', 'e lr=-0.5'];
+  const chosen = (filter: string) =>
+    runs
+      .filter(nameFilter(filter))
+      .map(([name]) => name)
+      .join('');
+  assert.equal(['lr=1e-5', 'LR=1.0E-05', 'lr=0.0000001', 'lr=.0001', 'wd=0.0', 'lr=-5e-1'].map(chosen), [
+    'ab',
+    'ab',
+    'c',
+    'd',
+    'b',
+    'e',
+  ]);
+});
+
 test.run();

@@ -79,19 +79,19 @@ test('a group is a mean of its runs, with the count that is true at each step, i
     await eventually(
       () => rowsOf(loss),
       [
-        ['lr=0.1', '8', '1', '3'],
         ['lr=0.02', '0.25', '1', '2'],
+        ['lr=0.1', '8', '1', '3'],
       ],
     );
     await loss.getByRole('img').press('ArrowLeft');
-    await eventually(async () => (await rowsOf(loss))[0], ['lr=0.1', '3 ± 1.414', '2', '2']);
+    await eventually(async () => (await rowsOf(loss))[1], ['lr=0.1', '3 ± 1.414', '2', '2']);
     assert.equal(await rowsOf(page.getByRole('table', { name: 'Groups' })), [
-      ['lr=0.02', '1', '0.25', '0.25'],
-      ['lr=0.1', '2', '2 ± 1.414', '5 ± 4.243'],
+      ['lr=0.02', '1', '0.25', '0.25', 'best'],
+      ['lr=0.1', '2', '2 ± 1.414', '5 ± 4.243', 'too few seeds'],
     ]);
     const lines = await csvOf(loss);
     assert.equal(
-      [lines[0], ...lines.slice(3, 5)],
+      [lines[0], ...lines.slice(6, 8)],
       [
         '"group","phase","metric","step","mean","std","runs"',
         `"lr=0.1","","loss",2,3,${Math.SQRT2},2`,

@@ -39,9 +39,10 @@ for (const writer of ['tensorboard', 'mlruns', 'wandb', 'lightning']) {
       assert.match((await runsOf(page))[4][1]!, /^diverged \S+ at step 3/);
       await page.getByLabel('Group by').selectOption('lr');
       assert.equal(await rowsOf(page.getByRole('table', { name: 'Groups' })), [
-        ['lr=0.5', '2', '0.5 ± 0.3536', '0.625 ± 0.1768'],
-        ['lr=0.125', '2', '1.75 ± 0.3536', '1.75 ± 0.3536'],
-        ['lr=8', '1', '4', '–'],
+        ['lr=0.5', '2', '0.5 ± 0.3536', '0.625 ± 0.1768', '', 'best'],
+        // 1.25 ± 4.303 × 0.3536, by the t distribution of two degrees.
+        ['lr=0.125', '2', '1.75 ± 0.3536', '1.75 ± 0.3536', '1.25 (-0.271 to 2.77)', 'may be chance'],
+        ['lr=8 1 diverged', '1', '4', '–', '', 'too few seeds'],
       ]);
     }));
 }
@@ -70,18 +71,18 @@ test('a log that is written anew loses its old best value, and the cards of the 
   });
 });
 
-test('a run is idle when its file is old and gone when that is deleted, and live again when it is written', (page) => {
+test('a log that says no state has none, but the time of its last value if that is old, and is gone when deleted', (page) => {
   const row = 'step,loss\n1,2\n';
   const root = folderWith({ 'old.csv': row, 'doomed.csv': row, 'busy.csv': row });
   const longAgo = new Date(2020, 4, 17, 12);
   utimesSync(join(root, 'old.csv'), longAgo, longAgo);
   return withWatch(page, [root], async () => {
-    await page.getByRole('cell', { name: /^idle last value May 17, 2020/ }).waitFor();
+    await page.getByRole('cell', { name: /^unknown last value May 17, 2020/ }).waitFor();
     rmSync(join(root, 'doomed.csv'));
-    await eventually(() => statesOf(page), ['busy.csv | live', 'old.csv | idle']);
+    await eventually(() => statesOf(page), ['busy.csv | unknown', 'old.csv | unknown']);
     appendFileSync(join(root, 'old.csv'), '2,3\n');
     put(join(root, 'doomed.csv'), 'step,loss\n1,8\n');
-    await eventually(() => statesOf(page), ['busy.csv | live', 'doomed.csv | live', 'old.csv | live']);
+    await eventually(async () => (await runsOf(page)).map(([, state]) => state), ['unknown', 'unknown', 'unknown']);
     await eventually(async () => (await resultsOf(page)).at(-1), ['8', '1', '8']);
   });
 });

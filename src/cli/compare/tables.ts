@@ -1,6 +1,7 @@
 import { againstBest, type AgainstBest } from '../../runs/against-best.js';
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
+import { groupNotes } from '../../runs/group-notes.js';
 import type { RunSummary } from '../../runs/run-summary.js';
 import { briefOf } from '../../training/finding.js';
 import { printable } from '../messages.js';
@@ -8,7 +9,6 @@ import { columnWidth, GAP, numberText, type TextColumn } from '../summary/text-t
 import { counted } from '../wording.js';
 import { paramHeadings, type ComparedRun } from './exports.js';
 import { fitTable, wrap } from './fit-table.js';
-import { groupNotes } from './group-notes.js';
 
 const NONE = '-';
 const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'state', 'diverged', 'finding'];

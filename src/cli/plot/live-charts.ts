@@ -34,8 +34,8 @@ function runsOf(recording: Recording): (RunSummary & DrawnRun)[] {
       return found && pointsBehind(found.kept, stream, recording);
     };
     const detailOf = ({ x, y }: Points): string =>
-      `${formatValue(y.at(-1)!)} at ${formatStep(x.at(-1)!)}${state === 'live' ? '' : `, ${state}`}`;
-    return { run: name, params: {}, goal, ...summarizeRun(series, state === 'live'), pointsOf, detailOf };
+      `${formatValue(y.at(-1)!)} at ${formatStep(x.at(-1)!)}${state === 'finished' || state === 'failed' ? `, ${state}` : ''}`;
+    return { run: name, params: {}, goal, ...summarizeRun(series, stream.isRunning), pointsOf, detailOf };
   });
 }
 

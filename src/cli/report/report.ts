@@ -84,7 +84,7 @@ async function report(paths: string[], { output, title, ...options }: ReportFlag
   }
   if (runs.every(({ error }) => error)) throw runs[0].error;
   for (const { message } of new Set(runs.flatMap(({ error }) => error ?? [])))
-    onWarning(`${message}; the run is shown as failed`);
+    onWarning(`${message}; the run counts only up to there`);
   describeRuns(runs);
   const page = Buffer.from(reportPage(recording));
   if (output === '-') process.stdout.write(page);

@@ -28,7 +28,7 @@ export class ClockRecorder {
     this.latest[kind] = value;
   }
 
-  private cutFrom(position: number): void {
+  cutFrom(position: number): void {
     for (const kind of ['epoch', 'time'] as const) {
       const knots = this.knots[kind];
       knots?.cutFrom(position);

@@ -41,10 +41,8 @@ interface Store {
 export interface LogDetails extends Pick<RunFacts, 'goal'> {
   readonly params: Params;
   /** Takes the place of the stream's own state, unless that has failed. */
-  readonly state?: StreamUpdate['state'];
+  readonly state: StreamUpdate['state'];
   readonly message?: string;
-  /** Its tracker says that it is still training. */
-  readonly isRunning?: boolean;
   /** When the log last changed, in ms since 1970. */
   readonly changedAt?: number;
 }
@@ -67,6 +65,7 @@ export class StreamRecorder {
   version = 0;
   private readonly logger = new Logger();
   private readonly phases = new Map<string | undefined, Phase>();
+  private readonly clocks = new Set<ClockRecorder>();
   private readonly params: Params;
   private details: LogDetails | undefined;
   private own: Pick<StreamUpdate, 'state' | 'message'> = { state: 'live', message: '' };
@@ -90,7 +89,7 @@ export class StreamRecorder {
 
   /** A log is followed for as long as it is watched, so only its tracker can tell. */
   get isRunning(): boolean {
-    return this.details ? this.details.isRunning === true : this.own.state === 'live';
+    return this.details ? this.details.state === 'running' : this.own.state === 'live';
   }
 
   setState(state: StreamUpdate['state'], message = ''): void {
@@ -111,6 +110,7 @@ export class StreamRecorder {
       for (const [name, series] of metrics) metrics.set(name, emptied(name, series));
       for (const kept of statistics.values()) kept.series = emptied(kept.statistic.of.name, kept.series);
     }
+    for (const clock of this.clocks) clock.cutFrom(-Number.MAX_VALUE);
     this.setDetails({ params: {}, state: 'gone' });
   }
 
@@ -175,6 +175,7 @@ export class StreamRecorder {
     const points = this.metricCount < MOST_METRICS ? this.recording.addSeries(of)?.record : undefined;
     if (points === undefined) return this.leaveOut(name);
     this.metricCount += 1;
+    this.clocks.add(clock);
     this.phases.set(phaseName, phase);
     return phase.metrics.set(name, new Series(name, new MetricRecorder(name, points, clock))).get(name);
   }

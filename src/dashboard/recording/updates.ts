@@ -1,6 +1,7 @@
 // A view is told of the streams in updates, whether it is in the same page, across a socket or in a report.
 import type { ClockKind } from '../series/index.js';
 import type { Picture } from '../statistics/panels.js';
+import type { RunState } from '../../runs/logged-run.js';
 import type { ParamValue, RunFacts } from '../../runs/logs/run-details.js';
 import type { RunValues } from '../../runs/run-summary.js';
 
@@ -19,8 +20,8 @@ export interface StartUpdate {
 export interface StreamUpdate extends Pick<RunFacts, 'goal'> {
   readonly type: 'stream';
   readonly name: string;
-  /** One that is `'gone'` is shown no more. */
-  readonly state: 'live' | 'finished' | 'failed' | 'gone';
+  /** A stream that has not ended is `'live'`, and a log has the state that `compare` gives. `'gone'` is shown no more. */
+  readonly state: RunState | 'live' | 'gone';
   /** Why it failed, or what had to be left out. */
   readonly message: string;
   readonly params: readonly (readonly [name: string, value: ParamValue])[];

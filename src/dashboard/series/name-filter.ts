@@ -1,11 +1,12 @@
-const NUMERIC_SETTING = /=-?\d[\d.e-]*$/;
-const MORE_OF_A_NUMBER = /^(\.?\d|e[+-]?\d)/;
+const NUMBER = /^[+-]?(\d+(\.\d+)?|\.\d+)(e[+-]?\d+)?/;
 
-/** A number after `=` is taken whole, or `seed=1` would also choose seeds 10 to 19. */
+/** A number after `=` matches by its value: `lr=1e-5` chooses `lr=0.00001`, and `seed=1` does not choose seed 10. */
 function hasWord(text: string, word: string): boolean {
-  if (!NUMERIC_SETTING.test(word)) return text.includes(word);
-  const [, ...rests] = text.split(word);
-  return rests.some((rest) => !MORE_OF_A_NUMBER.test(rest));
+  const name = word.slice(0, word.lastIndexOf('=') + 1);
+  const value = word.slice(name.length);
+  if (name === '' || NUMBER.exec(value)?.[0] !== value) return text.includes(word);
+  const [, ...rests] = text.split(name);
+  return rests.some((rest) => Number(NUMBER.exec(rest)?.[0]) === Number(value));
 }
 
 /** A test that a text has every word of a filter, in any case. A comma sets off another choice: `conv1, conv2 bias`. */

@@ -30,3 +30,12 @@ export interface Board {
 
 /** A run's colour in the present theme. */
 export const colourOf = ({ palette, colours }: Board, run: string): string => palette.series[colours.get(run) ?? 0];
+
+/** Keeps what `derive` gives for a board, which is made anew for each drawing, as every card may ask for it. */
+export function oncePerBoard<Value>(derive: (board: Board) => Value): (board: Board) => Value {
+  const known = new WeakMap<Board, Value>();
+  return (board) => {
+    if (!known.has(board)) known.set(board, derive(board));
+    return known.get(board)!;
+  };
+}

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { differingParams } from '../../runs/compare-runs.js';
 import type { Board } from './board.js';
+import { groupingOf } from './runs/grouping.js';
 import type { ListedRun } from './runs/run-list.js';
 import type { SettingChanges, SettingName } from './settings.js';
 
@@ -67,7 +68,7 @@ export function Controls({ board, runs }: { board: Board; runs: readonly ListedR
       {params.length > 0 && (
         <select
           aria-label="Group by"
-          value={settings.text('group') ?? ''}
+          value={groupingOf(board)?.param ?? ''}
           onChange={({ currentTarget }) => change({ group: currentTarget.value || undefined, mean: undefined })}
         >
           <option value="">No groups</option>

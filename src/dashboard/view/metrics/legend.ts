@@ -1,9 +1,9 @@
 // How the lines of a chart are gathered, named and told apart.
 import { metricForm } from '../../series/index.js';
-import { compareNames } from '../../../runs/compare-runs.js';
 import type { MetricSource } from '../../recording/updates.js';
 import { colourOf, type Board } from '../board.js';
-import { groupName } from '../runs/group-table.js';
+import { groupColour, groupingOf, isAveraged } from '../runs/grouping.js';
+import { placesOf } from '../runs/run-columns.js';
 
 /** One row of a chart's legend: a series, or several whose mean is drawn. */
 export interface LegendEntry {
@@ -31,10 +31,6 @@ const ALL_RUNS = 'all runs';
 const formOf = ({ name, phase }: MetricSource): string => JSON.stringify([name, phase]);
 const isHeldOut = ({ name }: MetricSource): boolean => metricForm(name).isHeldOut;
 
-/** Whether the charts show means of runs in place of the runs. */
-export const isAveraged = ({ settings }: Board): boolean =>
-  settings.isOn('mean') || settings.text('group') !== undefined;
-
 /** Long names lose the parts that all of them begin or end with. */
 function withoutShared(names: readonly string[], after: RegExp): readonly string[] {
   if (names.length < 2 || names.every(({ length }) => length <= LONG_NAME)) return names;
@@ -50,20 +46,29 @@ function withoutShared(names: readonly string[], after: RegExp): readonly string
 
 /** Folders go first, and words only if that is not enough. */
 function shortNames(names: readonly string[]): Map<string, string> {
-  const short = withoutShared(withoutShared(names, /(?<=[/\\])/), /(?<=[_ -])(?!\d)/);
-  return new Map(names.map((name, index) => [name, short[index]]));
+  const shorten = (some: readonly string[]): [string, string][] => {
+    const short = withoutShared(withoutShared(some, /(?<=[/\\])/), /(?<=[_ -])(?!\d)/);
+    return some.map((name, index) => [name, short[index]]);
+  };
+  const ofAll = new Map(shorten(names));
+  // One `baseline` among them must not keep the others long.
+  return new Map([...ofAll, ...shorten(names.filter((name) => ofAll.get(name)!.length > LONG_NAME))]);
 }
 
 function ownerOf(board: Board, { stream }: MetricSource): string {
-  if (!isAveraged(board)) return stream;
-  const param = board.settings.text('group');
-  const params = Object.fromEntries(board.model.streams.get(stream)?.params ?? []);
-  return param === undefined ? ALL_RUNS : groupName({ params }, param);
+  return isAveraged(board) ? (groupingOf(board)?.groupOf.get(stream) ?? ALL_RUNS) : stream;
+}
+
+/** Runs come best first, and groups by their value. */
+export function inOrder<Row extends { owner: string }>(board: Board, rows: readonly Row[]): Row[] {
+  const groups = groupingOf(board)?.names;
+  const placeOf = ({ owner }: Row): number => (groups ? groups.indexOf(owner) : (placesOf(board).get(owner) ?? 0));
+  return [...rows].sort((a, b) => placeOf(a) - placeOf(b));
 }
 
 /** Colours stand for runs or groups, and dashes for forms. With one run or one mean, each form has a colour too. */
 export function legendOf(board: Board, sources: readonly MetricSource[]): LegendEntry[] {
-  const { palette, colours, settings } = board;
+  const { palette, colours } = board;
   const entries = new Map<string, { owner: string; of: MetricSource; members: number[] }>();
   sources.forEach((of, index) => {
     const owner = ownerOf(board, of);
@@ -72,23 +77,19 @@ export function legendOf(board: Board, sources: readonly MetricSource[]): Legend
     entries.get(key)!.members.push(index);
   });
 
-  const isGrouped = settings.text('group') !== undefined;
+  const isGrouped = groupingOf(board) !== undefined;
   const hasOwners = isAveraged(board) ? isGrouped : colours.size > 1;
-  // Of all runs, so that a group has one colour in every chart and whatever is hidden.
-  const groups = isGrouped
-    ? [...new Set([...colours.keys()].map((stream) => ownerOf(board, { ...sources[0], stream })))].sort(compareNames)
-    : [];
   const forms = [...new Set([...sources].sort((a, b) => Number(isHeldOut(a)) - Number(isHeldOut(b))).map(formOf))];
   const differs = (field: 'name' | 'phase'): boolean => sources.some((of) => of[field] !== sources[0][field]);
   const [namesDiffer, phasesDiffer] = [differs('name'), differs('phase')];
   const short = shortNames([...new Set([...entries.values()].map(({ owner }) => owner))]);
   const alike = new Map<string, number>();
 
-  const legend = Array.from(entries, ([key, { owner, of, members }]) => {
+  return Array.from(entries, ([key, { owner, of, members }]) => {
     const showsOwner = hasOwners && owner !== of.name;
     const parts = [showsOwner && short.get(owner), (!showsOwner || namesDiffer) && of.name, phasesDiffer && of.phase];
-    const place = isGrouped ? groups.indexOf(owner) : forms.indexOf(formOf(of));
-    const colour = hasOwners && !isGrouped ? colourOf(board, owner) : palette.series[place % palette.series.length];
+    const ofForm = palette.series[forms.indexOf(formOf(of)) % palette.series.length];
+    const colour = isGrouped ? groupColour(board, owner) : hasOwners ? colourOf(board, owner) : ofForm;
     const sort = `${isHeldOut(of)} ${owner}`;
     const earlier = hasOwners ? (alike.get(sort) ?? 0) : 0;
     alike.set(sort, earlier + 1);
@@ -102,5 +103,4 @@ export function legendOf(board: Board, sources: readonly MetricSource[]): Legend
       dash: dashes[earlier % dashes.length],
     };
   });
-  return legend.sort((a, b) => compareNames(a.owner, b.owner));
 }

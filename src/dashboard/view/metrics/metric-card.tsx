@@ -5,6 +5,8 @@ import type { Board } from '../board.js';
 import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
 import { Chart } from '../plot/chart.js';
+import { groupingOf } from '../runs/grouping.js';
+import { placesOf } from '../runs/run-columns.js';
 import { useAnswer } from '../use-answer.js';
 import { curvesOf, EVERYTHING, smoothingOf, type Curves } from './curves.js';
 import { askDetail, bucketsToDraw, needsDetail, placingIn } from './detail.js';
@@ -48,6 +50,11 @@ function MetricChart({
     askDetail(ask!, model, series, xAxis, zoom),
   );
 
+  // What the legend shows of its runs beside their points.
+  const standing = JSON.stringify([
+    groupingOf(board)?.names,
+    series.map(({ of }) => groupingOf(board)?.groupOf.get(of.stream) ?? placesOf(board).get(of.stream)),
+  ]);
   const { curves, scene } = useMemo(() => {
     const placed = series.map((one) => {
       const placing = placingIn(model, one, xAxis, detail);
@@ -75,7 +82,7 @@ function MetricChart({
     xAxis,
     smoothing,
     settings.text('mean'),
-    settings.text('group'),
+    standing,
   ]);
 
   const thinned = curves.filter(({ isThinned }) => isThinned).reduce((total, { count }) => total + count, 0);

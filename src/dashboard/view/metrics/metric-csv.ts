@@ -2,9 +2,10 @@ import { alignRuns, keptPoints, toCsv, type CsvRows, type Points, type Span } fr
 import type { Board } from '../board.js';
 import type { CsvFile } from '../card.js';
 import type { Overview } from '../model.js';
+import { isAveraged } from '../runs/grouping.js';
 import { decaysOf, EVERYTHING, isThinned, placingOf, smooth, smoothingOf } from './curves.js';
 import { placingIn } from './detail.js';
-import { isAveraged, legendOf } from './legend.js';
+import { inOrder, legendOf } from './legend.js';
 import { stepNameOf } from './metric-scene.js';
 
 type Gathered = Points & { readonly isPartial: boolean };
@@ -88,9 +89,12 @@ export async function metricCsv(board: Board, series: readonly Overview[], zoom 
     all.map(({ steps }) => (steps.at(-1)! - steps[0]) / (steps.length - 1) || 0),
     smoothing,
   );
-  for (const { owner, members } of legendOf(
+  for (const { owner, members } of inOrder(
     board,
-    series.map(({ of }) => of),
+    legendOf(
+      board,
+      series.map(({ of }) => of),
+    ),
   )) {
     const { phase = '', name } = series[members[0]].of;
     const { x, mean, std, count } = alignRuns(members.map((at) => all[at]));

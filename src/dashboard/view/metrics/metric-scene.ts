@@ -14,8 +14,9 @@ import {
 import type { Board } from '../board.js';
 import type { Band, Line, Scene } from '../plot/scene.js';
 import { formatMeanAndStd } from '../runs/group-table.js';
+import { isAveraged } from '../runs/grouping.js';
 import { smoothingOf, type Curves } from './curves.js';
-import { isAveraged, legendOf, type LegendEntry } from './legend.js';
+import { inOrder, legendOf, type LegendEntry } from './legend.js';
 
 const RAW_OPACITY = 0.22;
 const MOST_MEAN_STEPS = 2048;
@@ -133,12 +134,16 @@ export function metricScene(board: Board, { title, curves, span, zoom, isLog }: 
     ),
     read: (place) => ({
       headings: ['', ...headings],
-      rows: legend.map(({ key, label, colour, dash }, index) => ({
-        key,
-        colour,
-        dash,
-        cells: [label, ...traces[index].read(place?.x)],
-      })),
+      rows: inOrder(
+        board,
+        legend.map(({ key, owner, label, colour, dash }, index) => ({
+          owner,
+          key,
+          colour,
+          dash,
+          cells: [label, ...traces[index].read(place?.x)],
+        })),
+      ),
     }),
   };
 }

@@ -1,36 +1,72 @@
 import type { VNode } from 'preact';
-import { formatStep, formatValue, formatWithin } from '../../series/index.js';
-import { paramOf, type Ranking } from '../../../runs/compare-runs.js';
-import { groupRuns, type MeanAndStd } from '../../../runs/groups.js';
+import { countOf, formatStep, formatValue, formatWithin } from '../../series/index.js';
+import { againstBest, mayBeChance, type AgainstBest } from '../../../runs/against-best.js';
+import type { Ranking } from '../../../runs/compare-runs.js';
+import { groupNotes } from '../../../runs/group-notes.js';
+import { groupRuns, type MeanAndStd, type RunGroup } from '../../../runs/groups.js';
 import type { RunSummary } from '../../../runs/run-summary.js';
-import { Table } from '../table.js';
+import type { Board } from '../board.js';
+import { Swatch, Table, type Heading } from '../table.js';
+import { groupColour, groupName } from './grouping.js';
 
-/** Such as `lr=0.1`, or `no lr` for the runs that lack it. */
-export const groupName = (run: Pick<RunSummary, 'params'>, param: string): string =>
-  paramOf(run, param) === undefined ? `no ${param}` : `${param}=${paramOf(run, param)}`;
+interface GroupTableProps {
+  readonly board: Board;
+  readonly runs: readonly RunSummary[];
+  readonly param: string;
+  readonly ranking: Ranking;
+}
 
 /** The mean has digits enough to show the std. One value has no std. */
 export const formatMeanAndStd = ({ count, mean, std }: MeanAndStd): string =>
   count > 1 ? `${formatWithin(mean, std)} ± ${formatValue(std)}` : formatValue(mean);
 
+/** A run that lacks the value, or whose value is not finite, has no part in the mean. */
+function resultText({ runs }: RunGroup, result: MeanAndStd): string {
+  if (result.count === 0) return '–';
+  const share = result.count < runs.length ? ` (${formatStep(result.count)} of ${countOf(runs.length, 'run')})` : '';
+  return formatMeanAndStd(result) + share;
+}
+
+function differenceText({ difference, low, high }: AgainstBest): string {
+  const [middle, from, to] = [difference, low, high].map((value) => formatValue(Number(value.toPrecision(3))));
+  return `${middle} (${from} to ${to})`;
+}
+
+function verdictOf({ best }: RunGroup, place: number, test: AgainstBest | null): string {
+  if (best.count === 0) return '–';
+  if (place === 0) return 'best';
+  if (test === null) return 'too few seeds';
+  return mayBeChance(test) ? 'may be chance' : 'worse';
+}
+
 /** What `compare --group-by` prints. */
-export function GroupTable({
-  runs,
-  param,
-  ranking,
-}: {
-  runs: readonly RunSummary[];
-  param: string;
-  ranking: Ranking;
-}): VNode {
-  const headings = ['Group', 'Runs', `Best ${ranking.metric}`, `Last ${ranking.metric}`].map((text) => ({ text }));
-  const rows = groupRuns(runs, [param], ranking).map((group) => {
+export function GroupTable({ board, runs, param, ranking }: GroupTableProps): VNode | null {
+  const groups = groupRuns(runs, [param], ranking);
+  if (groups.length === 0) return null;
+  const tests = againstBest(groups);
+  const columns: (Heading & { cells: string[] })[] = [
+    { text: 'Runs', cells: groups.map((group) => formatStep(group.runs.length)) },
+    { text: `Best ${ranking.metric}`, cells: groups.map((group) => resultText(group, group.best)) },
+    { text: `Last ${ranking.metric}`, cells: groups.map((group) => resultText(group, group.last)) },
+    { text: 'Against best (95 %)', cells: tests.map((test) => (test ? differenceText(test) : '')) },
+    { text: 'Verdict', isText: true, cells: groups.map((group, place) => verdictOf(group, place, tests[place])) },
+  ].filter(({ cells }) => cells.some(Boolean));
+  const rows = groups.map((group, place) => {
     const key = groupName(group, param);
-    const cellOf = (result: MeanAndStd): string => {
-      if (result.count === 0) return '–';
-      return formatMeanAndStd(result) + (result.count < group.runs.length ? ` of ${formatStep(result.count)}` : '');
-    };
-    return { key, cells: [key, formatStep(group.runs.length), cellOf(group.best), cellOf(group.last)] };
+    const diverged = group.runs.filter((run) => run.diverged).length;
+    const name = (
+      <>
+        <Swatch colour={groupColour(board, key)} />
+        {key}
+        {diverged > 0 && <span class="rxm-state" data-state="diverged">{` ${formatStep(diverged)} diverged`}</span>}
+      </>
+    );
+    return { key, cells: [name, ...columns.map(({ cells }) => cells[place])] };
   });
-  return <Table label="Groups" headings={headings} rows={rows} />;
+  return (
+    <>
+      <Table label="Groups" headings={[{ text: 'Group' }, ...columns]} rows={rows} />
+      <p class="rxm-note">{groupNotes(groups, tests, [param], ranking).join(' ')}</p>
+    </>
+  );
 }

@@ -1,19 +1,20 @@
 import type { ComponentChildren } from 'preact';
 import { formatStep, formatValue } from '../../series/index.js';
 import {
-  compareNames,
   compareValues,
   metricNames,
   modeOf,
   paramOf,
+  rankRuns,
   resultOf,
   usualMetric,
   type Ranking,
 } from '../../../runs/compare-runs.js';
 import type { ParamValue } from '../../../runs/logs/run-details.js';
-import type { Board } from '../board.js';
+import { oncePerBoard, type Board } from '../board.js';
 import type { Heading } from '../table.js';
-import type { ListedRun } from './run-list.js';
+import { compareParams } from './grouping.js';
+import { listRuns, type ListedRun } from './run-list.js';
 
 /** A column of the table of runs. It sorts by `valueOf`. */
 export interface RunColumn extends Heading {
@@ -32,6 +33,13 @@ export function rankingsOf({ settings }: Board, runs: readonly ListedRun[]): Ran
     mode: settings.oneOf(`mode:${metric}`, ['min', 'max']) ?? modeOf(runs, metric),
   }));
 }
+
+/** The place of each run by the table's first metric, from 0 for the best. */
+export const placesOf = /* @__PURE__ */ oncePerBoard((board): ReadonlyMap<string, number> => {
+  const runs = listRuns(board);
+  const [ranking = { metric: '', mode: undefined }] = rankingsOf(board, runs);
+  return new Map(rankRuns(runs, ranking).map(({ run }, place) => [run, place]));
+});
 
 /** The state, with any finding and when the run last had a value. */
 export const stateColumn: RunColumn = {
@@ -112,6 +120,6 @@ export function sortRuns(runs: readonly ListedRun[], valueOf: RunColumn['valueOf
     const [a, b] = [valueOf(one), valueOf(other)];
     if (a === undefined || b === undefined) return Number(a === undefined) - Number(b === undefined);
     if (typeof a === 'number' && typeof b === 'number') return compareValues(a, b, isFalling ? 'max' : 'min');
-    return (isFalling ? -1 : 1) * compareNames(String(a), String(b));
+    return (isFalling ? -1 : 1) * compareParams(a, b);
   });
 }

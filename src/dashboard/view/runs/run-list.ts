@@ -6,8 +6,7 @@ import type { Board } from '../board.js';
 
 const IDLE_AFTER_MS = 10 * 60_000;
 
-/** `running` is for a report, where nothing is live. */
-type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged' | 'running';
+type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged';
 
 /** A stream as the table and the charts know it. */
 export interface ListedRun extends RunSummary {
@@ -24,12 +23,16 @@ export interface ListedRun extends RunSummary {
 export const formatTime = (time: number): string =>
   new Date(time).toLocaleString(undefined, { dateStyle: 'medium', timeStyle: 'medium' });
 
-function stateOf({ model, connection, ask }: Board, { state }: StreamUpdate, lastAt: number | undefined): RunState {
-  if (state !== 'live') return state;
-  if (connection === 'Reconnecting…') return 'disconnected';
+function isQuiet({ model, ask }: Board, lastAt: number | undefined): boolean {
   const now = ask ? Date.now() + model.clockOffset : model.start!.now;
-  if (lastAt !== undefined && now - lastAt > IDLE_AFTER_MS) return 'idle';
-  return ask ? 'live' : 'running';
+  return lastAt !== undefined && now - lastAt > IDLE_AFTER_MS;
+}
+
+/** That of a log is what its files say, as in `compare`: a quiet file may be of a run that has ended, or has not. */
+function stateOf(board: Board, { state }: StreamUpdate, lastAt: number | undefined): RunState {
+  if (state !== 'live' && state !== 'running') return state;
+  if (board.connection === 'Reconnecting…') return 'disconnected';
+  return state === 'live' && isQuiet(board, lastAt) ? 'idle' : state;
 }
 
 /** Every stream, also those that are hidden or filtered out. */
@@ -41,12 +44,13 @@ export function listRuns(board: Board): ListedRun[] {
     const { metrics = {}, diverged = null, findings = [], validated = [], lastAt } = model.summaries.get(run) ?? {};
     const own = stateOf(board, stream, lastAt);
     const hasStopped = ['idle', 'disconnected', 'failed'].includes(own);
+    const hasPaused = (own === 'running' || (own === 'unknown' && board.ask)) && isQuiet(board, lastAt);
     const state = diverged && own !== 'failed' ? 'diverged' : own;
     const details = [
       diverged && `${diverged.metric} ${state === 'diverged' ? '' : 'diverged '}at step ${formatStep(diverged.step)}`,
       ...(diverged ? [] : findings.map(briefOf)),
       state !== own && hasStopped && own,
-      hasStopped && lastAt !== undefined && `last value ${formatTime(lastAt)}`,
+      (hasStopped || hasPaused) && lastAt !== undefined && `last value ${formatTime(lastAt)}`,
     ];
     const words = [run, state, ...stream.params.map(([name, value]) => `${name}=${value}`)];
     return {

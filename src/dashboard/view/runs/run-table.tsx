@@ -5,6 +5,8 @@ import { colourOf, type Board } from '../board.js';
 import { SearchBox } from '../controls.js';
 import { Table } from '../table.js';
 import { GroupTable } from './group-table.js';
+import { groupColour, groupingOf, isAveraged } from './grouping.js';
+import { MetricChoice } from './metric-choice.js';
 import { paramColumn, rankingsOf, resultColumns, sortRuns, stateColumn, type RunColumn } from './run-columns.js';
 import type { ListedRun } from './run-list.js';
 
@@ -12,6 +14,14 @@ function setHidden({ settings, change }: Board, runs: readonly ListedRun[], isHi
   const names = new Set(runs.map(({ run }) => run));
   const others = settings.list('hide').filter((name) => !names.has(name));
   change({ hide: isHidden ? [...others, ...names] : others });
+}
+
+/** That of the lines which the run is drawn in. */
+function checkboxColour(board: Board, run: string): string {
+  const group = groupingOf(board)?.groupOf.get(run);
+  if (!board.colours.has(run)) return board.palette.page.muted;
+  if (group !== undefined) return groupColour(board, group);
+  return isAveraged(board) ? board.palette.page.muted : colourOf(board, run);
 }
 
 const nameColumn = (board: Board): RunColumn => ({
@@ -24,33 +34,13 @@ const nameColumn = (board: Board): RunColumn => ({
       <input
         type="checkbox"
         checked={!run.isHidden}
-        style={{ accentColor: board.colours.has(run.run) ? colourOf(board, run.run) : board.palette.page.muted }}
+        style={{ accentColor: checkboxColour(board, run.run) }}
         onChange={() => setHidden(board, [run], !run.isHidden)}
       />
       <span>{run.run}</span>
     </label>
   ),
 });
-
-function MetricChoice({ board, names }: { board: Board; names: readonly string[] }): VNode {
-  const chosen = board.settings.list('metric');
-  function add({ currentTarget }: { currentTarget: HTMLSelectElement }): void {
-    board.change({ metric: [...chosen, currentTarget.value] });
-    currentTarget.value = '';
-  }
-  return (
-    <select aria-label="Add a metric to the table" onChange={add}>
-      <option value="">{chosen.length === 0 ? 'Choose a metric…' : 'Add a metric…'}</option>
-      {names
-        .filter((name) => !chosen.includes(name))
-        .map((name) => (
-          <option key={name} value={name}>
-            {name}
-          </option>
-        ))}
-    </select>
-  );
-}
 
 /** Every stream: its state, the parameters that differ and its results, best first as in `compare`. */
 export function RunTable({ board, runs }: { board: Board; runs: readonly ListedRun[] }): VNode {
@@ -69,7 +59,7 @@ export function RunTable({ board, runs }: { board: Board; runs: readonly ListedR
   const ranked = rankings.length > 0 ? rankRuns(matching, rankings[0]) : matching;
   const listed = sortedBy ? sortRuns(ranked, sortedBy.valueOf, order !== sortedBy.sort) : ranked;
   const shown = listed.filter(({ isHidden }) => !isHidden);
-  const param = settings.text('group');
+  const param = groupingOf(board)?.param;
   const compared = shown.filter(({ run }) => board.colours.has(run));
   return (
     <div class="rxm-card rxm-runs">
@@ -93,7 +83,9 @@ export function RunTable({ board, runs }: { board: Board; runs: readonly ListedR
         sort={order}
         onSort={(sort) => change({ order: sort })}
       />
-      {param !== undefined && rankings.length > 0 && <GroupTable runs={compared} param={param} ranking={rankings[0]} />}
+      {param !== undefined && rankings.length > 0 && (
+        <GroupTable board={board} runs={compared} param={param} ranking={rankings[0]} />
+      )}
       <div class="rxm-messages">
         {listed.map(
           ({ run, message, state }) =>

@@ -1,7 +1,7 @@
 // What a ranking of groups does not prove.
-import type { AgainstBest } from '../../runs/against-best.js';
-import { compareValues, paramOf, type Ranking } from '../../runs/compare-runs.js';
-import type { RunGroup } from '../../runs/groups.js';
+import { mayBeChance, type AgainstBest } from './against-best.js';
+import { compareValues, paramOf, type Ranking } from './compare-runs.js';
+import type { RunGroup } from './groups.js';
 
 const MOST_NAMED = 8;
 
@@ -22,7 +22,7 @@ export function groupNotes(
   if (ranked.length < 2) return [];
   const [best, ...others] = ranked;
   const testOf = (group: RunGroup): AgainstBest | null => tests[groups.indexOf(group)];
-  const alike = others.filter((group) => testOf(group) !== null && testOf(group)!.low <= 0 && testOf(group)!.high >= 0);
+  const alike = others.filter((group) => testOf(group) !== null && mayBeChance(testOf(group)!));
   const single = best.best.count === 1 ? [best] : others.filter((group) => testOf(group) === null);
   const byLast = [...ranked].sort((first, second) => compareValues(first.last.mean, second.last.mean, mode));
 
