@@ -15,6 +15,7 @@ const KERNELS = {
   powers: { file: 'powers', variants: 16 },
   scale: { file: 'scale', variants: 8 },
   scaleFloat32: { file: 'scale', variants: 2 },
+  pickRows: { file: 'pick' },
   spread: { file: 'spread' },
   multiply: { file: 'multiply' },
   exponentiate: { file: 'exponentiate' },

@@ -3,7 +3,7 @@ import { featureNamesOf, isRecord, isTensor, readTensor } from '../tensor/index.
 import { retain, type Aggregate } from './aggregate.js';
 import { Features } from './features.js';
 import { clockFor, durationOf, type Clock } from './forgetting.js';
-import { DEFAULT_MAX_GROUPS, readGroupKeys, rowsByGroup } from './groups.js';
+import { checkRowCount, DEFAULT_MAX_GROUPS, readGroupKeys, type RowsByGroup } from './groups.js';
 import type { Settings } from './options.js';
 import { OutputRecord } from './output-record.js';
 import type { OneOrRecord } from './output-types.js';
@@ -221,9 +221,9 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   }
 
   /** Whether all the groups or keys of a value pass over this phase. */
-  private isRepeated(value: unknown, groups: string | string[] | undefined, phase: string): boolean {
+  private isRepeated(value: unknown, groups: string | RowsByGroup | undefined, phase: string): boolean {
     const fields = isRecord(value) ? Object.keys(value).filter((key) => !isPassedOver(value[key], this.values)) : [];
-    const keys = groups === undefined ? fields : [groups].flat();
+    const keys = groups === undefined ? fields : typeof groups === 'string' ? [groups] : [...groups.groups.keys()];
     return keys.length > 0 && keys.every((key) => this.aggregates.get(key)?.phases?.passesOver(phase));
   }
 
@@ -273,7 +273,12 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     return additions;
   }
 
-  private readGroups(value: unknown, weight: unknown, mask: unknown, keys: string | string[]): Addition<Kept, Data>[] {
+  private readGroups(
+    value: unknown,
+    weight: unknown,
+    mask: unknown,
+    keys: string | RowsByGroup,
+  ): Addition<Kept, Data>[] {
     this.checkIsValue(value);
     if (typeof keys === 'string') {
       this.checkRoom([keys]);
@@ -281,12 +286,19 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     }
     const { reader } = this.statistic;
     const whole = this.groupFeatures!.read(reader, value, weight, mask, true);
-    const groups = rowsByGroup(keys, whole.rows);
-    this.checkRoom([...groups.keys()]);
-    return Array.from(groups, ([key, rows]) => {
-      const batch = groups.size === 1 ? whole.batch : reader.takeRows(whole.batch!, rows);
-      const samples = (whole.samples / keys.length) * rows.length;
-      return { key, aggregate: this.aggregateFor(key), part: { ...whole, batch, samples, rows: rows.length } };
+    checkRowCount(keys.rows, whole.rows);
+    const names = [...keys.groups.keys()];
+    this.checkRoom(names);
+    const groups = [...keys.groups.values()];
+    const { layout, batch } = whole;
+    const batches =
+      groups.length <= 1
+        ? [batch]
+        : (reader.splitRows?.(batch!, groups) ?? groups.map((rows) => reader.takeRows(batch!, rows)));
+    return names.map((key, group) => {
+      const rows = groups[group].length;
+      const part = { layout, batch: batches[group], samples: (whole.samples / keys.rows) * rows, rows };
+      return { key, aggregate: this.aggregateFor(key), part };
     });
   }
 

@@ -1,6 +1,6 @@
 // What `groupBy` gives for an input.
 import { describe, shapeError, typeError, within } from '../checks/index.js';
-import { isTensor, readTensor, shapeText, toFloat64, type TensorLike } from '../tensor/index.js';
+import { isRowMajor, isTensor, readTensor, shapeText, toFloat64, type TensorLike } from '../tensor/index.js';
 
 /** One key for an input, or a list or tensor with a key for each row of its axis 0. */
 export type GroupKeys = string | number | readonly (string | number)[] | TensorLike;
@@ -27,10 +27,16 @@ function keyText(key: unknown, row?: number): string {
   );
 }
 
-/** The group of a whole input, or that of each row. */
-export function readGroupKeys(given: unknown): string | string[] {
+/** The rows of axis 0 by their group, in the order in which the groups first come. */
+export interface RowsByGroup {
+  readonly groups: Map<string, number[]>;
+  readonly rows: number;
+}
+
+/** The group of a whole input, or those of its rows. */
+export function readGroupKeys(given: unknown): string | RowsByGroup {
   if (!isTensor(given)) return keyText(given);
-  if (Array.isArray(given) && !given.some(isTensor)) return Array.from(given, keyText);
+  if (Array.isArray(given) && !given.some(isTensor)) return groupRows(given);
   const view = within('groupBy', () => readTensor(given));
   const { shape } = view;
   if (shape.slice(1).some((length) => length !== 1)) {
@@ -38,28 +44,37 @@ export function readGroupKeys(given: unknown): string | string[] {
       `expected groupBy to give one key for each row, got shape ${shapeText(shape)}; for one-hot labels, give their argMax`,
     );
   }
-  const keys = toFloat64(view);
-  if (shape.length === 0) return keyText(keys[0]);
-  // `Array.from` would take several times as long.
-  const texts = new Array<string>(keys.length);
-  for (let row = 0; row < keys.length; row++) texts[row] = keyText(keys[row], row);
-  return texts;
+  if (shape.length === 0) return keyText(view.data[view.offset]);
+  return groupRows(isRowMajor(view) ? view.data.subarray(view.offset, view.offset + shape[0]) : toFloat64(view));
 }
 
-/** The rows of each group. `rows` is the length of the input's axis 0. */
-export function rowsByGroup(keys: readonly string[], rows: number | undefined): Map<string, number[]> {
-  if (rows !== keys.length) {
-    const expected = rows === undefined ? 'one key for an input with no rows' : `a key for each of the ${rows} rows`;
-    throw shapeError(
-      `expected groupBy to give ${expected}, got a list of ${keys.length}; ` +
-        'give a list as long as axis 0, or one key for the whole input',
-    );
-  }
+/** Keys below this, as classes are, are found by index, which spares making a text for each row. */
+const MOST_INDEXED_KEYS = 1024;
+
+function groupRows(keys: ArrayLike<unknown>): RowsByGroup {
   const groups = new Map<string, number[]>();
-  keys.forEach((key, row) => {
-    const members = groups.get(key);
-    if (members === undefined) groups.set(key, [row]);
-    else members.push(row);
-  });
-  return groups;
+  const byIndex: (number[] | undefined)[] = [];
+  for (let row = 0; row < keys.length; row++) {
+    const key = keys[row];
+    const index = typeof key === 'number' && key === (key & (MOST_INDEXED_KEYS - 1)) ? key | 0 : -1;
+    let members = index < 0 ? undefined : byIndex[index];
+    if (members === undefined) {
+      const text = keyText(key, row);
+      members = groups.get(text);
+      if (members === undefined) groups.set(text, (members = []));
+      if (index >= 0) byIndex[index] = members;
+    }
+    members.push(row);
+  }
+  return { groups, rows: keys.length };
+}
+
+/** Throws unless there was a key for each row. `rows` is the length of the input's axis 0. */
+export function checkRowCount(keys: number, rows: number | undefined): void {
+  if (rows === keys) return;
+  const expected = rows === undefined ? 'one key for an input with no rows' : `a key for each of the ${rows} rows`;
+  throw shapeError(
+    `expected groupBy to give ${expected}, got a list of ${keys}; ` +
+      'give a list as long as axis 0, or one key for the whole input',
+  );
 }

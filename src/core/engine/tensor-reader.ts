@@ -1,5 +1,5 @@
 import { rangeError, shapeError, within } from '../checks/index.js';
-import { isSurelyFinite } from '../kernels/index.js';
+import { isSurelyFinite, RowSorter } from '../kernels/index.js';
 import {
   featureNamesOf,
   findColumns,
@@ -33,6 +33,7 @@ export interface TensorReaderOptions {
 
 /** The reader of a statistic of numbers, tensors, or records of those. */
 export function tensorReader({ defaultAxis = -1, check }: TensorReaderOptions = {}): Reader<TensorBatch> {
+  const sorter = new RowSorter();
   return {
     splitsRecords: true,
     checkFirstRecord: defaultAxis === 'all' ? undefined : refuseLabelColumn,
@@ -44,14 +45,20 @@ export function tensorReader({ defaultAxis = -1, check }: TensorReaderOptions = 
       return reading;
     },
     takeRows: takeBatchRows,
+    splitRows: (batch, groups) =>
+      sorter.split(batch.values, groups).map((values, group) => takeBatchRows(batch, groups[group], values)),
   };
 }
 
-export function takeBatchRows(batch: TensorBatch, rows: readonly number[]): TensorBatch {
-  const { values, weights, mask } = batch;
+export function takeBatchRows(
+  batch: TensorBatch,
+  rows: readonly number[],
+  values = takeRows(batch.values, rows),
+): TensorBatch {
+  const { weights, mask } = batch;
   return {
     ...batch,
-    values: takeRows(values, rows),
+    values,
     weights: weights && takeRows(weights, rows),
     mask: mask && takeRows(mask, rows),
   };

@@ -22,6 +22,7 @@ export interface Simd {
   readonly scaleFloat32: Kernel;
   multiply(rows: number, leftWidth: number, rightWidth: number, lead: number): void;
   exponentiate(pairs: number, shift: number): void;
+  pickRows(count: number, width: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
 }
 
@@ -42,6 +43,8 @@ export type ColumnKernel = (
 
 /** The memory of ./memory-map.ts. Nothing in it outlasts a call, and no user's code runs during one. */
 export interface Workspace {
+  readonly bytes: Uint8Array;
+  readonly words: Int32Array;
   readonly narrow: Float32Array;
   readonly wide: Float64Array;
   /** A kernel for these flags, unless JavaScript has to do. */
@@ -66,7 +69,13 @@ function workspaceOn(buffer: ArrayBuffer, simdFor: Workspace['simdFor']): Worksp
   for (let group = Part.Blank; group < Part.End; group += Size.Group) {
     wide.fill(Infinity, group + Sums.Min, group + Sums.Max).fill(-Infinity, group + Sums.Max, group + Sums.Skipped);
   }
-  return { narrow: new Float32Array(buffer), wide, simdFor };
+  return {
+    bytes: new Uint8Array(buffer),
+    words: new Int32Array(buffer),
+    narrow: new Float32Array(buffer),
+    wide,
+    simdFor,
+  };
 }
 
 function startSimd(): Workspace | undefined {

@@ -40,6 +40,7 @@ function singleReader({ reader }: Counting): Reader<Batches> {
       return { ...reading, batch: [reading.batch] };
     },
     takeRows: ([batch], rows) => [reader.takeRows(batch!, rows)],
+    splitRows: undefined,
   };
 }
 
