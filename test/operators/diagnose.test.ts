@@ -165,6 +165,20 @@ test('a loop of your own is diagnosed from plain arrays, and an accepted problem
   ]);
 });
 
+test('an overflow after the loss has blown up is not blamed on missing values', async () => {
+  const adviceAfter = async (loss: number) => {
+    const entries = [1, loss, NaN].map((loss, step) => ({
+      step,
+      metrics: { loss },
+      layers: summarizeLayers({ output: { weights: [1], gradients: [Number.isNaN(loss) ? Infinity : 1] } }),
+    }));
+    const findings = await collect(from(entries).pipe(diagnose()));
+    return findings.find(({ problem }) => problem === 'non-finite').message;
+  };
+  assert.match(await adviceAfter(1e30), /overflowed after the loss grew to 1\.0e30.*lower the learning rate/);
+  assert.match(await adviceAfter(0.9), 'Check the targets for missing values');
+});
+
 test('bad options and inputs are refused, with what to do', async () => {
   assertThrows(() => diagnose({ ignore: ['dead' as any] }), 'RangeError', 'diagnose', 'dead-units');
   const failing = (input: any) => of(input).pipe(diagnose());

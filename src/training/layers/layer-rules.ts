@@ -30,6 +30,7 @@ export class LayerRules {
   private lossSum = 0;
   private losses = 0;
   private peakLoss = NaN;
+  private highestLoss = -Infinity;
 
   constructor(private readonly ignored: readonly Problem[]) {}
 
@@ -44,14 +45,15 @@ export class LayerRules {
     this.firstLoss ??= loss;
     this.lossSum += loss;
     this.peakLoss = this.losses++ === 0 ? loss : Math.max(this.peakLoss, loss);
+    if (Number.isFinite(loss)) this.highestLoss = Math.max(this.highestLoss, loss);
   }
 
   add(step: number, byName: Layers): Finding[] {
     const { found } = this;
     const layers = Object.entries(byName).map(([name, stats]) => ({ ...stats, name }));
     const trained = layers.filter(({ gradients, updates }) => gradients ?? updates);
-    const { firstLoss = NaN, peakLoss } = this;
-    const look = { step, layers, trained, firstLoss, loss: this.lossSum / this.losses, peakLoss };
+    const { firstLoss = NaN, peakLoss, highestLoss } = this;
+    const look = { step, layers, trained, firstLoss, loss: this.lossSum / this.losses, peakLoss, highestLoss };
     this.lossSum = this.losses = 0;
     this.hasLooked = true;
 

@@ -18,6 +18,8 @@ export interface Look {
   readonly firstLoss: number;
   readonly loss: number;
   readonly peakLoss: number;
+  /** The highest finite one of the whole run. */
+  readonly highestLoss: number;
 }
 
 /** It is shown every look of one run, and says what it sees at each. */

@@ -38,8 +38,15 @@ export function unscaledInputs(): LayerRule {
 
 const isFinite = (stats: Moments | undefined): boolean => !stats?.count || valuesOf(stats.mean).every(Number.isFinite);
 
+/** A loss that has grown by this factor ends in an overflow, with no missing value or logarithm to blame. */
+const BLOWN_UP = 1e6;
+
 /** Where NaN or Infinity comes from: the first such layer on the way forward, or else on the way back. */
-export function nonFinite({ step, layers }: Look): Finding[] {
+export function nonFinite({ step, layers, firstLoss, highestLoss }: Look): Finding[] {
+  const overflow =
+    firstLoss > 0 && highestLoss > BLOWN_UP * firstLoss
+      ? `They overflowed after the loss grew to ${roughly(highestLoss)}. Standardize inputs and targets, or lower the learning rate.`
+      : undefined;
   const found = ({ name }: NamedLayer, what: string, advice: string): Finding[] => [
     finding('non-finite', step, name, `${what} NaN or infinite at ${atStep(step)}. ${advice}`),
   ];
@@ -50,14 +57,14 @@ export function nonFinite({ step, layers }: Look): Finding[] {
       return found(
         layer,
         'its weights are the first that are',
-        'Lower the learning rate, or look for a root or a logarithm of 0 after it.',
+        overflow ?? 'Lower the learning rate, or look for a root or a logarithm of 0 after it.',
       );
     }
     if (!isFinite(layer.activations)) {
       return found(
         layer,
         'its outputs are the first that are',
-        'Keep any root, logarithm or division in it away from 0 and below, or lower the learning rate.',
+        overflow ?? 'Keep any root, logarithm or division in it away from 0 and below, or lower the learning rate.',
       );
     }
   }
@@ -66,7 +73,7 @@ export function nonFinite({ step, layers }: Look): Finding[] {
   return found(
     last,
     'all outputs are finite, but its gradients or updates are',
-    'Check the targets for missing values, and the loss for a root or a logarithm of 0 or less.',
+    overflow ?? 'Check the targets for missing values, and the loss for a root or a logarithm of 0 or less.',
   );
 }
 
