@@ -90,6 +90,9 @@ const evaluateRules = (): Rules<EvaluateOptions> => ({
  * pass and starts another; calls of `evaluate` never overlap. Batches are views, as those of `batches` are, so leave
  * the data unchanged during a pass. Data with no rows emits nothing.
  *
+ * For `inputGradients`, differentiate the batch's sum and not its mean. They are joined on axis 0, at 8 bytes an
+ * element; otherwise a pass holds one batch and a few copies of the gradients.
+ *
  * @throws `TypeError` if `inputGradients` or `dtype` names a key that the data lacks; for an observable of data, that
  * goes to the error channel.
  *

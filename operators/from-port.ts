@@ -29,6 +29,9 @@ function revive(value: unknown, depth = 0): unknown {
  * Other messages are left alone, and the port is never closed.
  *
  * A worker that crashes or exits first, or a port that closes, is an error; in Node, so is one that was closed before.
+ * A browser tells of a terminated worker through a Web Lock, which needs HTTPS or localhost, and a turn of the worker's
+ * event loop after `postStats`. Errors keep their `name` and `code`.
+ *
  * Subscribe in the tick that makes a `Worker`, which keeps no messages for late listeners. Name the type that you
  * expect, as in `fromPort<Moments<number>>(worker)`.
  *

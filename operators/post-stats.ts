@@ -7,9 +7,10 @@ import { Sender } from '../src/transport/ports/sender.js';
  * Passes values through, and posts them to `fromPort` on the other end of a port, with the completion or the error.
  * Leaving the stream completes the other end. A second stream on a busy port is a `RangeError`: `merge` them first.
  *
- * It posts at most about every 16 ms, and less often while the other end is behind or the snapshots are large. In
- * between it skips to the newest snapshot of each origin, and the last always crosses. That also works in a loop that
- * never gives the event loop a turn. Any other value, such as a snapshot with no origin or a loss, is never skipped.
+ * It posts at most about every 16 ms, and less often while the other end is behind or the snapshots are large, so
+ * that it takes at most a twentieth of the time. In between it skips to the newest snapshot of each origin, and the
+ * last always crosses. That also works in a loop that never gives the event loop a turn. Any other value, such as a
+ * snapshot with no origin or a loss, is never skipped.
  *
  * In Node each unread message doubles the pause, so a parent that is blocked for a minute finds about a dozen. In a
  * browser they queue at the steady pace.

@@ -40,8 +40,8 @@ const aRecord: Rule = { expected: 'a record, such as {lr: 0.01}', hasType: isObj
  *
  * It takes what `writeLog` does, and also snapshots: alone, among the metrics or as fields, and an entry's `layers`.
  * Every number is kept, with those that a snapshot brings, such as `val/accuracy`. The snapshots of a name are kept half
- * as often after each 2 MiB, and its last one always. Of a verdict of `detectDrift` and of a statistic of your own, only
- * the numbers are kept.
+ * as often after each 2 MiB. Its last one and the first `layers` with a NaN are never passed over, and past 128 MiB in a
+ * run only those are kept. Of a verdict of `detectDrift` and of a statistic of your own, only the numbers are kept.
  *
  * The run ends as `finished`, as `failed` with the error's message, as `stopped` by `earlyStopping` or `stop()`, or as
  * `unsubscribed`, which is all that an error further down the pipe looks like from here. A process that is killed

@@ -24,7 +24,8 @@ const checkpointRules: Rules<CheckpointOptions> = { interval: aDelay, ...saveSta
  * a crash or a full disk the file is a whole earlier snapshot.
  *
  * It writes synchronously, so it also works in a loop that never gives the event loop a turn. A failed write is the
- * stream's error; where the stream has already failed or been left, it is a process warning.
+ * stream's error; where the stream has already failed or been left, it is a process warning. It writes one file as
+ * `saveStats` does, so it refuses a pair, and writes a DL4J normalizer only with `format: 'dl4j'`.
  *
  * ```text
  * source   a-b-c-----d-e-|

@@ -25,8 +25,9 @@ export const saveStatsRules: Rules<SaveStatsOptions> = {
 
 /**
  * Writes statistics as `encodeStats` does, atomically: after a crash or a full disk, the file is the old one or the new
- * one. Missing folders are made. `{mean, std}` names a pair of ND4J files, or of `.npy` files if their names end so;
- * each of the two is atomic, but a crash can come between them.
+ * one. It makes missing folders, follows links, keeps permissions, and retries for a second while Windows holds the
+ * file. `{mean, std}` names a pair of ND4J files, or of `.npy` files if their names end so; each of the two is atomic,
+ * but a crash can come between them.
  *
  * @throws What `encodeStats` throws, or a system error that names the file and has its `code`, such as `'ENOSPC'`.
  *

@@ -33,7 +33,17 @@ export function readLog(
  * empty file gives nothing. A damaged or ambiguous one ends in a `FormatError` that names the place and what to do.
  *
  * With `follow` it starts from the top, waits for a missing file or an unfinished line, and goes on through rewrites,
- * rotation and restarts without emitting an entry twice.
+ * rotation and restarts without emitting an entry twice. A table that goes on without a header keeps its column names.
+ * A rewrite is noticed by the first and the last 4 KiB that were read, so an edit of only the middle that keeps the
+ * length goes unseen, and a restart that repeats the old rows exactly is taken for a rewrite. That takes 8 bytes an entry.
+ *
+ * Paths are polled ten times a second, as change events do not cross network file systems. All followed logs share a
+ * budget of time and about 32 open files, so among thousands a quiet one is polled less often; on Linux, change events
+ * make up for that.
+ *
+ * After a crash, `onWarning` is told of what is left out: an unfinished last line or record (a table's last row, if it has
+ * no line end and is shorter than the one before); a cut-off row that a resumed writer appended to (a cut inside the
+ * first cell shows only in evenly spaced steps); NUL bytes; and a lone number between rows, as two writers leave it.
  *
  * @example
  * ```ts

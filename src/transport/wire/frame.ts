@@ -1,4 +1,4 @@
-// The frame of a value on the wire: signature, version, JSON header, body, CRC-32. See docs/scaling-out.md.
+// The frame of a value on the wire: signature, version, JSON header, body, CRC-32. See docs/stored-formats.md.
 import CRC32 from 'crc-32';
 import { describe, formatError, isObject } from '../../core/checks/index.js';
 import type { SnapshotBase } from '../../core/engine/index.js';
