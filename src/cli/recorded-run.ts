@@ -5,15 +5,11 @@ import type { HistogramLogEntry } from '../runs/log-entry.js';
 import type { Logger } from '../runs/logger.js';
 import type { LoggedRun, RunRecord } from '../runs/logged-run.js';
 
-/** Those of a recorded run, with each part of a layer under a name such as `dense/weights`. */
-function snapshotsOf(entry: HistogramLogEntry, columns: ReadonlySet<string>): HistogramLogEntry['snapshots'] {
-  const { snapshots, layers } = entry;
-  if (!snapshots && !layers) return undefined;
-  const parts = Object.entries(layers ?? {}).flatMap(([layer, stats]) =>
-    Object.entries(stats).map(([part, snapshot]) => [`${layer}/${part}`, snapshot] as const),
-  );
-  const all = [...Object.entries(snapshots ?? {}), ...parts];
-  return Object.fromEntries(all.filter(([name]) => columns.size === 0 || columns.has(foldName(name))));
+/** A reader leaves out only the metrics that `--columns` does not name. The layers go by the name of their field. */
+function withColumns(entry: HistogramLogEntry, columns: ReadonlySet<string>): HistogramLogEntry {
+  if (columns.size === 0 || !(entry.snapshots ?? entry.layers)) return entry;
+  const named = Object.entries(entry.snapshots ?? {}).filter(([name]) => columns.has(foldName(name)));
+  return { ...entry, snapshots: Object.fromEntries(named), layers: columns.has('layers') ? entry.layers : undefined };
 }
 
 /** Keeps a run in a dashboard, for `watch` and `report`. */
@@ -33,11 +29,12 @@ export class RecordedRun implements RunRecord {
     recorder.setDetails({ params: {}, state: 'unknown' });
   }
 
-  add(entry: HistogramLogEntry, logger: Logger): void {
-    const snapshots = snapshotsOf(entry, this.columns);
-    this.recorder.addEntry(snapshots ? { ...entry, snapshots } : entry, logger);
+  add(whole: HistogramLogEntry, logger: Logger): void {
+    const entry = withColumns(whole, this.columns);
+    this.recorder.addEntry(entry, logger);
     if (this.hasValues && this.missing.size === 0) return;
-    for (const name of Object.keys({ ...entry.metrics, ...entry.histograms, ...snapshots })) {
+    const { metrics, histograms, snapshots, layers } = entry;
+    for (const name of Object.keys({ ...metrics, ...histograms, ...snapshots, ...(layers && { layers }) })) {
       this.hasValues = true;
       this.missing.delete(foldName(name));
     }

@@ -1,5 +1,5 @@
 import type { Finding } from '../training/finding.js';
-import { curveFor, curveFinding, nameCurve, sortCurves, type Curve } from './findings/index.js';
+import { curveFor, curveFinding, inLightOf, nameCurve, sortCurves, type Curve } from './findings/index.js';
 import type { ByMetric } from './log-summary.js';
 import type { Params, RunFacts } from './logs/run-details.js';
 import { isHeldOut, splitOf } from './metric-names.js';
@@ -89,8 +89,16 @@ export function findingsOf(series: readonly NamedSeries<{ curve?: Curve }>[], is
   return finding ? [finding] : [];
 }
 
-export function summarizeRun(series: readonly NamedSeries<MetricSummarizer>[], isRunning: boolean): RunValues {
-  const findings = findingsOf(series, isRunning);
+/** `ofLayers` are the findings inside its model, where that was watched. */
+export function summarizeRun(
+  series: readonly NamedSeries<MetricSummarizer>[],
+  isRunning: boolean,
+  ofLayers: readonly Finding[] = [],
+): RunValues {
+  const findings = [
+    ...ofLayers,
+    ...findingsOf(series, isRunning).flatMap((finding) => inLightOf(ofLayers[0], finding)),
+  ];
   const divergence = findings.find(({ problem }) => problem === 'diverged');
   return {
     diverged: divergence ? { metric: divergence.metric!, step: divergence.step } : null,

@@ -1,4 +1,5 @@
 import { BUCKET_SIZE, coarsen } from '../series/index.js';
+import type { LayerHistory } from '../layers/layer-history.js';
 import { nameSeries, summarizeRun } from '../../runs/run-summary.js';
 import { BUCKETS_IN_ALL, type Recording } from './recording.js';
 import type { RecordedStatistic } from './stream-recorder.js';
@@ -14,6 +15,7 @@ export class Follower {
   private hasStarted = false;
   private readonly sent = new WeakSet<Update>();
   private readonly summarized = new Map<string, { version: number; isRunning: boolean; names: string }>();
+  private readonly looked = new WeakMap<LayerHistory, number>();
   private readonly seen: { version: number; rewrites: number; length: number }[] = [];
 
   constructor(private readonly recording: Recording) {}
@@ -31,12 +33,21 @@ export class Follower {
     yield* this.summaries();
     yield* this.series(known);
     for (const [id, statistic] of this.recording.statistics.entries()) yield* this.snapshot(id, statistic);
+    yield* this.layers();
   }
 
   private *once(update: Update): Generator<Update, void> {
     if (this.sent.has(update)) return;
     this.sent.add(update);
     yield update;
+  }
+
+  private *layers(): Generator<Update, void> {
+    for (const [run, { layers }] of this.recording.streams) {
+      if (layers.version === (this.looked.get(layers) ?? 0)) continue;
+      this.looked.set(layers, layers.version);
+      yield { type: 'layers', run, looks: layers.looks };
+    }
   }
 
   private *summaries(): Generator<Update, void> {
@@ -56,7 +67,12 @@ export class Follower {
       const names = series.map(({ metric }) => metric).join();
       if (isKnown(streams[index]) && this.summarized.get(run)?.names === names) continue;
       this.summarized.set(run, { version, isRunning, names });
-      yield { type: 'summary', run, ...summarizeRun(series, isRunning), lastAt: recorder.lastAt };
+      yield {
+        type: 'summary',
+        run,
+        ...summarizeRun(series, isRunning, recorder.layers.findings),
+        lastAt: recorder.lastAt,
+      };
     }
   }
 

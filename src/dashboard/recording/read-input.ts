@@ -11,6 +11,7 @@ import {
 import { isSnapshot } from '../../statistics/index.js';
 import { isRecord, isTensor, readValue, shapeText, sizeOf } from '../../core/tensor/index.js';
 import type { LogEntry, LoggedHistogram } from '../../runs/log-entry.js';
+import { checkLayers, isLayers } from '../../training/layers/check-layers.js';
 import { isDrift } from '../../drift/columns.js';
 import type { DashboardTable } from '../statistics/dashboard-table.js';
 import { tabulateDrift } from '../statistics/kinds/drift.js';
@@ -111,7 +112,7 @@ export function readInput(input: unknown, index: number, stream: string): Dashbo
     else addFields(entry, input);
     return entry;
   }
-  const { step, epoch, phase, time, metrics, histograms, snapshots } = input;
+  const { step, epoch, phase, time, metrics, histograms, snapshots, layers } = input;
   if (!Number.isFinite(step)) throw rangeError(`expected a finite step, got ${step}`);
   const entry: DashboardEntry = {
     step,
@@ -121,8 +122,10 @@ export function readInput(input: unknown, index: number, stream: string): Dashbo
     phase: typeof phase === 'string' ? phase : undefined,
     metrics: {},
     statistics: [],
+    layers: isLayers(layers) ? layers : undefined,
   };
-  if (!isObject(metrics)) return addFields(entry, input, '', ENTRY_KEYS);
+  if (!isObject(metrics)) return addFields(entry, input, '', entry.layers ? [...ENTRY_KEYS, 'layers'] : ENTRY_KEYS);
+  if (layers !== undefined) checkLayers(layers);
   if (isObject(histograms)) addHistograms(entry, histograms);
   // The numbers that they bring are among the metrics already.
   if (isObject(snapshots)) addFields({ ...entry, metrics: {} }, snapshots);

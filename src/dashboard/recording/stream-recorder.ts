@@ -1,4 +1,5 @@
 import type { PointSeries } from '../series/index.js';
+import { LayerHistory } from '../layers/layer-history.js';
 import type { StatisticHistory } from '../statistics/statistic-history.js';
 import { describe } from '../../core/checks/index.js';
 import type { HistogramLogEntry } from '../../runs/log-entry.js';
@@ -63,6 +64,8 @@ export class StreamRecorder {
   update!: StreamUpdate;
   /** Counts the changes to its values and `lastAt`. */
   version = 0;
+  readonly layers = new LayerHistory();
+  private layerSeries = new Series('layers', this.layers);
   private readonly logger = new Logger();
   private readonly phases = new Map<string | undefined, Phase>();
   private readonly clocks = new Set<ClockRecorder>();
@@ -111,6 +114,7 @@ export class StreamRecorder {
       for (const kept of statistics.values()) kept.series = emptied(kept.statistic.of.name, kept.series);
     }
     for (const clock of this.clocks) clock.cutFrom(-Number.MAX_VALUE);
+    this.layerSeries = emptied('layers', this.layerSeries);
     this.setDetails({ params: {}, state: 'gone' });
   }
 
@@ -160,6 +164,8 @@ export class StreamRecorder {
       statistic.record.add(position, field.table, this.recording.statisticBudget);
       statistic.latest = { count: Number.isFinite(field.count) ? field.count! : null, skipped: field.skipped ?? 0 };
     }
+    const lookedAt = entry.layers && logger.place(this.layerSeries, step, epoch);
+    this.layers.add(entry, lookedAt);
     this.version += 1;
     this.recording.onChange();
   }

@@ -1,5 +1,6 @@
 // A view is told of the streams in updates, whether it is in the same page, across a socket or in a report.
 import type { ClockKind } from '../series/index.js';
+import type { Looks } from '../layers/looks.js';
 import type { Picture } from '../statistics/panels.js';
 import type { RunState } from '../../runs/logged-run.js';
 import type { ParamValue, RunFacts } from '../../runs/logs/run-details.js';
@@ -80,5 +81,13 @@ export interface SnapshotUpdate {
   readonly picture?: Picture;
 }
 
+/** The inside of a stream's model. */
+export interface LayersUpdate {
+  readonly type: 'layers';
+  readonly run: string;
+  /** Absent once the stream has started again without them. */
+  readonly looks?: Looks;
+}
+
 /** Anything that a view is told unasked. */
-export type Update = StartUpdate | StreamUpdate | SummaryUpdate | SeriesUpdate | SnapshotUpdate;
+export type Update = StartUpdate | StreamUpdate | SummaryUpdate | SeriesUpdate | SnapshotUpdate | LayersUpdate;

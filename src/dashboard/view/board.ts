@@ -1,5 +1,7 @@
 import type { BehaviorSubject } from 'rxjs';
+import type { Finding } from '../../training/finding.js';
 import type { Ask } from '../recording/questions.js';
+import type { MetricSource } from '../recording/updates.js';
 import type { Model } from './model.js';
 import type { Palette } from './palette.js';
 import type { SettingChanges, Settings } from './settings.js';
@@ -11,6 +13,15 @@ export type Connection = 'Connecting…' | 'Connected' | 'Reconnecting…';
 export interface SharedCursor {
   readonly axis: string;
   readonly x: number;
+}
+
+/** The finding that a user has chosen, and where it shows. */
+export interface ChosenFinding extends Finding {
+  readonly key: string;
+  readonly run: string;
+  readonly card?: string;
+  /** The line of its metric. */
+  readonly source?: MetricSource;
 }
 
 /** What every part of a view is drawn from. */
@@ -25,6 +36,7 @@ export interface Board {
   /** Absent in a report, which has only what it was made with. */
   readonly ask: Ask | undefined;
   readonly cursor$: BehaviorSubject<SharedCursor | undefined>;
+  readonly finding: ChosenFinding | undefined;
   change(changes: SettingChanges | Settings): void;
 }
 

@@ -5,6 +5,8 @@ import type { Board } from './board.js';
 /** Whether cards are so few that all are drawn, so that the page prints whole. Otherwise only those in sight are. */
 export const DrawsAll = /* @__PURE__ */ createContext(true);
 
+const USUAL_HEIGHT = 320;
+
 /** A file's text, in parts, as it may be longer than a string can be. */
 export interface CsvFile {
   readonly parts: readonly BlobPart[];
@@ -20,6 +22,8 @@ interface CardProps {
   readonly subject?: string;
   /** Absent if it has no log scale. */
   readonly isLog?: boolean;
+  /** It always takes the whole width. */
+  readonly isWide?: boolean;
   readonly toCsv: () => Promise<CsvFile>;
   /** Called only while the card is drawn. */
   readonly children: () => ComponentChildren;
@@ -33,20 +37,31 @@ function download(name: string, { parts, isPartial }: CsvFile): void {
 }
 
 /** A titled box. It is built of nodes and never of markup, as all of the page is, so a name can only ever be text. */
-export function Card({ board, id, title, subject, isLog, toCsv, children }: CardProps): VNode {
+export function Card({ board, id, title, subject, isLog, isWide, toCsv, children }: CardProps): VNode {
   const element = useRef<HTMLElement>(null);
-  const [isInSight, setInSight] = useState(false);
+  // Out of sight it keeps the height that it had, or the cards after it would move, and bring it back into sight.
+  const [{ isInSight, height }, setSight] = useState({ isInSight: false, height: USUAL_HEIGHT });
   const [failure, setFailure] = useState('');
-  const isDrawn = useContext(DrawsAll) || isInSight;
+  const finding = board.finding?.card === id ? board.finding : undefined;
+  const isDrawn = useContext(DrawsAll) || isInSight || finding !== undefined;
   useLayoutEffect(() => {
-    const onSight = (entries: IntersectionObserverEntry[]): void => setInSight(entries.at(-1)!.isIntersecting);
+    function onSight(entries: IntersectionObserverEntry[]): void {
+      const { isIntersecting, boundingClientRect } = entries.at(-1)!;
+      setSight({ isInSight: isIntersecting, height: boundingClientRect.height || USUAL_HEIGHT });
+    }
     const observer = new IntersectionObserver(onSight, { rootMargin: '200px' });
     observer.observe(element.current!);
     return () => observer.disconnect();
   }, []);
+  useLayoutEffect(() => {
+    if (finding === undefined) return;
+    const card = element.current!;
+    card.focus({ preventScroll: true });
+    (card.querySelector('[aria-current]') ?? card).scrollIntoView({ block: 'center' });
+  }, [finding?.key]);
 
   const name = subject === undefined ? title : `${title}: ${subject}`;
-  const isWide = board.settings.isOn(`wide:${id}`);
+  const isExpanded = board.settings.isOn(`wide:${id}`);
   function save(): void {
     setFailure('');
     toCsv().then(
@@ -57,8 +72,11 @@ export function Card({ board, id, title, subject, isLog, toCsv, children }: Card
   return (
     <section
       ref={element}
-      class={`rxm-card${isWide ? ' rxm-wide' : ''}${isDrawn ? '' : ' rxm-unseen'}`}
+      class={`rxm-card${isWide || isExpanded ? ' rxm-wide' : ''}${isDrawn ? '' : ' rxm-unseen'}`}
+      style={isDrawn ? undefined : { minHeight: `${height}px` }}
       aria-label={name}
+      aria-current={finding && 'true'}
+      tabIndex={finding && -1}
     >
       <div class="rxm-card-head">
         <h3>{title}</h3>
@@ -75,15 +93,27 @@ export function Card({ board, id, title, subject, isLog, toCsv, children }: Card
         <button type="button" aria-label="Download CSV" onClick={save}>
           CSV
         </button>
-        <button
-          type="button"
-          aria-label="Expand"
-          aria-pressed={isWide}
-          onClick={() => board.change({ [`wide:${id}`]: !isWide || undefined })}
-        >
-          Expand
-        </button>
+        {!isWide && (
+          <button
+            type="button"
+            aria-label="Expand"
+            aria-pressed={isExpanded}
+            onClick={() => board.change({ [`wide:${id}`]: !isExpanded || undefined })}
+          >
+            Expand
+          </button>
+        )}
       </div>
+      {finding && (
+        <p class="rxm-evidence">
+          <span>
+            <b>{finding.run}</b> · {finding.message}
+          </span>
+          <button type="button" aria-label="Leave this finding" onClick={() => board.change({ finding: undefined })}>
+            ×
+          </button>
+        </p>
+      )}
       {isDrawn && children()}
       <Notes isAlert texts={[failure]} />
     </section>

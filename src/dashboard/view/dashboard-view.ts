@@ -4,6 +4,7 @@ import type { Ask } from '../recording/questions.js';
 import type { Update } from '../recording/updates.js';
 import type { Board, Connection, SharedCursor } from './board.js';
 import { Dashboard } from './dashboard.js';
+import { chosenFinding } from './findings/chosen-finding.js';
 import { Model } from './model.js';
 import { DARK, LIGHT } from './palette.js';
 import { assignColours } from './runs/run-colours.js';
@@ -109,7 +110,18 @@ export class DashboardView {
       this.setSettings(changes instanceof Settings ? changes : this.settings.with(changes));
       options.onSettings?.(this.settings);
     };
-    return { model, settings, palette, colours: this.colourRuns(), connection, ask: options.ask, cursor$, change };
+    const finding = chosenFinding(model, settings);
+    return {
+      model,
+      settings,
+      palette,
+      colours: this.colourRuns(),
+      connection,
+      ask: options.ask,
+      cursor$,
+      finding,
+      change,
+    };
   }
 
   /** The runs are the streams that have metrics. */

@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import type { Board } from './board.js';
 import { Controls } from './controls.js';
+import { FindingList } from './findings/finding-list.js';
 import { formatTime, listRuns } from './runs/run-list.js';
 import { RunTable } from './runs/run-table.js';
 import { Section, Sections } from './sections.js';
@@ -31,6 +32,7 @@ export function Dashboard({ board }: { board: Board }): VNode {
       {/* Nothing of one recording, such as an answer, may stay for the next. */}
       <div class="rxm-main" key={model.start?.recording}>
         <p class="rxm-note">{HINT}</p>
+        <FindingList board={board} runs={runs} />
         {runs.length > 0 && (
           <Section board={board} name="Runs" count={runs.length}>
             <RunTable board={board} runs={runs} />

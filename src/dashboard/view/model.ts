@@ -1,4 +1,5 @@
 import { BUCKET_SIZE, FIRST, metricForm, type ClockKind } from '../series/index.js';
+import type { Looks } from '../layers/looks.js';
 import type {
   ClockSource,
   MetricSource,
@@ -31,6 +32,7 @@ export class Model {
   readonly metrics = new Map<string, Overview[]>();
   readonly statistics = new Map<number, SnapshotUpdate>();
   readonly statisticVersions = new Map<number, number>();
+  readonly layers = new Map<string, Looks>();
   private readonly clocksOfStream = new Map<string, Set<number>>();
   private readonly clocks = new Map<string, Overview<ClockSource>>();
   private readonly series = new Map<number, Overview<SeriesUpdate['of']>>();
@@ -49,6 +51,8 @@ export class Model {
       case 'snapshot':
         this.statisticVersions.set(update.id, this.version);
         return void this.statistics.set(update.id, update);
+      case 'layers':
+        return void (update.looks ? this.layers.set(update.run, update.looks) : this.layers.delete(update.run));
       case 'series':
         return this.extend(update);
     }
@@ -67,8 +71,8 @@ export class Model {
 
   private begin(start: StartUpdate): void {
     if (start.recording !== this.start?.recording) {
-      const { streams, summaries, metrics, statistics, clocksOfStream, clocks, series } = this;
-      for (const map of [streams, summaries, metrics, statistics, clocksOfStream, clocks, series]) map.clear();
+      const { streams, summaries, metrics, statistics, layers, clocksOfStream, clocks, series } = this;
+      for (const map of [streams, summaries, metrics, statistics, layers, clocksOfStream, clocks, series]) map.clear();
     }
     this.start = start;
     this.clockOffset = start.now - Date.now();

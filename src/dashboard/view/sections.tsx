@@ -4,6 +4,7 @@ import { compareNames } from '../../runs/compare-runs.js';
 import type { Source } from '../recording/updates.js';
 import type { Board } from './board.js';
 import { DrawsAll } from './card.js';
+import { LayersCard } from './layers/layers-card.js';
 import { MetricCard } from './metrics/metric-card.js';
 import type { ListedRun } from './runs/run-list.js';
 import { valueSpanOf } from './statistics/density-scenes.js';
@@ -50,6 +51,16 @@ interface Item {
 
 const prefixOf = (name: string): string | undefined => /^([^/]+)\//.exec(name)?.[1];
 
+function layerItems(board: Board, isShown: (source: Source) => boolean): Item[] {
+  return [...board.model.layers]
+    .filter(([stream, { layers }]) => layers.some(({ name }) => isShown({ stream, name: `layers ${name}` })))
+    .map(([run, looks]) => ({
+      section: 'Layers',
+      cards: 1,
+      node: <LayersCard key={run} board={board} run={run} looks={looks} />,
+    }));
+}
+
 function statisticItems(board: Board, statistics: readonly Pictured[]): Item[] {
   if (!board.settings.isOn('layers')) {
     return statistics.map((statistic) => ({
@@ -89,7 +100,7 @@ export function Sections({ board, runs }: { board: Board; runs: readonly ListedR
   const statistics = [...model.statistics.values()].filter(
     (update): update is Pictured => update.picture !== undefined && isShown(update.of),
   );
-  const others = statisticItems(board, statistics);
+  const others = [...layerItems(board, isShown), ...statisticItems(board, statistics)];
   const items = settings.isOn('layers') ? [...others, ...metricItems] : [...metricItems, ...others];
 
   const sections = new Map<string, Item[]>(settings.isOn('layers') ? [] : [['Metrics', []]]);
@@ -99,7 +110,7 @@ export function Sections({ board, runs }: { board: Board; runs: readonly ListedR
   }
   const cardsIn = (some: readonly Item[]): number => some.reduce((total, { cards }) => total + cards, 0);
   const lines = metrics.reduce((total, { series }) => total + series.length, 0);
-  const hasData = model.metrics.size + model.statistics.size > 0;
+  const hasData = model.metrics.size + model.statistics.size + model.layers.size > 0;
   return (
     <DrawsAll.Provider value={cardsIn(items) <= MOST_CARDS_DRAWN_UNSEEN && lines <= MOST_LINES_DRAWN_UNSEEN}>
       {items.length === 0 && (

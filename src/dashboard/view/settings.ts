@@ -4,7 +4,19 @@ import type { ClockKind, Span } from '../series/index.js';
 export type XAxis = 'step' | ClockKind;
 
 type Shared =
-  'filter' | 'runs' | 'smoothing' | 'log' | 'x' | 'mean' | 'group' | 'hide' | 'metric' | 'order' | 'layers' | 'theme';
+  | 'filter'
+  | 'runs'
+  | 'smoothing'
+  | 'log'
+  | 'x'
+  | 'mean'
+  | 'group'
+  | 'hide'
+  | 'metric'
+  | 'order'
+  | 'layers'
+  | 'theme'
+  | 'finding';
 type OfOne = 'zoom' | 'log' | 'wide' | 'closed' | 'mode' | 'feature' | 'search' | 'sort' | 'start';
 
 /** A setting of the whole view, or one of a card, a section or a metric, such as `zoom:loss`. */

@@ -1,4 +1,6 @@
 import { uplotStyles } from '../generated/uplot.js';
+import { FINDING_STYLES } from './findings/styles.js';
+import { LAYER_STYLES } from './layers/styles.js';
 
 // A container takes no width from its content, so the root states one for a parent that shrinks to fit.
 const STYLES = `
@@ -54,7 +56,7 @@ const STYLES = `
 .rxm-grid:not(:has(> :nth-child(3))) { grid-template-columns: repeat(auto-fit, minmax(min(400px, 100%), 1fr)) }
 .rxm-card { display: flex; flex-direction: column; gap: 4px; min-width: 0;
   padding: 10px 14px 12px; border: 1px solid var(--rxm-border); border-radius: 8px; background: var(--rxm-card) }
-.rxm-unseen { min-height: 320px; content-visibility: auto }
+.rxm-unseen { content-visibility: auto }
 .rxm-wide { grid-column: 1 / -1 }
 .rxm-card-head { display: flex; align-items: start; gap: 2px; margin-right: -6px }
 .rxm-root h3 { flex: 1; min-width: 0; font-size: 14px; font-weight: 600; overflow-wrap: anywhere }
@@ -127,7 +129,9 @@ const STYLES = `
   .rxm-header { padding-inline: 12px }
   .rxm-controls { position: static; padding-inline: 12px }
   .rxm-main { padding: 12px 10px }
-  .rxm-card-head button { padding: 5px 8px }
+  .rxm-root :is(button, select, input:not([type=checkbox]), .rxm-switch) { min-width: 30px; min-height: 30px }
+  .rxm-switch [type=checkbox] { width: 18px; height: 18px }
+  .rxm-card-head { align-items: center }
 }`;
 
 /** Styles the document or shadow tree that holds an element. A Content-Security-Policy allows such a sheet. */
@@ -141,7 +145,7 @@ export class Styles {
     if (scope === this.scope) return;
     this.remove();
     this.sheet = new (element.ownerDocument.defaultView ?? window).CSSStyleSheet();
-    this.sheet.replaceSync(uplotStyles + STYLES);
+    this.sheet.replaceSync(uplotStyles + STYLES + FINDING_STYLES + LAYER_STYLES);
     this.scope = scope;
     scope.adoptedStyleSheets = [...scope.adoptedStyleSheets, this.sheet];
   }

@@ -1,9 +1,8 @@
-import { LayerRules } from '../../training/layers/layer-rules.js';
 import type { Finding, Problem } from '../../training/finding.js';
 import type { LogEntry } from '../log-entry.js';
 import { curveFinding } from './curve-finding.js';
 import type { Curve } from './curve.js';
-import { DIVERGENCE_ADVICE } from './diverged.js';
+import { inLightOf, LayerDiagnosis } from './layer-diagnosis.js';
 import { curveFor, nameCurve, sortCurves, type NamedCurve, type Verdict } from './run-losses.js';
 
 /** A cause comes before its effect, so a divergence leaves the layers this long to show one. */
@@ -19,22 +18,19 @@ export class Diagnosis {
   private readonly curves = new Map<string | undefined, Map<string, Curve | null>>();
   private readonly named: NamedCurve[] = [];
   private losses = sortCurves([]);
-  private readonly layerRules: LayerRules;
-  /** The first finding in the layers, and the problems of the curves. */
-  private cause: Finding | undefined;
+  private readonly ofLayers: LayerDiagnosis;
+  /** The problems of the curves. */
   private readonly found = new Set<Problem>();
-  /** The training loss that the rules over layers go by: the first to be logged. */
-  private leadingLoss: Curve | undefined;
 
   constructor(private readonly ignored: readonly Problem[] = []) {
-    this.layerRules = new LayerRules(ignored);
+    this.ofLayers = new LayerDiagnosis(ignored);
   }
 
-  add({ step, phase, metrics, layers }: LogEntry): Finding[] {
+  add(entry: LogEntry): Finding[] {
+    const { step, phase, metrics, layers } = entry;
     if (!this.curves.has(phase)) this.curves.set(phase, new Map());
     const curves = this.curves.get(phase)!;
     for (const name in metrics) if (!curves.has(name)) curves.set(name, this.createCurve(name, phase));
-    this.leadingLoss ??= this.losses.training[0]?.curve;
 
     let isDue = layers !== undefined;
     for (const name in metrics) {
@@ -42,10 +38,8 @@ export class Diagnosis {
       const value = metrics[name];
       if (!curve || value === null || value === undefined) continue;
       if (curve.add(step, value)) isDue = true;
-      if (curve === this.leadingLoss) this.layerRules.addLoss(value);
     }
-    const ofLayers = layers ? this.layerRules.add(step, layers) : [];
-    this.cause ??= ofLayers[0];
+    const ofLayers = this.ofLayers.add(entry);
     return isDue ? [...ofLayers, ...this.ofCurves('final', step)] : ofLayers;
   }
 
@@ -62,19 +56,15 @@ export class Diagnosis {
   }
 
   private ofCurves(verdict: Verdict, step: number): Finding[] {
-    const { found, cause } = this;
+    const { found } = this;
+    const [cause] = this.ofLayers.findings;
     const finding = found.has('diverged') ? undefined : curveFinding(this.losses, verdict);
     if (!finding || found.has(finding.problem) || this.ignored.includes(finding.problem)) return [];
     if (finding.problem === 'not-learning' && (cause || found.size > 0)) return [];
-    const awaitsCause = this.layerRules.mayYetExplainDivergence && step < finding.step + STEPS_TO_FIND_CAUSE;
+    const awaitsCause = this.ofLayers.mayYetExplainDivergence && step < finding.step + STEPS_TO_FIND_CAUSE;
     if (finding.problem === 'diverged' && awaitsCause) return [];
 
     found.add(finding.problem);
-    if (!cause) return [finding];
-    const message = finding.message.replace(
-      DIVERGENCE_ADVICE,
-      () => `It follows from ${cause.layer} (${cause.problem}).`,
-    );
-    return [{ ...finding, message }];
+    return inLightOf(cause, finding);
   }
 }

@@ -43,6 +43,12 @@ function totalsOf(losses: readonly NamedCurve[]): readonly NamedCurve[] {
   return totals.sort((a, b) => Number(b.metric === main) - Number(a.metric === main));
 }
 
+/** The training loss that users go by, among the metrics of one entry. */
+export function leadingLossOf(metrics: readonly string[], phase = ''): string | undefined {
+  const named = metrics.filter(isLoss).map((metric) => nameCurve(new Curve(), metric, phase));
+  return sortCurves(named).training[0]?.metric;
+}
+
 export function sortCurves(curves: readonly NamedCurve[]): RunLosses {
   const inRole = (wanted: NamedCurve['role']): NamedCurve[] => curves.filter(({ role }) => role === wanted);
   return {

@@ -31,6 +31,9 @@ const ALL_RUNS = 'all runs';
 const formOf = ({ name, phase }: MetricSource): string => JSON.stringify([name, phase]);
 const isHeldOut = ({ name }: MetricSource): boolean => metricForm(name).isHeldOut;
 
+/** Names the line of a run or a group in a chart. */
+export const lineKey = (owner: string, { name, phase }: MetricSource): string => JSON.stringify([owner, name, phase]);
+
 /** Long names lose the parts that all of them begin or end with. */
 function withoutShared(names: readonly string[], after: RegExp): readonly string[] {
   if (names.length < 2 || names.every(({ length }) => length <= LONG_NAME)) return names;
@@ -72,7 +75,7 @@ export function legendOf(board: Board, sources: readonly MetricSource[]): Legend
   const entries = new Map<string, { owner: string; of: MetricSource; members: number[] }>();
   sources.forEach((of, index) => {
     const owner = ownerOf(board, of);
-    const key = JSON.stringify([owner, of.name, of.phase]);
+    const key = lineKey(owner, of);
     if (!entries.has(key)) entries.set(key, { owner, of, members: [] });
     entries.get(key)!.members.push(index);
   });

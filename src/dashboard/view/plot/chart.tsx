@@ -2,6 +2,7 @@ import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Span } from '../../series/index.js';
 import type { Board } from '../board.js';
+import { lineKey } from '../metrics/legend.js';
 import { zoomSetting } from '../settings.js';
 import { Swatch, Table } from '../table.js';
 import { placeAfter, scaledSpan } from './keys.js';
@@ -45,8 +46,17 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
   const { cursor$, palette, settings } = board;
   const zoom = settings.zoomOf(id);
   const fitted = useMemo(() => fitAxes(scene, zoom), [scene, zoom?.[0], zoom?.[1]]);
-  const [place, setPlace] = useState<Place>();
-  const [focus, setFocus] = useState<string>();
+  const [pointed, setPlace] = useState<Place>();
+  const [pointedRow, setFocus] = useState<string>();
+  // Until something else is pointed at, a chart reads the step of the chosen finding, and puts its line in front.
+  const { finding } = board;
+  const findingStep = scene.xName === 'step' ? finding?.step : undefined;
+  const place = useMemo(
+    () => pointed ?? (findingStep === undefined ? undefined : { x: findingStep }),
+    [pointed, findingStep],
+  );
+  const findingRow = finding?.source && lineKey(finding.run, finding.source);
+  const focus = pointedRow ?? scene.lines?.find(({ key }) => key === findingRow)?.key;
   const [isTyping, setTyping] = useState(false);
   const element = useRef<HTMLDivElement>(null);
   const plot = useRef<Plot>(null);

@@ -11,7 +11,9 @@ import {
   type Ranking,
 } from '../../../runs/compare-runs.js';
 import type { ParamValue } from '../../../runs/logs/run-details.js';
+import { briefOf, type Finding } from '../../../training/finding.js';
 import { oncePerBoard, type Board } from '../board.js';
+import { FindingButton, problemName } from '../findings/finding-button.js';
 import type { Heading } from '../table.js';
 import { compareParams } from './grouping.js';
 import { listRuns, type ListedRun } from './run-list.js';
@@ -41,26 +43,41 @@ export const placesOf = /* @__PURE__ */ oncePerBoard((board): ReadonlyMap<string
   return new Map(rankRuns(runs, ranking).map(({ run }, place) => [run, place]));
 });
 
+function inBrief(finding: Finding, state: ListedRun['state']): string {
+  const { problem, layer, metric, step } = finding;
+  if (layer !== undefined) return `${problemName(finding)} in ${layer}`;
+  if (problem !== 'diverged') return briefOf(finding);
+  return `${metric} ${state === 'diverged' ? '' : 'diverged '}at step ${formatStep(step)}`;
+}
+
 /** The state, with any finding and when the run last had a value. */
-export const stateColumn: RunColumn = {
+export const stateColumn = (board: Board): RunColumn => ({
   text: 'State',
   sort: 'state',
   isText: true,
   valueOf: ({ state }) => state,
-  cellOf: ({ state, detail, findings }) => (
+  cellOf: ({ run, state, detail, findings }) => (
     <>
       <span class="rxm-state" data-state={state}>
         {state}
       </span>
+      {findings.map((finding, index) => (
+        <>
+          {index === 0 ? ' ' : ' · '}
+          <FindingButton board={board} run={run} finding={finding}>
+            {inBrief(finding, state)}
+          </FindingButton>
+        </>
+      ))}
       {detail && (
-        <span class="rxm-note" title={findings[0]?.message}>
-          {' '}
+        <span class="rxm-note">
+          {findings.length > 0 ? ' · ' : ' '}
           {detail}
         </span>
       )}
     </>
   ),
-};
+});
 
 /** A parameter, with all its digits. */
 export const paramColumn = (name: string): RunColumn => ({

@@ -1,6 +1,5 @@
-import { formatStep, nameFilter } from '../../series/index.js';
+import { nameFilter } from '../../series/index.js';
 import type { RunSummary } from '../../../runs/run-summary.js';
-import { briefOf } from '../../../training/finding.js';
 import type { StreamUpdate } from '../../recording/updates.js';
 import type { Board } from '../board.js';
 
@@ -11,7 +10,7 @@ type RunState = StreamUpdate['state'] | 'idle' | 'disconnected' | 'diverged';
 /** A stream as the table and the charts know it. */
 export interface ListedRun extends RunSummary {
   readonly state: RunState;
-  /** What its curves show, and when it had its last value, where that matters. */
+  /** When it had its last value, where that matters. */
   readonly detail: string;
   readonly message: string;
   /** Whether it passes the filter of runs. */
@@ -47,12 +46,15 @@ export function listRuns(board: Board): ListedRun[] {
     const hasPaused = (own === 'running' || (own === 'unknown' && board.ask)) && isQuiet(board, lastAt);
     const state = diverged && own !== 'failed' ? 'diverged' : own;
     const details = [
-      diverged && `${diverged.metric} ${state === 'diverged' ? '' : 'diverged '}at step ${formatStep(diverged.step)}`,
-      ...(diverged ? [] : findings.map(briefOf)),
       state !== own && hasStopped && own,
       (hasStopped || hasPaused) && lastAt !== undefined && `last value ${formatTime(lastAt)}`,
     ];
-    const words = [run, state, ...stream.params.map(([name, value]) => `${name}=${value}`)];
+    const words = [
+      run,
+      state,
+      ...findings.map(({ problem }) => problem),
+      ...stream.params.map(([name, value]) => `${name}=${value}`),
+    ];
     return {
       run,
       params: Object.fromEntries(stream.params),

@@ -48,7 +48,7 @@ export function RunTable({ board, runs }: { board: Board; runs: readonly ListedR
   const rankings = rankingsOf(board, runs);
   const columns = [
     nameColumn(board),
-    stateColumn,
+    stateColumn(board),
     ...rankings.flatMap((ranking) => resultColumns(board, ranking)),
     // Last, as there may be more than fit.
     ...differingParams(runs).map(paramColumn),
