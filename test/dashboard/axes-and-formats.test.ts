@@ -2,7 +2,6 @@ import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import {
-  alignRuns,
   formatShare,
   formatValue,
   formatWithin,
@@ -10,6 +9,8 @@ import {
   logAxis,
   metricForm,
   nameFilter,
+  runsAt,
+  stepsOfAny,
   readClock,
   stepsAround,
   toCsv,
@@ -21,20 +22,25 @@ import { assertClose } from '../support/assertions.js';
 const labels = (axis: Axis) => axis.ticks(6).map(({ label }) => label);
 
 test('runs are aligned by step, interpolated between their points and never extended', () => {
-  const { x, mean, std, count } = alignRuns([
+  const runs = [
     { x: [0, 2, 4], y: [0, 2, 4] },
     { x: [1, 2, 3], y: [3, 6, NaN] },
-  ]);
+  ];
+  const x = stepsOfAny(runs, [0, 4]);
+  const [mean, std, count, interpolated] = (['mean', 'std', 'count', 'interpolated'] as const).map((field) =>
+    x.map((step) => runsAt(runs, step)[field]),
+  );
   assert.equal(
-    [x, mean, count],
+    [x, mean, count, interpolated],
     [
       [0, 1, 2, 3, 4],
       [0, 2, 4, 3, 4],
       [1, 2, 2, 1, 1],
+      [0, 1, 0, 1, 0],
     ],
   );
   assertClose(std, [NaN, Math.SQRT2, Math.sqrt(8), NaN, NaN]);
-  assert.equal(alignRuns([{ x: [0], y: [NaN] }]).count, [0]);
+  assert.is(runsAt([{ x: [0], y: [NaN] }], 0).count, 0);
 });
 
 test('any finite range gets an axis that holds it, with a few distinct ticks', () => {

@@ -102,7 +102,7 @@ test('a group is a mean of its runs, with the count that is true at each step, i
 
 test('a filter by the name of runs also chooses those that are averaged', (page) => {
   const streams = { 'adam-1': runOf(1), 'adam-2': runOf(3), sgd: runOf(50) };
-  return withDashboard(page, streams, { settings: 'mean=true' }, async () => {
+  return withDashboard(page, streams, { settings: 'mean=true&smoothing=0' }, async () => {
     await page.getByLabel('Filter by name').fill('adam');
     await eventually(() => rowsOf(card(page, 'loss')), [['loss', '2 ± 1.414', '2', '0']]);
   });
@@ -222,7 +222,10 @@ test('a link shows the same view in another page, and a damaged one shows the us
       await other.close();
     }
     await page.goto(`${url}#smoothing=9&x=%&zoom:loss=5_NaN&metric=none&order=?&theme=red`);
-    await eventually(() => summaryOf(card(page, 'loss')), 'loss by step from 0 to 3, values from 0.25 to 500');
+    await eventually(
+      () => summaryOf(card(page, 'loss')),
+      'loss by step from 0 to 3, values from 0.25 to 500, drawn from 0.25 to 8',
+    );
   }));
 
 test('arrows go one of 300 epochs at a time, and Enter on Reset zoom leaves the focus on the chart', (page) =>

@@ -25,6 +25,19 @@ export interface Points {
   readonly y: readonly number[];
 }
 
+/** What is known of the values that thinning has left out between two points. All are NaN if none is finite. */
+export interface Gap {
+  readonly low: number;
+  readonly high: number;
+  readonly mean: number;
+  readonly hasNonFinite: boolean;
+}
+
+/** Points with the gap that follows each, or `undefined` where the next one is the next that was logged. */
+export interface ThinnedPoints extends Points {
+  readonly gaps?: readonly (Gap | undefined)[];
+}
+
 /** Makes the bucket at index `at` of the array hold one point. */
 export function writePoint(data: Float64Array, at: number, step: number, value: number): void {
   const isFinite = Number.isFinite(value);
@@ -67,9 +80,10 @@ export function absorb(data: Float64Array, at: number, later: number): void {
 }
 
 /** The real points that buckets keep: each one's ends, its extremes and its first non-finite value of each kind. */
-export function keptPoints(buckets: Float64Array): Points {
+export function keptPoints(buckets: Float64Array): Required<ThinnedPoints> {
   const x: number[] = [];
   const y: number[] = [];
+  const gaps: (Gap | undefined)[] = [];
   let inner = 0;
   function insert(step: number, value: number, at: number): void {
     const isAt = (field: number): boolean => buckets[at + field] === step && Object.is(buckets[at + field + 1], value);
@@ -82,16 +96,21 @@ export function keptPoints(buckets: Float64Array): Points {
   for (let at = 0; at < buckets.length; at += BUCKET_SIZE) {
     x.push(buckets[at + FIRST_STEP]);
     inner = y.push(buckets[at + FIRST]);
+    gaps.length = inner;
     if (buckets[at + COUNT] === 1) continue;
     insert(buckets[at + MIN_STEP], buckets[at + MIN], at);
     if (buckets[at + MAX] > buckets[at + MIN]) insert(buckets[at + MAX_STEP], buckets[at + MAX], at);
-    if (buckets[at + FINITE_COUNT] < buckets[at + COUNT]) {
+    const hasNonFinite = buckets[at + FINITE_COUNT] < buckets[at + COUNT];
+    if (hasNonFinite) {
       NON_FINITE.forEach((value, kind) => insert(buckets[at + NON_FINITE_STEPS + kind], value, at));
     }
     x.push(buckets[at + LAST_STEP]);
-    y.push(buckets[at + LAST]);
+    gaps.length = y.push(buckets[at + LAST]);
+    if (y.length - inner + 1 === buckets[at + COUNT]) continue;
+    const gap = { low: buckets[at + MIN], high: buckets[at + MAX], mean: buckets[at + MEAN], hasNonFinite };
+    gaps.fill(gap, inner - 1, -1);
   }
-  return { x, y };
+  return { x, y, gaps };
 }
 
 /** One field of every bucket, at the bucket's last step. */

@@ -1,10 +1,12 @@
 import { concat } from '../../core/tensor/index.js';
-import { BUCKET_SIZE, COUNT, keptPoints, LAST_STEP, totalOf, type Points } from './buckets.js';
+import { BUCKET_SIZE, COUNT, endsOf, FIRST_STEP, keptPoints, LAST_STEP, totalOf, type Points } from './buckets.js';
 import { History } from './history.js';
-import { bucketsAround, type Span } from './points.js';
+import { bucketsAround, countUpTo, firstWhere, type Span } from './points.js';
 import { POINTS_PER_PAGE, type PageRing } from './page-ring.js';
 import { RawPoints } from './raw-points.js';
-import { coarsen, Thinner } from './thinner.js';
+import { alignedThinner, coarsen, coarsenAligned, Thinner } from './thinner.js';
+
+const ALL: Span = [-Infinity, Infinity];
 
 /** A range of a series. It `isPartial` if it reaches back to where only thinned points are left. */
 export interface SeriesRange {
@@ -18,6 +20,8 @@ export interface PointsPart {
   readonly y: Float64Array;
   readonly total: number;
   readonly isPartial: boolean;
+  /** Every point after this step is held. */
+  readonly lostUpTo: number;
 }
 
 /** A series in two forms: a thinned history of all of it, and every point as far back as the budget reaches. */
@@ -46,16 +50,36 @@ export class PointSeries {
 
   cutFrom(step: number): void {
     if (this.lastStep < step) return;
-    this.history.cutFrom(step);
-    this.raw.cutFrom(step);
-    this.raw.lostUpTo = Math.min(this.raw.lostUpTo, this.lastStep);
+    const { history, raw } = this;
+    raw.cutFrom(step);
+    // The bucket that the cut goes through is made anew from its real points, if they are still held.
+    const { buckets } = history;
+    const cut = firstWhere(history.length, (index) => buckets[index * BUCKET_SIZE + LAST_STEP] >= step);
+    const start = Math.min(step, buckets[cut * BUCKET_SIZE + FIRST_STEP]);
+    const from = start > raw.lostUpTo ? start : step;
+    history.cutFrom(from);
+    raw.forEach(
+      raw.indexWhere((at) => at >= from),
+      raw.length,
+      (at, value) => history.add(at, value),
+    );
+    raw.lostUpTo = Math.min(raw.lostUpTo, this.lastStep);
+  }
+
+  /** All of it in at most `most` buckets, which begin where those of other runs do. */
+  aligned(most: number): Float64Array {
+    const { history, raw } = this;
+    raw.prune();
+    if (this.reachesLost(ALL)) return coarsenAligned(history.buckets, most);
+    const thinner = raw.length <= most ? new Thinner(1) : alignedThinner(endsOf(history.buckets), most);
+    raw.forEach(0, raw.length, (step, value) => thinner.addPoint(step, value));
+    return thinner.buckets;
   }
 
   /** Visits every point, or those that thinning has kept where the others are lost. */
   forEach(visit: (step: number, value: number) => void): void {
-    const all: Span = [-Infinity, Infinity];
     this.raw.prune();
-    const { x, y }: Points = this.reachesLost(all) ? keptPoints(this.lostBuckets(all)) : { x: [], y: [] };
+    const { x, y } = this.olderPoints(ALL);
     x.forEach((step, index) => visit(step, y[index]));
     this.raw.forEach(0, this.raw.length, visit);
   }
@@ -65,24 +89,24 @@ export class PointSeries {
     const { raw } = this;
     const [first, last] = this.indexesOf(span);
     const size = Math.max(1, Math.ceil((last - first) / most));
+    const older = this.reachesLost(span) ? this.olderBuckets(span) : undefined;
+    const afterOlder = older?.length ? raw.indexWhere((step) => step > endsOf(older)[1]) : 0;
     // Smoothing needs a run-up.
-    const start = Math.max(0, first - (size === 1 ? Math.ceil(most / 4) : 1));
+    const start = Math.max(afterOlder, first - (size === 1 ? Math.ceil(most / 4) : 1));
     const end = Math.min(raw.length, last + 1);
     const usesPages = size > POINTS_PER_PAGE / 2;
     const thinner = new Thinner(usesPages ? Math.ceil(size / POINTS_PER_PAGE) * POINTS_PER_PAGE : size);
     if (usesPages) raw.summarize(start, end, thinner);
     else raw.forEach(start, end, (step, value) => thinner.addPoint(step, value));
-    if (!this.reachesLost(span)) return { buckets: thinner.buckets, isPartial: false };
-
-    const older = coarsen(this.lostBuckets(span), most);
-    return { buckets: concat(Float64Array, [older, thinner.buckets]), isPartial: true };
+    if (older === undefined) return { buckets: thinner.buckets, isPartial: false };
+    return { buckets: concat(Float64Array, [coarsen(older, most), thinner.buckets]), isPartial: true };
   }
 
   /** Up to `most` of the range's points, after the first `skip`. */
   points(span: Span, skip: number, most: number): PointsPart {
     const [first, last] = this.indexesOf(span);
     const isPartial = this.reachesLost(span);
-    const older: Points = isPartial ? keptPoints(this.lostBuckets(span)) : { x: [], y: [] };
+    const older = this.olderPoints(span);
     const inside = older.x.flatMap((step, index) => (step >= span[0] && step <= span[1] ? index : []));
     const taken = inside.slice(skip, skip + most);
     const x = taken.map((index) => older.x[index]);
@@ -92,7 +116,8 @@ export class PointSeries {
       x.push(step);
       y.push(value);
     });
-    return { x: Float64Array.from(x), y: Float64Array.from(y), total: inside.length + last - first, isPartial };
+    const total = inside.length + last - first;
+    return { x: Float64Array.from(x), y: Float64Array.from(y), total, isPartial, lostUpTo: this.raw.lostUpTo };
   }
 
   private indexesOf([from, to]: Span): [first: number, last: number] {
@@ -104,20 +129,17 @@ export class PointSeries {
     return this.raw.lostUpTo > -Infinity && from <= this.raw.lostUpTo;
   }
 
-  /** The history's buckets around the span, up to where the raw points begin. */
-  private lostBuckets(span: Span): Float64Array {
+  /** The history's buckets around the span that hold any lost point. */
+  private olderBuckets(span: Span): Float64Array {
     const buckets = bucketsAround(this.history.buckets, span);
-    const { lostUpTo } = this.raw;
-    const thinner = new Thinner(1);
-    for (let at = 0; at < buckets.length; at += BUCKET_SIZE) {
-      if (buckets[at + LAST_STEP] <= lostUpTo) {
-        thinner.addBucket(buckets, at);
-        continue;
-      }
-      const { x, y } = keptPoints(buckets.subarray(at, at + BUCKET_SIZE));
-      for (let point = 0; x[point] <= lostUpTo; point++) thinner.addPoint(x[point], y[point]);
-      break;
-    }
-    return thinner.buckets;
+    const isHeld = (index: number): boolean => buckets[index * BUCKET_SIZE + FIRST_STEP] > this.raw.lostUpTo;
+    return buckets.subarray(0, firstWhere(buckets.length / BUCKET_SIZE, isHeld) * BUCKET_SIZE);
+  }
+
+  /** What thinning has kept of the lost points around the span. */
+  private olderPoints(span: Span): Points {
+    const { x, y } = keptPoints(this.olderBuckets(span));
+    const end = countUpTo(x, this.raw.lostUpTo);
+    return { x: x.slice(0, end), y: y.slice(0, end) };
   }
 }

@@ -1,11 +1,15 @@
-import { absorb, BUCKET_SIZE, COUNT, writePoint } from './buckets.js';
+import { absorb, BUCKET_SIZE, COUNT, endsOf, FIRST_STEP, writePoint } from './buckets.js';
+import type { Span } from './points.js';
 
-/** Gathers points and buckets, in order, into buckets of up to `size` points. */
+/** Gathers points and buckets, in order, into buckets of up to `size` points that begin within one `width` of steps. */
 export class Thinner {
   private data = new Float64Array(2 * BUCKET_SIZE);
   private end = 0;
 
-  constructor(private readonly size: number) {}
+  constructor(
+    private readonly size: number,
+    private readonly width = Infinity,
+  ) {}
 
   get buckets(): Float64Array {
     return this.data.subarray(0, this.end);
@@ -22,14 +26,35 @@ export class Thinner {
   }
 
   private settle(): void {
-    const { data, end } = this;
+    const { data, end, width } = this;
     const last = end - BUCKET_SIZE;
-    if (last >= 0 && data[last + COUNT] + data[end + COUNT] <= this.size) return absorb(data, last, end);
+    const hasRoom = last >= 0 && data[last + COUNT] + data[end + COUNT] <= this.size;
+    if (
+      hasRoom &&
+      (width === Infinity || Math.floor(data[last + FIRST_STEP] / width) === Math.floor(data[end + FIRST_STEP] / width))
+    )
+      return absorb(data, last, end);
     this.end += BUCKET_SIZE;
     if (this.end < data.length) return;
     this.data = new Float64Array(2 * data.length);
     this.data.set(data);
   }
+}
+
+/**
+ * A thinner for at most `most` buckets, which begin at multiples of a power of two. Those of different runs then begin
+ * together, however long the runs are, so there are steps at which all their values are known.
+ */
+export function alignedThinner([first, last]: Span, most: number): Thinner {
+  return new Thinner(Infinity, 2 ** Math.ceil(Math.log2((last - first) / (most - 1))) || Infinity);
+}
+
+/** Joins neighbours as `alignedThinner` does. */
+export function coarsenAligned(buckets: Float64Array, most: number): Float64Array {
+  if (buckets.length <= most * BUCKET_SIZE) return buckets;
+  const thinner = alignedThinner(endsOf(buckets), most);
+  for (let at = 0; at < buckets.length; at += BUCKET_SIZE) thinner.addBucket(buckets, at);
+  return thinner.buckets;
 }
 
 /** Joins neighbours, so that at most `most` buckets are left. */

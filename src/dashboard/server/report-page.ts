@@ -39,8 +39,7 @@ function updatesOf(recording: Recording): Update[] {
   const mostColumns = shareOf(mapLengths, HEAT_COLUMNS);
   return updates.map((update) => {
     if (update.type === 'series') {
-      const { buckets } = recording.series[update.id].record.range([-Infinity, Infinity], mostBuckets);
-      return { ...update, buckets };
+      return { ...update, buckets: recording.series[update.id].record.aligned(mostBuckets) };
     }
     if (update.type !== 'snapshot' || update.picture === undefined) return update;
     const panels = update.picture.panels.map((panel) =>

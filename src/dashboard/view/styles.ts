@@ -75,8 +75,10 @@ const STYLES = `
 .rxm-plot .u-select { background: color-mix(in srgb, var(--rxm-accent) 18%, transparent) }
 .rxm-plot .u-hz :is(.u-cursor-x, .u-cursor-y) { border-color: var(--rxm-muted); opacity: .7 }
 .rxm-chart { position: relative; margin-bottom: 4px }
-.rxm-root .rxm-chart > button { position: absolute; top: 8px; right: 12px; border-color: var(--rxm-border);
-  background: var(--rxm-card) }
+.rxm-under-plot { display: flex; align-items: center; justify-content: space-between; gap: 8px; min-height: 24px }
+.rxm-root .rxm-under-plot button { border-color: var(--rxm-border) }
+.rxm-resting :is(dd, td + td) { color: var(--rxm-muted) }
+.rxm-wide .rxm-chart .rxm-table { max-height: none }
 .rxm-facts { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 2px 14px; font-size: 12px }
 .rxm-facts dt { color: var(--rxm-muted); font-size: 11px }
 .rxm-facts div { max-width: 100%; overflow-wrap: anywhere }

@@ -7,6 +7,8 @@ import {
   endsOf,
   filterPoints,
   FINITE_COUNT,
+  FIRST_STEP,
+  interpolate,
   keptPoints,
   MEAN,
   readClock,
@@ -15,6 +17,7 @@ import {
   totalOf,
   type Points,
   type Span,
+  type ThinnedPoints,
 } from '../../series/index.js';
 import type { MetricSource } from '../../recording/updates.js';
 import type { Model, Overview } from '../model.js';
@@ -26,17 +29,23 @@ export const EVERYTHING: Span = [-Infinity, Infinity];
 /** How the steps of one series lie along the x axis. */
 export interface Placing {
   toX(step: number): number;
+  toStep(x: number): number;
   /** Steps that enclose a span of the axis. */
   stepsOf(span: Span): Span;
 }
 
 /** `knots` are those of the series' clock, unless the axis is of steps. Time is in seconds from the run's start. */
 export function placingOf(model: Model, { of, buckets }: Overview, axis: XAxis, knots: Points | undefined): Placing {
-  if (axis === 'step' || knots === undefined) return { toX: (step) => step, stepsOf: (span) => span };
+  if (axis === 'step' || knots === undefined) return { toX: (step) => step, toStep: (x) => x, stepsOf: (span) => span };
   const start = model.startOf(of.stream);
   const clock = axis === 'time' ? { x: knots.x, y: knots.y.map((time) => (time - start) / 1000) } : knots;
   const lastStep = endsOf(buckets)[1];
-  return { toX: (step) => readClock(clock, axis, step, lastStep), stepsOf: (span) => stepsAround(clock, span) };
+  const toX = (step: number): number => readClock(clock, axis, step, lastStep);
+  function toStep(x: number): number {
+    const steps = lastStep > clock.x.at(-1)! ? [...clock.x, lastStep] : clock.x;
+    return interpolate({ x: steps.map(toX), y: steps }, x) ?? (x < clock.y[0] ? steps[0] : lastStep);
+  }
+  return { toX, toStep, stepsOf: (span) => stepsAround(clock, span) };
 }
 
 /** Whether any bucket stands for several points. */
@@ -64,42 +73,52 @@ export function decaysOf(spacings: readonly number[], smoothing: number): number
 
 /** What is drawn of one series, along the x axis. */
 export interface Curves {
+  readonly id: number;
   readonly of: MetricSource;
-  readonly raw: Points;
+  readonly placing: Placing;
+  readonly raw: ThinnedPoints;
   /** The step of each raw point. */
   readonly steps: readonly number[];
   /** The mean of each bucket, smoothed. */
   readonly smoothed: Points;
+  /** Of the smoothing, from one bucket to the next, which are `spacing` steps apart. */
+  readonly decay: number;
+  readonly spacing: number;
   readonly nonFinite: Points;
   readonly count: number;
   readonly nonFiniteCount: number;
   readonly isThinned: boolean;
+  /** Whether it begins where the series does. */
+  readonly isFromStart: boolean;
 }
 
 /** Takes the series of one chart together, as the smoothing of each depends on the others' spacing. */
 export function curvesOf(
-  series: readonly { of: MetricSource; buckets: Float64Array; placing: Placing }[],
+  series: readonly { overview: Overview; buckets: Float64Array; placing: Placing }[],
   smoothing: number,
 ): Curves[] {
-  const decays = decaysOf(
-    series.map(({ buckets }) => spacingOf(buckets)),
-    smoothing,
-  );
-  return series.map(({ of, buckets, placing }, index) => {
+  const spacings = series.map(({ buckets }) => spacingOf(buckets));
+  const decays = decaysOf(spacings, smoothing);
+  return series.map(({ overview, buckets, placing }, index) => {
     const kept = keptPoints(buckets);
-    const raw = { x: kept.x.map(placing.toX), y: kept.y };
+    const raw = { ...kept, x: kept.x.map(placing.toX) };
     // The kept extremes are no fair sample of a bucket, so the means are what is smoothed.
     const means = bucketPoints(buckets, MEAN);
     const count = totalOf(buckets, COUNT);
     return {
-      of,
+      id: overview.id,
+      of: overview.of,
+      placing,
       raw,
       steps: kept.x,
       smoothed: { x: means.x.map(placing.toX), y: smooth(means.y, decays[index]) },
+      decay: decays[index],
+      spacing: spacings[index],
       nonFinite: filterPoints(raw, (value) => !Number.isFinite(value)),
       count,
       nonFiniteCount: count - totalOf(buckets, FINITE_COUNT),
       isThinned: isThinned(buckets),
+      isFromStart: buckets[FIRST_STEP] === overview.buckets[FIRST_STEP],
     };
   });
 }

@@ -1,23 +1,26 @@
 import {
   BUCKET_SIZE,
   bucketsAround,
-  coarsen,
+  coarsenAligned,
   COUNT,
   keptPoints,
   totalOf,
   type SeriesRange,
   type Span,
+  type ThinnedPoints,
 } from '../../series/index.js';
 import { MOST_RANGES, type Ask } from '../../recording/questions.js';
 import type { Model, Overview } from '../model.js';
 import type { XAxis } from '../settings.js';
-import { EVERYTHING, isThinned, placingOf, type Placing } from './curves.js';
+import { EVERYTHING, isThinned, placingOf, type Curves, type Placing } from './curves.js';
 
 const BUCKETS_A_CHART = 16_384;
 const MOST_BUCKETS = 1024;
 const FEWEST_BUCKETS = 96;
 /** An overview of fewer buckets looks rough even when it is not zoomed. */
 const COARSE = 48;
+/** Enough for the points on either side of a step, and for those of a step that was logged several times. */
+const BUCKETS_AT_A_STEP = 8;
 
 /** Finer buckets for some series, by id. */
 type Detail = ReadonlyMap<number, SeriesRange>;
@@ -28,7 +31,8 @@ const bucketsEach = (lines: number): number => Math.max(FEWEST_BUCKETS, Math.flo
 export function bucketsToDraw(buckets: Float64Array, steps: Span, lines: number): Float64Array {
   const most = bucketsEach(lines);
   if (buckets.length <= most * BUCKET_SIZE || !isThinned(buckets)) return buckets;
-  return coarsen(bucketsAround(buckets, steps), most);
+  // It leaves from half of those to all.
+  return coarsenAligned(bucketsAround(buckets, steps), Math.SQRT2 * most);
 }
 
 /** Whether the recording could give a finer picture than the overviews do. */
@@ -50,6 +54,36 @@ export function placingIn(model: Model, series: Overview, axis: XAxis, detail?: 
   return placingOf(model, series, axis, clock && keptPoints((detail?.get(clock.id) ?? clock).buckets));
 }
 
+async function askRanges(
+  ask: Ask,
+  spans: readonly (readonly [id: number, steps: Span])[],
+  most: number,
+): Promise<SeriesRange[]> {
+  const ranges: SeriesRange[] = [];
+  for (let start = 0; start < spans.length; start += MOST_RANGES) {
+    ranges.push(...(await ask({ type: 'ranges', spans: spans.slice(start, start + MOST_RANGES), most })));
+  }
+  return ranges;
+}
+
+/** The real points of some curves, each around a place on the x axis. */
+export async function askPointsAt(
+  ask: Ask,
+  wanted: readonly (readonly [curves: Curves, x: number])[],
+): Promise<Map<Curves, ThinnedPoints>> {
+  const spans = wanted.map(([{ id, placing }, x]) => {
+    const step = placing.toStep(x);
+    return [id, [step, step]] as const;
+  });
+  const ranges = await askRanges(ask, spans, BUCKETS_AT_A_STEP);
+  return new Map(
+    wanted.map(([curves], index) => {
+      const points = keptPoints(ranges[index].buckets);
+      return [curves, { ...points, x: points.x.map(curves.placing.toX) }];
+    }),
+  );
+}
+
 /** Finer buckets for the zoomed range. The more series, the fewer each gets. */
 export async function askDetail(
   ask: Ask,
@@ -62,11 +96,8 @@ export async function askDetail(
   const detail = new Map<number, SeriesRange>();
   async function askFor(idOf: (series: Overview) => number): Promise<void> {
     const all = [...new Map(series.map((one) => [idOf(one), placingIn(model, one, axis, detail).stepsOf(zoom)]))];
-    for (let start = 0; start < all.length; start += MOST_RANGES) {
-      const spans = all.slice(start, start + MOST_RANGES);
-      const ranges = await ask({ type: 'ranges', spans, most });
-      spans.forEach(([id], index) => detail.set(id, ranges[index]));
-    }
+    const ranges = await askRanges(ask, all, most);
+    all.forEach(([id], index) => detail.set(id, ranges[index]));
   }
   // The clocks come first, as they tell which steps the zoom takes in.
   if (axis !== 'step') await askFor(({ of }) => model.clockOf(of, axis)!.id);

@@ -10,8 +10,11 @@ import { placesOf } from '../runs/run-columns.js';
 import { useAnswer } from '../use-answer.js';
 import { curvesOf, EVERYTHING, smoothingOf, type Curves } from './curves.js';
 import { askDetail, bucketsToDraw, needsDetail, placingIn } from './detail.js';
+import { INTERPOLATED } from './group-trace.js';
 import { metricCsv } from './metric-csv.js';
 import { metricScene, stepNameOf } from './metric-scene.js';
+
+const MOST_NAMED = 3;
 
 interface MetricCardProps {
   readonly board: Board;
@@ -29,6 +32,12 @@ function describeNonFinite(curves: readonly Curves[]): string | undefined {
   const count = curves.reduce((total, { nonFiniteCount }) => total + nonFiniteCount, 0);
   const { step, value } = firsts.reduce((first, other) => (other.step < first.step ? other : first));
   return `${countOf(count, 'non-finite value')}: ${count > 1 ? 'first ' : ''}${value} at ${stepNameOf(curves)} ${formatStep(step)}`;
+}
+
+function describeOffScale(lines: readonly string[]): string | undefined {
+  if (lines.length === 0) return undefined;
+  const more = lines.length > MOST_NAMED ? ` and ${formatStep(lines.length - MOST_NAMED)} more` : '';
+  return `Off the scale: ${lines.slice(0, MOST_NAMED).join(', ')}${more}`;
 }
 
 function MetricChart({
@@ -53,14 +62,17 @@ function MetricChart({
   // What the legend shows of its runs beside their points.
   const standing = JSON.stringify([
     groupingOf(board)?.names,
-    series.map(({ of }) => groupingOf(board)?.groupOf.get(of.stream) ?? placesOf(board).get(of.stream)),
+    series.map(({ of }) => [
+      groupingOf(board)?.groupOf.get(of.stream) ?? placesOf(board).get(of.stream),
+      !model.summaries.get(of.stream)?.diverged,
+    ]),
   ]);
   const { curves, scene } = useMemo(() => {
     const placed = series.map((one) => {
       const placing = placingIn(model, one, xAxis, detail);
       const steps = zoom ? placing.stepsOf(zoom) : EVERYTHING;
       const buckets = detail?.get(one.id)?.buckets ?? bucketsToDraw(one.buckets, steps, series.length);
-      return { of: one.of, buckets, placing };
+      return { overview: one, buckets, placing };
     });
     const curves = curvesOf(
       placed.filter(({ buckets }) => buckets.length > 0),
@@ -98,18 +110,22 @@ function MetricChart({
     isSpent && `The budget of ${countOf(model.start!.budget, 'point')} is spent, so older ones are thinned`,
     !isSpent && thinned > 0 && `${countOf(thinned, 'point')}, thinned with extremes kept${advice}`,
     isLog && curves.some(({ raw }) => raw.y.some((y) => y <= 0)) && '▼ marks values of 0 or less',
+    scene.isInterpolated && `${INTERPOLATED} marks a mean of runs that are interpolated between their steps`,
   ];
   return (
     <div aria-busy={isWaiting}>
       <Chart board={board} id={base} scene={scene} />
-      <Notes isAlert texts={[describeNonFinite(curves)]} />
+      <Notes isAlert texts={[describeOffScale(scene.offScale), describeNonFinite(curves)]} />
       <Notes texts={notes} />
     </div>
   );
 }
 
 /** One metric in all its forms, from every stream that is shown. */
-export function MetricCard({ board, base, series }: MetricCardProps): VNode {
+export function MetricCard({ board: whole, base, series }: MetricCardProps): VNode {
+  const wanted = whole.settings.xAxis;
+  const lacksAxis = wanted !== 'step' && series.every(({ of }) => whole.model.clockOf(of, wanted) === undefined);
+  const board = lacksAxis ? { ...whole, settings: whole.settings.with({ x: undefined }) } : whole;
   const { model, settings } = board;
   const { xAxis } = settings;
   // By all forms, so that a filter does not rename the card.
@@ -130,8 +146,13 @@ export function MetricCard({ board, base, series }: MetricCardProps): VNode {
     >
       {() => (
         <>
-          {placed.length > 0 && <MetricChart board={board} base={base} series={placed} title={title} isLog={isLog} />}
-          <Notes texts={[lacking > 0 && `Left out: ${countOf(lacking, 'line')} with no ${xAxis}`]} />
+          <MetricChart board={board} base={base} series={placed} title={title} isLog={isLog} />
+          <Notes
+            texts={[
+              lacksAxis && `By ${stepNameOf(series)}, as no ${wanted} was logged`,
+              lacking > 0 && `Left out: ${countOf(lacking, 'line')} with no ${xAxis}`,
+            ]}
+          />
         </>
       )}
     </Card>

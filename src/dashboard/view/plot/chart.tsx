@@ -1,39 +1,16 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Span } from '../../series/index.js';
+import { countOf, type Span } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { lineKey } from '../metrics/legend.js';
 import { zoomSetting } from '../settings.js';
-import { Swatch, Table } from '../table.js';
-import { placeAfter, scaledSpan } from './keys.js';
+import { placeAfter, scaledSpan, wideEnough } from './keys.js';
 import { Plot, type PlotEvents } from './plot.js';
-import { fitAxes, type Place, type Readout, type Scene } from './scene.js';
+import { ReadoutView, useRefined } from './readout.js';
+import { fitAxes, type Place, type Scene } from './scene.js';
 
-function ReadoutView({ readout, onPoint }: { readout: Readout; onPoint: (key: string | undefined) => void }): VNode {
-  if ('facts' in readout) {
-    return (
-      <dl class="rxm-facts">
-        {readout.facts.map(([heading, text]) => (
-          <div>
-            <dt>{heading}</dt>
-            <dd class={/^(NaN|-?Infinity)$/.test(text) ? 'rxm-bad' : undefined}>{text}</dd>
-          </div>
-        ))}
-      </dl>
-    );
-  }
-  const rows = readout.rows.map(({ key, colour, dash, cells: [label, ...values] }) => ({
-    key,
-    cells: [
-      <>
-        {colour && <Swatch colour={colour} dash={dash} />}
-        {label}
-      </>,
-      ...values,
-    ],
-  }));
-  return <Table label="Values" headings={readout.headings.map((text) => ({ text }))} rows={rows} onPoint={onPoint} />;
-}
+/** About as many as fit under a chart that is not expanded. */
+const ROWS_IN_SIGHT = 7;
 
 /** Drops the digits that no pixel could tell, as they would only lengthen the URL. */
 function rounded([from, to]: Span): Span {
@@ -65,7 +42,10 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
     if (scene.sharesCursor) cursor$.next(next && { axis: scene.xName, x: next.x });
     setPlace(next);
   }
-  const onZoom = (span: Span | undefined): void => board.change(zoomSetting(id, span && rounded(span)));
+  function onZoom(wanted: Span | undefined): void {
+    const span = wanted && wideEnough(fitted, wanted);
+    board.change(zoomSetting(id, span && rounded(span)));
+  }
   // The plot outlives this drawing, so it gets one object that always has the latest handlers.
   const events: PlotEvents = Object.assign(useRef({}).current, { onPoint, onZoom });
 
@@ -112,7 +92,10 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
 
   // A cursor that is outside a zoomed chart has nothing to read in it.
   const isInView = place !== undefined && (zoom === undefined || (place.x >= zoom[0] && place.x <= zoom[1]));
-  const readout = useMemo(() => scene.read(isInView ? place : undefined), [scene, place, isInView]);
+  const { readout, isWaiting } = useRefined(
+    useMemo(() => scene.read(isInView ? place : undefined), [scene, place, isInView]),
+  );
+  const rows = 'rows' in readout && !settings.isOn(`wide:${id}`) ? readout.rows.length : 0;
   return (
     <div class="rxm-chart">
       <div
@@ -124,12 +107,18 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
         onKeyDown={onKeyDown}
         onBlur={onBlur}
       />
-      {zoom && (
-        <button type="button" onClick={resetZoom}>
-          Reset zoom
-        </button>
-      )}
-      <div aria-live={isTyping ? 'polite' : 'off'}>
+      <div class="rxm-under-plot">
+        <span class="rxm-note">
+          {isInView ? 'At the cursor' : (scene.atRest ?? 'Point at the chart to read it')}
+          {rows > ROWS_IN_SIGHT && ` · Expand shows all ${countOf(rows, 'line')}`}
+        </span>
+        {zoom && (
+          <button type="button" onClick={resetZoom}>
+            Reset zoom
+          </button>
+        )}
+      </div>
+      <div class={isInView ? undefined : 'rxm-resting'} aria-live={isTyping ? 'polite' : 'off'} aria-busy={isWaiting}>
         <ReadoutView key={zoom === undefined} readout={readout} onPoint={setFocus} />
       </div>
     </div>

@@ -43,3 +43,16 @@ export function scaledSpan({ scene, x }: FittedScene, place: Place | undefined, 
   ] as const;
   return span[0] < span[1] && (span[0] > scene.span[0] || span[1] < scene.span[1]) ? span : undefined;
 }
+
+/** A span that is widened to hold three stops, as a narrower one shows nothing more. `undefined` if that is everything. */
+export function wideEnough({ scene, x }: FittedScene, [from, to]: Span): Span | undefined {
+  const { stops, span: all } = scene;
+  const closest = stops.reduce((least, stop, index) => Math.min(least, stop - stops[index - 1] || Infinity), Infinity);
+  const width = 2 * closest;
+  if (to - from >= width) return [from, to];
+  if (width >= all[1] - all[0]) return undefined;
+  // Rounding would move a view that is this narrow already a little further each time.
+  if (x.span[1] - x.span[0] <= 1.1 * width && from >= x.span[0] && to <= x.span[1]) return x.span;
+  const start = Math.max(all[0], Math.min(between(from, to, 0.5) - width / 2, all[1] - width));
+  return [start, start + width];
+}

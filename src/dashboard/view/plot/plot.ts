@@ -3,6 +3,7 @@ import { nearestIndex, type Span } from '../../series/index.js';
 import { loadUplot } from '../../generated/uplot.js';
 import type { Palette } from '../palette.js';
 import { drawMarks } from './draw-marks.js';
+import { placeUnder } from './pointing.js';
 import type { FittedScene, Place } from './scene.js';
 import { bandsOf, seriesOf, seriesOptions, unitsOf, type PlotSeries } from './uplot-series.js';
 
@@ -44,6 +45,7 @@ export class Plot {
   private series: PlotSeries[] = [];
   private looks = '';
   private isUnderPointer = false;
+  private pointed: { key: string; fitted: FittedScene; place: Place } | undefined;
 
   constructor(
     private readonly parent: HTMLElement,
@@ -149,17 +151,29 @@ export class Plot {
   private dotOf(plot: uPlot, index: number): number | null {
     if (!this.series[index - 1]?.hasDot) return null;
     const [x] = unitsOf(plot, index);
-    const nearest = nearestIndex({ x }, plot.posToVal(plot.cursor.left!, 'x'));
+    const across = this.isUnderPointer
+      ? this.fitted.x.toUnit(this.placeOf(plot).x)
+      : plot.posToVal(plot.cursor.left!, 'x');
+    const nearest = nearestIndex({ x }, across);
     return x[nearest] >= 0 && x[nearest] <= 1 ? nearest : null;
   }
 
   private onCursor(plot: uPlot): void {
     if (!this.isUnderPointer) return;
+    this.isUnderPointer = (plot.cursor.left ?? -1) >= 0;
+    this.events.onPoint(this.isUnderPointer ? this.placeOf(plot) : undefined);
+  }
+
+  /** It is kept, as the dot of each line asks for it. */
+  private placeOf(plot: uPlot): Place {
     const { left = -1, top = -1 } = plot.cursor;
-    const { x, y } = this.fitted;
-    this.isUnderPointer = left >= 0;
-    if (left < 0) return this.events.onPoint(undefined);
-    this.events.onPoint({ x: x.fromUnit(plot.posToVal(left, 'x')), y: y.fromUnit(plot.posToVal(top, 'y')) });
+    const { fitted } = this;
+    const key = `${left} ${top}`;
+    if (this.pointed?.key !== key || this.pointed.fitted !== fitted) {
+      const place = placeUnder(fitted, plot.posToVal(left, 'x'), plot.posToVal(top, 'y'), plot.over.clientWidth);
+      this.pointed = { key, fitted, place };
+    }
+    return this.pointed.place;
   }
 
   private onSelect(plot: uPlot): void {

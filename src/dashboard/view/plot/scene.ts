@@ -44,9 +44,13 @@ interface ReadoutRow {
 }
 
 /** The values at a place, as text. Without `rows` it has one value for each heading. */
-export type Readout =
+export type Readout = (
   | { readonly headings: readonly string[]; readonly rows: readonly ReadoutRow[] }
-  | { readonly facts: readonly (readonly [heading: string, text: string])[] };
+  | { readonly facts: readonly (readonly [heading: string, text: string])[] }
+) & {
+  /** Asks for the values of which it has only a range. */
+  readonly refine?: () => Promise<Readout>;
+};
 
 /** Draws what is no line, band or bar, in the pixels of the canvas. */
 export type Paint = (canvas: CanvasRenderingContext2D, toX: (x: number) => number, toY: (y: number) => number) => void;
@@ -66,14 +70,20 @@ export interface Scene {
   readonly xAxis?: (span: Span) => Axis;
   /** By default it fits what is in view. */
   readonly yAxis?: Axis;
+  /** The values that the y axis takes in, if lines are to go beyond it. */
+  readonly yExtent?: Span;
   readonly isLog?: boolean;
   readonly lines?: readonly Line[];
   readonly bands?: readonly Band[];
   /** From each `x` to `x + 1`. */
   readonly bars?: readonly ColouredPoints[];
-  /** Values that have no place on the y axis. */
+  /** Those of these values that have no place on the y axis are marked on its edge. */
   readonly marks?: readonly ColouredPoints[];
+  /** Lines whose spikes a pointer can pick. */
+  readonly spiky?: readonly Points[];
   readonly paint?: Paint;
+  /** What is read with no place, such as "Last values". */
+  readonly atRest?: string;
   /** With no place, it gives what matters most, such as the latest values. */
   read(place: Place | undefined): Readout;
 }
@@ -99,12 +109,13 @@ export function fitAxes(scene: Scene, zoom: Span | undefined): FittedScene {
   const x = scene.xAxis?.(span) ?? linearAxis(span, { whole: true });
   const drawn = [...[...lines, ...bars].map(({ points }) => points), ...bands.flatMap(({ low, high }) => [low, high])];
   const extent = extentOf(drawn, span, isLog ? 0 : -Infinity);
-  const [low, high] = extent ?? (isLog ? [1, 10] : [0, 1]);
+  const [low, high] = scene.yExtent ?? extent ?? (isLog ? [1, 10] : [0, 1]);
   const fitted = (): FittedScene['y'] => {
     if (bars.length === 0) return isLog ? logAxis([low, high], MARGIN) : linearAxis([low, high], { margin: MARGIN });
     return isLog ? logAxis([low / 2, high], MARGIN) : linearAxis([0, high * (1 + MARGIN) || 1]);
   };
   const values = extent && `, values ${describeSpan(extent)}`;
-  const summary = `${scene.name} ${describeSpan(span)}${values ?? ''}${isLog ? ', log scale' : ''}`;
+  const cut = scene.yExtent && `, drawn ${describeSpan(scene.yExtent)}`;
+  const summary = `${scene.name} ${describeSpan(span)}${values ?? ''}${cut ?? ''}${isLog ? ', log scale' : ''}`;
   return { scene, x, y: scene.yAxis ?? fitted(), summary };
 }
