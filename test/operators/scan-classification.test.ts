@@ -215,7 +215,7 @@ test('binned scores stay within aurocError of the exact AUROC, however they are 
   const { auroc, aurocError } = classificationMetrics(whole) as any;
   assert.ok(aurocError > 0 && aurocError < 0.002 && Math.abs(auroc - pairs / (400 * negatives)) <= aurocError);
   const parts = await Promise.all(chunksOf(samples.toReversed(), 30_001).map(summarize));
-  assert.equal((parts.reduce((a, b) => combineStats(a, b)) as any).exact.scores, whole.exact.scores);
+  assert.equal(rocCurve(parts.reduce((a, b) => combineStats(a, b))), rocCurve(whole));
 });
 
 test('accuracy for each source over its last samples is one operator', async () => {

@@ -1,7 +1,15 @@
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { BinCounter, farEndOf, keyOf, packBins, unpackBins } from '../../src/statistics/bins/index.js';
+import {
+  BinCounter,
+  farEndOf,
+  keyOf,
+  packBins,
+  settleBins,
+  unpackBins,
+  withNoTail,
+} from '../../src/statistics/bins/index.js';
 import { assertThrows } from '../support/assertions.js';
 import { check, randomFrom } from '../support/tensors.js';
 
@@ -21,15 +29,18 @@ function expectedBins(samples: Sample[], maxBins: number) {
     if (keys.length > maxBins) continue;
     const weights = new Array(2 * keys.length).fill(0);
     samples.forEach(([, weight, column], index) => (weights[2 * keys.indexOf(keyOfEach[index]) + column] += weight));
-    return { droppedBits, keys, weights };
+    return { droppedBits, keys: Float64Array.from(keys), weights: Float64Array.from(weights) };
   }
 }
 
-function count(samples: Sample[], maxBins: number) {
-  const counter = new BinCounter(maxBins, 2);
+function addInput(counter: BinCounter, samples: Sample[]) {
+  counter.expect(samples.length);
   for (const sample of samples) counter.add(...sample);
+  counter.keepToLimit();
   return counter;
 }
+
+const count = (samples: Sample[], maxBins: number) => addInput(new BinCounter(maxBins, 2), samples);
 
 const anyValue = fc.oneof(
   fc.double({ noNaN: true }),
@@ -50,18 +61,73 @@ test('the bins have the fewest bits dropped that keep to the limit, however the 
     assert.equal(merged.toSorted(), expected);
 
     const oneByOne = new BinCounter(maxBins, 2);
-    for (const sample of samples) oneByOne.merge(count([sample], maxBins).toSorted());
+    for (const sample of samples) oneByOne.merge(count([sample], maxBins));
     assert.equal(oneByOne.toSorted(), expected);
   }));
 
-test('thousands of values give the same bins whether or not copies are taken on the way, and a copy never changes', () => {
+test('a snapshot holds the bins of the values so far, whatever comes later', () => {
   const random = randomFrom(1);
   const samples = Array.from({ length: 3000 }, (): Sample => [Math.tan(random() * Math.PI), 1, Math.round(random())]);
   const counter = new BinCounter(512, 2);
-  const copies = samples.map((sample, index) => (counter.add(...sample), index % 37 === 0 && counter.toSorted()));
-  assert.equal(counter.toSorted(), expectedBins(samples, 512));
-  assert.equal(copies[370], expectedBins(samples.slice(0, 371), 512));
+  const snapshots = samples.map((sample) => addInput(counter, [sample]).share());
+  for (const last of [0, 47, 255, 370, 511, 512, 513, 700, 1500, 2999]) {
+    const expected = expectedBins(samples.slice(0, last + 1), 512);
+    assert.is(snapshots[last].base.droppedBits, expected.droppedBits);
+    assert.equal(settleBins(structuredClone(snapshots[last]), 2), expected);
+  }
+  assert.ok(new Set(snapshots.map(({ base }) => base)).size < snapshots.length / 10);
 });
+
+test('bins that stay full are still shared', () => {
+  const counter = count(
+    Array.from({ length: 64 }, (_, value): Sample => [value, 1, 0]),
+    64,
+  );
+  const { length } = counter.toSorted().keys;
+  const bases = Array.from({ length: 200 }, (_, at) => addInput(counter, [[at % length, 1, 0]]).share().base);
+  assert.is(new Set(bases).size, 1);
+});
+
+test('fractional weights round alike, whenever snapshots, copies or checkpoints are made', () => {
+  const steps = fc.array(
+    fc.tuple(
+      fc.oneof(
+        anySamples,
+        anySamples.map((all) => all.slice(0, 2)),
+      ),
+      fc.nat(4),
+    ),
+    { maxLength: 12, size: 'max' },
+  );
+  return check(fc.tuple(steps, fc.integer({ min: 16, max: 400 })), 100, ([inputs, maxBins]) => {
+    let [plain, disturbed] = [0, 1].map(() => new BinCounter(maxBins, 2));
+    for (const [whole, disturbance] of inputs) {
+      const samples = whole.map(([value, weight, column]): Sample => [value, weight / 7, column]);
+      // Never straight to their bins, and with no tail left over.
+      for (const sample of samples) plain.add(...sample);
+      plain.keepToLimit();
+      plain = new BinCounter(maxBins, 2).restore(withNoTail(plain.toSorted()));
+      addInput(disturbed, samples);
+      if (disturbance === 1) disturbed.share();
+      if (disturbance === 2) disturbed = disturbed.copy();
+      if (disturbance === 3) disturbed = new BinCounter(maxBins, 2).restore(disturbed.share());
+    }
+    assert.equal(disturbed.toSorted(), plain.toSorted());
+  });
+});
+
+test('a merge leaves its parts as they were, whatever is added to it or to them afterwards', () =>
+  check(fc.tuple(anySamples, anySamples, fc.integer({ min: 16, max: 400 })), 60, ([first, second, maxBins]) => {
+    const part = addInput(count(first, maxBins), first);
+    part.toSorted();
+    addInput(part, first);
+    const total = part.copy();
+    addInput(total, second);
+    total.merge(part);
+    addInput(part, first);
+    assert.equal(part.toSorted(), expectedBins([first, first, first, first].flat(), maxBins));
+    assert.equal(total.toSorted(), expectedBins([first, first, first, first, first, first, second].flat(), maxBins));
+  }));
 
 test('a value lies between its key and the far end of its bin', () =>
   check(fc.tuple(anyValue, fc.nat(61)), 500, ([value, bits]) => {
@@ -73,8 +139,9 @@ test('a value lies between its key and the far end of its bin', () =>
 test('scaling drops the bins whose weight has vanished, and leaves the rest as wide', () => {
   const counter = new BinCounter(16);
   for (let value = 32; value < 64; value++) counter.add(value, value === 41 ? 2 ** 100 : 1);
+  counter.keepToLimit();
   counter.scale(2 ** -1030);
-  assert.equal(counter.toSorted(), { droppedBits: 48, keys: [40], weights: [2 ** -930] });
+  assert.equal(counter.toSorted(), { droppedBits: 48, keys: Float64Array.of(40), weights: Float64Array.of(2 ** -930) });
 });
 
 test('stored bins come back as they were, and keys that no counter gives are refused', () => {

@@ -1,23 +1,39 @@
 import { BinIndex } from './bin-index.js';
-import { keyOf } from './keys.js';
-import { coarsenBins, fewestBitsToDrop, sumOfBins, type NewBins, type SortedBins } from './sorted-bins.js';
+import { Entry, joinTails, listsOf, settleBins, type SharedBins, type Tail } from './shared-bins.js';
+import {
+  coarsenBins,
+  fewestBitsToDrop,
+  hasBinFor,
+  NO_BINS,
+  scaleBins,
+  sumOfBins,
+  type SortedBins,
+} from './sorted-bins.js';
 
-/** The least normal float64. Below it a decayed weight would stop shrinking, and keep its bin for ever. */
-const SMALLEST_WEIGHT = 2 ** -1022;
+/** Of a snapshot. Reading one sorts its tail, and `structuredClone` goes this deep into it. */
+const LONGEST_TAIL = 256;
 
 /**
  * Weights by bin, with the fewest bits dropped at which at most `maxBins` (16 or more) bins are occupied. More values
  * never need fewer bits dropped, so any order or split of the same values ends in the same bins.
+ *
+ * A value either goes straight to its bin, or waits in a tail: while snapshots or copies share the bins, or if its bin
+ * is new. Which of the two does not show in the result, not even in its rounding.
  */
 export class BinCounter {
-  private dropped = 0;
-  private keys: number[] = [];
-  private weights: number[] = [];
-  /** The bins up to here are in order, and the rest as they came. */
-  private sortedLength = 0;
-  /** Made only once enough searches have gone without it, as a window's many small summaries take 1.4× with one. */
+  private base = NO_BINS;
+  private tail: Tail | undefined = undefined;
+  /** The end of the tail, which nothing shares yet. */
+  private latest: number[] | undefined = undefined;
+  /** The values in those two. */
+  private waiting = 0;
+  /** No fewer than the bins that they will open. */
+  private opening = 0;
+  /** Of the keys of `base`. */
   private index: BinIndex | undefined = undefined;
-  private searches = 0;
+  /** The same index, while values go straight to the weights of `base`, which nothing shares then. */
+  private direct: BinIndex | undefined = undefined;
+  private addedSinceShared = 0;
 
   constructor(
     readonly maxBins: number,
@@ -25,124 +41,117 @@ export class BinCounter {
   ) {}
 
   get droppedBits(): number {
-    return this.dropped;
+    return this.base.droppedBits;
+  }
+
+  /** Before about so many calls of `add`. */
+  expect(values: number): void {
+    if (this.direct !== undefined) return;
+    this.addedSinceShared += values;
+    // Enough to pay for a copy of the weights, and an index.
+    const { length } = this.base.keys;
+    if (length > 0 && this.addedSinceShared > 16 + (length >> 4)) this.addDirectly();
   }
 
   /** Adds a weight above 0 to one column of the bin of `value`, which may be infinite but not NaN. */
   add(value: number, weight: number, column = 0): void {
-    // Without this look, a classification with curves takes 1.25 times as long.
-    const bin = this.index !== undefined && Number.isFinite(value) ? this.index.find(value) : -1;
-    if (bin >= 0) this.weights[bin * this.weightsPerBin + column] += weight;
-    else this.addToKey(keyOf(value, this.dropped), weight, column);
+    const bin = this.direct === undefined ? -1 : this.direct.find(value);
+    if (bin >= 0) this.base.weights[bin * this.weightsPerBin + column] += weight;
+    else this.addToTail(value, weight, column);
   }
 
-  /** Adds what another counter holds, or its `toSorted()`. The other's weights stay as they are. */
-  merge(other: BinCounter | SortedBins): void {
-    const added = other instanceof BinCounter ? other.sort() : other;
-    const { weightsPerBin } = this;
-    // A few values go in one by one: numbers under a decay take 2.3 times as long by a merge of the lists.
-    if (added.droppedBits === 0 && added.keys.length <= this.keys.length >> 4) {
-      added.weights.forEach((weight, place) => {
-        if (weight > 0) this.add(added.keys[Math.floor(place / weightsPerBin)], weight, place % weightsPerBin);
-      });
-    } else {
-      this.replace(sumOfBins(this.sort(), added, Math.max(this.dropped, added.droppedBits), weightsPerBin));
-      this.keepToLimit();
-    }
+  /** After `add`, before anything else: at the end of each input, and every few thousand values of a long one. */
+  keepToLimit(): void {
+    const { maxBins } = this;
+    const { length } = this.base.keys;
+    if (length + this.opening <= maxBins && this.waiting <= Math.max(LONGEST_TAIL, length)) return;
+    const bins = this.toSorted();
+    if (bins.keys.length > maxBins) this.rebase(coarsenBins(bins, fewestBitsToDrop(bins, maxBins), this.weightsPerBin));
   }
 
-  /** Multiplies every weight, and drops the bins that are left with none. The others stay as wide as they were. */
-  scale(factor: number): void {
-    if (factor === 1) return;
-    const { weights, weightsPerBin } = this;
-    let hasVanished = false;
-    for (let place = 0; place < weights.length; place++) {
-      const weight = weights[place] * factor;
-      hasVanished ||= weight < SMALLEST_WEIGHT && weights[place] > 0;
-      weights[place] = weight < SMALLEST_WEIGHT ? 0 : weight;
+  merge(other: BinCounter): void {
+    // A window joins three tails, which must still be short together.
+    if (other.waiting > LONGEST_TAIL / 2) other.toSorted();
+    other.freeze();
+    if (other.base !== NO_BINS) {
+      this.rebase(this.base === NO_BINS ? other.base : sumOfBins(this.base, other.base, this.weightsPerBin));
     }
-    if (!hasVanished) return;
-    const bins = this.sort();
-    const isOccupied = (bin: number): boolean =>
-      bins.weights.slice(bin * weightsPerBin, (bin + 1) * weightsPerBin).some((weight) => weight > 0);
-    this.replace({
-      droppedBits: this.dropped,
-      keys: bins.keys.filter((_, bin) => isOccupied(bin)),
-      weights: bins.weights.filter((_, place) => isOccupied(Math.floor(place / weightsPerBin))),
-    });
-  }
-
-  /** A copy of the bins, which never changes. */
-  toSorted(): SortedBins {
-    const { droppedBits, keys, weights } = this.sort();
-    return { droppedBits, keys: keys.slice(), weights: weights.slice() };
-  }
-
-  private addToKey(key: number, weight: number, column: number): void {
-    const { keys, weights, weightsPerBin } = this;
-    if (this.index === undefined && ++this.searches > 16 + (keys.length >> 5)) {
-      this.index = new BinIndex(keys, this.dropped);
-    }
-    const found = this.findKey(key);
-    const bin = found < 0 ? keys.length : found;
-    if (keys.length === 0) {
-      // `push` would make room for 17, and a window holds thousands of summaries of one value.
-      this.keys = [key];
-      this.weights = new Array<number>(weightsPerBin).fill(0);
-    } else if (found < 0) {
-      keys.push(key);
-      for (let added = 0; added < weightsPerBin; added++) weights.push(0);
-    }
-    this.weights[bin * weightsPerBin + column] += weight;
-    if (found >= 0) return;
-    if (this.index?.isFull) this.index = new BinIndex(this.keys, this.dropped);
-    else this.index?.append(key);
+    this.freeze();
+    this.opening = other.base === NO_BINS ? this.opening + other.waiting : this.waiting + other.opening;
+    this.tail = joinTails(this.tail, other.tail);
+    this.waiting += other.waiting;
     this.keepToLimit();
   }
 
-  private findKey(key: number): number {
-    const { keys, sortedLength, index } = this;
-    if (index !== undefined) return index.findKey(key);
-    let low = 0;
-    for (let high = sortedLength; low < high;) {
-      const middle = (low + high) >> 1;
-      if (keys[middle] < key) low = middle + 1;
-      else high = middle;
+  copy(): BinCounter {
+    const copy = new BinCounter(this.maxBins, this.weightsPerBin);
+    copy.merge(this);
+    return copy;
+  }
+
+  /** Starts an empty counter from what a snapshot holds. */
+  restore(bins: SharedBins): this {
+    this.rebase(settleBins(bins, this.weightsPerBin));
+    return this;
+  }
+
+  /** Multiplies every weight, and drops the bins that are left with none. */
+  scale(factor: number): void {
+    if (factor !== 1) this.rebase(scaleBins(this.toSorted(), factor, this.weightsPerBin));
+  }
+
+  /** The bins for a snapshot, which never change. */
+  share(): SharedBins {
+    if (this.waiting > LONGEST_TAIL) this.toSorted();
+    this.freeze();
+    return { base: this.base, tail: this.tail };
+  }
+
+  /** Takes the tail into the bins, and gives those. They never change. */
+  toSorted(): SortedBins {
+    this.freeze();
+    if (this.tail !== undefined)
+      this.rebase(settleBins({ base: this.base, tail: this.takeTail() }, this.weightsPerBin));
+    return this.base;
+  }
+
+  private addToTail(value: number, weight: number, column: number): void {
+    // `push` would make room for 17, and a window holds thousands of summaries of one value.
+    if (this.latest === undefined) this.latest = [value, weight, column];
+    else this.latest.push(value, weight, column);
+    this.waiting += 1;
+    // Only full bins are worth a search. They may stay full for ever, as those of a uniform distribution do.
+    if (this.base.keys.length + this.opening !== this.maxBins || !hasBinFor(this.base, value)) this.opening += 1;
+  }
+
+  private addDirectly(): void {
+    this.freeze();
+    const { droppedBits, keys, weights } = this.base;
+    this.base = { droppedBits, keys, weights: weights.slice() };
+    this.direct = this.index ??= new BinIndex(keys, droppedBits);
+    for (const list of listsOf(this.takeTail())) {
+      for (let at = 0; at < list.length; at += Entry.Length)
+        this.add(list[at], list[at + Entry.Weight], list[at + Entry.Column]);
     }
-    return low < sortedLength && keys[low] === key ? low : keys.indexOf(key, sortedLength);
   }
 
-  private keepToLimit(): void {
-    if (this.keys.length <= this.maxBins) return;
-    const bins = this.sort();
-    this.replace(coarsenBins(bins, fewestBitsToDrop(bins, this.maxBins), this.weightsPerBin));
+  /** From now on neither `base` nor `tail` is written, and `tail` holds all that waits. */
+  private freeze(): void {
+    this.tail = joinTails(this.tail, this.latest);
+    this.latest = this.direct = undefined;
+    this.addedSinceShared = 0;
   }
 
-  /** Puts the bins in order, and lends them. */
-  private sort(): SortedBins {
-    const { dropped: droppedBits, keys, weights, sortedLength, weightsPerBin } = this;
-    if (sortedLength < keys.length && keys.length > 1) {
-      const latest: NewBins = { droppedBits, keys: [], weights: [] };
-      for (const key of new Float64Array(keys.slice(sortedLength)).sort()) {
-        const bin = this.findKey(key);
-        latest.keys.push(key);
-        for (let column = 0; column < weightsPerBin; column++)
-          latest.weights.push(weights[bin * weightsPerBin + column]);
-      }
-      keys.length = sortedLength;
-      this.replace(
-        sortedLength === 0 ? latest : sumOfBins({ droppedBits, keys, weights }, latest, droppedBits, weightsPerBin),
-      );
-    }
-    return { droppedBits, keys: this.keys, weights: this.weights };
+  private takeTail(): Tail | undefined {
+    const { tail } = this;
+    this.tail = undefined;
+    this.waiting = this.opening = 0;
+    return tail;
   }
 
-  private replace({ droppedBits, keys, weights }: NewBins): void {
-    this.dropped = droppedBits;
-    this.keys = keys;
-    this.weights = weights;
-    this.sortedLength = keys.length;
-    this.index = undefined;
-    this.searches = 0;
+  private rebase(base: SortedBins): void {
+    if (base.keys !== this.base.keys) this.index = undefined;
+    this.base = base;
+    this.direct = undefined;
   }
 }

@@ -3,8 +3,9 @@ import { float, highMaskOf, lowMaskOf, words } from './keys.js';
 /** 2³² over the golden ratio, which spreads a range of whole numbers evenly (Knuth's multiplicative hashing). */
 const GOLDEN = 0x9e3779b9 | 0;
 const MIXER = 0x85ebca6b | 0;
+const SIGN_BIT = 1 << 31;
 
-/** A hash table from a value's bits to the number of its bin. Bins are numbered as they are appended. */
+/** A hash table from a value's bits to the number of its bin. */
 export class BinIndex {
   /** A bin's number plus 1, or 0 for none. At most a quarter full, so that most searches take one step. */
   private readonly table: Int32Array;
@@ -14,50 +15,33 @@ export class BinIndex {
   private readonly highMask: number;
   private readonly highShift: number;
   private readonly tableShift: number;
-  private size = 0;
 
-  constructor(keys: readonly number[], droppedBits: number) {
-    const capacityBits = Math.max(6, 32 - Math.clz32(keys.length));
-    this.table = new Int32Array(4 << capacityBits);
-    this.keyWords = new Int32Array(2 << capacityBits);
+  constructor(keys: Float64Array, droppedBits: number) {
+    const capacityBits = Math.max(4, 32 - Math.clz32(keys.length - 1));
+    const table = (this.table = new Int32Array(4 << capacityBits));
+    const keyWords = (this.keyWords = new Int32Array(keys.buffer, keys.byteOffset, 2 * keys.length));
     this.lowMask = lowMaskOf(droppedBits);
     this.highMask = highMaskOf(droppedBits);
     this.highShift = Math.max(0, droppedBits - 32);
     this.tableShift = 30 - capacityBits;
-    for (const key of keys) this.append(key);
+    for (let bin = 0; bin < keys.length; bin++) {
+      let place = this.hash(keyWords[2 * bin], keyWords[2 * bin + 1]);
+      while (table[place] !== 0) place = (place + 1) & (table.length - 1);
+      table[place] = bin + 1;
+    }
   }
 
-  get isFull(): boolean {
-    return 2 * this.size === this.keyWords.length;
-  }
-
-  /** The bin whose key is the kept bits of a finite value, or −1. It misses the negative half of the bin of 0. */
+  /** The bin of a value, or −1. It is `keyOf` in words. */
   find(value: number): number {
-    float[0] = value;
-    return this.findWords(words[0] & this.lowMask, words[1] & this.highMask);
-  }
-
-  findKey(key: number): number {
-    float[0] = key;
-    return this.findWords(words[0], words[1]);
-  }
-
-  private findWords(low: number, high: number): number {
     const { table, keyWords } = this;
+    float[0] = value;
+    const low = words[0] & this.lowMask;
+    let high = Number.isFinite(value) ? words[1] & this.highMask : words[1];
+    if (high === SIGN_BIT && low === 0) high = 0;
     for (let place = this.hash(low, high); ; place = (place + 1) & (table.length - 1)) {
       const bin = table[place] - 1;
       if (bin < 0 || (keyWords[2 * bin + 1] === high && keyWords[2 * bin] === low)) return bin;
     }
-  }
-
-  append(key: number): void {
-    const { table, keyWords } = this;
-    float[0] = key;
-    keyWords[2 * this.size] = words[0];
-    keyWords[2 * this.size + 1] = words[1];
-    let place = this.hash(words[0], words[1]);
-    while (table[place] !== 0) place = (place + 1) & (table.length - 1);
-    table[place] = ++this.size;
   }
 
   private hash(low: number, high: number): number {

@@ -49,6 +49,7 @@ export class DenseCounter {
   }
 
   drainInto(bins: BinCounter): void {
+    bins.expect(this.size);
     for (const key of this.occupied.subarray(0, this.size)) {
       words[0] = 0;
       words[1] = key << this.shift;

@@ -31,5 +31,8 @@ export const hasFiniteExtremes = ({ min, max }: Extremes, feature: number): bool
   min[feature] > -Infinity && max[feature] < Infinity;
 
 /** A copy of `values`, with `otherwise` for the features that have no samples. */
-export const whereSeen = (values: Float64Array, counts: Float64Array, otherwise: number): Float64Array =>
-  values.map((value, feature) => (counts[feature] > 0 ? value : otherwise));
+export function whereSeen(values: Float64Array, counts: Float64Array, otherwise: number): Float64Array {
+  const seen = values.slice();
+  for (let feature = 0; feature < seen.length; feature++) if (!(counts[feature] > 0)) seen[feature] = otherwise;
+  return seen;
+}

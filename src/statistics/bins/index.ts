@@ -2,5 +2,7 @@ export { BinCounter } from './bin-counter.js';
 export { DenseCounter } from './dense-counter.js';
 export * from './extremes.js';
 export { farEndOf, highWordOf, keyOf, relativeWidthOf } from './keys.js';
-export { coarsenBins, sumOfBins, type SortedBins } from './sorted-bins.js';
+export { scratch } from './scratch.js';
+export { settleBins, withNoTail, type SharedBins } from './shared-bins.js';
+export { NO_BINS, sumOfBins, type SortedBins } from './sorted-bins.js';
 export { packBins, unpackBins } from './stored.js';

@@ -37,12 +37,16 @@ export function farEndOf(key: number, droppedBits: number): number {
   return Number.isFinite(float[0]) ? float[0] : Math.sign(key) * Number.MAX_VALUE;
 }
 
-/** The most that a bin's width is of its values, but for the bin of 0 and subnormal numbers. */
-export function relativeWidthOf(droppedBits: number): number {
-  if (droppedBits === 0) return 0;
+function widthAt(droppedBits: number): number {
   const fraction = 2 ** (droppedBits - FRACTION_BITS);
   return droppedBits <= FRACTION_BITS ? fraction : 2 ** fraction - 1;
 }
+
+/** A power takes as long as all the rest of a snapshot. */
+const WIDTHS = /* @__PURE__ */ Float64Array.from({ length: 64 }, (_, bits) => (bits === 0 ? 0 : widthAt(bits)));
+
+/** The most that a bin's width is of its values, but for the bin of 0 and subnormal numbers. */
+export const relativeWidthOf = (droppedBits: number): number => WIDTHS[droppedBits];
 
 /** The fewest dropped bits at which two different keys share a bin, or 64 if they never do. */
 export function bitsToJoin(first: number, second: number): number {

@@ -1,57 +1,105 @@
 import { bitsToJoin, keyOf, MOST_DROPPED_BITS } from './keys.js';
+import { scratch } from './scratch.js';
 
 /** The occupied bins of one feature or class. Plain data, as snapshots hold it. */
 export interface SortedBins {
   /** 0 while every distinct value has a bin of its own. */
   readonly droppedBits: number;
   /** In rising order. */
-  readonly keys: readonly number[];
+  readonly keys: Float64Array;
   /** The same number of weights for each key, bin after bin. */
-  readonly weights: readonly number[];
+  readonly weights: Float64Array;
 }
 
-/** Bins in arrays that nothing else holds. */
-export interface NewBins extends SortedBins {
-  readonly keys: number[];
-  readonly weights: number[];
-}
+export const NO_BINS: SortedBins = {
+  droppedBits: 0,
+  keys: /* @__PURE__ */ new Float64Array(0),
+  weights: /* @__PURE__ */ new Float64Array(0),
+};
 
-/** The sum of two sets of bins, with `droppedBits` dropped: no fewer than either has. */
-export function sumOfBins(older: SortedBins, newer: SortedBins, droppedBits: number, weightsPerBin: number): NewBins {
-  const olderKeys = keysAt(older, droppedBits);
-  const newerKeys = keysAt(newer, droppedBits);
-  const keys: number[] = [];
-  const weights: number[] = [];
-  for (let i = 0, j = 0; i < olderKeys.length || j < newerKeys.length;) {
-    const isOlder = j === newerKeys.length || (i < olderKeys.length && olderKeys[i] <= newerKeys[j]);
-    const key = isOlder ? olderKeys[i] : newerKeys[j];
-    const source = isOlder ? older.weights : newer.weights;
-    const start = (isOlder ? i++ : j++) * weightsPerBin;
-    if (keys.length > 0 && keys[keys.length - 1] === key) {
-      const last = weights.length - weightsPerBin;
-      for (let column = 0; column < weightsPerBin; column++) weights[last + column] += source[start + column];
-    } else {
-      keys.push(key);
-      for (let column = 0; column < weightsPerBin; column++) weights.push(source[start + column]);
+const draftKeys = /* @__PURE__ */ scratch((length) => new Float64Array(length));
+const draftWeights = /* @__PURE__ */ scratch((length) => new Float64Array(length));
+
+/**
+ * The sum of two sets of bins, as wide as the wider of them. A key may repeat in `newer`, unless that is the wider. The
+ * weights are new, but the keys are those of the wider set if it had them all.
+ */
+export function sumOfBins(older: SortedBins, newer: SortedBins, weightsPerBin: number): SortedBins {
+  if (older.droppedBits < newer.droppedBits) return sumOfBins(newer, older, weightsPerBin);
+  const { droppedBits, keys: olderKeys, weights: olderWeights } = older;
+  const { keys: newerKeys, weights: newerWeights } = newer;
+  const isAsWide = newer.droppedBits === droppedBits;
+  const keys = draftKeys(olderKeys.length + newerKeys.length);
+  const weights = draftWeights(olderWeights.length + newerWeights.length);
+  let [i, length] = [0, 0];
+  let lastKey = NaN;
+  for (let j = 0; j < newerKeys.length; j++) {
+    const key = isAsWide ? newerKeys[j] : keyOf(newerKeys[j], droppedBits);
+    for (; i < olderKeys.length && olderKeys[i] <= key; i++, length++) {
+      keys[length] = lastKey = olderKeys[i];
+      for (let column = 0; column < weightsPerBin; column++)
+        weights[length * weightsPerBin + column] = olderWeights[i * weightsPerBin + column];
     }
+    const isNew = key !== lastKey;
+    if (isNew) keys[length++] = lastKey = key;
+    for (let column = 0, place = (length - 1) * weightsPerBin; column < weightsPerBin; column++, place++)
+      weights[place] = (isNew ? 0 : weights[place]) + newerWeights[j * weightsPerBin + column];
   }
-  return { droppedBits, keys, weights };
-}
-
-function keysAt(bins: SortedBins, droppedBits: number): readonly number[] {
-  return bins.droppedBits === droppedBits ? bins.keys : bins.keys.map((key) => keyOf(key, droppedBits));
+  keys.set(olderKeys.subarray(i), length);
+  weights.set(olderWeights.subarray(i * weightsPerBin), length * weightsPerBin);
+  length += olderKeys.length - i;
+  return {
+    droppedBits,
+    keys: length === olderKeys.length ? olderKeys : keys.slice(0, length),
+    weights: weights.slice(0, length * weightsPerBin),
+  };
 }
 
 /** The same weights in bins that are as wide or wider. */
-export function coarsenBins(bins: SortedBins, droppedBits: number, weightsPerBin: number): NewBins {
-  return sumOfBins(bins, { droppedBits, keys: [], weights: [] }, droppedBits, weightsPerBin);
+export function coarsenBins(bins: SortedBins, droppedBits: number, weightsPerBin: number): SortedBins {
+  return sumOfBins({ droppedBits, keys: NO_BINS.keys, weights: NO_BINS.weights }, bins, weightsPerBin);
 }
 
 /** The fewest dropped bits at which at most `maxBins` of these bins are left. */
 export function fewestBitsToDrop({ keys, droppedBits }: SortedBins, maxBins: number): number {
-  const joinsAt = new Array<number>(65).fill(0);
+  const joinsAt = new Int32Array(65);
   for (let bin = 1; bin < keys.length; bin++) joinsAt[bitsToJoin(keys[bin - 1], keys[bin])]++;
   let bits = droppedBits;
   for (let occupied = keys.length; occupied > maxBins && bits < MOST_DROPPED_BITS;) occupied -= joinsAt[++bits];
   return bits;
+}
+
+/** Whether a value falls in one of these bins. */
+export function hasBinFor({ keys, droppedBits }: SortedBins, value: number): boolean {
+  const key = keyOf(value, droppedBits);
+  let low = 0;
+  for (let high = keys.length; low < high;) {
+    const middle = (low + high) >> 1;
+    if (keys[middle] < key) low = middle + 1;
+    else high = middle;
+  }
+  return low < keys.length && keys[low] === key;
+}
+
+/** The least normal float64. Below it a decayed weight would stop shrinking, and keep its bin for ever. */
+const SMALLEST_WEIGHT = 2 ** -1022;
+
+/** New weights, without the bins that are left with none. The others stay as wide as they were. */
+export function scaleBins(bins: SortedBins, factor: number, weightsPerBin: number): SortedBins {
+  const { droppedBits, keys, weights: before } = bins;
+  const weights = new Float64Array(before.length);
+  let hasVanished = false;
+  for (let place = 0; place < weights.length; place++) {
+    const weight = before[place] * factor;
+    if (weight >= SMALLEST_WEIGHT) weights[place] = weight;
+    else hasVanished ||= before[place] > 0;
+  }
+  if (!hasVanished) return { droppedBits, keys, weights };
+  const isOccupied = new Uint8Array(keys.length);
+  weights.forEach((weight, place) => (isOccupied[Math.floor(place / weightsPerBin)] |= Number(weight > 0)));
+  return {
+    droppedBits,
+    keys: keys.filter((_, bin) => isOccupied[bin]),
+    weights: weights.filter((_, place) => isOccupied[Math.floor(place / weightsPerBin)]),
+  };
 }

@@ -34,11 +34,11 @@ export function unpackBins(fields: StoredFields, sets: number, maxBins: number, 
   return Array.from(allDroppedBits, (droppedBits, set) => {
     const start = end;
     end += lengths[set];
-    const keys = Array.from(allKeys.subarray(start, end), (key) => key + 0);
+    const keys = allKeys.subarray(start, end).map((key) => key + 0);
     keys.forEach((key, bin) => {
       if (keyOf(key, droppedBits) === key && (bin === 0 || key > keys[bin - 1])) return;
       throw formatError(`expected "binKeys" to be rising numbers with ${droppedBits} bits dropped, got ${key}`);
     });
-    return { droppedBits, keys, weights: Array.from(allWeights.subarray(start * weightsPerBin, end * weightsPerBin)) };
+    return { droppedBits, keys, weights: allWeights.slice(start * weightsPerBin, end * weightsPerBin) };
   });
 }

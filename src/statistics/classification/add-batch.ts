@@ -1,6 +1,7 @@
 // Judges each sample of a batch.
 import { Softmax } from '../../core/kernels/index.js';
 import { gather, sizeOf } from '../../core/tensor/index.js';
+import { scratch } from '../bins/index.js';
 import { logOddsOf, probabilityOf } from './log-odds.js';
 import type { LabelledBatch } from './reader.js';
 import {
@@ -16,32 +17,35 @@ import { isUsable, LEFT_OUT, MISSING } from './targets.js';
 import { widthOf } from './task.js';
 
 const TILE_VALUES = 8192;
+/** The samples after which bins are brought back to their limit. */
+const STRETCH = 1024;
 const LEAST_PROBABILITY = 2 ** -52;
+
+const tileFor = /* @__PURE__ */ scratch((length) => new Float64Array(length));
 
 const lossOf = (probability: number): number =>
   -Math.log(Math.min(1 - LEAST_PROBABILITY, Math.max(LEAST_PROBABILITY, probability)));
 
 export function addBatch(summary: ClassificationSummary, batch: LabelledBatch): void {
-  const { predictions, targets, weights } = batch;
+  const { totals, confusion, scores } = summary;
   const judge = new Judge(summary, batch.skipNonFinite);
-  const { width } = judge;
-  const samples = sizeOf(predictions.shape) / width;
-  const perSample = summary.task.task === 'multilabel' ? width : 1;
-  const tile = new Float64Array(Math.min(samples, Math.ceil(TILE_VALUES / width)) * width);
-  for (let first = 0; first < samples; first += tile.length / width) {
-    const rows = Math.min(tile.length / width, samples - first);
-    gather(predictions, first * width, rows * width, tile);
-    for (let row = 0, sample = first; row < rows; row++, sample++) {
-      const weight = weights === undefined ? 1 : weights.data[weights.offset + sample];
-      judge.addSample(tile, row * width, targets.data, targets.offset + sample * perSample, weight);
-    }
+  const samples = sizeOf(batch.predictions.shape) / judge.width;
+  for (let first = 0; first < samples; first += STRETCH) {
+    const count = Math.min(STRETCH, samples - first);
+    confusion.expect(count * judge.perSample);
+    for (const bins of scores) bins.expect(count);
+    judge.addSamples(batch, first, first + count);
+    confusion.keepToLimit();
+    for (const bins of scores) bins.keepToLimit();
   }
-  judge.totals.forEach((total, place) => (summary.totals[place] += total));
+  for (let place = 0; place < totals.length; place++) totals[place] += judge.totals[place];
 }
 
 /** A sample's predictions are the `width` values of `tile` from `start` on. */
 class Judge {
   readonly width: number;
+  /** The targets of a sample. */
+  readonly perSample: number;
   /** The batch's own, so that a long run rounds once for each batch and not for each sample. */
   readonly totals: Float64Array;
   private readonly softmax: Softmax | undefined;
@@ -54,12 +58,32 @@ class Judge {
     const { task } = summary;
     const isMulticlass = task.task === 'multiclass';
     this.width = isMulticlass && task.from === 'labels' ? 1 : widthOf(task);
+    this.perSample = task.task === 'multilabel' ? this.width : 1;
     this.totals = new Float64Array(summary.totals.length);
     this.softmax = isMulticlass && task.from === 'logits' ? new Softmax(this.width) : undefined;
     this.thresholdLogit = logOddsOf(task.threshold);
   }
 
-  addSample(tile: Float64Array, start: number, targets: ArrayLike<number>, targetAt: number, weight: number): void {
+  addSamples({ predictions, targets, weights }: LabelledBatch, first: number, end: number): void {
+    const { width, perSample } = this;
+    const tile = tileFor(TILE_VALUES + width);
+    for (let sample = first; sample < end;) {
+      const rows = Math.min(Math.ceil(TILE_VALUES / width), end - sample);
+      gather(predictions, sample * width, rows * width, tile);
+      for (let row = 0; row < rows; row++, sample++) {
+        const weight = weights === undefined ? 1 : weights.data[weights.offset + sample];
+        this.addSample(tile, row * width, targets.data, targets.offset + sample * perSample, weight);
+      }
+    }
+  }
+
+  private addSample(
+    tile: Float64Array,
+    start: number,
+    targets: ArrayLike<number>,
+    targetAt: number,
+    weight: number,
+  ): void {
     const { task, from } = this.summary.task;
     if (task === 'multilabel') return this.addLabels(tile, start, targets, targetAt, weight);
     const target = targets[targetAt];

@@ -1,11 +1,11 @@
 import { checkOptions, formatError, isObject } from '../../core/checks/index.js';
 import { storedField, storedWeights, type Kind, type Layout, type StoredFields } from '../../core/engine/index.js';
 import { sameList, shapeText } from '../../core/tensor/index.js';
-import { packBins, unpackBins } from '../bins/index.js';
+import { packBins, settleBins, unpackBins, withNoTail } from '../bins/index.js';
 import { cellCount, curveCount, MOST_SCORE_BINS, totalCount } from './summary.js';
 import { checkTask, countOf, optionsOf, settleTask, taskRules } from './task.js';
 import type { Classification, Task, TaskOptions } from './types.js';
-import { assemble, classSumsOf, shapeOfTask } from './snapshot.js';
+import { assemble, filledCellsOf, classSumsOf, shapeOfTask } from './snapshot.js';
 import { classificationStatistic } from './statistic.js';
 import { classificationColumns } from './columns.js';
 
@@ -29,10 +29,11 @@ function unpack(fields: StoredFields, layout: Layout, skipped: number, details: 
     if (Number.isInteger(cell) && cell > (indexes[place - 1] ?? -1) && cell < cellCount(task)) return;
     throw formatError(`expected "cells" to be rising whole numbers below ${cellCount(task)}, got ${cell}`);
   });
+  const weights = storedWeights(fields, 'cellWeights', indexes.length);
   const exact = {
     totals: storedWeights(fields, 'totals', totalCount(task)),
-    confusion: { indexes, weights: storedWeights(fields, 'cellWeights', indexes.length) },
-    scores: unpackBins(fields, curveCount(task), MOST_SCORE_BINS, 2),
+    confusion: withNoTail({ droppedBits: 0, keys: indexes, weights }),
+    scores: unpackBins(fields, curveCount(task), MOST_SCORE_BINS, 2).map(withNoTail),
   };
   return assemble(task, exact, layout, skipped);
 }
@@ -44,8 +45,9 @@ export const classificationKind: Kind<Classification> = {
   detailsOf: (snapshot) =>
     Object.fromEntries(Object.entries(optionsOf(snapshot)).filter(([, one]) => one !== undefined)),
   pack(snapshot) {
-    const { totals, confusion, scores } = classSumsOf(snapshot);
-    return { totals, cells: confusion.indexes, cellWeights: confusion.weights, ...packBins(scores) };
+    const { totals, scores } = classSumsOf(snapshot);
+    const { keys: cells, weights: cellWeights } = filledCellsOf(snapshot);
+    return { totals, cells, cellWeights, ...packBins(scores.map((bins) => settleBins(bins, 2))) };
   },
   unpack,
 };

@@ -1,7 +1,7 @@
 // The confusion of classes, as a matrix and class by class.
 import { rangeError, within } from '../../core/checks/index.js';
 import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
-import { classSumsOf } from './snapshot.js';
+import { filledCellsOf } from './snapshot.js';
 import { cellCount, hasMatrix, MOST_MATRIX_CLASSES, Outcome } from './summary.js';
 import type { Classification } from './types.js';
 
@@ -18,7 +18,7 @@ export interface Outcomes {
 }
 
 export function outcomesOf(stats: Classification): Outcomes {
-  const { indexes, weights } = classSumsOf(stats).confusion;
+  const { keys: indexes, weights } = filledCellsOf(stats);
   const { classes } = stats;
   const [hits, falseAlarms, misses] = [0, 1, 2].map(() => new Float64Array(classes));
   const width = hasMatrix(stats) ? classes : Outcome.Length;
@@ -54,7 +54,7 @@ export function outcomesOf(stats: Classification): Outcomes {
  */
 export function confusionMatrix(stats: Classification): Float64NdArray {
   return within('confusionMatrix', () => {
-    const { indexes, weights } = classSumsOf(stats).confusion;
+    const { keys: indexes, weights } = filledCellsOf(stats);
     const { classes, task } = stats;
     if (task !== 'multilabel' && !hasMatrix(stats)) {
       throw rangeError(

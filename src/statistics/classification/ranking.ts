@@ -1,23 +1,23 @@
 // How well scores rank positives above negatives.
-import { sumOfBins, type SortedBins } from '../bins/index.js';
+import { NO_BINS, settleBins, sumOfBins, type SortedBins } from '../bins/index.js';
 import { classSumsOf } from './snapshot.js';
 import type { Classification } from './types.js';
 
 /** One class's log-odds, each with the weight of its negatives and then of its positives. */
 export function scoresOf(stats: Classification, index: number): SortedBins {
   const { scores } = classSumsOf(stats);
-  if (stats.task !== 'binary') return scores[index];
-  const [{ droppedBits, keys, weights }] = scores;
-  if (index === 1) return scores[0];
+  const bins = settleBins(scores[stats.task === 'binary' ? 0 : index], 2);
+  if (stats.task !== 'binary' || index === 1) return bins;
+  const { droppedBits, keys, weights } = bins;
   // Class 0 is the mirror image, and reversing the weights also swaps each pair.
   return { droppedBits, keys: keys.map((key) => 0 - key).reverse(), weights: weights.slice().reverse() };
 }
 
 /** The scores of several classes as those of one. */
 export function poolScores(sets: readonly SortedBins[]): SortedBins {
-  if (sets.length <= 1) return sets[0] ?? { droppedBits: 0, keys: [], weights: [] };
+  if (sets.length <= 1) return sets[0] ?? NO_BINS;
   const [first, second] = [sets.slice(0, sets.length >> 1), sets.slice(sets.length >> 1)].map(poolScores);
-  return sumOfBins(first, second, Math.max(first.droppedBits, second.droppedBits), 2);
+  return sumOfBins(first, second, 2);
 }
 
 export interface Ranking {
@@ -28,9 +28,11 @@ export interface Ranking {
 }
 
 export function rankingOf({ weights, droppedBits }: SortedBins): Ranking {
-  const [negatives, positives] = [0, 1].map((column) =>
-    weights.reduce((sum, weight, place) => (place % 2 === column ? sum + weight : sum), 0),
-  );
+  let [negatives, positives] = [0, 0];
+  for (let place = 0; place < weights.length; place += 2) {
+    negatives += weights[place];
+    positives += weights[place + 1];
+  }
   if (negatives === 0 || positives === 0) return { auroc: NaN, aurocError: NaN, averagePrecision: NaN };
   let negativesAbove = 0;
   let positivesAbove = 0;

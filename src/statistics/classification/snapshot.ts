@@ -1,15 +1,14 @@
 // The `Classification` that users see, and the sums behind it.
 import { checkWhole, expectKind, type Layout } from '../../core/engine/index.js';
-import type { SortedBins } from '../bins/index.js';
-import type { FilledCells } from './sparse-table.js';
+import { settleBins, type SharedBins, type SortedBins } from '../bins/index.js';
 import { Total } from './summary.js';
 import type { Classification, Task } from './types.js';
 
 /** What `exact` holds. */
 export interface ClassSums {
   readonly totals: Float64Array;
-  readonly confusion: FilledCells;
-  readonly scores: readonly SortedBins[];
+  readonly confusion: SharedBins;
+  readonly scores: readonly SharedBins[];
 }
 
 export function classSumsOf(stats: unknown): ClassSums {
@@ -17,6 +16,9 @@ export function classSumsOf(stats: unknown): ClassSums {
   checkWhole(ArrayBuffer.isView(sums?.totals));
   return sums!;
 }
+
+/** The cells of the confusion that hold any weight, with their indexes as keys. */
+export const filledCellsOf = (stats: unknown): SortedBins => settleBins(classSumsOf(stats).confusion, 1);
 
 export function assemble(task: Task, exact: ClassSums, { featureAxis }: Layout, skipped: number): Classification {
   const count = exact.totals[Total.Weight];

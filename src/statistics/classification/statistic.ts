@@ -47,16 +47,16 @@ export function classificationStatistic(
     },
     merge: mergeSummaries,
     snapshot({ task, totals, confusion, scores, skipped }, layout) {
-      const bins = scores.map((counter) => counter.toSorted());
-      return assemble(task, { totals: totals.slice(), confusion: confusion.filled(), scores: bins }, layout, skipped);
+      const bins = scores.map((counter) => counter.share());
+      return assemble(task, { totals: totals.slice(), confusion: confusion.share(), scores: bins }, layout, skipped);
     },
     restore(snapshot) {
       const { totals, confusion, scores } = classSumsOf(snapshot);
       const summary = emptySummary(taskFor(widthOf(snapshot)));
       summary.skipped = snapshot.skipped;
       summary.totals.set(totals);
-      confusion.indexes.forEach((cell, place) => summary.confusion.add(cell, confusion.weights[place]));
-      summary.scores.forEach((counter, index) => counter.merge(scores[index]));
+      summary.confusion.restore(confusion);
+      summary.scores.forEach((counter, index) => counter.restore(scores[index]));
       return summary;
     },
     // The order of the classes is a setting, as it decides ties, so parts in another order never get here.

@@ -1,7 +1,6 @@
 // What is kept of a classifier's results. All of it is sums of weights, so it merges by addition.
 import type { Summary } from '../../core/engine/index.js';
 import { BinCounter } from '../bins/index.js';
-import { SparseTable } from './sparse-table.js';
 import { widthOf } from './task.js';
 import type { Task } from './types.js';
 
@@ -40,8 +39,8 @@ export const MOST_SCORE_BINS = 4096;
 export interface ClassificationSummary extends Summary {
   readonly task: Task;
   readonly totals: Float64Array;
-  /** A matrix of targets by predictions, or else each class's outcomes. */
-  readonly confusion: SparseTable;
+  /** A matrix of targets by predictions, or else each class's outcomes. A key is the index of a cell that is in use. */
+  readonly confusion: BinCounter;
   /** For each score of a sample, the weights of negatives and positives by log-odds. Empty without `curves`. */
   readonly scores: readonly BinCounter[];
 }
@@ -57,14 +56,14 @@ export function emptySummary(task: Task): ClassificationSummary {
     skipped: 0,
     task,
     totals: new Float64Array(totalCount(task)),
-    confusion: new SparseTable(cellCount(task)),
+    confusion: new BinCounter(Infinity),
     scores: Array.from({ length: curveCount(task) }, () => new BinCounter(MOST_SCORE_BINS, 2)),
   };
 }
 
 export function mergeSummaries(older: ClassificationSummary, newer: ClassificationSummary): void {
   older.skipped += newer.skipped;
-  newer.totals.forEach((total, place) => (older.totals[place] += total));
+  for (let place = 0; place < older.totals.length; place++) older.totals[place] += newer.totals[place];
   older.confusion.merge(newer.confusion);
   older.scores.forEach((bins, index) => bins.merge(newer.scores[index]));
 }

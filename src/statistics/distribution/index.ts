@@ -1,3 +1,3 @@
 export * from './statistic.js';
 export type * from './types.js';
-export { aBinLimit, DEFAULT_MAX_BINS, sortedBinsOf, type DistributionSummary } from './summary.js';
+export { aBinLimit, DEFAULT_MAX_BINS, sharedBinsOf, type DistributionSummary } from './summary.js';

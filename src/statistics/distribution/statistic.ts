@@ -8,9 +8,8 @@ import {
   scaleExtremes,
   whereSeen,
   widen,
-  type SortedBins,
 } from '../bins/index.js';
-import { assemble, EMPTY, mapRows, sortedBinsOf, type DistributionSummary } from './summary.js';
+import { assemble, EMPTY, mapRows, sharedBinsOf, snapshotOfNumbers, type DistributionSummary } from './summary.js';
 import type { Distribution } from './types.js';
 
 function addValue(summary: DistributionSummary, feature: number, value: number, weight: number): void {
@@ -27,6 +26,7 @@ function addBatch(summary: DistributionSummary, batch: TensorBatch): void {
   forEachColumn({ ...batch, skipNonFinite: false }, (feature, tile, start, end, isLast) => {
     const bins = summary.bins[feature];
     const counter = DenseCounter.suits(bins, rows) ? (dense ??= new DenseCounter()) : undefined;
+    if (counter === undefined) bins.expect(end - start);
     for (let index = start; index < end; index++) {
       if (counter) index = counter.add(bins, summary, feature, tile, index, end);
       if (index === end || tile.weights[index] === 0) continue;
@@ -36,6 +36,7 @@ function addBatch(summary: DistributionSummary, batch: TensorBatch): void {
       else addValue(summary, feature, tile.values[index], tile.weights[index]);
     }
     if (isLast) counter?.drainInto(bins);
+    bins.keepToLimit();
   });
 }
 
@@ -43,12 +44,6 @@ const signatureOf = ({ maxBins }: { maxBins: number }): string => `a distributio
 
 /** With `decays`, every sample counts as weighted, even before the first step of decay. */
 export function distributionStatistic(maxBins: number, decays: boolean): Statistic<DistributionSummary, Distribution> {
-  function counterOf(bins: BinCounter | SortedBins): BinCounter {
-    const counter = new BinCounter(maxBins);
-    counter.merge(bins);
-    return counter;
-  }
-
   function add(summary: DistributionSummary, batch: TensorBatch): void {
     addBatch(summary, batch);
     summary.weighted ||= (decays || batch.weights !== undefined) && summary.counts.some((count) => count > 0);
@@ -65,7 +60,11 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
       ...mapRows((name) => new Float64Array(features).fill(EMPTY[name])),
       bins: Array.from({ length: features }, () => new BinCounter(maxBins)),
     }),
-    copy: (summary) => ({ ...summary, ...mapRows((name) => summary[name].slice()), bins: summary.bins.map(counterOf) }),
+    copy: (summary) => ({
+      ...summary,
+      ...mapRows((name) => summary[name].slice()),
+      bins: summary.bins.map((bins) => bins.copy()),
+    }),
 
     merge(older, newer) {
       mergeExtremes(older, newer);
@@ -78,15 +77,18 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
     },
 
     snapshot(summary, layout) {
-      const bins = summary.bins.map((counter) => counter.toSorted());
+      const bins = summary.bins.map((counter) => counter.share());
       return assemble(summary, bins, layout, { maxBins, weighted: summary.weighted, skipped: summary.skipped });
     },
+
+    snapshotOfNumbers,
 
     restore(snapshot) {
       const rows = mapRows((name) => flatValues(snapshot[name]));
       for (const name of ['min', 'max'] as const) rows[name].set(whereSeen(rows[name], rows.counts, EMPTY[name]));
       const { skipped, weighted } = snapshot;
-      return { skipped, weighted, ...rows, bins: sortedBinsOf(snapshot).map(counterOf) };
+      const bins = sharedBinsOf(snapshot).map((shared) => new BinCounter(maxBins).restore(shared));
+      return { skipped, weighted, ...rows, bins };
     },
 
     reorder: (summary, order) => ({
@@ -99,7 +101,9 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
     add,
     // A batch of one takes 2.6 times as long.
     addNumber(summary, value) {
+      summary.bins[0].expect(1);
       addValue(summary, 0, value, 1);
+      summary.bins[0].keepToLimit();
       summary.weighted ||= decays;
     },
     counts: ({ counts }) => counts,

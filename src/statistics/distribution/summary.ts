@@ -1,8 +1,8 @@
 // The private summary of a distribution, and its way to a snapshot.
 import { numberRule, type Rule } from '../../core/checks/index.js';
-import { checkWhole, largestCount, type Layout, type Summary } from '../../core/engine/index.js';
+import { checkWhole, largestCount, type Layout, type Stamp, type Summary } from '../../core/engine/index.js';
 import { toOutput } from '../../core/tensor/index.js';
-import { relativeWidthOf, whereSeen, type BinCounter, type SortedBins } from '../bins/index.js';
+import { relativeWidthOf, whereSeen, type BinCounter, type SharedBins } from '../bins/index.js';
 import type { Distribution } from './types.js';
 
 export const DEFAULT_MAX_BINS = 2048;
@@ -29,14 +29,14 @@ export const mapRows = (rowOf: (name: keyof Rows) => Float64Array): Rows => ({
 
 export const EMPTY = { counts: 0, min: Infinity, max: -Infinity, nonFinite: 0 };
 
-export function sortedBinsOf({ exact }: Distribution): readonly SortedBins[] {
+export function sharedBinsOf({ exact }: Distribution): readonly SharedBins[] {
   checkWhole(Array.isArray(exact));
-  return exact as SortedBins[];
+  return exact as SharedBins[];
 }
 
 export function assemble(
   rows: Rows,
-  exact: readonly SortedBins[],
+  exact: readonly SharedBins[],
   { shape, featureAxis }: Layout,
   { maxBins, weighted, skipped }: Pick<Distribution, 'maxBins' | 'weighted' | 'skipped'>,
 ): Distribution {
@@ -50,11 +50,39 @@ export function assemble(
     min: toOutput(whereSeen(rows.min, counts, NaN), shape),
     max: toOutput(whereSeen(rows.max, counts, NaN), shape),
     nonFinite: toOutput(rows.nonFinite.slice(), shape),
-    relativeError: relativeWidthOf(exact.reduce((most, { droppedBits }) => Math.max(most, droppedBits), 0)),
+    relativeError: relativeWidthOf(exact.reduce((most, { base }) => Math.max(most, base.droppedBits), 0)),
     maxBins,
     weighted,
     skipped,
     featureAxis,
     exact,
+  };
+}
+
+export function snapshotOfNumbers(
+  summary: DistributionSummary,
+  layout: Layout,
+  stamp: Stamp,
+): Distribution | undefined {
+  const count = summary.counts[0];
+  if (count === 0) return undefined;
+  const counter = summary.bins[0];
+  return {
+    kind: 'distribution',
+    count,
+    effectiveCount: count,
+    counts: count,
+    min: summary.min[0],
+    max: summary.max[0],
+    nonFinite: summary.nonFinite[0],
+    relativeError: relativeWidthOf(counter.droppedBits),
+    maxBins: counter.maxBins,
+    weighted: summary.weighted,
+    skipped: summary.skipped,
+    featureAxis: layout.featureAxis,
+    exact: [counter.share()],
+    origin: stamp.origin,
+    run: stamp.run,
+    position: stamp.position,
   };
 }

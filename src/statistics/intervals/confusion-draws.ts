@@ -1,7 +1,7 @@
 // The interval of any function of a confusion matrix, from seeded draws of a Dirichlet distribution over its cells.
 import type { Interval } from '../../core/engine/index.js';
 import { outcomesOf, type Outcomes } from '../classification/outcomes.js';
-import { classSumsOf } from '../classification/snapshot.js';
+import { filledCellsOf } from '../classification/snapshot.js';
 import { hasMatrix } from '../classification/summary.js';
 import type { Classification } from '../classification/index.js';
 import { gammaSampler, seededRandom } from '../random.js';
@@ -16,7 +16,7 @@ const NO_CLASS = -1;
 function cellsOf(stats: Classification): Cell[] {
   const { classes, task } = stats;
   if (hasMatrix(stats)) {
-    const { indexes, weights } = classSumsOf(stats).confusion;
+    const { keys: indexes, weights } = filledCellsOf(stats);
     return Array.from(indexes, (cell, place) => [Math.floor(cell / classes), cell % classes, weights[place]]);
   }
   const { hits, misses, falseAlarms } = outcomesOf(stats);

@@ -1,14 +1,14 @@
 // A sketch or a distribution as weights on intervals: the one form in which both are read and compared.
 import { describe, typeError } from '../../core/checks/index.js';
 import { flatValues, isSnapshotLike } from '../../core/engine/index.js';
-import { farEndOf, type SortedBins } from '../bins/index.js';
-import { sortedBinsOf, type Distribution } from '../distribution/index.js';
+import { farEndOf, settleBins, type SortedBins } from '../bins/index.js';
+import { sharedBinsOf, type Distribution } from '../distribution/index.js';
 import { binsOf, innerEndOfKey, outerEndOfKey, valueOfKey, type Quantiles } from '../quantiles/index.js';
 
 /** A snapshot that has quantiles. */
 export type QuantileSource = Quantiles | Distribution;
 
-/** One feature's occupied bins, in rising order. Each holds values from its `low` to its `high`, both included. */
+/** One feature's occupied bins, in rising order. Each holds values from its `low` to its `high`, both included. It is only read. */
 export interface Intervals {
   readonly lows: Float64Array;
   readonly highs: Float64Array;
@@ -34,8 +34,8 @@ const clamp = (value: number, low: number, high: number): number => (value < low
 export function intervalsOf(snapshot: QuantileSource): (feature: number) => Intervals {
   const [mins, maxes] = [snapshot.min, snapshot.max].map(flatValues);
   if (snapshot.kind === 'distribution') {
-    const bins = sortedBinsOf(snapshot);
-    return (feature) => fromDroppedBits(bins[feature], mins[feature], maxes[feature]);
+    const bins = sharedBinsOf(snapshot);
+    return (feature) => fromDroppedBits(settleBins(bins[feature], 1), mins[feature], maxes[feature]);
   }
   const { sizes, keys, weights } = binsOf(snapshot);
   const starts = [0];
@@ -47,17 +47,16 @@ export function intervalsOf(snapshot: QuantileSource): (feature: number) => Inte
 }
 
 function fromDroppedBits({ keys, weights, droppedBits }: SortedBins, min: number, max: number): Intervals {
-  const lows = Float64Array.from(keys);
-  const given = { weights: Float64Array.from(weights), min, max };
-  if (droppedBits === 0) return { lows, highs: lows, middles: lows, ...given };
-  const [highs, middles] = [lows.slice(), lows.slice()];
-  keys.forEach((key, bin) => {
+  if (droppedBits === 0) return { lows: keys, highs: keys, middles: keys, weights, min, max };
+  const [lows, highs, middles] = [keys.slice(), keys.slice(), keys.slice()];
+  for (let bin = 0; bin < keys.length; bin++) {
+    const key = keys[bin];
     const far = farEndOf(key, droppedBits);
     lows[bin] = clamp(key > 0 ? key : -Math.abs(far), min, max);
     highs[bin] = clamp(key < 0 ? key : far, min, max);
     middles[bin] = lows[bin] / 2 + highs[bin] / 2;
-  });
-  return { lows, highs, middles, ...given };
+  }
+  return { lows, highs, middles, weights, min, max };
 }
 
 function fromLogarithms(
