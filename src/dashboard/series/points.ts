@@ -68,12 +68,12 @@ export function unionOf(spans: readonly (Span | undefined)[]): Span | undefined 
   return given.reduce((all, span) => [Math.min(all[0], span[0]), Math.max(all[1], span[1])]);
 }
 
-/** The buckets that reach into some steps, and one more on either side, so that the line reaches both edges. */
-export function bucketsAround(buckets: Float64Array, [from, to]: Span): Float64Array {
+/** The buckets that reach into some steps, with some `before` and one after, so that the line reaches both edges. */
+export function bucketsAround(buckets: Float64Array, [from, to]: Span, before = 1): Float64Array {
   const length = buckets.length / BUCKET_SIZE;
   const start = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + LAST_STEP] >= from);
   const end = firstWhere(length, (index) => buckets[index * BUCKET_SIZE + FIRST_STEP] > to);
-  return buckets.subarray(Math.max(0, start - 1) * BUCKET_SIZE, (end + 1) * BUCKET_SIZE);
+  return buckets.subarray(Math.max(0, start - before) * BUCKET_SIZE, (end + 1) * BUCKET_SIZE);
 }
 
 /** The first of equals; 0 for no values. */

@@ -73,7 +73,7 @@ export function decaysOf(spacings: readonly number[], smoothing: number): number
 
 /** What is drawn of one series, along the x axis. */
 export interface Curves {
-  readonly id: number;
+  readonly overview: Overview;
   readonly of: MetricSource;
   readonly placing: Placing;
   readonly raw: ThinnedPoints;
@@ -106,7 +106,7 @@ export function curvesOf(
     const means = bucketPoints(buckets, MEAN);
     const count = totalOf(buckets, COUNT);
     return {
-      id: overview.id,
+      overview,
       of: overview.of,
       placing,
       raw,

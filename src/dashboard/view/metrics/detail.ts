@@ -17,22 +17,26 @@ import { EVERYTHING, isThinned, placingOf, type Curves, type Placing } from './c
 const BUCKETS_A_CHART = 16_384;
 const MOST_BUCKETS = 1024;
 const FEWEST_BUCKETS = 96;
+/** A series of no more points is drawn with them all, whatever else is in its chart. */
+const MOST_DRAWN_WHOLE = 2048;
+/** The buckets before a zoom that smoothing starts from. */
+const RUN_UP = 32;
 /** An overview of fewer buckets looks rough even when it is not zoomed. */
 const COARSE = 48;
 /** Enough for the points on either side of a step, and for those of a step that was logged several times. */
 const BUCKETS_AT_A_STEP = 8;
 
 /** Finer buckets for some series, by id. */
-type Detail = ReadonlyMap<number, SeriesRange>;
+export type Detail = ReadonlyMap<number, SeriesRange>;
 
 const bucketsEach = (lines: number): number => Math.max(FEWEST_BUCKETS, Math.floor(BUCKETS_A_CHART / lines));
 
 /** What is drawn of an overview among `lines` lines. Many long runs have more buckets than a chart could show. */
 export function bucketsToDraw(buckets: Float64Array, steps: Span, lines: number): Float64Array {
   const most = bucketsEach(lines);
-  if (buckets.length <= most * BUCKET_SIZE || !isThinned(buckets)) return buckets;
-  // It leaves from half of those to all.
-  return coarsenAligned(bucketsAround(buckets, steps), Math.SQRT2 * most);
+  if (buckets.length <= (isThinned(buckets) ? most : MOST_DRAWN_WHOLE) * BUCKET_SIZE) return buckets;
+  // That leaves from half of the buckets that it may to all.
+  return coarsenAligned(bucketsAround(buckets, steps, RUN_UP), Math.SQRT2 * most);
 }
 
 /** Whether the recording could give a finer picture than the overviews do. */
@@ -66,19 +70,19 @@ async function askRanges(
   return ranges;
 }
 
-/** The real points of some curves, each around a place on the x axis. */
+/** The real points of some curves, each around a place on the x axis. A report has those of its overviews. */
 export async function askPointsAt(
-  ask: Ask,
+  ask: Ask | undefined,
   wanted: readonly (readonly [curves: Curves, x: number])[],
 ): Promise<Map<Curves, ThinnedPoints>> {
-  const spans = wanted.map(([{ id, placing }, x]) => {
+  const spans = wanted.map(([{ overview, placing }, x]) => {
     const step = placing.toStep(x);
-    return [id, [step, step]] as const;
+    return [overview.id, [step, step]] as const;
   });
-  const ranges = await askRanges(ask, spans, BUCKETS_AT_A_STEP);
+  const ranges = ask && (await askRanges(ask, spans, BUCKETS_AT_A_STEP));
   return new Map(
     wanted.map(([curves], index) => {
-      const points = keptPoints(ranges[index].buckets);
+      const points = keptPoints(ranges?.[index].buckets ?? bucketsAround(curves.overview.buckets, spans[index][1]));
       return [curves, { ...points, x: points.x.map(curves.placing.toX) }];
     }),
   );

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { countOf, endsOf, formatStep, unionOf, type Span } from '../../series/index.js';
+import { countOf, formatStep } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
@@ -8,11 +8,12 @@ import { Chart } from '../plot/chart.js';
 import { groupingOf } from '../runs/grouping.js';
 import { placesOf } from '../runs/run-columns.js';
 import { useAnswer } from '../use-answer.js';
-import { curvesOf, EVERYTHING, smoothingOf, type Curves } from './curves.js';
-import { askDetail, bucketsToDraw, needsDetail, placingIn } from './detail.js';
+import { isThinned, smoothingOf, type Curves } from './curves.js';
+import { askDetail, needsDetail } from './detail.js';
+import { drawMetric } from './draw-metric.js';
 import { INTERPOLATED } from './group-trace.js';
 import { metricCsv } from './metric-csv.js';
-import { metricScene, stepNameOf } from './metric-scene.js';
+import { stepNameOf } from './metric-scene.js';
 
 const MOST_NAMED = 3;
 
@@ -67,44 +68,28 @@ function MetricChart({
       !model.summaries.get(of.stream)?.diverged,
     ]),
   ]);
-  const { curves, scene } = useMemo(() => {
-    const placed = series.map((one) => {
-      const placing = placingIn(model, one, xAxis, detail);
-      const steps = zoom ? placing.stepsOf(zoom) : EVERYTHING;
-      const buckets = detail?.get(one.id)?.buckets ?? bucketsToDraw(one.buckets, steps, series.length);
-      return { overview: one, buckets, placing };
-    });
-    const curves = curvesOf(
-      placed.filter(({ buckets }) => buckets.length > 0),
+  const { curves, scene } = useMemo(
+    () => drawMetric(board, series, detail, { title, zoom, isLog }),
+    [
+      ids,
+      version,
+      detail,
+      palette,
+      colours,
+      isLog,
+      title,
+      String(zoom),
+      xAxis,
       smoothing,
-    );
-    const span = unionOf(
-      series.map((one) => endsOf(one.buckets).map(placingIn(model, one, xAxis).toX) as unknown as Span),
-    );
-    return { curves, scene: metricScene(board, { title, curves, span, zoom, isLog }) };
-  }, [
-    ids,
-    version,
-    detail,
-    palette,
-    colours,
-    isLog,
-    title,
-    String(zoom),
-    xAxis,
-    smoothing,
-    settings.text('mean'),
-    standing,
-  ]);
+      settings.text('mean'),
+      standing,
+    ],
+  );
 
-  const thinned = curves.filter(({ isThinned }) => isThinned).reduce((total, { count }) => total + count, 0);
+  const thinned = curves.filter((one) => one.isThinned).reduce((total, { count }) => total + count, 0);
   const isSpent = [...(detail?.values() ?? [])].some(({ isPartial }) => isPartial);
-  const advice =
-    ask === undefined
-      ? ''
-      : connection === 'Reconnecting…'
-        ? '; the rest is out of reach'
-        : '; zoom in for every point';
+  const hasEveryPoint = ask ? connection !== 'Reconnecting…' : !series.some(({ buckets }) => isThinned(buckets));
+  const advice = hasEveryPoint ? '; zoom in for every point' : ask ? '; the rest is out of reach' : '';
   const notes = [
     scene.xName !== 'step' && `By ${scene.xName}`,
     isSpent && `The budget of ${countOf(model.start!.budget, 'point')} is spent, so older ones are thinned`,

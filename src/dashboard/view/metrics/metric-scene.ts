@@ -33,7 +33,7 @@ interface MetricView {
 }
 
 /** A scene with what its card has to remark on. */
-interface MetricScene extends Scene {
+export interface MetricScene extends Scene {
   /** The rows that go beyond the y axis, and how far. */
   readonly offScale: readonly string[];
   readonly isInterpolated: boolean;
@@ -55,7 +55,7 @@ function smoothedHeading(curves: readonly Curves[], [from]: Span): string {
   return `~${formatStep(Number(steps.toPrecision(2)))}-step mean`;
 }
 
-/** The legend. Where it has only a range, the recording can be asked for the values. */
+/** The legend. Where it has only a range, the values are looked up. */
 function readoutAt(
   board: Board,
   headings: readonly string[],
@@ -73,13 +73,12 @@ function readoutAt(
       cells: [label, ...cells],
     })),
   });
-  const { ask } = board;
   const wanted = readings.flatMap(({ members, inexact }) =>
     inexact ? members.map((index) => [curves[index], inexact.x] as const) : [],
   );
-  if (ask === undefined || wanted.length === 0) return readoutOf(readings);
+  if (wanted.length === 0) return readoutOf(readings);
   async function refine(): Promise<Readout> {
-    const finer = await askPointsAt(ask!, wanted);
+    const finer = await askPointsAt(board.ask, wanted);
     return readoutOf(
       readings.map((reading) => ({
         ...reading,
