@@ -72,9 +72,9 @@ export function earlyStopping<T>(options: StoppingOptions<T>): OperatorFunction<
       const patience = new Patience(rule);
       const inputs$ = select === undefined ? source : source.pipe(onlyPhase(phase, runs));
       const watched = typeof select === 'function' && rule.mode === undefined ? refusingScores(select) : select;
-      const states$ = mapNumbers(CALL, inputs$, watched, () => (value, index) => {
+      const states$ = mapNumbers(CALL, inputs$, watched, () => (value, index, input) => {
         if (rule.mode === undefined) refuseSelectedScores(runs.selected);
-        return patience.add(value, index);
+        return patience.add(value, index, input);
       });
       return untilStopped(states$, runs, stopRun);
     });

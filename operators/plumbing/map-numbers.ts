@@ -12,7 +12,7 @@ export function mapNumbers<T, Output>(
   call: string,
   source: Observable<T>,
   select: Select | undefined,
-  start: () => (value: number, index: number) => Output | undefined,
+  start: () => (value: number, index: number, input: T) => Output | undefined,
 ): Observable<Output> {
   return mapInputs(call, source, () => {
     const selection = select === undefined ? undefined : new Selection('select', select);
@@ -26,7 +26,7 @@ export function mapNumbers<T, Output>(
       const phase = phaseOf(input);
       if (phase !== undefined && !phases.admits(phase)) return undefined;
       if (phase !== undefined && phases.enter(phase)) step = start();
-      return step(number, index);
+      return step(number, index, input);
     }
     return { next, check: () => selection?.check() };
   });

@@ -5,6 +5,10 @@ export interface StoppingState {
   readonly best: number;
   /** The index of the input that brought `best`; −1 before the first improvement. */
   readonly bestIndex: number;
+  /** The `epoch` of that input, if it has one. */
+  readonly bestEpoch?: number;
+  /** The `step` of that input, if it has one. */
+  readonly bestStep?: number;
   /** Whether this value became `best`: the moment to save the model. */
   readonly improved: boolean;
   /** Whether patience has run out, which makes this the last state. */
@@ -21,24 +25,35 @@ export interface StoppingRule {
   readonly mode?: 'min' | 'max';
 }
 
+type BestPlace = Pick<StoppingState, 'bestIndex' | 'bestEpoch' | 'bestStep'>;
+
+function placeOf(input: unknown, index: number): BestPlace {
+  const { epoch, step } = input as { epoch?: unknown; step?: unknown };
+  return {
+    bestIndex: index,
+    ...(typeof epoch === 'number' && { bestEpoch: epoch }),
+    ...(typeof step === 'number' && { bestStep: step }),
+  };
+}
+
 /** Tracks the best value of one run. */
 export class Patience {
   private best = NaN;
-  private bestIndex = -1;
+  private place: BestPlace = { bestIndex: -1 };
   private waited = 0;
 
   constructor(private readonly rule: StoppingRule) {}
 
-  add(value: number, index: number): StoppingState {
+  add(value: number, index: number, input: unknown): StoppingState {
     const { patience, minDelta = 0, mode } = this.rule;
     const sign = mode === 'max' ? -1 : 1;
-    const toBeat = this.bestIndex < 0 ? Infinity : sign * this.best - minDelta;
+    const toBeat = this.place.bestIndex < 0 ? Infinity : sign * this.best - minDelta;
     const improved = sign * value < toBeat;
     if (improved) {
       this.best = value;
-      this.bestIndex = index;
+      this.place = placeOf(input, index);
     }
     this.waited = improved ? 0 : this.waited + 1;
-    return { value, best: this.best, bestIndex: this.bestIndex, improved, stopped: this.waited >= patience };
+    return { value, best: this.best, ...this.place, improved, stopped: this.waited >= patience };
   }
 }

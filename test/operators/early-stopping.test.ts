@@ -236,4 +236,15 @@ test('a smoothed score asks for the mode too, and a smoothed loss does not', asy
   assert.is(await bestOf(smoothed('val_loss').pipe(earlyStopping({ patience: 2 }))), 0.5);
 });
 
+test('the best value comes with its epoch and step, where the inputs have them', async () => {
+  const entries = [3, 1, 2].flatMap((val_loss, epoch) => [
+    { phase: 'batch', epoch: 10 + epoch, step: 50 * epoch, metrics: { loss: 1 } },
+    { phase: 'epoch', epoch: 10 + epoch, step: 50 * epoch + 49, metrics: { val_loss } },
+  ]);
+  const last = (await states(entries, { select: 'val_loss', patience: 5 })).at(-1)!;
+  assert.equal([last.bestIndex, last.bestEpoch, last.bestStep], [3, 11, 99]);
+  const [flat] = await states([{ epoch: 4, loss: 1 }], { select: 'loss', patience: 5 });
+  assert.equal([flat.bestEpoch, 'bestStep' in flat], [4, false]);
+});
+
 test.run();
