@@ -90,7 +90,7 @@ function scoreQuery(retrieved: readonly string[], gains: Map<string, number>, k:
 }
 
 /**
- * Scores the first `k` results of one query (by default 10), as trec_eval does. It can be handed to `map` as it is.
+ * Scores the first `k` results of one query (by default 10), as trec_eval does.
  *
  * - A repeated id earns nothing the second time, but takes its place.
  * - A list shorter than `k` counts as filled with results that are not relevant, so precision is always over `k`.
@@ -104,18 +104,17 @@ function scoreQuery(retrieved: readonly string[], gains: Map<string, number>, k:
  * console.log(recall, reciprocalRank); // → 0.5 0.5
  * ```
  */
-export function rankingMetrics<Index extends number = number>(
-  query: RankedQuery,
-  options?: { readonly k?: number } | (number extends Index ? Index : never),
-): RankingMetrics {
+export function rankingMetrics(query: RankedQuery, options?: { readonly k?: number }): RankingMetrics {
   return within('rankingMetrics', () => {
-    // `map` passes an index. The types refuse a literal number, which would have been meant as `k`.
-    const given = typeof options === 'number' ? undefined : options;
-    checkOptions(given, { k: aPositiveInteger });
+    if (typeof options === 'number') {
+      const advice = options === 0 ? 'in a stream, write map((query) => rankingMetrics(query))' : `pass {k: ${options}}`;
+      throw typeError(`expected an object of options, got ${options}; ${advice}`);
+    }
+    checkOptions(options, { k: aPositiveInteger });
     if (!isObject(query)) throw typeError(`expected {retrieved, relevant}, got ${describe(query)}`);
     const retrieved = readRetrieved(query.retrieved);
     const gains = readGains(query.relevant);
-    if (gains.size > 0) return scoreQuery(retrieved, gains, given?.k ?? 10);
+    if (gains.size > 0) return scoreQuery(retrieved, gains, options?.k ?? 10);
     const none = undefined;
     return { precision: none, recall: none, hit: none, reciprocalRank: none, averagePrecision: none, ndcg: none };
   });

@@ -208,4 +208,10 @@ test('intervals hold the truth, and are not much wider than they need be', () =>
   }
 });
 
+test('a percentage in place of the options is refused, and the indexes of map are not', () => {
+  const stats = moments([[1], [2]], { featureAxis: null });
+  assert.is([stats, stats, stats].map(confidenceInterval).length, 3);
+  assertThrows(() => confidenceInterval(stats, 99 as never), 'TypeError', 'pass {level: 99 / 100}');
+});
+
 test.run();

@@ -38,7 +38,7 @@ test('a query with nothing relevant stays out of a mean, and one with no results
     { retrieved: ['a'], relevant: ['a'] },
     { retrieved: [], relevant: ['a'] },
   );
-  const { ndcg } = await lastValueFrom(queries$.pipe(map(rankingMetrics), scanMoments()));
+  const { ndcg } = await lastValueFrom(queries$.pipe(map((query) => rankingMetrics(query)), scanMoments()));
   assert.equal([ndcg!.count, ndcg!.mean], [2, 0.5]);
 });
 
@@ -46,6 +46,8 @@ test('what is no query is an error that says what to give', () => {
   const fails = (query: any, options: any, name: string, fact: string) =>
     assertThrows(() => rankingMetrics(query, options), name, 'rankingMetrics', fact);
   fails(['a'], ['a'], 'TypeError', 'options');
+  fails({ retrieved: [], relevant: [] }, 5, 'TypeError', 'pass {k: 5}');
+  fails({ retrieved: [], relevant: [] }, 0, 'TypeError', 'map((query) =>');
   fails(['a'], undefined, 'TypeError', '{retrieved, relevant}');
   fails({ retrieved: 'abc', relevant: [] }, undefined, 'TypeError', 'retrieved to be a list');
   fails({ retrieved: [], relevant: 'abc' }, undefined, 'TypeError', 'a list of ids or a record of gains');

@@ -38,9 +38,9 @@ typeOf(items$.pipe(scanComparison({ a: 'old', b: 'tuned', groupBy: (item) => ite
 // @ts-expect-error: misspelt
 items$.pipe(scanComparison({ a: 'old', b: 'tunned' }));
 
-typeOf(queries$.pipe(map(rankingMetrics))).emits<RankingMetrics>();
+typeOf(queries$.pipe(map((query) => rankingMetrics(query)))).emits<RankingMetrics>();
 typeOf(
-  queries$.pipe(map(rankingMetrics), scanMoments({ select: 'ndcg' }), map(confidenceInterval)),
+  queries$.pipe(map((query) => rankingMetrics(query)), scanMoments({ select: 'ndcg' }), map(confidenceInterval)),
 ).emits<ConfidenceInterval>();
 // @ts-expect-error: k is an option
 rankingMetrics({ retrieved: [1], relevant: new Set([1]) }, 5);

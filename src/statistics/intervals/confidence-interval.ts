@@ -57,6 +57,9 @@ type IntervalOf<Stats, Options> =
         ? never
         : { -readonly [Key in keyof Stats]: IntervalOf<Stats[Key], Options> };
 
+/** The index that `map` passes is typed `number`. A literal was meant as the level. */
+type NoLiteralNumber<Options> = Options extends number ? (number extends Options ? unknown : never) : unknown;
+
 const rules: Rules<IntervalOptions> = {
   level: aLevel,
   metric: aName,
@@ -110,6 +113,15 @@ function intervalOf(
   return { value: toOutput(values, shape), low: toOutput(lows, shape), high: toOutput(highs, shape) };
 }
 
+let highestIndex = -1;
+
+/** `map` passes 0, 1, 2 and so on, so a number that comes out of turn, such as 99, was meant as the level. */
+function mayBeIndex(given: number): boolean {
+  if (!Number.isInteger(given) || given > highestIndex + 1) return false;
+  highestIndex = Math.max(highestIndex, given);
+  return true;
+}
+
 /**
  * How far to trust a statistic, from its snapshot alone. It can be handed to `map` as it is, a record gives a record, and
  * the same snapshot always gives the same interval. It holds for one look at independent samples, of which there are
@@ -138,12 +150,12 @@ function intervalOf(
 export function confidenceInterval<
   Stats extends Estimable | { readonly [Key in keyof Stats]: Estimable | undefined },
   const Options extends IntervalOptions | number = number,
->(stats: Stats, options?: Options): IntervalOf<Stats, Options>;
+>(stats: Stats, options?: Options & NoLiteralNumber<Options>): IntervalOf<Stats, Options>;
 export function confidenceInterval(stats: unknown, options?: IntervalOptions | number): unknown {
   return within('confidenceInterval', () => {
-    // `map` passes an index. Any other number was meant as the level.
-    if (typeof options === 'number' && !Number.isInteger(options)) {
-      throw typeError(`expected an object of options, got ${options}; pass {level: ${options}}`);
+    if (typeof options === 'number' && !mayBeIndex(options)) {
+      const level = options > 1 ? `${options} / 100` : options;
+      throw typeError(`expected an object of options, got ${options}; pass {level: ${level}}`);
     }
     const given = typeof options === 'number' ? undefined : options;
     checkOptions(given, rules);
