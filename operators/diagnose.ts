@@ -10,6 +10,7 @@ import {
   within,
   type Rules,
 } from '../src/core/checks/index.js';
+import { isRecord } from '../src/core/tensor/index.js';
 import { Diagnosis } from '../src/runs/findings/diagnosis.js';
 import type { LogEntry } from '../src/runs/log-entry.js';
 import { PROBLEMS, type Finding, type Problem } from '../src/training/finding.js';
@@ -22,6 +23,9 @@ export interface DiagnoseOptions {
   readonly ignore?: readonly Problem[];
 }
 
+/** A row such as `{step, loss}`. One with no `step` stands at its index. */
+type FlatEntry = object & Partial<Pick<LogEntry, 'step' | 'layers'>>;
+
 const CALL = 'diagnose';
 
 const diagnoseRules = (): Rules<DiagnoseOptions> => ({
@@ -33,12 +37,15 @@ const diagnoseRules = (): Rules<DiagnoseOptions> => ({
 });
 
 /**
- * Says why a training run is failing. It takes log entries, and emits a finding once for each problem and place, as
- * soon as the evidence is clear; what is clear only from the whole run comes at its end. A healthy run emits nothing.
+ * Says why a training run is failing. It takes log entries, or records such as `{step, loss}`, and emits a finding once
+ * for each problem and place, as soon as the evidence is clear; what is clear only from the whole run comes at its end.
+ * A healthy run emits nothing.
  *
  * Curves are those of the metrics named as a loss or an error, such as `loss`, `val_loss` or `eval/nll`. The problems
  * inside a model need entries with `layers`, from `watchLayers` or `summarizeLayers`. A cause comes before its effects,
  * or in their place. Memory does not follow the number of steps.
+ *
+ * @throws `TypeError` at the end of a stream that had neither such a metric nor `layers`, as nothing was judged.
  *
  * @example
  * ```ts
@@ -50,25 +57,27 @@ const diagnoseRules = (): Rules<DiagnoseOptions> => ({
  *   .subscribe(({ problem, step }) => console.log(problem, step)); // → diverged 2
  * ```
  */
-export function diagnose(options?: DiagnoseOptions): OperatorFunction<LogEntry, Finding> {
+export function diagnose(options?: DiagnoseOptions): OperatorFunction<LogEntry | FlatEntry, Finding> {
   within(CALL, () => checkOptions(options, diagnoseRules()));
   return (source) =>
     defer(() => {
       const diagnosis = new Diagnosis(options?.ignore);
-      function add(entry: LogEntry): Finding[] | undefined {
-        if (entry === null || entry === undefined) return undefined;
-        checkEntry(entry);
-        const findings = diagnosis.add(entry);
+      function next(input: LogEntry | FlatEntry, index: number): Finding[] | undefined {
+        if (input === null || input === undefined) return undefined;
+        const findings = diagnosis.add(readEntry(input, index));
         return findings.length > 0 ? findings : undefined;
       }
-      return mapInputs(CALL, source, () => add).pipe(mergeAll(), concatWith(defer(() => diagnosis.end())));
+      const findings$ = mapInputs(CALL, source, () => ({ next, check: () => diagnosis.checkJudgedAny() }));
+      return findings$.pipe(mergeAll(), concatWith(defer(() => diagnosis.end())));
     });
 }
 
-function checkEntry(entry: LogEntry): void {
-  if (!isObject(entry) || !isObject(entry.metrics)) {
-    throw typeError(`expected a log entry, got ${describe(entry)}; map it to {step, metrics: {loss}}`);
+function readEntry(input: unknown, index: number): LogEntry {
+  if (!isRecord(input)) {
+    throw typeError(`expected a log entry or a record, got ${describe(input)}; name the value, as in {loss}`);
   }
+  const { step = index, phase, layers, ...metrics } = input;
+  const entry = (isObject(input.metrics) ? input : { step, phase, layers, metrics }) as unknown as LogEntry;
   checkValue('step', entry.step, aFiniteNumber);
   for (const name in entry.metrics) {
     const value: unknown = entry.metrics[name];
@@ -76,4 +85,5 @@ function checkEntry(entry: LogEntry): void {
     throw typeError(`${keyPlace(name)}: expected a number, got ${describe(value)}; read tensors with readTensors()`);
   }
   if (entry.layers !== undefined) checkLayers(entry.layers);
+  return entry;
 }

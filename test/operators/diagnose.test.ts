@@ -182,7 +182,7 @@ test('an overflow after the loss has blown up is not blamed on missing values', 
 test('bad options and inputs are refused, with what to do', async () => {
   assertThrows(() => diagnose({ ignore: ['dead' as any] }), 'RangeError', 'diagnose', 'dead-units');
   const failing = (input: any) => of(input).pipe(diagnose());
-  await assertFails(failing(0.5), 'TypeError', 'diagnose: input 0', '{step, metrics: {loss}}');
+  await assertFails(failing(0.5), 'TypeError', 'diagnose: input 0', '{loss}');
   await assertFails(failing({ metrics: {} }), 'TypeError', 'step');
   await assertFails(failing({ step: 0, metrics: { loss: [1] } }), 'TypeError', '"loss"', 'readTensors');
   await assertFails(failing({ step: 0, metrics: {}, layers: Promise.resolve() }), 'TypeError', 'await summarizeLayers');
@@ -206,5 +206,18 @@ if (logs) {
     assert.equal(await findingsIn('lightning-diverged-metrics.csv'), ['diverged train_gen_loss 0']);
   });
 }
+
+test('flat records are entries too, at their step or else their index', async () => {
+  const losses = [2.3, 1.9, NaN, NaN];
+  const foundInRows = async (rows: object[]) => (await collect(from(rows).pipe(diagnose()))).map(brief);
+  assert.equal(await foundInRows(losses.map((loss, at) => ({ step: 10 * at, loss }))), ['diverged loss 20']);
+  assert.equal(await foundInRows(losses.map((loss) => ({ loss }))), ['diverged loss 2']);
+});
+
+test('a run with no loss is not called healthy, but fails with the names that it has', async () => {
+  const entries = entriesOf({ objective: [1, NaN, NaN], lr: [1, 1, 1] });
+  await assertFails(from(entries).pipe(diagnose()), 'TypeError', 'diagnose', 'only "objective", "lr"');
+  assert.equal(await foundIn([]), []);
+});
 
 test.run();

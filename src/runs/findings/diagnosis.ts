@@ -1,3 +1,5 @@
+import { typeError } from '../../core/checks/index.js';
+import { quoteNames } from '../../core/tensor/index.js';
 import type { Finding, Problem } from '../../training/finding.js';
 import type { LogEntry } from '../log-entry.js';
 import { curveFinding } from './curve-finding.js';
@@ -21,6 +23,7 @@ export class Diagnosis {
   private readonly ofLayers: LayerDiagnosis;
   /** The problems of the curves. */
   private readonly found = new Set<Problem>();
+  private hasHadLayers = false;
 
   constructor(private readonly ignored: readonly Problem[] = []) {
     this.ofLayers = new LayerDiagnosis(ignored);
@@ -39,8 +42,19 @@ export class Diagnosis {
       if (!curve || value === null || value === undefined) continue;
       if (curve.add(step, value)) isDue = true;
     }
+    this.hasHadLayers ||= layers !== undefined;
     const ofLayers = this.ofLayers.add(entry);
     return isDue ? [...ofLayers, ...this.ofCurves('final', step)] : ofLayers;
+  }
+
+  /** Silence means a healthy run, so it must not also mean that there was nothing to read. */
+  checkJudgedAny(): void {
+    if (this.curves.size === 0 || this.hasHadLayers || this.named.some(({ role }) => role !== 'learning rate')) return;
+    const names = new Set([...this.curves.values()].flatMap((curves) => [...curves.keys()]));
+    throw typeError(
+      `expected a metric named as a loss or an error, got ${names.size > 0 ? `only ${quoteNames([...names])}` : 'no metric'}; ` +
+        'give the one that should fall as loss or val_loss',
+    );
   }
 
   end(): Finding[] {
