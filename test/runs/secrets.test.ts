@@ -80,4 +80,21 @@ test("a dashboard masks the parameters that it is given, and a stream's error", 
   assert.is(stream.update.message, 'cannot reach https://***@h/');
 });
 
+test('a syntax error quotes nothing of its file, as that may be part of a secret', async () => {
+  const files = [
+    ['config.json', '{"lr": 0.1, "api_key": zq7secret}'],
+    ['config.json', '{"lr": 0.1, "api_key": "zq7", "a": x, "password": "zq7"}'],
+    ['hparams.yaml', 'api_key: |zq7'],
+    ['hparams.yaml', 'api_key: "\\xzq7"'],
+    ['log.jsonl', '{"step": 1, "loss": 2}\n{"step": 2, "token": zq7secret}\n{"step": 3, "loss": 1}\n'],
+  ];
+  const results = files.map(([name, text]) =>
+    runCommand(['compare', folderWith({ 'a/metrics.csv': 'step,loss\n1,2\n', [`a/${name}`]: text })]),
+  );
+  for (const { stdout, stderr } of await Promise.all(results)) {
+    assert.match(stderr, /expected (JSON|YAML)/);
+    assert.not.match(stdout + stderr, 'zq');
+  }
+});
+
 test.run();

@@ -62,3 +62,6 @@ export function describe(value: unknown): string {
   const keys = Object.keys(value);
   return `an object {${keys.slice(0, LONGEST_LIST).join(', ')}${keys.length > LONGEST_LIST ? ', …' : ''}}`;
 }
+
+/** Why `JSON.parse` failed, without the stretch of text that V8 quotes: it may be part of a secret. */
+export const syntaxReason = (error: unknown): string => (error as Error).message.replace(/,? ?(\.\.\.)?".*/s, '');

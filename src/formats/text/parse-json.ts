@@ -1,4 +1,4 @@
-import { formatError } from '../../core/checks/index.js';
+import { formatError, syntaxReason } from '../../core/checks/index.js';
 
 const [QUOTE, BACKSLASH] = [34, 92];
 
@@ -34,7 +34,7 @@ export function parseJson(text: string): unknown {
   try {
     return JSON.parse(hasWords ? quoteWords(text, /-?Infinity|NaN/) : text);
   } catch (error) {
-    throw formatError(`expected JSON: ${(error as Error).message}`, { cause: error });
+    throw formatError(`expected JSON: ${syntaxReason(error)}`);
   }
 }
 

@@ -1,4 +1,4 @@
-import { describe, formatError, isObject, mapFields, typeError, within } from '../../core/checks/index.js';
+import { describe, formatError, syntaxReason, isObject, mapFields, typeError, within } from '../../core/checks/index.js';
 import { fromPlaceholder } from '../../core/engine/index.js';
 import type { AnySnapshot, AnyStats, Stats, StatsLike } from '../registry.js';
 import { checksumOf } from './checksum.js';
@@ -89,9 +89,8 @@ function readEnvelope(text: string): Record<string, unknown> {
   let json: unknown;
   try {
     json = JSON.parse(text.replace(/^\uFEFF/, ''));
-  } catch (cause) {
-    const reason = (cause as Error).message.replace(/\s+/g, ' ');
-    throw formatError(`expected whole JSON, got text that is cut off or damaged (${reason})`, { cause });
+  } catch (error) {
+    throw formatError(`expected whole JSON, got text that is cut off or damaged (${syntaxReason(error)})`);
   }
   return checkEnvelope(json);
 }

@@ -18,8 +18,11 @@ export function parseYamlParams(source: string): Params {
   const { contents, errors } = parseDocument(text, { uniqueKeys: false, resolveKnownTags: false, prettyErrors: false });
   const [error] = errors;
   if (error?.code === 'RESOURCE_EXHAUSTION') throw tooDeep();
-  if (error)
-    throw formatError(`line ${text.slice(0, error.pos[0]).split('\n').length}: expected YAML: ${error.message}`);
+  if (error) {
+    // What the parser quotes after its reason may be part of a secret.
+    const [reason] = error.message.split(/: | \\/);
+    throw formatError(`line ${text.slice(0, error.pos[0]).split('\n').length}: expected YAML: ${reason}`);
+  }
   return flattenParams(new PlainValues().of(contents, 0));
 }
 
