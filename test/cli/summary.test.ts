@@ -114,7 +114,11 @@ test('moments get a row for each feature, in any format', async () => {
     await summary(encodeStats(xs, 'dl4j')),
     /features: moments of an unknown number.*\n\nfeature +mean +std\n0 +2 +1\n/,
   );
-  assert.equal(await summaryJson(serializeStats(xs)), {
+  const { intervals, ...json } = await summaryJson(serializeStats(xs));
+  // Student's t at 97.5 % with one degree of freedom.
+  const t = Math.tan(0.475 * Math.PI);
+  assertClose(intervals.mean.flat(), [2 - t, 2 + t, 20 - 10 * t, 20 + 10 * t], 1e-9);
+  assert.equal(json, {
     kind: 'moments',
     count: 2,
     skipped: 0,

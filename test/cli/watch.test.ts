@@ -12,7 +12,7 @@ import { assertRefusal, commandPath, runCommand } from '../support/command.js';
 import { folderWith, put, scalarRecord, until } from '../support/logs.js';
 
 const children: ChildProcess[] = [];
-test.after.each(() => children.splice(0).forEach((child) => child.kill()));
+test.after.each(() => children.splice(0).forEach((child) => child.kill('SIGKILL')));
 
 /** Starts the command, and listens to its dashboard as a page would. */
 async function watch(cwd: string, ...args: string[]) {
@@ -98,6 +98,17 @@ if (process.platform !== 'win32') {
     await until(() => output.stderr.includes('waiting for the trainer'));
     child.stdin.end('Saved\n');
     assert.equal(await once(child, 'close'), [null, 'SIGINT']);
+    assert.match(output.stdout, /Saved\n$/);
+  });
+
+  test('a job that is ended by SIGTERM can still print while it saves', async () => {
+    const { child, output } = await watch(folderWith(), '-');
+    await printTo(child, 'Training\n');
+    await until(() => output.stdout.endsWith('Training\n'));
+    child.kill('SIGTERM');
+    await until(() => output.stderr.includes('send SIGTERM again'));
+    child.stdin.end('Saved\n');
+    assert.equal(await once(child, 'close'), [null, 'SIGTERM']);
     assert.match(output.stdout, /Saved\n$/);
   });
 

@@ -117,7 +117,18 @@ function jsonOf(snapshot: AnySnapshot): Record<string, unknown> {
   const fields = kind === 'classification' ? classJson(snapshot, table) : { ...columnsJson(table), ...table.details };
   const metrics = headline && Object.fromEntries(headline.map(({ name, value }) => [name, value]));
   const common = { kind, count, skipped, featureAxis, featureNames, origin, shape: isByFeature ? shape : [] };
-  return { ...common, metrics, ...(kind === 'custom' ? fields : mapFields(fields, toLists)) };
+  return { ...common, metrics, ...(kind === 'custom' ? fields : mapFields(fields, toLists)), intervals: intervalsJson(table) };
+}
+
+/** `[low, high]` in place of each value that has an interval, as `evaluate --json` gives them. */
+function intervalsJson({ shape, columns, headline = [] }: SnapshotTable): Record<string, unknown> | undefined {
+  const intervals = [
+    ...headline.flatMap(({ name, interval }) => (interval ? [[name, interval()]] : [])),
+    ...columns.flatMap(({ name, values, interval }) =>
+      interval ? [[name, nested(Array.from(values, (_, row) => interval(row)), shape)]] : [],
+    ),
+  ];
+  return intervals.length > 0 ? Object.fromEntries(intervals) : undefined;
 }
 
 function columnsJson({ shape, names, isByFeature, columns }: SnapshotTable): Record<string, unknown> {
@@ -133,7 +144,7 @@ function toLists(field: unknown): unknown {
   return nested(Array.from(valuesOf(field)), readTensor(field).shape);
 }
 
-function nested(values: readonly Cell[], [length, ...inner]: readonly number[]): unknown {
+function nested(values: readonly unknown[], [length, ...inner]: readonly number[]): unknown {
   if (length === undefined) return values[0];
   if (inner.length === 0) return values;
   const size = sizeOf(inner);
