@@ -16,7 +16,7 @@ import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanRegression`, besides `groupBy`. */
 export interface ScanRegressionOptions<T, Axis = FeatureAxis> extends PairOptions<T, Value, Value> {
-  /** The axes of the outputs. By default `-1`, but a tensor of rank 1 is a column of samples. `null` pools them all. */
+  /** The axes of the outputs. By default `-1`, but `[N]` and `[N, 1]` are one output, which gives numbers. `null` pools them all. */
   readonly featureAxis?: Axis;
   /** A name for each output. Named parts merge by name. */
   readonly featureNames?: readonly string[];
@@ -25,7 +25,7 @@ export interface ScanRegressionOptions<T, Axis = FeatureAxis> extends PairOption
 type Column = number | TypedArray | readonly (number | null)[] | { readonly shape: readonly [] | readonly [number] };
 type Table = readonly (readonly unknown[])[] | { readonly shape: readonly [number, number, ...number[]] };
 
-/** Numbers where one side is known to have rank 0 or 1, and ndarrays where both are known to have more. */
+/** A table may have one column or several, so its type tells only where the axis is given. */
 type MetricOf<Predictions, Targets, Axis> = [Axis] extends [null]
   ? number
   : [Axis] extends [undefined]
@@ -33,17 +33,17 @@ type MetricOf<Predictions, Targets, Axis> = [Axis] extends [null]
       ? number
       : [Targets] extends [Column]
         ? number
-        : [Predictions | Targets] extends [Table]
-          ? Float64NdArray
-          : Figure
-    : Figure;
+        : Figure
+    : [Predictions | Targets, Axis] extends [Table, number]
+      ? Float64NdArray
+      : Figure;
 
 type Field<T, Name extends string> = T extends { readonly [Key in Name]: infer Found } ? NonNullable<Found> : Value;
 
 /**
  * Evaluates a regression on inputs of `{predictions, targets}`, with the accuracy of `scanMoments` at any offset.
- * Rank 0 or 1 gives numbers, and `[N, K]` a value for each output. `[N, 1]` with `[N]` is one output; nothing else
- * is broadcast.
+ * One output (a number, `[N]` or `[N, 1]`) gives numbers, and `[N, K]` a value for each. Nothing is broadcast. Where the
+ * types do not tell which it is, `featureAxis: null` always gives numbers, and `-1` keeps the axis of a table.
  *
  * @throws `ShapeError` for targets of another shape than the predictions.
  *

@@ -1,6 +1,6 @@
 import { readFileSync } from 'node:fs';
 import { of } from 'rxjs';
-import { scanRegression } from 'rxjs-metrics';
+import { scanRegression, toFeatures } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertFails, plain } from '../support/assertions.js';
@@ -81,6 +81,17 @@ test('a non-finite value on either side shows, is skipped for its output alone, 
       '"b"',
     );
   }
+});
+
+test('[N, 1] on both sides gives numbers, unless the axis is asked for or a checkpoint has it', async () => {
+  const column = (...values: number[]) => values.map((value) => [value]);
+  const [predictions, targets] = [column(1, 4), column(1, 2)];
+  assert.is((await evaluate(predictions, targets)).mae, 1);
+  assert.is((await evaluate(predictions, targets, { weight: () => column(1, 3) })).mae, 1.5);
+  assert.is((await evaluate(toFeatures({ y: 3, id: 9 }, ['id', 'y']), [[1]], { featureNames: ['y'] })).mae, 2);
+  const kept = await evaluate(predictions, targets, { featureAxis: -1 });
+  assert.equal(plain(kept.mae), [1]);
+  assert.equal(plain((await evaluate(column(4), column(0), { resumeFrom: kept })).mae), [2]);
 });
 
 test.run();

@@ -69,7 +69,8 @@ const pairReader: Reader<PairedBatch> = {
       within('predictions', () => readTensor(aligned.predictions)),
       within('targets', () => readTensor(aligned.targets)),
     );
-    const isColumn = predictions.shape.length < 2;
+    const { shape } = predictions;
+    const isColumn = shape.length < 2 || (shape.length === 2 && shape[1] === 1 && context.featureAxis === undefined);
     // Named, the predictions give the statistic its names, and the weights follow their columns.
     const named = ownNames ? pair.predictions : { ...predictions, featureNames: featureNamesOf(pair.targets) && names };
     const reading = readBatch(isColumn ? predictions : named, weight, mask, context, isColumn ? null : -1);
