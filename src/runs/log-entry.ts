@@ -12,6 +12,8 @@ export interface LogEntry {
   readonly size?: number;
   /** Such as `'batch'` or `'epoch'`. Each phase of a metric is a series of its own. */
   readonly phase?: string;
+  /** Where one file holds many runs, what tells this entry's from the others, such as `'fold=2'`. */
+  readonly run?: string;
   readonly metrics: Record<string, number>;
   /** The inside of the model at this step, from `watchLayers` or `summarizeLayers`. */
   readonly layers?: Layers;
@@ -33,8 +35,6 @@ export interface HistogramLogEntry extends LogEntry {
 
 /** An entry as a format gives it to the model of runs. */
 export interface SourceEntry extends HistogramLogEntry {
-  /** Where one file holds many runs: any text that tells this entry's run from the others, as `RunFacts.run` does. */
-  readonly run?: string;
   /** Set where the row names no step, so that `step` only counts the rows. */
   readonly isCounted?: boolean;
 }

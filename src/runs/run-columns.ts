@@ -19,6 +19,9 @@ const MOST_RUNS = 10_000;
 
 type Label = string | number;
 
+/** Such a column is looked at even where the caller wants only other metrics, or its runs would pass for restarts. */
+export const mayTellRuns = (name: string): boolean => NAMES_A_RUN.test(name) || NAMES_A_SETTING.test(name);
+
 function namesRun(name: string, value: Label | undefined): boolean {
   if (typeof value !== 'number') return NAMES_A_RUN.test(name);
   // A fraction under `model` or `optimizer` is the time that it took.
@@ -52,7 +55,8 @@ function survivesAsName(candidate: Candidate, advance: number): boolean {
  */
 export class RunColumns {
   private candidates: Candidate[] | undefined;
-  private texts = new Map<string, string>();
+  /** The cells of the row to come that are no metrics. */
+  private cells = new Map<string, Label>();
   private last: LogEntry | undefined;
   private firstStep = NaN;
   private hasAdvanced = false;
@@ -69,7 +73,12 @@ export class RunColumns {
 
   /** Call it with each cell of text of the row to come. */
   noteText(name: string, text: string): void {
-    if (!DATE_OR_TIME.test(text)) this.texts.set(name, text);
+    if (!DATE_OR_TIME.test(text)) this.cells.set(name, text);
+  }
+
+  /** And with each number of a column that `mayTellRuns`, and that the caller has left out of `columns`. */
+  noteNumber(name: string, value: number): void {
+    this.cells.set(name, value);
   }
 
   /** The entry of a row, as one of its run. `isCounted` says that the row names no step. */
@@ -77,12 +86,12 @@ export class RunColumns {
     const { runColumns = [], onRunColumns } = this.options;
     if (this.candidates?.length !== 0) this.examine(entry, isCounted);
     const assigned = runColumns.length > 0 ? this.split(entry, runColumns, isCounted) : entry;
-    if (this.texts.size > 0) this.texts = new Map();
+    if (this.cells.size > 0) this.cells = new Map();
     return isCounted && onRunColumns ? { ...assigned, isCounted } : assigned;
   }
 
   private labelOf(name: string, { metrics }: LogEntry): Label | undefined {
-    return this.texts.get(name) ?? (Object.hasOwn(metrics, name) ? metrics[name] : undefined);
+    return this.cells.get(name) ?? (Object.hasOwn(metrics, name) ? metrics[name] : undefined);
   }
 
   private examine(entry: LogEntry, isCounted: boolean): void {
@@ -108,7 +117,7 @@ export class RunColumns {
   private start(entry: LogEntry, isCounted: boolean): void {
     const numbers = Object.keys(entry.metrics);
     const isData = isCounted && !numbers.some(isTrainingMetric);
-    const names = isData ? [] : [...this.texts.keys(), ...numbers.filter((name) => !isMetricName(name))];
+    const names = isData ? [] : [...this.cells.keys(), ...numbers.filter((name) => !isMetricName(name))];
     this.firstStep = entry.step;
     this.candidates = names
       .filter((name) => !this.isPrinted || namesRun(name, this.labelOf(name, entry)))
@@ -130,15 +139,15 @@ export class RunColumns {
   }
 
   private report(names: readonly string[]): void {
-    const { onRunColumns, onWarning } = this.options;
+    const { onRunColumns, runColumns = [], refusesMixedRuns } = this.options;
     const found = names.map(describe).join(', ');
     if (found === this.found) return;
     this.found = found;
-    if (onRunColumns) return onRunColumns(names);
-    this.candidates = [];
-    onWarning?.(
-      `its rows are of several runs, told apart by ${found}, and are read as one series; the commands keep them ` +
-        'apart, and so does a column of text that is named "phase"',
+    onRunColumns?.(names);
+    if (!refusesMixedRuns || names.every((name) => runColumns.includes(name))) return;
+    throw formatError(
+      `expected one run, got rows of several, told apart by ${found}; give runColumns: [${found}], and filter or ` +
+        'group by entry.run, or give runColumns: [] for the rows as they are',
     );
   }
 

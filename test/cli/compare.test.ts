@@ -241,4 +241,11 @@ test('--columns may be repeated, and takes a name with a comma in quotes', async
   await assertRefusal(['compare', root, '--columns', 'c, d'], {}, `--columns '"c, d"'`);
 });
 
+test('the folds of a table stay runs when --columns leaves their column out', async () => {
+  const cwd = folderWith({ 'cv.csv': 'fold,epoch,val_loss\n0,1,.9\n0,2,.1\n1,1,1\n1,2,.9\n' });
+  const { stdout } = await runCommand(['compare', 'cv.csv', '--columns', 'val_loss', '--json'], { cwd });
+  const bests = JSON.parse(stdout).map(({ params, metrics }: any) => `${params.fold} ${metrics.val_loss.min}`);
+  assert.equal(bests, ['0 0.1', '1 0.9']);
+});
+
 test.run();

@@ -164,11 +164,9 @@ test('numbers beside the lists of a document are final results or parameters', a
   assert.equal(run, { lr: 0.5, loss: '0:2 1:1', test_acc: '1:0.75' });
 });
 
-test('what is left out, or read as one series, gets a warning', async () => {
+test('what is left out gets a warning', async () => {
   const cases: [string, string, RegExp][] = [
     ['{"notes": [["a", "b"]]}', '', /no numbers/],
-    ['step,model,loss\n1,a,4\n1,b,5\n', '1 loss=4; 1 loss=5', /several runs.*"model".*"phase"/],
-    ['step,model,loss\n1,a,4\n2,a,3\n1,b,5\n', '1 loss=4; 2 loss=3; 1 loss=5', /several runs.*"model"/],
     ['Steps,loss\n100,2\n200,1\n', '0 Steps=100 loss=2; 1 Steps=200 loss=1', /^[^\n]*"Steps".*--step\)[^\n]*$/],
     ['r,l\n9,90\n5625\n12,120\n', '0 r=9 l=90; 1 r=12 l=120', /line 3 /],
     ['#Iters Loss\n0 9\n10 8\n30\n', '0 Iters=0 Loss=9; 10 Iters=10 Loss=8', /line 4 /],
@@ -268,6 +266,24 @@ test('an event keeps its step, its time and its tag, whatever number of bytes th
   const run = folderWith();
   await collect(from(entries).pipe(writeTensorBoard(run)));
   assert.equal(await collect(readLog(run)), entries);
+});
+
+test('rows of several runs are an error that names the column, by which they can then be told apart', async () => {
+  const texts = {
+    model: 'step,model,loss\n1,0,4\n1,1,5\n2,0,3\n2,1,6\n',
+    fold: lines(...[0, 1].flatMap((fold) => [1, 2].map((step) => ({ fold, step, loss: 5 - step + 2 * fold * (step - 0.5) })))),
+    seed: 'seed 0 epoch 1 loss 4\nseed 0 epoch 2 loss 3\nseed 1 epoch 1 loss 5\nseed 1 epoch 2 loss 6\n',
+  };
+  for (const [name, text] of Object.entries(texts)) {
+    const path = fileWith(text);
+    for (const columns of [undefined, ['loss']]) {
+      await assertFails(readLog(path, { columns }), 'FormatError', `runColumns: ["${name}"]`);
+      await assertFails(readLog(path, { columns, runColumns: ['misspelt'] }), 'FormatError', `"${name}"`);
+      const entries = await collect(readLog(path, { columns, runColumns: [name] }));
+      assert.is(spell(entries.filter(({ run }) => run === `${name}=1`)), '1 loss=5; 2 loss=6');
+      assert.is((await collect(readLog(path, { columns, runColumns: [] }))).length, 4);
+    }
+  }
 });
 
 test.run();

@@ -1,5 +1,5 @@
 import type { Observable } from 'rxjs';
-import { aBoolean, aName, checkOptions, within } from '../../core/checks/index.js';
+import { aBoolean, aName, checkOptions, isListOfText, within } from '../../core/checks/index.js';
 import type { HistogramLogEntry, LogEntry } from '../log-entry.js';
 import { logRules, type LogOptions } from '../logs/options.js';
 import { logStream } from './log-stream.js';
@@ -11,6 +11,11 @@ export interface ReadLogOptions extends LogOptions {
   readonly follow?: boolean;
   /** The name or the id of the run to read, where `path` is MLflow's SQLite store and holds several. */
   readonly run?: string;
+  /**
+   * The columns that tell the runs of a table apart, such as `['fold']`: each entry then has a `run`, such as `'fold=2'`.
+   * Without it, rows of several runs are an error. `[]` gives the rows as they are.
+   */
+  readonly runColumns?: readonly string[];
 }
 
 /** With `histograms: true`, an entry also carries the histograms of its row or event, by name. */
@@ -57,7 +62,8 @@ export function readLog(
 export function readLog(path: string | URL, options?: ReadLogOptions): Observable<LogEntry>;
 export function readLog(path: string | URL, options: ReadLogOptions = {}): Observable<HistogramLogEntry> {
   return within('readLog', () => {
-    checkOptions(options, { follow: aBoolean, run: aName, ...logRules });
-    return logStream(toPath(path), { ...options });
+    const runColumns = { expected: 'a list of names', hasType: isListOfText };
+    checkOptions(options, { follow: aBoolean, run: aName, runColumns, ...logRules });
+    return logStream(toPath(path), { ...options, refusesMixedRuns: options.runColumns?.length !== 0 });
   });
 }

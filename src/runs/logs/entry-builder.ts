@@ -57,6 +57,7 @@ export class EntryBuilder {
 
   number(field: Field, value: number): void {
     if (field.part === 'value') this.value = { field, number: value };
+    if (field.isLabel) this.runColumns.noteNumber(field.name, value);
     if (!field.isMetric && field.position < 0) return;
     field.noteNumber();
     this.numberCount++;

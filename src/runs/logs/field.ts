@@ -1,5 +1,6 @@
 import { describe, formatError } from '../../core/checks/index.js';
 import { foldName, positionOf, POSITIONS, STEP_ALIASES, theOption } from '../../formats/tables/index.js';
+import { mayTellRuns } from '../run-columns.js';
 import type { LogOptions } from './options.js';
 
 /** Ranks among `POSITIONS`. */
@@ -27,6 +28,8 @@ export class Field {
   readonly part: (typeof PARTS)[number][0] | undefined;
   /** Whether its numbers are metrics that the caller wants. */
   readonly isMetric: boolean;
+  /** Whether it is read only to tell runs apart. */
+  readonly isLabel: boolean;
   /** False where its cells need not be looked at. */
   readonly isRead: boolean;
   hasNumbers = false;
@@ -46,7 +49,8 @@ export class Field {
     const part = PARTS.find(([, names]) => names.test(name))?.[0];
     // Whoever asks for the column of values by its name gets it as it is.
     this.part = part === 'value' && options.columns && isWanted ? undefined : part;
-    this.isRead = this.isMetric || this.position >= 0 || this.part !== undefined;
+    this.isLabel = !isWanted && mayTellRuns(name);
+    this.isRead = this.isMetric || this.isLabel || this.position >= 0 || this.part !== undefined;
   }
 
   noteNumber(): void {

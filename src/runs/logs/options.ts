@@ -31,8 +31,10 @@ export interface ParserOptions extends LogOptions {
   readonly run?: string;
   /** The columns whose values tell the runs of a table apart. */
   readonly runColumns?: readonly string[];
-  /** Told which columns those are, each time that the rows so far say otherwise. Without it, they are a warning. */
+  /** Told which columns those are, each time that the rows so far say otherwise. */
   readonly onRunColumns?: (names: readonly string[]) => void;
+  /** Fail once the rows show such a column that is not among `runColumns`. */
+  readonly refusesMixedRuns?: boolean;
   /** For the output of a running trainer: a line that cannot be read is a warning, and one of other text is not even that. */
   readonly isMixed?: boolean;
   /** Pass over the snapshots of a recorded run, which take longer to read than its numbers. */

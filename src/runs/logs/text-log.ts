@@ -175,6 +175,6 @@ export class TextLog implements FormatReader {
   private addPrinted(entry: LogEntry): void {
     if (!this.layout) return void this.heldEntries.push(entry);
     this.hasPrintedEntries = true;
-    this.reading.emit(this.printedRuns.assign(this.reading.builder.select(entry), false));
+    this.reading.emit(this.reading.builder.select(this.printedRuns.assign(entry, false)));
   }
 }
