@@ -1,17 +1,10 @@
 import type { Subscription } from 'rxjs';
-import { aName, checkOptions, checkValue, oneOf, within, type Rule, type Rules } from '../core/checks/index.js';
-import { answer } from './recording/answer.js';
-import { Follower } from './recording/follow.js';
-import type { Ask } from './recording/questions.js';
-import {
-  checkStreams,
-  recordStreams,
-  type DashboardStreams,
-  someParams,
-  type DashboardParams,
-} from './recording/record-streams.js';
+import { aName, checkOptions, checkValue, oneOf, within, type Rules } from '../core/checks/index.js';
+import { checkStreams, type DashboardStreams, someParams, type DashboardParams } from './recording/record-streams.js';
 import { Recording } from './recording/recording.js';
-import { DashboardView } from './view/dashboard-view.js';
+import { anElement } from './view/an-element.js';
+import { Dashboard } from './view/dashboard.js';
+import { showStreams } from './view/show-streams.js';
 
 /** The options of `mountDashboard`. */
 export interface DashboardOptions {
@@ -27,17 +20,6 @@ const rules: Rules<DashboardOptions> = {
   title: aName,
   theme: /* @__PURE__ */ oneOf('auto', 'light', 'dark'),
   params: someParams,
-};
-
-const anElement: Rule = {
-  expected: 'an element of a page',
-  hasType: (value) =>
-    typeof (value as Element | undefined)?.append === 'function' && !!(value as Element).ownerDocument,
-  hint(value) {
-    if (typeof document === 'undefined') return "outside a page, use serveDashboard of 'rxjs-metrics/node'";
-    if (typeof value === 'string') return 'for a selector, use document.querySelector()';
-    return value === null ? 'check the selector, and that the element exists by now' : undefined;
-  },
 };
 
 /**
@@ -71,13 +53,5 @@ export function mountDashboard<Name extends string>(
     checkOptions(options, rules);
   });
   const { title, theme, params } = options ?? {};
-  const recording = new Recording({ title, params });
-  const follower = new Follower(recording);
-  const ask = (async (question: unknown) => answer(recording, question)) as Ask;
-  const view = new DashboardView(element, { pull: () => follower.changes(), ask, theme });
-  recording.onChange = () => view.invalidate();
-  const subscription = recordStreams(streams, recording);
-  subscription.add(() => view.destroy());
-  view.render();
-  return subscription;
+  return showStreams(element, streams, new Recording({ title, params }), { content: Dashboard, theme });
 }

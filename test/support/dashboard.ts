@@ -8,13 +8,13 @@ import { buildSync } from 'esbuild';
 import type { Locator, Page } from 'playwright-core';
 import type * as rxjs from 'rxjs';
 import type * as metrics from 'rxjs-metrics';
-import type { DashboardStreams, mountDashboard } from 'rxjs-metrics/dashboard';
+import type { DashboardStreams, mountChart, mountDashboard } from 'rxjs-metrics/dashboard';
 import { serveDashboard, type DashboardServer, type ServeDashboardOptions } from 'rxjs-metrics/node';
 import * as assert from 'uvu/assert';
 
 declare global {
-  /** RxJS, the root entry point and `mountDashboard`, in a page that `openLibrary` made. */
-  const lib: typeof rxjs & typeof metrics & { mountDashboard: typeof mountDashboard };
+  /** RxJS, and the root and dashboard entry points, in a page that `openLibrary` made. */
+  const lib: typeof rxjs & typeof metrics & { mountChart: typeof mountChart; mountDashboard: typeof mountDashboard };
 }
 
 export const STRICT_POLICY = "default-src 'none'; script-src 'self'";

@@ -2,6 +2,7 @@ import { debounceTime, fromEvent, takeUntil, timer } from 'rxjs';
 import type { Ask } from '../recording/questions.js';
 import type { Update } from '../recording/updates.js';
 import { fromWire, toWire } from '../recording/wire.js';
+import { Dashboard } from '../view/dashboard.js';
 import { DashboardView } from '../view/dashboard-view.js';
 import { addressWriter, loadColours, saveColours, settingsInAddress } from './remember.js';
 
@@ -11,6 +12,7 @@ const LULL_MS = 40;
 
 function openView(ask?: Ask): DashboardView {
   const view = new DashboardView(document.body, {
+    content: Dashboard,
     ask,
     settings: settingsInAddress(),
     onSettings: addressWriter(),

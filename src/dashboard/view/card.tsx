@@ -7,6 +7,9 @@ export const DrawsAll = /* @__PURE__ */ createContext(true);
 
 const USUAL_HEIGHT = 320;
 
+/** Given where one card is shown bare: of a statistic's cards, the one with this subject. */
+export const Alone = /* @__PURE__ */ createContext<{ readonly subject: string | undefined } | undefined>(undefined);
+
 /** A file's text, in parts, as it may be longer than a string can be. */
 export interface CsvFile {
   readonly parts: readonly BlobPart[];
@@ -37,7 +40,13 @@ function download(name: string, { parts, isPartial }: CsvFile): void {
 }
 
 /** A titled box. It is built of nodes and never of markup, as all of the page is, so a name can only ever be text. */
-export function Card({ board, id, title, subject, isLog, isWide, toCsv, children }: CardProps): VNode {
+export function Card(props: CardProps): ComponentChildren {
+  const alone = useContext(Alone);
+  if (alone === undefined) return <FramedCard {...props} />;
+  return alone.subject === props.subject && props.children();
+}
+
+function FramedCard({ board, id, title, subject, isLog, isWide, toCsv, children }: CardProps): VNode {
   const element = useRef<HTMLElement>(null);
   // Out of sight it keeps the height that it had, or the cards after it would move, and bring it back into sight.
   const [{ isInSight, height }, setSight] = useState({ isInSight: false, height: USUAL_HEIGHT });

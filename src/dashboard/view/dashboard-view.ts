@@ -1,13 +1,13 @@
-import { h, render } from 'preact';
-import { BehaviorSubject, fromEvent, interval, merge, type Subscription } from 'rxjs';
+import { h, render, type FunctionComponent } from 'preact';
+import { BehaviorSubject, fromEvent, type Subscription } from 'rxjs';
 import type { Ask } from '../recording/questions.js';
 import type { Update } from '../recording/updates.js';
 import type { Board, Connection, SharedCursor } from './board.js';
-import { Dashboard } from './dashboard.js';
 import { chosenFinding } from './findings/chosen-finding.js';
 import { Model } from './model.js';
-import { DARK, LIGHT } from './palette.js';
+import { DARK, LIGHT, type Palette } from './palette.js';
 import { assignColours } from './runs/run-colours.js';
+import { msUntilQuiet } from './runs/run-list.js';
 import { Settings } from './settings.js';
 import { Styles } from './styles.js';
 
@@ -15,11 +15,18 @@ const SHORTEST_PAUSE_MS = 80;
 /** The pause after a drawing, in units of its time. It leaves most of the thread to a training in the same page. */
 const PAUSE_PER_WORK = 4;
 const LONGEST_PAUSE_MS = 1000;
-/** A run turns idle with no update to say so. */
-const IDLE_CHECK_MS = 30_000;
+
+/** The page around a chart that takes its looks from there. */
+interface Host {
+  readonly palette: Palette;
+  remove(): void;
+}
 
 /** What differs between a host's page, a served page and a report. */
-interface ViewOptions {
+export interface ViewOptions {
+  readonly content: FunctionComponent<{ board: Board }>;
+  /** For content that has no looks of its own. */
+  readonly followHost?: (onChange: () => void) => Host;
   /** Gives the updates since its last call, where they are not pushed to `apply`. */
   readonly pull?: () => Iterable<Update>;
   readonly ask?: Ask;
@@ -39,11 +46,13 @@ export class DashboardView {
   private readonly cursor$ = new BehaviorSubject<SharedCursor | undefined>(undefined);
   private readonly prefersDark = matchMedia('(prefers-color-scheme: dark)');
   private readonly teardown: Subscription;
+  private readonly host: Host | undefined;
   private readonly knownColours: Map<string, number>;
   private colours: ReadonlyMap<string, number> = new Map();
   private settings: Settings;
   private connection: Connection | undefined;
   private timer: ReturnType<typeof setTimeout> | undefined;
+  private idleTimer: ReturnType<typeof setTimeout> | undefined;
   private pause = SHORTEST_PAUSE_MS;
 
   constructor(
@@ -52,11 +61,10 @@ export class DashboardView {
   ) {
     this.settings = options.settings ?? new Settings();
     this.knownColours = new Map(options.colours);
-    this.root.className = 'rxm-root';
+    this.host = options.followHost?.(() => this.render());
+    this.root.className = this.host ? 'rxm-root rxm-alone' : 'rxm-root';
     parent.append(this.root);
-    this.teardown = merge(fromEvent(this.prefersDark, 'change'), interval(IDLE_CHECK_MS)).subscribe(() =>
-      this.render(),
-    );
+    this.teardown = fromEvent(this.prefersDark, 'change').subscribe(() => this.render());
   }
 
   apply(update: Update): void {
@@ -89,7 +97,11 @@ export class DashboardView {
     this.root.style.colorScheme = board.palette.scheme;
     for (const [name, colour] of Object.entries(board.palette.page))
       this.root.style.setProperty(`--rxm-${name}`, colour);
-    render(h(Dashboard, { board }), this.root);
+    render(h(this.options.content, { board }), this.root);
+    // A run turns idle with no update to say so.
+    clearTimeout(this.idleTimer);
+    const wait = this.host ? undefined : msUntilQuiet(board);
+    if (wait !== undefined) this.idleTimer = setTimeout(() => this.render(), wait);
     const pause = PAUSE_PER_WORK * (performance.now() - started);
     this.pause = Math.min(Math.max(pause, SHORTEST_PAUSE_MS), LONGEST_PAUSE_MS);
   }
@@ -97,7 +109,9 @@ export class DashboardView {
   destroy(): void {
     this.teardown.unsubscribe();
     clearTimeout(this.timer);
+    clearTimeout(this.idleTimer);
     render(null, this.root);
+    this.host?.remove();
     this.styles.remove();
     this.root.remove();
   }
@@ -105,7 +119,8 @@ export class DashboardView {
   private board(): Board {
     const { model, settings, connection, cursor$, options } = this;
     const theme = settings.oneOf('theme', ['light', 'dark']) ?? options.theme ?? 'auto';
-    const palette = theme === 'dark' || (theme === 'auto' && this.prefersDark.matches) ? DARK : LIGHT;
+    const isDark = theme === 'dark' || (theme === 'auto' && this.prefersDark.matches);
+    const palette = this.host?.palette ?? (isDark ? DARK : LIGHT);
     const change: Board['change'] = (changes) => {
       this.setSettings(changes instanceof Settings ? changes : this.settings.with(changes));
       options.onSettings?.(this.settings);

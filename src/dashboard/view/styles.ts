@@ -1,4 +1,5 @@
 import { uplotStyles } from '../generated/uplot.js';
+import { LONE_CHART_STYLES } from './chart/styles.js';
 import { FINDING_STYLES } from './findings/styles.js';
 import { LAYER_STYLES } from './layers/styles.js';
 
@@ -131,7 +132,7 @@ const STYLES = `
   .rxm-header { padding-inline: 12px }
   .rxm-controls { position: static; padding-inline: 12px }
   .rxm-main { padding: 12px 10px }
-  .rxm-root :is(button, select, input:not([type=checkbox]), .rxm-switch) { min-width: 30px; min-height: 30px }
+  .rxm-root :is(button, select, input:not([type=checkbox]), .rxm-switch) { min-width: 30px !important; min-height: 30px }
   .rxm-switch [type=checkbox] { width: 18px; height: 18px }
   .rxm-card-head { align-items: center }
 }`;
@@ -147,7 +148,7 @@ export class Styles {
     if (scope === this.scope) return;
     this.remove();
     this.sheet = new (element.ownerDocument.defaultView ?? window).CSSStyleSheet();
-    this.sheet.replaceSync(uplotStyles + STYLES + FINDING_STYLES + LAYER_STYLES);
+    this.sheet.replaceSync(uplotStyles + STYLES + FINDING_STYLES + LAYER_STYLES + LONE_CHART_STYLES);
     this.scope = scope;
     scope.adoptedStyleSheets = [...scope.adoptedStyleSheets, this.sheet];
   }

@@ -27,6 +27,17 @@ function isQuiet({ model, ask }: Board, lastAt: number | undefined): boolean {
   return lastAt !== undefined && now - lastAt > IDLE_AFTER_MS;
 }
 
+/** How long until another run will have been quiet for too long, if any will. */
+export function msUntilQuiet({ model, ask }: Board): number | undefined {
+  const now = Date.now() + model.clockOffset;
+  const waits = Array.from(
+    model.summaries.values(),
+    ({ lastAt = NaN }) => Math.min(lastAt - now, 0) + IDLE_AFTER_MS + 1,
+  );
+  const wait = Math.min(...waits.filter((ms) => ms > 0));
+  return ask && wait < Infinity ? wait : undefined;
+}
+
 /** That of a log is what its files say, as in `compare`: a quiet file may be of a run that has ended, or has not. */
 function stateOf(board: Board, { state }: StreamUpdate, lastAt: number | undefined): RunState {
   if (state !== 'live' && state !== 'running') return state;
