@@ -3,13 +3,13 @@ import { aListOfNames, aNonNegativeNumber, numberRule, within, type Rule } from 
 import {
   aWindow,
   Engine,
-  meanRules,
+  measuringRules,
   readSettings,
   without,
   type ByGroup,
   type Grouping,
   type GroupKeys,
-  type MeanOptions,
+  type MeasuringOptions,
   type NameIn,
   type Settings,
   type Window,
@@ -42,13 +42,13 @@ import { Throttle } from './plumbing/throttle.js';
 
 /** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask` and `nonFinite` are those of every statistic. */
 export interface DriftOptions<T = Value, Watched = Value> extends Pick<
-  MeanOptions<T>,
+  MeasuringOptions<T>,
   'weight' | 'mask' | 'nonFinite'
 > {
   /** What is compared. By default `{samples: 1000, buckets: 10}`. */
   readonly window?: Window;
   /** By default once for each bucket of the window, or for each input if it has no `buckets`. */
-  readonly emit?: MeanOptions<T>['emit'];
+  readonly emit?: MeasuringOptions<T>['emit'];
   /** The chance that a window with no change alarms, over all features together. Default 0.01. */
   readonly alpha?: number;
   /** Against moments or a covariance: the least shift of a mean that counts, in the reference's stds. Default 0.25. */
@@ -85,7 +85,7 @@ const driftRules = (): Record<string, Rule> => ({
   threshold: aNonNegativeNumber,
   alpha: numberRule('a chance above 0 and at most 1', (alpha) => alpha > 0 && alpha <= 1),
   minDistance: numberRule('a number in [0, 1]', (distance) => distance >= 0 && distance <= 1),
-  ...without(meanRules, 'resetOn'),
+  ...without(measuringRules, 'resetOn'),
   featureAxis: oneFeatureAxis,
 });
 

@@ -1,6 +1,6 @@
 import { checkValue } from '../src/core/checks/index.js';
-import { aDecay, meanRules, readSettings, type Decay, type Settings } from '../src/core/engine/index.js';
-import { startSmoothedMean } from '../src/statistics/index.js';
+import { aDecay, type Decay } from '../src/core/engine/index.js';
+import { readMeanSettings, startSmoothedMean, type MeanSettings } from '../src/statistics/index.js';
 import { accumulate } from './plumbing/accumulate.js';
 import type { MeanOperator } from './plumbing/signatures.js';
 
@@ -21,9 +21,9 @@ import type { MeanOperator } from './plumbing/signatures.js';
  * ```
  */
 export const smoothedMean: MeanOperator<Decay> = (decay: Decay, options?: unknown) => {
-  function prepare(): Settings {
+  function prepare(): MeanSettings {
     checkValue('decay', decay, aDecay);
-    return { ...readSettings(options, meanRules), decay };
+    return { ...readMeanSettings(options), decay };
   }
   return accumulate('smoothedMean', prepare, startSmoothedMean);
 };

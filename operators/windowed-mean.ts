@@ -1,6 +1,6 @@
 import { checkValue } from '../src/core/checks/index.js';
-import { aWindow, meanRules, readSettings, type Settings, type Window } from '../src/core/engine/index.js';
-import { startWindowedMean } from '../src/statistics/index.js';
+import { aWindow, type Window } from '../src/core/engine/index.js';
+import { readMeanSettings, startWindowedMean, type MeanSettings } from '../src/statistics/index.js';
 import { accumulate } from './plumbing/accumulate.js';
 import type { MeanOperator } from './plumbing/signatures.js';
 
@@ -25,9 +25,9 @@ import type { MeanOperator } from './plumbing/signatures.js';
  * ```
  */
 export const windowedMean: MeanOperator<Window> = (window: Window, options?: unknown) => {
-  function prepare(): Settings {
+  function prepare(): MeanSettings {
     checkValue('window', window, aWindow);
-    return { ...readSettings(options, meanRules), window };
+    return { ...readMeanSettings(options), window };
   }
   return accumulate('windowedMean', prepare, startWindowedMean);
 };

@@ -32,15 +32,19 @@ const evaluating = (x: Tensor, y: Tensor) =>
   metrics.scanClassification({ from: 'logits', predictions: () => x, targets: () => y, emit });
 
 const cases: Case[] = [
-  {
-    name: '`windowedMean(20)` of 100,000 elements',
+  ...[
+    { variant: '', options: {}, ring: 'float64' },
+    { variant: ', with `reuseOutput`', options: { reuseOutput: true }, ring: 'float64' },
+    { variant: ', beside less precision', options: {}, ring: 'float32' },
+  ].map(({ variant, options, ring }): Case => ({
+    name: `\`windowedMean(20)\` of 100,000 elements${variant}`,
     shape: [100_000],
-    operator: () => metrics.windowedMean(20),
-    peer: 'the mean of a float64 ring',
-    NumPy: { setup: 'ring = np.tile(x.astype(np.float64), (20, 1))', work: 'ring[turn % 20] = x; out = ring.mean(0)' },
-    PyTorch: { setup: 'ring = x.double().repeat(20, 1)', work: 'ring[turn % 20] = x; out = ring.mean(0)' },
+    operator: () => metrics.windowedMean(20, options),
+    peer: `the mean of a ${ring} ring`,
+    NumPy: { setup: `ring = np.tile(x.astype(np.${ring}), (20, 1))`, work: 'ring[turn % 20] = x; out = ring.mean(0)' },
+    PyTorch: { setup: `ring = x.to(torch.${ring}).repeat(20, 1)`, work: 'ring[turn % 20] = x; out = ring.mean(0)' },
     check: [itself, 'out', 1e-5],
-  },
+  })),
   {
     name: '`windowedMean(20)` by feature, 256×128',
     shape: [256, 128],
@@ -50,10 +54,10 @@ const cases: Case[] = [
     PyTorch: { work: 'out = x.mean(0, dtype=torch.float64)' },
     check: [itself, 'out', 1e-12],
   },
-  {
-    name: '`smoothedMean` of 100,000 elements',
+  ...[false, true].map((reuseOutput): Case => ({
+    name: '`smoothedMean` of 100,000 elements' + (reuseOutput ? ', with `reuseOutput`' : ''),
     shape: [100_000],
-    operator: () => metrics.smoothedMean(0.9),
+    operator: () => metrics.smoothedMean(0.9, { reuseOutput }),
     peer: 'the update and its debiasing',
     NumPy: {
       setup: 'mean, weight = np.zeros(x.shape), 0.0',
@@ -64,7 +68,7 @@ const cases: Case[] = [
       work: 'mean.mul_(0.9).add_(x, alpha=0.1); weight = 0.9 * weight + 0.1; out = mean / weight',
     },
     check: [itself, 'out', 1e-5],
-  },
+  })),
   ...[
     [64, 4096],
     [8, 150_528],

@@ -7,7 +7,6 @@ import type {
   Grouping,
   GroupKeys,
   InGroup,
-  MeanOptions,
   NameIn,
   ScanOptions,
   Selecting,
@@ -16,6 +15,7 @@ import type {
   WithoutCallbacks,
 } from '../../src/core/engine/index.js';
 import type { AxisChoice, FiguresOf, Input } from '../../src/core/tensor/index.js';
+import type { MeanOptions } from '../../src/statistics/index.js';
 
 /** An operator with the options `Own` beside the usual ones, which emits one of `Snapshots` for each key or group. */
 export interface ScanOperator<Snapshots extends ByValueType, Own = unknown> {

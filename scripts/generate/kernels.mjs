@@ -19,6 +19,10 @@ const KERNELS = {
   spread: { file: 'spread' },
   multiply: { file: 'multiply' },
   exponentiate: { file: 'exponentiate' },
+  smoothRow: { file: 'means' },
+  startSums: { file: 'means' },
+  addSums: { file: 'means' },
+  divideSums: { file: 'means' },
 };
 
 /** Makes a `Kernel` of workspace.ts from a function that works down one group of 4 columns. */

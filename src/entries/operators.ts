@@ -13,8 +13,8 @@ export { scanRegression, type ScanRegressionOptions } from '../../operators/scan
 export { scanStats, type CustomScanOptions } from '../../operators/scan-stats.js';
 export { smoothedMean } from '../../operators/smoothed-mean.js';
 export { windowedMean } from '../../operators/windowed-mean.js';
-export type { CustomStatistic } from '../statistics/index.js';
-export type { Emit, Grouping, MeanOptions } from '../core/engine/index.js';
+export type { CustomStatistic, MeanOptions } from '../statistics/index.js';
+export type { Emit, Grouping } from '../core/engine/index.js';
 
 // Scaling
 export { destandardize } from '../../operators/destandardize.js';

@@ -10,6 +10,7 @@ export * from './distribution/index.js';
 export type * from './histogram/types.js';
 export * from './intervals/index.js';
 export * from './registry.js';
+export * from './means/options.js';
 export * from './means/smoothed.js';
 export * from './means/windowed.js';
 export * from './merging/combine-stats.js';

@@ -51,8 +51,8 @@ export interface StreamOptions<T> {
   readonly emit?: Emit;
 }
 
-/** The options of the two means, which every statistic has too. Callbacks get the input as it was before `select`. */
-export interface MeanOptions<T, Axis = FeatureAxisOption> extends ReadingOptions<Axis>, StreamOptions<T> {
+/** The options that the two means and every statistic have. Callbacks get the input as it was before `select`. */
+export interface MeasuringOptions<T, Axis = FeatureAxisOption> extends ReadingOptions<Axis>, StreamOptions<T> {
   /** Frequency weights, finite and at least 0. Weight 0 acts as a mask. */
   readonly weight?: (input: T) => Weights;
   /** Zero leaves a value out, even a NaN. */
@@ -69,7 +69,7 @@ export interface RunOptions {
 
 /** The options of every statistic of one tensor that emits snapshots. */
 export interface ScanOptions<T, Axis = FeatureAxisOption>
-  extends MeanOptions<T, Axis>, ForgettingOptions, RunOptions, NamingOptions {}
+  extends MeasuringOptions<T, Axis>, ForgettingOptions, RunOptions, NamingOptions {}
 
 /** The option that picks what to measure. */
 export interface Selecting<T, Selected> {
@@ -121,7 +121,9 @@ export const runRules: Rules<RunOptions> = {
   origin: aName,
 };
 
-export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown> & Grouping<unknown, GroupKeys>> = {
+export const measuringRules: Rules<
+  MeasuringOptions<unknown> & Selecting<unknown, unknown> & Grouping<unknown, GroupKeys>
+> = {
   select: aSelect,
   ...readingRules,
   weight: aFunction,
@@ -132,7 +134,7 @@ export const meanRules: Rules<MeanOptions<unknown> & Selecting<unknown, unknown>
 // A bundler drops this call if it is unused, which it does not do for a spread.
 export const scanRules: Rules<Omit<Settings, 'startSelector'>> = /* @__PURE__ */ Object.assign(
   { featureNames: someFeatureNames },
-  meanRules,
+  measuringRules,
   forgettingRules,
   runRules,
 );

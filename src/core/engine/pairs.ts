@@ -2,7 +2,7 @@
 import { aFunction, describe, isObject, typeError, within, type Rules } from '../checks/index.js';
 import { featureNamesOf, selectFeatures, type Absent } from '../tensor/index.js';
 import type { ForgettingOptions } from './forgetting.js';
-import { scanRules, without, type MeanOptions, type RunOptions, type Settings } from './options.js';
+import { scanRules, without, type MeasuringOptions, type RunOptions, type Settings } from './options.js';
 import { NO_SAMPLES, Selection } from './selection.js';
 
 export interface Pair {
@@ -15,7 +15,7 @@ export type PairInput<Half> = { readonly predictions: Half | Absent } | { readon
 
 /** The options of every evaluation. `weight` and `mask` are for each sample. */
 export interface PairOptions<T, Predictions, Targets>
-  extends Omit<MeanOptions<T>, 'featureAxis'>, ForgettingOptions, RunOptions {
+  extends Omit<MeasuringOptions<T>, 'featureAxis'>, ForgettingOptions, RunOptions {
   /** By default `input.predictions`. */
   readonly predictions?: (input: T) => Predictions | Absent;
   /** By default `input.targets`. */

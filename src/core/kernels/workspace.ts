@@ -24,6 +24,10 @@ export interface Simd {
   exponentiate(pairs: number, shift: number): void;
   pickRows(count: number, width: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
+  smoothRow(count: number, means: number, lows: number, weight: number, isNarrow: number): number;
+  startSums(count: number, sums: number, isNarrow: number, words: number): number;
+  addSums(count: number, sums: number, added: number, words: number): void;
+  divideSums(count: number, newer: number, older: number, divisor: number, words: number): void;
 }
 
 export interface Binary<Name extends keyof Simd = keyof Simd> {
@@ -53,7 +57,7 @@ export interface Workspace {
 
 // Smaller inputs gain nothing from WebAssembly, and a softmax of three classes takes 2.9 times as long by it.
 const FEWEST_FOR_SIMD = 128;
-const PAGE_BYTES = 65536;
+export const PAGE_BYTES = 65536;
 
 let plain: Workspace | undefined;
 let fastest: Workspace | undefined;
@@ -81,16 +85,21 @@ function workspaceOn(buffer: ArrayBuffer, simdFor: Workspace['simdFor']): Worksp
 function startSimd(): Workspace | undefined {
   try {
     const memory = new WebAssembly.Memory({ initial: Math.ceil((Part.End * 8) / PAGE_BYTES) });
-    const compiled = new Map<Binary, unknown[]>();
-    return workspaceOn(memory.buffer, (binary, flags = 0) => {
-      let variants = compiled.get(binary);
-      if (variants === undefined) compiled.set(binary, (variants = instantiate(binary, memory)));
-      return variants[flags] as never;
-    });
+    return workspaceOn(memory.buffer, kernelsOn(memory));
   } catch {
     // There is no WebAssembly, or no room for its memory.
     return undefined;
   }
+}
+
+/** The kernels that work in a memory. Each is instantiated when it is first asked for. */
+export function kernelsOn(memory: WebAssembly.Memory): Workspace['simdFor'] {
+  const compiled = new Map<Binary, unknown[]>();
+  return (binary, flags = 0) => {
+    let variants = compiled.get(binary);
+    if (variants === undefined) compiled.set(binary, (variants = instantiate(binary, memory)));
+    return variants[flags] as never;
+  };
 }
 
 /** A kernel's variants. None where WebAssembly has no SIMD, or a Content-Security-Policy forbids it. */

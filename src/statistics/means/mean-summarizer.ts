@@ -1,6 +1,15 @@
-import { tensorReader, type Summarizer, type Summary } from '../../core/engine/index.js';
+import { tensorReader, type Reading, type Summarizer, type Summary } from '../../core/engine/index.js';
 import { meanOfExtremes, storeSum, sumFeatures } from '../../core/kernels/index.js';
-import { byRow, fitsFloat32, forEachTile, gather, isPlain, rowsOf, type TensorBatch } from '../../core/tensor/index.js';
+import {
+  byRow,
+  fitsFloat32,
+  forEachTile,
+  gather,
+  isPlain,
+  rowsOf,
+  type TensorBatch,
+  type View,
+} from '../../core/tensor/index.js';
 
 /** How `table` is laid out, from the lightest to the one that holds anything. */
 export const enum Form {
@@ -26,7 +35,7 @@ export interface MeanSummary extends Summary {
 }
 
 /** As many as the kernels of the moments let a plain sum take, and a little more. */
-const MOST_ADDITIONS = 256;
+export const MOST_ADDITIONS = 256;
 const MOST_SUMMED_WEIGHT = 2 ** 29;
 /** From this many rows on, the kernels make up for their setting up. */
 const FEWEST_ROWS_FOR_KERNELS = 8;
@@ -104,6 +113,17 @@ function addParts(summary: MeanSummary, parts: Float64Array): void {
 
 const takesSums = ({ form, weight, additions }: MeanSummary, added: number): boolean =>
   form === Form.Sums && additions < MOST_ADDITIONS && weight + added <= MOST_SUMMED_WEIGHT;
+
+/** The values of an input that has one of weight 1 for each feature, in the features' order. */
+export const loneSampleOf = ({ batch, samples }: Reading<TensorBatch>): View | undefined =>
+  samples === 1 && batch !== undefined && isPlain(batch) ? byRow(batch.values, batch) : undefined;
+
+/** The summary of means that all have this weight, which `write` gives. */
+export function sharedMeans(features: number, weight: number, write: (means: Float64Array) => void): MeanSummary {
+  const table = new Float64Array(3 * features);
+  write(table.subarray(features, 2 * features));
+  return { skipped: 0, features, form: Form.Shared, weight, additions: 0, table };
+}
 
 function addAsSums(summary: MeanSummary, batch: TensorBatch, rows: number): void {
   const { features } = summary;
@@ -194,10 +214,13 @@ export const meanSummarizer = (): Summarizer<MeanSummary> => ({
   counts: (summary) => meanTableOf(summary).subarray(0, summary.features),
 });
 
-/** The mean of each feature, in a new array; NaN where there is no sample. */
-export function meansOf({ features, form, weight, table }: MeanSummary): Float64Array {
-  if (form !== Form.Means && weight === 0) return new Float64Array(features).fill(NaN);
-  const means = form === Form.Sums ? table.slice(0, features) : table.slice(features, 2 * features);
+/** The mean of each feature, in `out` or a new array; NaN where there is no sample. */
+export function meansOf({ features, form, weight, table }: MeanSummary, out?: Float64Array): Float64Array {
+  if (form !== Form.Means && weight === 0) return (out ?? new Float64Array(features)).fill(NaN);
+  const row = form === Form.Sums ? table.subarray(0, features) : table.subarray(features, 2 * features);
+  out?.set(row);
+  // Unlike `slice`, the constructor does not clear the memory first.
+  const means = out ?? new Float64Array(row);
   if (form === Form.Sums) for (let feature = 0; feature < features; feature++) means[feature] /= weight;
   if (form === Form.Means)
     for (let feature = 0; feature < features; feature++) if (!(table[feature] > 0)) means[feature] = NaN;

@@ -1,11 +1,4 @@
-import {
-  Engine,
-  type Layout,
-  type Presenter,
-  type Retention,
-  type Settings,
-  type Summarizer,
-} from '../../core/engine/index.js';
+import { Engine, type Aggregate, type Features, type Retention, type Summarizer } from '../../core/engine/index.js';
 import {
   createNdarray,
   isRecord,
@@ -15,6 +8,7 @@ import {
   type Figure,
 } from '../../core/tensor/index.js';
 import { meansOf, type MeanSummary } from './mean-summarizer.js';
+import type { MeanSettings } from './options.js';
 
 /** A hot path: it takes a finite number of weight 1, and gives the mean. */
 export interface NumberMean {
@@ -24,22 +18,34 @@ export interface NumberMean {
 export interface MeanRetention extends Retention<MeanSummary, TensorBatch> {
   /** Set while numbers may bypass the engine. */
   readonly numbers?: NumberMean;
+  /** The mean of a stream of numbers, where that is not just the mean of `total`. */
+  takeNumber?(): number;
+  /** The same for tensors, in `out` or a new array. `undefined` while nothing is kept. */
+  takeMeans?(out: Float64Array | undefined): Float64Array | undefined;
 }
 
-export function meanOf(total: MeanSummary | undefined, { shape, columnNames }: Layout): Figure {
-  if (shape.length === 0) return total !== undefined && total.table[0] > 0 ? total.table[1] : NaN;
-  const means = total === undefined ? new Float64Array(sizeOf(shape)).fill(NaN) : meansOf(total);
-  return withFeatureNames(createNdarray(means, shape), columnNames);
-}
+export const numberOf = (total: MeanSummary | undefined): number =>
+  total !== undefined && total.table[0] > 0 ? total.table[1] : NaN;
+
+export const totalMeans = ({ total }: MeanRetention, out: Float64Array | undefined): Float64Array | undefined =>
+  total && meansOf(total, out);
 
 /** One run of a mean. Numbers bypass the engine where they can, alone or in records, and are then many times faster. */
-export class RunningMean<Kept extends MeanRetention> {
-  readonly engine: Engine<MeanSummary, TensorBatch, Figure, Kept>;
+export class RunningMean {
+  readonly engine: Engine<MeanSummary, TensorBatch, Figure, MeanRetention>;
   /** The keys of the latest record, with their state. */
-  private fields: { readonly key: string; readonly aggregate: { retention: Kept } | undefined }[] = [];
+  private fields: { readonly key: string; readonly aggregate: Aggregate<MeanRetention> | undefined }[] = [];
+  /** With `reuseOutput`, the buffer of each key or group. It goes when its group does. */
+  private readonly reused: WeakMap<object, Float64Array> | undefined;
 
-  constructor(summarizer: Summarizer<MeanSummary>, settings: Settings, presenter: Presenter<Kept, Figure>) {
-    this.engine = new Engine(summarizer, settings, { ...presenter, showsNewKeysOnly: true });
+  constructor(
+    summarizer: Summarizer<MeanSummary>,
+    settings: MeanSettings,
+    retain: (features: Features) => MeanRetention,
+  ) {
+    const present = (aggregate: Aggregate<MeanRetention>): Figure => this.present(aggregate);
+    this.engine = new Engine(summarizer, settings, { retain, present, showsNewKeysOnly: true });
+    this.reused = settings.reuseOutput ? new WeakMap() : undefined;
   }
 
   next(input: unknown): unknown {
@@ -48,6 +54,21 @@ export class RunningMean<Kept extends MeanRetention> {
     const numbers = engine.single?.retention.numbers;
     if (numbers !== undefined && engine.isBare && Number.isFinite(input)) return numbers.add(input as number);
     return this.hasSameNumbers(input) ? this.addSameNumbers(input) : this.addAny(input);
+  }
+
+  private present(aggregate: Aggregate<MeanRetention>): Figure {
+    const { features, retention } = aggregate;
+    const { shape, columnNames } = features.layout;
+    if (shape.length === 0) return retention.takeNumber?.() ?? numberOf(retention.total);
+    const length = sizeOf(shape);
+    const earlier = this.reused?.get(aggregate);
+    // A reset may change the shape, and a subscriber may have transferred the buffer.
+    const out = earlier?.length === length ? earlier : undefined;
+    const means =
+      (retention.takeMeans ? retention.takeMeans(out) : totalMeans(retention, out)) ??
+      (out ?? new Float64Array(length)).fill(NaN);
+    this.reused?.set(aggregate, means);
+    return withFeatureNames(createNdarray(means, shape), columnNames);
   }
 
   private addAny(input: unknown): unknown {

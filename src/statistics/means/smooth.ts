@@ -1,6 +1,10 @@
 // The hot paths of a decayed mean: each decays it and adds one value of weight 1 for each feature, in one pass.
-import { byRow, forEachTile, type TensorBatch } from '../../core/tensor/index.js';
+import { hasMeanKernels, RowMemory, smoothRow } from '../../core/kernels/index.js';
+import { gather, type View } from '../../core/tensor/index.js';
 import { addPart, Form, leaveSums, meanTableOf, type MeanSummary } from './mean-summarizer.js';
+
+/** Some values of the sample at hand. */
+const stretch = /* @__PURE__ */ new Float64Array(1024);
 
 /** For a finite number. Gives the mean. */
 export function smoothNumber({ table }: MeanSummary, decay: number, value: number): number {
@@ -9,50 +13,78 @@ export function smoothNumber({ table }: MeanSummary, decay: number, value: numbe
   return table[1];
 }
 
-/** For a plain batch of one sample. A non-finite value is skipped, and its feature stands still. */
-export function smoothSample(summary: MeanSummary, decay: number, batch: TensorBatch): void {
-  const { features } = summary;
-  leaveSums(summary);
-  const weight = summary.weight * decay + 1;
-  const flat = { ...batch, values: byRow(batch.values, batch), featureAxes: [], features: 1, skipNonFinite: false };
-  let first = 0;
-  forEachTile(flat, ({ rows: length, values }) => {
+/** Adds samples to one summary. A non-finite value is skipped, and its feature stands still. */
+export class SampleSmoother {
+  /** Where the summary's table is, if kernels can work on it. */
+  private readonly memory: RowMemory | undefined = undefined;
+
+  constructor(private readonly summary: MeanSummary) {
+    const { features } = summary;
+    leaveSums(summary);
+    if (!hasMeanKernels(features)) return;
+    this.memory = new RowMemory(3, features);
+    // A table of three rows is never replaced.
+    summary.table = this.memory.adopt(summary.table);
+  }
+
+  add(sample: View, decay: number): void {
+    const { summary, memory } = this;
+    const { features, table } = summary;
+    shareEqualWeights(summary);
+    const weight = summary.weight * decay + 1;
     let done = 0;
-    if (summary.form === Form.Shared) {
-      done = stepTowards(summary.table, features + first, 2 * features + first, values, length, weight);
-      // From here on the weights differ.
-      if (done < length) meanTableOf(summary).fill(weight, 0, first + done);
+    if (memory !== undefined && summary.form === Form.Shared) {
+      const [means, lows] = [table.subarray(features, 2 * features), table.subarray(2 * features, 3 * features)];
+      done = smoothRow(memory, means, lows, sample, weight);
     }
-    for (const { table } = summary; done < length; done++) {
-      if (Number.isFinite(values[done])) {
-        table[first + done] *= decay;
-        addPart(table, features, first + done, 1, values[done], 0);
-      } else {
-        summary.skipped += 1;
-      }
+    for (; done < features; done += stretch.length) {
+      const length = Math.min(stretch.length, features - done);
+      gather(sample, done, length, stretch);
+      smoothStretch(summary, done, length, decay, weight);
     }
-    first += length;
-  });
-  summary.weight = weight;
+    summary.weight = weight;
+  }
+}
+
+/** After a skipped value, a feature's weight catches up with the others as both near their limit. */
+function shareEqualWeights(summary: MeanSummary): void {
+  if (summary.form !== Form.Means || summary.features === 1) return;
+  const { table, features } = summary;
+  for (let feature = 1; feature < features; feature++) if (table[feature] !== table[0]) return;
+  summary.form = Form.Shared;
+  summary.weight = table[0];
+}
+
+/** Adds `stretch` to the features from `first` on. `weight` is their new weight, if they share one. */
+function smoothStretch(summary: MeanSummary, first: number, length: number, decay: number, weight: number): void {
+  const { features, table } = summary;
+  let done = 0;
+  if (summary.form === Form.Shared) {
+    done = stepTowards(table, features + first, 2 * features + first, length, weight);
+    // From here on the weights differ.
+    if (done < length) meanTableOf(summary).fill(weight, 0, first + done);
+  }
+  for (; done < length; done++) {
+    if (Number.isFinite(stretch[done])) {
+      table[first + done] *= decay;
+      addPart(table, features, first + done, 1, stretch[done], 0);
+    } else {
+      summary.skipped += 1;
+    }
+  }
 }
 
 /** Moves means of this total weight, and tells how many it moved before a step that is not finite. */
-function stepTowards(
-  table: Float64Array,
-  meansAt: number,
-  lowsAt: number,
-  values: Float64Array,
-  length: number,
-  weight: number,
-): number {
+function stepTowards(table: Float64Array, meansAt: number, lowsAt: number, length: number, weight: number): number {
   // As in `addPart`, the step starts from the heavier side.
   const isValueHeavier = weight < 2;
-  const share = isValueHeavier ? (1 - weight) / weight : 1 / weight;
+  const share = (isValueHeavier ? 1 - weight : 1) / weight;
+  const lowShare = (weight - 1) / weight;
   for (let index = 0; index < length; index++) {
     const mean = table[meansAt + index];
     const low = table[lowsAt + index];
-    const start = isValueHeavier ? values[index] : mean;
-    const step = (values[index] - mean - low) * share + (isValueHeavier ? 0 : low);
+    const start = isValueHeavier ? stretch[index] : mean;
+    const step = (stretch[index] - mean) * share + low * lowShare;
     if (step - step !== 0) return index;
     const moved = start + step;
     table[meansAt + index] = moved;

@@ -1,15 +1,9 @@
-import {
-  RunningTotal,
-  type Decay,
-  type Layout,
-  type Reading,
-  type Settings,
-  type Summarizer,
-} from '../../core/engine/index.js';
-import { isPlain, type TensorBatch, type Figure } from '../../core/tensor/index.js';
-import { meansOf, meanSummarizer, type MeanSummary } from './mean-summarizer.js';
-import { meanOf, RunningMean, type MeanRetention, type NumberMean } from './running-mean.js';
-import { smoothNumber, smoothSample } from './smooth.js';
+import { RunningTotal, type Decay, type Reading, type Summarizer } from '../../core/engine/index.js';
+import { type TensorBatch } from '../../core/tensor/index.js';
+import { loneSampleOf, meansOf, meanSummarizer, type MeanSummary } from './mean-summarizer.js';
+import type { MeanSettings } from './options.js';
+import { numberOf, RunningMean, totalMeans, type MeanRetention, type NumberMean } from './running-mean.js';
+import { SampleSmoother, smoothNumber } from './smooth.js';
 
 class SmoothedNumbers implements NumberMean {
   constructor(
@@ -26,6 +20,7 @@ class SmoothedNumbers implements NumberMean {
 class Smoothing implements MeanRetention {
   numbers: NumberMean | undefined = undefined;
   private readonly decayed: RunningTotal<MeanSummary, TensorBatch>;
+  private samples: SampleSmoother | undefined = undefined;
   /** The inputs since the last result that had a non-finite value to show. */
   private unshown: MeanSummary | undefined = undefined;
 
@@ -47,13 +42,13 @@ class Smoothing implements MeanRetention {
 
   add(reading: Reading<TensorBatch>, now: number): void {
     const { decay, decayed, summarizer } = this;
-    const { batch, samples, layout } = reading;
+    const { batch, layout } = reading;
     const skippedBefore = this.total?.skipped ?? 0;
-    const isOneSample = typeof decay === 'number' && samples === 1 && batch !== undefined && isPlain(batch);
+    const sample = typeof decay === 'number' ? loneSampleOf(reading) : undefined;
     // One sample has a pass of its own, which needs only that there is a summary.
-    if (!isOneSample || decayed.isEmpty) decayed.add(isOneSample ? { ...reading, batch: undefined } : reading, now);
+    if (!sample || decayed.isEmpty) decayed.add(sample ? { ...reading, batch: undefined } : reading, now);
     const total = this.total!;
-    if (isOneSample) smoothSample(total, decay, batch);
+    if (sample) (this.samples ??= new SampleSmoother(total)).add(sample, decay as number);
     if (typeof decay === 'number' && layout.shape.length === 0) this.numbers ??= new SmoothedNumbers(total, decay);
     if (!this.showsNonFinite || total.skipped === skippedBefore) return;
     summarizer.add((this.unshown ??= summarizer.empty(total.features)), { ...batch!, skipNonFinite: false });
@@ -64,27 +59,29 @@ class Smoothing implements MeanRetention {
     else this.numbers.add(value);
   }
 
-  takeMean(layout: Layout): Figure {
+  takeNumber(): number {
     const { unshown } = this;
-    const mean = meanOf(this.total, layout);
-    if (unshown === undefined) return mean;
     this.unshown = undefined;
-    const [shown, counts] = [meansOf(unshown), this.summarizer.counts(unshown)];
-    if (typeof mean === 'number') return shown[0];
-    shown.forEach((value, feature) => {
-      if (counts[feature] > 0 && !Number.isFinite(value)) mean.data[feature] = value;
+    return numberOf(unshown ?? this.total);
+  }
+
+  takeMeans(out: Float64Array | undefined): Float64Array | undefined {
+    const { unshown } = this;
+    const means = totalMeans(this, out);
+    if (unshown === undefined) return means;
+    this.unshown = undefined;
+    const counts = this.summarizer.counts(unshown);
+    meansOf(unshown).forEach((value, feature) => {
+      if (counts[feature] > 0 && !Number.isFinite(value)) means![feature] = value;
     });
-    return mean;
+    return means;
   }
 }
 
 /** One run of `smoothedMean`. */
-export function startSmoothedMean(settings: Settings): RunningMean<Smoothing> {
+export function startSmoothedMean(settings: MeanSettings): RunningMean {
   const { decay, nonFinite = 'propagate' } = settings;
   const summarizer = meanSummarizer();
-  const keepingOut: Settings = { ...settings, nonFinite: nonFinite === 'error' ? 'error' : 'skip' };
-  return new RunningMean(summarizer, keepingOut, {
-    retain: () => new Smoothing(summarizer, decay!, nonFinite === 'propagate'),
-    present: ({ features, retention }) => retention.takeMean(features.layout),
-  });
+  const keepingOut: MeanSettings = { ...settings, nonFinite: nonFinite === 'error' ? 'error' : 'skip' };
+  return new RunningMean(summarizer, keepingOut, () => new Smoothing(summarizer, decay!, nonFinite === 'propagate'));
 }

@@ -3,7 +3,9 @@ import { retain, type Reading, type Settings, type Summarizer } from '../../core
 import { listAxes, readTensor, shapeText, type TensorBatch, type FeatureAxis } from '../../core/tensor/index.js';
 import { meanSummarizer, type MeanSummary } from './mean-summarizer.js';
 import { NumberWindow } from './number-window.js';
-import { meanOf, RunningMean, type MeanRetention } from './running-mean.js';
+import type { MeanSettings } from './options.js';
+import { RingAndSummaries } from './ring-and-summaries.js';
+import { numberOf, RunningMean, type MeanRetention } from './running-mean.js';
 
 /** Whether a stream that starts with a number has only numbers of weight 1, for a window that counts inputs. */
 function suitsNumberWindow({ window, weight, mask, groupBy }: Settings, featureAxis: FeatureAxis | undefined): boolean {
@@ -30,10 +32,10 @@ function windowSummarizer(settings: Settings): Summarizer<MeanSummary> {
 class NumbersOrSummaries implements MeanRetention {
   numbers: NumberWindow | undefined = undefined;
   /** The mean of `numbers`. */
-  latest = NaN;
+  private latest = NaN;
 
   constructor(
-    private readonly summaries: MeanRetention,
+    private readonly summaries: RingAndSummaries,
     private readonly settings: Settings,
   ) {}
 
@@ -51,6 +53,14 @@ class NumbersOrSummaries implements MeanRetention {
     else this.addNumber(batch.values.data[batch.values.offset]);
   }
 
+  takeNumber(): number {
+    return this.numbers === undefined ? numberOf(this.total) : this.latest;
+  }
+
+  takeMeans(out: Float64Array | undefined): Float64Array | undefined {
+    return this.summaries.takeMeans(out);
+  }
+
   addNumber(value: number): void {
     this.numbers ??= new NumberWindow(this.settings.window as number, this.settings.nonFinite === 'skip');
     this.latest = this.numbers.add(value);
@@ -58,16 +68,12 @@ class NumbersOrSummaries implements MeanRetention {
 }
 
 /** One run of `windowedMean`. */
-export function startWindowedMean(settings: Settings): RunningMean<MeanRetention> {
+export function startWindowedMean(settings: MeanSettings): RunningMean {
+  const { window } = settings;
   const summarizer = windowSummarizer(settings);
-  return new RunningMean<MeanRetention>(summarizer, settings, {
-    retain({ featureAxis }) {
-      const summaries = retain(summarizer, settings);
-      return suitsNumberWindow(settings, featureAxis) ? new NumbersOrSummaries(summaries, settings) : summaries;
-    },
-    present: ({ features, retention }) =>
-      retention instanceof NumbersOrSummaries && retention.numbers !== undefined
-        ? retention.latest
-        : meanOf(retention.total, features.layout),
+  return new RunningMean(summarizer, settings, ({ featureAxis }) => {
+    if (typeof window !== 'number') return retain(summarizer, settings);
+    const summaries = new RingAndSummaries(summarizer, window);
+    return suitsNumberWindow(settings, featureAxis) ? new NumbersOrSummaries(summaries, settings) : summaries;
   });
 }
