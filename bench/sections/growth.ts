@@ -1,6 +1,7 @@
 // Whether the cost of a value, or the memory held, grows with the stream, the window or the batch.
-import { map, range, type OperatorFunction } from 'rxjs';
-import { scanMoments, standardizeOnline, windowedMean } from 'rxjs-metrics';
+import { existsSync, readFileSync } from 'node:fs';
+import { map, range, Subject, type OperatorFunction } from 'rxjs';
+import { scanMoments, smoothedMean, standardizeOnline, windowedMean } from 'rxjs-metrics';
 import { checkClose, printTable, raceRepeated, ratio, repeating, type Repeatable, type Row } from '../harness.js';
 import { heldKilobytes } from '../memory.js';
 import { randomTensor, subscribed, type Tensor } from '../workloads/data.js';
@@ -77,3 +78,50 @@ printTable('Memory held', [
   await growthOf('`scanMoments({window: 20})` of batches', scanMoments({ window: 20 }), batch, 10_000),
   await growthOf('`standardizeOnline()` of batches', standardizeOnline(), batch, 10_000),
 ]);
+
+/** Only Linux tells. */
+function addressSpaceGigabytes(): number {
+  const status = existsSync('/proc/self/status') ? readFileSync('/proc/self/status', 'utf8') : '';
+  return Number(/VmSize:\s*(\d+)/.exec(status)?.[1]) / 1e6;
+}
+
+type Mean = (options: { groupBy: () => string; maxGroups: number; emit: 'last' }) => unknown;
+
+/** Gives each group 5 tensors, and then ends the stream. */
+async function lifeOf(name: string, mean: Mean, groups: number, elements: number): Promise<Row> {
+  const tensor = randomTensor([elements]);
+  const [heldBefore, spaceBefore] = [await heldKilobytes(), addressSpaceGigabytes()];
+  const heldMegabytes = async () => Math.round(((await heldKilobytes()) - heldBefore) / 1000) || 0;
+  let sent = 0;
+  let results = 0;
+  const source = new Subject<Tensor>();
+  const operator = mean({ groupBy: () => String(sent % groups), maxGroups: groups, emit: 'last' });
+  const subscription = source
+    .pipe(operator as OperatorFunction<Tensor, object>)
+    .subscribe((means) => (results = Object.keys(means).length));
+  for (; sent < 5 * groups; sent++) source.next(tensor);
+  const [held, space] = [await heldMegabytes(), addressSpaceGigabytes() - spaceBefore];
+  source.complete();
+  const left = await heldMegabytes();
+  if (!subscription.closed || results !== groups) throw new Error(`${name} did not give its groups`);
+  return {
+    Operator: name,
+    Groups: groups,
+    Elements: elements,
+    'MB held': held,
+    'GB of address space': Number.isNaN(space) ? '' : Math.max(0, space).toFixed(1),
+    'MB after the end': left,
+  };
+}
+
+const means: Record<string, Mean> = {
+  '`windowedMean(4)`': (options) => windowedMean(4, options),
+  '`smoothedMean(0.9)`': (options) => smoothedMean(0.9, options),
+};
+const lives: Row[] = [];
+for (const [name, mean] of Object.entries(means)) {
+  lives.push(await lifeOf(name, mean, 1, 1_000_000));
+  lives.push(await lifeOf(name, mean, 100, 20_000));
+  lives.push(await lifeOf(name, mean, 10_000, 200));
+}
+printTable('The means of tensors, while they run and after', lives);
