@@ -15,25 +15,31 @@ import type { Absent, FeatureAxis, Figure, Float64NdArray, TypedArray, Value } f
 import { accumulate } from './plumbing/accumulate.js';
 
 /** The options of `scanRegression`, besides `groupBy`. */
-export interface ScanRegressionOptions<T, Axis = FeatureAxis> extends PairOptions<T, Value, Value> {
+export interface ScanRegressionOptions<T, Axis = FeatureAxis, Names = readonly string[]> extends PairOptions<
+  T,
+  Value,
+  Value
+> {
   /** The axes of the outputs. By default `-1`, but `[N]` and `[N, 1]` are one output, which gives numbers. `null` pools them all. */
   readonly featureAxis?: Axis;
   /** A name for each output. Named parts merge by name. */
-  readonly featureNames?: readonly string[];
+  readonly featureNames?: Names;
 }
 
 type Column = number | TypedArray | readonly (number | null)[] | { readonly shape: readonly [] | readonly [number] };
 type Table = readonly (readonly unknown[])[] | { readonly shape: readonly [number, number, ...number[]] };
 
-/** A table may have one column or several, so its type tells only where the axis is given. */
-type MetricOf<Predictions, Targets, Axis> = [Axis] extends [null]
+/** A table may have one column or several, so its type tells only where the axis or the names are given. */
+type MetricOf<Predictions, Targets, Axis, Names> = [Axis] extends [null]
   ? number
   : [Axis] extends [undefined]
     ? [Predictions] extends [Column]
       ? number
       : [Targets] extends [Column]
         ? number
-        : Figure
+        : Names extends readonly [string, string, ...string[]]
+          ? Float64NdArray
+          : Figure
     : [Predictions | Targets, Axis] extends [Table, number]
       ? Float64NdArray
       : Figure;
@@ -63,21 +69,23 @@ export function scanRegression<
   Targets extends Value,
   const Axis extends FeatureAxis | undefined = undefined,
   Group extends GroupKeys = never,
+  const Names extends readonly string[] = readonly string[],
 >(
-  options: ScanRegressionOptions<T, Axis> &
+  options: ScanRegressionOptions<T, Axis, Names> &
     Grouping<T, Group> & {
       readonly predictions: (input: T) => Predictions | Absent;
       readonly targets: (input: T) => Targets | Absent;
     },
-): OperatorFunction<T, ByGroup<Group, Regression<MetricOf<Predictions, Targets, Axis>>>>;
+): OperatorFunction<T, ByGroup<Group, Regression<MetricOf<Predictions, Targets, Axis, Names>>>>;
 /** Evaluates a regression whose inputs hold `predictions`, `targets` or both under those names. */
 export function scanRegression<
   T extends PairInput<Value>,
   const Axis extends FeatureAxis | undefined = undefined,
   Group extends GroupKeys = never,
+  const Names extends readonly string[] = readonly string[],
 >(
-  options?: ScanRegressionOptions<T, Axis> & Grouping<T, Group>,
-): OperatorFunction<T, ByGroup<Group, Regression<MetricOf<Field<T, 'predictions'>, Field<T, 'targets'>, Axis>>>>;
+  options?: ScanRegressionOptions<T, Axis, Names> & Grouping<T, Group>,
+): OperatorFunction<T, ByGroup<Group, Regression<MetricOf<Field<T, 'predictions'>, Field<T, 'targets'>, Axis, Names>>>>;
 export function scanRegression(options?: unknown): OperatorFunction<never, unknown> {
   return accumulate(
     'scanRegression',

@@ -8,6 +8,8 @@ import type {
   RankedNdArray,
   TensorLike,
   Value,
+  ShapeLike,
+  Typed,
 } from '../core/tensor/index.js';
 
 type NarrowArray = Exclude<NumberArray, Float64Array | Int32Array | Uint32Array>;
@@ -26,14 +28,20 @@ type ScaledData<T, Dtype> = Dtype extends 'float32'
 
 /** What scaling makes of one number or tensor. */
 export type ScaledValue<T, Dtype = undefined> = T extends Value
-  ? ByRank<T, number, RankedNdArray<ScaledData<T, Dtype>>>
+  ? ByRank<T, number, RankedNdArray<ScaledData<T, Dtype>, ShapeLike<T>>>
   : T;
 
 /** The fields that are scaled: `keys` if they were given, otherwise those of the statistics. */
 export type ScaledKeys<S, Keys> = [Keys] extends [never] ? (S extends SnapshotBase ? never : keyof S) : Keys;
 
 /** What scaling makes of an input. Where the keys are not known, each field may be scaled or passed through. */
-export type Scaled<T, Keys, Dtype = undefined> = T extends Absent
+export type Scaled<T, Keys, Dtype = undefined> = ScaledInput<
+  [Keys] extends [never] ? Typed<T> : string extends Keys ? Typed<T> : T,
+  Keys,
+  Dtype
+>;
+
+type ScaledInput<T, Keys, Dtype> = T extends Absent
   ? never
   : T extends Value
     ? ScaledValue<T, Dtype>

@@ -15,6 +15,7 @@ import { covarianceKind } from './covariance/kind.js';
 import type { Covariance } from './covariance/types.js';
 import { customKind } from './custom/statistic.js';
 import { distributionKind } from './distribution/kind.js';
+import type { Distribution } from './distribution/types.js';
 import { histogramKind } from './histogram/kind.js';
 import type { Histogram } from './histogram/types.js';
 import { momentsKind } from './moments/kind.js';
@@ -23,6 +24,7 @@ import { profileKind } from './profile/kind.js';
 import { quantilesKind } from './quantiles/kind.js';
 import type { Quantiles } from './quantiles/index.js';
 import { regressionKind } from './regression/kind.js';
+import type { Regression } from './regression/types.js';
 
 // prettier-ignore
 const KINDS = [
@@ -45,7 +47,8 @@ export type AnySnapshot = Parameters<(typeof KINDS)[number]['pack']>[0];
 /** A snapshot of any kind, or a record of them by key or by group. */
 export type AnyStats = OneOrByKey<AnySnapshot | OfTensor<number | NdArray>>;
 
-type OfTensor<V extends number | NdArray> = Moments<V> | Quantiles<V> | Histogram<V> | Covariance<V>;
+type OfTensor<V extends number | NdArray> =
+  Moments<V> | Quantiles<V> | Distribution<V> | Histogram<V> | Covariance<V> | Regression<V>;
 
 /** The same as `AnySnapshot`. */
 export type Snapshot = AnySnapshot;

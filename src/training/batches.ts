@@ -12,7 +12,13 @@ import {
   type Rule,
   type Rules,
 } from '../core/checks/index.js';
-import { isTensor, type NumberArray, type RankedNdArray, type TensorLike } from '../core/tensor/index.js';
+import {
+  isTensor,
+  type NumberArray,
+  type RankedNdArray,
+  type TensorLike,
+  type ShapeLike,
+} from '../core/tensor/index.js';
 import { checkKeys, readDataSet, takeBatch, type BatchDtype, type DataSet, type DataViews } from './data-set.js';
 import { seededRandom } from '../statistics/random.js';
 
@@ -43,8 +49,13 @@ type ArrayOf<Dtype> = Dtype extends BatchDtype
 
 /** Some rows of a data set: an ndarray, or a record of ndarrays with the same keys. */
 export type Batch<Data, Dtype = undefined> = Data extends TensorLike
-  ? RankedNdArray<ArrayOf<Dtype>>
-  : { -readonly [Key in keyof Data]: RankedNdArray<ArrayOf<Key extends keyof Dtype ? Dtype[Key] : Dtype>> };
+  ? RankedNdArray<ArrayOf<Dtype>, ShapeLike<Data>>
+  : {
+      -readonly [Key in keyof Data]: RankedNdArray<
+        ArrayOf<Key extends keyof Dtype ? Dtype[Key] : Dtype>,
+        ShapeLike<Data[Key]>
+      >;
+    };
 
 /** What {@link batches} gives. Each iteration starts from the first batch. */
 export interface Batches<Item> extends Iterable<Item> {

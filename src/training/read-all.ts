@@ -12,11 +12,13 @@ import {
   type ByRank,
   type RankedNdArray,
   type TensorLike,
+  type NumberArray,
+  type ShapeLike,
 } from '../core/tensor/index.js';
 
 /** `T` with a number or an ndarray in place of each tensor. */
 export type TensorsRead<T> = T extends TensorLike
-  ? ByRank<T, number, RankedNdArray>
+  ? ByRank<T, number, RankedNdArray<NumberArray, ShapeLike<T>>>
   : T extends Date | ReadonlyMap<unknown, unknown> | ReadonlySet<unknown> | ((...args: never) => unknown)
     ? T
     : { [Key in keyof T]: TensorsRead<T[Key]> };

@@ -1,6 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Observable } from 'rxjs';
-import { diagnose, earlyStopping, summarizeLayers, type Finding, type Layers, type StoppingState } from 'rxjs-metrics';
+import {
+  diagnose,
+  earlyStopping,
+  fromLoop,
+  summarizeLayers,
+  type Finding,
+  type Layers,
+  type StoppingState,
+} from 'rxjs-metrics';
 import { fromFit, keepBest } from 'rxjs-metrics/tfjs';
 
 declare const model: tf.Sequential;
@@ -25,3 +33,9 @@ export const unawaited: Layers = summarizeLayers({ dense: { activations: xs } })
 diagnose({ ignore: ['dead'] });
 // @ts-expect-error `keepBest` takes the states of `earlyStopping`.
 log$.pipe(keepBest(model));
+
+// A flat record is an entry too.
+fromLoop([1], (step) => ({ step, loss: 1 })).pipe(diagnose());
+fromLoop([1], (loss) => ({ loss })).pipe(diagnose());
+// @ts-expect-error A number does not say that it is a loss.
+fromLoop([1], (loss) => loss).pipe(diagnose());

@@ -54,6 +54,8 @@ typeOf(pairs$.pipe(scanClassification({ from }), map(confusionMatrix))).emits<Va
 typeOf(columns$.pipe(scanRegression())).emits<Regression<number>>();
 typeOf(columns$.pipe(scanRegression({ groupBy: (b) => b.site }))).emits<Record<string, Regression<number>>>();
 typeOf(tables$.pipe(scanRegression({ featureNames: ['x', 'y'] }))).emits<Regression<Values>>();
+typeOf(tables$.pipe(scanRegression())).emits<Regression>();
+typeOf(tables$.pipe(scanRegression({ featureAxis: -1 }))).emits<Regression<Values>>();
 typeOf(tensors$.pipe(scanRegression())).emits<Regression>();
 typeOf(tensors$.pipe(scanRegression({ featureAxis: null }))).emits<Regression<number>>();
 typeOf(batch$.pipe(scanRegression({ predictions: (b) => b.logits, targets: (b) => b.ys }))).emits<Regression<number>>();

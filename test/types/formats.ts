@@ -1,15 +1,24 @@
 import type { NdArray } from 'ndarray';
 import { of } from 'rxjs';
 import {
+  calibrationCurve,
+  classificationMetrics,
   combineStats,
+  compareDistributions,
+  confidenceInterval,
+  confusionMatrix,
+  correlation,
   fromLoop,
   mergeStats,
   moments,
   parseStats,
+  quantile,
+  rocCurve,
   scanMoments,
   serializeStats,
   standardize,
   standardScaler,
+  type Distribution,
   type Moments,
   type RankedNdArray,
   type Stats,
@@ -81,3 +90,24 @@ typeOf(of(1).pipe(scanMoments(), mergeStats(await loadStats('stats.json'), { ori
 >();
 // @ts-expect-error There is no such option.
 of(split).pipe(scanMoments(), mergeStats(loaded, { orign: 'all' }));
+
+// What a file holds is checked by the call that reads it, so only a type that cannot fit is refused.
+const stored = await loadStats('stats.json');
+typeOf(quantile(stored, 0.5)).is<number | NdArray>();
+quantile(stored, [0.5, 0.9]);
+compareDistributions(stored, stored);
+correlation(stored);
+typeOf(classificationMetrics(stored).f1).is<number>();
+confusionMatrix(stored).get(0, 0);
+rocCurve(stored, { class: 1 });
+calibrationCurve(stored);
+typeOf(confidenceInterval(stored).low).is<number | NdArray>();
+await saveStats('stats.json', await loadStats<Distribution<NdArray>>('stats.json'));
+// @ts-expect-error Moments have no quantiles.
+quantile(loaded.xs, 0.5);
+// @ts-expect-error Nor has a record.
+quantile({ latency: stored as Distribution }, 0.5);
+// @ts-expect-error Moments are no evaluation.
+classificationMetrics(loaded.xs);
+// @ts-expect-error It may be absent.
+rocCurve(stored as Stats | undefined);

@@ -48,6 +48,7 @@ labels$.pipe(scanProfile());
 
 const { age } = profile.columns;
 if (age.type === 'number') typeOf(age.moments.mean).is<number>();
+typeOf(age.moments?.mean).is<number | undefined>();
 const features = preprocessor(parseStats('')).transform({ age: 3 });
 typeOf(features.data).is<Float32Array>();
 standardScaler(moments).transform(features);

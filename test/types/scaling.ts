@@ -10,6 +10,7 @@ import {
   standardize,
   standardizeOnline,
   standardScaler,
+  toFeatures,
   type Moments,
   type RankedNdArray,
   type StandardizeOnlineOptions,
@@ -17,8 +18,8 @@ import {
 } from 'rxjs-metrics';
 import { typeOf } from './expect.js';
 
-type Float32 = RankedNdArray<Float32Array>;
-type Float64 = RankedNdArray<Float64Array>;
+type Float32<Shape = [number]> = RankedNdArray<Float32Array, Shape>;
+type Float64<Shape = [number, number]> = RankedNdArray<Float64Array, Shape>;
 interface Example {
   xs: Uint8Array;
   ys: number[][];
@@ -32,12 +33,12 @@ const stats = moments([[1], [2]]);
 
 typeOf(of(1).pipe(standardize(moments(1)))).emits<number>();
 typeOf(of([[1]]).pipe(standardize(stats))).emits<Float64>();
-typeOf(of([[1]]).pipe(standardize(loose, { dtype: 'float32' }))).emits<Float32>();
+typeOf(of([[1]]).pipe(standardize(loose, { dtype: 'float32' }))).emits<Float32<[number, number]>>();
 typeOf(of(new Uint8Array(1)).pipe(destandardize(Promise.resolve(stats)))).emits<Float32>();
-typeOf(of(new Int32Array(1)).pipe(standardize(of([[1]]).pipe(scanMoments())))).emits<Float64>();
+typeOf(of(new Int32Array(1)).pipe(standardize(of([[1]]).pipe(scanMoments())))).emits<Float64<[number]>>();
 of(tf.tensor2d([[1]]))
   .pipe(standardize(stats, { dtype: 'float32' }))
-  .subscribe((y) => tf.tensor(y.data, y.shape));
+  .subscribe((y) => tf.tensor2d(y.data, y.shape));
 
 // Fields with statistics are scaled, and the others keep their types.
 type ScaledXs = { xs: Float32; ys: number[][]; keep: number[]; name: string };
@@ -53,7 +54,7 @@ const stored = parseStats('');
 typeOf(of([[1]]).pipe(standardize(stored))).emits<Float64>();
 typeOf(example$.pipe(standardize(stored, { keys: ['xs'] }))).emits<ScaledXs>();
 
-typeOf(of([1]).pipe(standardizeOnline({ clip: 5 }))).emits<Float64>();
+typeOf(of([1]).pipe(standardizeOnline({ clip: 5 }))).emits<Float64<[number]>>();
 typeOf(of({ reward: 1 }).pipe(standardizeOnline())).emits<{ reward: number }>();
 typeOf(
   of(1).pipe(standardizeOnline({ update: (reward) => reward > 0, onStats: ({ mean }) => typeOf(mean).is<number>() })),
@@ -82,3 +83,29 @@ minMaxScaler(stats, { epsilon: 1 });
 of('1').pipe(standardizeOnline({ update: () => true }));
 // @ts-expect-error Nor a misspelt key.
 example$.pipe(standardizeOnline({ keys: ['x'], update: () => true }));
+
+// What JSON.parse gives is a number or a tensor.
+const parsed = moments(JSON.parse('[[1]]'));
+typeOf(parsed).is<Moments>();
+typeOf(standardScaler(parsed).transform(JSON.parse('1'))).is<number | RankedNdArray<Float32Array | Float64Array>>();
+
+// A result has as many axes as its input.
+const scaler = standardScaler(stats, { dtype: 'float32' });
+const images = scaler.transform([[[[1]]]]);
+tf.tensor4d(images.data, images.shape);
+declare const rows: { age: number; 2024: number; city: string }[];
+const features = scaler.transform(toFeatures(rows, ['age', '2024']));
+tf.tensor2d(features.data, features.shape);
+// @ts-expect-error It has two.
+tf.tensor3d(features.data, features.shape);
+
+// The names of toFeatures are checked where the type of the rows has keys.
+toFeatures(rows, stats.featureNames);
+toFeatures(JSON.parse('{}'), ['age']);
+toFeatures(rows as unknown, ['age']);
+toFeatures(rows as object[], ['age']);
+toFeatures(rows as Record<string, unknown>[], ['age']);
+// @ts-expect-error Misspelt.
+toFeatures(rows, ['age', 'ag']);
+// @ts-expect-error Also for one row.
+toFeatures(rows[0], ['ag']);

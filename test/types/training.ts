@@ -16,6 +16,7 @@ import {
   windowedMean,
   type Drift,
   type LogEntry,
+  type NumberArray,
   type RankedNdArray,
   type Spike,
   type StoppingState,
@@ -30,15 +31,17 @@ interface Samples {
 declare const samples: Samples;
 declare const model: tf.LayersModel;
 declare const log$: Observable<LogEntry>;
+type Matrix = RankedNdArray<NumberArray, [number, number]>;
 type Floats = NdArray<Float64Array>;
 
 // batches
-typeOf(from(batches(samples))).emits<{ xs: RankedNdArray; ys: RankedNdArray }>();
+typeOf(from(batches(samples))).emits<{ xs: Matrix; ys: RankedNdArray<NumberArray, [number]> }>();
 typeOf(from(batches(tf.zeros([2, 2]), { dtype: 'float32' }))).emits<RankedNdArray<Float32Array>>();
 typeOf(from(batches(samples, { dtype: { ys: 'int32' } }))).emits<{
-  xs: RankedNdArray;
-  ys: RankedNdArray<Int32Array>;
+  xs: Matrix;
+  ys: RankedNdArray<Int32Array, [number]>;
 }>();
+for (const { xs } of batches(samples, { dtype: 'float32' })) tf.tensor2d(xs.data, xs.shape);
 // @ts-expect-error Text has no rows.
 batches({ xs: [1], name: 'a' });
 
@@ -50,7 +53,7 @@ typeOf(of(samples).pipe(checkShape({ xs: [null, 4] }))).emits<Samples>();
 // readTensors
 const read = readTensors();
 typeOf(of(tf.scalar(1)).pipe(read)).emits<number>();
-typeOf(of(tf.tensor2d([[1]])).pipe(read)).emits<RankedNdArray>();
+typeOf(of(tf.tensor2d([[1]])).pipe(read)).emits<Matrix>();
 typeOf(of(tf.tensor([1])).pipe(read)).emits<number | RankedNdArray>();
 typeOf(of({ loss: tf.scalar(1), phase: 'a', outs: [tf.scalar(1)] }).pipe(read)).emits<{
   loss: number;

@@ -40,9 +40,15 @@ items$.pipe(scanComparison({ a: 'old', b: 'tunned' }));
 
 typeOf(queries$.pipe(map((query) => rankingMetrics(query)))).emits<RankingMetrics>();
 typeOf(
-  queries$.pipe(map((query) => rankingMetrics(query)), scanMoments({ select: 'ndcg' }), map(confidenceInterval)),
+  queries$.pipe(
+    map((query) => rankingMetrics(query)),
+    scanMoments({ select: 'ndcg' }),
+    map(confidenceInterval),
+  ),
 ).emits<ConfidenceInterval>();
 // @ts-expect-error: k is an option
 rankingMetrics({ retrieved: [1], relevant: new Set([1]) }, 5);
 // @ts-expect-error: one id is no list
 rankingMetrics({ retrieved: [1], relevant: 'id' });
+// @ts-expect-error: the level is an option
+confidenceInterval(stats, 99);

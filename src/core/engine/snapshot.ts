@@ -67,6 +67,16 @@ export type OneOrByKey<Snapshot> = Snapshot | { readonly [key: string]: Snapshot
 export type GivenStats =
   OneOrByKey<SnapshotBase> | (object & { readonly then?: never; readonly subscribe?: never; readonly length?: never });
 
+/**
+ * For a parameter: `Snapshot`, or what `loadStats` gives, which the call checks. That is told by being one snapshot or a
+ * record, for all that its type says.
+ */
+export type OrLoaded<Snapshot, Given extends GivenStats> = Snapshot | IfLoaded<Given, Given, never>;
+
+export type IfLoaded<Stats, Then, Else> = boolean extends IsOne<Stats> ? Then : Else;
+
+type IsOne<Stats> = Stats extends SnapshotBase ? true : false;
+
 /** Finishes a snapshot that is still being made, with what every kind has. */
 export function labelled<Snapshot extends SnapshotBase>(
   snapshot: Snapshot,

@@ -1,9 +1,23 @@
+import type { Absent } from './infer.js';
 import { describe, isListOfText, isObject, keyPlace, typeError, within } from '../checks/index.js';
 import { withFeatureNames } from './feature-names.js';
 import { createNdarray } from './ndarray.js';
 import type { Float64NdArray } from './types.js';
 
 type FeatureRows = Float64NdArray & { shape: [number, number]; readonly featureNames: readonly string[] };
+
+type KeyOf<Row> = Row extends object
+  ? [keyof Row] extends [never]
+    ? string
+    : `${keyof Row & (string | number)}`
+  : Row extends Absent
+    ? never
+    : string;
+
+/** A name that is written out must be a key, where the type of the rows says which they have. */
+type KnownKey<Objects, Name> = string extends Name
+  ? string
+  : KeyOf<Objects extends readonly (infer Row)[] ? Row : Objects>;
 
 function readFeature(object: object, name: string): number {
   // A getter of a class counts, but not what every object inherits.
@@ -35,6 +49,10 @@ function readFeature(object: object, name: string): number {
  * console.log(...toFeatures({ income: 4000, id: 'x', age: 20 }, ['age', 'income']).data); // → 20 4000
  * ```
  */
+export function toFeatures<Objects, const Name extends string>(
+  objects: Objects,
+  names: readonly (Name & KnownKey<Objects, Name>)[] | undefined,
+): FeatureRows;
 export function toFeatures(objects: unknown, names: readonly string[] | undefined): FeatureRows {
   return within('toFeatures', () => {
     if (!isListOfText(names)) {

@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { within } from '../checks/index.js';
 import { featureNamesOf, withFeatureNames } from './feature-names.js';
-import type { ByRank } from './infer.js';
+import type { ByRank, ShapeLike } from './infer.js';
 import { viewToNdarray } from './ndarray.js';
 import { readTensor } from './read.js';
 import type { NumberArray, RankedNdArray, Value } from './types.js';
@@ -21,7 +21,9 @@ import type { NumberArray, RankedNdArray, Value } from './types.js';
  * console.log(toNdarray({ data: Float32Array.of(1, 2, 3, 4), shape: [2, 2] }).get(1, 0)); // → 3
  * ```
  */
-export function toNdarray<T extends Value>(tensor: T): ByRank<T, NdArray<NumberArray>, RankedNdArray>;
+export function toNdarray<T extends Value>(
+  tensor: T,
+): ByRank<T, NdArray<NumberArray>, RankedNdArray<NumberArray, ShapeLike<T>>>;
 export function toNdarray(tensor: Value): NdArray<NumberArray> {
   return within('toNdarray', () => withFeatureNames(viewToNdarray(readTensor(tensor)), featureNamesOf(tensor)));
 }

@@ -53,8 +53,8 @@ export interface Named {
 }
 
 /** An ndarray that is known to have an axis, so that its statistics are typed as ndarrays, never as numbers. */
-export type RankedNdArray<Data extends NumberArray = NumberArray> = NdArray<Data> &
-  Named & { shape: [number, ...number[]] };
+export type RankedNdArray<Data extends NumberArray = NumberArray, Shape = [number, ...number[]]> = NdArray<Data> &
+  Named & { shape: Shape };
 
 /** The one form in which the library reads every tensor. It may share memory with the input: never keep it. */
 export interface View<Data extends NumberArray = NumberArray> {

@@ -1,3 +1,4 @@
+import type { GivenStats, OrLoaded } from '../../core/engine/index.js';
 import { checkOptions, describe, typeError, within } from '../../core/checks/index.js';
 import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { farEndOf, type SortedBins } from '../bins/index.js';
@@ -62,6 +63,10 @@ const sharesOfLast = (totals: readonly number[]): number[] => totals.map((total)
  * The rates of false and true positives at each threshold, which is a probability. As scikit-learn's `roc_curve` with
  * `drop_intermediate=False`: thresholds fall, from Infinity.
  */
+export function rocCurve<Given extends GivenStats = never>(
+  stats: OrLoaded<Classification, Given>,
+  options?: CurveOptions,
+): Curve<'fpr' | 'tpr' | 'thresholds'>;
 export function rocCurve(stats: Classification, options?: CurveOptions): Curve<'fpr' | 'tpr' | 'thresholds'> {
   const { negatives, positives, thresholds } = within('rocCurve', () => sweep(stats, options));
   return {
@@ -75,6 +80,10 @@ export function rocCurve(stats: Classification, options?: CurveOptions): Curve<'
  * Precision and recall at each threshold, which is a probability. As scikit-learn's `precision_recall_curve`:
  * thresholds rise, and a last point of precision 1 and recall 0 has none.
  */
+export function precisionRecallCurve<Given extends GivenStats = never>(
+  stats: OrLoaded<Classification, Given>,
+  options?: CurveOptions,
+): Curve<'precision' | 'recall' | 'thresholds'>;
 export function precisionRecallCurve(
   stats: Classification,
   options?: CurveOptions,
@@ -93,6 +102,10 @@ export function precisionRecallCurve(
  * With no `class` it is the curve behind `calibrationError`: of class 1 for a binary task, of every label for a
  * multilabel one, and else of the top class. That of one class among several needs `curves`.
  */
+export function calibrationCurve<Given extends GivenStats = never>(
+  stats: OrLoaded<Classification, Given>,
+  options?: CurveOptions,
+): Curve<'confidence' | 'accuracy' | 'counts'>;
 export function calibrationCurve(
   stats: Classification,
   options?: CurveOptions,

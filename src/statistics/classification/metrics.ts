@@ -1,5 +1,5 @@
 import { checkOptions, rangeError, setField, within, withinKey, type Rule } from '../../core/checks/index.js';
-import { snapshotsIn } from '../../core/engine/index.js';
+import { snapshotsIn, type GivenStats, type OrLoaded } from '../../core/engine/index.js';
 import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { outcomesOf, type Outcomes } from './outcomes.js';
 import { poolScores, rankingOf, scoresOf } from './ranking.js';
@@ -71,10 +71,10 @@ type Metrics = Record<string, number | Float64NdArray>;
  *   .subscribe(({ accuracy, f1, auroc }) => console.log(accuracy, f1, auroc)); // → 0.75 0.8 1
  * ```
  */
-export function classificationMetrics<
-  Stats extends Classification | ByGroup,
-  const Options extends MetricsOptions | number = number,
->(stats: Stats, options?: Options): MetricsOf<Stats, Options extends { average: null } ? Float64NdArray : number>;
+export function classificationMetrics<Stats extends GivenStats, const Options extends MetricsOptions | number = number>(
+  stats: Stats & NoInfer<OrLoaded<Classification | ByGroup, Stats>>,
+  options?: Options,
+): MetricsOf<Stats, Options extends { average: null } ? Float64NdArray : number>;
 export function classificationMetrics(stats: unknown, options?: MetricsOptions | number): unknown {
   return within('classificationMetrics', () => {
     // `map` passes an index.

@@ -1,4 +1,5 @@
 // The confusion of classes, as a matrix and class by class.
+import type { GivenStats, OrLoaded } from '../../core/engine/index.js';
 import { rangeError, within } from '../../core/checks/index.js';
 import { createNdarray, type Float64NdArray } from '../../core/tensor/index.js';
 import { filledCellsOf } from './snapshot.js';
@@ -52,6 +53,9 @@ export function outcomesOf(stats: Classification): Outcomes {
  *
  * @throws `RangeError` past 1,024 classes, where no matrix is kept.
  */
+export function confusionMatrix<Given extends GivenStats = never>(
+  stats: OrLoaded<Classification, Given>,
+): Float64NdArray;
 export function confusionMatrix(stats: Classification): Float64NdArray {
   return within('confusionMatrix', () => {
     const { keys: indexes, weights } = filledCellsOf(stats);

@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { within } from '../../core/checks/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
-import { expectKind, flatValues, shapeOfValues } from '../../core/engine/index.js';
+import { expectKind, flatValues, shapeOfValues, type GivenStats, type OrLoaded } from '../../core/engine/index.js';
 import { toSquare } from './snapshot.js';
 import type { Covariance } from './types.js';
 
@@ -20,7 +20,9 @@ import type { Covariance } from './types.js';
  * console.log(...correlation(stats).data); // → 1 -1 -1 1
  * ```
  */
-export function correlation<V extends number | NdArray>(stats: Covariance<V>): V;
+export function correlation<V extends number | NdArray, Given extends GivenStats = never>(
+  stats: OrLoaded<Covariance<V>, Given>,
+): V;
 export function correlation(stats: unknown): unknown {
   const { mean, covariance } = within('correlation', () => expectKind<Covariance>(stats, 'covariance'));
   const shape = shapeOfValues(mean);

@@ -11,7 +11,13 @@ import {
   withinKey,
   type Rules,
 } from '../../core/checks/index.js';
-import { snapshotsIn, type SnapshotBase } from '../../core/engine/index.js';
+import {
+  snapshotsIn,
+  type SnapshotBase,
+  type GivenStats,
+  type IfLoaded,
+  type OrLoaded,
+} from '../../core/engine/index.js';
 import { toOutput, type Float64NdArray } from '../../core/tensor/index.js';
 import type { Classification } from '../classification/index.js';
 import { anAverage, type Average } from '../classification/metrics.js';
@@ -147,10 +153,10 @@ function mayBeIndex(given: number): boolean {
  * console.log(value, low.toFixed(2), high.toFixed(2)); // → 0.8 0.28 0.99
  * ```
  */
-export function confidenceInterval<
-  Stats extends Estimable | { readonly [Key in keyof Stats]: Estimable | undefined },
-  const Options extends IntervalOptions | number = number,
->(stats: Stats, options?: Options & NoLiteralNumber<Options>): IntervalOf<Stats, Options>;
+export function confidenceInterval<Stats extends GivenStats, const Options extends IntervalOptions | number = number>(
+  stats: Stats & NoInfer<OrLoaded<Estimable | { readonly [Key in keyof Stats]: Estimable | undefined }, Stats>>,
+  options?: Options & NoLiteralNumber<Options>,
+): IfLoaded<Stats, ConfidenceInterval<number | NdArray>, IntervalOf<Stats, Options>>;
 export function confidenceInterval(stats: unknown, options?: IntervalOptions | number): unknown {
   return within('confidenceInterval', () => {
     if (typeof options === 'number' && !mayBeIndex(options)) {

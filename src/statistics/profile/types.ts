@@ -15,6 +15,13 @@ interface ColumnOf<Type> {
   readonly missing: number;
 }
 
+/** What only some types hold is `undefined` in the others, so `column.moments?.mean` needs no test of `type`. */
+type OrAbsent<Column> = Column extends unknown
+  ? Column & { readonly [Field in Exclude<FieldsOfSome, keyof Column>]?: undefined }
+  : never;
+
+type FieldsOfSome = keyof NumberColumn | keyof CategoryColumn | keyof DateColumn | keyof IdentifierColumn;
+
 export interface NumberColumn extends ColumnOf<'number'> {
   /** Of the values that are present, as `distribution` is. */
   readonly moments: Moments<number>;
@@ -38,7 +45,9 @@ export interface IdentifierColumn extends ColumnOf<'identifier'> {
 }
 
 /** One column of a profile. Its `type` tells what it holds, and is `undefined` while all its values are missing. */
-export type ProfileColumn = NumberColumn | CategoryColumn | DateColumn | IdentifierColumn | ColumnOf<undefined>;
+export type ProfileColumn = OrAbsent<
+  NumberColumn | CategoryColumn | DateColumn | IdentifierColumn | ColumnOf<undefined>
+>;
 
 /** A description of every column of a table. Its `count` is the weight of the rows. */
 export interface Profile extends SnapshotBase {

@@ -1,6 +1,6 @@
 import type { NdArray } from 'ndarray';
 import { mapFields, shapeError, typeError, within } from '../../core/checks/index.js';
-import { orderByName, shapeOfValues } from '../../core/engine/index.js';
+import { orderByName, shapeOfValues, type GivenStats, type OrLoaded } from '../../core/engine/index.js';
 import { sameList, shapeText, sizeOf, toOutput, type Figure } from '../../core/tensor/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
@@ -47,9 +47,13 @@ export interface Comparison<V extends number | NdArray = Figure> {
  * console.log(ks, wasserstein); // → 0.5 2
  * ```
  */
-export function compareDistributions<V extends number | NdArray>(
-  reference: Distribution<V> | Quantiles<V>,
-  current: Distribution<number | NdArray> | Quantiles<number | NdArray>,
+export function compareDistributions<
+  V extends number | NdArray,
+  Given extends GivenStats = never,
+  Other extends GivenStats = never,
+>(
+  reference: OrLoaded<Distribution<V> | Quantiles<V>, Given>,
+  current: OrLoaded<Distribution<number | NdArray> | Quantiles<number | NdArray>, Other>,
 ): Comparison<V>;
 export function compareDistributions(first: unknown, second: unknown): Comparison {
   return within('compareDistributions', () => {

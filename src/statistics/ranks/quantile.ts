@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { checkValue, within, type Rule } from '../../core/checks/index.js';
 import { sizeOf, toOutput } from '../../core/tensor/index.js';
-import { shapeOfValues } from '../../core/engine/index.js';
+import { shapeOfValues, type GivenStats, type OrLoaded } from '../../core/engine/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
 import { expectQuantileSource, intervalsOf, sumOf, type Intervals, type QuantileSource } from './intervals.js';
@@ -80,12 +80,16 @@ export function flatQuantiles(snapshot: QuantileSource, shares: readonly number[
  * console.log(Math.round(quantile(sketch, 0.5)), ...quantile(sketch, [0, 1])); // → 10 0 20
  * ```
  */
-export function quantile<V extends number | NdArray>(sketch: Quantiles<V> | Distribution<V>, q: number): V;
+export function quantile<V extends number | NdArray, Given extends GivenStats = never>(
+  sketch: OrLoaded<Quantiles<V> | Distribution<V>, Given>,
+  q: number,
+): V;
 /** Reads several quantiles at once, and gives one result for each, in the same order. */
-export function quantile<V extends number | NdArray, const Shares extends readonly number[]>(
-  sketch: Quantiles<V> | Distribution<V>,
-  q: Shares,
-): { -readonly [Place in keyof Shares]: V };
+export function quantile<
+  V extends number | NdArray,
+  const Shares extends readonly number[],
+  Given extends GivenStats = never,
+>(sketch: OrLoaded<Quantiles<V> | Distribution<V>, Given>, q: Shares): { -readonly [Place in keyof Shares]: V };
 export function quantile(given: unknown, q: number | readonly number[]): unknown {
   return within('quantile', () => {
     const sketch = expectQuantileSource(given);
