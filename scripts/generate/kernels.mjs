@@ -12,7 +12,8 @@ const ENTRY = `${FOLDER}/assembly/entry.ts`;
 const KERNELS = {
   sum: { file: 'sum', variants: 16 },
   total: { file: 'sum', variants: 1 },
-  powers: { file: 'powers', variants: 16 },
+  sumHigher: { file: 'sum', variants: 16 },
+  mergeSums: { file: 'merge' },
   scale: { file: 'scale', variants: 8 },
   scaleFloat32: { file: 'scale', variants: 2 },
   pickRows: { file: 'pick' },

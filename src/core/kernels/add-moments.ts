@@ -1,26 +1,27 @@
-// One pass sums each feature's deviations from a shift, and their squares. That is accurate while the shift is near the
+// One pass sums each feature's deviations from a shift, and their powers. That is accurate while the shift is near the
 // mean (Chan, Golub and LeVeque, 1983), which the sums themselves show; if it was not, the block is summed again.
 import { sizeOf, type TensorBatch } from '../tensor/index.js';
 import { BatchTiling } from './batch-tiling.js';
-import { Flag, Size, Sums } from './memory-map.js';
-import { mergeMomentTables, MOMENT_ROWS, Row } from './moment-table.js';
+import * as binary from './generated/binary.js';
+import { Cancellation, Flag, Part, Row, Size, Sums } from './memory-map.js';
+import { HIGHER_ROWS, mergeHigherPowers, mergeMomentTables, MOMENT_ROWS } from './moment-table.js';
 import { productError, sumError } from './rounding.js';
 import { SMALL } from './sum-columns.js';
 import type { Box } from './tiling.js';
 import { slotOf } from './workspace.js';
 
-/** How many times the squares may exceed what is left of them around the mean: 4 bits may cancel. */
-const MOST_CANCELLATION = 16;
 /** Enough to find non-finite values, then an overflow, and then the mean to its last bit. */
 const MOST_PASSES = 5;
+/** From here on, a kernel makes up for the copying of the table. */
+const FEWEST_FEATURES_FOR_SIMD = 64;
 
 /** The moments of one block, as a table of `Size.Slots` features. Its means are the shifts of any further pass. */
 let blockTable: Float64Array | undefined;
 
-/** Adds a batch to a moment table. Returns how many non-finite values it skipped. */
-export function addMoments(table: Float64Array, batch: TensorBatch): number {
+/** Adds a batch to a moment table, and to its `Row.M3` and `Row.M4` if `isHigher`. Returns how many non-finite values it skipped. */
+export function addMoments(table: Float64Array, batch: TensorBatch, isHigher = false): number {
   if (sizeOf(batch.values.shape) === 0) return 0;
-  const summation = new Summation(table, batch);
+  const summation = new Summation(table, batch, isHigher);
   summation.tiling.forEachBlock((block) => summation.add(block));
   return summation.skipped;
 }
@@ -28,30 +29,60 @@ export function addMoments(table: Float64Array, batch: TensorBatch): number {
 class Summation {
   readonly tiling: BatchTiling;
   skipped = 0;
-  private readonly part = (blockTable ??= new Float64Array(MOMENT_ROWS * Size.Slots));
+  private readonly part = (blockTable ??= new Float64Array(HIGHER_ROWS * Size.Slots));
+  private readonly mostCancellation: number;
   private flags: number;
 
   constructor(
     private readonly table: Float64Array,
     private readonly batch: TensorBatch,
+    isHigher: boolean,
   ) {
     this.tiling = new BatchTiling(batch);
-    this.flags = this.tiling.flags;
+    this.flags = this.tiling.flags | (isHigher ? Flag.Higher : 0);
+    this.mostCancellation = isHigher ? Cancellation.Fourths : Cancellation.Squares;
   }
 
   add(block: Box): void {
     for (let pass = 1; ; pass++) {
       this.clearSlots(block, pass === 1);
       this.tiling.sum(block, this.flags);
+      if (this.mergeByKernel(block)) return;
       if (this.summarize(block, pass === MOST_PASSES)) break;
     }
-    mergeMomentTables(this.table, this.part, this.batch.features, block.feature, block.features, Size.Slots);
+    const { table, part, batch } = this;
+    if (this.flags & Flag.Higher)
+      mergeHigherPowers(table, part, batch.features, block.feature, block.features, Size.Slots);
+    mergeMomentTables(table, part, batch.features, block.feature, block.features, Size.Slots);
+  }
+
+  /** Does all that is left of a wide block, or else gives false and changes nothing. */
+  private mergeByKernel({ feature: first, features: count }: Box): boolean {
+    if (count < FEWEST_FEATURES_FOR_SIMD || this.flags & (Flag.Higher | Flag.Skipping | Flag.Overflowing)) return false;
+    const { wide, simdFor } = this.tiling.workspace;
+    const mergeSums = simdFor(binary.mergeSums);
+    if (mergeSums === undefined) return false;
+    const { table } = this;
+    const { features } = this.batch;
+    // The kernel takes features in pairs. A whole table of those is copied in one piece.
+    const pitch = count + (count & 1);
+    const rowsAtOnce = count === features && count === pitch ? MOMENT_ROWS : 1;
+    for (let row = 0; row < MOMENT_ROWS; row += rowsAtOnce) {
+      const start = row * features + first;
+      wide.set(table.subarray(start, start + rowsAtOnce * count), Part.Values + row * pitch);
+    }
+    if (!mergeSums(count, pitch)) return false;
+    for (let row = 0; row < MOMENT_ROWS; row += rowsAtOnce) {
+      const start = Part.Values + row * pitch;
+      table.set(wide.subarray(start, start + rowsAtOnce * count), row * features + first);
+    }
+    return true;
   }
 
   /** The first shift is the mean so far, or 0 where that is near enough, which keeps sums of integers exact. */
   private clearSlots(block: Box, isFirstPass: boolean): void {
     const { feature: first, features: count } = block;
-    const { table, part, tiling } = this;
+    const { table, part, tiling, mostCancellation } = this;
     const { fold, lanes } = tiling;
     const { wide } = tiling.workspace;
     const means = Row.Mean * this.batch.features;
@@ -59,7 +90,7 @@ class Summation {
     tiling.clearSlots(block);
     for (let index = 0, feature = first; index < count; index++, feature++) {
       const shift = isFirstPass ? table[means + feature] : part[Row.Mean * Size.Slots + index];
-      const isFar = !isFirstPass || shift * shift * table[feature] > (MOST_CANCELLATION / 2) * table[m2s + feature];
+      const isFar = !isFirstPass || shift * shift * table[feature] > (mostCancellation / 2) * table[m2s + feature];
       if (!isFar || !Number.isFinite(shift)) continue;
       for (let copy = 0; copy < fold; copy++) {
         for (let lane = 0; lane < lanes; lane++)
@@ -70,7 +101,7 @@ class Summation {
 
   /** Turns the slots into the block's moments. Returns false if it takes another pass, and has prepared that. */
   private summarize({ feature: first, features: count }: Box, isLastPass: boolean): boolean {
-    const { table, part, flags } = this;
+    const { table, part, flags, mostCancellation } = this;
     const { features, skipNonFinite } = this.batch;
     const { wide } = this.tiling.workspace;
     let isAccurate = true;
@@ -102,12 +133,12 @@ class Summation {
         if (Number.isInteger(sum))
           stepLow = (sum - step * weight - productError(step, weight, step * weight)) / weight || 0;
         m2 = Math.max(0, squares - sum * step);
-        if (squares > MOST_CANCELLATION * m2) {
+        if (squares > mostCancellation * m2) {
           // What cancels need only be small beside the block's share of the squares once it is merged.
           const before = table[feature];
           const delta = mean + step - table[Row.Mean * features + feature];
           const others = before > 0 ? delta * delta * before + table[Row.M2 * features + feature] : 0;
-          if (squares > MOST_CANCELLATION * (m2 + others * (weight / (before + weight)))) isAccurate = false;
+          if (squares > mostCancellation * (m2 + others * (weight / (before + weight)))) isAccurate = false;
         }
       } else {
         // Whether the squares overflow around the mean too, only the last pass tells.
@@ -115,6 +146,14 @@ class Summation {
         mean = wide[slot + Sums.Small] / weight / SMALL;
         m2 = Infinity;
         isAccurate = false;
+      }
+      if (flags & Flag.Higher) {
+        // The binomial expansion moves the powers from the shift to the mean. A constant has none.
+        const cubes = wide[slot + Sums.Cubes];
+        const m3 = cubes - step * (3 * squares - 2 * sum * step);
+        const m4 = wide[slot + Sums.Fourths] - step * (4 * cubes - step * (6 * squares - 3 * sum * step));
+        part[Row.M3 * Size.Slots + index] = min >= max && m2 === 0 ? 0 : m3;
+        part[Row.M4 * Size.Slots + index] = min >= max && m2 === 0 ? 0 : m4;
       }
       part[Row.Weight * Size.Slots + index] = weight;
       part[Row.Min * Size.Slots + index] = min;

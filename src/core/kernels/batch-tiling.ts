@@ -3,7 +3,7 @@ import * as binary from './generated/binary.js';
 import { Flag, Part, Size, Sums } from './memory-map.js';
 import { sumColumn, sumWeightedColumn } from './sum-columns.js';
 import { Tiling, type Box } from './tiling.js';
-import { slotOf, type ColumnKernel, type Kernel } from './workspace.js';
+import { slotOf, type Kernel } from './workspace.js';
 
 /** The tiling of a batch that is not empty, with its weights and mask. */
 export class BatchTiling extends Tiling {
@@ -29,20 +29,20 @@ export class BatchTiling extends Tiling {
     this.workspace.wide.copyWithin(Part.Slots, Part.Blank, Part.Blank + groups * Size.Group);
   }
 
-  /** Loads a block, tile after tile, and runs a kernel over it. */
-  runOver(block: Box, kernel: Kernel | undefined, scalar: ColumnKernel, flags: number): void {
+  /** Loads a block, tile after tile, and leaves the `Sums` of each of its features in the slot that has its number. */
+  sum(block: Box, flags: number, kernel = this.kernelFor(flags)): void {
+    const scalar = flags === 0 ? sumColumn : sumWeightedColumn;
     this.forEachTile(block, (tile) => {
       this.load(this.values, tile, Part.Values, flags);
       if (this.weights) this.load(this.weights, tile, Part.Weights);
       if (this.mask) this.load(this.mask, tile, Part.Mask);
       this.run(block, tile, kernel, scalar, flags);
     });
+    if (this.fold * this.lanes > 1) this.poolColumns(block);
   }
 
-  /** Leaves the `Sums` of each of a block's features in the slot that has its number. */
-  sum(block: Box, flags: number, kernel = this.workspace.simdFor(binary.sum, flags)): void {
-    this.runOver(block, kernel, flags === 0 ? sumColumn : sumWeightedColumn, flags);
-    if (this.fold * this.lanes > 1) this.poolColumns(block);
+  private kernelFor(flags: number): Kernel | undefined {
+    return this.workspace.simdFor(flags & Flag.Higher ? binary.sumHigher : binary.sum, flags & ~Flag.Higher);
   }
 
   private poolColumns({ features }: Box): void {
@@ -52,6 +52,8 @@ export class BatchTiling extends Tiling {
       let weight = 0;
       let sum = 0;
       let squares = 0;
+      let cubes = 0;
+      let fourths = 0;
       let skipped = 0;
       let small = 0;
       let min = Infinity;
@@ -62,6 +64,8 @@ export class BatchTiling extends Tiling {
           weight += wide[slot + Sums.Weight];
           sum += wide[slot + Sums.Deviations];
           squares += wide[slot + Sums.Squares];
+          cubes += wide[slot + Sums.Cubes];
+          fourths += wide[slot + Sums.Fourths];
           skipped += wide[slot + Sums.Skipped];
           small += wide[slot + Sums.Small];
           if (wide[slot + Sums.Min] < min) min = wide[slot + Sums.Min];
@@ -73,6 +77,8 @@ export class BatchTiling extends Tiling {
       wide[slot + Sums.Weight] = weight;
       wide[slot + Sums.Deviations] = sum;
       wide[slot + Sums.Squares] = squares;
+      wide[slot + Sums.Cubes] = cubes;
+      wide[slot + Sums.Fourths] = fourths;
       wide[slot + Sums.Skipped] = skipped;
       wide[slot + Sums.Small] = small;
       wide[slot + Sums.Min] = min;

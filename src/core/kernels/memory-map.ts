@@ -7,7 +7,7 @@ export const enum Size {
   /** The most columns that are worked on at once. Each has a slot of float64 fields. */
   Slots = 2040,
   /** The float64s in a group of 4 slots, which lie side by side in each field. */
-  Group = 32,
+  Group = 40,
 }
 
 /** Where each part starts, in float64s. Kernels may read and write two vectors past the end of a tile. */
@@ -20,8 +20,8 @@ export const enum Part {
   Stretch = Mask + Size.Tile + 8,
   Slots = Stretch + 2 * Size.Tile + 8,
   /** Slots that have summed nothing, to copy from. */
-  Blank = Slots + 8 * Size.Slots,
-  End = Blank + 8 * Size.Slots,
+  Blank = Slots + (Size.Group * Size.Slots) / 4,
+  End = Blank + (Size.Group * Size.Slots) / 4,
 }
 
 /** The fields of a slot while moments are summed, as offsets from it. */
@@ -35,14 +35,32 @@ export const enum Sums {
   Skipped = 24,
   /** The sum of the values themselves, scaled down so that it cannot overflow. */
   Small = 28,
+  Cubes = 32,
+  Fourths = 36,
 }
 
-/** The fields of a slot while third and fourth powers are summed. */
-export const enum Powers {
-  Mean = 0,
-  MeanLow = 4,
-  Cubes = 8,
-  Fourths = 12,
+/** The moments of F features are one Float64Array of rows, each F long: row R of feature f is at `R * F + f`. */
+export const enum Row {
+  Weight,
+  Mean,
+  Min,
+  Max,
+  WeightLow,
+  MeanLow,
+  /** The weighted sum of squared deviations from the mean. */
+  M2,
+  M2Low,
+  /** The sums of cubes and of fourth powers, in a table that has two rows more. */
+  M3,
+  M4,
+}
+
+/** How many times the squares around a shift may exceed what is left of them around the mean. */
+export const enum Cancellation {
+  /** 4 bits may cancel. */
+  Squares = 16,
+  /** Where fourth powers are summed too, of which twice as many bits cancel. */
+  Fourths = 4,
 }
 
 /** Some columns of a matrix product: the left factor in `Weights`, the right in `Values`, and the result in `Mask`. */
@@ -85,4 +103,8 @@ export const enum Flag {
   Pinned = Weighted,
   /** The sums overflow, so that `Sums.Small` is needed. No variant has it, so JavaScript takes over. */
   Overflowing = 16,
+  /** `Sums.Cubes` and `Sums.Fourths` are needed. It numbers no variant, as those have a kernel of their own. */
+  Higher = 32,
+  /** Within a kernel: the shifts of these columns are 0. */
+  Unshifted = 64,
 }

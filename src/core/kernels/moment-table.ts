@@ -1,21 +1,10 @@
-// The moments of F features are one Float64Array of rows, each F long: row R of feature f is at `R * F + f`.
+// The moments of each feature, as a table of the rows that `Row` lists.
+import { Row } from './memory-map.js';
 import { meanOfExtremes, scaleSum, storeSum } from './rounding.js';
 
-export const enum Row {
-  Weight,
-  Mean,
-  Min,
-  Max,
-  WeightLow,
-  MeanLow,
-  /** The weighted sum of squared deviations from the mean. */
-  M2,
-  M2Low,
-}
-export const MOMENT_ROWS = 8;
-/** The sums of cubes and of fourth powers, in a table that has two rows more. */
-export const M3 = 8;
-export const M4 = 9;
+export { Row };
+export const MOMENT_ROWS = Row.M2Low + 1;
+export const HIGHER_ROWS = Row.M4 + 1;
 
 /** A table that has seen nothing. Any rows past `MOMENT_ROWS` are the caller's. */
 export function emptyMomentTable(features: number, rows = MOMENT_ROWS): Float64Array {
@@ -78,6 +67,39 @@ export function mergeMomentTables(
       );
       storeSum(table, m2At, m2LowAt, table[m2At], added, table[m2LowAt] + part[Row.M2Low * pitch + index]);
     }
+  }
+}
+
+/** The same for `Row.M3` and `Row.M4`, by Pébay (2008). It reads the lower moments, so it runs before they are merged. */
+export function mergeHigherPowers(
+  table: Float64Array,
+  part: Float64Array,
+  features: number,
+  first = 0,
+  count = features,
+  pitch = features,
+): void {
+  for (let index = 0, feature = first; index < count; index++, feature++) {
+    const m3A = table[Row.M3 * features + feature];
+    const m3B = part[Row.M3 * pitch + index];
+    let m3 = m3B;
+    let m4 = part[Row.M4 * pitch + index];
+    if (table[feature] !== 0 && part[index] !== 0) {
+      const weight = table[feature] + part[index];
+      const a = table[feature] / weight;
+      const b = part[index] / weight;
+      const m2A = table[Row.M2 * features + feature];
+      const m2B = part[Row.M2 * pitch + index];
+      const lowDelta = part[Row.MeanLow * pitch + index] - table[Row.MeanLow * features + feature];
+      const delta = part[Row.Mean * pitch + index] - table[Row.Mean * features + feature] + lowDelta;
+      const between = delta * delta * weight * a * b;
+      m3 = m3 + between * delta * (a - b) + 3 * delta * (a * m2B - b * m2A);
+      m4 += between * delta * delta * (a * a - a * b + b * b);
+      m4 += 6 * delta * delta * (a * a * m2B + b * b * m2A);
+      m4 += 4 * delta * (a * m3B - b * m3A);
+    }
+    table[Row.M3 * features + feature] += m3;
+    table[Row.M4 * features + feature] += m4;
   }
 }
 

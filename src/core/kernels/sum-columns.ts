@@ -1,5 +1,5 @@
 // The kernels that add a column's weights, and its deviations from `Sums.Shift` and their squares, to its slot.
-import { Flag, Part, Powers, Sums } from './memory-map.js';
+import { Flag, Part, Sums } from './memory-map.js';
 import type { ColumnKernel } from './workspace.js';
 
 /** What `Sums.Small` is scaled by. */
@@ -48,6 +48,8 @@ export const sumWeightedColumn: ColumnKernel = ({ narrow, wide }, start, rows, r
   let total = 0;
   let sum = 0;
   let squares = 0;
+  let cubes = 0;
+  let fourths = 0;
   for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
     const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
     const weight = flags & Flag.Weighted ? wide[Part.Weights + position] : 1;
@@ -61,30 +63,17 @@ export const sumWeightedColumn: ColumnKernel = ({ narrow, wide }, start, rows, r
     const deviation = value - shift;
     total += weight;
     sum += weight * deviation;
-    squares += weight * deviation * deviation;
-    wide[slot + Sums.Small] += weight * (value * SMALL);
+    const square = weight * deviation * deviation;
+    squares += square;
+    if (flags & Flag.Higher) {
+      cubes += square * deviation;
+      fourths += square * deviation * deviation;
+    }
+    if (flags & Flag.Overflowing) wide[slot + Sums.Small] += weight * (value * SMALL);
   }
+  wide[slot + Sums.Cubes] += cubes;
+  wide[slot + Sums.Fourths] += fourths;
   wide[slot + Sums.Weight] += total;
   wide[slot + Sums.Deviations] += sum;
   wide[slot + Sums.Squares] += squares;
-};
-
-/** For any flags, and a slot with the fields of `Powers`. */
-export const sumPowersOfColumn: ColumnKernel = ({ narrow, wide }, start, rows, rowPitch, slot, flags) => {
-  const mean = wide[slot + Powers.Mean];
-  const low = wide[slot + Powers.MeanLow];
-  let cubes = 0;
-  let fourths = 0;
-  for (let row = 0, position = start; row < rows; row++, position += rowPitch) {
-    const value = flags & Flag.Narrow ? narrow[2 * Part.Values + position] : wide[Part.Values + position];
-    const weight = flags & Flag.Weighted ? wide[Part.Weights + position] : 1;
-    if (weight === 0 || (flags & Flag.Masked && wide[Part.Mask + position] === 0)) continue;
-    if (flags & Flag.Skipping && !Number.isFinite(value)) continue;
-    const deviation = value - mean - low;
-    const cube = weight * deviation * deviation * deviation;
-    cubes += cube;
-    fourths += cube * deviation;
-  }
-  wide[slot + Powers.Cubes] += cubes;
-  wide[slot + Powers.Fourths] += fourths;
 };

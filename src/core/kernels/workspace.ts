@@ -17,11 +17,12 @@ export type Kernel = (
 export interface Simd {
   readonly sum: Kernel;
   readonly total: Kernel;
-  readonly powers: Kernel;
+  readonly sumHigher: Kernel;
   readonly scale: Kernel;
   readonly scaleFloat32: Kernel;
   multiply(rows: number, leftWidth: number, rightWidth: number, lead: number): void;
   exponentiate(pairs: number, shift: number): void;
+  mergeSums(features: number, pitch: number): number;
   pickRows(count: number, width: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
   smoothRow(count: number, means: number, lows: number, weight: number, isNarrow: number): number;

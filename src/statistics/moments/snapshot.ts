@@ -1,5 +1,5 @@
 // Between the private moment table and the `Moments` that users see.
-import { MOMENT_ROWS, Row } from '../../core/kernels/index.js';
+import { HIGHER_ROWS, MOMENT_ROWS, Row } from '../../core/kernels/index.js';
 import { sizeOf, toOutput } from '../../core/tensor/index.js';
 import {
   checkWhole,
@@ -10,12 +10,14 @@ import {
   type Stamp,
   type Summary,
 } from '../../core/engine/index.js';
-import { HIGHER_ROWS, standardizedMoments } from './higher.js';
+import { standardizedMoments } from './higher.js';
 import type { MomentOrder, Moments } from './types.js';
 
 export interface MomentSummary extends Summary {
   readonly features: number;
   readonly table: Float64Array;
+  /** The table's first row, kept once it has been asked for: making a view takes longer than adding a number. */
+  weights?: Float64Array;
 }
 
 /** The values of `Moments` as flat arrays. `exact` is the table's rows from `Row.WeightLow` on. */
@@ -92,7 +94,9 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
   // One allocation holds the table's copy, the variance and the std.
   const copy = new Float64Array(table.length + 2 * features);
   copy.set(table);
-  const row = (start: number): Float64Array => copy.subarray(start, start + features);
+  const { buffer } = copy;
+  // Twice as fast as `subarray`.
+  const row = (start: number, length = features): Float64Array => new Float64Array(buffer, 8 * start, length);
   const arrays: MomentArrays = {
     counts: row(Row.Weight * features),
     mean: row(Row.Mean * features),
@@ -100,7 +104,7 @@ function arraysOf({ table, features }: MomentSummary): MomentArrays {
     std: row(table.length + features),
     min: row(Row.Min * features),
     max: row(Row.Max * features),
-    exact: copy.subarray(Row.WeightLow * features, table.length),
+    exact: row(Row.WeightLow * features, table.length - Row.WeightLow * features),
   };
   const { counts, mean, variance, std, min, max } = arrays;
   for (let feature = 0; feature < features; feature++) {

@@ -3,17 +3,16 @@ import { reorderRows, tensorReader, type Statistic } from '../../core/engine/ind
 import {
   addMoments,
   addMomentValue,
-  addPowers,
   emptyMomentTable,
-  M4,
+  HIGHER_ROWS,
+  mergeHigherPowers,
   mergeMomentTables,
   MOMENT_ROWS,
   Row,
   scaled,
   scaleMomentTable,
 } from '../../core/kernels/index.js';
-import { RowBuffer, type TensorBatch } from '../../core/tensor/index.js';
-import { HIGHER_ROWS, mergeHigherPowers } from './higher.js';
+import { RowBuffer, sizeOf, type TensorBatch } from '../../core/tensor/index.js';
 import {
   orderOf,
   restoreMoments,
@@ -41,26 +40,24 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
     older.skipped += newer.skipped;
   }
 
-  function addLower(summary: MomentSummary, batch: TensorBatch): void {
-    summary.skipped += addMoments(summary.table, batch);
+  let single: MomentSummary | undefined;
+
+  /** Adds a finite value. It has no powers around its own mean. Its table is reused, as making one takes most of the time. */
+  function addValue(summary: MomentSummary, value: number, weight = 1): void {
+    const { table } = (single ??= empty(1));
+    table[Row.Weight] = weight;
+    table[Row.Mean] = table[Row.Min] = table[Row.Max] = value;
+    merge(summary, single);
   }
 
-  /** The higher powers are summed around the batch's own mean. */
-  function addHigher(summary: MomentSummary, batch: TensorBatch): void {
-    const part = empty(batch.features);
-    addLower(part, batch);
-    addPowers(part.table, batch);
-    merge(summary, part);
-  }
-
-  let single: { part: MomentSummary; blank: Float64Array } | undefined;
-
-  /** One value has no higher powers around its own mean. Its table is reused, as making one takes most of the time. */
-  function addHigherNumber(summary: MomentSummary, value: number): void {
-    const { part, blank } = (single ??= { part: empty(1), blank: empty(1).table });
-    part.table.set(blank);
-    addMomentValue(part.table, value);
-    merge(summary, part);
+  function add(summary: MomentSummary, batch: TensorBatch): void {
+    const { values, weights, mask } = batch;
+    if (weights !== undefined && mask === undefined && sizeOf(values.shape) === 1) {
+      // A loss with the size of its batch takes half the time this way.
+      const [value, weight] = [values.data[values.offset], weights.data[weights.offset]];
+      if (Number.isFinite(value) && weight > 0) return addValue(summary, value, weight);
+    }
+    summary.skipped += addMoments(summary.table, batch, isHigher);
   }
 
   return {
@@ -72,21 +69,21 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
     copy: ({ skipped, features, table }) => ({ skipped, features, table: table.slice() }),
     merge,
     reader: tensorReader(),
-    add: isHigher ? addHigher : addLower,
+    add,
     // Short, wide batches take 3 times as long one by one.
     createBuffer: () => new RowBuffer((features) => (features >= 256 ? 128 : 0)),
-    addNumber: isHigher ? addHigherNumber : ({ table }, value) => addMomentValue(table, value),
-    counts: ({ features, table }) => table.subarray(0, features),
+    addNumber: isHigher ? addValue : ({ table }, value) => addMomentValue(table, value),
+    counts: (summary) => (summary.weights ??= summary.table.subarray(0, summary.features)),
     scale({ features, table }, factors) {
       scaleMomentTable(table, factors);
       for (let at = MOMENT_ROWS * features; at < table.length; at++)
         table[at] = scaled(table[at], factors[at % features]);
     },
     isFinite: ({ features, table }, feature) =>
-      Number.isFinite(table[Row.M2 * features + feature] + (isHigher ? table[M4 * features + feature] : 0)),
+      Number.isFinite(table[Row.M2 * features + feature] + (isHigher ? table[Row.M4 * features + feature] : 0)),
     snapshot: snapshotMoments,
     snapshotOfNumbers: isHigher ? undefined : snapshotOfNumbers,
     restore: restoreMoments,
-    reorder: (summary, places) => ({ ...summary, table: reorderRows(summary.table, places) }),
+    reorder: ({ skipped, features, table }, places) => ({ skipped, features, table: reorderRows(table, places) }),
   };
 }
