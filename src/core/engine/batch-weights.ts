@@ -1,5 +1,5 @@
 // Sums over the weights of a batch, at a cost that follows the weights that were given and not the values.
-import { rowMajorView, toFloat64, type View } from '../tensor/index.js';
+import { gather, rowMajorView, sizeOf, type View } from '../tensor/index.js';
 import { largestCount } from './values.js';
 
 /** What a statistic's batches tell of their weights. Both views have one shape, with stride 0 where they repeat. */
@@ -13,8 +13,17 @@ export interface WeightedBatch {
 const distinctShape = ({ shape, stride }: View, mask?: View): number[] =>
   shape.map((length, axis) => (stride[axis] !== 0 || mask?.stride[axis] ? length : Math.min(length, 1)));
 
-const valuesIn = ({ data, stride, offset }: View, shape: number[]): Float64Array =>
-  toFloat64({ data, shape, stride, offset });
+const SCRATCH_LENGTH = 4096;
+/** For the weights and the mask of a small batch, where new arrays would take longer than the sums. */
+let scratch: [Float64Array, Float64Array] | undefined;
+
+/** The elements at the front of `spare` if they fit it, or else in a new array. */
+function valuesIn({ data, stride, offset }: View, shape: number[], spare?: Float64Array): Float64Array {
+  const size = sizeOf(shape);
+  const values = spare !== undefined && size <= spare.length ? spare : new Float64Array(size);
+  gather({ data, shape, stride, offset }, 0, size, values);
+  return values;
+}
 
 /** Σw and Σw² / Σw of a batch. The total is NaN where it is unknown, or may differ between features. */
 export function weighSamples({ weights, mask, featureAxes = [] }: WeightedBatch): { total: number; each: number } {
@@ -25,13 +34,15 @@ export function weighSamples({ weights, mask, featureAxes = [] }: WeightedBatch)
     if (!featureAxes.includes(axis)) repeats *= weights.shape[axis] / (shape[axis] || 1);
     else if (shape[axis] > 1) return { total: NaN, each: NaN };
   }
-  const values = valuesIn(weights, shape);
-  const keeps = mask && valuesIn(mask, shape);
-  for (let index = 0; keeps && index < values.length; index++) if (keeps[index] === 0) values[index] = 0;
+  scratch ??= [new Float64Array(SCRATCH_LENGTH), new Float64Array(SCRATCH_LENGTH)];
+  const size = sizeOf(shape);
+  const values = valuesIn(weights, shape, scratch[0]);
+  const keeps = mask && valuesIn(mask, shape, scratch[1]);
+  for (let index = 0; keeps && index < size; index++) if (keeps[index] === 0) values[index] = 0;
   let total = 0;
   let each = 0;
-  for (let index = 0; index < values.length; index++) total += values[index];
-  for (let index = 0; total > 0 && index < values.length; index++) each += values[index] * (values[index] / total);
+  for (let index = 0; index < size; index++) total += values[index];
+  for (let index = 0; total > 0 && index < size; index++) each += values[index] * (values[index] / total);
   return { total: total * repeats, each };
 }
 

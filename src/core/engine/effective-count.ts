@@ -7,17 +7,13 @@ import { reorderRows } from './names.js';
 import type { SnapshotBase, WeightPerSample } from './snapshot.js';
 import type { Statistic, Summary } from './statistic.js';
 
-function weightAt({ weightPerSample = 1 }: Pick<Summary, 'weightPerSample'>, feature: number): number {
-  return typeof weightPerSample === 'number' ? weightPerSample : weightPerSample[feature];
-}
-
 const effectiveCount = (count: number, weightPerSample: number): number =>
   weightPerSample > 0 ? count / weightPerSample : 0;
 
 /** The effective count of each feature, or one for all where the kind has no `counts`. */
 export function effectiveCountsOf(snapshot: SnapshotBase & { readonly counts?: Figure }): Float64Array {
   const counts = flatValues(snapshot.counts ?? snapshot.count);
-  return counts.map((count, feature) => effectiveCount(count, weightAt(snapshot, feature)));
+  return counts.map((count, feature) => effectiveCount(count, valueAt(snapshot.weightPerSample ?? 1, feature)));
 }
 
 /** Finishes a snapshot that is still being made, and that counts as unweighted so far. */
@@ -30,13 +26,30 @@ export function weighed<Snapshot extends SnapshotBase>(snapshot: Snapshot, weigh
   return snapshot;
 }
 
-/** One number where all features agree, as they mostly do. */
-function byFeature(features: number, weightOf: (feature: number) => number): WeightPerSample {
-  const first = features > 0 ? weightOf(0) : 1;
-  for (let feature = 1; feature < features; feature++) {
-    if (weightOf(feature) !== first) return new Float64Array(features).map((_, other) => weightOf(other));
-  }
+/** One number for all features, or one for each. */
+type PerFeature = number | Float64Array;
+
+const valueAt = (values: PerFeature, feature: number): number =>
+  typeof values === 'number' ? values : values[feature];
+
+/** One number where all features agree, as they mostly do. All that follows then costs the same for any width. */
+function condensed(values: Float64Array): PerFeature {
+  const first = values.length > 0 ? values[0] : 1;
+  for (let feature = 1; feature < values.length; feature++) if (values[feature] !== first) return values;
   return first;
+}
+
+/** How many different values these may give together. */
+const widthOf = (first: PerFeature, second: PerFeature, third: PerFeature = 1, fourth: PerFeature = 1): number =>
+  Math.max(lengthOf(first), lengthOf(second), lengthOf(third), lengthOf(fourth));
+
+const lengthOf = (values: PerFeature): number => (typeof values === 'number' ? 1 : values.length);
+
+function byFeature(width: number, weightOf: (feature: number) => number): WeightPerSample {
+  if (width === 1) return weightOf(0);
+  const weights = new Float64Array(width);
+  for (let feature = 0; feature < width; feature++) weights[feature] = weightOf(feature);
+  return condensed(weights);
 }
 
 /** The weight per sample of two parts together. */
@@ -57,23 +70,29 @@ function addWeighted<State extends Summary>(
   summary: State,
   batch: WeightedBatch,
 ): WeightPerSample {
-  const before = statistic.counts(summary).slice();
+  const { weightPerSample: weight = 1 } = summary;
+  const held = condensed(statistic.counts(summary));
+  const before = typeof held === 'number' ? held : held.slice();
   statistic.add(summary, batch);
-  const after = statistic.counts(summary);
+  const counts = statistic.counts(summary);
+  const after = condensed(counts);
+  const width = widthOf(weight, before, after);
+  const addedAt = (at: number): number => valueAt(after, at) - valueAt(before, at);
   const { total, each } = weighSamples(batch);
-  const tookAll = (count: number, at: number): boolean => Math.abs(count - before[at] - total) <= 1e-12 * count;
-  if (batch.weights === undefined || after.every(tookAll)) {
-    return byFeature(after.length, (at) => blend(weightAt(summary, at), before[at], each, after[at] - before[at]));
+  let tookAll = true;
+  for (let at = 0; at < width; at++) tookAll &&= Math.abs(addedAt(at) - total) <= 1e-12 * valueAt(after, at);
+  if (batch.weights === undefined || tookAll) {
+    return byFeature(width, (at) => blend(valueAt(weight, at), valueAt(before, at), each, addedAt(at)));
   }
 
   // Only the statistic knows which samples it left out, so it counts them again with their weights squared.
   const { squares, unit } = squaredWeights(batch.weights);
   const scratch = statistic.copy(summary);
-  statistic.scale(scratch, new Float64Array(after.length));
+  statistic.scale(scratch, new Float64Array(counts.length));
   statistic.add(scratch, { ...batch, weights: squares });
   const sums = statistic.counts(scratch);
-  return byFeature(after.length, (at) =>
-    after[at] > 0 ? weightAt(summary, at) * (before[at] / after[at]) + unit * (sums[at] / after[at]) : 1,
+  return byFeature(counts.length, (at) =>
+    counts[at] > 0 ? valueAt(weight, at) * (valueAt(before, at) / counts[at]) + unit * (sums[at] / counts[at]) : 1,
   );
 }
 
@@ -103,24 +122,25 @@ export function withEffectiveCount<State extends Summary, Snapshot extends Snaps
       addNumber &&
       ((summary, value) => {
         if (summary.weightPerSample !== undefined) {
-          summary.weightPerSample = blend(weightAt(summary, 0), counts(summary)[0], 1, 1);
+          summary.weightPerSample = blend(valueAt(summary.weightPerSample, 0), counts(summary)[0], 1, 1);
         }
         addNumber(summary, value);
       }),
 
     merge(older, newer) {
       if (older.weightPerSample !== newer.weightPerSample) {
-        const held = counts(older);
-        const added = counts(newer);
-        older.weightPerSample = byFeature(held.length, (at) =>
-          blend(weightAt(older, at), held[at], weightAt(newer, at), added[at]),
+        const [first, second] = [older.weightPerSample ?? 1, newer.weightPerSample ?? 1];
+        const [held, added] = [condensed(counts(older)), condensed(counts(newer))];
+        older.weightPerSample = byFeature(widthOf(first, held, second, added), (at) =>
+          blend(valueAt(first, at), valueAt(held, at), valueAt(second, at), valueAt(added, at)),
         );
       }
       statistic.merge(older, newer);
     },
 
     scale(summary, factors) {
-      summary.weightPerSample = byFeature(factors.length, (at) => factors[at] * weightAt(summary, at));
+      const [weight, factor] = [summary.weightPerSample ?? 1, condensed(factors)];
+      summary.weightPerSample = byFeature(widthOf(weight, factor), (at) => valueAt(factor, at) * valueAt(weight, at));
       statistic.scale(summary, factors);
     },
 

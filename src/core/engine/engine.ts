@@ -64,6 +64,8 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   /** The clock's latest reading. A result holds as of then, however much later it is made. */
   private time = 0;
   private readonly values: Rule;
+  /** Settings come in many shapes, which makes them slow to read for each input. */
+  private readonly callbacks: Pick<Settings, 'weight' | 'mask' | 'groupBy'>;
   private readonly selection: Selector | undefined;
   private readonly resetSelection: Selection | undefined;
 
@@ -73,6 +75,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     private readonly presenter: Presenter<Kept, Output>,
   ) {
     const { select, weight, mask, resetOn, groupBy } = settings;
+    this.callbacks = { weight, mask, groupBy };
     this.clock = clockFor(settings);
     this.values = statistic.reader.values ?? aValue;
     this.selection = select === undefined ? settings.startSelector?.() : new Selection('select', select, this.values);
@@ -108,7 +111,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   add(input: unknown): boolean {
     if (isPassedOver(input, this.selection === undefined ? this.values : aValue)) return false;
     const { selection, resetSelection } = this;
-    const { weight, mask, groupBy } = this.settings;
+    const { weight, mask, groupBy } = this.callbacks;
     if (resetSelection !== undefined) this.resetIfChanged(resetSelection.from(input));
     const value = selection === undefined ? input : selection.from(input);
     if (isPassedOver(value, this.values) || value === NO_SAMPLES) return false;

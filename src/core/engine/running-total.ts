@@ -7,6 +7,7 @@ import type { BatchBuffer, Reading, Summarizer } from './statistic.js';
 export class RunningTotal<State, Data> implements Retention<State, Data> {
   asOf: number | undefined = undefined;
   private summary: State | undefined = undefined;
+  private factors: Float64Array | undefined = undefined;
 
   /** What `buffer` holds is not yet in the summary. */
   constructor(
@@ -31,9 +32,11 @@ export class RunningTotal<State, Data> implements Retention<State, Data> {
   }
 
   addNumber(value: number, now: number): void {
-    const target = this.open(1, now);
-    this.statistic.addNumber!(target, value);
-    this.close(target);
+    const { statistic, decay, summary } = this;
+    if (summary === undefined || typeof decay !== 'number') return statistic.addNumber!(this.open(1, now), value);
+    // A finite number is sure to count, so it needs no summary of its own.
+    statistic.scale(summary, this.factorsFor(1).fill(decay));
+    statistic.addNumber!(summary, value);
   }
 
   merge({ summary, features, asOf }: Part<State>, now: number): void {
@@ -67,12 +70,17 @@ export class RunningTotal<State, Data> implements Retention<State, Data> {
     const { statistic, decay, summary } = this;
     if (arriving === summary) return;
     // A feature that gets no sample does not decay.
-    const factors = statistic.counts(arriving).slice();
+    const counts = statistic.counts(arriving);
+    const factors = this.factorsFor(counts.length);
     for (let feature = 0; feature < factors.length; feature++) {
-      factors[feature] = factors[feature] > 0 ? (decay as number) : 1;
+      factors[feature] = counts[feature] > 0 ? (decay as number) : 1;
     }
     statistic.scale(summary!, factors);
     statistic.merge(summary!, arriving);
+  }
+
+  private factorsFor(features: number): Float64Array {
+    return this.factors?.length === features ? this.factors : (this.factors = new Float64Array(features));
   }
 
   private holds(batch: Data): boolean {
