@@ -10,6 +10,8 @@ export type ColumnSides = readonly [reference: Distribution | Categories, presen
 
 interface TableSides {
   columnOf(feature: number): ColumnSides;
+  /** The share of each side's rows that lack a value, where the columns themselves do not know it. */
+  missingOf?(feature: number): readonly number[];
 }
 
 interface TensorSides {
@@ -21,9 +23,12 @@ interface TensorSides {
 /** Registered, as the dashboard may come from another copy of the library. */
 const SIDES = /* @__PURE__ */ Symbol.for('rxjs-metrics.driftSides');
 
-/** Attaches to a drift what it has compared, for the dashboard. */
-export const withSides = <Drift extends object>(drift: Drift, sides: DriftSides): Drift =>
-  Object.defineProperty(drift, SIDES, { value: sides });
+/** Attaches to a drift what it has compared, for the dashboard: to its list of features, which `{...drift, step}` keeps. */
+export function withSides<Drift extends { readonly features: object }>(drift: Drift, sides: DriftSides): Drift {
+  Object.defineProperty(drift.features, SIDES, { value: sides });
+  return drift;
+}
 
-/** `undefined` for a copy of a drift, such as one that has crossed a port. */
-export const sidesOf = (drift: object): DriftSides | undefined => (drift as { [SIDES]?: DriftSides })[SIDES];
+/** `undefined` for a clone of a drift, such as one that has crossed a port. */
+export const sidesOf = ({ features }: { readonly features: object }): DriftSides | undefined =>
+  (features as { [SIDES]?: DriftSides })[SIDES];

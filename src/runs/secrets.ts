@@ -21,7 +21,8 @@ const FIELD = /([\w.-]{1,80})(?:\\?["'] ?: ?| ?= ?|(?<!(?<!\w)[kK]eys?|tokens|Au
 const LABEL = /* @__PURE__ */ new RegExp(`(?<![\\w-])(?:${FLAG.source}|${FIELD.source})`, 'g');
 const VALUE = /\\?"[^"]*"|'[^']*'|\[[^\]]*\]|[^\s&,;"'\])}]+/y;
 
-const isSecretName = (name: string): boolean => SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1_$2'));
+/** Whether its last word is key, token, secret or password. */
+export const isSecretName = (name: string): boolean => SECRET_NAME.test(name.replace(/([a-z])([A-Z])/g, '$1_$2'));
 
 /** The text without the credentials of its URLs, and without the values that it gives under a secret's name. */
 export function maskText(given: string): string {

@@ -2,29 +2,66 @@ import { of } from 'rxjs';
 import { scanCategories, scanProfile } from 'rxjs-metrics';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../support/chromium.js';
-import { card, csvOf, eventually, rowsOf, withDashboard } from '../support/dashboard.js';
+import { card, csvOf, eventually, factsOf, headlineOf, rowsOf, withDashboard } from '../support/dashboard.js';
 
 const test = chromiumSuite('Categories and profiles in the dashboard');
+const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 
-test('they are listed as text, as of the latest input, while rows come and change places', (page) => {
+test('categories are text with bars, as of the latest input, and say when their counts are not exact', (page) => {
   const streams = {
-    labels: of<string[][]>([], ['<b>x</b>'], ['=1+1', '=1+1', '=1+1']).pipe(scanCategories()),
-    table: of<object[]>({ size: null }, { size: 1 }, { size: 3, city: 'Oslo' }).pipe(scanProfile()),
+    labels: of<(string | null)[][]>([], ['<b>x</b>', null], ['=1+1', '=1+1', '=1+1']).pipe(scanCategories()),
+    many: of(listOf(300, (at) => (at % 2 ? 'often' : `v${at}`))).pipe(scanCategories({ maxCategories: 16 })),
   };
   return withDashboard(page, streams, {}, async () => {
-    const labels = card(page, 'labels: Categories by category');
+    const labels = card(page, 'labels: Categories');
     await eventually(
       () => rowsOf(labels),
       [
-        ['=1+1', '3', '0.75'],
-        ['<b>x</b>', '1', '0.25'],
+        ['=1+1', '3', '60 %'],
+        ['<b>x</b>', '1', '20 %'],
       ],
     );
-    assert.match((await csvOf(labels))[1], /^"?'=1\+1/);
-    assert.equal(await rowsOf(card(page, 'table: Profile by column')), [
-      ['size', 'number', '1', '2', '1', '', ''],
-      ['city', 'category', '2', '', '', '1', 'Oslo'],
-    ]);
+    assert.equal(await headlineOf(labels), ['Distinct 2', 'Missing 1 (20 %)']);
+    const [long, short] = await labels.locator('.rxm-bar').evaluateAll((bars) => bars.map((bar) => bar.clientWidth));
+    assert.ok(Math.abs(long / short - 3) < 0.05);
+    assert.match((await csvOf(labels))[1], /^"?'=1\+1"?,3,0.6$/);
+    await card(page, 'many: Categories')
+      .getByText(/a count may be up to \d+ too low/)
+      .waitFor();
+    assert.match((await headlineOf(card(page, 'many: Categories')))[0], /^Distinct about 1[45]\d$/);
+  });
+});
+
+test('a profile lists its columns with the faulty first, and shows the chosen one, but no identifier or secret', (page) => {
+  const rows = listOf(40, (at) => ({
+    size: at < 10 ? null : at % 3,
+    city: at % 4 ? 'Oslo' : 'Rome',
+    day: new Date(Date.UTC(2024, 0, 1 + at)),
+    email: `person${at}@example.com`,
+    api_key: at % 2 ? 'hush-1' : 'hush-2',
+    plan: 'free',
+  }));
+  return withDashboard(page, { table: of(rows).pipe(scanProfile()) }, {}, async () => {
+    const list = card(page, 'table: Profile by column');
+    await eventually(
+      () => rowsOf(list),
+      [
+        ['plan constant from index 0 100 % free', 'category', '0 %', '1', ''],
+        ['size 0 to 2', 'number', '25 %', '', '1'],
+        ['city 75 % Oslo', 'category', '0 %', '2', ''],
+        ['day 2024-01-01 to 2024-02-09', 'date', '0 %', '', ''],
+        ['email', 'identifier', '0 %', '40', ''],
+        ['api_key', 'identifier', '0 %', '2', ''],
+      ],
+    );
+    const histogram = card(page, 'table: Histogram');
+    await histogram.getByRole('img').press('End');
+    await eventually(() => factsOf(histogram), { Bin: 'missing', Count: '10', Share: '25 %' });
+    await list.getByRole('button', { name: 'city' }).press('Enter');
+    await eventually(async () => (await rowsOf(card(page, 'table: Categories')))[1], ['Rome', '10', '25 %']);
+    await list.getByRole('button', { name: 'api_key' }).press('Enter');
+    await eventually(() => headlineOf(card(page, 'table: Values')), ['Distinct 2', 'Missing 0']);
+    assert.not.match(await page.content(), /hush|example\.com/);
   });
 });
 

@@ -126,7 +126,13 @@ test('among 20,000 features the outlier is named with its own values, and any on
   );
   return withDashboard(page, { wide }, {}, async () => {
     const across = card(page, 'wide: Across features');
-    await eventually(() => factsOf(across), { Feature: 'f12345', Mean: '1,000', Std: '1', Min: '999', Max: '1,001' });
+    await eventually(() => factsOf(across), {
+      'Most extreme feature': 'f12345',
+      Mean: '1,000',
+      Std: '1',
+      Min: '999',
+      Max: '1,001',
+    });
     await across.getByText('Furthest from the others: feature f12345, with mean 1,000').waitFor();
     const list = card(page, `wide: ${MOMENTS} by feature`);
     assert.is((await csvOf(list)).length, 20_001);
@@ -200,7 +206,7 @@ test('the strongest pair of 500 features is first by name, and its block is not 
   return withDashboard(page, { inputs }, {}, async () => {
     await eventually(async () => (await rowsOf(card(page, 'inputs: Strongest pairs')))[0], ['f201 and f202', '0.9899']);
     assert.equal(await factsOf(card(page, 'inputs: Correlation')), {
-      Feature: 'f200–f203',
+      'Strongest pair': 'f200–f203',
       With: 'f200–f203',
       Correlation: '0.9899',
     });
@@ -220,11 +226,11 @@ test('values outside the edges are the tallest bar, in red, and are named', (pag
   });
 });
 
-test('the histogram of a feature with no finite value says so, and names no fullest bin', (page) =>
+test('the histogram of a feature with no finite value says so, and has one bar, of NaN', (page) =>
   withDashboard(page, { lost: of([NaN, NaN]).pipe(scanDistribution({ featureAxis: null })) }, {}, async () => {
     const histogram = card(page, 'lost: Histogram');
     await histogram.getByText('No finite values').waitFor();
-    assert.is((await factsOf(histogram))['Fullest bin'], 'none');
+    assert.is((await factsOf(histogram))['Fullest bin'], 'NaN');
   }));
 
 test('an evaluation has its headline over time, its classes, its confusions and its curves', (page) => {
@@ -245,11 +251,16 @@ test('an evaluation has its headline over time, its classes, its confusions and 
     await eventually(() => rowsOf(card(page, 'accuracy')), [['test', '0.75', '1']]);
     assert.equal(await rowsOf(card(page, 'test: Results by class')), [
       ['cat', '0.5', '1', '0.6667', '1', '2'],
-      ['dog', '1', '0.5', '0.6667', '1', '4'],
+      ['dog 50 % taken for cat', '1', '0.5', '0.6667', '1', '4'],
       ['eel', '1', '1', '1', '1', '2'],
     ]);
     const confusion = card(page, 'test: Confusion matrix');
-    assert.equal(await factsOf(confusion), { Target: 'dog', Predicted: 'cat', Count: '2', 'Of its row': '50 %' });
+    assert.equal(await factsOf(confusion), {
+      'Most mistaken': 'dog',
+      'Most taken for': 'cat',
+      Count: '2',
+      'Of its row': '50 %',
+    });
     for (const key of ['End', 'ArrowDown', 'ArrowDown']) await confusion.getByRole('img').press(key);
     await eventually(() => factsOf(confusion), { Target: 'eel', Predicted: 'eel', Count: '2', 'Of its row': '100 %' });
     assert.equal(await namesOf(card(page, 'test: ROC curve')), ['cat', 'dog', 'eel']);
@@ -296,13 +307,16 @@ test('the drift of a table shows the categories that moved, and that of a covari
       await eventually(
         () => rowsOf(card(page, `${name}: Reference and present`)),
         [
-          ['Bern', '0', '0.5'],
-          ['Oslo', '0.75', '0.5'],
-          ['Rome', '0.25', '0'],
+          ['Bern not seen before', '0 %', '50 %'],
+          ['Oslo', '75 %', '50 %'],
+          ['Rome', '25 %', '0 %'],
         ],
       );
     }
-    assert.is((await rowsOf(card(page, 'rows: Drift by feature')))[0][0], 'city drifted from index 0');
+    assert.is(
+      (await rowsOf(card(page, 'rows: Drift by feature')))[0][0],
+      'city drifted from index 0: a change of shares',
+    );
     assert.ok((await csvOf(card(page, 'ages: Reference and present'))).length > 10);
     assert.equal((await rowsOf(card(page, 'vectors: Drift')))[0].slice(0, 3), ['mean vector', '0', '1']);
   });
@@ -322,22 +336,17 @@ test('drift lists the features by distance, with the reference beside the presen
   await withDashboard(page, streams, {}, async () => {
     const distances = async () => (await rowsOf(card(page, 'shapes: Drift by feature'))).map((row) => row.slice(0, 2));
     await eventually(distances, [
-      ['far drifted from index 0', '0.5'],
+      ['far drifted from index 0: a change of distribution', '0.5'],
       ['near', '0.1'],
       ['same', '0'],
     ]);
     const bins = (await csvOf(card(page, 'shapes: Reference and present')))
       .slice(1, -1)
       .map((line) => line.split(',').map(Number));
-    const below50 = (column: number) => bins.filter(([, to]) => to < 50).reduce((sum, row) => sum + row[column], 0);
-    assert.equal([below50(2), below50(3)], [0, 50]);
-    assert.equal((await rowsOf(card(page, 'means: Drift by feature')))[0].slice(3), [
-      'mean',
-      '49.5',
-      '99.5',
-      '28.87',
-      '28.87',
-    ]);
+    const [, edge] = bins.find(([, to]) => to > 50)!;
+    const below = (column: number) => bins.filter(([, to]) => to <= edge).reduce((sum, row) => sum + row[column], 0);
+    assert.equal([below(2), below(3)], [edge - 50, edge]);
+    assert.equal((await rowsOf(card(page, 'means: Drift by feature')))[0].slice(3), ['49.5', '99.5', '28.87', '28.87']);
   });
 });
 
@@ -347,7 +356,7 @@ test('the weights of a TF.js model are maps over time, which side by side share 
   const model = tf.sequential({
     layers: [
       tf.layers.dense({ name: 'hidden', inputShape: [4], units: 32, kernelInitializer: kernelInitializer(1) }),
-      tf.layers.dense({ name: 'output', units: 1, kernelInitializer: kernelInitializer(0.01) }),
+      tf.layers.dense({ name: 'output', units: 1, kernelInitializer: kernelInitializer(0.1) }),
     ],
   });
   model.compile({ optimizer: tf.train.sgd(0.001), loss: 'meanSquaredError' });
@@ -378,7 +387,7 @@ test('the weights of a TF.js model are maps over time, which side by side share 
     assertClose(await scaleOf('output'), [Math.min(...kernel), Math.max(...kernel)], 0.01);
     assert.equal(await scaleOf('hidden'), await scaleOf('output'));
     const [wide, narrow] = [await inkOf(map('hidden')), await inkOf(map('output'))];
-    assert.ok(wide.bottom - wide.top > 0.5 && narrow.bottom - narrow.top < 0.1);
+    assert.ok(wide.bottom - wide.top > 0.5 && narrow.bottom - narrow.top < 0.2);
   });
 });
 

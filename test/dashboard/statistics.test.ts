@@ -10,6 +10,7 @@ import { StatisticHistory } from '../../src/dashboard/statistics/statistic-histo
 import { tabulate } from '../../src/dashboard/statistics/tabulate.js';
 import { bulkOf, evenEdges, rebin, type Mass } from '../../src/dashboard/statistics/masses.js';
 import { RowHistory } from '../../src/dashboard/statistics/row-history.js';
+import { shortenAll } from '../../src/dashboard/view/statistics/cell-axes.js';
 import { assertClose, collect } from '../support/assertions.js';
 
 const EVERYTHING = [-Infinity, Infinity] as const;
@@ -51,7 +52,7 @@ test('a picture of 150,000 features is small, and loses no extreme and no fault'
   const [list, profile] = pictureOf(historyOf([moments({ data, shape: [2, 150_000] })]).kept!, {}, 'step')
     .panels as any[];
   assert.ok(profile.x.length <= 512 && list.rows.length === 20);
-  assert.equal([profile.labels[profile.notable], profile.values[2][profile.notable]], ['31337', -50]);
+  assert.equal([profile.labels[profile.notable], profile.values[2][profile.labels.indexOf('31337')]], ['149999', -50]);
   assert.equal(
     list.rows.slice(0, 2).map(({ label, fault }: any) => `${label} ${fault.kind}`),
     ['149999 non-finite', '100000 constant'],
@@ -80,10 +81,9 @@ test('a kind with only columns gets a list of its rows, with text and dates, and
     [title, columns.map(({ heading }: any) => heading), ...rows.map(({ label, values }: any) => [label, values])].join(
       ' | ',
     );
-  assert.equal(pictureOf(history.kept!, { sort: 'Weight' }, 'step').panels.map(textOf), [
-    'Weights by category | Weight,Last seen | dog,1, | cat,3,1970-01-01T00:00:00.000Z',
-    'Overall | Value | Distinct,2 | Top,cat',
-  ]);
+  const [list, overall] = pictureOf(history.kept!, { sort: 'Weight' }, 'step').panels;
+  assert.is(textOf(list), 'Weights by category | Weight,Last seen | dog,1, | cat,3,1970-01-01T00:00:00.000Z');
+  assert.is(overall.facts!.join(' | '), 'Distinct,2 | Top,cat');
   assert.equal([table.metrics, countOf(table.features, table.noun)], [{ distinct: 2 }, '2 categories']);
 });
 
@@ -101,7 +101,47 @@ test('a masked feature is not blamed for a value that another skipped', async ()
   const stats = from([batch]).pipe(
     scanMoments({ select: ({ xs }) => xs, mask: ({ mask }) => mask, nonFinite: 'skip' }),
   );
-  assert.not(historyOf(await collect(stats)).kept!.faults.nonFinite.includes(1));
+  assert.not(historyOf(await collect(stats)).kept!.faults.remembered.includes(1));
+});
+
+test('beside a masked feature, the one that skipped a value is named, or else none is', async () => {
+  async function blamed(features: number, bad: number, at: number, options = {}) {
+    // Feature 0 is masked in from 1 to 3 of each batch's 4 rows.
+    const rowsOf = (valueOf: (row: number, feature: number) => number) =>
+      [0, 1, 2, 3].map((row) => Array.from({ length: features }, (_, feature) => valueOf(row, feature)));
+    const batches = Array.from({ length: 9 }, (_, step) => ({
+      xs: rowsOf((row, feature) => (step === at && row === 3 && feature === bad ? NaN : row)),
+      mask: rowsOf((row, feature) => Number(feature > 0 || row > step % 3)),
+    }));
+    const settings = {
+      select: 'xs',
+      mask: ({ mask }: (typeof batches)[0]) => mask,
+      nonFinite: 'skip',
+      ...options,
+    } as const;
+    const { faults } = historyOf(await collect(from(batches).pipe(scanMoments(settings)))).kept!;
+    return faults.alarm
+      ? `none at ${faults.alarm.step}`
+      : faults.remembered.map((one) => `${one} at ${faults.of(one)!.step}`).join();
+  }
+  for (const features of [2, 3, 5]) {
+    for (const at of [1, 3, 4, 5]) {
+      for (const bad of [0, 1]) assert.is(await blamed(features, bad, at), `${bad} at ${at}`);
+    }
+  }
+  assert.is(await blamed(2, 1, 5, { window: 3 }), '1 at 5');
+  assert.is(await blamed(3, 1, 5, { decay: 0.9 }), '1 at 5');
+  assert.is(await blamed(2, 1, 5, { decay: 0.9 }), 'none at 5');
+});
+
+test('long names with one start and one end differ on an axis', () => {
+  const names = [
+    'encoder.block.11.attention.weight',
+    'encoder.block.12.attention.weight',
+    'encoder.norm.out.weight',
+    'bias',
+  ];
+  assert.equal(shortenAll(names, 14), ['…11.attention…', '…12.attention…', '…norm.out.wei…', 'bias']);
 });
 
 test('a resumed run forgets the faults and the rows of the steps that it replaces', () => {

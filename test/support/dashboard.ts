@@ -154,3 +154,9 @@ export async function inkOf(card: Locator) {
     return ink;
   });
 }
+
+/** The text of each of a card's headline values, with its interval if it has one. */
+export const headlineOf = (card: Locator) => card.locator('.rxm-headline :is(p, li)').allTextContents();
+
+/** A card's warnings. */
+export const alertsOf = async (card: Locator) => (await card.locator('.rxm-alert').allTextContents()).join(' · ');

@@ -30,6 +30,8 @@ const choiceRules: Rules<Choice> = {
   sort: aText,
   whole: aText,
   start: anIndex,
+  otherSearch: aText,
+  otherStart: anIndex,
   span: aSpan,
 };
 

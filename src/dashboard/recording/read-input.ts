@@ -107,7 +107,9 @@ function addHistograms({ statistics }: DashboardEntry, histograms: Record<string
 export function readInput(input: unknown, index: number, stream: string): DashboardEntry {
   const isBare = !isRecord(input) || isSnapshot(input) || isDrift(input);
   if (isBare || typeof input.step !== 'number') {
-    const entry: DashboardEntry = { step: index, isIndexed: true, metrics: {}, statistics: [] };
+    // As in `{...verdict, step}`.
+    const step = isBare && isObject(input) ? finiteOrNone(input.step) : undefined;
+    const entry: DashboardEntry = { step: step ?? index, isIndexed: step === undefined, metrics: {}, statistics: [] };
     if (isBare) addField(entry, stream, input, '');
     else addFields(entry, input);
     return entry;

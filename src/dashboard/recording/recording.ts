@@ -1,10 +1,14 @@
+import type { SnapshotBase } from '../../core/engine/index.js';
 import { PageRing, PointSeries } from '../series/index.js';
+import type { DashboardTable } from '../statistics/dashboard-table.js';
 import type { Choice, Picture } from '../statistics/panels.js';
 import { pictureOf } from '../statistics/picture.js';
+import { reportPicture } from '../statistics/report-picture.js';
 import { StatisticHistory } from '../statistics/statistic-history.js';
 import type { Params } from '../../runs/logs/run-details.js';
 import { StreamRecorder, type RecordedSeries, type RecordedStatistic } from './stream-recorder.js';
 import type { Source } from './updates.js';
+import { toWire } from './wire.js';
 
 /** Later ones are left out, with a message. */
 export const MOST_SERIES = 32_768;
@@ -19,6 +23,8 @@ const MOST_BUCKETS = 2048;
 /** What the histories of few series share. Many get 128 buckets each, while `BUCKETS_AT_MOST` lasts. */
 export const BUCKETS_IN_ALL = 131_072;
 const BUCKETS_AT_MOST = 524_288;
+
+const stepNameOf = ({ isIndexed }: Source): string => (isIndexed ? 'index' : 'step');
 
 /** The options of `Recording`. */
 interface RecordingOptions {
@@ -81,7 +87,26 @@ export class Recording {
     return statistic;
   }
 
+  /** Adds a statistic that has no stream and no step, such as that of a file. False if there is no room. */
+  addStored(
+    section: string,
+    name: string,
+    table: DashboardTable,
+    of?: Pick<SnapshotBase, 'count' | 'skipped'>,
+  ): boolean {
+    const statistic = this.addStatistic({ stream: section, name });
+    if (statistic === undefined) return false;
+    statistic.record.add(NaN, table, 0);
+    statistic.latest = { count: Number.isFinite(of?.count) ? of!.count : null, skipped: of?.skipped ?? 0 };
+    return true;
+  }
+
   pictureOf({ of, record }: RecordedStatistic, choice: Choice): Picture | undefined {
-    return record.kept && pictureOf(record.kept, choice, of.isIndexed ? 'index' : 'step');
+    return record.kept && pictureOf(record.kept, choice, stepNameOf(of));
+  }
+
+  /** For a report, with what a page would otherwise ask for, in about `budget` more bytes. */
+  fullPictureOf({ of, record }: RecordedStatistic, budget: number): Picture {
+    return reportPicture(record.kept!, stepNameOf(of), budget, (part) => toWire(part).length);
   }
 }

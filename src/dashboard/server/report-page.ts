@@ -17,6 +17,8 @@ interface Budget {
 const BUCKETS: Budget = { total: 54_000, fewest: 8 };
 /** A column of a heat map takes 560 bytes, so these take 4 MB. */
 const HEAT_COLUMNS: Budget = { total: 7000, fewest: 2 };
+/** In bytes: the further rows of lists, and the cards of the features that can be chosen in them. */
+const CHOICES = 4e6;
 
 /** The most parts that one may have. What short ones leave over goes to the long ones. */
 function shareOf(lengths: readonly number[], { total, fewest }: Budget): number {
@@ -42,10 +44,9 @@ function updatesOf(recording: Recording): Update[] {
       return { ...update, buckets: recording.series[update.id].record.aligned(mostBuckets) };
     }
     if (update.type !== 'snapshot' || update.picture === undefined) return update;
-    const panels = update.picture.panels.map((panel) =>
-      panel.type === 'heat' ? thinHeatPanel(panel, mostColumns) : panel,
-    );
-    return { ...update, picture: { ...update.picture, panels } };
+    const picture = recording.fullPictureOf(recording.statistics[update.id], CHOICES / recording.statistics.length);
+    const panels = picture.panels.map((panel) => (panel.type === 'heat' ? thinHeatPanel(panel, mostColumns) : panel));
+    return { ...update, picture: { ...picture, panels } };
   });
 }
 

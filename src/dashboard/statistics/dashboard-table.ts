@@ -1,14 +1,17 @@
 import type { Cell, Column as SnapshotColumn, SnapshotTable } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
 import type { Mass } from './masses.js';
-import type { Binned, Column, Fault, ListPanel, Panel } from './panels.js';
+import type { Binned, Column, Estimate, Fact, Fault, NanName, Panel } from './panels.js';
 
 /** What the panels of a kind's own are made for. */
 export interface Focus {
   /** `undefined` for all together. */
   readonly feature: number | undefined;
+  /** Of the kind's own list. */
   readonly search: string;
   readonly start: number;
+  /** The most rows of a list. */
+  readonly rows: number;
   /** Leave nothing out. */
   readonly isWhole: boolean;
   labelOf(feature: number): string;
@@ -23,19 +26,35 @@ export interface Extras {
   readonly pooled?: { readonly values: readonly number[]; readonly how: string };
   /** Named features are otherwise taken to have units of their own, and are pooled only on request. */
   readonly hasOneUnit?: boolean;
-  /** The heading by which the list falls, unless another is chosen. */
-  readonly rankedBy?: string;
+  /** The order of the list, as a `Choice` has it, unless another is chosen. */
+  readonly order?: string;
+  /** The feature that is shown until one is chosen. */
+  readonly usualFeature?: number;
   /** Each feature's weight and the non-finite values left out, from which a feature that had them is told. */
   readonly counts?: Float64Array;
   readonly skipped?: number;
+  /** Whether it has no samples, where there are no `counts` to say so. */
+  readonly isEmpty?: boolean;
   faultOf?(feature: number): Fault['kind'] | undefined;
+  /** What has changed in a feature that has drifted. */
+  causeOf?(feature: number): string | undefined;
+  /** What is wrong with the whole, and with no one feature. */
+  readonly alarm?: string;
+  /** A few words for a feature's row. */
+  remarkOf?(feature: number): string | undefined;
+  /** The headline values of a statistic that has one feature. */
+  estimates?(): Estimate[];
+  /** A value that the course is set against. */
+  readonly baseline?: number;
   /** Values of the whole, which are charted and compared as metrics are. */
   readonly metrics?: Readonly<Record<string, number>>;
   /** The distribution itself, and about how many numbers keeping it takes. */
-  readonly density?: { readonly size: number; of(feature: number | undefined): Density };
-  /** Whether `panels` go before those that every kind has. */
-  readonly leadsWithOwn?: boolean;
+  readonly density?: { readonly size: number; readonly nanName?: NanName; of(feature: number | undefined): Density };
+  /** These go before the panels that every kind has. With one feature, they take the place of its list. */
+  leadingPanels?(focus: Focus): Panel[];
   panels?(focus: Focus): Panel[];
+  /** Those that show the feature in focus. */
+  featurePanels?(focus: Focus): Panel[];
 }
 
 /** A snapshot as the dashboard keeps it. Its rows are called features here, whatever their `noun`. */
@@ -49,7 +68,8 @@ export interface DashboardTable extends Extras, Pick<SnapshotTable, 'title' | 'n
   readonly values: readonly Float64Array[];
 }
 
-const inWords = (name: string): string =>
+/** A name in camel case, as a heading. */
+export const inWords = (name: string): string =>
   name[0].toUpperCase() + name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 const numbersOf = ({ values }: SnapshotColumn): Float64Array =>
@@ -60,14 +80,17 @@ const numbersOf = ({ values }: SnapshotColumn): Float64Array =>
 /** A cell as the page gets it. */
 export const listed = (cell: Cell): number | string => (cell instanceof Date ? cell.toISOString() : (cell ?? ''));
 
-function headlinePanels({ headline = [] }: SnapshotTable): ListPanel[] {
-  const rows = headline.map(({ name, value }) => ({ label: inWords(name), values: [listed(value)] }));
+function headlinePanels({ headline = [] }: SnapshotTable): Panel[] {
   // Every card's subtitle has the count.
-  if (headline.every(({ name }) => name === 'count')) return [];
-  const columns = [{ heading: 'Value' }];
-  return [
-    { type: 'list', title: 'Overall', noun: 'metric', columns, rows, start: 0, total: rows.length, isChoosable: false },
-  ];
+  const facts = headline.flatMap(({ name, value }): Fact[] =>
+    name === 'count' ? [] : [[inWords(name), listed(value)]],
+  );
+  return facts.length > 0 ? [{ type: 'headline', title: 'Overall', facts }] : [];
+}
+
+/** A table with no features, all of whose panels are the kind's own. */
+export function tableOfPanels(kind: string, panels: (focus: Focus) => Panel[]): DashboardTable {
+  return { kind, title: '', noun: 'feature', features: 0, columns: [], cells: [], values: [], panels };
 }
 
 /** The cards that any kind gets: its rows, their course over time if a column has a role, and its headline values. */

@@ -1,11 +1,12 @@
 import { countOf } from '../series/format.js';
-import { slotsOf, type BarsPanel, type Binned, type HeatPanel } from './panels.js';
+import { slotsOf, type BarsPanel, type Binned, type HeatPanel, type NanName } from './panels.js';
 import { unionOf, type Span } from '../series/points.js';
 import type { Density } from './dashboard-table.js';
 import type { DensityAtStep, DensityHistory } from './statistic-history.js';
-import { bulkOf, evenEdges, massesOf, rebin, type Mass } from './masses.js';
+import { areWhole, bulkOf, evenEdges, massesOf, rebin, wholeEdges, type Mass } from './masses.js';
 
 const BINS = 48;
+const FEWEST_BINS = 12;
 /** A distribution is binned once, this finely, as the edges of the whole map move with each new one. */
 const FINE_BINS = 512;
 const MOST_OWN_BINS = 256;
@@ -14,18 +15,32 @@ const isBinned = (density: Density): density is Binned => 'edges' in density;
 const toMasses = (density: Density): readonly Mass[] => (isBinned(density) ? massesOf(density) : density);
 const edgesFor = (spans: readonly (Span | undefined)[]): Float64Array => evenEdges(unionOf(spans) ?? [0, 1], BINS);
 
-/** A histogram keeps its own edges, and anything else gets even ones. */
-export function barsPanel(density: Density): BarsPanel {
-  const bins = isBinned(density) ? density : rebin(density, edgesFor([bulkOf(density)]));
-  return { type: 'bars', title: 'Histogram', bins };
+function edgesOver(sides: readonly (readonly Mass[])[], bins: number): { edges: Float64Array; isWhole: boolean } {
+  const span = unionOf(sides.map(bulkOf));
+  const isWhole = span !== undefined && sides.every(areWhole);
+  return { edges: isWhole ? wholeEdges(span, bins) : evenEdges(span ?? [0, 1], bins), isWhole };
 }
 
-/** Both on the same edges, so that their bars can be compared. */
-export function comparisonPanel(reference: Density, present: Density): BarsPanel {
-  const both = [reference, present].map(toMasses);
-  const edges = edgesFor(both.map(bulkOf));
+/** A histogram keeps its own edges, and anything else gets even ones. */
+export function barsPanel(density: Density, nanName: NanName = 'NaN'): BarsPanel {
+  if (isBinned(density)) return { type: 'bars', title: 'Histogram', bins: density, nanName };
+  const { edges, isWhole } = edgesOver([density], BINS);
+  return { type: 'bars', title: 'Histogram', bins: rebin(density, edges), isWhole, nanName };
+}
+
+/** What the two sides of a comparison are called. */
+export type SideNames = NonNullable<BarsPanel['sides']>;
+
+/** The title of a comparison, such as "Old and new". */
+export const titleOfSides = ([reference, present]: SideNames): string => `${reference} and ${present.toLowerCase()}`;
+
+/** Both on the same edges, so that their bars can be compared. Few samples get few bins, or chance would look like change. */
+export function comparisonPanel(both: readonly (readonly Mass[])[], sides: SideNames): BarsPanel {
+  const weights = both.map((masses) => masses.reduce((sum, [, , weight]) => sum + weight, 0));
+  const bins = Math.max(FEWEST_BINS, Math.min(BINS, Math.round(Math.sqrt(Math.min(...weights)))));
+  const { edges, isWhole } = edgesOver(both, bins);
   const [before, now] = both.map((masses) => rebin(masses, edges));
-  return { type: 'bars', title: 'Reference and present', bins: now, reference: before };
+  return { type: 'bars', title: titleOfSides(sides), bins: now, reference: before, isWhole, sides, nanName: 'missing' };
 }
 
 interface Prepared {
@@ -62,7 +77,8 @@ export function heatPanel({ all, total }: DensityHistory, feature: number | unde
   const counts = binned.map(({ bins }) => Float64Array.from(slotsOf(keepsEdges ? bins : rebin(massesOf(bins), edges))));
   const steps = Float64Array.from(all, ({ step }) => step);
   const note = describeSpacing(all.length, total);
-  return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note };
+  const nanName = all.find(({ density }) => density.nanName)?.density.nanName ?? 'NaN';
+  return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note, nanName };
 }
 
 /** A heat map with at most `most` of its columns, the first and the last among them. */

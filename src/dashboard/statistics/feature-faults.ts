@@ -1,70 +1,70 @@
-import { largestCount } from '../../core/engine/index.js';
 import type { Fault } from './panels.js';
 import type { DashboardTable } from './dashboard-table.js';
+import { SkippedFeatures } from './skipped-features.js';
 
-/** Which features are or were bad, and since when. A non-finite value is remembered after it has left the window. */
+/** What a fault is called once it has passed. The others are forgotten. */
+const REMEMBERED: Partial<Record<Fault['kind'], Fault['kind']>> = {
+  'non-finite': 'was non-finite',
+  'non-finite skipped': 'non-finite skipped',
+  drifted: 'had drifted',
+};
+
+const UNTOLD_SKIP = 'Non-finite values were skipped, and a mask or weights hide in which feature';
+
+/** Which features are or were bad, and since when. A non-finite value or a drift is remembered after it has passed. */
 export class FeatureFaults {
-  /** The first non-finite value of each feature that had one. */
+  /** The first thing that went wrong with the whole. */
+  alarm: { readonly text: string; readonly step: number } | undefined;
+  /** The first non-finite value or alarm of each feature that had one. */
   private readonly lasting = new Map<number, Fault>();
   /** What is wrong now. */
   private readonly present = new Map<number, Fault>();
-  private previous: DashboardTable | undefined;
+  private readonly skips = new SkippedFeatures();
 
   add(step: number, table: DashboardTable): void {
     const { present, lasting } = this;
     for (let feature = 0; feature < table.features; feature++) {
       const kind = table.faultOf?.(feature);
-      if (kind === present.get(feature)?.kind) continue;
-      if (kind === undefined) present.delete(feature);
-      else present.set(feature, { kind, step });
-      if (lasting.has(feature)) continue;
-      if (kind === 'non-finite') lasting.set(feature, { kind: 'was non-finite', step });
-      if (kind === 'non-finite skipped') lasting.set(feature, { kind, step });
+      if (kind === undefined) {
+        present.delete(feature);
+        continue;
+      }
+      if (kind !== present.get(feature)?.kind) present.set(feature, { kind, step });
+      const past = REMEMBERED[kind];
+      if (past && !lasting.has(feature)) lasting.set(feature, { kind: past, step, cause: table.causeOf?.(feature) });
+      if (kind === 'drifted') lasting.set(feature, { ...lasting.get(feature)!, lastStep: step });
     }
-    for (const feature of newlySkipped(table, this.previous)) {
+    const skipped = this.skips.add(table);
+    for (const feature of skipped ?? []) {
       if (!lasting.has(feature)) lasting.set(feature, { kind: 'non-finite skipped', step });
     }
-    this.previous = table;
+    const text = table.alarm ?? (skipped === undefined && lasting.size === 0 ? UNTOLD_SKIP : undefined);
+    if (text !== undefined) this.alarm ??= { text, step };
   }
 
   cutFrom(step: number): void {
     for (const faults of [this.lasting, this.present]) {
-      for (const [feature, fault] of faults) if (fault.step >= step) faults.delete(feature);
+      for (const [feature, fault] of faults) {
+        if (fault.step >= step) faults.delete(feature);
+        else if (fault.lastStep! >= step) faults.set(feature, { ...fault, lastStep: undefined });
+      }
     }
-    this.previous = undefined;
+    if (this.alarm && this.alarm.step >= step) this.alarm = undefined;
+    this.skips.forgetCounts();
   }
 
   of(feature: number): Fault | undefined {
     const [first, now] = [this.lasting.get(feature), this.present.get(feature)];
-    return first && now?.kind === 'non-finite' ? { kind: now.kind, step: first.step } : (first ?? now);
+    if (first === undefined || now === undefined || REMEMBERED[now.kind] === undefined) return first ?? now;
+    return { kind: now.kind, step: first.step, cause: first.cause };
   }
 
-  /** The features that had a non-finite value, the first to have one first. */
-  get nonFinite(): number[] {
+  /** The features that had a non-finite value or drifted, the first to do so first. */
+  get remembered(): number[] {
     return [...this.lasting.keys()];
   }
 
   get others(): number[] {
     return [...this.present.keys()].filter((feature) => !this.lasting.has(feature));
   }
-}
-
-/**
- * A snapshot counts skipped values only in all, but a feature that had one falls behind the others in weight. A mask
- * does the same, so no feature is named if more have fallen behind than values were skipped.
- */
-function newlySkipped({ counts, skipped = 0 }: DashboardTable, previous: DashboardTable | undefined): number[] {
-  const added = skipped - (previous?.skipped ?? 0);
-  if (counts === undefined || added <= 0) return [];
-  const lags = lagsOf(counts);
-  const before = previous?.counts && lagsOf(previous.counts);
-  const features = Array.from(counts.keys());
-  const behind = features.filter((feature) => lags[feature] - (before?.[feature] ?? 0) > 1e-9 * counts[feature]);
-  const suspects = behind.length > 0 ? behind : features;
-  return suspects.length <= added ? suspects : [];
-}
-
-function lagsOf(counts: Float64Array): Float64Array {
-  const most = largestCount(counts);
-  return counts.map((count) => most - count);
 }

@@ -1,71 +1,50 @@
 // The panels that show the latest values of every feature.
-import { countOf, formatStep, formatValue } from '../series/format.js';
-import { nameFilter } from '../series/name-filter.js';
-import { ROWS_PER_PAGE, type Fault, type ListPanel, type ProfilePanel } from './panels.js';
+import { countOf, formatValue } from '../series/format.js';
+import type { ListPanel, ProfilePanel } from './panels.js';
 import { indexOfLargest } from '../series/points.js';
-import { listed, type DashboardTable, type Focus } from './dashboard-table.js';
+import { listed, type Focus } from './dashboard-table.js';
+import { columnOfOrder, comparerFor, pageOf, rowFilter } from './lists.js';
 import type { Kept } from './statistic-history.js';
 
 const MOST_PROFILE_ROWS = 512;
 /** A feature is an outlier this many times further from the median than most features are. */
 const OUTLIER_FACTOR = 20;
 
-/** The part of a list that a focus asks for, and where that starts. */
-export function pageOf<Item>(items: readonly Item[], { start, isWhole }: Focus): { items: Item[]; start: number } {
-  if (isWhole) return { items: [...items], start: 0 };
-  const first = start < items.length ? start : 0;
-  return { items: items.slice(first, first + ROWS_PER_PAGE), start: first };
-}
-
-function orderOf({ latest, faults }: Kept, sort: string | undefined): number[] {
+/** The features in the order of their list. Unless a column is chosen, the bad ones come first. */
+export function orderOf({ latest, faults }: Kept, sort?: string): number[] {
   const all = Array.from({ length: latest.features }, (_, feature) => feature);
-  const chosen = latest.columns.some(({ heading }) => heading === sort?.replace(/^-/, '')) ? sort : undefined;
-  const by = chosen ?? `-${latest.rankedBy}`;
-  const keys = latest.values[latest.columns.findIndex(({ heading }) => heading === by.replace(/^-/, ''))];
-  if (keys !== undefined) {
-    const sign = by.startsWith('-') ? -1 : 1;
-    const isNan = (feature: number): number => Number(Number.isNaN(keys[feature]));
-    all.sort((a, b) => isNan(a) - isNan(b) || sign * (keys[a] - keys[b]));
+  const isChosen = columnOfOrder(latest.columns, sort) >= 0;
+  const order = isChosen ? sort : latest.order;
+  const cells = latest.cells[columnOfOrder(latest.columns, order)];
+  if (cells !== undefined) {
+    const compare = comparerFor(order!);
+    all.sort((a, b) => compare(listed(cells[a]), listed(cells[b])));
   }
-  if (chosen !== undefined) return all;
+  if (isChosen) return all;
   const others = new Set(faults.others);
   const isSound = (feature: number): boolean => faults.of(feature) === undefined;
-  return [...faults.nonFinite, ...all.filter((feature) => others.has(feature)), ...all.filter(isSound)];
+  // Of those that went bad at one step, the worst comes first.
+  const remembered = all.filter((feature) => !isSound(feature) && !others.has(feature));
+  remembered.sort((a, b) => faults.of(a)!.step - faults.of(b)!.step || 0);
+  return [...remembered, ...all.filter((feature) => others.has(feature)), ...all.filter(isSound)];
 }
 
-/** Names the first feature that went bad, and counts the others. */
-export function describeFaults(
-  { latest, faults }: Kept,
-  { labelOf }: Focus,
-  stepName: string,
-): Pick<ListPanel, 'note' | 'alert'> {
-  const { nonFinite, others } = faults;
-  const counts = new Map<Fault['kind'], number>();
-  for (const { kind } of others.map((feature) => faults.of(feature)!)) counts.set(kind, (counts.get(kind) ?? 0) + 1);
-  const note = Array.from(counts, ([kind, count]) => `${formatStep(count)} ${kind}`).join(' · ');
-  if (nonFinite.length === 0) return { note };
-
-  const { step } = faults.of(nonFinite[0])!;
-  if (latest.features === 1) return { note, alert: `First non-finite value at ${stepName} ${formatStep(step)}` };
-  const alike = nonFinite.filter((feature) => faults.of(feature)!.step === step).length - 1;
-  const first = `${labelOf(nonFinite[0])}${alike > 0 ? ` and ${formatStep(alike)} more` : ''}`;
-  const affected = `${countOf(nonFinite.length, latest.noun)} had non-finite values`;
-  return { note, alert: `${affected}: first ${first}, at ${stepName} ${formatStep(step)}` };
-}
-
-/** The features that match the search. Unless a column is chosen, the bad ones come first. */
+/** The features that match the search. */
 export function listPanel(kept: Kept, focus: Focus, sort: string | undefined): ListPanel {
-  const { title: subject, noun, columns, cells, features } = kept.latest;
-  const matches = nameFilter(focus.search);
-  const found = orderOf(kept, sort).filter((feature) => focus.search === '' || matches(focus.labelOf(feature)));
+  const { latest, faults } = kept;
+  const { title: subject, noun, columns, cells, features } = latest;
+  const matches = rowFilter(focus.search);
+  const isFound = (feature: number): boolean => matches(focus.labelOf(feature), faults.of(feature));
+  const found = orderOf(kept, sort).filter((feature) => focus.search === '' || isFound(feature));
   const { items, start } = pageOf(found, focus);
   const rows = items.map((feature) => ({
     label: focus.labelOf(feature),
     values: cells.map((column) => listed(column[feature])),
-    fault: kept.faults.of(feature),
+    fault: faults.of(feature),
+    remark: latest.remarkOf?.(feature),
   }));
   const title = features > 1 ? `${subject} by ${noun}` : subject;
-  return { type: 'list', title, noun, columns, rows, start, total: found.length, isChoosable: true };
+  return { type: 'list', title, noun, columns, rows, start, total: found.length, isOfFeatures: true };
 }
 
 function medianOf(values: Float64Array): number {
@@ -74,7 +53,7 @@ function medianOf(values: Float64Array): number {
 }
 
 /** All features along their index, if they have a centre. */
-export function profilePanel(latest: DashboardTable, { labelOf, isWhole }: Focus): ProfilePanel | undefined {
+export function profilePanel({ latest, faults }: Kept, { labelOf, isWhole }: Focus): ProfilePanel | undefined {
   const { columns, values, features, noun } = latest;
   const centre = columns.findIndex(({ role }) => role === 'centre');
   if (centre < 0) return undefined;
@@ -82,7 +61,9 @@ export function profilePanel(latest: DashboardTable, { labelOf, isWhole }: Focus
   const departureOf = (feature: number, column: number): number =>
     Math.abs(values[column][feature] - usual[column]) || 0;
   const departures = values[centre].map((_, feature) =>
-    columns.reduce((most, _, column) => Math.max(most, departureOf(feature, column)), 0),
+    faults.of(feature)?.kind === 'non-finite'
+      ? Infinity
+      : columns.reduce((most, _, column) => Math.max(most, departureOf(feature, column)), 0),
   );
 
   const size = isWhole ? 1 : Math.ceil(features / MOST_PROFILE_ROWS);

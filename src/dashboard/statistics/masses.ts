@@ -10,10 +10,11 @@ export type Mass = readonly [from: number, to: number, weight: number];
 const TAIL = 0.002;
 
 /** The bins as masses, with the overflow at either infinity. */
-export const massesOf = ({ edges, counts, below, above }: Binned): Mass[] => [
+export const massesOf = ({ edges, counts, below, above, nan }: Binned): Mass[] => [
   [-Infinity, -Infinity, below],
   ...Array.from(counts, (count, bin): Mass => [edges[bin], edges[bin + 1], count]),
   [Infinity, Infinity, above],
+  [NaN, NaN, nan],
 ];
 
 /** Where the finite values lie, less any far outliers, which would squeeze the others into one bin. */
@@ -40,13 +41,28 @@ export function evenEdges([from, to]: Span, bins: number): Float64Array {
   return edges;
 }
 
+/** Whether every finite mass is one whole number. */
+export const areWhole = (masses: readonly Mass[]): boolean =>
+  masses.every(
+    ([from, to]) => !Number.isFinite(from) || (from === to && Number.isInteger(from) && Math.abs(from) < 1e12),
+  );
+
+/** At most `bins` that each hold equally many whole numbers. Any others would make a comb of flat data. */
+export function wholeEdges([from, to]: Span, bins: number): Float64Array {
+  const width = Math.ceil((to - from + 1) / bins);
+  return Float64Array.from({ length: Math.ceil((to - from + 1) / width) + 1 }, (_, edge) => from + edge * width);
+}
+
 /** Shares the masses out among even edges. */
 export function rebin(masses: readonly Mass[], edges: Float64Array): Binned {
   const bins = edges.length - 1;
   const binned = { edges, counts: new Float64Array(bins), below: 0, above: 0, nan: 0 };
   const [first, last] = [edges[0], edges[bins]];
-  const binOf = (value: number): number =>
-    Math.max(0, Math.min(bins - 1, Math.floor(((value - first) / (last - first)) * bins)));
+  function binOf(value: number): number {
+    const bin = Math.max(0, Math.min(bins - 1, Math.floor(((value - first) / (last - first)) * bins)));
+    // Rounding may leave a value that is on an edge below it.
+    return bin < bins - 1 && value >= edges[bin + 1] ? bin + 1 : bin;
+  }
   for (const [from, to, weight] of masses) {
     if (Number.isNaN(from)) binned.nan += weight;
     else if (from === -Infinity || to < first) binned.below += weight;

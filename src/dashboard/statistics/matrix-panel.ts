@@ -4,7 +4,10 @@ import type { Focus } from './dashboard-table.js';
 const MOST_CELLS_ACROSS = 128;
 
 /** A square matrix. Where it is large a cell stands for a block: the sum of counts, or the strongest correlation. */
-export function matrixPanel(matrix: Omit<MatrixPanel, 'type' | 'labels'>, { labelOf, isWhole }: Focus): MatrixPanel {
+export function matrixPanel(
+  matrix: Omit<MatrixPanel, 'type' | 'labels' | 'block'>,
+  { labelOf, isWhole }: Focus,
+): MatrixPanel {
   const length = Math.sqrt(matrix.cells.length);
   const block = isWhole ? 1 : Math.ceil(length / MOST_CELLS_ACROSS);
   const size = Math.ceil(length / block);
@@ -12,7 +15,7 @@ export function matrixPanel(matrix: Omit<MatrixPanel, 'type' | 'labels'>, { labe
     const ends = new Set([cell * block, Math.min((cell + 1) * block, length) - 1]);
     return [...ends].map(labelOf).join('–');
   });
-  if (block === 1) return { ...matrix, type: 'matrix', labels };
+  if (block === 1) return { ...matrix, type: 'matrix', labels, block };
 
   const isCount = matrix.scale === 'count';
   const cells = new Float64Array(size * size).fill(isCount ? 0 : NaN);
@@ -26,5 +29,5 @@ export function matrixPanel(matrix: Omit<MatrixPanel, 'type' | 'labels'>, { labe
     }
   });
   const note = `A cell has the ${isCount ? 'sum' : 'strongest'} of ${block} × ${block} pairs`;
-  return { ...matrix, type: 'matrix', labels, cells, note };
+  return { ...matrix, type: 'matrix', labels, block, cells, note };
 }

@@ -83,7 +83,7 @@ export class StatisticHistory {
     this.lastStep = step;
     this.version += 1;
     // A window that has drained leaves no row, as NaN would look like a fault.
-    if (features === 0 || counts?.every((count) => count === 0)) return;
+    if (features === 0 || table.isEmpty || counts?.every((count) => count === 0)) return;
     const share = pooled ? budget / 4 : budget / 2;
     if (columns.some(({ role }) => role !== undefined)) kept.byFeature.add(step, values, share);
     if (pooled) {

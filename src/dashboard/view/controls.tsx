@@ -41,9 +41,12 @@ export function Controls({ board, runs }: { board: Board; runs: readonly ListedR
   const { settings, change, model } = board;
   const params = differingParams(runs);
   const toggled = (name: SettingName): SettingChanges => ({ [name]: settings.isOn(name) ? undefined : true });
+  const filter = <SearchBox board={board} setting="filter" label="Filter by name" hint="Filter charts by name" />;
+  // Stored statistics have no curves to set.
+  if (model.streams.size === 0 && model.statistics.size > 0) return <div class="rxm-controls">{filter}</div>;
   return (
     <div class="rxm-controls">
-      <SearchBox board={board} setting="filter" label="Filter by name" hint="Filter charts by name" />
+      {filter}
       <label class="rxm-switch">
         Smoothing
         <input

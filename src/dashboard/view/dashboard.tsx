@@ -31,7 +31,7 @@ export function Dashboard({ board }: { board: Board }): VNode {
       <Controls board={board} runs={runs} />
       {/* Nothing of one recording, such as an answer, may stay for the next. */}
       <div class="rxm-main" key={model.start?.recording}>
-        <p class="rxm-note">{HINT}</p>
+        {runs.length > 0 && <p class="rxm-note">{HINT}</p>}
         <FindingList board={board} runs={runs} />
         {runs.length > 0 && (
           <Section board={board} name="Runs" count={runs.length}>

@@ -1,14 +1,13 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { formatStep, nameFilter, unionOf } from '../series/index.js';
-import { compareNames } from '../../runs/compare-runs.js';
+import { formatStep, nameFilter } from '../series/index.js';
 import type { Source } from '../recording/updates.js';
 import type { Board } from './board.js';
 import { DrawsAll } from './card.js';
 import { LayersCard } from './layers/layers-card.js';
 import { MetricCard } from './metrics/metric-card.js';
 import type { ListedRun } from './runs/run-list.js';
-import { valueSpanOf } from './statistics/density-scenes.js';
-import { layerPanelOf, StatisticCards, type Pictured } from './statistics/statistic-cards.js';
+import { sideBySide } from './statistics/side-by-side.js';
+import { StatisticCards, type Pictured } from './statistics/statistic-cards.js';
 
 const MOST_CARDS_DRAWN_UNSEEN = 24;
 /** Past this many lines, drawing what is out of sight would hold up what is in it. */
@@ -64,20 +63,18 @@ function layerItems(board: Board, isShown: (source: Source) => boolean): Item[] 
 function statisticItems(board: Board, statistics: readonly Pictured[]): Item[] {
   if (!board.settings.isOn('layers')) {
     return statistics.map((statistic) => ({
-      section: `Statistics of ${statistic.of.stream}`,
+      section: statistic.picture.isStored ? statistic.of.stream : `Statistics of ${statistic.of.stream}`,
       cards: statistic.picture.panels.length,
       node: <StatisticCards key={statistic.id} board={board} statistic={statistic} />,
     }));
   }
-  const panels = statistics.map(({ picture }) => layerPanelOf(picture));
-  const layers = { span: unionOf(panels.map((panel) => (panel?.type === 'heat' ? valueSpanOf(panel) : undefined))) };
-  // The same layer of two runs are neighbours.
-  const byName = statistics.filter((_, index) => panels[index]).sort((a, b) => compareNames(a.of.name, b.of.name));
-  return byName.map((statistic) => ({
-    section: 'Side by side',
-    cards: 1,
-    node: <StatisticCards key={statistic.id} board={board} statistic={statistic} layers={layers} />,
-  }));
+  return sideBySide(statistics).flatMap(({ section, members, scale }) =>
+    members.map((statistic) => ({
+      section,
+      cards: 1,
+      node: <StatisticCards key={statistic.id} board={board} statistic={statistic} layers={scale} />,
+    })),
+  );
 }
 
 /** The cards of what passes the filters: metrics by the prefix of their names, then the statistics of each stream. */
@@ -85,8 +82,8 @@ export function Sections({ board, runs }: { board: Board; runs: readonly ListedR
   const { model, settings } = board;
   const shownRuns = new Set(runs.filter(({ matches, isHidden }) => matches && !isHidden).map(({ run }) => run));
   const matches = nameFilter(settings.text('filter') ?? '');
-  const isShown = ({ stream, name, phase = '' }: Source): boolean =>
-    shownRuns.has(stream) && matches(`${name} ${stream} ${phase}`);
+  const isShown = ({ stream, name, phase = '' }: Source, isStored = false): boolean =>
+    (isStored || shownRuns.has(stream)) && matches(`${name} ${stream} ${phase}`);
 
   const metrics = Array.from(model.metrics, ([base, all]) => ({
     base,
@@ -98,7 +95,7 @@ export function Sections({ board, runs }: { board: Board; runs: readonly ListedR
     node: <MetricCard key={base} board={board} base={base} series={series} />,
   }));
   const statistics = [...model.statistics.values()].filter(
-    (update): update is Pictured => update.picture !== undefined && isShown(update.of),
+    (update): update is Pictured => update.picture !== undefined && isShown(update.of, update.picture.isStored),
   );
   const others = [...layerItems(board, isShown), ...statisticItems(board, statistics)];
   const items = settings.isOn('layers') ? [...others, ...metricItems] : [...metricItems, ...others];

@@ -117,6 +117,35 @@ const STYLES = `
   background: linear-gradient(currentColor, currentColor) center / 100% 1px no-repeat }
 .rxm-range span { position: absolute; inset: 0; border-radius: 2px; background: currentColor; opacity: .35 }
 .rxm-range span + span { width: 2px; margin-left: -1px; opacity: 1 }
+.rxm-flag[data-flag=changed] { color: var(--rxm-bad) }
+.rxm-remark { display: block; color: var(--rxm-muted); font-size: 11px }
+.rxm-remark:has(~ .rxm-bar) { display: inline }
+.rxm-list { margin-bottom: 4px }
+.rxm-card:not(.rxm-wide) :is(.rxm-list, .rxm-headline) { max-width: 760px }
+:is(.rxm-card:only-child, .rxm-wide) .rxm-list .rxm-table:not(.rxm-stacked) { max-height: none }
+.rxm-bar { display: block; height: 5px; margin: 1px 0 2px; border-radius: 0 2px 2px 0; background: var(--rxm-accent) }
+.rxm-bar[data-side=reference] { margin-bottom: 0; background: var(--rxm-muted); opacity: .6 }
+
+.rxm-headline { display: grid; gap: 8px; margin: 2px 0 8px; font-size: 12px; overflow-wrap: anywhere }
+.rxm-root .rxm-verdict { font-size: 13px; font-weight: 600 }
+.rxm-headline ul { display: grid; grid-template-columns: auto auto minmax(48px, 1fr) auto; align-items: center; gap: 9px 12px;
+  margin: 0; padding: 0; list-style: none }
+.rxm-headline li { display: grid; grid-column: 1 / -1; grid-template-columns: subgrid; align-items: center }
+.rxm-headline li > :first-child { color: var(--rxm-muted) }
+.rxm-headline b { font-size: 14px; font-weight: 600 }
+.rxm-headline .rxm-values { display: flex; flex-wrap: wrap; align-items: start; gap: 4px 22px }
+.rxm-headline .rxm-values li { display: flex; flex-direction: column; align-items: start; font-size: 11px }
+.rxm-values b { font-size: 12px; font-weight: 400 }
+.rxm-interval { position: relative; height: 14px; border-inline: 1px solid var(--rxm-border); color: var(--rxm-accent);
+  background: linear-gradient(var(--rxm-border), var(--rxm-border)) center / 100% 1px no-repeat }
+li:last-child > .rxm-interval::before, li:last-child > .rxm-interval::after { content: attr(data-from); position: absolute;
+  top: 100%; left: -2px; color: var(--rxm-muted); font-size: 10px; white-space: nowrap }
+li:last-child > .rxm-interval::after { content: attr(data-to); left: auto; right: -2px }
+.rxm-headline ul:not(.rxm-values) { margin-bottom: 10px }
+.rxm-interval > * { position: absolute; inset-block: 3px; background: currentColor }
+.rxm-interval span { border-radius: 4px; opacity: .35 }
+.rxm-interval em { inset-block: 1px; width: 2px; margin-left: -1px }
+.rxm-interval i { inset-block: -3px; width: 1px; color: var(--rxm-muted) }
 
 :is(.rxm-list, .rxm-runs) .rxm-table.rxm-stacked { max-height: 440px }
 .rxm-stacked :is(table, thead, tbody) { display: block }

@@ -21,8 +21,6 @@ const REST_MS = 400;
 interface Answered<Answer> {
   /** Absent until it has come, and if it could not be had. */
   readonly answer?: Answer;
-  /** The last answer to any question, which can stay on show meanwhile. */
-  readonly earlier?: Answer;
   readonly isWaiting: boolean;
 }
 
@@ -52,7 +50,5 @@ export function useAnswer<Answer>(
   }, [question]);
 
   if (question === undefined) return { isWaiting: false };
-  return question === latest.question
-    ? { answer: latest.answer, isWaiting: false }
-    : { earlier: latest.answer, isWaiting: true };
+  return question === latest.question ? { answer: latest.answer, isWaiting: false } : { isWaiting: true };
 }

@@ -13,6 +13,7 @@ import { isRecord, quoteNames } from '../../core/tensor/index.js';
 import {
   DEFAULT_MAX_CATEGORIES,
   isMissingCell,
+  missingShare,
   profileStatistic,
   toCategory,
   toCategorySample,
@@ -122,7 +123,7 @@ export const profileReference: ReferenceKind<Profile> = {
         }
         return {
           judgements: judges.map((judge, feature) => judge(after[feature], dependence.independenceOf(feature))),
-          sides: { columnOf },
+          sides: { columnOf, missingOf: (feature) => [before[feature], after[feature]].map(missingShare) },
         };
       },
     };

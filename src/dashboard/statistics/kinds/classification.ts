@@ -1,87 +1,95 @@
 import { valuesOf } from '../../../core/engine/index.js';
-import {
-  calibrationCurve,
-  classificationMetrics,
-  confusionMatrix,
-  hasMatrix,
-  precisionRecallCurve,
-  rocCurve,
-  type Classification,
-} from '../../../statistics/index.js';
-import { formatValue } from '../../series/format.js';
-import type { CurvePanel, Panel } from '../panels.js';
-import type { DashboardTable, Extras, Focus } from '../dashboard-table.js';
+import { classificationMetrics, confusionMatrix, hasMatrix, type Classification } from '../../../statistics/index.js';
+import { classSumsOf, filledCellsOf } from '../../../statistics/classification/snapshot.js';
+import { Total } from '../../../statistics/classification/summary.js';
+import { formatShare, formatValue } from '../../series/format.js';
+import type { Fact, Panel } from '../panels.js';
+import { inWords, type DashboardTable, type Extras, type Focus } from '../dashboard-table.js';
+import { estimatesOf } from '../estimates.js';
 import { matrixPanel } from '../matrix-panel.js';
+import { curvePanels } from './class-curves.js';
 
-/** Up to this many classes have a curve each while none is chosen. More are pooled. */
-const MOST_CURVES = 8;
-/** A point of a curve is drawn once it is this far from the last one. */
-const CURVE_STEP = 0.003;
+/** The interval of an average takes many random draws, in the training's process. So with more classes fewer get one. */
+const MOST_CLASSES_FOR_INTERVAL = { precision: 10, recall: 10, f1: 100 };
 
-/** The places of the points that change how a curve looks. */
-function visiblePlaces(x: Float64Array, y: Float64Array): number[] {
-  const places = [0];
-  const isFar = (at: number): boolean =>
-    Math.abs(x[at] - x[places.at(-1)!]) + Math.abs(y[at] - y[places.at(-1)!]) > CURVE_STEP;
-  for (let at = 1; at < x.length; at++) if (at === x.length - 1 || isFar(at) || isFar(at + 1)) places.push(at);
-  return places;
+/** The share of a class's samples from which its row names what they are taken for. */
+const LEAST_NAMED_MISTAKE = 0.05;
+
+const SPOILED = "A NaN prediction makes every metric NaN, unless nonFinite is 'skip'";
+
+function headlinePanel(stats: Classification, metrics: Readonly<Record<string, number | undefined>>): Panel {
+  const isBinary = stats.task === 'binary';
+  const labels: Record<string, string> = {
+    accuracy: 'Accuracy',
+    ...Object.fromEntries(stats.topK.map((k) => [`top${k}`, `Top ${k}`])),
+    ...Object.fromEntries(
+      Object.entries(MOST_CLASSES_FOR_INTERVAL).flatMap(([name, most]) =>
+        stats.classes <= most ? [[name, inWords(name)]] : [],
+      ),
+    ),
+    auroc: 'AUROC',
+  };
+  const estimates = estimatesOf(stats, labels, [0, 1]);
+  const others = ['precision', 'recall', 'f1', 'balancedAccuracy', 'averagePrecision', 'logLoss', 'calibrationError'];
+  const facts = others
+    .filter((name) => !(name in labels) && metrics[name] !== undefined)
+    .map((name): Fact => [inWords(name), metrics[name]!]);
+  const note = `Precision, recall, F1 and AUROC are ${isBinary ? 'of the positive class' : 'means over the classes'}`;
+  return {
+    type: 'headline',
+    title: 'Overall',
+    estimates,
+    facts,
+    note: stats.curves ? note : note.replace(', F1 and AUROC', ' and F1'),
+  };
 }
 
-function curvePanels(stats: Classification, { feature, labelOf, isWhole }: Focus): CurvePanel[] {
-  const few =
-    stats.task === 'binary' ? [1] : Array.from({ length: Math.min(stats.classes, MOST_CURVES) }, (_, index) => index);
-  const classes = feature !== undefined ? [feature] : stats.classes <= MOST_CURVES ? few : [undefined];
-  type Axes = readonly [x: Float64Array, y: Float64Array];
-  function panel(
-    title: string,
-    headings: CurvePanel['headings'],
-    shown: readonly (number | undefined)[],
-    axesOf: (of: { class?: number }) => Axes,
-  ): CurvePanel {
-    const curves = shown.flatMap((index) => {
-      const [x, y] = axesOf({ class: index });
-      // A class that was never a target has no curve.
-      if (x.length === 0 || x.some(Number.isNaN) || y.some(Number.isNaN)) return [];
-      const places = isWhole ? [...x.keys()] : visiblePlaces(x, y);
-      const pick = (values: Float64Array): Float64Array => Float64Array.from(places, (at) => values[at]);
-      return { label: index === undefined ? 'All classes' : labelOf(index), x: pick(x), y: pick(y) };
-    });
-    return { type: 'curve', title, headings, curves, isWhole, hasDiagonal: headings[0] !== 'Recall' };
-  }
-
-  const calibrated = stats.curves && feature !== undefined ? [feature] : [stats.task === 'binary' ? 1 : undefined];
-  const calibration = panel('Calibration', ['Confidence', 'Accuracy'], calibrated, (of) => {
-    const { confidence, accuracy } = calibrationCurve(stats, of);
-    return [confidence.data, accuracy.data];
+/** For each class that is ever mistaken: the one that it is most often taken for, and the weight of that. */
+function mistakesOf(stats: Classification): Map<number, readonly [predicted: number, weight: number]> {
+  const mistakes = new Map<number, readonly [number, number]>();
+  const { keys: indexes, weights } = filledCellsOf(stats);
+  indexes.forEach((cell, place) => {
+    const [target, predicted] = [Math.floor(cell / stats.classes), cell % stats.classes];
+    const isLargest = weights[place] > (mistakes.get(target)?.[1] ?? 0);
+    if (target !== predicted && isLargest) mistakes.set(target, [predicted, weights[place]]);
   });
-  if (!stats.curves) return [calibration];
-  const roc = panel('ROC curve', ['False positive rate', 'True positive rate'], classes, (of) => {
-    const { fpr, tpr } = rocCurve(stats, of);
-    return [fpr.data, tpr.data];
-  });
-  const precisionRecall = panel('Precision and recall', ['Recall', 'Precision'], classes, (of) => {
-    const { recall, precision } = precisionRecallCurve(stats, of);
-    return [recall.data.reverse(), precision.data.reverse()];
-  });
-  return [roc, precisionRecall, calibration];
+  return mistakes;
 }
 
-/** The averages over classes, the confusion matrix and the curves. */
-export function classificationExtras(stats: Classification, { values }: DashboardTable): Extras {
-  const { accuracy, precision, recall, f1, auroc } = classificationMetrics(stats);
+/** The headline values, the classes with the worst first, the confusion matrix and the curves. */
+export function classificationExtras(stats: Classification, table: DashboardTable): Partial<DashboardTable> {
+  const metrics = classificationMetrics(stats);
+  const { accuracy, precision, recall, f1, auroc } = metrics;
   const pooled = [precision, recall, f1, auroc, stats.count].filter((value) => value !== undefined);
-  const how = stats.task === 'binary' ? 'Of the positive class' : 'Each is a mean over the classes';
+  const counts = table.values.at(-1)!;
+  const isSpoiled = classSumsOf(stats).totals[Total.NanWeight] > 0;
+  let headline: Panel | undefined;
+  let mistakes: ReturnType<typeof mistakesOf> | undefined;
 
+  function remarkOf(index: number): string | undefined {
+    const [predicted, weight] = (mistakes ??= mistakesOf(stats)).get(index) ?? [];
+    if (predicted === undefined || weight! < LEAST_NAMED_MISTAKE * counts[index]) return undefined;
+    return `${formatShare(weight! / counts[index])} taken for ${stats.classNames?.[predicted] ?? predicted}`;
+  }
   function panels(focus: Focus): Panel[] {
-    const curves = stats.from === 'labels' || stats.count === 0 ? [] : curvePanels(stats, focus);
-    if (!hasMatrix(stats)) return curves;
     const headings = ['Target', 'Predicted', 'Count'] as const;
     const cells = valuesOf(confusionMatrix(stats));
     const matrix = matrixPanel({ title: 'Confusion matrix', headings, scale: 'count', cells }, focus);
-    return [
-      { ...matrix, note: [`Accuracy ${formatValue(accuracy)}`, matrix.note ?? []].flat().join(' · ') },
-      ...curves,
-    ];
+    return [{ ...matrix, note: [`Accuracy ${formatValue(accuracy)}`, matrix.note ?? []].flat().join(' · ') }];
   }
-  return { pooled: { values: pooled, how }, hasOneUnit: true, counts: values.at(-1), panels };
+  const ofTask: Extras =
+    stats.task === 'binary'
+      ? { usualFeature: 1 }
+      : { pooled: { values: pooled, how: 'Each is a mean over the classes' }, hasOneUnit: true, order: 'F1' };
+  return {
+    ...ofTask,
+    isEmpty: stats.count === 0,
+    alarm: isSpoiled ? SPOILED : undefined,
+    // A dash is for a class that has not come.
+    cells: table.cells.map((cells) => (isSpoiled && cells !== table.cells.at(-1) ? Array.from(cells, String) : cells)),
+    remarkOf: hasMatrix(stats) && stats.classes > 2 ? remarkOf : undefined,
+    leadingPanels: () => [(headline ??= headlinePanel(stats, metrics))],
+    panels: hasMatrix(stats) ? panels : undefined,
+    featurePanels: (focus) => (stats.from === 'labels' || stats.count === 0 ? [] : curvePanels(stats, focus)),
+  };
 }

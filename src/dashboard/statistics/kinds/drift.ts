@@ -1,13 +1,27 @@
-import { valuesOf, type Column, type SnapshotBase } from '../../../core/engine/index.js';
+import { valuesOf, type Column } from '../../../core/engine/index.js';
 import { driftColumns } from '../../../drift/columns.js';
 import { sidesOf, type DriftSides } from '../../../drift/drift-sides.js';
-import { categorySharesOf } from '../../../drift/judge-categories.js';
-import type { Drift } from '../../../drift/verdict.js';
-import { categoryNames, type Categories, type Distribution, type Moments } from '../../../statistics/index.js';
+import type { Drift, DriftCause } from '../../../drift/verdict.js';
+import { isSecretName } from '../../../runs/secrets.js';
+import type { Categories, Distribution, Moments, QuantileSource } from '../../../statistics/index.js';
+import { formatShare } from '../../series/format.js';
 import { plainTable, type DashboardTable, type Focus } from '../dashboard-table.js';
-import { comparisonPanel } from '../density-panels.js';
-import { ROWS_PER_PAGE, type ListPanel, type Panel } from '../panels.js';
+import { comparisonPanel, type SideNames } from '../density-panels.js';
+import type { Mass } from '../masses.js';
+import type { Panel } from '../panels.js';
+import { sharesPanel } from './categories.js';
 import { massesOfBins } from './quantiles.js';
+
+const SIDES: SideNames = ['Reference', 'Present'];
+
+const CAUSES: Readonly<Record<DriftCause, string>> = {
+  shape: 'a change of distribution',
+  shares: 'a change of shares',
+  missing: 'missing values',
+  mean: 'a shift of the mean',
+  spread: 'a change of spread',
+  'non-finite': 'non-finite values',
+};
 
 /** In the reference's units. */
 function momentColumns(reference: Moments, present: Moments): Column[] {
@@ -21,58 +35,47 @@ function momentColumns(reference: Moments, present: Moments): Column[] {
   ];
 }
 
-/** The categories that rose or fell most. */
-function sharesPanel(reference: Categories, present: Categories, isWhole: boolean): ListPanel {
-  const sides = [reference, present].map((side) => categorySharesOf(side).listed);
-  const categories = [...new Set([...reference.categories, ...present.categories])];
-  const change = ({ values: [before, now] }: { values: number[] }): number => Math.abs(now - before);
-  const rows = categoryNames(categories)
-    .map((label, place) => ({ label, values: sides.map((side) => side.get(categories[place])?.share ?? 0) }))
-    .sort((first, second) => change(second) - change(first))
-    .slice(0, isWhole ? undefined : ROWS_PER_PAGE);
-  return {
-    type: 'list',
-    title: 'Reference and present',
-    note: rows.length < categories.length ? `The ${rows.length} largest changes of ${categories.length}` : undefined,
-    noun: 'category',
-    columns: [{ heading: 'Reference share' }, { heading: 'Share' }],
-    rows,
-    start: 0,
-    total: rows.length,
-    isChoosable: false,
-  };
+/** The values of a table's column, whose distribution knows nothing of the share of rows that lack one. */
+export function massesOfColumn(values: QuantileSource | undefined, feature: number, missing: number): Mass[] {
+  const present = values ? massesOfBins(values, feature).filter(([from]) => Number.isFinite(from)) : [];
+  const weight = present.reduce((sum, [, , own]) => sum + own, 0);
+  return [...present, [NaN, NaN, weight > 0 ? (weight * missing) / (1 - missing) : missing]];
 }
 
-function binsPanel(reference: SnapshotBase, present: SnapshotBase, feature: number | undefined): Panel {
-  const [before, now] = [reference, present].map((side) => massesOfBins(side as Distribution, feature));
-  return comparisonPanel(before, now);
-}
-
-function panelsOf(sides: DriftSides, { feature, isWhole }: Focus): Panel[] {
+function panelsOf(sides: DriftSides, focus: Focus): Panel[] {
+  const { feature = 0 } = focus;
   if ('reference' in sides) {
-    const hasBins = ['distribution', 'quantiles'].includes(sides.reference.kind);
-    return hasBins ? [binsPanel(sides.reference, sides.present(), feature)] : [];
+    if (!['distribution', 'quantiles'].includes(sides.reference.kind)) return [];
+    const both = [sides.reference, sides.present()].map((side) => massesOfBins(side as Distribution, feature));
+    return [comparisonPanel(both, SIDES)];
   }
-  // The columns of a table cannot be shown together.
-  const [reference, present] = feature === undefined ? [] : sides.columnOf(feature);
-  if (reference === undefined || present === undefined) return [];
-  if (reference.kind === 'distribution') return [binsPanel(reference, present, 0)];
-  return [sharesPanel(reference, present as Categories, isWhole)];
+  const both = sides.columnOf(feature);
+  const missing = sides.missingOf?.(feature) ?? both.map((side) => (side as Categories).missing / side!.count);
+  if (both[0].kind === 'distribution') {
+    const masses = [0, 1].map((side) => massesOfColumn(both[side] as Distribution, 0, missing[side] || 0));
+    return [comparisonPanel(masses, SIDES)];
+  }
+  if (isSecretName(focus.labelOf(feature))) return [];
+  const facts = SIDES.map((side, at) => [`${side}: missing`, formatShare(missing[at] || 0)] as const);
+  return [
+    { ...sharesPanel(both as readonly Categories[], SIDES, focus), facts: missing.some(Boolean) ? facts : undefined },
+  ];
 }
 
 /** The features by distance, and the reference beside the present where both are known. */
 export function tabulateDrift(drift: Drift): DashboardTable {
-  const drifted = new Set(drift.features);
+  const causes = new Map(drift.features.map((feature, place) => [feature, CAUSES[drift.causes[place]]]));
   const sides = sidesOf(drift);
   const table = driftColumns(drift);
-  const columns: Column[] = [...table.columns];
+  const columns: Column[] = table.columns.filter(({ name }) => name !== 'cause');
   if (sides !== undefined && 'reference' in sides && sides.reference.kind === 'moments') {
     columns.push(...momentColumns(sides.reference as Moments, sides.present() as Moments));
   }
   return {
     ...plainTable('drift', { ...table, columns }),
-    rankedBy: 'Distance',
-    faultOf: (feature) => (drifted.has(feature) ? 'drifted' : undefined),
-    panels: (focus) => (sides === undefined ? [] : panelsOf(sides, focus)),
+    order: '-Distance',
+    faultOf: (feature) => (causes.has(feature) ? 'drifted' : undefined),
+    causeOf: (feature) => causes.get(feature),
+    featurePanels: (focus) => (sides === undefined ? [] : panelsOf(sides, focus)),
   };
 }

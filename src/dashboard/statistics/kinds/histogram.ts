@@ -1,7 +1,7 @@
 import { valuesOf } from '../../../core/engine/index.js';
 import type { Histogram } from '../../../statistics/index.js';
 import type { LoggedHistogram } from '../../../runs/log-entry.js';
-import type { Binned } from '../panels.js';
+import type { Binned, Fault } from '../panels.js';
 import { plainTable, type DashboardTable, type Extras } from '../dashboard-table.js';
 import type { Mass } from '../masses.js';
 
@@ -18,10 +18,16 @@ export function histogramExtras(histogram: Histogram, { values }: DashboardTable
     const edges = Float64Array.from(histogram.edges);
     return { edges, counts: sums, below: sum(below), above: sum(above), nan: sum(nan) };
   }
+  function faultOf(feature: number): Fault['kind'] | undefined {
+    if (nan[feature] > 0) return 'non-finite';
+    // An infinity is counted with the other values beyond an edge.
+    if (below[feature] + above[feature] > 0) return 'outside the edges';
+    return counts[feature] === 0 ? 'empty' : undefined;
+  }
   return {
     counts,
     skipped: histogram.skipped,
-    faultOf: (feature) => (nan[feature] > 0 ? 'non-finite' : counts[feature] === 0 ? 'empty' : undefined),
+    faultOf,
     density: { size: bins.length + 4 * counts.length, of: densityOf },
   };
 }

@@ -3,6 +3,7 @@ import { stdOrOne } from '../../../scaling/index.js';
 import type { Moments } from '../../../statistics/index.js';
 import type { Fault } from '../panels.js';
 import type { DashboardTable, Extras } from '../dashboard-table.js';
+import { estimatesOf } from '../estimates.js';
 
 /** What is wrong with a feature of this weight, mean and std. One sample cannot vary, so it is not called constant. */
 export function momentFault(count: number, mean: number, std: number): Fault['kind'] | undefined {
@@ -31,12 +32,13 @@ function pool(counts: Float64Array, [mean, std, min, max]: readonly Float64Array
 /** The faults of features, and all of them pooled. */
 export function momentsExtras(stats: Moments, { values }: DashboardTable): Extras {
   const counts = valuesOf(stats.counts);
-  const [mean, std] = values;
+  const [mean, std, min, max] = values;
   const how = 'The values of all finite features, pooled';
   return {
     pooled: mean.length > 1 ? { values: pool(counts, values), how } : undefined,
     counts,
     skipped: stats.skipped,
+    estimates: () => estimatesOf(stats, { mean: 'Mean' }, [min[0], max[0]]),
     faultOf: (feature) => momentFault(counts[feature], mean[feature], std[feature]),
   };
 }

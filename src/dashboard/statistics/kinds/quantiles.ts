@@ -1,16 +1,34 @@
 import { valuesOf } from '../../../core/engine/index.js';
-import { intervalsOf, type Distribution, type Quantiles } from '../../../statistics/index.js';
+import { intervalsOf, sumOf, type Distribution, type Intervals, type Quantiles } from '../../../statistics/index.js';
 import type { Fault } from '../panels.js';
 import type { DashboardTable, Extras } from '../dashboard-table.js';
+import { estimatesOf } from '../estimates.js';
 import type { Mass } from '../masses.js';
 
-/** The bins of a feature, or of all. */
+/** For each feature, the weight that is in no bin: a propagated NaN, or what is known to have been skipped. */
+function gapsOf(stats: Quantiles | Distribution): (feature: number, bins: Intervals) => number {
+  const [counts, min] = [stats.counts, stats.min].map(valuesOf);
+  const nonFinite = stats.kind === 'distribution' ? valuesOf(stats.nonFinite) : undefined;
+  return (feature, bins) => {
+    const binned = sumOf(bins.weights);
+    if (nonFinite === undefined) {
+      const skipped = counts.length === 1 && !stats.weighted ? stats.skipped : 0;
+      return skipped + (Number.isNaN(min[feature]) ? counts[feature] - binned : 0);
+    }
+    const infinite = sumOf(bins.weights.filter((_, bin) => !Number.isFinite(bins.middles[bin])));
+    const gap = nonFinite[feature] - infinite;
+    return gap > 1e-9 * infinite ? gap : 0;
+  };
+}
+
+/** The bins of a feature, or of all, with their NaN. */
 export function massesOfBins(stats: Quantiles | Distribution, chosen: number | undefined): Mass[] {
-  const intervalsFor = intervalsOf(stats);
+  const [intervalsFor, gapOf] = [intervalsOf(stats), gapsOf(stats)];
   const features = chosen === undefined ? [...valuesOf(stats.counts).keys()] : [chosen];
-  return features.flatMap((feature) => {
-    const { lows, highs, weights } = intervalsFor(feature);
-    return Array.from(weights, (weight, bin): Mass => [lows[bin], highs[bin], weight]);
+  return features.flatMap((feature): Mass[] => {
+    const bins = intervalsFor(feature);
+    const masses = Array.from(bins.weights, (weight, bin): Mass => [bins.lows[bin], bins.highs[bin], weight]);
+    return [...masses, [NaN, NaN, gapOf(feature, bins)]];
   });
 }
 
@@ -34,6 +52,11 @@ export function quantilesExtras(stats: Quantiles | Distribution, { values }: Das
     // A distribution says itself which features had them.
     skipped: nonFinite ? undefined : stats.skipped,
     faultOf,
-    density: { size, of: (feature) => massesOfBins(stats, feature) },
+    estimates: () => estimatesOf(stats, { p50: 'Median' }, [values[0][0], values.at(-1)![0]]),
+    density: {
+      size,
+      nanName: stats.skipped > 0 ? 'non-finite' : undefined,
+      of: (feature) => massesOfBins(stats, feature),
+    },
   };
 }

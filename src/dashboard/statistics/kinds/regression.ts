@@ -1,6 +1,7 @@
 import { valuesOf } from '../../../core/engine/index.js';
 import type { Regression } from '../../../statistics/index.js';
 import type { Extras } from '../dashboard-table.js';
+import { estimatesOf } from '../estimates.js';
 
 const meanOf = (values: Float64Array): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
@@ -10,6 +11,7 @@ export function regressionExtras(stats: Regression): Extras {
   return {
     counts,
     skipped: stats.skipped,
+    estimates: () => estimatesOf(stats, { mae: 'MAE', bias: 'Bias' }, [0, 0]).map((one) => ({ ...one, baseline: 0 })),
     faultOf: (output) => (counts[output] === 0 ? 'empty' : Number.isFinite(mae[output]) ? undefined : 'non-finite'),
     metrics: { mae: meanOf(mae), rmse: meanOf(rmse), r2: meanOf(r2) },
   };

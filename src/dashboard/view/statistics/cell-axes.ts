@@ -16,15 +16,19 @@ export function formatEdge(edges: Float64Array, index: number): string {
   return Math.abs(edges[index]) < gap * 1e-12 ? '0' : formatWithin(edges[index], gap);
 }
 
-/** Labelled with round values where the edges are evenly spaced, and otherwise with edges. */
-export function binAxis(edges: Float64Array, span: Span): Axis {
+/** Labelled with round values where the edges are evenly spaced, and otherwise with edges. Only `within` has labels. */
+export function binAxis(
+  edges: Float64Array,
+  span: Span,
+  { within = [0, edges.length - 1] as Span, whole = false } = {},
+): Axis {
   const axis = linearAxis(span, { whole: true });
   const bins = edges.length - 1;
   const width = (edges[bins] - edges[0]) / bins;
-  const valueAt = (bin: number): number => edges[0] + Math.max(0, Math.min(bin, bins)) * width;
+  const valueAt = (bin: number): number => edges[0] + Math.max(within[0], Math.min(bin, within[1])) * width;
   function ticks(count: number): ReturnType<Axis['ticks']> {
     if (areEven(edges)) {
-      const values = linearAxis([valueAt(span[0]), valueAt(span[1])]).ticks(count);
+      const values = linearAxis([valueAt(span[0]), valueAt(span[1])], { whole }).ticks(count);
       return values.map(({ value, label }) => ({ value: (value - edges[0]) / width, label }));
     }
     const atEdges = axis.ticks(count).filter(({ value }) => edges[value] !== undefined);
@@ -43,8 +47,30 @@ function shorten(label: string, most: number): string {
   return label.length <= most ? label : `${label.slice(0, most - 1 - tail)}…${label.slice(-tail)}`;
 }
 
-/** Labels the middles of cells. Rows go `downward`, as those of a matrix do. */
-export function cellAxis(labels: readonly string[], span: Span, downward: boolean): Axis {
+function sharedLength(one: string, other = ''): number {
+  let length = 0;
+  while (length < one.length && one[length] === other[length]) length++;
+  return length;
+}
+
+/** Names lose their middles. Those that would then look alike keep the part where they begin to differ. */
+export function shortenAll(labels: readonly string[], most: number): string[] {
+  const short = labels.map((label) => shorten(label, most));
+  const sorted = [...labels].sort();
+  return labels.map((label, at) => {
+    if (short.indexOf(short[at]) === short.lastIndexOf(short[at])) return short[at];
+    const place = sorted.indexOf(label);
+    const shared = Math.max(sharedLength(label, sorted[place - 1]), sharedLength(label, sorted[place + 1]));
+    // From the start of that word, if it is near.
+    const wordStart = label.slice(0, shared).search(/[\p{L}\p{N}]*$/u);
+    const from = Math.max(wordStart, shared - (most >> 1) + 1, 0);
+    const rest = label.slice(from);
+    return `…${rest.length < most ? rest : `${rest.slice(0, most - 2)}…`}`;
+  });
+}
+
+/** Labels the middles of cells. Rows go `downward`, as those of a matrix do. The `marked` one always has its label. */
+export function cellAxis(labels: readonly string[], span: Span, downward: boolean, marked = 0): Axis {
   const [from, to] = span;
   const flip = (unit: number): number => (downward ? 1 - unit : unit);
   return {
@@ -55,8 +81,8 @@ export function cellAxis(labels: readonly string[], span: Span, downward: boolea
       const every = Math.ceil((to - from) / (2 * count));
       const room = Math.floor((count * CHARACTERS_A_TICK) / (to - from));
       const most = downward || room < SHORTEST_LABEL ? LONGEST_LABEL : Math.min(room + 1, 2 * LONGEST_LABEL);
-      const ticks = labels.map((label, cell) => ({ value: cell + 0.5, label: shorten(label, most) }));
-      return ticks.filter(({ value }, cell) => cell % every === 0 && value >= from && value <= to);
+      const ticks = shortenAll(labels, most).map((label, cell) => ({ value: cell + 0.5, label }));
+      return ticks.filter(({ value }, cell) => (cell - marked) % every === 0 && value >= from && value <= to);
     },
   };
 }

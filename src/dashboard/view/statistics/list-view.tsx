@@ -1,11 +1,15 @@
 import type { VNode } from 'preact';
 import { formatStep, linearAxis } from '../../series/index.js';
-import { ROWS_PER_PAGE, type Column, type ListPanel, type ListRow } from '../../statistics/panels.js';
+import { describeFault } from '../../statistics/fault-words.js';
+import { ROWS_PER_PAGE, type Column, type ListPanel, type ListRow, type Picture } from '../../statistics/panels.js';
 import type { Board } from '../board.js';
 import { SearchBox } from '../controls.js';
 import { capitalized } from '../metrics/metric-scene.js';
 import { Table } from '../table.js';
+import { holdsFeature } from './at-hand.js';
+import { percent } from './headline.js';
 import { valueWithRole, formatRow } from './row-values.js';
+import { otherListOf } from './use-picture.js';
 
 /** A list this short needs no search. */
 const SHORT_LIST = 8;
@@ -17,7 +21,6 @@ function RangeBar({ columns, values }: { columns: readonly Column[]; values: Lis
   const of = (role: Column['role']): number => valueWithRole(columns, values, role);
   if (!(of('high') > of('low'))) return null;
   const { toUnit } = linearAxis([of('low'), of('high')]);
-  const percent = (unit: number): string => `${100 * Math.max(0, Math.min(unit, 1))}%`;
   const [from, to] = Number.isNaN(of('std'))
     ? [of('innerLow'), of('innerHigh')]
     : [of('centre') - of('std'), of('centre') + of('std')];
@@ -29,49 +32,73 @@ function RangeBar({ columns, values }: { columns: readonly Column[]; values: Lis
   );
 }
 
+function Bars({ panel: { columns, longestBar }, values }: { panel: ListPanel; values: ListRow['values'] }): VNode {
+  const widthOf = (column: number): string => percent((values[column] as number) / longestBar!);
+  return (
+    <>
+      {columns.map(
+        ({ bar }, column) => bar && <span class="rxm-bar" data-side={bar} style={{ width: widthOf(column) }} />,
+      )}
+    </>
+  );
+}
+
 interface ListViewProps {
   readonly board: Board;
   /** Names the statistic's settings. */
   readonly id: string;
   readonly panel: ListPanel;
-  readonly chosen: string | undefined;
+  readonly picture: Picture;
   readonly stepName: string;
 }
 
 /** A page of features, classes or pairs. Choosing one shows it in the statistic's other cards. */
-export function ListView({ board, id, panel, chosen, stepName }: ListViewProps): VNode {
+export function ListView({ board, id: statistic, panel, picture, stepName }: ListViewProps): VNode {
   const { settings, change, ask } = board;
-  const { noun, columns, rows, start, total, isChoosable } = panel;
-  const nameOf = ({ label, fault, values }: ListRow): VNode => (
+  const { noun, columns, rows, start, total, isOfFeatures } = panel;
+  const id = isOfFeatures ? statistic : otherListOf(statistic);
+  const isFollowed =
+    picture.features > 1 &&
+    picture.panels.some((one) => one.isOfFeature || (one.type === 'matrix' && one.scale === 'count'));
+  const isChoosable = (label: string): boolean =>
+    isOfFeatures && isFollowed && (ask !== undefined || holdsFeature(picture, label));
+  const chosen = isOfFeatures && isFollowed ? picture.feature : undefined;
+  // A list of the feature's own, such as that of its categories, starts afresh.
+  const other = otherListOf(statistic);
+  const hasListOfFeature = picture.panels.some(({ type, isOfFeature }) => type === 'list' && isOfFeature);
+  const afresh = hasListOfFeature ? { [`search:${other}`]: undefined, [`start:${other}`]: undefined } : {};
+  const nameOf = ({ label, fault, remark, values }: ListRow): VNode => (
     <>
-      {isChoosable ? (
+      {isChoosable(label) ? (
         <button
           type="button"
           aria-pressed={label === chosen}
           style={{ minWidth: `${Math.min(label.length, NARROWEST_NAME)}ch` }}
-          onClick={() => change({ [`feature:${id}`]: label })}
+          onClick={() => change({ ...afresh, [`feature:${id}`]: label })}
         >
           {label}
         </button>
       ) : (
         label
       )}
-      {fault ? (
+      {fault && (
         <span class="rxm-flag" data-flag={fault.kind}>
           {' '}
-          {fault.kind} from {stepName} {formatStep(fault.step)}
+          {describeFault(fault, stepName)}
         </span>
-      ) : (
-        <RangeBar columns={columns} values={values} />
       )}
+      {remark && <span class="rxm-remark"> {remark}</span>}
+      {!fault && <RangeBar columns={columns} values={values} />}
+      <Bars panel={panel} values={values} />
     </>
   );
-  const canAsk = ask !== undefined;
+  const isShown = (_: unknown, column: number): boolean => !columns[column].isDetail;
   const headings = [
     { text: capitalized(noun) },
-    ...columns.map(({ heading }) => ({
+    ...columns.filter(isShown).map(({ heading, bar }) => ({
       text: heading,
-      sort: canAsk && isChoosable && total > 1 ? heading : undefined,
+      sort: isOfFeatures && total > 1 ? heading : undefined,
+      extra: bar && columns[0].bar && <span class="rxm-bar" data-side={bar} />,
     })),
   ];
   const toStart = { [`start:${id}`]: undefined };
@@ -87,7 +114,7 @@ export function ListView({ board, id, panel, chosen, stepName }: ListViewProps):
   );
   return (
     <div class="rxm-list">
-      {canAsk && (total > SHORT_LIST || settings.text(`search:${id}`) !== undefined) && (
+      {(total > SHORT_LIST || settings.text(`search:${id}`) !== undefined) && (
         <div class="rxm-tools">
           <SearchBox board={board} setting={`search:${id}`} label="Search by name" alsoChanges={toStart} />
           <span class="rxm-note">
@@ -104,8 +131,8 @@ export function ListView({ board, id, panel, chosen, stepName }: ListViewProps):
         headings={headings}
         rows={rows.map((row) => ({
           key: row.label,
-          isChosen: isChoosable && total > 1 && row.label === chosen,
-          cells: [nameOf(row), ...formatRow(columns, row.values, row.fault?.kind === 'non-finite')],
+          isChosen: total > 1 && row.label === chosen,
+          cells: [nameOf(row), ...formatRow(columns, row.values, row.fault?.kind === 'non-finite').filter(isShown)],
         }))}
         sort={settings.text(`sort:${id}`)}
         onSort={(sort) => change({ ...toStart, [`sort:${id}`]: sort })}

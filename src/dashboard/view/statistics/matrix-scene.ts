@@ -6,8 +6,9 @@ import type { Paint, Scene } from '../plot/scene.js';
 
 const SMALLEST_LABELLED_HEIGHT = 16;
 
-/** Correlations are blue if positive and orange if negative. Counts are blue on the diagonal and orange off it. */
-export function matrixScene(name: string, { labels, cells, scale, headings }: MatrixPanel, palette: Palette): Scene {
+/** Correlations are blue if positive and orange if negative. Counts are blue on the diagonal and orange off it, with the row of the `chosen` class marked. */
+export function matrixScene(name: string, panel: MatrixPanel, palette: Palette, chosen: number | undefined): Scene {
+  const { labels, cells, scale, headings, block } = panel;
   const size = labels.length;
   const isCount = scale === 'count';
   const rowOf = (index: number): number => Math.floor(index / size);
@@ -17,7 +18,9 @@ export function matrixScene(name: string, { labels, cells, scale, headings }: Ma
   const isDiagonal = (index: number): boolean => index % (size + 1) === 0;
   // The diagonal of a matrix of blocks has real pairs.
   const isTrivial = (index: number): boolean => isDiagonal(index) && (isCount || cells[index] === 1);
-  const rankOf = (index: number): number => (isTrivial(index) ? -1 : Math.abs(cells[index]) || 0);
+  const marked = isCount && chosen !== undefined ? Math.floor(chosen / block) : undefined;
+  const isPassedOver = (index: number): boolean => isTrivial(index) || (marked ?? rowOf(index)) !== rowOf(index);
+  const rankOf = (index: number): number => (isPassedOver(index) ? -1 : Math.abs(cells[index]) || 0);
   const notable = cells.reduce((best, _, index) => (rankOf(index) > rankOf(best) ? index : best), 0);
 
   const paint: Paint = (canvas, toX, toY) => {
@@ -41,6 +44,11 @@ export function matrixScene(name: string, { labels, cells, scale, headings }: Ma
       if (canvas.measureText(text).width < right - left - 2)
         canvas.fillText(text, (left + right) / 2, (top + bottom) / 2);
     });
+    if (marked === undefined) return;
+    canvas.strokeStyle = page.text;
+    canvas.lineWidth = 1.5 * devicePixelRatio;
+    const inset = canvas.lineWidth / 2;
+    canvas.strokeRect(toX(0) + inset, toY(marked), toX(size) - toX(0) - 2 * inset, toY(marked + 1) - toY(marked));
   };
   const stops = labels.map((_, cell) => cell + 0.5);
   const cellAt = (position: number): number => Math.max(0, Math.min(Math.floor(position), size - 1));
@@ -51,12 +59,18 @@ export function matrixScene(name: string, { labels, cells, scale, headings }: Ma
     stops,
     yStops: stops,
     xAxis: (span) => cellAxis(labels, span, false),
-    yAxis: cellAxis(labels, [0, size], true),
+    yAxis: cellAxis(labels, [0, size], true, marked),
     paint,
     read(place) {
+      if (!place && isCount && rankOf(notable) <= 0) {
+        return { facts: [['Mistakes', marked === undefined ? 'none' : `none for ${labels[marked]}`]] };
+      }
       const index = place ? cellAt(place.y ?? 0) * size + cellAt(place.x) : notable;
       const texts = [labels[rowOf(index)], labels[index % size], formatValue(cells[index])];
-      const facts = headings.map((heading, at) => [heading, texts[at]] as const);
+      const atRest = isCount
+        ? [marked === undefined ? 'Most mistaken' : 'Chosen', 'Most taken for']
+        : ['Strongest pair'];
+      const facts = headings.map((heading, at) => [(!place && atRest[at]) || heading, texts[at]] as const);
       return { facts: isCount ? [...facts, ['Of its row', formatShare(strengthOf(index))]] : facts };
     },
   };

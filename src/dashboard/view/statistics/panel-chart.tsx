@@ -1,13 +1,15 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { countOf, type Span } from '../../series/index.js';
-import type { ListPanel, Panel, Picture } from '../../statistics/panels.js';
+import { countOf, linearAxis, type Span } from '../../series/index.js';
+import type { HeadlinePanel, ListPanel, Panel, Picture } from '../../statistics/panels.js';
 import type { Board } from '../board.js';
 import { Notes } from '../card.js';
 import { Chart } from '../plot/chart.js';
 import type { Scene } from '../plot/scene.js';
 import { curveScene } from './curve-scene.js';
-import { barsScene, describeBars, describeOverflow, heatScene } from './density-scenes.js';
+import { barsScene, describeBars } from './bars-scene.js';
+import { describeHeat, heatScene } from './heat-scene.js';
+import { fitToScale, type SharedScale } from './side-by-side.js';
 import { chosenCourse } from './row-values.js';
 import { matrixScene } from './matrix-scene.js';
 import { rowsScene } from './rows-scene.js';
@@ -16,20 +18,24 @@ interface PanelChartProps {
   readonly board: Board;
   readonly id: string;
   readonly name: string;
-  readonly panel: Exclude<Panel, ListPanel>;
+  readonly panel: Exclude<Panel, ListPanel | HeadlinePanel>;
   readonly picture: Picture;
   readonly stepName: string;
   readonly isLog: boolean | undefined;
-  /** The scale that maps share when they are side by side. */
-  readonly common: Span | undefined;
+  /** The scale that it shares when side by side. */
+  readonly scale?: SharedScale;
 }
 
-function sceneOf({ board: { palette }, name, panel, picture, stepName, common }: PanelChartProps): Scene {
+function sceneOf(
+  { board: { palette }, name, panel, picture, stepName, isLog }: PanelChartProps,
+  common: Span | undefined,
+): Scene {
   switch (panel.type) {
     case 'course': {
-      const { columns, span } = panel;
+      const { columns, span, baseline } = panel;
       const rows = chosenCourse(panel, picture);
-      return { ...rowsScene({ name: `${name} by ${stepName}`, xName: stepName, columns, rows }, palette), span };
+      const scene = rowsScene({ name: `${name} by ${stepName}`, xName: stepName, columns, rows, baseline }, palette);
+      return { ...scene, span, yAxis: common && !isLog ? linearAxis(common, { margin: 0.06 }) : undefined };
     }
     case 'profile': {
       const { columns, labels, notable } = panel;
@@ -38,22 +44,27 @@ function sceneOf({ board: { palette }, name, panel, picture, stepName, common }:
         palette,
       );
     }
-    case 'bars':
-      return barsScene(name, panel, palette);
+    case 'bars': {
+      const scene = barsScene(name, panel, palette, common);
+      return isLog ? { ...scene, yAxis: undefined } : scene;
+    }
     case 'heat':
       return heatScene(name, stepName, panel, palette, common);
     case 'matrix':
-      return matrixScene(name, panel, palette);
+      return matrixScene(name, panel, palette, picture.index);
     case 'curve':
       return curveScene(name, panel, palette);
   }
 }
 
-function remarksOn({ panel, picture }: PanelChartProps): Record<'alerts' | 'notes', (string | false | undefined)[]> {
+function remarksOn({
+  panel,
+  picture,
+  stepName,
+}: PanelChartProps): Record<'alerts' | 'notes', (string | false | undefined)[]> {
   const [alerts, notes] = [[panel.alert], [panel.note]];
-  if (panel.type === 'bars') return { alerts: describeBars(panel), notes };
-  if (panel.type === 'heat')
-    return { alerts: [describeOverflow(panel.edges, Array.from(panel.counts.at(-1)!))], notes };
+  if (panel.type === 'bars') return { alerts: [...describeBars(panel), ...alerts], notes };
+  if (panel.type === 'heat') return { alerts: [...describeHeat(panel, stepName), ...alerts], notes };
   if (panel.type === 'matrix') {
     const key =
       panel.scale === 'correlation' ? 'Blue is positive, orange negative' : 'Rows are targets, shaded by share';
@@ -65,21 +76,22 @@ function remarksOn({ panel, picture }: PanelChartProps): Record<'alerts' | 'note
   if (panel.type !== 'course') return { alerts, notes };
   const { label, x, total } = chosenCourse(panel, picture);
   const thinned = total > x.length && `About ${countOf(total, 'snapshot')}, thinned with spikes kept`;
-  return { alerts, notes: [label === undefined && panel.note, thinned] };
+  return { alerts, notes: [label === undefined && panel.pooling, thinned, ...notes] };
 }
 
-/** Any panel but a list, with its warnings and notes. */
+/** A panel that is drawn, with its warnings and notes. */
 export function PanelChart(props: PanelChartProps): VNode {
-  const { board, id, panel, picture, isLog, common } = props;
+  const { board, id, panel, picture, isLog, scale } = props;
+  const { span: common, alert } = scale ? fitToScale(panel, picture, scale) : {};
   const scene = useMemo(
-    () => ({ ...sceneOf(props), isLog }),
+    () => ({ ...sceneOf(props, common), isLog }),
     [panel, picture.feature, board.palette, isLog, String(common)],
   );
   const { alerts, notes } = remarksOn(props);
   return (
     <>
       <Chart board={board} id={id} scene={scene} />
-      <Notes isAlert texts={alerts} />
+      <Notes isAlert texts={[alert, ...alerts]} />
       <Notes texts={notes} />
     </>
   );

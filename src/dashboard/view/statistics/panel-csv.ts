@@ -5,19 +5,32 @@ import { chosenCourse } from './row-values.js';
 
 const headingsOf = (columns: readonly Column[]): string[] => columns.map(({ heading }) => heading.toLowerCase());
 
+/** From and to, for each slot of a histogram. */
+function rangesOf(edges: Float64Array): number[][] {
+  const borders = [-Infinity, ...edges, Infinity];
+  return [...borders.slice(1).map((to, slot) => [borders[slot], to]), [NaN, NaN]];
+}
+
 /** A panel's rows, and whether they are all that there are. */
 function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRows, isWhole: boolean] {
   switch (panel.type) {
+    case 'headline': {
+      const estimates = (panel.estimates ?? []).map(({ label, value, low, high }) => [label, value, low, high]);
+      return [
+        [['name', 'value', 'low', 'high'], ...estimates, ...(panel.facts ?? []).map((fact) => [...fact, '', ''])],
+        true,
+      ];
+    }
     case 'list': {
       const rows = panel.rows.map(({ label, values, fault }) => [
         label,
         ...values,
-        ...(panel.isChoosable ? [fault?.kind ?? '', fault?.step ?? ''] : []),
+        ...(panel.isOfFeatures ? [fault?.kind ?? '', fault && !Number.isNaN(fault.step) ? fault.step : ''] : []),
       ]);
       const headings = [
         panel.noun,
         ...headingsOf(panel.columns),
-        ...(panel.isChoosable ? ['fault', `from ${stepName}`] : []),
+        ...(panel.isOfFeatures ? ['fault', `from ${stepName}`] : []),
       ];
       return [[headings, ...rows], rows.length === panel.total];
     }
@@ -32,16 +45,16 @@ function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRow
     }
     case 'bars': {
       const sides = panel.reference ? [panel.bins, panel.reference] : [panel.bins];
-      const borders = [-Infinity, ...panel.bins.edges, Infinity];
+      const ranges = rangesOf(panel.bins.edges);
       const slots = sides.map(slotsOf);
-      const rows = slots[0].map((_, slot) => [borders[slot], borders[slot + 1], ...slots.map((side) => side[slot])]);
-      const headings = ['from', 'to', 'count', ...(panel.reference ? ['reference count'] : [])];
-      return [[headings, ...rows, [NaN, NaN, ...sides.map(({ nan }) => nan)]], true];
+      const rows = slots[0].map((_, slot) => [...ranges[slot], ...slots.map((side) => side[slot])]);
+      const headings = ['from', 'to', 'count', ...(panel.reference ? [`${panel.sides![0].toLowerCase()} count`] : [])];
+      return [[headings, ...rows], true];
     }
     case 'heat': {
-      const borders = [-Infinity, ...panel.edges, Infinity];
+      const ranges = rangesOf(panel.edges);
       const rows = panel.counts.flatMap((slots, column) =>
-        Array.from(slots, (count, slot) => [panel.steps[column], borders[slot], borders[slot + 1], count]),
+        Array.from(slots, (count, slot) => [panel.steps[column], ...ranges[slot], count]),
       );
       return [[[stepName, 'from', 'to', 'count'], ...rows], panel.steps.length >= panel.total];
     }

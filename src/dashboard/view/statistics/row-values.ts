@@ -1,4 +1,4 @@
-import { formatWithin } from '../../series/index.js';
+import { formatShare, formatWithin } from '../../series/index.js';
 import type { Column, Course, CoursePanel, ListRow, Picture } from '../../statistics/panels.js';
 
 /** The value of a row that has a role, or else NaN. */
@@ -13,9 +13,10 @@ export function formatRow(columns: readonly Column[], values: ListRow['values'],
   const spread = of('std') || of('innerHigh') - of('innerLow') || of('high') - of('low');
   return values.map((value, index) => {
     if (typeof value === 'string') return value;
-    const { role } = columns[index];
+    const { role, isShare } = columns[index];
     // A value that is simply unknown, as the range of stats from elsewhere is, is no fault.
     if (Number.isNaN(value) && !showsNan) return '–';
+    if (isShare) return formatShare(value);
     return formatWithin(value, role === undefined || role === 'line' || role === 'std' ? NaN : spread);
   });
 }

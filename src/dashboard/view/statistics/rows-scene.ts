@@ -14,10 +14,13 @@ interface RowsView {
   readonly labels?: readonly string[];
   /** The row that is read with no cursor. By default the last. */
   readonly notable?: number;
+  /** A value that is marked by a line. */
+  readonly baseline?: number;
 }
 
 /** A centre in its bands, or a line for each value. */
-export function rowsScene({ name, xName, columns, rows, labels, notable }: RowsView, palette: Palette): Scene {
+export function rowsScene(view: RowsView, palette: Palette): Scene {
+  const { name, xName, columns, rows, labels, notable, baseline } = view;
   const x = Array.from(rows.x);
   const pointsAt = (index: number): Points => ({ x, y: Array.from(rows.values[index]) });
   function pointsOf(role: Column['role']): Points | undefined {
@@ -33,6 +36,8 @@ export function rowsScene({ name, xName, columns, rows, labels, notable }: RowsV
   const lines = columns.flatMap(({ heading, role }, index) => (role === 'line' ? { key: heading, index } : []));
   const lineColour = (place: number): string => palette.series[place];
   const isBad = (value: number): boolean => !Number.isFinite(value);
+  const level = { colour: palette.page.muted, width: 1, dash: [3, 4] };
+  const baselines = baseline === undefined ? [] : [{ ...level, points: { x, y: x.map(() => baseline) } }];
 
   return {
     name,
@@ -40,12 +45,13 @@ export function rowsScene({ name, xName, columns, rows, labels, notable }: RowsV
     sharesCursor: labels === undefined,
     span: [x[0] ?? 0, x.at(-1) ?? 1],
     stops: x,
+    atRest: labels ? undefined : 'Last values',
     bands: [
       ...band(pointsOf('low'), pointsOf('high'), 0.14),
       ...band(beside(-1) ?? pointsOf('innerLow'), beside(1) ?? pointsOf('innerHigh'), 0.26),
     ],
     lines: centre
-      ? [{ points: centre, colour, hasDot: true }]
+      ? [...baselines, { points: centre, colour, hasDot: true }]
       : lines.map(({ key, index }, place) => ({
           key,
           points: pointsAt(index),
@@ -64,7 +70,10 @@ export function rowsScene({ name, xName, columns, rows, labels, notable }: RowsV
       const at = labels?.[index] ?? formatStep(x[index]);
       if (centre)
         return {
-          facts: [[capitalized(xName), at], ...columns.map(({ heading }, column) => [heading, texts[column]] as const)],
+          facts: [
+            [labels && !place ? `Most extreme ${xName}` : capitalized(xName), at],
+            ...columns.map(({ heading }, column) => [heading, texts[column]] as const),
+          ],
         };
       const readings = lines.map(({ key, index }, place) => ({
         key,
