@@ -9,6 +9,7 @@ import { withInput } from '../formats/files/input-file.js';
 import { writeAtomically } from '../formats/files/write-atomically.js';
 import { totalBytes } from './input.js';
 import { note, printable } from './messages.js';
+import { isStandardOutput } from './page-output.js';
 
 export interface OutputFlags {
   readonly output: string;
@@ -62,8 +63,6 @@ export async function prepareReport(
     (isStandardOutput(output) ? process.stderr : process.stdout).write(report);
   };
 }
-
-const isStandardOutput = (output: string | undefined): boolean => output === '-' || output === '/dev/stdout';
 
 /** `fit -o *.csv`, with the output's name forgotten, would otherwise write over the first of the files. */
 async function refuseToReplaceData(output: string): Promise<void> {

@@ -26,7 +26,7 @@ function sharesInWords({ shares }: ColumnChange): string {
   return words.join(', ') || 'the shares of rare values have changed';
 }
 
-function inWords(change: ColumnChange): string {
+export function inWords(change: ColumnChange): string {
   const { cause, before, after } = change;
   const fromTo = (name: 'mean' | 'std' | 'missing', text: (value: number) => string): string =>
     `${name} ${text(before[name] ?? NaN)} → ${text(after[name] ?? NaN)}`;
@@ -42,13 +42,18 @@ function inWords(change: ColumnChange): string {
   return missingMove >= 0.05 ? `${values}, ${fromTo('missing', percent)}` : values;
 }
 
-export function driftText({ added, removed, columns }: TableChange, width: number): string {
+/** Of the columns that both sides have. */
+export function verdictOn({ added, removed, columns }: TableChange): string {
+  const drifted = columns.filter((column) => column.drifted).length;
+  if (columns.length === 0) return 'no column has the same name in both';
+  if (drifted > 0) return `${drifted} of ${counted(columns.length, 'column')} changed`;
+  return `no drift in ${counted(columns.length, added.length + removed.length > 0 ? 'shared column' : 'column')}`;
+}
+
+export function driftText(change: TableChange, width: number): string {
+  const { added, removed, columns } = change;
   const drifted = columns.filter((column) => column.drifted);
-  const verdict =
-    drifted.length > 0
-      ? `${drifted.length} of ${counted(columns.length, 'column')} changed, the largest change first`
-      : `no drift in ${counted(columns.length, added.length + removed.length > 0 ? 'shared column' : 'column')}`;
-  const heading = columns.length > 0 ? verdict : 'no column has the same name in both';
+  const heading = `${verdictOn(change)}${drifted.length > 0 ? ', the largest change first' : ''}`;
   const names = (list: readonly string[]): string => listed(list.map((name) => cut(name, LONGEST_NAME)));
   const lines = [
     ...drifted.slice(0, COLUMNS_SHOWN).map((column) => `${cut(column.name, LONGEST_NAME)}: ${inWords(column)}`),

@@ -1,21 +1,21 @@
 import type { Command } from 'commander';
 import { countOf } from '../../dashboard/series/index.js';
 import { formatError } from '../../core/checks/index.js';
+import type { Recording } from '../../dashboard/recording/recording.js';
 import { recordingOnDisk } from '../../dashboard/server/disk-slots.js';
 import { reportPage } from '../../dashboard/server/report-page.js';
-import { withInput } from '../../formats/files/input-file.js';
-import { writeAtomically } from '../../formats/files/write-atomically.js';
 import { readRuns } from '../../runs/disk/read-runs.js';
 import { RunFinder } from '../../runs/disk/run-finder.js';
 import type { LoggedRun } from '../../runs/logged-run.js';
 import { Sweep } from '../../runs/sweep.js';
-import { totalBytes } from '../input.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
 import { note, warn } from '../messages.js';
+import { checkPageOutput, writePage } from '../page-output.js';
 import { RecordedRun } from '../recorded-run.js';
+import { addStored, readStored } from './stored-statistics.js';
 import { paramsWithoutPaths, relativeNames, withoutPaths } from './without-paths.js';
 
-const DOCTYPE = '<!doctype html';
+const ANY_PAGE = { start: '<!doctype html', name: 'an HTML page' };
 
 interface ReportFlags extends LogFlags {
   readonly output: string;
@@ -26,8 +26,8 @@ interface ReportFlags extends LogFlags {
 export function addReport(program: Command): void {
   const command = program
     .command('report')
-    .description('write the dashboard of some runs as one HTML file that opens offline')
-    .argument('<path...>', 'logs, or folders of runs')
+    .description('write the dashboard of some runs or statistics as one HTML file that opens offline')
+    .argument('<path...>', 'logs, folders of runs, or files of statistics')
     .requiredOption('-o, --output <file>', 'the HTML file to write, or - for standard output')
     .option('--title <text>', "the page's title")
     .action(report);
@@ -54,19 +54,8 @@ function describeRuns(runs: readonly LoggedRun<RecordedRun>[]): void {
   }
 }
 
-/** `report -o runs/*.csv`, with the output's name forgotten, would otherwise write over the first of the logs. */
-async function refuseToReplaceData(output: string): Promise<void> {
-  if (/\.html?$/i.test(output) || !totalBytes([output]) || output === '/dev/stdout') return;
-  const head = await withInput(output, (input) => input.peek(DOCTYPE.length));
-  if (Buffer.from(head).toString().toLowerCase().startsWith(DOCTYPE)) return;
-  throw formatError(
-    `${output}: expected a new file or an HTML page for -o, got a file with other content, which it would replace; ` +
-      'name a file such as report.html',
-  );
-}
-
-async function report(paths: string[], { output, title, ...options }: ReportFlags): Promise<void> {
-  await refuseToReplaceData(output);
+/** Gives the number of runs. */
+async function addRuns(recording: Recording, paths: string[], options: LogFlags): Promise<number> {
   const places = await new RunFinder(paths, options).find();
   const labels = [...new Set(places.flatMap(({ label, runLabel }) => [label, runLabel]))];
   const shortLabels = new Map(relativeNames(labels).map((short, index) => [labels[index], short]));
@@ -75,7 +64,6 @@ async function report(paths: string[], { output, title, ...options }: ReportFlag
     label: shortLabels.get(place.label)!,
     runLabel: shortLabels.get(place.runLabel)!,
   }));
-  const recording = recordingOnDisk(title, onWarning);
   const sweep = new Sweep((name) => new RecordedRun(recording.stream(name)), withoutPaths);
   await readRuns(sweep, relative, { ...options, histograms: true, onWarning });
   const runs = [...sweep.runs.values()];
@@ -86,10 +74,17 @@ async function report(paths: string[], { output, title, ...options }: ReportFlag
   for (const { message } of new Set(runs.flatMap(({ error }) => error ?? [])))
     onWarning(`${message}; the run counts only up to there`);
   describeRuns(runs);
-  const page = Buffer.from(reportPage(recording));
-  if (output === '-') process.stdout.write(page);
-  else await writeAtomically([[output, page]]);
-  note(
-    `wrote ${countOf(runs.length, 'run')} to ${output === '-' ? 'standard output' : output} (${(page.length / 1e6).toFixed(1)} MB)`,
-  );
+  return runs.length;
+}
+
+async function report(paths: string[], { output, title, ...options }: ReportFlags): Promise<void> {
+  await checkPageOutput(output, paths, ANY_PAGE);
+  const stored = await readStored(paths);
+  const logs = paths.filter((path) => !stored.has(path));
+  const recording = recordingOnDisk(title, onWarning);
+  const runs = logs.length > 0 ? await addRuns(recording, logs, options) : 0;
+  addStored(recording, stored);
+  const size = writePage(output, reportPage(recording));
+  const parts = [runs > 0 && countOf(runs, 'run'), stored.size > 0 && `${countOf(stored.size, 'file')} of statistics`];
+  note(`wrote ${parts.filter(Boolean).join(' and ')} to ${output === '-' ? 'standard output' : output} (${size})`);
 }

@@ -44,7 +44,7 @@ export function pairMoments(older: Moments, newer: Moments, { threshold }: Limit
 /** For each feature. */
 export function quantileFactsOf(snapshot: QuantileSource): (feature: number) => Omit<ColumnFacts, 'type'> {
   const [p10, p50, p90] = flatQuantiles(snapshot, [0.1, 0.5, 0.9]);
-  return (feature) => ({ p10: p10[feature], p50: p50[feature], p90: p90[feature] });
+  return (feature) => ({ p10: p10[feature], p50: p50[feature], p90: p90[feature], numbers: { of: snapshot, feature } });
 }
 
 export function pairDistributions(older: QuantileSource, newer: QuantileSource, { minDistance }: Limits): Pairing {
@@ -65,10 +65,11 @@ export function pairDistributions(older: QuantileSource, newer: QuantileSource, 
 }
 
 export function pairCategories(older: Categories, newer: Categories, { minDistance }: Limits): Pairing {
-  const [before, after] = [older, newer].map(({ missing, count, distinct }): ColumnFacts => ({
+  const [before, after] = [older, newer].map((categories): ColumnFacts => ({
     type: 'category',
-    missing: missing / count,
-    distinct,
+    missing: categories.missing / categories.count,
+    distinct: categories.distinct,
+    categories,
   }));
   const judgement = judgeCategories(categorySharesOf(older), categorySharesOf(newer), minDistance);
   return { added: [], removed: [], pairs: [{ name: '0', before, after, judgement }] };

@@ -8,7 +8,9 @@ import type { ColumnFacts, ColumnPair, Pairing } from './types.js';
 
 function factsOf(column: ProfileColumn, sample: ColumnSample): ColumnFacts {
   const facts = { type: column.type, missing: missingShare(sample) };
-  if (column.type === 'category') return { ...facts, distinct: column.categories.distinct };
+  if (column.type === 'category')
+    return { ...facts, distinct: column.categories.distinct, categories: column.categories };
+  if (column.type === 'date') return { ...facts, earliest: column.earliest, latest: column.latest };
   if (column.type === 'identifier') return { ...facts, distinct: column.distinct };
   if (column.type !== 'number') return facts;
   const { mean, std } = column.moments;

@@ -1,4 +1,4 @@
-import type { ColumnType } from '../../statistics/index.js';
+import type { Categories, ColumnType, QuantileSource } from '../../statistics/index.js';
 import type { DriftCause, Judgement, ShareChange } from '../verdict.js';
 
 /** What one side tells of a column. It has what its kind knows. */
@@ -13,6 +13,11 @@ export interface ColumnFacts {
   readonly p50?: number;
   readonly p90?: number;
   readonly distinct?: number;
+  readonly earliest?: Date;
+  readonly latest?: Date;
+  /** The values themselves, for charts. An identifier has neither. */
+  readonly numbers?: { readonly of: QuantileSource; readonly feature: number };
+  readonly categories?: Categories;
 }
 
 /** A column that both sides have. */
