@@ -20,6 +20,7 @@ const KERNELS = {
   spread: { file: 'spread' },
   multiply: { file: 'multiply' },
   exponentiate: { file: 'exponentiate' },
+  scaleRows: { file: 'scale-rows' },
   smoothRow: { file: 'means' },
   startSums: { file: 'means' },
   addSums: { file: 'means' },

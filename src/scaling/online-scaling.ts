@@ -65,6 +65,8 @@ export class OnlineScaling {
   private readonly rescaler: Rescaler;
   /** A model reads the results by position, so their order outlives a reset. */
   private readonly firstNames = new Map<string | undefined, readonly string[] | undefined>();
+  /** A plan serves one input, so the next can have its arrays. */
+  private readonly spareFits = new Map<string | undefined, Fit | undefined>();
   /** What is measured of the input at hand, and its mask. Scaling needs both too, so they are found once. */
   private measured: unknown;
   private mask: Weights | undefined;
@@ -118,11 +120,12 @@ export class OnlineScaling {
   }
 
   private planFor(key: string | undefined, value: unknown): Plan {
-    const { settings, firstNames } = this;
+    const { settings, firstNames, spareFits } = this;
     // Refuses a record after single values, and the reverse, even where nothing is updated.
     const aggregate = this.engine.aggregates.find(key);
     const total = aggregate?.retention.total;
-    let fit = total && fitSummary(total, aggregate.features.layout, settings);
+    let fit = total && fitSummary(total, aggregate.features.layout, settings, spareFits.get(key));
+    spareFits.set(key, fit);
     if (!fit?.counts.some((count) => count > 0)) fit = nothingSeen(value, featureAxisOf(settings.featureAxis, key));
     const names = firstNames.get(key) ?? namesOf(settings.featureNames, key) ?? fit.featureNames;
     firstNames.set(key, names);

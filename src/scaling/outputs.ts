@@ -21,16 +21,20 @@ type FloatView = View<Float32Array | Float64Array>;
 /** Gives the tensor that the results for these values go to. They will have these names. */
 export type Destination = (key: string | undefined, values: View, names: readonly string[] | undefined) => FloatView;
 
+const allocate = (size: number, isNarrow: boolean): FloatView['data'] =>
+  isNarrow ? new Float32Array(size) : new Float64Array(size);
+
 /** New arrays, or with `reuseOutput` one for each key. */
 export function ownOutputs({ dtype, reuseOutput }: ScalerOptions): Destination {
   const reused = new Map<string | undefined, Float32Array | Float64Array>();
   return (key, { data, shape }) => {
     const isNarrow = dtype === undefined ? fitsFloat32(data) : dtype === 'float32';
-    const Kind = isNarrow ? Float32Array : Float64Array;
     const size = sizeOf(shape);
+    if (!reuseOutput) return rowMajorView(allocate(size, isNarrow), shape);
     let buffer = reused.get(key);
-    if (!(buffer instanceof Kind) || buffer.length < size) buffer = new Kind(size);
-    if (reuseOutput) reused.set(key, buffer);
+    if (buffer === undefined || fitsFloat32(buffer) !== isNarrow || buffer.length < size) {
+      reused.set(key, (buffer = allocate(size, isNarrow)));
+    }
     return rowMajorView(buffer.length === size ? buffer : buffer.subarray(0, size), shape);
   };
 }

@@ -19,19 +19,29 @@ function divisorOf(mean: number, variance: number, std: number, { minStd, epsilo
   return divisor === 0 ? 1 : divisor;
 }
 
-/** `fitStandard` without making the snapshot, which makes `standardizeOnline` of single rows 1.8 times as fast. */
-export function fitSummary({ table, features }: MomentSummary, layout: Layout, options: StandardScalerOptions): Fit {
-  // One allocation holds the weights, the means, and the spreads in place of the minima.
-  const rows = table.slice(0, 3 * features);
-  const counts = rows.subarray(0, features);
-  const mean = rows.subarray(Row.Mean * features, 2 * features);
-  const spread = rows.subarray(2 * features);
+/**
+ * `fitStandard` without making the snapshot, which makes `standardizeOnline` of single rows 1.8 times as fast. It writes
+ * over the arrays of `spare`, if they fit.
+ */
+export function fitSummary(
+  { table, features }: MomentSummary,
+  { shape, featureAxis, featureNames }: Layout,
+  options: StandardScalerOptions,
+  spare: Fit | undefined,
+): Fit {
+  const zeros = (): Float64Array => new Float64Array(features);
+  const { counts, center, spread } =
+    spare?.counts.length === features ? spare : { counts: zeros(), center: zeros(), spread: zeros() };
+  const isCentered = options.center !== false;
   for (let feature = 0; feature < features; feature++) {
-    const variance = table[Row.M2 * features + feature] / counts[feature];
-    spread[feature] = divisorOf(mean[feature], variance, Math.sqrt(variance), options);
+    const count = table[feature];
+    const mean = table[Row.Mean * features + feature];
+    const variance = table[Row.M2 * features + feature] / count;
+    counts[feature] = count;
+    center[feature] = isCentered ? mean : 0;
+    spread[feature] = divisorOf(mean, variance, Math.sqrt(variance), options);
   }
-  const { shape, featureAxis, featureNames } = layout;
-  return { shape, featureAxis, featureNames, counts, center: options.center === false ? mean.fill(0) : mean, spread };
+  return { shape, featureAxis, featureNames, counts, center, spread };
 }
 
 export function fitStandard(snapshot: SnapshotBase, options: StandardScalerOptions): Fit {

@@ -54,6 +54,35 @@ test('any dtype, layout, axes, clip and mask follow the formula, to 2 ulp in flo
   });
 });
 
+test('a few wide rows, which have a kernel of their own, are scaled as masked ones are', () => {
+  const random = randomFrom(7);
+  const draw = () => (random() < 0.02 ? [NaN, Infinity, -Infinity, -0][Math.floor(4 * random())] : 200 * random());
+  const shapes = [
+    [1, 128],
+    [1, 131],
+    [8, 376],
+    [5, 33],
+    [200, 1],
+  ];
+  for (const shape of shapes) {
+    const features = Array.from({ length: shape[1] }, (_, feature) => feature);
+    const by = momentsFrom({ mean: features, std: features.map(() => 0.1 + 50 * random()) });
+    const mask = new Uint8Array(shape[0]).fill(1);
+    for (const Kind of [Float32Array, Float64Array, Uint8Array, Int32Array]) {
+      const data = Kind.from({ length: sizeOf(shape) + 3 }, draw);
+      const input = { data, shape, stride: [shape[1], 1], offset: 2 };
+      for (const options of [{}, { clip: 2, inputScale: -0.3 }, { dtype: 'float32' }, { dtype: 'float64' }] as const) {
+        const scaler = standardScaler(by, options);
+        const [found, wanted] = [scaler.transform(input), scaler.transform(input, { mask })].map(flat);
+        assert.ok(
+          found.every((value, index) => Object.is(value, wanted[index])),
+          `${Kind.name} of ${shape}`,
+        );
+      }
+    }
+  }
+});
+
 test('revert undoes transform, whatever the options', () => {
   const input = [
     [7, 10],

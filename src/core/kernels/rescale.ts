@@ -2,9 +2,9 @@ import { areLastAxes, fitsFloat32, isRowMajor, sizeOf, type View } from '../tens
 import * as binary from './generated/binary.js';
 import { Flag, Part, Scale } from './memory-map.js';
 import { Tiling, type Box } from './tiling.js';
-import { slotOf, type ColumnKernel } from './workspace.js';
+import { FEWEST_FOR_SIMD, slotOf, workspaceFor, type ColumnKernel } from './workspace.js';
 
-/** `y = clamp((x · inputScale − center) / spread · (top − base) + base, floor, clip)`. Once made, it is never written again. */
+/** `y = clamp((x · inputScale − center) / spread · (top − base) + base, floor, clip)`. */
 export interface Affine {
   /** One for each feature. */
   readonly center: Float64Array;
@@ -75,22 +75,34 @@ export function rescale(affine: Affine, job: RescaleJob): void {
 /** The forward scaling of a few row-major rows. With tiles and slots, one row of 64 takes 2.2 times as long. */
 function rescaleRows(affine: Affine, job: RescaleJob, size: number): void {
   const { center, spread, inputScale, base, top, floor, clip } = affine;
-  const { data: values, offset: from } = job.values;
+  const { data, offset: from } = job.values;
   const { data: out, offset: to } = job.out;
-  const gain = top - base;
+  const values = data.length === size ? data : data.subarray(from, from + size);
   const features = center.length;
+  const hasRange = base !== 0 || top !== 1;
+
+  const kernel = hasRange || size < FEWEST_FOR_SIMD ? undefined : workspaceFor(size).simdFor(binary.scaleRows);
+  if (kernel !== undefined) {
+    const { narrow, wide } = workspaceFor(size);
+    const isNarrow = fitsFloat32(values) && fitsFloat32(out);
+    const [tile, pitch] = isNarrow ? [narrow, 2] : [wide, 1];
+    tile.set(values, pitch * Part.Values);
+    wide.set(center, Part.Weights);
+    wide.set(spread, Part.Stretch);
+    kernel(size, features, inputScale, floor, clip, isNarrow ? Flag.Narrow : 0);
+    return out.set(tile.subarray(pitch * Part.Mask, pitch * Part.Mask + size), to);
+  }
+
   // A loop that meets only one kind of array stays fast, whatever else the program scales.
-  scratch.set(values.length === size ? values : values.subarray(from, from + size));
-  const isStandard = base === 0 && top === 1 && clip === Infinity;
-  for (let feature = 0; feature < features; feature++) {
-    const middle = center[feature];
-    const divisor = spread[feature];
-    for (let index = feature; index < size; index = (index + features) | 0) {
-      const share = (scratch[index] * inputScale - middle) / divisor;
-      let scaled = share * gain + base;
-      if (!isStandard) scaled = Math.max(floor, Math.min(clip, share === 1 ? top : scaled));
-      out[(to + index) | 0] = scaled;
-    }
+  scratch.set(values);
+  const gain = top - base;
+  const isBounded = hasRange || clip < Infinity;
+  for (let index = 0, feature = 0; index < size; index++) {
+    const share = (scratch[index] * inputScale - center[feature]) / spread[feature];
+    let scaled = share * gain + base;
+    if (isBounded) scaled = Math.max(floor, Math.min(clip, share === 1 ? top : scaled));
+    out[(to + index) | 0] = scaled;
+    feature = feature + 1 < features ? feature + 1 : 0;
   }
 }
 

@@ -25,6 +25,7 @@ export interface Simd {
   mergeSums(features: number, pitch: number): number;
   pickRows(count: number, width: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
+  scaleRows(size: number, features: number, inputScale: number, floor: number, clip: number, flags: number): void;
   smoothRow(count: number, means: number, lows: number, weight: number, isNarrow: number): number;
   startSums(count: number, sums: number, isNarrow: number, words: number): number;
   addSums(count: number, sums: number, added: number, words: number): void;
@@ -57,7 +58,7 @@ export interface Workspace {
 }
 
 // Smaller inputs gain nothing from WebAssembly, and a softmax of three classes takes 2.9 times as long by it.
-const FEWEST_FOR_SIMD = 128;
+export const FEWEST_FOR_SIMD = 128;
 export const PAGE_BYTES = 65536;
 
 let plain: Workspace | undefined;
