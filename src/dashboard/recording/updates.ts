@@ -69,6 +69,13 @@ export interface SeriesUpdate {
   readonly buckets: Float64Array;
 }
 
+/** A series with every point, which takes a seventh of the room of a bucket for each. */
+export interface PointsUpdate extends Pick<SeriesUpdate, 'id' | 'of'> {
+  readonly type: 'points';
+  readonly x: Float64Array;
+  readonly y: Float64Array;
+}
+
 /** How a statistic stands. */
 export interface SnapshotUpdate {
   readonly type: 'snapshot';
@@ -90,4 +97,5 @@ export interface LayersUpdate {
 }
 
 /** Anything that a view is told unasked. */
-export type Update = StartUpdate | StreamUpdate | SummaryUpdate | SeriesUpdate | SnapshotUpdate | LayersUpdate;
+export type Update =
+  StartUpdate | StreamUpdate | SummaryUpdate | SeriesUpdate | PointsUpdate | SnapshotUpdate | LayersUpdate;

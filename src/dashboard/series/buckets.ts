@@ -52,6 +52,13 @@ export function writePoint(data: Float64Array, at: number, step: number, value: 
   }
 }
 
+/** Points as buckets of one point each. */
+export function bucketForEach(x: Float64Array, y: Float64Array): Float64Array {
+  const buckets = new Float64Array(x.length * BUCKET_SIZE);
+  x.forEach((step, index) => writePoint(buckets, index * BUCKET_SIZE, step, y[index]));
+  return buckets;
+}
+
 /** The value `share` of the way from `from` to `to`: exact where they are equal, and finite where both are. */
 export function between(from: number, to: number, share: number): number {
   return Number.isFinite(to - from) ? from + (to - from) * share : from * (1 - share) + to * share;

@@ -6,43 +6,25 @@ import type { Update } from '../recording/updates.js';
 import { toWire } from '../recording/wire.js';
 import { pageScript } from './generated/page-script.js';
 import { ICON, PAGE_HEAD, PAGE_STYLE } from './page-parts.js';
+import { shareOf, type Budget } from './report-budget.js';
+import { reportLines } from './report-lines.js';
 
-/** How many parts of some kind a report holds in all, and how many each chart gets however many charts there are. */
-interface Budget {
-  readonly total: number;
-  readonly fewest: number;
-}
-
-/** A bucket of a line takes 150 bytes of the file, so these take 8 MB. */
-const BUCKETS: Budget = { total: 54_000, fewest: 8 };
+/** In bytes: the lines, with their names and their runs' summaries. */
+const LINES = 8e6;
 /** A column of a heat map takes 560 bytes, so these take 4 MB. */
 const HEAT_COLUMNS: Budget = { total: 7000, fewest: 2 };
 /** In bytes: the further rows of lists, and the cards of the features that can be chosen in them. */
 const CHOICES = 4e6;
 
-/** The most parts that one may have. What short ones leave over goes to the long ones. */
-function shareOf(lengths: readonly number[], { total, fewest }: Budget): number {
-  let left = total;
-  for (const [index, length] of [...lengths].sort((a, b) => a - b).entries()) {
-    const share = Math.floor(left / (lengths.length - index));
-    if (length > share) return Math.max(fewest, share);
-    left -= length;
-  }
-  return total;
-}
-
 function updatesOf(recording: Recording): Update[] {
   const updates = [...new Follower(recording).changes()];
-  const lineLengths = recording.series.map(({ record }) => record.length);
+  const lineOf = reportLines(recording, updates, LINES);
   const mapLengths = updates
     .flatMap((update) => (update.type === 'snapshot' && update.picture?.panels) || [])
     .flatMap((panel) => (panel.type === 'heat' ? panel.steps.length : []));
-  const mostBuckets = shareOf(lineLengths, BUCKETS);
   const mostColumns = shareOf(mapLengths, HEAT_COLUMNS);
   return updates.map((update) => {
-    if (update.type === 'series') {
-      return { ...update, buckets: recording.series[update.id].record.aligned(mostBuckets) };
-    }
+    if (update.type === 'series') return lineOf(update);
     if (update.type !== 'snapshot' || update.picture === undefined) return update;
     const picture = recording.fullPictureOf(recording.statistics[update.id], CHOICES / recording.statistics.length);
     const panels = picture.panels.map((panel) => (panel.type === 'heat' ? thinHeatPanel(panel, mostColumns) : panel));

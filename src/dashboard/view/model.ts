@@ -1,4 +1,4 @@
-import { BUCKET_SIZE, FIRST, metricForm, type ClockKind } from '../series/index.js';
+import { BUCKET_SIZE, bucketForEach, FIRST, metricForm, type ClockKind } from '../series/index.js';
 import type { Looks } from '../layers/looks.js';
 import type {
   ClockSource,
@@ -55,6 +55,8 @@ export class Model {
         return void (update.looks ? this.layers.set(update.run, update.looks) : this.layers.delete(update.run));
       case 'series':
         return this.extend(update);
+      case 'points':
+        return this.extend({ ...update, type: 'series', kept: 0, buckets: bucketForEach(update.x, update.y) });
     }
   }
 

@@ -42,8 +42,9 @@ export function placingOf(model: Model, { of, buckets }: Overview, axis: XAxis, 
   const lastStep = endsOf(buckets)[1];
   const toX = (step: number): number => readClock(clock, axis, step, lastStep);
   function toStep(x: number): number {
-    const steps = lastStep > clock.x.at(-1)! ? [...clock.x, lastStep] : clock.x;
-    return interpolate({ x: steps.map(toX), y: steps }, x) ?? (x < clock.y[0] ? steps[0] : lastStep);
+    const beyondKnots = { x: [clock.y.at(-1)!, toX(lastStep)], y: [clock.x.at(-1)!, lastStep] };
+    if (x < clock.y[0]) return clock.x[0];
+    return interpolate({ x: clock.y, y: clock.x }, x) ?? interpolate(beyondKnots, x) ?? lastStep;
   }
   return { toX, toStep, stepsOf: (span) => stepsAround(clock, span) };
 }
