@@ -78,6 +78,7 @@ const STYLES = `
 .rxm-chart { position: relative; margin-bottom: 4px }
 .rxm-under-plot { display: flex; align-items: center; justify-content: space-between; gap: 8px; min-height: 24px }
 .rxm-root .rxm-under-plot button { border-color: var(--rxm-border) }
+.rxm-chart:has(.rxm-table) + p { margin-top: 8px }
 .rxm-resting :is(dd, td + td) { color: var(--rxm-muted) }
 .rxm-wide .rxm-chart .rxm-table { max-height: none }
 .rxm-facts { display: flex; flex-wrap: wrap; justify-content: space-between; gap: 2px 14px; font-size: 12px }
@@ -152,7 +153,7 @@ li:last-child > .rxm-interval::after { content: attr(data-to); left: auto; right
 .rxm-stacked tr { display: flex; flex-wrap: wrap; gap: 0 14px; padding: 3px 0 }
 .rxm-stacked tbody tr { border-top: 1px solid var(--rxm-grid) }
 .rxm-root .rxm-stacked :is(th, td) { position: static; max-width: 100%; padding: 1px 0; text-align: left }
-.rxm-stacked th:not(:has(button)) { display: none }
+.rxm-stacked :is(th:not(:has(button)), td:empty) { display: none }
 .rxm-stacked td:first-child { width: 100% }
 .rxm-stacked td + td::before { content: attr(data-heading) ' '; color: var(--rxm-muted); font-size: 11px; font-weight: 400;
   white-space: normal }

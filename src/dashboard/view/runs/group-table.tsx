@@ -58,7 +58,8 @@ export function GroupTable({ board, runs, param, ranking }: GroupTableProps): VN
       <>
         <Swatch colour={groupColour(board, key)} />
         {key}
-        {diverged > 0 && <span class="rxm-state" data-state="diverged">{` ${formatStep(diverged)} diverged`}</span>}
+        {diverged > 0 && ' · '}
+        {diverged > 0 && <span class="rxm-bad">{formatStep(diverged)} diverged</span>}
       </>
     );
     return { key, cells: [name, ...columns.map(({ cells }) => cells[place])] };
