@@ -62,7 +62,7 @@ const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync
 // would double its start-up.
 const command = {
   ...library,
-  input: { main: `${compiled}/src/cli/main.js` },
+  input: { main: `${compiled}/src/cli/main.js`, worker: `${compiled}/src/cli/threads/worker.js` },
   output: modules('cli', 'es', 'js'),
   plugins: [
     nodeResolve({ exportConditions: ['es2015'] }),

@@ -37,16 +37,16 @@ export function withArgument<Result>(argument: string, read: (input: InputFile) 
   return withinFile(inputName(argument), () => withInput(argument === '-' ? process.stdin : argument, read));
 }
 
-/** Opens each FILE argument in turn, under one progress bar. `read` may say how many bytes of its input are done. */
+/** Opens each FILE argument in turn, under one progress bar. */
 export async function forEachArgument(
   files: readonly string[],
-  read: (input: InputFile, file: string, onProgress: (bytes: number) => void) => Promise<void>,
+  read: (input: InputFile, file: string) => Promise<void>,
 ): Promise<void> {
   const showProgress = startProgress(totalBytes(files));
   let done = 0;
   for (const file of files) {
     await withArgument(file, async (input) => {
-      await read(input, file, (bytes) => showProgress(done + bytes));
+      await read(input, file);
       showProgress((done += input.size ?? input.position));
     });
   }

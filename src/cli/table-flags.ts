@@ -31,12 +31,26 @@ export function addTableFlags(command: Command, { hasColumns = true } = {}): Com
     .option('--encoding <name>', 'the text encoding if not UTF-8, such as windows-1252', checked('encoding', String));
 }
 
-/** As `addTableFlags`, for all of the `RowOptions`. */
+export function addThreadsFlag(command: Command): Command {
+  return command.option(
+    '--threads <count>',
+    'the most threads to read with (default: one for each core)',
+    parseThreads,
+  );
+}
+
+function parseThreads(text: string): number {
+  if (/^[1-9]\d*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number from 1.');
+}
+
+/** As `addTableFlags`, for all of the `RowOptions` and `ThreadOptions`. */
 export function addRowFlags(command: Command, choice?: { hasColumns: boolean }): Command {
   const dates = new Option('--dates <order>', 'what 01/02/2024 is').choices(['day-first', 'month-first']);
-  return addTableFlags(command, choice)
+  addTableFlags(command, choice)
     .option('--types <a=TYPE>', 'read a column as a number, category, date or identifier; may be repeated', addTypes)
     .addOption(dates);
+  return addThreadsFlag(command);
 }
 
 function addTypes(text: string, earlier: RowOptions['types']): RowOptions['types'] {

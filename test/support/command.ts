@@ -8,14 +8,15 @@ export const commandPath = resolve(JSON.parse(readFileSync('package.json', 'utf8
 
 interface CommandOptions {
   cwd?: string;
+  env?: NodeJS.ProcessEnv;
   input?: string | Uint8Array;
   /** Flags for Node itself. */
   node?: string[];
 }
 
 /** Runs the built command to its end. `bytes` is its standard output before it is read as text. */
-export function runCommand(args: string[], { cwd, input, node = [] }: CommandOptions = {}) {
-  const child = spawn(process.execPath, [...node, commandPath, ...args], { cwd });
+export function runCommand(args: string[], { cwd, env, input, node = [] }: CommandOptions = {}) {
+  const child = spawn(process.execPath, [...node, commandPath, ...args], { cwd, env });
   const output: Buffer[] = [];
   let stderr = '';
   child.stdout.on('data', (chunk) => output.push(chunk));

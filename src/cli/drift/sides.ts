@@ -4,12 +4,13 @@ import { withinFile } from '../../formats/files/file-error.js';
 import { InputFile } from '../../formats/files/input-file.js';
 import { looksLikeStats, STATS_HEAD } from '../../formats/stats/decode-stats.js';
 import { isCode, type RowOptions, type RowTableOptions } from '../../formats/tables/rows/index.js';
+import { wholeFile } from '../../node/data/table-parts.js';
 import type { OpenPart } from '../../node/data/table-rows.js';
 import { readStats } from '../../node/stats/load-stats.js';
 import type { AnySnapshot, AnyStats, ColumnType, Profile } from '../../statistics/index.js';
 import { namedColumnsOf } from '../../statistics/profile/snapshot.js';
-import { Fitter } from '../fit/fitter.js';
-import { dataParts, inputName, isFolder, withArgument } from '../input.js';
+import { fitFiles } from '../fit/fit-files.js';
+import { dataParts, inputName, isFolder } from '../input.js';
 import { warn } from '../messages.js';
 import { readProfile } from '../profile/read-profile.js';
 import { listed } from '../wording.js';
@@ -31,7 +32,8 @@ export async function readSides(paths: readonly [string, string], options: RowOp
       const input = path === '-' ? InputFile.of(process.stdin) : await InputFile.open(path);
       inputs.push(input);
       if (looksLikeStats(await input.peek(STATS_HEAD))) return { parts: [], stored: await readStats(input) };
-      return { parts: [{ name: inputName(path), partition: new Map(), input }] };
+      // A file is opened again by each thread.
+      return { parts: [{ ...wholeFile(inputName(path)), input: input.size === undefined ? input : undefined }] };
     });
   }
 
@@ -80,16 +82,11 @@ async function fitLike(stored: AnyStats, parts: readonly OpenPart[], options: Ro
       `expected a profile, moments or a distribution beside a table, got ${got}; save one with profile -o`,
     );
   }
-  const fitter = new Fitter({ ...options, featureAxis, nonFinite: 'skip', distribution: kind !== 'moments' });
-  const ignore = (): void => {};
-  for (const { name, input } of parts) {
-    const add = (opened: InputFile): Promise<void> => fitter.add(opened, ignore, ignore);
-    await (input ? withinFile(name, () => add(input)) : withArgument(name, add));
-  }
-  const stats = fitter.finish(parts[0].name);
-  if (fitter.ignored.size > 0 && !options.columns) {
+  const distribution = kind !== 'moments';
+  const { stats, ignored } = await fitFiles(parts, { ...options, featureAxis, nonFinite: 'skip', distribution });
+  if (ignored.size > 0 && !options.columns) {
     warn(
-      `warning: only numbers are compared with ${kind}, and not ${listed([...fitter.ignored.keys()])}; use a file from profile -o`,
+      `warning: only numbers are compared with ${kind}, and not ${listed([...ignored.keys()])}; use a file from profile -o`,
     );
   }
   return stats;

@@ -9,8 +9,6 @@ export interface Classes {
   readonly names: readonly string[];
   /** Whether the metrics are those of the second class. */
   readonly isBinary: boolean;
-  /** `undefined` for a label that is no class. */
-  indexOf(label: Category): number | undefined;
 }
 
 /** Pairs whose second is the positive class by convention. */
@@ -30,14 +28,16 @@ function keyOf(label: Category): string {
   return text.replace(/^(-?\d+)\.0+$/, '$1');
 }
 
-function classesNamed(names: readonly string[], isBinary: boolean): Classes {
+const classesNamed = (names: readonly string[], isBinary: boolean): Classes => ({ names, isBinary });
+
+/** Gives the function that finds a label's place among `names`, or `undefined` for one that is no class. */
+export function classFinder(names: readonly string[]): (label: Category) => number | undefined {
   const indexes = new Map(names.map((name, index) => [keyOf(name), index]));
   const known = new Map<Category, number | undefined>();
-  function indexOf(label: Category): number | undefined {
+  return (label) => {
     if (!known.has(label)) known.set(label, indexes.get(keyOf(label)));
     return known.get(label);
-  }
-  return { names, isBinary, indexOf };
+  };
 }
 
 /** Each class once, in rising order. */

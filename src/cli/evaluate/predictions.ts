@@ -4,7 +4,7 @@ import { listNames } from '../../formats/list-names.js';
 import type { RowBlock } from '../../formats/tables/rows/index.js';
 import { isMissingCell, toCategory, type Category, type TableCell } from '../../statistics/index.js';
 import { dateText } from '../wording.js';
-import type { Classes } from './classes.js';
+import { classFinder, type Classes } from './classes.js';
 
 export type PredictionKind = 'labels' | 'probabilities' | 'logits' | 'values';
 
@@ -23,7 +23,7 @@ export interface Pairs {
 }
 
 /** Far more than a model tells apart in one column, and so a sign of the wrong column. */
-const MOST_LABELS = 100_000;
+export const MOST_LABELS = 100_000;
 
 export const labelOf = (cell: TableCell): Category | undefined =>
   toCategory(cell instanceof Date ? dateText(cell) : cell);
@@ -45,6 +45,7 @@ export function gatherLabels(block: RowBlock, name: string, flag: string, labels
 export class PairReader {
   /** How many rows were left out. */
   skipped = 0;
+  private readonly indexOf: (label: Category) => number | undefined;
 
   /** A regression has no `classes`. */
   constructor(
@@ -52,7 +53,9 @@ export class PairReader {
     private readonly from: PredictionKind,
     private readonly classes: Classes | undefined,
     private readonly skipsMissing: boolean,
-  ) {}
+  ) {
+    this.indexOf = classFinder(classes?.names ?? []);
+  }
 
   read(block: RowBlock): Pairs {
     const { target, predictions, group } = this.columns;
@@ -84,7 +87,7 @@ export class PairReader {
   private classOf(cell: TableCell, column: string): number {
     const label = labelOf(cell);
     if (label === undefined) throw noValue(column, ', or if a word such as None is a class, name it in --classes');
-    const index = this.classes!.indexOf(label);
+    const index = this.indexOf(label);
     if (index !== undefined) return index;
     throw rangeError(
       `expected one of the classes ${listNames(this.classes!.names)} in ${column}, got ${describe(label)}; ` +

@@ -1,12 +1,13 @@
 import { InvalidArgumentError, Option, type Command } from 'commander';
 import { flatValues, labelled, shapeOfValues } from '../../core/engine/index.js';
 import { shapeText } from '../../core/tensor/index.js';
-import { dataParts, forEachArgument, inputName } from '../input.js';
+import { dataParts } from '../input.js';
 import { warn } from '../messages.js';
 import { addOutputFlags, newStamp, outputName, prepareOutput, tell, type OutputFlags } from '../stats-output.js';
-import { addTableFlags } from '../table-flags.js';
+import { addTableFlags, addThreadsFlag } from '../table-flags.js';
 import { counted, listed, onAxes } from '../wording.js';
-import { Fitter, type FitOptions, type Fitted } from './fitter.js';
+import { fitFiles, type Fit } from './fit-files.js';
+import type { FitOptions } from './fitter.js';
 
 export function addFit(program: Command): void {
   const command = program
@@ -32,6 +33,7 @@ export function addFit(program: Command): void {
         .default('skip'),
     );
   addTableFlags(command);
+  addThreadsFlag(command);
 }
 
 function parseAxes(text: string): number[] {
@@ -41,22 +43,15 @@ function parseAxes(text: string): number[] {
 }
 
 async function fit(paths: string[], flags: FitOptions & OutputFlags): Promise<void> {
-  const files = (await dataParts(paths, flags.output)).map(({ name }) => name);
+  const parts = await dataParts(paths, flags.output);
   const write = await prepareOutput(flags);
-  const fitter = new Fitter(flags);
-  // Held back, so that a failure is one line.
-  const warnings: string[] = [];
-  await forEachArgument(files, (input, file, onProgress) =>
-    fitter.add(input, onProgress, (message) => warnings.push(`${inputName(file)}: ${message}`)),
-  );
-  const others = files.length > 1 ? ` and ${counted(files.length - 1, 'other file')}` : '';
-  const stats = labelled(fitter.finish(inputName(files[0]) + others), {}, newStamp(flags));
-  write(stats);
-  report(stats, fitter, flags);
-  for (const message of warnings) warn(`warning: ${message}`);
+  const fitted = await fitFiles(parts, flags);
+  write(labelled(fitted.stats, {}, newStamp(flags)));
+  report(fitted, flags);
+  for (const message of fitted.warnings) warn(`warning: ${message}`);
 }
 
-function report(stats: Fitted, { columns, ignored }: Fitter, flags: FitOptions & OutputFlags): void {
+function report({ stats, columns, ignored }: Fit, flags: FitOptions & OutputFlags): void {
   if (columns) tell(flags, `columns: ${listed(columns)}`);
   for (const contents of new Set(flags.columns ? [] : ignored.values())) {
     const names = [...ignored.keys()].filter((name) => ignored.get(name) === contents);

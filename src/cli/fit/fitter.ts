@@ -1,6 +1,6 @@
 import { describe, rangeError, shapeError } from '../../core/checks/index.js';
 import { tileShape } from '../../formats/arrays/tiles.js';
-import type { TableBlock, TableOptions } from '../../formats/tables/index.js';
+import type { Slice, TableBlock, TableOptions } from '../../formats/tables/index.js';
 import {
   DEFAULT_MAX_BINS,
   distributionStatistic,
@@ -21,7 +21,7 @@ import {
   type View,
 } from '../../core/tensor/index.js';
 import { ArrayFile, findArrayColumns } from '../../node/data/array-file.js';
-import { PartBlocks } from '../../node/data/table-blocks.js';
+import { PartBlocks, type FileReading } from '../../node/data/table-blocks.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 
 export interface FitOptions extends TableOptions {
@@ -29,6 +29,10 @@ export interface FitOptions extends TableOptions {
   readonly key?: string;
   readonly distribution?: boolean;
   readonly nonFinite: 'skip' | 'propagate';
+}
+
+interface Reading extends FileReading {
+  readonly onWarning: (message: string) => void;
 }
 
 export type Fitted = Moments | Distribution;
@@ -53,27 +57,21 @@ export class Fitter {
     return this.parts.first?.ignored ?? new Map();
   }
 
-  /** `onProgress` is told how many bytes of the input are done. */
-  async add(
-    input: InputFile,
-    onProgress: (bytes: number) => void,
-    onWarning: (message: string) => void,
-  ): Promise<void> {
+  async add(input: InputFile, reading: Reading): Promise<void> {
     const array = await ArrayFile.open(input, this.options.key);
-    for await (const tile of array ? this.tilesOfArray(array) : this.tilesOfTable(input, onProgress, onWarning)) {
+    for await (const tile of array ? this.tilesOfArray(array, reading.slice) : this.tilesOfTable(input, reading)) {
       this.state!.engine.addValue(tile);
-      if (array) onProgress(input.size ? array.share * input.size : input.position);
+      if (array) reading.onBytes?.(input.size ? array.share * input.size : input.position);
     }
   }
 
-  /** `place` names the files, for the error where they hold no sample. */
-  finish(place: string): Fitted {
-    const stats = this.state?.engine.output() as Fitted | undefined;
-    if (stats?.count) return stats;
-    throw rangeError(`${place}: expected at least one finite number, got none`);
+  /** `undefined` until there has been a sample. */
+  output(): Fitted | undefined {
+    const engine = this.state?.engine;
+    return engine?.single && (engine.output() as Fitted);
   }
 
-  private async *tilesOfArray(array: ArrayFile): AsyncGenerator<View, void> {
+  private async *tilesOfArray(array: ArrayFile, slice: Slice | undefined): AsyncGenerator<View, void> {
     const { shape } = array.header;
     const places = this.options.columns && findArrayColumns(this.options.columns, shape);
     if (sizeOf(shape) === 0) return;
@@ -82,19 +80,15 @@ export class Fitter {
     if (!this.options.featureAxis) checkIsNotImages(shape);
     const kept = places ? this.startRows(places.length) : this.start(shape, featureAxis);
     if (places) this.columns ??= this.options.columns;
-    for await (const view of array.tiles(tileShape(array.header, kept, TILE))) {
+    for await (const view of array.tiles(tileShape(array.header, kept, TILE), slice)) {
       yield places ? takeColumns(view, places) : view;
     }
   }
 
-  private async *tilesOfTable(
-    input: InputFile,
-    onProgress: (bytes: number) => void,
-    onWarning: (message: string) => void,
-  ): AsyncGenerator<View, void> {
+  private async *tilesOfTable(input: InputFile, reading: Reading): AsyncGenerator<View, void> {
     let isFirst = true;
-    const options = { ...this.options, onWarning };
-    for await (const block of this.parts.of(input, options, onProgress)) {
+    const options = { ...this.options, onWarning: reading.onWarning };
+    for await (const block of this.parts.of(input, options, reading)) {
       if (isFirst) this.startRows(block.columns.length);
       isFirst = false;
       this.columns ??= block.columns;

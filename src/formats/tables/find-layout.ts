@@ -141,3 +141,13 @@ function checkIsNotOneColumn(rows: readonly SampleRow[], separator: string): voi
       `set ${theOption('decimal')} to "," for one, or ${theOption('separator')} to "," for two`,
   );
 }
+
+let latest: { readonly key: string; readonly layout: TableLayout } | undefined;
+
+/** As `findLayout`, for the slices of a file, which all ask about the same lines. */
+export function findLayoutOnce(lines: readonly string[], firstLine: number, options: TableReadingOptions): TableLayout {
+  const { separator, decimal, header, hasTextRows } = options;
+  const key = JSON.stringify([lines, firstLine, separator, decimal, header, hasTextRows]);
+  if (latest?.key !== key) latest = { key, layout: findLayout(lines, firstLine, options) };
+  return latest.layout;
+}

@@ -4,7 +4,7 @@ import { theOption } from './options.js';
 
 const [SPACE, PLUS, MINUS, POINT, ZERO, LOWER_E, CASE_BIT] = [32, 43, 45, 46, 48, 101, 32];
 // Every power of ten that float64 holds exactly.
-const POWERS_OF_TEN = /* @__PURE__ */ Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
+export const POWERS_OF_TEN = /* @__PURE__ */ Float64Array.from({ length: 23 }, (_, power) => Number(`1e${power}`));
 
 /** Reads the cells of one table as numbers, and holds the whole table to one decimal mark. */
 export class NumberReader {
@@ -12,7 +12,8 @@ export class NumberReader {
   value = NaN;
   /** Whether its spelling has no more to tell, as that of `true`, `007` or an integer past 2⁵³ has. */
   isPlain = false;
-  private mark: DecimalMark | undefined;
+  /** Once a cell or an option has shown it. */
+  mark: DecimalMark | undefined;
   private markCode = -1;
   /** The cell that showed the mark, unless an option gave it. */
   private evidence: string | undefined;
@@ -22,11 +23,6 @@ export class NumberReader {
     mark?: DecimalMark,
   ) {
     if (mark) this.settle(mark);
-  }
-
-  /** Whether a cell or an option has shown the decimal mark. */
-  get hasMark(): boolean {
-    return this.mark !== undefined;
   }
 
   /** Looks ahead for a cell that shows the mark. Returns false if there is none, and some cell depends on it. */

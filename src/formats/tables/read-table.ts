@@ -2,8 +2,12 @@ import { describe, formatError } from '../../core/checks/index.js';
 import { LineReader } from '../text/index.js';
 import { findColumns } from './find-columns.js';
 import { theOption, type TableOptions, type TableReadingOptions } from './options.js';
+import type { PlainTarget } from './plain-rows.js';
 import { countKind, type SampleRow } from './sample-rows.js';
+import { cannotCut, type Slice } from './slice.js';
 import { TableReader, type CurrentRow, type TableHandler } from './table-reader.js';
+
+const LINE_FEED = 10;
 
 /** Some rows of a table's numeric columns. */
 export interface TableBlock {
@@ -20,6 +24,13 @@ export interface TableBlock {
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
+/** The bytes of a file, or of one slice of it. */
+export interface TableText {
+  readonly chunks: Chunks;
+  /** `top` is the file from its start, which shows the layout. */
+  readonly cut?: { readonly slice: Slice; readonly top: Chunks; readonly encoding: string };
+}
+
 /**
  * Reads the numbers of a delimited table, about a block for each chunk, at the pace of the caller. It takes
  * `options.columns`, or else each named column that is not mostly text, nor in `lateText`. A table with no rows gives
@@ -30,13 +41,14 @@ export function readTable(
   chunks: Chunks,
   options: TableReadingOptions = {},
   lateText: readonly string[] = [],
+  cut?: TableText['cut'],
 ): AsyncGenerator<TableBlock, void> {
   const blocks = new BlockBuilder(options, lateText);
-  return feedTable(chunks, options, blocks, () => (blocks.rows > 0 ? blocks.take() : undefined));
+  return feedTable({ chunks, cut }, options, blocks, () => (blocks.rows > 0 ? blocks.take() : undefined));
 }
 
 /** The columns that are empty in the top of a table, and whose first value is text. It reads no further than it must. */
-export async function findLateText(chunks: Chunks, options: TableOptions): Promise<string[]> {
+export async function findLateText(text: TableText, options: TableOptions): Promise<string[]> {
   const lateText: string[] = [];
   let empty: Map<string, number> | undefined;
   const handler: TableHandler = {
@@ -56,34 +68,69 @@ export async function findLateText(chunks: Chunks, options: TableOptions): Promi
       }
     },
   };
-  for await (const isSettled of feedTable(chunks, options, handler, () => empty?.size === 0)) {
-    if (isSettled) break;
+  try {
+    for await (const isSettled of feedTable(text, options, handler, () => empty?.size === 0)) {
+      if (isSettled) break;
+    }
+  } catch (error) {
+    // Reading the values meets this fault too, unless an earlier one is to be reported.
+    if ((error as Error).name !== 'FormatError') throw error;
   }
   return lateText;
 }
 
 /** Gives the rows of a table to `handler`. After each chunk and at the end, it yields what `take` has, if anything. */
 export async function* feedTable<Result>(
-  chunks: Chunks,
+  { chunks, cut }: TableText,
   options: TableReadingOptions,
   handler: TableHandler,
   take: () => Result | undefined,
 ): AsyncGenerator<Result, void> {
   const table = new TableReader(handler, options);
-  const lines = new LineReader((text, line, ended) => table.add(text, line, ended), options.encoding);
+  if (cut) await startSlice(table, cut, options);
+  const lines = new LineReader((text, line, ended) => table.add(text, line, ended), cut?.encoding ?? options.encoding);
   for await (const chunk of chunks) {
-    lines.push(chunk);
+    // The line that the last chunk left unfinished.
+    let done = handler.plainTarget ? chunk.indexOf(LINE_FEED) + 1 : 0;
+    lines.push(chunk.subarray(0, done));
+    if (done > 0 && lines.isBetweenLines) {
+      const { rows, end } = table.addPlainRows(chunk, done, lines.line + 1);
+      lines.line += rows;
+      done = end;
+    }
+    lines.push(chunk.subarray(done));
     const result = take();
     if (result !== undefined) yield result;
   }
   lines.end();
   table.end();
+  if (lines.line + 1 < (table.sliceLine ?? 0)) throw cannotCut('a cut above the first row');
+  if (cut) cut.slice.conclusion = table.decimal && `the decimal mark "${table.decimal}"`;
   const last = take();
   if (last !== undefined) yield last;
 }
 
-class BlockBuilder implements TableHandler {
+/** Shows `table` as much of the top of the file as it needs for the layout, so that all slices find the same. */
+async function startSlice(
+  table: TableReader,
+  { slice, top }: NonNullable<TableText['cut']>,
+  { encoding }: TableOptions,
+): Promise<void> {
+  table.sliceLine = Infinity;
+  const lines = new LineReader((text, line, ended) => table.add(text, line, ended), encoding);
+  for await (const chunk of top) {
+    lines.push(chunk);
+    if (table.dataLine !== undefined) break;
+  }
+  if (table.dataLine === undefined) lines.end();
+  table.end();
+  table.sliceLine = slice.index === 0 ? table.dataLine : 0;
+}
+
+class BlockBuilder implements TableHandler, PlainTarget {
   readonly needsWholeRows = true;
+  plainTarget: PlainTarget | undefined;
+  slots = new Int32Array(0);
   rows = 0;
   private taken: readonly string[] | undefined;
   private ignored = new Map<string, string>();
@@ -97,13 +144,21 @@ class BlockBuilder implements TableHandler {
     private readonly lateText: readonly string[],
   ) {}
 
+  get width(): number {
+    return this.places.length;
+  }
+
   columns(header: readonly string[], sample: readonly SampleRow[]): void {
     // The first column has no name where it is a data frame's index, and the last after a trailing separator.
     const names = header.map((name, at) => name || (at > 0 && countKind(sample, at, 'number') > 0 ? String(at) : ''));
     this.places = findColumns(this.taken ?? this.options.columns ?? this.numericColumns(names, sample), names);
     this.leastWidth = this.places.reduce((width, column) => Math.max(width, column + 1), 0);
-    if (this.taken) return;
+    this.slots = new Int32Array(names.length).fill(-1);
+    this.places.forEach((column, place) => (this.slots[column] = place));
     const chosen = new Set(this.places);
+    // A column that is wanted twice has only one slot.
+    this.plainTarget = chosen.size === this.width ? this : undefined;
+    if (this.taken) return;
     this.taken = this.places.map((column) => names[column]);
     const isCounted = this.taken.every((name, place) => name === String(place));
     this.hasNames = !isCounted && this.places.every((column) => names[column] !== String(column));
@@ -133,12 +188,7 @@ class BlockBuilder implements TableHandler {
     if (places.length === 0) throw formatError(`expected a table with numbers, got ${describe(row.cell(0))}`);
     if (row.width < this.leastWidth) throw formatError(`expected ${this.leastWidth} cells, got ${row.width}`);
     const start = this.rows * places.length;
-    if (start + places.length > this.data.length) {
-      const larger = new Float64Array(2 * (start + places.length));
-      larger.set(this.data);
-      this.data = larger;
-    }
-    const { data } = this;
+    const data = this.makeRoom();
     for (let index = 0; index < places.length; index++) {
       const kind = row.read(places[index]);
       if (kind === 'text') {
@@ -150,6 +200,16 @@ class BlockBuilder implements TableHandler {
       data[start + index] = kind === 'number' ? row.value : NaN;
     }
     this.rows++;
+  }
+
+  makeRoom(): Float64Array {
+    const length = (this.rows + 1) * this.width;
+    if (length > this.data.length) {
+      const larger = new Float64Array(2 * length);
+      larger.set(this.data);
+      this.data = larger;
+    }
+    return this.data;
   }
 
   take(): TableBlock {

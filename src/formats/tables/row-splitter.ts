@@ -65,7 +65,7 @@ export class RowSplitter {
   }
 
   cells(): string[] {
-    return Array.from({ length: this.width }, (_, column) => this.cell(column));
+    return this.starts.slice(0, this.width).map((_, column) => this.cell(column));
   }
 
   private continueQuote(line: string): boolean {

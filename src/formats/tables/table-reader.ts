@@ -1,19 +1,23 @@
 import { describe, formatError, locate, within } from '../../core/checks/index.js';
-import { kindOf, type CellKind } from './cell-value.js';
+import { kindOf, type CellKind, type DecimalMark } from './cell-value.js';
 import { repeatsNames } from './find-header.js';
-import { findLayout, type TableLayout } from './find-layout.js';
+import { findLayout, findLayoutOnce, type TableLayout } from './find-layout.js';
 import { NumberReader } from './number-reader.js';
 import { theOption, type TableReadingOptions } from './options.js';
+import { readPlainRows, type PlainTarget } from './plain-rows.js';
 import { namesPosition } from './positions.js';
 import { endsInHeader, hasManyShortRows, RaggedRows } from './ragged-rows.js';
 import { isRemark, RowSplitter } from './row-splitter.js';
 import type { SampleRow } from './sample-rows.js';
+import { cannotCut } from './slice.js';
 
 const SAMPLE_LINES = 1000;
 const SAMPLE_CHARACTERS = 2 ** 18;
 /** While a file is being written, an unclear decimal mark gets this many rows to become clear. */
 const ROWS_OF_DOUBT = 10;
 const TOTALS = /^[\s,;|]*((?:grand )?totals?|sum|average|mean):? *[,;|\t]/i;
+/** One that is no part of a number, and parts cells wherever it stands. */
+const PLAIN_SEPARATOR = /^[^ \d.+\-\P{ASCII}]$/u;
 const [SPACE, HASH, MINUS, FIRST_LETTER] = [32, 35, 45, 65];
 
 const isDigit = (code: number): boolean => code >= 48 && code <= 57;
@@ -38,6 +42,8 @@ export interface TableHandler {
   /** Called before the first row, and when a later header changes the columns. `''` is a column with no name. */
   columns(names: readonly string[], sample: readonly SampleRow[]): void;
   row(row: CurrentRow): void;
+  /** For a handler that needs whole rows, and of a plain row only its numbers. */
+  readonly plainTarget?: PlainTarget;
 }
 
 /** Reads a delimited table from its lines: the top is held back until it has shown the layout. */
@@ -45,6 +51,10 @@ export class TableReader implements CurrentRow {
   ended = true;
   /** The header's cells, once known. */
   header: readonly string[] | undefined;
+  /** The first line below the header, once known. */
+  dataLine: number | undefined;
+  /** For a slice, whose reader takes only the layout from the top of the file: the lines before this are passed over. */
+  sliceLine: number | undefined;
   private sample: string[] | undefined = [];
   private sampleLine = 0;
   private sampleCharacters = 0;
@@ -89,6 +99,10 @@ export class TableReader implements CurrentRow {
     return this.numbers.isPlain;
   }
 
+  get decimal(): DecimalMark | undefined {
+    return this.numbers.mark;
+  }
+
   cell(column: number): string {
     return this.splitter.cell(column);
   }
@@ -115,6 +129,21 @@ export class TableReader implements CurrentRow {
     if (isEnough || isAtLimit) this.start(true);
   }
 
+  /** Reads the plain rows that stand at `start`, where `line` begins, and tells how many and where they end. */
+  addPlainRows(bytes: Uint8Array, start: number, line: number): { rows: number; end: number } {
+    const { splitter, numbers } = this;
+    const { separator } = splitter;
+    const target = this.handler.plainTarget;
+    const isBetweenRows = !this.sample && !splitter.isInQuote && line >= (this.sliceLine ?? 0);
+    const isClear =
+      PLAIN_SEPARATOR.test(separator) && separator !== numbers.mark && !/^[-\d]/.test(this.header?.[0] ?? '');
+    if (!target || !isBetweenRows || !isClear) return { rows: 0, end: start };
+    const before = target.rows;
+    const end = readPlainRows(bytes, start, { separator, numbers }, target);
+    if (end > start) this.lastTotals = undefined;
+    return { rows: target.rows - before, end };
+  }
+
   /** No more lines are there for now: reads those that are held back, if they show the layout. */
   pause(): void {
     if (this.sample?.length) this.start(false);
@@ -135,12 +164,13 @@ export class TableReader implements CurrentRow {
 
   private start(isFinal: boolean): void {
     const lines = this.sample!;
-    const layout = findLayout(lines, this.sampleLine, this.options);
+    const layout = (this.sliceLine === undefined ? findLayout : findLayoutOnce)(lines, this.sampleLine, this.options);
     const numbers = new NumberReader(layout.separator, this.options.decimal);
-    const isClear = numbers.learn(layout.data.flatMap((row) => row.cells));
+    const isClear = layout.data.filter((row) => !numbers.learn(row.cells)).length === 0 || numbers.mark !== undefined;
     if (!isFinal && layout.data.length < (isClear ? 1 : ROWS_OF_DOUBT)) return;
     this.sample = undefined;
     this.numbers = numbers;
+    this.dataLine = layout.dataLine;
     this.splitter = new RowSplitter(layout.separator);
     this.nameColumns(layout);
     const lastEnded = this.ended;
@@ -170,6 +200,7 @@ export class TableReader implements CurrentRow {
   }
 
   private readLine(text: string, line: number): void {
+    if (line < (this.sliceLine ?? 0)) return;
     try {
       if (!this.splitter.split(text, line)) return;
     } catch (error) {
@@ -246,6 +277,7 @@ export class TableReader implements CurrentRow {
       this.options.onWarning?.(`line ${this.line} is a cut-off row joined to the header, and is left out`);
       return true;
     }
+    if (this.sliceLine !== undefined) throw cannotCut('a second header');
     this.ragged.addOther();
     this.header = cells;
     this.probe = -1;
@@ -306,7 +338,7 @@ export class TableReader implements CurrentRow {
         throw fault;
       },
       mayBeLast: !mayHaveDecimalComma,
-      isUrgent: mayHaveDecimalComma && !this.numbers.hasMark,
+      isUrgent: mayHaveDecimalComma && !this.numbers.mark,
     });
   }
 

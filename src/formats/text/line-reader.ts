@@ -28,13 +28,14 @@ type LineHandler = (text: string, line: number, ended: boolean) => void;
 export class LineReader {
   /** Whether the current line comes after a lone carriage return, with which a terminal draws it over the last. */
   followsReturn = false;
+  /** How many lines there have been. */
+  line = 0;
   private readonly waiting = new ByteQueue();
   private started = false;
   private readonly utf8 = new TextDecoder('utf-8', { fatal: true });
   /** Only for another encoding, which is turned into UTF-8. */
   private decoder: TextDecoder | undefined;
   private afterCarriageReturn = false;
-  private line = 0;
 
   constructor(
     private readonly onLine: LineHandler,
@@ -52,6 +53,11 @@ export class LineReader {
         if (this.waiting.length >= HEAD_BYTES) this.start();
       }
     }
+  }
+
+  /** Whether the next byte starts a line of UTF-8, so that a caller may read some lines itself. */
+  get isBetweenLines(): boolean {
+    return this.started && !this.decoder && this.waiting.length === 0 && !this.afterCarriageReturn;
   }
 
   /** The text after the last line end, which stays waiting. */

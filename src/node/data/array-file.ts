@@ -16,6 +16,7 @@ import { isSafetensors, locateSafetensor } from '../../formats/arrays/safetensor
 import { isZip } from '../../formats/zip/zip-directory.js';
 import { runLength, runStarts, tilesOf } from '../../formats/arrays/tiles.js';
 import { shapeText, sizeOf, type View } from '../../core/tensor/index.js';
+import { boundsOf, type Slice } from '../../formats/tables/index.js';
 import { InputFile } from '../../formats/files/input-file.js';
 import { Zip } from '../../formats/zip/zip.js';
 import { isParquet } from './parquet-file.js';
@@ -57,8 +58,13 @@ export class ArrayFile {
   }
 
   /** The array as tiles of this shape, laid out as in the file. Each may overwrite the one before. Call it once. */
-  async *tiles(shape: readonly number[]): AsyncGenerator<View, void> {
+  async *tiles(shape: readonly number[], slice: Slice = { index: 0, count: 1 }): AsyncGenerator<View, void> {
     const { header } = this;
+    const tileCount = sizeOf(header.shape.map((length, axis) => Math.ceil(length / shape[axis])));
+    // An array in an .npz file is unpacked from its start, so it is not cut.
+    const [first, end] =
+      this.input.size === undefined ? [0, slice.index === 0 ? Infinity : 0] : boundsOf(slice, tileCount);
+    if (first === end) return;
     const width = ELEMENT_BYTES[header.type];
     if (sizeOf(shape) * width > LARGEST_BATCH) throw batchTooLarge(shape);
     const isInOrder = runLength(header, shape) === sizeOf(shape);
@@ -68,7 +74,9 @@ export class ArrayFile {
 
     const buffer = new Uint8Array(sizeOf(shape) * width);
     const turns = new Turns();
+    let place = -1;
     for (const tile of tilesOf(header, shape)) {
+      if (++place < first || place >= end) continue;
       const bytes = buffer.subarray(0, sizeOf(tile.shape) * width);
       if (file) {
         const length = runLength(header, tile.shape) * width;

@@ -5,7 +5,7 @@ import { toPath } from '../../formats/files/path.js';
 import { rowRules, type RowBlock, type RowOptions } from '../../formats/tables/rows/index.js';
 import type { TableCell } from '../../statistics/index.js';
 import { partsOf } from './table-parts.js';
-import { TableRows } from './table-rows.js';
+import { TableRows, type OpenPart } from './table-rows.js';
 
 /** The options of {@link readRows}. */
 export interface ReadRowsOptions extends RowOptions {
@@ -48,15 +48,17 @@ export function readRows(path: string | URL, options: ReadRowsOptions = {}): Obs
 }
 
 async function* rowsOfTable(path: string, options: ReadRowsOptions): AsyncGenerator<Row[], void> {
-  let table: TableRows | undefined;
+  let parts: OpenPart[] = [];
   try {
-    table = new TableRows(await partsOf(path), options);
-    await table.survey();
-    for await (const block of table.blocks()) yield toRows(block);
+    parts = await partsOf(path);
+    const rows = new TableRows(parts, options);
+    await rows.survey();
+    rows.table.settle(parts[0].name);
+    for await (const block of rows.blocks()) yield toRows(block);
   } catch (error) {
     throw fileError(error, 'readRows');
   } finally {
-    await table?.close();
+    for (const { input } of parts) await input?.close();
   }
 }
 

@@ -6,29 +6,43 @@ import {
   foldName,
   readTable,
   theOption,
+  type Slice,
   type TableBlock,
   type TableOptions,
 } from '../../formats/tables/index.js';
 import { JSON_HEAD, jsonEncoding, jsonBlocks } from '../../formats/tables/rows/index.js';
 import { isParquet, parquetBuffer } from './parquet-file.js';
+import { fromTheTop, textSlice } from './text-slice.js';
 
-/** The numbers of a table in any format. `onBytes` is told how much of the input is done. */
+export interface FileReading {
+  /** Where only so much of the file is to be read. */
+  readonly slice?: Slice;
+  /** Told how much of the input is done. */
+  readonly onBytes?: (done: number) => void;
+}
+
+/** The numbers of a table in any format. */
 export async function* tableBlocks(
   input: InputFile,
   options: TableOptions,
-  onBytes?: (done: number) => void,
+  { slice, onBytes }: FileReading = {},
 ): AsyncGenerator<TableBlock, void> {
   const head = await input.peek(JSON_HEAD);
   if (isParquet(head)) {
     const { readParquet } = await import('../../formats/tables/parquet/read-parquet.js');
     const file = await parquetBuffer(input);
-    return yield* readParquet(file, options.columns, (share) => onBytes?.(share * file.byteLength));
+    return yield* readParquet(file, options.columns, slice, (share) => onBytes?.(share * file.byteLength));
   }
   const encoding = jsonEncoding(head, options);
-  const lateText = options.columns || encoding ? [] : await findLateText(input.preview(), options);
+  const text = slice
+    ? await textSlice(input, head, slice, { ...options, isJson: encoding !== undefined })
+    : { chunks: input.chunks() };
+  if (!text) return;
+  const whole = text.cut ? fromTheTop(text.cut) : { chunks: input.preview() };
+  const lateText = options.columns || encoding ? [] : await findLateText(whole, options);
   const blocks = encoding
-    ? jsonBlocks(input.preview(), input.chunks(), encoding, options)
-    : readTable(input.chunks(), options, lateText);
+    ? jsonBlocks(slice ? text.chunks : input.preview(), text.chunks, encoding, options, slice)
+    : readTable(text.chunks, options, lateText, text.cut);
   for await (const block of blocks) {
     onBytes?.(input.position);
     yield block;
@@ -40,14 +54,10 @@ export class PartBlocks {
   /** The columns of the first part that has rows. */
   first: Pick<TableBlock, 'columns' | 'ignored'> | undefined;
 
-  async *of(
-    input: InputFile,
-    options: TableOptions,
-    onBytes?: (done: number) => void,
-  ): AsyncGenerator<TableBlock, void> {
+  async *of(input: InputFile, options: TableOptions, reading?: FileReading): AsyncGenerator<TableBlock, void> {
     const { first } = this;
     let isChecked = !first || options.columns !== undefined;
-    for await (const block of tableBlocks(input, { ...options, columns: first?.columns ?? options.columns }, onBytes)) {
+    for await (const block of tableBlocks(input, { ...options, columns: first?.columns ?? options.columns }, reading)) {
       if (!isChecked) checkNoneAdded(first!.ignored, block.ignored);
       isChecked = true;
       this.first ??= { columns: block.columns, ignored: block.ignored };

@@ -1,4 +1,4 @@
-import { formatError, within } from '../../core/checks/index.js';
+import { formatError } from '../../core/checks/index.js';
 import { foreignContent } from '../../formats/binary/describe-content.js';
 import { fileError } from '../../formats/files/file-error.js';
 import { InputFile } from '../../formats/files/input-file.js';
@@ -13,9 +13,10 @@ import {
   type TablePart,
 } from '../../formats/tables/rows/index.js';
 import { isParquet, parquetBuffer } from './parquet-file.js';
+import { textSlice } from './text-slice.js';
 
-/** A part's name is its path, unless it is open already. */
-export type OpenPart = TablePart & { readonly input?: InputFile };
+/** A part's name is its path, unless it is open already. A pipe cannot be opened twice, so it is left in `input`. */
+export type OpenPart = TablePart & { input?: InputFile };
 
 /**
  * The rows of a table in one or more files. The type of a column follows from all of its cells, so the files are read
@@ -23,8 +24,6 @@ export type OpenPart = TablePart & { readonly input?: InputFile };
  */
 export class TableRows {
   readonly table: RowTable;
-  /** Those that were opened by their paths, which cannot be done twice. */
-  private readonly pipes = new Map<OpenPart, InputFile>();
 
   /** `onBytes` is told how much of the files has been read in the current pass. */
   constructor(
@@ -35,29 +34,22 @@ export class TableRows {
     this.table = new RowTable(options);
   }
 
-  /** Reads everything for the types of the columns, after which `blocks` gives the rows. */
+  /** Reads everything for the types of the columns. Once the table is settled, `blocks` gives the rows. */
   async survey(): Promise<void> {
-    this.table.isSurveying = true;
+    this.table.startSurvey();
     // A survey gives no block, so this reads to the end.
     await this.blocks().next();
-    this.settle();
   }
 
-  /**
-   * As `survey`, but hands on the rows as the first values of their columns suggest, which mostly saves a pass. Tells
-   * whether those rows were right.
-   */
-  async tryInOnePass(onBlock: (block: RowBlock) => void): Promise<boolean> {
+  /** As `survey`, but gives the rows as the first values of their columns suggest, until the table `isMisread`. */
+  async *likelyBlocks(): AsyncGenerator<RowBlock, void> {
     const { table } = this;
     // Which columns the names stand for is known only at the end.
-    table.isSurveying = table.options.columns !== undefined;
+    if (table.options.columns) table.startSurvey();
     for await (const block of this.blocks()) {
-      table.isSurveying ||= table.isMisread;
-      if (!table.isSurveying) onBlock(block);
+      if (table.isMisread) table.startSurvey();
+      else yield block;
     }
-    const hasAllRows = !table.isSurveying;
-    this.settle();
-    return hasAllRows && !table.isMisread;
   }
 
   async *blocks(): AsyncGenerator<RowBlock, void> {
@@ -65,29 +57,18 @@ export class TableRows {
     for (const part of this.parts) {
       let input: InputFile | undefined;
       try {
-        input = part.input ?? this.pipes.get(part) ?? (await InputFile.open(part.name));
-        if (!part.input && input.size === undefined) this.pipes.set(part, input);
+        input = part.input ?? (await InputFile.open(part.name));
+        if (input.size === undefined) part.input = input;
         yield* this.read(input, part, (bytes) => this.onBytes?.(done + bytes));
         done += input.size ?? 0;
       } catch (error) {
         throw fileError(error, part.name);
       } finally {
-        if (!part.input && !this.pipes.has(part)) await input?.close();
+        if (!part.input) await input?.close();
       }
     }
     this.table.endBlock();
     yield* this.table.takeBlocks();
-  }
-
-  /** Closes what it has opened. */
-  async close(): Promise<void> {
-    for (const input of this.pipes.values()) await input.close();
-  }
-
-  private settle(): void {
-    this.table.isSurveying = false;
-    within(this.parts[0].name, () => this.table.checkNames());
-    this.table.settle();
   }
 
   private async *read(
@@ -112,6 +93,9 @@ export class TableRows {
       }
     }
     const encoding = jsonEncoding(head, table.options);
-    yield* encoding ? readJsonRows(chunks(), encoding, table, part) : readDelimitedRows(chunks(), table, part);
+    const text = part.slice
+      ? await textSlice(input, head, part.slice, { ...table.options, isJson: encoding !== undefined })
+      : { chunks: chunks() };
+    if (text) yield* encoding ? readJsonRows(text.chunks, encoding, table, part) : readDelimitedRows(text, table, part);
   }
 }

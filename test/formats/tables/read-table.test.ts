@@ -245,4 +245,50 @@ for (const name of nist ? readdirSync(nist).filter((file) => file.endsWith('.txt
   });
 }
 
+test('rows that are read as bytes give what they give as text, and the same error', async () => {
+  const cells = [
+    '-0',
+    '007',
+    '1.',
+    '.5',
+    '-',
+    '',
+    ' 2',
+    '1e-3',
+    '0.1234567890123456789',
+    '9007199254740993',
+    'NA',
+    'nan',
+  ];
+  const odd = ['x', '"3"', 'é', '1,5', '1;5', '1.234.567', '\r', '\n', '\r\n', '\0', '# a', 'a,b,c', 'Total', '"4\n5"'];
+  const cell = fc.oneof(
+    { arbitrary: fc.integer().map((value) => String(value / 1000)), weight: 12 },
+    { arbitrary: fc.constantFrom(...cells), weight: 6 },
+    { arbitrary: fc.constantFrom(...odd), weight: 1 },
+  );
+  const rows = fc.array(fc.tuple(cell, cell, cell), { maxLength: 6 });
+  const form = fc.tuple(fc.constantFrom(',', ';', '\t'), fc.constantFrom('\n', '\r\n'), fc.constantFrom('1', '1.5'));
+  const options = fc.constantFrom({}, { columns: ['c', 'a'] }, { decimal: ',' } as const);
+  const property = fc.asyncProperty(rows, form, options, async (last, [separator, end, first], given) => {
+    const toBytes = (table: string[][]) => Buffer.from(table.map((row) => row.join(separator) + end).join(''));
+    // The layout comes from the first chunk, and a chunk's first line is always read as text.
+    const top = toBytes([['a', 'b', 'c'], ...Array(1000).fill(['1', first, '1'])]);
+    const rest = toBytes([['1', '1', '1'], ...last]);
+    async function valuesOf(chunks: Uint8Array[]) {
+      const values = [];
+      for await (const { data } of readTable(chunks, given)) values.push(...data);
+      return values.slice(1990).map((value) => (Object.is(value, -0) ? '-0' : String(value)));
+    }
+    const [asBytes, asText] = [[top, rest], [Buffer.concat([top, rest])]].map((chunks) =>
+      valuesOf(chunks).catch(String),
+    );
+    assert.equal(await asBytes, await asText);
+  });
+  await fc.assert(property, {
+    seed: 1,
+    numRuns: 100,
+    examples: [[[['999.84', '0', '1,5']], [';', '\n', '1'], { columns: ['c', 'a'] }]] as any,
+  });
+});
+
 test.run();

@@ -2,8 +2,7 @@ import type { AsyncBuffer } from 'hyparquet';
 import { locate } from '../../../core/checks/index.js';
 import { rowEnder, type TablePart } from '../rows/delimited-rows.js';
 import type { RowBlock, RowTable } from '../rows/row-table.js';
-import { fieldsOf } from './columns.js';
-import { readFooter, readGroup } from './read-parquet.js';
+import { ParquetTable } from './parquet-table.js';
 
 const CELLS_AT_ONCE = 2 ** 14;
 
@@ -14,8 +13,9 @@ export async function* readParquetRows(
   part: TablePart,
   onShare: (share: number) => void,
 ): AsyncGenerator<RowBlock, void> {
-  const metadata = await readFooter(file);
-  const fields = fieldsOf(metadata);
+  const parquet = await ParquetTable.open(file, part.slice);
+  if (!parquet) return;
+  const { fields } = parquet;
   const names = fields.map(({ name }) => name);
   const categorical = fields.filter(({ holds }) => holds === 'categories');
   const schema = new Map(categorical.map(({ name }) => [name, 'category' as const]));
@@ -23,11 +23,11 @@ export async function* readParquetRows(
   const endRow = rowEnder(table, part, names);
   const source = `${part.name}: row`;
   const rowsAtOnce = Math.ceil(CELLS_AT_ONCE / (readers.length + 1));
-  let done = 0;
-  for (const group of metadata.row_groups.filter(({ num_rows: rows }) => rows > 0)) {
-    const wanted = readers.map(({ name }) => name);
-    const columns = wanted.length > 0 ? [...(await readGroup(file, metadata, group, wanted)).values()] : [];
-    for (let row = 0, rows = Number(group.num_rows); row < rows; row++) {
+  const wanted = readers.map(({ name }) => name);
+  for (const stretch of parquet.stretches()) {
+    const cells = await parquet.read(stretch, wanted);
+    const columns = wanted.map((name) => cells.get(name)!);
+    for (let row = 0, done = stretch.rowsBefore; row < stretch.rows; row++) {
       table.startRow(source, ++done);
       try {
         for (let place = 0; place < readers.length; place++) table.setValue(readers[place], columns[place][row]);
@@ -36,7 +36,7 @@ export async function* readParquetRows(
         throw locate(error, `row ${done}`);
       }
       if (done % rowsAtOnce > 0) continue;
-      onShare(done / Number(metadata.num_rows));
+      onShare(done / parquet.rows);
       yield* table.takeBlocks();
     }
   }

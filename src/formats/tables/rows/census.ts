@@ -23,6 +23,16 @@ const SHORTEST_HALF = 20;
 const MANY_TEXTS = 20;
 const SHARE_OF_TEXT = 0.1;
 
+/** A census as plain data. */
+export interface Tally {
+  readonly hasCodes: boolean;
+  readonly witnesses: readonly Witness[];
+  readonly counts: Readonly<Record<Content, number>>;
+  readonly texts: readonly string[];
+  readonly latest: Content | undefined;
+  readonly changes: number;
+}
+
 export class Census {
   /** Whether a cell such as `02134` has shown that the column's digits are text. */
   hasCodes = false;
@@ -40,6 +50,26 @@ export class Census {
     if (content !== this.latest) this.change(content, cell);
     this.run++;
     if (content === 'text' && this.changes > 0 && this.texts.size < MANY_TEXTS) this.texts.add(describe(cell));
+  }
+
+  tally(): Tally {
+    this.closeRun();
+    const { hasCodes, witnesses, counts, texts, latest, changes } = this;
+    return { hasCodes, witnesses: [...witnesses], counts: { ...counts }, texts: [...texts], latest, changes };
+  }
+
+  /** Adds the cells that follow. Texts at their very start go unnoticed, which can only make a verdict a conflict. */
+  absorb({ hasCodes, witnesses, counts, texts, latest, changes }: Tally): void {
+    if (!latest) return;
+    this.closeRun();
+    this.hasCodes ||= hasCodes;
+    this.changes += changes + Number(witnesses[0].content !== this.latest);
+    this.latest = latest;
+    for (const witness of witnesses) {
+      if (this.counts[witness.content] === 0) this.witnesses.push(witness);
+      this.counts[witness.content] += counts[witness.content];
+    }
+    for (const text of texts) if (this.texts.size < MANY_TEXTS) this.texts.add(text);
   }
 
   /** `undefined` for a column with no value. */

@@ -1,8 +1,9 @@
 import { describe, formatError } from '../../../core/checks/index.js';
 import type { ColumnType, TableCell } from '../../../statistics/index.js';
 import { cellValue, isMissing } from '../cell-value.js';
+import { cannotCut } from '../slice.js';
 import type { CurrentRow } from '../table-reader.js';
-import { Census, type Content } from './census.js';
+import { Census, type Content, type Tally } from './census.js';
 import { dateValue, type DateOrder } from './date-value.js';
 
 export type Cell = TableCell | readonly TableCell[];
@@ -19,6 +20,20 @@ export interface ColumnContext {
   /** What a user can do about a column that holds two types. */
   remedy(name: string): string;
 }
+
+/** What some rows have shown of a column, as plain data. */
+export interface ColumnFindings extends Pick<
+  ColumnReader,
+  'declared' | 'content' | 'length' | 'isMisread' | 'hasOtherCategories'
+> {
+  /** There is none where the type was known from the start. */
+  readonly tally: Tally | undefined;
+  readonly dateOrder: DateOrder | undefined;
+  readonly unclearDate: string | undefined;
+  readonly hasWords: boolean;
+}
+
+const differ = (a: unknown, b: unknown): boolean => Boolean(a && b) && a !== b;
 
 /** Spelled just so, they are no value among text either, where `none` and `Na` may be categories. */
 const NO_VALUE = new Set(['', ...'NA N/A n/a #N/A <NA> null NULL None NaN nan NaT ? - – —'.split(' ')]);
@@ -122,6 +137,32 @@ export class ColumnReader {
       return this.take('list', items, 'a list');
     }
     return this.take('text', toJson(list), toJson(list));
+  }
+
+  findings(): ColumnFindings {
+    const { declared, content, length, isMisread, hasOtherCategories, dateOrder, unclearDate, hasWords } = this;
+    const tally = this.census?.tally();
+    return { declared, content, length, isMisread, hasOtherCategories, tally, dateOrder, unclearDate, hasWords };
+  }
+
+  /** Takes in what another reader has found in the rows that follow. */
+  absorb(later: ColumnFindings): void {
+    if (later.declared !== this.declared || differ(later.dateOrder, this.dateOrder)) {
+      throw cannotCut(`two readings of the column ${describe(this.name)}`);
+    }
+    this.isMisread ||= later.isMisread || differ(later.content, this.content);
+    this.content ??= later.content;
+    this.hasOtherCategories ||= later.hasOtherCategories;
+    this.hasWords ||= later.hasWords;
+    this.dateOrder ??= later.dateOrder;
+    this.unclearDate ??= later.unclearDate;
+    if (later.tally) this.census?.absorb(later.tally);
+    // One of them has met codes, or they have met lists of two lengths.
+    if (!this.declared && (!this.census || !later.tally || differ(later.length, this.length))) {
+      this.isMisread ||= this.content !== 'text' || this.hasWords;
+      [this.content, this.census] = ['text', undefined];
+    }
+    this.length ||= later.length;
   }
 
   /** Fixes the type, once every cell has been read. */

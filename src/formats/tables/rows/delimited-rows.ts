@@ -1,6 +1,7 @@
 import { formatError } from '../../../core/checks/index.js';
 import { cellValue } from '../cell-value.js';
-import { feedTable, type Chunks } from '../read-table.js';
+import { feedTable, type TableText } from '../read-table.js';
+import type { Slice } from '../slice.js';
 import type { CurrentRow, TableHandler } from '../table-reader.js';
 import { isCode, type ColumnReader, type TextCells } from './column-reader.js';
 import type { RowBlock, RowTable } from './row-table.js';
@@ -10,6 +11,8 @@ export interface TablePart {
   readonly name: string;
   /** The cells that its path gives all of its rows, as `year=2024/` does. */
   readonly partition: ReadonlyMap<string, string>;
+  /** Where only so much of it is to be read. */
+  readonly slice?: Slice;
 }
 
 /** Gives the function that ends a row of `part`, whose own columns are `names`. */
@@ -29,7 +32,7 @@ export function rowEnder(table: RowTable, { partition }: TablePart, names: reado
 
 /** Gives `table` the rows of delimited text, and yields the blocks that they fill. */
 export async function* readDelimitedRows(
-  chunks: Chunks,
+  text: TableText,
   table: RowTable,
   part: TablePart,
 ): AsyncGenerator<RowBlock, void> {
@@ -61,5 +64,5 @@ export async function* readDelimitedRows(
     },
   };
   const options = { ...table.options, hasTextRows: true };
-  for await (const blocks of feedTable(chunks, options, handler, () => table.takeBlocks())) yield* blocks;
+  for await (const blocks of feedTable(text, options, handler, () => table.takeBlocks())) yield* blocks;
 }

@@ -2,6 +2,7 @@ import { describe, formatError } from '../../../core/checks/index.js';
 import { listNames } from '../../list-names.js';
 import { theOption, type TableOptions } from '../options.js';
 import type { Chunks, TableBlock } from '../read-table.js';
+import type { Slice } from '../slice.js';
 import { readJsonRows } from './json-rows.js';
 import { RowTable, type RowBlock, type TableColumn } from './row-table.js';
 
@@ -17,16 +18,16 @@ export async function* jsonBlocks(
   chunks: Chunks,
   encoding: string,
   options: TableOptions,
+  slice?: Slice,
 ): AsyncGenerator<TableBlock, void> {
   const table = new RowTable({ columns: options.columns, remedy: () => `leave it out with ${theOption('columns')}` });
-  table.isSurveying = true;
+  table.startSurvey();
   // A survey gives no block, so this reads to the end.
   await readJsonRows(preview, encoding, table, UNNAMED).next();
-  table.isSurveying = false;
-  table.checkNames();
   table.settle();
 
   const all = table.columns();
+  if (slice && all.length > 0) slice.conclusion = `the types ${all.map(({ reader }) => reader.content)}`;
   const others = all.filter((column) => !holdsNumbers(column));
   if (others.length > 0 && options.columns) {
     const [other] = others;

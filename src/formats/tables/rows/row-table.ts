@@ -1,8 +1,8 @@
-import { describe, formatError, isObject } from '../../../core/checks/index.js';
+import { describe, formatError, isObject, within } from '../../../core/checks/index.js';
 import type { ColumnType, TableCell } from '../../../statistics/index.js';
 import { listNames } from '../../list-names.js';
 import { findColumns, foldName } from '../find-columns.js';
-import { ColumnReader, type Cell, type ColumnContext } from './column-reader.js';
+import { ColumnReader, type Cell, type ColumnContext, type ColumnFindings } from './column-reader.js';
 import type { RowOptions } from './options.js';
 
 /** Some rows of a table, by column. */
@@ -25,12 +25,23 @@ export interface RowTableOptions extends RowOptions {
   /** The rows of a block. By default they follow the size of the rows. */
   readonly batchSize?: number;
   /** The flag that named each of `columns`, where that is not `--columns`. */
-  readonly flagOf?: (name: string) => string;
+  readonly flags?: ReadonlyMap<string, string>;
   /** Whether `columns` and `types` may name columns that the table lacks. */
   readonly mayLackColumns?: boolean;
   /** Columns whose digits are known to be text. */
   readonly textColumns?: readonly string[];
   readonly remedy?: ColumnContext['remedy'];
+}
+
+/** What some rows have shown of a table, as plain data. */
+export interface TableFindings {
+  /** A column that is not wanted has none. */
+  readonly columns: ReadonlyMap<string, ColumnFindings | undefined>;
+  readonly parents: readonly string[];
+  readonly givenOut: readonly string[];
+  readonly keys: ReadonlyMap<string, string>;
+  readonly header: readonly string[] | undefined;
+  readonly hasWithheldRows: boolean;
 }
 
 const BLOCK = { rows: 2 ** 13, cells: 2 ** 18, characters: 2 ** 22 };
@@ -51,9 +62,9 @@ const readAsText = (name: string): string =>
 export class RowTable implements ColumnContext {
   readonly dates: RowOptions['dates'];
   readonly remedy: ColumnContext['remedy'];
-  /** Whether rows are only looked at, for the types of their columns. */
-  isSurveying = false;
   remembered = 0;
+  /** Whether rows are only looked at, for the types of their columns. */
+  private isSurveying = false;
   private readonly readers = new Map<string, ColumnReader | undefined>();
   /** The names of objects, whose fields are columns. */
   private readonly parents = new Set<string>();
@@ -62,6 +73,7 @@ export class RowTable implements ColumnContext {
   private readonly keys = new Map<string, string>();
   private header: readonly string[] | undefined;
   private isSettled = false;
+  private hasWithheldRows = false;
   private source = '';
   private number = 0;
   private sources: string[] = [];
@@ -76,9 +88,15 @@ export class RowTable implements ColumnContext {
 
   /** Whether the blocks so far have to be read again, once the types are settled. */
   get isMisread(): boolean {
+    if (this.hasWithheldRows) return true;
     // A column with no value so far may turn out to hold lists or objects, which go by other names.
     const names = new Set(this.columns().map(({ name }) => name));
     return this.taken().some((reader) => reader.isMisread) || [...this.givenOut].some((name) => !names.has(name));
+  }
+
+  /** From here on, rows are only looked at. */
+  startSurvey(): void {
+    this.isSurveying = this.hasWithheldRows = true;
   }
 
   place(): string {
@@ -93,14 +111,17 @@ export class RowTable implements ColumnContext {
 
   /** The readers of a header's or a schema's columns, which all parts of a table must share. */
   readersOf(names: readonly string[], schema?: ReadonlyMap<string, ColumnType>): (ColumnReader | undefined)[] {
-    const own = names.filter((name) => name !== '' && this.isWanted(name));
+    this.checkHeader(names.filter((name) => name !== '' && this.isWanted(name)));
+    return names.map((name) => (name === '' ? undefined : this.readerOf(name, schema?.get(name))));
+  }
+
+  private checkHeader(own: readonly string[]): void {
     const [known, given] = [new Set((this.header ??= own)), new Set(own)];
     const [lacking, added] = [this.header.filter((name) => !given.has(name)), own.filter((name) => !known.has(name))];
     if (lacking.length + added.length > 0) {
       const got = lacking.length > 0 ? `none named ${listNames(lacking)}` : `also ${listNames(added)}`;
       throw formatError(`expected the columns that came first, got ${got}; choose with the option columns (--columns)`);
     }
-    return names.map((name) => (name === '' ? undefined : this.readerOf(name, schema?.get(name))));
   }
 
   /** For the first record of a part, which need not have every column of the other parts. */
@@ -170,8 +191,27 @@ export class RowTable implements ColumnContext {
     return this.finished.splice(0);
   }
 
-  /** Fixes the types, once every row has been read. */
-  settle(): void {
+  findings(): TableFindings {
+    const { readers, parents, givenOut, keys, header, hasWithheldRows } = this;
+    const columns = new Map(Array.from(readers, ([name, reader]) => [name, reader?.findings()]));
+    return { columns, parents: [...parents], givenOut: [...givenOut], keys: new Map(keys), header, hasWithheldRows };
+  }
+
+  /** Takes in what another table with these options has found in the rows that follow. */
+  absorb(later: TableFindings): void {
+    if (later.header) this.checkHeader(later.header);
+    for (const [name, column] of later.columns) this.readerOf(name, column?.declared)?.absorb(column!);
+    for (const name of later.parents) this.parents.add(name);
+    for (const name of later.givenOut) this.givenOut.add(name);
+    for (const [key, place] of later.keys) this.keys.set(key, place);
+    this.hasWithheldRows ||= later.hasWithheldRows;
+  }
+
+  /** Fixes the types, once every row has been read. `file` is named where the options name a column that it lacks. */
+  settle(file?: string): void {
+    this.isSurveying = false;
+    if (file === undefined) this.checkNames();
+    else within(file, () => this.checkNames());
     // As a file of metadata has, which lies beside the parts.
     const stray = [...this.keys].find(([key]) => this.header?.includes(key) === false);
     if (stray) {
@@ -192,7 +232,7 @@ export class RowTable implements ColumnContext {
       throw formatError(`expected a column ${describe(name)} for ${flag}, got ${listNames(names.filter(Boolean))}`);
     };
     for (const name of this.options.columns ?? [])
-      check(this.options.flagOf?.(name) ?? 'the option columns (--columns)', name);
+      check(this.options.flags?.get(name) ?? 'the option columns (--columns)', name);
     for (const name of Object.keys(this.options.types ?? {})) check('the option types (--types)', name);
   }
 
