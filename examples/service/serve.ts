@@ -1,18 +1,18 @@
 // Turns JSON requests into features, as the model's training rows were, and tells Prometheus of latency and drift.
-// Usage: serve.ts PROFILE [--port 3000], where PROFILE is from `rxjs-metrics profile -o`.
+// Usage: serve.ts PROFILE [--port 3000] [--dashboard], where PROFILE is from `rxjs-metrics profile -o`.
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { parseArgs } from 'node:util';
-import { Subject } from 'rxjs';
+import { share, Subject } from 'rxjs';
 import { detectDrift, preprocessor, scanQuantiles } from 'rxjs-metrics';
 import type { Drift, Profile, Quantiles } from 'rxjs-metrics';
 import { toPrometheus } from 'rxjs-metrics/formats';
-import { loadStats } from 'rxjs-metrics/node';
+import { loadStats, serveDashboard } from 'rxjs-metrics/node';
 
 const LARGEST_REQUEST = 1 << 20;
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
-  options: { port: { type: 'string', default: '3000' } },
+  options: { port: { type: 'string', default: '3000' }, dashboard: { type: 'boolean' } },
 });
 const profile = await loadStats<Profile>(positionals[0]);
 const { featureNames, transform } = preprocessor(profile, { scale: 'robust' });
@@ -22,11 +22,11 @@ const rows$ = new Subject<object>();
 let latency: Quantiles<number> | undefined;
 let drift: Drift | undefined;
 
-latency$
-  .pipe(scanQuantiles({ window: { duration: 600_000, buckets: 20 }, emit: { interval: 1000 } }))
-  .subscribe((sketch) => (latency = sketch));
-
-rows$.pipe(detectDrift(profile)).subscribe((verdict) => (drift = verdict));
+const sketch$ = latency$.pipe(scanQuantiles({ window: { duration: 600_000, buckets: 20 }, emit: { interval: 1000 } }), share());
+const verdict$ = rows$.pipe(detectDrift(profile), share());
+sketch$.subscribe((sketch) => (latency = sketch));
+verdict$.subscribe((verdict) => (drift = verdict));
+const dashboard = flags.dashboard && (await serveDashboard({ latency: sketch$, drift: verdict$ }));
 
 /** It counts the bytes as they come, since a chunked request does not state its length. */
 async function readJson(request: IncomingMessage): Promise<unknown> {
@@ -69,4 +69,5 @@ async function respond(request: IncomingMessage, response: ServerResponse): Prom
 
 const server = createServer(respond).listen(Number(flags.port), '127.0.0.1', () => {
   console.log(`Serving ${featureNames.length} features at http://127.0.0.1:${(server.address() as AddressInfo).port}`);
+  if (dashboard) console.log(`Watch it at ${dashboard.url}`);
 });

@@ -91,6 +91,11 @@ export class Logger {
     this.furthest = Math.min(this.furthest, step);
   }
 
+  /** The series gets no more values. */
+  forget(series: Series): void {
+    this.members.delete(series);
+  }
+
   private adopt(series: Series): boolean {
     if (series.logger && series.logger.rank <= this.rank) return false;
     if (series.logger?.members.delete(series)) series.cutFrom(-Number.MAX_VALUE);

@@ -1,6 +1,7 @@
 import { describe, rangeError, typeError, within, withinKey, type Rule } from '../checks/index.js';
 import { featureNamesOf, isRecord, isTensor, readTensor } from '../tensor/index.js';
 import { retain, type Aggregate } from './aggregate.js';
+import { markByGroup } from './by-group.js';
 import { Features } from './features.js';
 import { clockFor, durationOf, type Clock } from './forgetting.js';
 import { checkRowCount, DEFAULT_MAX_GROUPS, readGroupKeys, type RowsByGroup } from './groups.js';
@@ -103,7 +104,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     if (single !== undefined) return presenter.present(single);
     if (this.groupFeatures === undefined) return presenter.showsNewKeysOnly ? outputs.takeChanged() : outputs.take();
     this.expire(this.time);
-    const groups = outputs.take();
+    const groups = markByGroup(outputs.take() as Record<string, Output>);
     return this.aggregates.size > 0 ? groups : (presenter.presentNoGroups?.(this.time) ?? groups);
   }
 

@@ -1,4 +1,5 @@
 export * from './aggregate.js';
+export * from './by-group.js';
 export * from './columns.js';
 export * from './effective-count.js';
 export * from './emit.js';

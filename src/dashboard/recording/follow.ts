@@ -1,8 +1,8 @@
 import { BUCKET_SIZE, coarsen } from '../series/index.js';
 import type { LayerHistory } from '../layers/layer-history.js';
-import { nameSeries, summarizeRun } from '../../runs/run-summary.js';
+import { nameSeries, summarizeRun, type RunValues } from '../../runs/run-summary.js';
 import { BUCKETS_IN_ALL, type Recording } from './recording.js';
-import type { RecordedStatistic } from './stream-recorder.js';
+import type { RecordedSeries, RecordedStatistic } from './stream-recorder.js';
 import type { SnapshotUpdate, Update } from './updates.js';
 
 const FEWEST_BUCKETS_SENT = 4;
@@ -10,13 +10,18 @@ const FEWEST_BUCKETS_SENT = 4;
 /** Made when a view first asks, as most snapshots are replaced before that, and shared by all views. */
 const pictured = /* @__PURE__ */ new WeakMap<RecordedStatistic, { version: number; update: SnapshotUpdate }>();
 
+/** An error rate that stays or rises is no fault of a training. Only a loss that blows up shows that there is one. */
+function asService(values: RunValues): RunValues {
+  return values.diverged && /loss/i.test(values.diverged.metric) ? values : { ...values, diverged: null, findings: [] };
+}
+
 /** What one view has been told of a recording. */
 export class Follower {
   private hasStarted = false;
   private readonly sent = new WeakSet<Update>();
   private readonly summarized = new Map<string, { version: number; isRunning: boolean; names: string }>();
   private readonly looked = new WeakMap<LayerHistory, number>();
-  private readonly seen: { version: number; rewrites: number; length: number }[] = [];
+  private readonly seen = new WeakMap<RecordedSeries, { version: number; rewrites: number; length: number }>();
 
   constructor(private readonly recording: Recording) {}
 
@@ -67,25 +72,23 @@ export class Follower {
       const names = series.map(({ metric }) => metric).join();
       if (isKnown(streams[index]) && this.summarized.get(run)?.names === names) continue;
       this.summarized.set(run, { version, isRunning, names });
-      yield {
-        type: 'summary',
-        run,
-        ...summarizeRun(series, isRunning, recorder.layers.findings),
-        lastAt: recorder.lastAt,
-      };
+      const values = summarizeRun(series, isRunning, recorder.layers.findings);
+      const isService = recorder.update.serviceClock !== undefined;
+      yield { type: 'summary', run, ...(isService ? asService(values) : values), lastAt: recorder.lastAt };
     }
   }
 
   private *series(count: number): Generator<Update, void> {
-    const { seen } = this;
     const most = Math.max(FEWEST_BUCKETS_SENT, Math.floor(BUCKETS_IN_ALL / count));
     for (let id = 0; id < count; id++) {
-      const { of, record } = this.recording.series[id];
+      const series = this.recording.series[id];
+      const { of, record } = series;
+      const seen = this.seen.get(series);
       const { version, rewrites, length, buckets } = record.history;
-      if (seen[id]?.version === version) continue;
+      if (seen?.version === version) continue;
       // The last bucket may have grown since.
-      const kept = seen[id]?.rewrites === rewrites ? Math.max(0, seen[id].length - 1) : 0;
-      seen[id] = { version, rewrites, length: length > most ? 0 : length };
+      const kept = seen?.rewrites === rewrites ? Math.max(0, seen.length - 1) : 0;
+      this.seen.set(series, { version, rewrites, length: length > most ? 0 : length });
       if (length > most) yield { type: 'series', id, of, kept: 0, buckets: coarsen(buckets, most) };
       else yield { type: 'series', id, of, kept, buckets: buckets.slice(kept * BUCKET_SIZE) };
     }

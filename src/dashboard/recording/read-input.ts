@@ -17,6 +17,8 @@ import type { DashboardTable } from '../statistics/dashboard-table.js';
 import { tabulateDrift } from '../statistics/kinds/drift.js';
 import { tabulateLoggedHistogram } from '../statistics/kinds/histogram.js';
 import { tabulate } from '../statistics/tabulate.js';
+import { areGroups, isMeanOfOne, percentilesOf } from './shared-charts.js';
+import type { SharedChart } from './updates.js';
 
 /** A snapshot, a drift or a logged histogram. */
 export interface NamedStatistic {
@@ -32,6 +34,9 @@ export interface DashboardEntry extends LogEntry {
   readonly statistics: NamedStatistic[];
   /** The names of the metrics that are alarms. */
   alarms?: string[];
+  /** By the name of the metric. */
+  shares?: Map<string, SharedChart>;
+  hasGroups?: boolean;
 }
 
 const ADVICE = 'pick what to show with map()';
@@ -60,6 +65,7 @@ function addField(entry: DashboardEntry, name: string, field: unknown, prefix: s
     (entry.alarms ??= []).push(alarm);
     return setField(entry.metrics, alarm, Number(field.drifted));
   }
+  if (isRecord(field) && areGroups(field)) return addGroups(entry, name, field, prefix);
   if (!isSnapshot(field)) return setField(entry.metrics, name, readNumber(field));
   if (field.kind === 'custom') {
     // A user's own statistic is shown as its value would be.
@@ -71,6 +77,27 @@ function addField(entry: DashboardEntry, name: string, field: unknown, prefix: s
   entry.statistics.push({ name, table, count: field.count, skipped: field.skipped });
   if (field.count === 0) return;
   for (const [key, value] of Object.entries(table.metrics ?? {})) setField(entry.metrics, prefix + key, value);
+  if (!entry.isIndexed) return;
+  for (const [label, value] of Object.entries(percentilesOf(field))) addShared(entry, prefix + label, value, { chart: name, label });
+}
+
+function addShared(entry: DashboardEntry, name: string, value: number, shares: SharedChart): void {
+  setField(entry.metrics, name, value);
+  (entry.shares ??= new Map()).set(name, shares);
+}
+
+/** Each number that a group brings is a line in the chart of that number, such as `latency p95`. */
+function addGroups(entry: DashboardEntry, name: string, groups: Record<string, unknown>, prefix: string): void {
+  entry.hasGroups = true;
+  for (const [label, field] of Object.entries(groups)) {
+    const own: DashboardEntry = { ...entry, isIndexed: true, metrics: {}, shares: undefined, alarms: (entry.alarms ??= []) };
+    const group = prefix + label;
+    addFields(own, { [label]: field }, prefix);
+    if (isMeanOfOne(field)) setField(own.metrics, `${group}/mean`, field.mean);
+    for (const [metric, value] of Object.entries(own.metrics)) {
+      addShared(entry, metric, value, { chart: `${name} ${metric.slice(group.length + 1)}`.trimEnd(), label });
+    }
+  }
 }
 
 function addFields(
@@ -105,7 +132,7 @@ function addHistograms({ statistics }: DashboardEntry, histograms: Record<string
 
 /** A bare number or snapshot takes the name of its stream, and an input with no step takes its index. */
 export function readInput(input: unknown, index: number, stream: string): DashboardEntry {
-  const isBare = !isRecord(input) || isSnapshot(input) || isDrift(input);
+  const isBare = !isRecord(input) || isSnapshot(input) || isDrift(input) || areGroups(input);
   if (isBare || typeof input.step !== 'number') {
     // As in `{...verdict, step}`.
     const step = isBare && isObject(input) ? finiteOrNone(input.step) : undefined;

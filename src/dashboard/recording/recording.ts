@@ -48,6 +48,9 @@ export class Recording {
   onChange = (): void => {};
   private readonly params: Map<string, Params | undefined>;
   private capacity = MOST_BUCKETS;
+  /** The ids of what has been released, for new ones to take. */
+  private readonly freeSeries: number[] = [];
+  private readonly freeStatistics: number[] = [];
 
   constructor({ title = 'rxjs-metrics', params = {}, ring = new PageRing(RAW_POINTS) }: RecordingOptions = {}) {
     this.title = title;
@@ -70,9 +73,10 @@ export class Recording {
 
   /** `undefined` if there is no room. */
   addSeries(of: RecordedSeries['of']): RecordedSeries | undefined {
-    if (this.series.length === MOST_SERIES) return undefined;
-    const series = { of, record: new PointSeries(this.capacity, this.ring) };
-    if (this.series.push(series) * this.capacity > (this.capacity > 128 ? BUCKETS_IN_ALL : BUCKETS_AT_MOST)) {
+    const id = this.freeSeries.pop() ?? this.series.length;
+    if (id === MOST_SERIES) return undefined;
+    const series = (this.series[id] = { of, record: new PointSeries(this.capacity, this.ring) });
+    if (this.series.length * this.capacity > (this.capacity > 128 ? BUCKETS_IN_ALL : BUCKETS_AT_MOST)) {
       this.capacity /= 2;
       for (const { record } of this.series) record.history.shrink(this.capacity);
     }
@@ -81,10 +85,16 @@ export class Recording {
 
   /** `undefined` if there is no room. */
   addStatistic(of: Source): RecordedStatistic | undefined {
-    if (this.statistics.length === MOST_STATISTICS) return undefined;
-    const statistic = { of, record: new StatisticHistory(), latest: { count: null, skipped: 0 } };
-    this.statistics.push(statistic);
-    return statistic;
+    const id = this.freeStatistics.pop() ?? this.statistics.length;
+    if (id === MOST_STATISTICS) return undefined;
+    return (this.statistics[id] = { of, record: new StatisticHistory(), latest: { count: null, skipped: 0 } });
+  }
+
+  /** Empties it, and lets a new one take its place. */
+  release(kept: RecordedSeries | RecordedStatistic): void {
+    kept.record.cutFrom(-Number.MAX_VALUE);
+    if ('latest' in kept) this.freeStatistics.push(this.statistics.indexOf(kept));
+    else this.freeSeries.push(this.series.indexOf(kept));
   }
 
   /** Adds a statistic that has no stream and no step, such as that of a file. False if there is no room. */

@@ -11,6 +11,7 @@ import { maskParams, maskText } from '../../runs/secrets.js';
 import { ClockRecorder } from './clock-recorder.js';
 import { MetricRecorder } from './metric-recorder.js';
 import { readInput, type DashboardEntry, type NamedStatistic } from './read-input.js';
+import { Service } from './service.js';
 import type { SeriesUpdate, SnapshotUpdate, Source, StreamUpdate } from './updates.js';
 
 const LONGEST_MESSAGE = 2000;
@@ -35,6 +36,7 @@ interface Store {
   clocks: number;
   addSeries(of: RecordedSeries['of']): RecordedSeries | undefined;
   addStatistic(of: Source): RecordedStatistic | undefined;
+  release(kept: RecordedSeries | RecordedStatistic): void;
   onChange(): void;
 }
 
@@ -72,6 +74,8 @@ export class StreamRecorder {
   private readonly params: Params;
   private details: LogDetails | undefined;
   private own: Pick<StreamUpdate, 'state' | 'message'> = { state: 'live', message: '' };
+  /** Until an input has a step. */
+  private service: Service | undefined;
   private arrivedAt: number | undefined;
   private isRestarting = false;
   private metricCount = 0;
@@ -137,8 +141,14 @@ export class StreamRecorder {
     if (input === undefined || input === null) return;
     if (this.isRestarting) this.logger.restartAt(entry.step);
     this.isRestarting = false;
+    const isFirst = this.arrivedAt === undefined;
     this.arrivedAt = Date.now();
-    this.record(entry, this.logger, entry.time ?? this.arrivedAt);
+    // Parameters are those of a run, so it is one that only counts its steps.
+    if (isFirst && entry.isIndexed && Object.keys(this.params).length === 0) this.setService(new Service(new ClockRecorder(this.recording)));
+    if (this.service && !entry.isIndexed) this.setService(undefined);
+    const time = this.service?.beginInput(index, this.arrivedAt) ?? entry.time ?? this.arrivedAt;
+    this.record(entry, this.logger, time);
+    this.service?.endInput(entry.hasGroups === true);
   }
 
   /** Adds an entry of a log, which one of its run's loggers wrote. */
@@ -146,21 +156,29 @@ export class StreamRecorder {
     this.record(readInput(entry, 0, this.stream), logger, entry.time);
   }
 
+  private setService(service: Service | undefined): void {
+    this.service = service;
+    this.announce();
+  }
+
   private record(entry: DashboardEntry, logger: Logger, time: number | undefined): void {
     const { step, epoch, metrics } = entry;
     const phase = this.phases.get(entry.phase) ?? { metrics: new Map(), statistics: new Map() };
-    let newClock: ClockRecorder | undefined;
+    let newClock = this.service?.clock;
     for (const name of Object.keys(metrics)) {
       const series: Series<MetricRecorder> | undefined =
         phase.metrics.get(name) ?? this.addMetric(phase, name, entry, (newClock ??= new ClockRecorder(this.recording)));
       const position = series && logger.place(series, step, epoch);
-      if (position !== undefined) series!.record.add(position, metrics[name], epoch, time);
+      if (position === undefined) continue;
+      series!.record.add(position, metrics[name], epoch, time);
+      this.service?.see(series!);
     }
     for (const field of entry.statistics) {
       const kept = this.statisticOf(phase, field, entry);
       const position = kept && logger.place(kept.series, step, epoch);
       if (position === undefined) continue;
-      const { statistic } = kept!;
+      const { statistic, series } = kept!;
+      this.service?.see(series);
       statistic.record.add(position, field.table, this.recording.statisticBudget);
       statistic.latest = { count: Number.isFinite(field.count) ? field.count! : null, skipped: field.skipped ?? 0 };
     }
@@ -173,17 +191,23 @@ export class StreamRecorder {
   private addMetric(
     phase: Phase,
     name: string,
-    { phase: phaseName, isIndexed, alarms }: DashboardEntry,
+    { phase: phaseName, isIndexed, alarms, shares }: DashboardEntry,
     clock: ClockRecorder,
   ): Series<MetricRecorder> | undefined {
     const isAlarm = alarms?.includes(name);
-    const of = { stream: this.stream, name, phase: phaseName, isIndexed, isAlarm, clock: clock.id };
-    const points = this.metricCount < MOST_METRICS ? this.recording.addSeries(of)?.record : undefined;
-    if (points === undefined) return this.leaveOut(name);
+    const of = { stream: this.stream, name, phase: phaseName, isIndexed, isAlarm, shares: shares?.get(name), clock: clock.id };
+    const kept = this.metricCount < MOST_METRICS ? this.recording.addSeries(of) : undefined;
+    if (kept === undefined) return this.leaveOut(name);
     this.metricCount += 1;
     this.clocks.add(clock);
     this.phases.set(phaseName, phase);
-    return phase.metrics.set(name, new Series(name, new MetricRecorder(name, points, clock))).get(name);
+    const series = new Series(name, new MetricRecorder(name, kept.record, clock));
+    this.service?.hold(series, () => {
+      this.release(kept, series);
+      phase.metrics.delete(name);
+      this.metricCount -= 1;
+    });
+    return phase.metrics.set(name, series).get(name);
   }
 
   private statisticOf(
@@ -201,7 +225,17 @@ export class StreamRecorder {
     });
     if (statistic === undefined) return this.leaveOut(name);
     this.phases.set(entry.phase, phase);
-    return phase.statistics.set(key, { statistic, series: new Series(name, statistic.record) }).get(key);
+    const series = new Series(name, statistic.record);
+    this.service?.hold(series, () => {
+      this.release(statistic, series);
+      phase.statistics.delete(key);
+    });
+    return phase.statistics.set(key, { statistic, series }).get(key);
+  }
+
+  private release(kept: RecordedSeries | RecordedStatistic, series: Series): void {
+    this.recording.release(kept);
+    this.logger.forget(series);
   }
 
   private leaveOut(name: string): undefined {
@@ -219,6 +253,7 @@ export class StreamRecorder {
       state: own.state === 'failed' ? 'failed' : (details?.state ?? own.state),
       message: maskText(message).slice(0, LONGEST_MESSAGE),
       goal: details?.goal,
+      serviceClock: this.service?.clock.id,
       params: Object.entries(maskParams(details?.params ?? this.params)),
     };
     this.recording.onChange();

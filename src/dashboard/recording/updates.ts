@@ -25,6 +25,8 @@ export interface StreamUpdate extends Pick<RunFacts, 'goal'> {
   readonly state: RunState | 'live' | 'gone';
   /** Why it failed, or what had to be left out. */
   readonly message: string;
+  /** A service has one: a stream whose inputs have no step, and which was given no parameters. */
+  readonly serviceClock?: number;
   readonly params: readonly (readonly [name: string, value: ParamValue])[];
 }
 
@@ -45,12 +47,19 @@ export interface Source {
   readonly isIndexed?: boolean;
 }
 
+/** The chart that a series has in common with other quantiles or groups, and what it is called there. */
+export interface SharedChart {
+  readonly chart: string;
+  readonly label: string;
+}
+
 /** Names a series of a metric. */
 export interface MetricSource extends Source {
   /** The metrics that are logged together share a clock. */
   readonly clock: number;
   /** It is 1 while something is wrong and else 0, so smoothing would blur when that was. */
   readonly isAlarm?: boolean;
+  readonly shares?: SharedChart;
 }
 
 /** Names a series that gives the epoch or the time at each step. */
@@ -59,7 +68,7 @@ export interface ClockSource {
   readonly kind: ClockKind;
 }
 
-/** The overview of a series: all of it, thinned. */
+/** The overview of a series: all of it, thinned. The id of one that has expired may come again for another. */
 export interface SeriesUpdate {
   readonly type: 'series';
   readonly id: number;

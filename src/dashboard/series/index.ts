@@ -12,3 +12,4 @@ export * from './clock.js';
 export * from './page-ring.js';
 export * from './point-series.js';
 export * from './thinner.js';
+export * from './time-of-day.js';

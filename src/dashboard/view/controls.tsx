@@ -1,6 +1,7 @@
 import type { VNode } from 'preact';
 import { differingParams } from '../../runs/compare-runs.js';
 import type { Board } from './board.js';
+import type { Model } from './model.js';
 import { groupingOf } from './runs/grouping.js';
 import type { ListedRun } from './runs/run-list.js';
 import type { SettingChanges, SettingName } from './settings.js';
@@ -36,10 +37,21 @@ function Switch({ label, isOn, onChange }: { label: string; isOn: boolean; onCha
   );
 }
 
+/** The choices of the setting `x`, with their names. A service goes by the time of day unless its index is chosen. */
+function axesOf({ streams }: Model): Map<string, string> {
+  const services = [...streams.values()].filter(({ serviceClock }) => serviceClock !== undefined).length;
+  const ofRuns = ['step', 'epoch', 'time'].map((axis) => [axis, axis] as const);
+  if (services === 0) return new Map(ofRuns);
+  if (services < streams.size) return new Map([...ofRuns, ['index', 'step or index']]);
+  return new Map([['step', 'time of day'], ['index', 'index']]);
+}
+
 /** The settings of all charts. */
 export function Controls({ board, runs }: { board: Board; runs: readonly ListedRun[] }): VNode {
   const { settings, change, model } = board;
   const params = differingParams(runs);
+  const axes = axesOf(model);
+  const chosenAxis = settings.text('x') ?? 'step';
   const toggled = (name: SettingName): SettingChanges => ({ [name]: settings.isOn(name) ? undefined : true });
   const filter = <SearchBox board={board} setting="filter" label="Filter by name" hint="Filter charts by name" />;
   // Stored statistics have no curves to set.
@@ -61,11 +73,11 @@ export function Controls({ board, runs }: { board: Board; runs: readonly ListedR
       </label>
       <select
         aria-label="X axis"
-        value={settings.xAxis}
+        value={axes.has(chosenAxis) ? chosenAxis : 'step'}
         onChange={({ currentTarget }) => change(settings.without('zoom').with({ x: currentTarget.value }))}
       >
-        {['step', 'epoch', 'time'].map((axis) => (
-          <option value={axis}>By {axis}</option>
+        {Array.from(axes, ([axis, name]) => (
+          <option key={axis} value={axis}>By {name}</option>
         ))}
       </select>
       {params.length > 0 && (
@@ -87,11 +99,11 @@ export function Controls({ board, runs }: { board: Board; runs: readonly ListedR
         isOn={settings.isOn('log')}
         onChange={() => change(settings.without('log').with(toggled('log')))}
       />
-      <Switch
+      {axes.has('epoch') && <Switch
         label="Mean of runs ± std"
         isOn={settings.isOn('mean')}
         onChange={() => change({ ...toggled('mean'), group: undefined })}
-      />
+      />}
       {(model.statistics.size > 1 || settings.isOn('layers')) && (
         <Switch label="Side by side" isOn={settings.isOn('layers')} onChange={() => change(toggled('layers'))} />
       )}

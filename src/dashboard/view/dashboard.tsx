@@ -4,6 +4,7 @@ import { Controls } from './controls.js';
 import { FindingList } from './findings/finding-list.js';
 import { formatTime, listRuns } from './runs/run-list.js';
 import { RunTable } from './runs/run-table.js';
+import { areServices } from './services.js';
 import { Section, Sections } from './sections.js';
 
 const HINT =
@@ -34,7 +35,7 @@ export function Dashboard({ board }: { board: Board }): VNode {
         {runs.length > 0 && <p class="rxm-note">{HINT}</p>}
         <FindingList board={board} runs={runs} />
         {runs.length > 0 && (
-          <Section board={board} name="Runs" count={runs.length}>
+          <Section board={board} name={areServices(model, runs.map(({ run }) => ({ stream: run }))) ? 'Streams' : 'Runs'} count={runs.length}>
             <RunTable board={board} runs={runs} />
           </Section>
         )}

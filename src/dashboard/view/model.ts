@@ -20,6 +20,8 @@ export interface Overview<Of = MetricSource> {
   version: number;
 }
 
+const chartOf = ({ name, shares }: MetricSource): string => shares?.chart ?? metricForm(name).base;
+
 /** All that a view has been told. */
 export class Model {
   start: StartUpdate | undefined;
@@ -65,8 +67,9 @@ export class Model {
     return found?.buckets.length ? found : undefined;
   }
 
-  /** The time of a stream's first value, in ms since 1970. */
+  /** What a stream's time counts from, in ms since 1970: its first value, unless it is a service. */
   startOf(stream: string): number {
+    if (this.streams.get(stream)?.serviceClock !== undefined) return 0;
     const clocks = [...(this.clocksOfStream.get(stream) ?? [])];
     return Math.min(...clocks.map((clock) => this.clockOf({ clock }, 'time')?.buckets[FIRST] ?? Infinity));
   }
@@ -81,6 +84,7 @@ export class Model {
   }
 
   private extend({ id, of, kept, buckets }: SeriesUpdate): void {
+    if (kept === 0) this.removeIfReplaced(id, of);
     const series = this.series.get(id) ?? this.addSeries(id, of);
     const joined = new Float64Array(kept * BUCKET_SIZE + buckets.length);
     joined.set(series.buckets.subarray(0, kept * BUCKET_SIZE));
@@ -89,11 +93,21 @@ export class Model {
     series.version = this.version;
   }
 
+  private removeIfReplaced(id: number, of: SeriesUpdate['of']): void {
+    const old = this.series.get(id);
+    if (old === undefined || !('stream' in old.of) || JSON.stringify(old.of) === JSON.stringify(of)) return;
+    this.series.delete(id);
+    const chart = chartOf(old.of);
+    const others = this.metrics.get(chart)!.filter((series) => series !== old);
+    if (others.length > 0) this.metrics.set(chart, others);
+    else this.metrics.delete(chart);
+  }
+
   private addSeries(id: number, of: SeriesUpdate['of']): Overview<SeriesUpdate['of']> {
     const series = { id, of, buckets: new Float64Array(), version: 0 };
     this.series.set(id, series);
     if ('stream' in of) {
-      const { base } = metricForm(of.name);
+      const base = chartOf(of);
       if (!this.metrics.has(base)) this.metrics.set(base, []);
       this.metrics.get(base)!.push(series as Overview);
       this.clocksOfStream.set(of.stream, (this.clocksOfStream.get(of.stream) ?? new Set<number>()).add(of.clock));

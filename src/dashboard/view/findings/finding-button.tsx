@@ -1,6 +1,7 @@
 import type { ComponentChildren, VNode } from 'preact';
 import type { Finding } from '../../../training/finding.js';
 import type { Board } from '../board.js';
+import { areServices } from '../services.js';
 import { findingKey } from './chosen-finding.js';
 
 /** Such as "dead units". */
@@ -24,7 +25,8 @@ export function FindingButton({ board, run, finding, children }: FindingButtonPr
   const isChosen = board.finding?.key === key;
   function choose(): void {
     const hide = settings.list('hide').filter((name) => name !== run);
-    const inSight = settings.without('closed').without('zoom').with({ hide, filter: undefined, x: undefined });
+    const x = areServices(board.model, [{ stream: run }]) ? 'index' : undefined;
+    const inSight = settings.without('closed').without('zoom').with({ hide, filter: undefined, x });
     change(isChosen ? { finding: undefined } : inSight.with({ finding: key }));
   }
   return (

@@ -29,7 +29,7 @@ const LONG_NAME = 28;
 const ALL_RUNS = 'all runs';
 
 const formOf = ({ name, phase }: MetricSource): string => JSON.stringify([name, phase]);
-const isHeldOut = ({ name }: MetricSource): boolean => metricForm(name).isHeldOut;
+const isHeldOut = ({ name, shares }: MetricSource): boolean => !shares && metricForm(name).isHeldOut;
 
 /** Names the line of a run or a group in a chart. */
 export const lineKey = (owner: string, { name, phase }: MetricSource): string => JSON.stringify([owner, name, phase]);
@@ -81,7 +81,9 @@ export function legendOf(board: Board, sources: readonly MetricSource[]): Legend
   });
 
   const isGrouped = groupingOf(board) !== undefined;
-  const hasOwners = isAveraged(board) ? isGrouped : colours.size > 1;
+  // The lines of one stream's shared chart are told apart as the forms of a lone run are.
+  const isOwnChart = sources.every(({ shares, stream }) => shares && stream === sources[0].stream);
+  const hasOwners = isAveraged(board) ? isGrouped : colours.size > 1 && !isOwnChart;
   const forms = [...new Set([...sources].sort((a, b) => Number(isHeldOut(a)) - Number(isHeldOut(b))).map(formOf))];
   const differs = (field: 'name' | 'phase'): boolean => sources.some((of) => of[field] !== sources[0][field]);
   const [namesDiffer, phasesDiffer] = [differs('name'), differs('phase')];
@@ -90,7 +92,7 @@ export function legendOf(board: Board, sources: readonly MetricSource[]): Legend
 
   return Array.from(entries, ([key, { owner, of, members }]) => {
     const showsOwner = hasOwners && owner !== of.name;
-    const parts = [showsOwner && short.get(owner), (!showsOwner || namesDiffer) && of.name, phasesDiffer && of.phase];
+    const parts = [showsOwner && short.get(owner), (!showsOwner || namesDiffer) && (of.shares?.label ?? of.name), phasesDiffer && of.phase];
     const ofForm = palette.series[forms.indexOf(formOf(of)) % palette.series.length];
     const colour = isGrouped ? groupColour(board, owner) : hasOwners ? colourOf(board, owner) : ofForm;
     const sort = `${isHeldOut(of)} ${owner}`;

@@ -1,12 +1,13 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { countOf, formatStep } from '../../series/index.js';
+import { countOf, formatStep, formatTimeOfDay, TIME_OF_DAY } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
 import { Chart } from '../plot/chart.js';
 import { groupingOf } from '../runs/grouping.js';
 import { placesOf } from '../runs/run-columns.js';
+import { boardFor } from '../services.js';
 import { useAnswer } from '../use-answer.js';
 import { isThinned, smoothingOf, type Curves } from './curves.js';
 import { askDetail, needsDetail } from './detail.js';
@@ -24,15 +25,16 @@ interface MetricCardProps {
   readonly series: readonly Overview[];
 }
 
-function describeNonFinite(curves: readonly Curves[]): string | undefined {
+function describeNonFinite(curves: readonly Curves[], xName: string): string | undefined {
   const firsts = curves.flatMap(({ raw, steps }) => {
     const index = raw.y.findIndex((value) => !Number.isFinite(value));
-    return index < 0 ? [] : { step: steps[index], value: raw.y[index] };
+    return index < 0 ? [] : { step: (xName === TIME_OF_DAY ? raw.x : steps)[index], value: raw.y[index] };
   });
   if (firsts.length === 0) return undefined;
   const count = curves.reduce((total, { nonFiniteCount }) => total + nonFiniteCount, 0);
   const { step, value } = firsts.reduce((first, other) => (other.step < first.step ? other : first));
-  return `${countOf(count, 'non-finite value')}: ${count > 1 ? 'first ' : ''}${value} at ${stepNameOf(curves)} ${formatStep(step)}`;
+  const place = xName === TIME_OF_DAY ? formatTimeOfDay(step) : `${stepNameOf(curves)} ${formatStep(step)}`;
+  return `${countOf(count, 'non-finite value')}: ${count > 1 ? 'first ' : ''}${value} at ${place}`;
 }
 
 function describeOffScale(lines: readonly string[]): string | undefined {
@@ -100,7 +102,7 @@ function MetricChart({
   return (
     <div aria-busy={isWaiting}>
       <Chart board={board} id={base} scene={scene} />
-      <Notes isAlert texts={[describeOffScale(scene.offScale), describeNonFinite(curves)]} />
+      <Notes isAlert texts={[describeOffScale(scene.offScale), describeNonFinite(curves, scene.xName)]} />
       <Notes texts={notes} />
     </div>
   );
@@ -108,16 +110,17 @@ function MetricChart({
 
 /** One metric in all its forms, from every stream that is shown. */
 export function MetricCard({ board: whole, base, series }: MetricCardProps): VNode {
-  const wanted = whole.settings.xAxis;
+  const fitted = boardFor(whole, series.map(({ of }) => of));
+  const wanted = fitted.settings.xAxis;
   const lacksAxis = wanted !== 'step' && series.every(({ of }) => whole.model.clockOf(of, wanted) === undefined);
-  const board = lacksAxis ? { ...whole, settings: whole.settings.with({ x: undefined }) } : whole;
+  const board = lacksAxis ? { ...fitted, settings: fitted.settings.with({ x: undefined }) } : fitted;
   const { model, settings } = board;
   const { xAxis } = settings;
   // By all forms, so that a filter does not rename the card.
   const hasOneName = model.metrics
     .get(base)!
     .every(({ of, buckets }) => of.name === series[0].of.name || !buckets.length);
-  const title = hasOneName ? series[0].of.name : base;
+  const title = hasOneName && !series[0].of.shares ? series[0].of.name : base;
   const isLog = settings.isOn(`log:${base}`, settings.isOn('log'));
   const placed = series.filter(({ of }) => xAxis === 'step' || model.clockOf(of, xAxis) !== undefined);
   const lacking = series.length - placed.length;

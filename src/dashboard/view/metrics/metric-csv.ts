@@ -1,8 +1,10 @@
 import {
   isKnownAt,
+  isoTime,
   keptPoints,
   runsAt,
   stepsOfAny,
+  TIME_OF_DAY,
   toCsv,
   type CsvRows,
   type Gap,
@@ -16,7 +18,7 @@ import { isAveraged } from '../runs/grouping.js';
 import { decaysOf, EVERYTHING, isThinned, placingOf, smooth, smoothingOf } from './curves.js';
 import { placingIn } from './detail.js';
 import { inOrder, legendOf } from './legend.js';
-import { stepNameOf } from './metric-scene.js';
+import { stepNameOf, xNameOf } from './metric-scene.js';
 
 type Gathered = ThinnedPoints & { readonly isPartial: boolean };
 /** `x` is along the chart's axis. */
@@ -72,11 +74,13 @@ interface Sheet {
 
 const AXIS_HEADINGS = { step: [], epoch: ['epoch'], time: ['seconds'] };
 
-function runSheet({ settings }: Board, series: readonly Overview[], all: readonly Placed[]): Sheet {
-  const axis = AXIS_HEADINGS[settings.xAxis];
+function runSheet(board: Board, series: readonly Overview[], all: readonly Placed[]): Sheet {
+  const isTimeOfDay = xNameOf(board, series) === TIME_OF_DAY;
+  const axis = isTimeOfDay ? ['time'] : AXIS_HEADINGS[board.settings.xAxis];
+  const cellOf = isTimeOfDay ? isoTime : Number;
   const lines = all.map(({ x, y, steps, isPartial }, place): Rows => {
     const { stream, phase = '', name } = series[place].of;
-    return { x, isPartial, rowAt: (at) => [stream, phase, name, steps[at], y[at], ...axis.map(() => x[at])] };
+    return { x, isPartial, rowAt: (at) => [stream, phase, name, steps[at], y[at], ...axis.map(() => cellOf(x[at]))] };
   });
   return { headings: ['stream', 'phase', 'metric', stepNameOf(series), 'value', ...axis], lines };
 }

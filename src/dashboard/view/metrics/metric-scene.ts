@@ -4,12 +4,16 @@ import {
   formatValue,
   linearAxis,
   spanOf,
+  TIME_OF_DAY,
+  timeOfDayAxis,
   type Points,
   type Span,
 } from '../../series/index.js';
+import type { MetricSource } from '../../recording/updates.js';
 import type { Board } from '../board.js';
 import type { Readout, Scene } from '../plot/scene.js';
 import { isAveraged } from '../runs/grouping.js';
+import { areServices } from '../services.js';
 import { EVERYTHING, smoothingOf, type Curves } from './curves.js';
 import { askPointsAt } from './detail.js';
 import { groupTrace } from './group-trace.js';
@@ -42,6 +46,12 @@ export interface MetricScene extends Scene {
 /** What the steps of some series are called. */
 export const stepNameOf = (series: readonly { of: { isIndexed?: boolean } }[]): string =>
   series.every(({ of }) => of.isIndexed) ? 'index' : 'step';
+
+/** What the x axis of their chart is called. */
+export function xNameOf({ model, settings: { xAxis } }: Board, series: readonly { of: MetricSource }[]): string {
+  if (xAxis !== 'time') return xAxis === 'step' ? stepNameOf(series) : xAxis;
+  return areServices(model, series.map(({ of }) => of)) ? TIME_OF_DAY : 'seconds';
+}
 
 /** A word as a heading. */
 export const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);
@@ -94,8 +104,8 @@ export function metricScene(board: Board, view: MetricView): MetricScene {
   const { title, curves, span, zoom, isLog } = view;
   const { xAxis } = board.settings;
   const isSmoothed = smoothingOf(board.settings, curves) > 0;
-  const stepName = stepNameOf(curves);
-  const xName = xAxis === 'step' ? stepName : xAxis === 'time' ? 'seconds' : xAxis;
+  const xName = xNameOf(board, curves);
+  const isTimeOfDay = xName === TIME_OF_DAY;
   const legend = legendOf(
     board,
     curves.map(({ of }) => of),
@@ -104,12 +114,12 @@ export function metricScene(board: Board, view: MetricView): MetricScene {
     const members = entry.members.map((index) => curves[index]);
     return isAveraged(board)
       ? groupTrace(entry, members, isSmoothed, zoom)
-      : runTrace(entry, members[0], isSmoothed, zoom);
+      : runTrace(entry, members[0], isSmoothed, zoom, isTimeOfDay);
   });
   const smoothed = isSmoothed ? [smoothedHeading(curves, zoom ?? EVERYTHING)] : [];
   const headings = isAveraged(board)
     ? ['', 'Mean ± std', ...smoothed, 'Runs', capitalized(xName)]
-    : ['', 'Value', ...smoothed, capitalized(stepName)];
+    : ['', 'Value', ...smoothed, isTimeOfDay ? 'Time' : capitalized(stepNameOf(curves))];
   const scale = scaleOf(board, traces, curves, zoom ?? EVERYTHING, isLog);
   const beyond = [...(scale?.beyond ?? [])];
   const placeless = ({ raw, nonFinite }: Curves): Points =>
@@ -121,7 +131,7 @@ export function metricScene(board: Board, view: MetricView): MetricScene {
     sharesCursor: true,
     span: span ?? spanOf(curves.map(({ raw }) => raw)) ?? [0, 1],
     stops: traces.reduce((most: readonly number[], { stops }) => (stops.length > most.length ? stops : most), []),
-    xAxis: (shown) => linearAxis(shown, { whole: xAxis === 'step' }),
+    xAxis: isTimeOfDay ? timeOfDayAxis : (shown) => linearAxis(shown, { whole: xAxis === 'step' }),
     yExtent: scale?.extent,
     isLog,
     lines: [

@@ -27,7 +27,7 @@ export function Chart({ board, id, scene }: { board: Board; id: string; scene: S
   const [pointedRow, setFocus] = useState<string>();
   // Until something else is pointed at, a chart reads the step of the chosen finding, and puts its line in front.
   const { finding } = board;
-  const findingStep = scene.xName === 'step' ? finding?.step : undefined;
+  const findingStep = ['step', 'index'].includes(scene.xName) ? finding?.step : undefined;
   const place = useMemo(
     () => pointed ?? (findingStep === undefined ? undefined : { x: findingStep }),
     [pointed, findingStep],

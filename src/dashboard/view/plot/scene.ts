@@ -1,4 +1,4 @@
-import { extentOf, formatWithin, linearAxis, logAxis, type Axis, type Points, type Span } from '../../series/index.js';
+import { extentOf, formatTimeOfDay, formatWithin, linearAxis, logAxis, TIME_OF_DAY, type Axis, type Points, type Span } from '../../series/index.js';
 
 /** A line of a scene. Its `key` ties it to a row of the readout. */
 export interface Line {
@@ -116,6 +116,7 @@ export function fitAxes(scene: Scene, zoom: Span | undefined): FittedScene {
   };
   const values = extent && `, values ${describeSpan(extent)}`;
   const cut = scene.yExtent && `, drawn ${describeSpan(scene.yExtent)}`;
-  const summary = `${scene.name} ${describeSpan(span)}${values ?? ''}${cut ?? ''}${isLog ? ', log scale' : ''}`;
+  const along = scene.xName === TIME_OF_DAY ? `from ${span.map(formatTimeOfDay).join(' to ')}` : describeSpan(span);
+  const summary = `${scene.name} ${along}${values ?? ''}${cut ?? ''}${isLog ? ', log scale' : ''}`;
   return { scene, x, y: scene.yAxis ?? fitted(), summary };
 }

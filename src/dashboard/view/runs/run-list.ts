@@ -69,7 +69,8 @@ export function listRuns(board: Board): ListedRun[] {
     return {
       run,
       params: Object.fromEntries(stream.params),
-      metrics,
+      // It is not ranked.
+      metrics: stream.serviceClock === undefined ? metrics : {},
       diverged,
       findings,
       validated,
