@@ -61,7 +61,7 @@ async function trainAndTest(name: string, prepare: (birds: Bird[]) => Penguins):
       const layers = index % 50 === 0 ? await classifier.inspect(batch) : undefined;
       const loss = classifier.train(batch);
       log$.next({ step: index + 1, metrics: { loss }, layers });
-      const progress = { step: index + 1, epoch: Math.floor(index / schedule.batchesPerEpoch), loss };
+      const progress = { step: index + 1, epoch: Math.floor(index / schedule.batchesPerEpoch), loss, layers };
       if (progress.step % schedule.batchesPerEpoch !== 0) return progress;
       const evaluation = await evaluate();
       const { logLoss, accuracy } = classificationMetrics(evaluation);

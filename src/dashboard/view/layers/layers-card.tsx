@@ -1,12 +1,12 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useState } from 'preact/hooks';
-import { MEASURE_OF, MEASURES, type LayerCourse, type Looks } from '../../layers/looks.js';
+import { MEASURE_OF, type LayerCourse, type Looks } from '../../layers/looks.js';
 import { between, countOf, formatStep, nearestIndex } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { Card, Notes } from '../card.js';
 import { layersCardId } from '../findings/chosen-finding.js';
 import { isFatal, problemName } from '../findings/finding-button.js';
-import { HEADINGS, looksCsv, readingOf, scaleOf } from './measures.js';
+import { HEADINGS, looksCsv, measuresOf, readingOf, scaleOf } from './measures.js';
 import { Strip } from './strip.js';
 
 const KEY = 'Sizes are root mean squares, and updates relative to the weights · A dead unit gave only 0 in that batch';
@@ -26,9 +26,9 @@ function edgesOf(steps: readonly number[]): number[] {
 
 function LayerTable({ board, run, looks }: LayersProps): VNode {
   const { cursor$, model, finding: chosen } = board;
-  const { steps, edges, scales } = useMemo(() => {
+  const { steps, edges, columns } = useMemo(() => {
     const steps = Array.from(looks.steps);
-    return { steps, edges: edgesOf(steps), scales: MEASURES.map((measure) => scaleOf(looks, measure)) };
+    return { steps, edges: edgesOf(steps), columns: measuresOf(looks).map((measure) => ({ measure, scale: scaleOf(looks, measure) })) };
   }, [looks]);
   const [pointedAt, setPointedAt] = useState<number>();
   useLayoutEffect(() => {
@@ -63,10 +63,10 @@ function LayerTable({ board, run, looks }: LayersProps): VNode {
             </>
           ))}
         </th>
-        {MEASURES.map((measure, column) => (
-          <td data-failing={own.some(({ problem }) => MEASURE_OF[problem] === measure)} onPointerMove={followPointer}>
+        {columns.map(({ measure, scale }) => (
+          <td data-measure={measure} data-failing={own.some(({ problem }) => MEASURE_OF[problem] === measure)} onPointerMove={followPointer}>
             <div>
-              <Strip layer={layer} measure={measure} scale={scales[column]} edges={edges} look={look} />
+              <Strip layer={layer} measure={measure} scale={scale} edges={edges} look={look} />
               <span>{readingOf(layer, measure, look)}</span>
             </div>
           </td>
@@ -97,9 +97,9 @@ function LayerTable({ board, run, looks }: LayersProps): VNode {
           <thead>
             <tr>
               <th scope="col">Layer</th>
-              {MEASURES.map((measure, column) => (
+              {columns.map(({ measure, scale }) => (
                 <th scope="col">
-                  {HEADINGS[measure]} <span class="rxm-note">{scales[column].label}</span>
+                  {HEADINGS[measure]} <span class="rxm-note">{scale.label}</span>
                 </th>
               ))}
             </tr>

@@ -1,5 +1,5 @@
 // How each measure of a layer is named, scaled and written.
-import type { LayerCourse, Looks, Measure } from '../../layers/looks.js';
+import { MEASURES, type LayerCourse, type Looks, type Measure } from '../../layers/looks.js';
 import { formatShare, formatValue, toCsv } from '../../series/index.js';
 import type { CsvFile } from '../card.js';
 
@@ -8,6 +8,12 @@ export const HEADINGS: Readonly<Record<Measure, string>> = {
   updates: 'Update size',
   inactive: 'Dead or saturated',
 };
+
+/** A loop of your own may give only some parts of its layers. */
+export function measuresOf({ layers }: Looks): readonly Measure[] {
+  const given = MEASURES.filter((measure) => layers.some((layer) => layer[measure].some((value) => !Number.isNaN(value))));
+  return given.length > 0 ? given : MEASURES;
+}
 
 /** One for all layers, so that their heights can be compared. */
 export interface Scale {

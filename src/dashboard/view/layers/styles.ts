@@ -12,7 +12,7 @@ export const LAYER_STYLES = `
 .rxm-layers td { color: var(--rxm-accent); cursor: crosshair; touch-action: pan-y pinch-zoom }
 .rxm-layers td div { display: flex; align-items: center; gap: 0 8px }
 .rxm-layers td span { flex: none; width: 60px; color: var(--rxm-text); white-space: nowrap }
-.rxm-layers td:last-child span { width: 118px }
+.rxm-layers [data-measure=inactive] span { width: 118px }
 .rxm-layers td[data-failing=true], .rxm-layers td[data-failing=true] span { color: var(--rxm-bad); font-weight: 600 }
 .rxm-strip { display: block; flex: 1 1 auto; width: 100%; min-width: 0; height: 26px; border-radius: 3px;
   background: color-mix(in srgb, var(--rxm-muted) 9%, transparent) }
