@@ -6,7 +6,9 @@ import { serveDashboard } from 'rxjs-metrics/node';
 import { fromFit } from 'rxjs-metrics/tfjs';
 import { CREDIT, loadPenguins, rawMeasurements, SPECIES, type Penguins } from './data.js';
 
-tf.enableProdMode();
+const DEPTH = 8;
+
+tf.enableProdMode(); // Silences the advice to install tfjs-node.
 const birds = loadPenguins();
 const [training, heldOut] = [birds.training, birds.heldOut].map(rawMeasurements);
 const scaler = standardScaler(moments(training.xs));
@@ -17,9 +19,9 @@ function tensorsOf({ xs, ys }: Penguins): [tf.Tensor, tf.Tensor] {
 
 function train({ activation, lr }: { activation: 'relu' | 'sigmoid'; lr: number }) {
   const model = tf.sequential();
-  for (let depth = 1; depth <= 6; depth++) {
+  for (let depth = 1; depth <= DEPTH; depth++) {
     const kernelInitializer = tf.initializers.heNormal({ seed: depth });
-    const shape = depth === 6 ? { name: 'output', units: SPECIES.length, activation: 'softmax' as const } : {};
+    const shape = depth === DEPTH ? { name: 'output', units: SPECIES.length, activation: 'softmax' as const } : {};
     const inputShape = depth === 1 ? [training.xs.shape[1]] : undefined;
     model.add(tf.layers.dense({ name: `hidden${depth}`, units: 12, activation, kernelInitializer, inputShape, ...shape }));
   }

@@ -2,10 +2,10 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'puppeteer-core';
 import { from, map, of, range } from 'rxjs';
-import { scanClassification, scanDistribution, scanMoments } from 'rxjs-metrics';
+import { scanClassification, scanDistribution, scanMoments, summarizeLayers } from 'rxjs-metrics';
 import * as assert from 'uvu/assert';
 import { runCommand } from '../support/command.js';
-import { eventually, withDashboard } from '../support/dashboard.js';
+import { eventually, openLibrary, withDashboard } from '../support/dashboard.js';
 import { firefoxSuite } from '../support/firefox.js';
 import { folderWith } from '../support/logs.js';
 
@@ -97,6 +97,38 @@ test('features, maps and an evaluation are drawn on a dark phone, with nothing c
       0,
     );
   });
+});
+
+test('a finding is chosen by keyboard, and shows its layer at its step', (page) => {
+  const layersAt = (step: number) => summarizeLayers({ hidden: { gradients: [3], activations: Array(32).fill([Number(step < 4)]) } });
+  const run = range(0, 9).pipe(map((step) => ({ step, metrics: { loss: 1 }, layers: layersAt(step) })));
+  return withDashboard(page, { run }, {}, async () => {
+    await (await page.waitForSelector(`${named('Findings')} button`))!.press('Enter');
+    await eventually(() => page.$eval(named('Step'), (slider) => slider.ariaValueText), '4');
+    assert.equal(await rowsOf(page, 'Layers of run'), [['hidden dead units', '3', '100 % dead']]);
+  });
+});
+
+test("one chart of a latency goes by the time of day, in its element's size and the page's colours", async (page) => {
+  await openLibrary(page);
+  await page.evaluate(() => {
+    const box = document.body.appendChild(Object.assign(document.createElement('figure'), { ariaLabel: 'Mine' }));
+    box.style.cssText = 'width: 400px; height: 400px; --rxjs-metrics-series-1: gray; --rxjs-metrics-series-2: gray; --rxjs-metrics-series-3: gray';
+    const ms$ = new lib.Subject<number>();
+    lib.mountChart(box, ms$.pipe(lib.scanDistribution()));
+    for (const minute of [0, 1, 2]) {
+      Date.now = () => new Date(2025, 0, 15, 9, minute).getTime();
+      ms$.next(10 * minute);
+    }
+  });
+  await eventually(async () => (await rowsOf(page, 'Mine')).map((row) => row.slice(0, 2).join()), ['p50,10', 'p95,20', 'p99,20']);
+  assert.match((await summaryOf(page, 'Mine'))!, /by time of day from .*09:00:00 to .*09:02:00/);
+  assert.is(await inkOf(page, 'Mine'), 0);
+  await page.$eval('figure', (box) => (box.style.cssText = 'width: 700px; height: 600px'));
+  await eventually(() => page.$eval('canvas', ({ width, height }) => [width, height > 450]), [700, true]);
+  await page.$eval('figure', (box) => box.style.setProperty('--rxjs-metrics-series-1', 'red'));
+  await eventually(() => page.$eval('.rxm-swatch', (swatch) => getComputedStyle(swatch).color), 'rgb(255, 0, 0)');
+  assert.ok((await inkOf(page, 'Mine')) > 0);
 });
 
 test('a report opens from a file', async (page) => {

@@ -21,7 +21,7 @@ export const STRICT_POLICY = "default-src 'none'; script-src 'self'";
 let script: Uint8Array | undefined;
 
 /** Opens an empty page that has `lib`, under a Content-Security-Policy that comes as a real header. */
-export async function openLibrary(page: Page, policy = STRICT_POLICY) {
+export async function openLibrary(page: { goto(url: string): Promise<unknown> }, policy = STRICT_POLICY) {
   const contents = ['rxjs', 'rxjs-metrics', 'rxjs-metrics/dashboard']
     .map((name) => `export * from '${name}';`)
     .join('');
