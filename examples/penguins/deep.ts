@@ -23,7 +23,9 @@ function train({ activation, lr }: { activation: 'relu' | 'sigmoid'; lr: number 
     const kernelInitializer = tf.initializers.heNormal({ seed: depth });
     const shape = depth === DEPTH ? { name: 'output', units: SPECIES.length, activation: 'softmax' as const } : {};
     const inputShape = depth === 1 ? [training.xs.shape[1]] : undefined;
-    model.add(tf.layers.dense({ name: `hidden${depth}`, units: 12, activation, kernelInitializer, inputShape, ...shape }));
+    model.add(
+      tf.layers.dense({ name: `hidden${depth}`, units: 12, activation, kernelInitializer, inputShape, ...shape }),
+    );
   }
   model.compile({ optimizer: tf.train.sgd(lr), loss: 'categoricalCrossentropy', metrics: ['accuracy'] });
   const options = { epochs: 40, batchSize: 32, validationData: tensorsOf(heldOut), watchLayers: { every: 5 } };

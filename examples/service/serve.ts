@@ -22,7 +22,10 @@ const rows$ = new Subject<object>();
 let latency: Quantiles<number> | undefined;
 let drift: Drift | undefined;
 
-const sketch$ = latency$.pipe(scanQuantiles({ window: { duration: 600_000, buckets: 20 }, emit: { interval: 1000 } }), share());
+const sketch$ = latency$.pipe(
+  scanQuantiles({ window: { duration: 600_000, buckets: 20 }, emit: { interval: 1000 } }),
+  share(),
+);
 const verdict$ = rows$.pipe(detectDrift(profile), share());
 sketch$.subscribe((sketch) => (latency = sketch));
 verdict$.subscribe((verdict) => (drift = verdict));

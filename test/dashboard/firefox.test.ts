@@ -100,7 +100,8 @@ test('features, maps and an evaluation are drawn on a dark phone, with nothing c
 });
 
 test('a finding is chosen by keyboard, and shows its layer at its step', (page) => {
-  const layersAt = (step: number) => summarizeLayers({ hidden: { gradients: [3], activations: Array(32).fill([Number(step < 4)]) } });
+  const layersAt = (step: number) =>
+    summarizeLayers({ hidden: { gradients: [3], activations: Array(32).fill([Number(step < 4)]) } });
   const run = range(0, 9).pipe(map((step) => ({ step, metrics: { loss: 1 }, layers: layersAt(step) })));
   return withDashboard(page, { run }, {}, async () => {
     await (await page.waitForSelector(`${named('Findings')} button`))!.press('Enter');
@@ -110,18 +111,24 @@ test('a finding is chosen by keyboard, and shows its layer at its step', (page) 
 });
 
 test("one chart of a latency goes by the time of day, in its element's size and the page's colours", async (page) => {
-  await openLibrary(page);
-  await page.evaluate(() => {
+  // Firefox reports as an error that ndarray is tried, though a failure is caught.
+  await openLibrary(page, "default-src 'none'; script-src 'self' 'unsafe-eval'");
+  await page.evaluate(async () => {
     const box = document.body.appendChild(Object.assign(document.createElement('figure'), { ariaLabel: 'Mine' }));
-    box.style.cssText = 'width: 400px; height: 400px; --rxjs-metrics-series-1: gray; --rxjs-metrics-series-2: gray; --rxjs-metrics-series-3: gray';
+    box.style.cssText =
+      'width: 400px; height: 400px; --rxjs-metrics-series-1: gray; --rxjs-metrics-series-2: gray; --rxjs-metrics-series-3: gray';
     const ms$ = new lib.Subject<number>();
     lib.mountChart(box, ms$.pipe(lib.scanDistribution()));
     for (const minute of [0, 1, 2]) {
       Date.now = () => new Date(2025, 0, 15, 9, minute).getTime();
       ms$.next(10 * minute);
+      await Promise.resolve();
     }
   });
-  await eventually(async () => (await rowsOf(page, 'Mine')).map((row) => row.slice(0, 2).join()), ['p50,10', 'p95,20', 'p99,20']);
+  await eventually(
+    async () => (await rowsOf(page, 'Mine')).map((row) => row.slice(0, 2).join()),
+    ['p50,10', 'p95,20', 'p99,20'],
+  );
   assert.match((await summaryOf(page, 'Mine'))!, /by time of day from .*09:00:00 to .*09:02:00/);
   assert.is(await inkOf(page, 'Mine'), 0);
   await page.$eval('figure', (box) => (box.style.cssText = 'width: 700px; height: 600px'));

@@ -266,7 +266,8 @@ test('unsubscribing leaves no element, style, timer or subscription, in a shadow
     await new Promise(requestAnimationFrame);
     return [before, state(), document.adoptedStyleSheets.length];
   });
-  assert.equal(left, [[1, 1, 1, 1], [0, 0, 0, 0], 0]);
+  // One timer is for the next drawing, and one for when the stream would turn idle.
+  assert.equal(left, [[1, 1, 2, 1], [0, 0, 0, 0], 0]);
 });
 
 test('bad arguments throw at the call, before anything is subscribed or shown', async (page) => {

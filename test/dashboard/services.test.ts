@@ -5,7 +5,7 @@ import { card, csvOf, eventually, factsOf, openLibrary, rowsOf, runsOf, summaryO
 
 const test = chromiumSuite('Services in the dashboard');
 
-/** Runs `send` with a function that sets the page's clock to some seconds after 09:00 in Kolkata, 03:30 in UTC. */
+/** Gives a function that sets the page's clock to some seconds after 09:00 in Kolkata, 03:30 in UTC. */
 async function openAtNine(page: Page) {
   await openLibrary(page);
   return page.evaluateHandle(() => (seconds: number) => {
@@ -18,27 +18,52 @@ test(
   'a latency shows its p50, p95 and p99 by the time of day, its groups share a chart, and nothing is ranked',
   async (page) => {
     const setTime = await openAtNine(page);
-    await setTime.evaluate((setTime) => {
+    await setTime.evaluate(async (setTime) => {
       const requests$ = new lib.Subject<{ ms: number[]; land: string }>();
       const [select, groupBy] = [({ ms }: any) => ms, ({ land }: any) => land as string];
-      setTime(0);
+      // A list goes by its index, however long it takes to read.
+      let late = -400;
       lib.mountDashboard(document.body, {
         latency: requests$.pipe(lib.scanDistribution({ select, featureAxis: null })),
         byLand: requests$.pipe(lib.scanDistribution({ select, groupBy, featureAxis: null })),
         size: requests$.pipe(lib.windowedMean(5, { select: ({ ms }) => ms.length, groupBy })),
-        errors: lib.range(0, 400).pipe(lib.map((index) => ({ error_rate: index < 200 ? 0.001 : 0.5 }))),
+        errors: lib.range(0, 400).pipe(
+          lib.map((index) => ({ error_rate: index < 200 ? 0.001 : 0.5 })),
+          lib.tap(() => setTime(++late)),
+        ),
       });
-      for (const [seconds, land, first] of [[0, 'de', 1], [60, '<fr>', 51], [600, 'de', 1]] as const) {
+      for (const [seconds, land, first] of [
+        [0, 'de', 1],
+        [60, '<fr>', 51],
+        [600, 'de', 1],
+      ] as const) {
         setTime(seconds);
         requests$.next({ land, ms: Array.from({ length: 50 }, (_, index) => first + index) });
+        await Promise.resolve();
       }
     });
     const latest = 'Jan 15 09:10:00';
     // 1 to 50 twice and 51 to 100 once: the 75th, 143rd and 149th of 150.
-    await eventually(() => rowsOf(card(page, 'latency')), [['p50', '38', latest], ['p95', '93', latest], ['p99', '99', latest]]);
-    assert.is(await summaryOf(card(page, 'latency')), `latency by time of day from Jan 15 09:00:00 to ${latest}, values from 25 to 99`);
-    assert.equal(await rowsOf(card(page, 'byLand p95')), [['de', '48', latest], ['<fr>', '98', latest]]);
-    assert.equal((await rowsOf(card(page, 'size'))).map(([label]) => label), ['de', '<fr>']);
+    await eventually(
+      () => rowsOf(card(page, 'latency')),
+      [
+        ['p50', '38', latest],
+        ['p95', '93', latest],
+        ['p99', '99', latest],
+      ],
+    );
+    assert.is(
+      await summaryOf(card(page, 'latency')),
+      `latency by time of day from Jan 15 09:00:00 to ${latest}, values from 25 to 99`,
+    );
+    assert.equal(await rowsOf(card(page, 'byLand p95')), [
+      ['de', '48', latest],
+      ['<fr>', '98', latest],
+    ]);
+    assert.equal(
+      (await rowsOf(card(page, 'size'))).map(([label]) => label),
+      ['de', '<fr>'],
+    );
     assert.is((await csvOf(card(page, 'latency')))[2], '"latency","","p50",1,50,"2025-01-15T03:31:00.000Z"');
 
     assert.equal(await page.getByRole('table', { name: 'Runs' }).locator('th').allTextContents(), ['Name', 'State']);
@@ -63,7 +88,10 @@ test('groups that have left make room, and a new one inherits nothing', async (p
   const setTime = await openAtNine(page);
   await setTime.evaluate(async (setTime) => {
     const users$ = new lib.Subject<number>();
-    const options = { groupBy: (user: number) => `user ${user}`, window: { duration: 2000, buckets: 2, clock: { now: () => Date.now() } } };
+    const options = {
+      groupBy: (user: number) => `user ${user}`,
+      window: { duration: 2000, buckets: 2, clock: { now: () => Date.now() } },
+    };
     setTime(0);
     lib.mountDashboard(document.body, { spent: users$.pipe(lib.scanMoments(options)) });
     for (let user = 0; user < 4300; user++) {
@@ -77,7 +105,10 @@ test('groups that have left make room, and a new one inherits nothing', async (p
   await eventually(async () => (await rows()).some(([label]) => label === 'user 4299'), true);
   const users = (await rows()).map(([label]) => Number(label!.slice('user '.length))).sort();
   assert.ok(users.length > 60 && users.length < 70);
-  assert.equal(users, users.map((_, index) => 4300 - users.length + index));
+  assert.equal(
+    users,
+    users.map((_, index) => 4300 - users.length + index),
+  );
   assert.match((await summaryOf(card(page, 'spent mean')))!, `values from 4,${users[0] - 4000} to 4,299`);
   assert.is(await page.getByRole('alert').count(), 0);
   assert.is(await page.getByRole('region', { name: 'spent · user 0' }).count(), 0);

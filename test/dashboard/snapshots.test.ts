@@ -89,7 +89,7 @@ test('the released kinds are shown from a record and after structuredClone, and 
     ]);
     assertClose((await rowsOf(card(page, 'ranks: Quantiles')))[0].slice(1).map(Number), [5, 25, 50, 75, 95], 0.011);
     assert.equal(await rowsOf(card(page, 'pairs: Strongest pairs')), [['0 and 1', '-1']]);
-    assert.equal(await rowsOf(card(page, 'length')), [['length', '3', '3', '1']]);
+    assert.equal(await rowsOf(card(page, 'length')), [['own', '3', '3', '1']]);
     assert.ok((await statesOf(page)).includes('damaged | failed'));
   });
 });

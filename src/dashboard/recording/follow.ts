@@ -73,8 +73,12 @@ export class Follower {
       if (isKnown(streams[index]) && this.summarized.get(run)?.names === names) continue;
       this.summarized.set(run, { version, isRunning, names });
       const values = summarizeRun(series, isRunning, recorder.layers.findings);
-      const isService = recorder.update.serviceClock !== undefined;
-      yield { type: 'summary', run, ...(isService ? asService(values) : values), lastAt: recorder.lastAt };
+      yield {
+        type: 'summary',
+        run,
+        ...(recorder.update.service ? asService(values) : values),
+        lastAt: recorder.lastAt,
+      };
     }
   }
 

@@ -78,7 +78,8 @@ function addField(entry: DashboardEntry, name: string, field: unknown, prefix: s
   if (field.count === 0) return;
   for (const [key, value] of Object.entries(table.metrics ?? {})) setField(entry.metrics, prefix + key, value);
   if (!entry.isIndexed) return;
-  for (const [label, value] of Object.entries(percentilesOf(field))) addShared(entry, prefix + label, value, { chart: name, label });
+  for (const [label, value] of Object.entries(percentilesOf(field)))
+    addShared(entry, prefix + label, value, { chart: name, label });
 }
 
 function addShared(entry: DashboardEntry, name: string, value: number, shares: SharedChart): void {
@@ -90,7 +91,13 @@ function addShared(entry: DashboardEntry, name: string, value: number, shares: S
 function addGroups(entry: DashboardEntry, name: string, groups: Record<string, unknown>, prefix: string): void {
   entry.hasGroups = true;
   for (const [label, field] of Object.entries(groups)) {
-    const own: DashboardEntry = { ...entry, isIndexed: true, metrics: {}, shares: undefined, alarms: (entry.alarms ??= []) };
+    const own: DashboardEntry = {
+      ...entry,
+      isIndexed: true,
+      metrics: {},
+      shares: undefined,
+      alarms: (entry.alarms ??= []),
+    };
     const group = prefix + label;
     addFields(own, { [label]: field }, prefix);
     if (isMeanOfOne(field)) setField(own.metrics, `${group}/mean`, field.mean);

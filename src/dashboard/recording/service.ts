@@ -4,11 +4,17 @@ import type { ClockRecorder } from './clock-recorder.js';
 const MOST_EXPIRED_OF_GROUPS = 128;
 /** Keys that are no groups may only be taking turns. */
 const MOST_EXPIRED = 1024;
+/** Until then, its times would tell little apart. */
+const SHORTEST_SPAN_MS = 1000;
 /** Between inputs of the same millisecond, so that each has a time of its own. */
 const LEAST_GAP_MS = 0.001;
 
 /** A stream with no step. It has one clock, and as it may run for ever, the keys that have left make room. */
 export class Service {
+  /** Whether its inputs come over time. Those of a list or of a loop that never yields do not, however long they take. */
+  isTimed = false;
+  private startedAt: number | undefined;
+  private isInBurst = false;
   /** With the input that each last came in, the earliest first. */
   private readonly lastSeen = new Map<object, number>();
   private readonly releases = new WeakMap<object, () => void>();
@@ -20,6 +26,12 @@ export class Service {
 
   /** Gives the input's time. */
   beginInput(index: number, now: number): number {
+    this.startedAt ??= now;
+    if (!this.isTimed && !this.isInBurst) {
+      this.isTimed = now - this.startedAt >= SHORTEST_SPAN_MS;
+      this.isInBurst = true;
+      queueMicrotask(() => (this.isInBurst = false));
+    }
     this.inputs += 1;
     this.present = 0;
     this.time = Math.max(now, this.time + LEAST_GAP_MS);

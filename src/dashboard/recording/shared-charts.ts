@@ -1,6 +1,13 @@
 // Which values are drawn together though their names differ: the quantiles of a latency, and the groups of anything.
 import { isByGroup } from '../../core/engine/index.js';
-import { flatQuantiles, isSnapshot, type AnySnapshot, type Distribution, type Moments, type Quantiles } from '../../statistics/index.js';
+import {
+  flatQuantiles,
+  isSnapshot,
+  type AnySnapshot,
+  type Distribution,
+  type Moments,
+  type Quantiles,
+} from '../../statistics/index.js';
 
 const PERCENTILES = [50, 95, 99];
 
@@ -20,7 +27,10 @@ export function areGroups(record: Record<string, unknown>): boolean {
 /** `p50`, `p95` and `p99` of a latency, and nothing of any other snapshot. */
 export function percentilesOf(snapshot: AnySnapshot): Record<string, number> {
   if (!isLatency(snapshot)) return {};
-  const values = flatQuantiles(snapshot, PERCENTILES.map((percent) => percent / 100));
+  const values = flatQuantiles(
+    snapshot,
+    PERCENTILES.map((percent) => percent / 100),
+  );
   return Object.fromEntries(PERCENTILES.map((percent, index) => [`p${percent}`, values[index][0]]));
 }
 

@@ -144,21 +144,18 @@ export class StreamRecorder {
     const isFirst = this.arrivedAt === undefined;
     this.arrivedAt = Date.now();
     // Parameters are those of a run, so it is one that only counts its steps.
-    if (isFirst && entry.isIndexed && Object.keys(this.params).length === 0) this.setService(new Service(new ClockRecorder(this.recording)));
-    if (this.service && !entry.isIndexed) this.setService(undefined);
+    if (isFirst && entry.isIndexed && Object.keys(this.params).length === 0)
+      this.service = new Service(new ClockRecorder(this.recording));
+    if (!entry.isIndexed) this.service = undefined;
     const time = this.service?.beginInput(index, this.arrivedAt) ?? entry.time ?? this.arrivedAt;
     this.record(entry, this.logger, time);
     this.service?.endInput(entry.hasGroups === true);
+    if (this.service?.isTimed !== this.update.service?.isTimed) this.announce();
   }
 
   /** Adds an entry of a log, which one of its run's loggers wrote. */
   addEntry(entry: HistogramLogEntry, logger: Logger): void {
     this.record(readInput(entry, 0, this.stream), logger, entry.time);
-  }
-
-  private setService(service: Service | undefined): void {
-    this.service = service;
-    this.announce();
   }
 
   private record(entry: DashboardEntry, logger: Logger, time: number | undefined): void {
@@ -195,7 +192,15 @@ export class StreamRecorder {
     clock: ClockRecorder,
   ): Series<MetricRecorder> | undefined {
     const isAlarm = alarms?.includes(name);
-    const of = { stream: this.stream, name, phase: phaseName, isIndexed, isAlarm, shares: shares?.get(name), clock: clock.id };
+    const of = {
+      stream: this.stream,
+      name,
+      phase: phaseName,
+      isIndexed,
+      isAlarm,
+      shares: shares?.get(name),
+      clock: clock.id,
+    };
     const kept = this.metricCount < MOST_METRICS ? this.recording.addSeries(of) : undefined;
     if (kept === undefined) return this.leaveOut(name);
     this.metricCount += 1;
@@ -253,7 +258,7 @@ export class StreamRecorder {
       state: own.state === 'failed' ? 'failed' : (details?.state ?? own.state),
       message: maskText(message).slice(0, LONGEST_MESSAGE),
       goal: details?.goal,
-      serviceClock: this.service?.clock.id,
+      service: this.service && { clock: this.service.clock.id, isTimed: this.service.isTimed },
       params: Object.entries(maskParams(details?.params ?? this.params)),
     };
     this.recording.onChange();

@@ -25,8 +25,8 @@ export interface StreamUpdate extends Pick<RunFacts, 'goal'> {
   readonly state: RunState | 'live' | 'gone';
   /** Why it failed, or what had to be left out. */
   readonly message: string;
-  /** A service has one: a stream whose inputs have no step, and which was given no parameters. */
-  readonly serviceClock?: number;
+  /** Where its inputs have no step, and it was given no parameters. `isTimed` once they have come over some time. */
+  readonly service?: { readonly clock: number; readonly isTimed: boolean };
   readonly params: readonly (readonly [name: string, value: ParamValue])[];
 }
 

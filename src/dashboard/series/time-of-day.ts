@@ -21,7 +21,8 @@ const dayOf = (date: Date): string => date.toLocaleDateString(undefined, { month
 /** With as many of the seconds and their decimals as tell times `interval` apart. */
 function clockOf(date: Date, interval: number): string {
   const seconds = interval < MINUTE ? `:${padded(date.getSeconds())}` : '';
-  const decimals = interval < 1 ? `.${padded(date.getMilliseconds(), 3).slice(0, Math.ceil(-Math.log10(interval)))}` : '';
+  const decimals =
+    interval < 1 ? `.${padded(date.getMilliseconds(), 3).slice(0, Math.ceil(-Math.log10(interval)))}` : '';
   return `${padded(date.getHours())}:${padded(date.getMinutes())}${seconds}${decimals}`;
 }
 
@@ -36,7 +37,12 @@ export function formatTimeOfDay(time: number): string {
 export const isoTime = (time: number): string => dateOf(time).toISOString();
 
 /** A place on the axis of that name. */
-export const formatAlong = (axis: string, x: number): string => (axis === TIME_OF_DAY ? formatTimeOfDay(x) : formatStep(x));
+export const formatAlong = (axis: string, x: number): string =>
+  axis === TIME_OF_DAY ? formatTimeOfDay(x) : formatStep(x);
+
+/** The same in a sentence, such as `step 1,200` or `14:05:09`. */
+export const placeAlong = (axis: string, x: number): string =>
+  axis === TIME_OF_DAY ? formatTimeOfDay(x) : `${axis} ${formatStep(x)}`;
 
 /** Its ticks are at round times, and those at midnight give the date. */
 export function timeOfDayAxis(span: Span): Axis {

@@ -1,5 +1,6 @@
 // Faults as they are written on the cards.
 import { countOf, formatStep } from '../series/format.js';
+import { formatAlong, placeAlong } from '../series/time-of-day.js';
 import type { Focus } from './dashboard-table.js';
 import type { Fault, Panel } from './panels.js';
 import type { Kept } from './statistic-history.js';
@@ -9,8 +10,9 @@ const when = (words: string, step: number): string => (Number.isNaN(step) ? '' :
 
 /** Such as "constant from step 3". */
 export function describeFault({ kind, step, cause, lastStep }: Fault, stepName: string): string {
-  const ending = lastStep === undefined ? '' : when(', last at', lastStep);
-  return `${kind}${when(` from ${stepName}`, step)}${ending}${cause ? `: ${cause}` : ''}`;
+  const start = Number.isNaN(step) ? '' : ` from ${placeAlong(stepName, step)}`;
+  const ending = lastStep === undefined || Number.isNaN(lastStep) ? '' : `, last at ${formatAlong(stepName, lastStep)}`;
+  return `${kind}${start}${ending}${cause ? `: ${cause}` : ''}`;
 }
 
 const andMore = (label: string, count: number): string =>

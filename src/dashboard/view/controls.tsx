@@ -39,11 +39,14 @@ function Switch({ label, isOn, onChange }: { label: string; isOn: boolean; onCha
 
 /** The choices of the setting `x`, with their names. A service goes by the time of day unless its index is chosen. */
 function axesOf({ streams }: Model): Map<string, string> {
-  const services = [...streams.values()].filter(({ serviceClock }) => serviceClock !== undefined).length;
+  const services = [...streams.values()].filter(({ service }) => service).length;
   const ofRuns = ['step', 'epoch', 'time'].map((axis) => [axis, axis] as const);
   if (services === 0) return new Map(ofRuns);
   if (services < streams.size) return new Map([...ofRuns, ['index', 'step or index']]);
-  return new Map([['step', 'time of day'], ['index', 'index']]);
+  return new Map([
+    ['step', 'time of day'],
+    ['index', 'index'],
+  ]);
 }
 
 /** The settings of all charts. */
@@ -77,7 +80,9 @@ export function Controls({ board, runs }: { board: Board; runs: readonly ListedR
         onChange={({ currentTarget }) => change(settings.without('zoom').with({ x: currentTarget.value }))}
       >
         {Array.from(axes, ([axis, name]) => (
-          <option key={axis} value={axis}>By {name}</option>
+          <option key={axis} value={axis}>
+            By {name}
+          </option>
         ))}
       </select>
       {params.length > 0 && (
@@ -99,11 +104,13 @@ export function Controls({ board, runs }: { board: Board; runs: readonly ListedR
         isOn={settings.isOn('log')}
         onChange={() => change(settings.without('log').with(toggled('log')))}
       />
-      {axes.has('epoch') && <Switch
-        label="Mean of runs ± std"
-        isOn={settings.isOn('mean')}
-        onChange={() => change({ ...toggled('mean'), group: undefined })}
-      />}
+      {axes.has('epoch') && (
+        <Switch
+          label="Mean of runs ± std"
+          isOn={settings.isOn('mean')}
+          onChange={() => change({ ...toggled('mean'), group: undefined })}
+        />
+      )}
       {(model.statistics.size > 1 || settings.isOn('layers')) && (
         <Switch label="Side by side" isOn={settings.isOn('layers')} onChange={() => change(toggled('layers'))} />
       )}

@@ -35,7 +35,18 @@ export function Dashboard({ board }: { board: Board }): VNode {
         {runs.length > 0 && <p class="rxm-note">{HINT}</p>}
         <FindingList board={board} runs={runs} />
         {runs.length > 0 && (
-          <Section board={board} name={areServices(model, runs.map(({ run }) => ({ stream: run }))) ? 'Streams' : 'Runs'} count={runs.length}>
+          <Section
+            board={board}
+            name={
+              areServices(
+                model,
+                runs.map(({ run }) => ({ stream: run })),
+              )
+                ? 'Streams'
+                : 'Runs'
+            }
+            count={runs.length}
+          >
             <RunTable board={board} runs={runs} />
           </Section>
         )}

@@ -69,7 +69,7 @@ export class Model {
 
   /** What a stream's time counts from, in ms since 1970: its first value, unless it is a service. */
   startOf(stream: string): number {
-    if (this.streams.get(stream)?.serviceClock !== undefined) return 0;
+    if (this.streams.get(stream)?.service) return 0;
     const clocks = [...(this.clocksOfStream.get(stream) ?? [])];
     return Math.min(...clocks.map((clock) => this.clockOf({ clock }, 'time')?.buckets[FIRST] ?? Infinity));
   }

@@ -52,7 +52,8 @@ const prefixOf = (name: string): string | undefined => /^([^/]+)\//.exec(name)?.
 
 /** Models with a failing layer come first. */
 function layerItems(board: Board, isShown: (source: Source) => boolean): Item[] {
-  const fails = (run: string): number => Number(board.model.summaries.get(run)?.findings.some(({ layer }) => layer) ?? false);
+  const fails = (run: string): number =>
+    Number(board.model.summaries.get(run)?.findings.some(({ layer }) => layer) ?? false);
   return [...board.model.layers]
     .sort(([a], [b]) => fails(b) - fails(a))
     .filter(([stream, { layers }]) => layers.some(({ name }) => isShown({ stream, name: `layers ${name}` })))

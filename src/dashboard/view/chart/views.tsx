@@ -31,7 +31,7 @@ function nameOf(panel: Panel): string {
       return panel.headings[0] === 'Recall' ? 'precision-recall' : /ROC/.test(panel.title) ? 'roc' : 'calibration';
     case 'list':
       return 'table';
-    default:
+    case 'headline':
       return 'overall';
   }
 }

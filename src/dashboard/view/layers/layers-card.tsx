@@ -28,7 +28,11 @@ function LayerTable({ board, run, looks }: LayersProps): VNode {
   const { cursor$, model, finding: chosen } = board;
   const { steps, edges, columns } = useMemo(() => {
     const steps = Array.from(looks.steps);
-    return { steps, edges: edgesOf(steps), columns: measuresOf(looks).map((measure) => ({ measure, scale: scaleOf(looks, measure) })) };
+    return {
+      steps,
+      edges: edgesOf(steps),
+      columns: measuresOf(looks).map((measure) => ({ measure, scale: scaleOf(looks, measure) })),
+    };
   }, [looks]);
   const [pointedAt, setPointedAt] = useState<number>();
   useLayoutEffect(() => {
@@ -64,7 +68,11 @@ function LayerTable({ board, run, looks }: LayersProps): VNode {
           ))}
         </th>
         {columns.map(({ measure, scale }) => (
-          <td data-measure={measure} data-failing={own.some(({ problem }) => MEASURE_OF[problem] === measure)} onPointerMove={followPointer}>
+          <td
+            data-measure={measure}
+            data-failing={own.some(({ problem }) => MEASURE_OF[problem] === measure)}
+            onPointerMove={followPointer}
+          >
             <div>
               <Strip layer={layer} measure={measure} scale={scale} edges={edges} look={look} />
               <span>{readingOf(layer, measure, look)}</span>

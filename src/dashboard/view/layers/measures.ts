@@ -11,7 +11,9 @@ export const HEADINGS: Readonly<Record<Measure, string>> = {
 
 /** A loop of your own may give only some parts of its layers. */
 export function measuresOf({ layers }: Looks): readonly Measure[] {
-  const given = MEASURES.filter((measure) => layers.some((layer) => layer[measure].some((value) => !Number.isNaN(value))));
+  const given = MEASURES.filter((measure) =>
+    layers.some((layer) => layer[measure].some((value) => !Number.isNaN(value))),
+  );
   return given.length > 0 ? given : MEASURES;
 }
 

@@ -92,7 +92,11 @@ export function legendOf(board: Board, sources: readonly MetricSource[]): Legend
 
   return Array.from(entries, ([key, { owner, of, members }]) => {
     const showsOwner = hasOwners && owner !== of.name;
-    const parts = [showsOwner && short.get(owner), (!showsOwner || namesDiffer) && (of.shares?.label ?? of.name), phasesDiffer && of.phase];
+    const parts = [
+      showsOwner && short.get(owner),
+      (!showsOwner || namesDiffer) && (of.shares?.label ?? of.name),
+      phasesDiffer && of.phase,
+    ];
     const ofForm = palette.series[forms.indexOf(formOf(of)) % palette.series.length];
     const colour = isGrouped ? groupColour(board, owner) : hasOwners ? colourOf(board, owner) : ofForm;
     const sort = `${isHeldOut(of)} ${owner}`;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { countOf, formatStep, formatTimeOfDay, TIME_OF_DAY } from '../../series/index.js';
+import { countOf, formatStep, placeAlong, TIME_OF_DAY } from '../../series/index.js';
 import type { Board } from '../board.js';
 import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
@@ -33,7 +33,7 @@ function describeNonFinite(curves: readonly Curves[], xName: string): string | u
   if (firsts.length === 0) return undefined;
   const count = curves.reduce((total, { nonFiniteCount }) => total + nonFiniteCount, 0);
   const { step, value } = firsts.reduce((first, other) => (other.step < first.step ? other : first));
-  const place = xName === TIME_OF_DAY ? formatTimeOfDay(step) : `${stepNameOf(curves)} ${formatStep(step)}`;
+  const place = placeAlong(xName === TIME_OF_DAY ? xName : stepNameOf(curves), step);
   return `${countOf(count, 'non-finite value')}: ${count > 1 ? 'first ' : ''}${value} at ${place}`;
 }
 
@@ -93,7 +93,7 @@ function MetricChart({
   const hasEveryPoint = ask ? connection !== 'Reconnecting…' : !series.some(({ buckets }) => isThinned(buckets));
   const advice = hasEveryPoint ? '; zoom in for every point' : ask ? '; the rest is out of reach' : '';
   const notes = [
-    scene.xName !== 'step' && `By ${scene.xName}`,
+    !['step', TIME_OF_DAY].includes(scene.xName) && `By ${scene.xName}`,
     isSpent && `The budget of ${countOf(model.start!.budget, 'point')} is spent, so older ones are thinned`,
     !isSpent && thinned > 0 && `${countOf(thinned, 'point')}, thinned with extremes kept${advice}`,
     isLog && curves.some(({ raw }) => raw.y.some((y) => y <= 0)) && '▼ marks values of 0 or less',
@@ -110,7 +110,10 @@ function MetricChart({
 
 /** One metric in all its forms, from every stream that is shown. */
 export function MetricCard({ board: whole, base, series }: MetricCardProps): VNode {
-  const fitted = boardFor(whole, series.map(({ of }) => of));
+  const fitted = boardFor(
+    whole,
+    series.map(({ of }) => of),
+  );
   const wanted = fitted.settings.xAxis;
   const lacksAxis = wanted !== 'step' && series.every(({ of }) => whole.model.clockOf(of, wanted) === undefined);
   const board = lacksAxis ? { ...fitted, settings: fitted.settings.with({ x: undefined }) } : fitted;

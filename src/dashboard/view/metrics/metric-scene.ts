@@ -5,7 +5,6 @@ import {
   linearAxis,
   spanOf,
   TIME_OF_DAY,
-  timeOfDayAxis,
   type Points,
   type Span,
 } from '../../series/index.js';
@@ -50,7 +49,12 @@ export const stepNameOf = (series: readonly { of: { isIndexed?: boolean } }[]): 
 /** What the x axis of their chart is called. */
 export function xNameOf({ model, settings: { xAxis } }: Board, series: readonly { of: MetricSource }[]): string {
   if (xAxis !== 'time') return xAxis === 'step' ? stepNameOf(series) : xAxis;
-  return areServices(model, series.map(({ of }) => of)) ? TIME_OF_DAY : 'seconds';
+  return areServices(
+    model,
+    series.map(({ of }) => of),
+  )
+    ? TIME_OF_DAY
+    : 'seconds';
 }
 
 /** A word as a heading. */
@@ -131,7 +135,7 @@ export function metricScene(board: Board, view: MetricView): MetricScene {
     sharesCursor: true,
     span: span ?? spanOf(curves.map(({ raw }) => raw)) ?? [0, 1],
     stops: traces.reduce((most: readonly number[], { stops }) => (stops.length > most.length ? stops : most), []),
-    xAxis: isTimeOfDay ? timeOfDayAxis : (shown) => linearAxis(shown, { whole: xAxis === 'step' }),
+    xAxis: (shown) => linearAxis(shown, { whole: xAxis === 'step' }),
     yExtent: scale?.extent,
     isLog,
     lines: [

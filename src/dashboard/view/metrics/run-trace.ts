@@ -1,4 +1,12 @@
-import { countUpTo, firstWhere, formatStep, formatTimeOfDay, formatValue, nearestIndex, type Span } from '../../series/index.js';
+import {
+  countUpTo,
+  firstWhere,
+  formatStep,
+  formatTimeOfDay,
+  formatValue,
+  nearestIndex,
+  type Span,
+} from '../../series/index.js';
 import type { LegendEntry } from './legend.js';
 import type { Curves } from './curves.js';
 import { indexAt, RAW_OPACITY, type Trace } from './trace.js';
@@ -7,7 +15,13 @@ import { indexAt, RAW_OPACITY, type Trace } from './trace.js';
 const FEW_POINTS = 80;
 
 /** One series. It is read at the points that thinning has kept, each with its own step or time. */
-export function runTrace(entry: LegendEntry, curves: Curves, isSmoothed: boolean, zoom: Span | undefined, isTimeOfDay: boolean): Trace {
+export function runTrace(
+  entry: LegendEntry,
+  curves: Curves,
+  isSmoothed: boolean,
+  zoom: Span | undefined,
+  isTimeOfDay: boolean,
+): Trace {
   const { key, colour, dash } = entry;
   const { raw, smoothed, steps } = curves;
   const inView = zoom ? countUpTo(raw.x, zoom[1]) - firstWhere(raw.x.length, (at) => raw.x[at] >= zoom[0]) : Infinity;
@@ -26,7 +40,8 @@ export function runTrace(entry: LegendEntry, curves: Curves, isSmoothed: boolean
       const value = zoom ? String(raw.y[index]) : formatValue(raw.y[index]);
       const mean = isSmoothed ? [formatValue(smoothed.y[nearestIndex(smoothed, raw.x[index])])] : [];
       // Thinning keeps a spike, but not the time at which it came.
-      const time = (): string => `${curves.isThinned && index < steps.length - 1 ? '≈ ' : ''}${formatTimeOfDay(raw.x[index])}`;
+      const time = (): string =>
+        `${curves.isThinned && index < steps.length - 1 ? '≈ ' : ''}${formatTimeOfDay(raw.x[index])}`;
       return { cells: [value, ...mean, isTimeOfDay ? time() : formatStep(steps[index])] };
     },
   };

@@ -1,4 +1,15 @@
-import { extentOf, formatTimeOfDay, formatWithin, linearAxis, logAxis, TIME_OF_DAY, type Axis, type Points, type Span } from '../../series/index.js';
+import {
+  extentOf,
+  formatTimeOfDay,
+  formatWithin,
+  linearAxis,
+  logAxis,
+  TIME_OF_DAY,
+  timeOfDayAxis,
+  type Axis,
+  type Points,
+  type Span,
+} from '../../series/index.js';
 
 /** A line of a scene. Its `key` ties it to a row of the readout. */
 export interface Line {
@@ -66,7 +77,7 @@ export interface Scene {
   /** Where the arrow keys stop, in rising order. */
   readonly stops: readonly number[];
   readonly yStops?: readonly number[];
-  /** By default it is linear, with ticks on whole numbers. */
+  /** By default it is linear, with ticks on whole numbers. The time of day has an axis of its own. */
   readonly xAxis?: (span: Span) => Axis;
   /** By default it fits what is in view. */
   readonly yAxis?: Axis;
@@ -106,7 +117,8 @@ const describeSpan = ([from, to]: Span): string =>
 export function fitAxes(scene: Scene, zoom: Span | undefined): FittedScene {
   const { lines = [], bands = [], bars = [], isLog = false } = scene;
   const span = zoom ?? scene.span;
-  const x = scene.xAxis?.(span) ?? linearAxis(span, { whole: true });
+  const x =
+    scene.xName === TIME_OF_DAY ? timeOfDayAxis(span) : (scene.xAxis?.(span) ?? linearAxis(span, { whole: true }));
   const drawn = [...[...lines, ...bars].map(({ points }) => points), ...bands.flatMap(({ low, high }) => [low, high])];
   const extent = extentOf(drawn, span, isLog ? 0 : -Infinity);
   const [low, high] = scene.yExtent ?? extent ?? (isLog ? [1, 10] : [0, 1]);

@@ -70,7 +70,7 @@ export function listRuns(board: Board): ListedRun[] {
       run,
       params: Object.fromEntries(stream.params),
       // It is not ranked.
-      metrics: stream.serviceClock === undefined ? metrics : {},
+      metrics: stream.service ? {} : metrics,
       diverged,
       findings,
       validated,

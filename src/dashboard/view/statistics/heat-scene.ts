@@ -3,7 +3,8 @@ import {
   between,
   firstWhere,
   formatShare,
-  formatStep,
+  formatAlong,
+  placeAlong,
   formatValue,
   indexOfLargest,
   linearAxis,
@@ -26,7 +27,7 @@ const hasNan = (slots: Float64Array): boolean => slots.at(-1)! > 0;
 /** The warnings under a heat map, each with the step at which it holds. */
 export function describeHeat({ edges, counts, steps, nanName }: HeatPanel, stepName: string): (string | undefined)[] {
   const at = (column: number, words: string | undefined): string | undefined =>
-    words && `${words} at ${stepName} ${formatStep(steps[column])}`;
+    words && `${words} at ${placeAlong(stepName, steps[column])}`;
   const [last, lastWithNan] = [counts.length - 1, counts.map(hasNan).lastIndexOf(true)];
   const nan = lastWithNan < 0 ? undefined : at(lastWithNan, describeNan(counts[lastWithNan], nanName));
   return [nan, at(last, describeOverflow(edges, counts[last]))];
@@ -112,7 +113,7 @@ export function heatScene(name: string, xName: string, panel: HeatPanel, palette
       const bin = y !== undefined || shares[slot] > 0 ? slotName(edges, slot, nanName) : 'none';
       return {
         facts: [
-          [capitalized(xName), formatStep(x[column])],
+          [capitalized(xName), formatAlong(xName, x[column])],
           [y === undefined ? 'Fullest bin' : 'Bin', bin],
           ['Share', formatShare(shares[slot])],
           ...(hasLane ? [[capitalized(nanName), formatShare(shares.at(-1)!)] as const] : []),

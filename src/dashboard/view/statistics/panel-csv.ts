@@ -1,5 +1,5 @@
 import { slotsOf, type Column, type Panel, type Picture } from '../../statistics/panels.js';
-import { toCsv, type CsvRows } from '../../series/index.js';
+import { isoTime, TIME_OF_DAY, toCsv, type CsvRows } from '../../series/index.js';
 import type { CsvFile } from '../card.js';
 import { chosenCourse } from './row-values.js';
 
@@ -13,6 +13,7 @@ function rangesOf(edges: Float64Array): number[][] {
 
 /** A panel's rows, and whether they are all that there are. */
 function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRows, isWhole: boolean] {
+  const cellOf = stepName === TIME_OF_DAY ? isoTime : Number;
   switch (panel.type) {
     case 'headline': {
       const estimates = (panel.estimates ?? []).map(({ label, value, low, high }) => [label, value, low, high]);
@@ -25,7 +26,9 @@ function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRow
       const rows = panel.rows.map(({ label, values, fault }) => [
         label,
         ...values,
-        ...(panel.isOfFeatures ? [fault?.kind ?? '', fault && !Number.isNaN(fault.step) ? fault.step : ''] : []),
+        ...(panel.isOfFeatures
+          ? [fault?.kind ?? '', fault && !Number.isNaN(fault.step) ? cellOf(fault.step) : '']
+          : []),
       ]);
       const headings = [
         panel.noun,
@@ -36,7 +39,7 @@ function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRow
     }
     case 'course': {
       const { x, values, total } = chosenCourse(panel, picture);
-      const rows = Array.from(x, (step, row) => [step, ...values.map((column) => column[row])]);
+      const rows = Array.from(x, (step, row) => [cellOf(step), ...values.map((column) => column[row])]);
       return [[[stepName, ...headingsOf(panel.columns)], ...rows], rows.length >= total];
     }
     case 'profile': {
@@ -54,7 +57,7 @@ function rowsOf(panel: Panel, picture: Picture, stepName: string): [rows: CsvRow
     case 'heat': {
       const ranges = rangesOf(panel.edges);
       const rows = panel.counts.flatMap((slots, column) =>
-        Array.from(slots, (count, slot) => [panel.steps[column], ...ranges[slot], count]),
+        Array.from(slots, (count, slot) => [cellOf(panel.steps[column]), ...ranges[slot], count]),
       );
       return [[[stepName, 'from', 'to', 'count'], ...rows], panel.steps.length >= panel.total];
     }

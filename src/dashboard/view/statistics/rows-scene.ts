@@ -1,4 +1,4 @@
-import { filterPoints, formatStep, nearestIndex, type Points } from '../../series/index.js';
+import { filterPoints, formatAlong, nearestIndex, type Points } from '../../series/index.js';
 import type { Column, Rows } from '../../statistics/panels.js';
 import { capitalized } from '../metrics/metric-scene.js';
 import type { Palette } from '../palette.js';
@@ -67,7 +67,7 @@ export function rowsScene(view: RowsView, palette: Palette): Scene {
         rows.values.map((column) => column[index]),
         centre !== undefined && isBad(centre.y[index]),
       );
-      const at = labels?.[index] ?? formatStep(x[index]);
+      const at = labels?.[index] ?? formatAlong(xName, x[index]);
       if (centre)
         return {
           facts: [

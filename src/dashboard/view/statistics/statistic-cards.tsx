@@ -1,10 +1,14 @@
 import type { VNode } from 'preact';
-import { countOf, formatStep } from '../../series/index.js';
+import { useMemo } from 'preact/hooks';
+import { countOf, formatStep, TIME_OF_DAY } from '../../series/index.js';
 import type { Panel, Picture } from '../../statistics/panels.js';
 import type { Source } from '../../recording/updates.js';
 import type { Board } from '../board.js';
 import { Card, Notes, type CsvFile } from '../card.js';
+import { isThinned } from '../metrics/curves.js';
 import { stepNameOf } from '../metrics/metric-scene.js';
+import { timeClockOf, timesOf } from '../services.js';
+import { byTime } from './by-time.js';
 import { Headline } from './headline.js';
 import { ListView } from './list-view.js';
 import { PanelChart } from './panel-chart.js';
@@ -62,11 +66,14 @@ export function StatisticCards({ board, statistic, layers }: StatisticCardsProps
   const fullName = fullNameOf(statistic.of);
   const title = statistic.picture.isStored ? statistic.of.name : fullName;
   const id = `${fullName}/${statistic.picture.kind}`;
-  const stepName = stepNameOf([statistic]);
-  const { picture, isWaiting, isOutOfReach, wholeOf } = usePicture(board, id, statistic);
+  const clock = timeClockOf(board, statistic.of);
+  const times = useMemo(() => clock && timesOf(clock), [clock?.buckets]);
+  const stepName = times ? TIME_OF_DAY : stepNameOf([statistic]);
+  const { picture: byIndex, isWaiting, isOutOfReach, wholeOf } = usePicture(board, id, statistic, times);
+  const picture = useMemo(() => byTime(byIndex, times), [byIndex, times]);
 
   async function toCsv(panel: Panel): Promise<CsvFile> {
-    const whole = await wholeOf(panel.title);
+    const whole = byTime(await wholeOf(panel.title), times);
     return whole.panels[0] ? panelCsv(whole.panels[0], whole, stepName) : panelCsv(panel, picture, stepName);
   }
   function bodyOf(panel: Panel, cardId: string, isLog: boolean | undefined): VNode {
@@ -106,6 +113,7 @@ export function StatisticCards({ board, statistic, layers }: StatisticCardsProps
             <Caption board={board} id={id} statistic={statistic} picture={picture} panel={panel} />
             {(!layers || panel.type === 'headline') && <Headline panel={panel} />}
             {bodyOf(panel, cardId, isLog)}
+            <Notes texts={[clock && isThinned(clock.buckets) && 'Earlier times are approximate']} />
           </div>
         )}
       </Card>

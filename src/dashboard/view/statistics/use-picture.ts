@@ -1,9 +1,11 @@
 import { useMemo, useRef } from 'preact/hooks';
 import type { SnapshotUpdate } from '../../recording/updates.js';
+import type { Points } from '../../series/index.js';
 import type { Choice, Picture } from '../../statistics/panels.js';
 import type { Board } from '../board.js';
 import { useAnswer } from '../use-answer.js';
 import { pictureAtHand, withFeature } from './at-hand.js';
+import { indexesOf } from './by-time.js';
 
 /** A statistic that has something to show. */
 export type Pictured = SnapshotUpdate & { readonly picture: Picture };
@@ -11,7 +13,8 @@ export type Pictured = SnapshotUpdate & { readonly picture: Picture };
 /** Names the settings of a statistic's list whose rows are not its features. */
 export const otherListOf = (id: string): string => `${id}/other`;
 
-function choiceOf({ settings }: Board, id: string): Choice {
+function choiceOf({ settings }: Board, id: string, times: Points | undefined): Choice {
+  const zoom = settings.zoomOf(`${id}/course`);
   function startOf(list: string): number | undefined {
     const start = Number(settings.text(`start:${list}`));
     return Number.isInteger(start) && start > 0 ? start : undefined;
@@ -23,7 +26,7 @@ function choiceOf({ settings }: Board, id: string): Choice {
     start: startOf(id),
     otherSearch: settings.text(`search:${otherListOf(id)}`),
     otherStart: startOf(otherListOf(id)),
-    span: settings.zoomOf(`${id}/course`),
+    span: zoom && times ? indexesOf(times, zoom) : zoom,
   };
 }
 
@@ -40,10 +43,10 @@ interface Shown {
   wholeOf(title: string): Promise<Picture>;
 }
 
-/** `id` names the statistic's settings. What is on show stays when the server goes. */
-export function usePicture(board: Board, id: string, statistic: Pictured): Shown {
+/** `id` names the statistic's settings, and `times` are those that its zoom is in. What is on show stays when the server goes. */
+export function usePicture(board: Board, id: string, statistic: Pictured, times: Points | undefined): Shown {
   const { ask, connection, model } = board;
-  const choice = choiceOf(board, id);
+  const choice = choiceOf(board, id, times);
   const question = JSON.stringify(choice);
   const askFor = (more?: Choice): Promise<Picture> =>
     ask!({ type: 'picture', id: statistic.id, choice: { ...choice, ...more } });
