@@ -25,6 +25,12 @@ test('categories are text with bars, as of the latest input, and say when their 
     const [long, short] = await labels.locator('.rxm-bar').evaluateAll((bars) => bars.map((bar) => bar.clientWidth));
     assert.ok(Math.abs(long / short - 3) < 0.05);
     assert.match((await csvOf(labels))[1], /^"?'=1\+1"?,3,0.6$/);
+    const shares = card(page, 'labels: Shares over time');
+    await shares.getByRole('img').press('Home');
+    await eventually(
+      async () => (await rowsOf(shares)).map((row) => row.slice(0, 2).join(' ')),
+      ['=1+1 0 %', '<b>x</b> 50 %'],
+    );
     await card(page, 'many: Categories')
       .getByText(/a count may be up to \d+ too low/)
       .waitFor();

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { from } from 'rxjs';
-import { moments, scanMoments } from 'rxjs-metrics';
+import { moments, scanDistribution, scanMoments } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { countOf } from '../../src/dashboard/series/format.js';
@@ -132,6 +132,30 @@ test('beside a masked feature, the one that skipped a value is named, or else no
   assert.is(await blamed(2, 1, 5, { window: 3 }), '1 at 5');
   assert.is(await blamed(3, 1, 5, { decay: 0.9 }), '1 at 5');
   assert.is(await blamed(2, 1, 5, { decay: 0.9 }), 'none at 5');
+});
+
+test("a heat map has each step's own counts, wherever its edges have moved since", async () => {
+  const batch = fc.array(fc.oneof(fc.integer({ min: -99, max: 99 }), fc.constant(NaN)), {
+    minLength: 1,
+    maxLength: 60,
+  });
+  const property = fc.asyncProperty(fc.array(batch, { minLength: 2, maxLength: 6 }), async (batches) => {
+    const history = new StatisticHistory();
+    const snapshots = await collect(from(batches).pipe(scanDistribution({ featureAxis: null, window: 1 })));
+    snapshots.forEach((snapshot, step) => {
+      history.add(step, tabulate(snapshot), 1e6);
+      const heat = pictureOf(history.kept!, {}, 'step').panels.find((panel) => panel.type === 'heat');
+      heat?.counts.forEach((slots, column) => {
+        const { edges } = heat;
+        const count = (test: (value: number) => boolean) => batches[column].filter(test).length;
+        const bins = Array.from(edges.subarray(1), (to, bin) =>
+          count((value) => value >= edges[bin] && (value < to || (value === to && to === edges.at(-1)))),
+        );
+        assert.equal([...slots], [0, ...bins, 0, count(Number.isNaN)]);
+      });
+    });
+  });
+  await fc.assert(property, { seed: 1, numRuns: 100 });
 });
 
 test('long names with one start and one end differ on an axis', () => {

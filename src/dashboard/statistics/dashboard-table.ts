@@ -1,5 +1,6 @@
 import type { Cell, Column as SnapshotColumn, SnapshotTable } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
+import type { Categories } from '../../statistics/index.js';
 import type { Mass } from './masses.js';
 import type { Binned, Column, Estimate, Fact, Fault, NanName, Panel } from './panels.js';
 
@@ -19,6 +20,19 @@ export interface Focus {
 
 /** The values of a feature, or of all together: in the user's own bins, or else as masses that need binning. */
 export type Density = Binned | readonly Mass[];
+
+/** A snapshot's distribution, and about how many numbers keeping it takes. */
+export interface DensitySource {
+  readonly size: number;
+  readonly nanName?: NanName;
+  of(feature: number | undefined): Density;
+}
+
+/** A snapshot's categories, to be followed over time. */
+export interface ShareSource {
+  readonly size: number;
+  readonly of: Categories;
+}
 
 /** What a kind may add to its columns, for richer cards. They are made for each input, so what costs time is lazy. */
 export interface Extras {
@@ -48,8 +62,8 @@ export interface Extras {
   readonly baseline?: number;
   /** Values of the whole, which are charted and compared as metrics are. */
   readonly metrics?: Readonly<Record<string, number>>;
-  /** The distribution itself, and about how many numbers keeping it takes. */
-  readonly density?: { readonly size: number; readonly nanName?: NanName; of(feature: number | undefined): Density };
+  readonly density?: DensitySource;
+  readonly shares?: ShareSource;
   /** These go before the panels that every kind has. With one feature, they take the place of its list. */
   leadingPanels?(focus: Focus): Panel[];
   panels?(focus: Focus): Panel[];

@@ -1,19 +1,25 @@
-import { countOf } from '../series/format.js';
 import { slotsOf, type BarsPanel, type Binned, type HeatPanel, type NanName } from './panels.js';
 import { unionOf, type Span } from '../series/points.js';
-import type { Density } from './dashboard-table.js';
-import type { DensityAtStep, DensityHistory } from './statistic-history.js';
+import type { Density, DensitySource } from './dashboard-table.js';
+import type { SpacedHistory } from './spaced-history.js';
 import { areWhole, bulkOf, evenEdges, massesOf, rebin, wholeEdges, type Mass } from './masses.js';
 
 const BINS = 48;
 const FEWEST_BINS = 12;
-/** A distribution is binned once, this finely, as the edges of the whole map move with each new one. */
-const FINE_BINS = 512;
 const MOST_OWN_BINS = 256;
 
 const isBinned = (density: Density): density is Binned => 'edges' in density;
 const toMasses = (density: Density): readonly Mass[] => (isBinned(density) ? massesOf(density) : density);
-const edgesFor = (spans: readonly (Span | undefined)[]): Float64Array => evenEdges(unionOf(spans) ?? [0, 1], BINS);
+
+const ESTIMATED = 'Estimated from other bins';
+/** A mass that reaches over this share of a bin is shared out by a guess that shows. */
+const LEAST_GUESSED = 0.25;
+
+/** Whether the source's bins are so wide that its weights in these can only be estimated. */
+function isGuessed(masses: readonly Mass[], edges: Float64Array): boolean {
+  const least = LEAST_GUESSED * (edges[1] - edges[0]);
+  return masses.some(([from, to, weight]) => weight > 0 && to - from > least);
+}
 
 function edgesOver(sides: readonly (readonly Mass[])[], bins: number): { edges: Float64Array; isWhole: boolean } {
   const span = unionOf(sides.map(bulkOf));
@@ -25,7 +31,8 @@ function edgesOver(sides: readonly (readonly Mass[])[], bins: number): { edges: 
 export function barsPanel(density: Density, nanName: NanName = 'NaN'): BarsPanel {
   if (isBinned(density)) return { type: 'bars', title: 'Histogram', bins: density, nanName };
   const { edges, isWhole } = edgesOver([density], BINS);
-  return { type: 'bars', title: 'Histogram', bins: rebin(density, edges), isWhole, nanName };
+  const note = isGuessed(density, edges) ? ESTIMATED : undefined;
+  return { type: 'bars', title: 'Histogram', bins: rebin(density, edges), isWhole, nanName, note };
 }
 
 /** What the two sides of a comparison are called. */
@@ -43,53 +50,64 @@ export function comparisonPanel(both: readonly (readonly Mass[])[], sides: SideN
   return { type: 'bars', title: titleOfSides(sides), bins: now, reference: before, isWhole, sides, nanName: 'missing' };
 }
 
-interface Prepared {
+/** What is known of one column of a heat map. */
+interface HeatColumn {
   readonly feature: number | undefined;
-  readonly bins: Binned;
-  readonly isOwn: boolean;
   readonly bulk: Span | undefined;
+  readonly ownEdges: Float64Array | undefined;
+  /** On the map's latest edges, which seldom move once it has a few columns. */
+  binned?: { readonly edges: Float64Array; readonly slots: Float64Array; readonly isGuessed: boolean };
 }
 
-const prepared = /* @__PURE__ */ new WeakMap<DensityAtStep, Prepared>();
+const heatColumns = /* @__PURE__ */ new WeakMap<DensitySource, HeatColumn>();
 
-function prepare(atStep: DensityAtStep, feature: number | undefined): Prepared {
-  const known = prepared.get(atStep);
+const areSame = (one: Float64Array | undefined, other: Float64Array): boolean =>
+  one?.length === other.length && one.every((edge, index) => edge === other[index]);
+
+function columnOf(source: DensitySource, feature: number | undefined): HeatColumn {
+  const known = heatColumns.get(source);
   if (known !== undefined && known.feature === feature) return known;
-  const density = atStep.density.of(feature);
-  const bulk = bulkOf(toMasses(density));
-  const isOwn = isBinned(density);
-  const made = { feature, isOwn, bulk, bins: isOwn ? density : rebin(density, evenEdges(bulk ?? [0, 1], FINE_BINS)) };
-  prepared.set(atStep, made);
+  const density = source.of(feature);
+  const made = { feature, bulk: bulkOf(toMasses(density)), ownEdges: isBinned(density) ? density.edges : undefined };
+  heatColumns.set(source, made);
   return made;
 }
 
-const describeSpacing = (shown: number, total: number): string | undefined =>
-  total > shown ? `${shown} of ${countOf(total, 'distribution')}, evenly spaced` : undefined;
+function binnedOn(edges: Float64Array, source: DensitySource, column: HeatColumn): NonNullable<HeatColumn['binned']> {
+  if (column.binned && areSame(column.binned.edges, edges)) return column.binned;
+  const density = source.of(column.feature);
+  const isOwn = isBinned(density) && areSame(density.edges, edges);
+  const slots = Float64Array.from(slotsOf(isOwn ? density : rebin(toMasses(density), edges)));
+  return (column.binned = { edges, slots, isGuessed: !isOwn && isGuessed(toMasses(density), edges) });
+}
 
 /** The distributions on common edges: their own if they all share them, and otherwise even ones. */
-export function heatPanel({ all, total }: DensityHistory, feature: number | undefined): HeatPanel {
-  const binned = all.map((atStep) => prepare(atStep, feature));
-  const own = binned[0].bins.edges;
-  const hasOwnEdges = ({ isOwn, bins: { edges } }: Prepared): boolean =>
-    isOwn && edges.length === own.length && edges.every((edge, index) => edge === own[index]);
-  const keepsEdges = own.length <= MOST_OWN_BINS + 1 && binned.every(hasOwnEdges);
-  const edges = keepsEdges ? own : edgesFor(binned.map(({ bulk }) => bulk));
-  const counts = binned.map(({ bins }) => Float64Array.from(slotsOf(keepsEdges ? bins : rebin(massesOf(bins), edges))));
-  const steps = Float64Array.from(all, ({ step }) => step);
-  const note = describeSpacing(all.length, total);
-  const nanName = all.find(({ density }) => density.nanName)?.density.nanName ?? 'NaN';
-  return { type: 'heat', title: 'Distribution over time', steps, edges, counts, total, note, nanName };
+export function heatPanel({ all, total }: SpacedHistory<DensitySource>, feature: number | undefined): HeatPanel {
+  const columns = all.map(({ item }) => columnOf(item, feature));
+  const own = columns[0].ownEdges;
+  const keepsEdges = own && own.length <= MOST_OWN_BINS + 1 && columns.every(({ ownEdges }) => areSame(ownEdges, own));
+  const edges = keepsEdges ? own : evenEdges(unionOf(columns.map(({ bulk }) => bulk)) ?? [0, 1], BINS);
+  const binned = all.map(({ item }, at) => binnedOn(edges, item, columns[at]));
+  return {
+    type: 'heat',
+    title: 'Distribution over time',
+    steps: Float64Array.from(all, ({ step }) => step),
+    edges,
+    counts: binned.map(({ slots }) => slots),
+    total,
+    note: binned.some((column) => column.isGuessed) ? ESTIMATED : undefined,
+    nanName: all.find(({ item }) => item.nanName)?.item.nanName ?? 'NaN',
+  };
 }
 
 /** A heat map with at most `most` of its columns, the first and the last among them. */
 export function thinHeatPanel(panel: HeatPanel, most: number): HeatPanel {
-  const { steps, counts, total } = panel;
+  const { steps, counts } = panel;
   if (steps.length <= most) return panel;
   const kept = Array.from({ length: most }, (_, column) => Math.round((column * (steps.length - 1)) / (most - 1)));
   return {
     ...panel,
     steps: Float64Array.from(kept, (column) => steps[column]),
     counts: kept.map((column) => counts[column]),
-    note: describeSpacing(most, total),
   };
 }

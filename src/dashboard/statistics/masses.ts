@@ -60,7 +60,8 @@ export function rebin(masses: readonly Mass[], edges: Float64Array): Binned {
   const [first, last] = [edges[0], edges[bins]];
   function binOf(value: number): number {
     const bin = Math.max(0, Math.min(bins - 1, Math.floor(((value - first) / (last - first)) * bins)));
-    // Rounding may leave a value that is on an edge below it.
+    // Rounding may put a value that is at an edge on the wrong side of it.
+    if (bin > 0 && value < edges[bin]) return bin - 1;
     return bin < bins - 1 && value >= edges[bin + 1] ? bin + 1 : bin;
   }
   for (const [from, to, weight] of masses) {

@@ -6,6 +6,8 @@ import type { Span } from '../series/points.js';
 export interface Column {
   readonly heading: string;
   readonly role?: Role;
+  /** Its heading is the user's own text. */
+  readonly isName?: boolean;
   /** It is written in per cent. */
   readonly isShare?: boolean;
   /** A list draws it as a bar under the row's name. */
@@ -92,6 +94,8 @@ export interface CoursePanel extends PanelBase {
   readonly span: Span;
   /** The chosen one, and where features are few the others too. */
   readonly courses: readonly Course[];
+  /** Whether what is left out was thinned evenly, and not with its spikes kept. */
+  readonly isSpaced?: boolean;
   /** How the course of all features together is made. */
   readonly pooling?: string;
   /** A value that is marked by a line. */

@@ -3,6 +3,7 @@ import { barsPanel, heatPanel } from './density-panels.js';
 import type { DashboardTable, Focus } from './dashboard-table.js';
 import { describeFaults } from './fault-words.js';
 import { listPanel, orderOf, profilePanel } from './feature-panels.js';
+import { sharesOverTime } from './kinds/categories.js';
 import type { Kept } from './statistic-history.js';
 
 const MOST_COURSE_ROWS = 400;
@@ -82,7 +83,7 @@ export function pictureOf(kept: Kept, choice: Choice, stepName: string, rows?: n
   const focus = focusOf(kept, choice, rows);
   const isWanted = ({ title }: Panel): boolean => (choice.whole ?? title) === title;
   const common = { kind, noun, features, canPool: canPool(latest), isStored: Number.isNaN(kept.span[0]) };
-  const own = latest.panels?.(focus) ?? [];
+  const own = [...(latest.panels?.(focus) ?? []), ...(kept.shares.all.length > 1 ? [sharesOverTime(kept.shares)] : [])];
   if (features === 0) return { ...common, panels: own.filter(isWanted) };
 
   const leading = latest.leadingPanels?.(focus) ?? [];
@@ -104,10 +105,8 @@ export function pictureOf(kept: Kept, choice: Choice, stepName: string, rows?: n
     if (panel !== first) return alerted;
     // Beside a chart over time they must not pass for the values under the cursor.
     const suffix = panel.type === 'list' ? '' : ', latest';
-    const estimates = (features === 1 ? latest.estimates?.() : undefined)?.map((one) => ({
-      ...one,
-      label: one.label + suffix,
-    }));
+    const known = features === 1 ? latest.estimates?.().filter(({ value }) => Number.isFinite(value)) : undefined;
+    const estimates = known?.map((one) => ({ ...one, label: one.label + suffix }));
     return { estimates, ...alerted, note: [panel.note, note].filter(Boolean).join(' · ') };
   }
   const { feature: index, labelOf } = focus;

@@ -1,47 +1,8 @@
 import type { Span } from '../series/points.js';
-import type { DashboardTable } from './dashboard-table.js';
+import type { DashboardTable, DensitySource, ShareSource } from './dashboard-table.js';
 import { FeatureFaults } from './feature-faults.js';
 import { RowHistory } from './row-history.js';
-
-const MOST_STEPS = 96;
-const FEWEST_STEPS = 4;
-
-/** The distribution of a statistic at one step. */
-export interface DensityAtStep {
-  readonly step: number;
-  readonly density: NonNullable<DashboardTable['density']>;
-}
-
-/** Evenly spaced distributions of a statistic, and the latest, in bounded memory. */
-export class DensityHistory {
-  /** How many were added. */
-  total = 0;
-  private kept: DensityAtStep[] = [];
-  private latest: DensityAtStep | undefined;
-  private stride = 1;
-
-  get all(): readonly DensityAtStep[] {
-    return this.latest === undefined || this.latest === this.kept.at(-1) ? this.kept : [...this.kept, this.latest];
-  }
-
-  /** `budget` is how many numbers it may keep. */
-  add(latest: DensityAtStep, budget: number): void {
-    this.latest = latest;
-    if (this.total++ % this.stride === 0) this.kept.push(latest);
-    const capacity = Math.max(FEWEST_STEPS, Math.min(MOST_STEPS, budget / latest.density.size));
-    while (this.kept.length > capacity) {
-      this.kept = this.kept.filter((_, index) => index % 2 === 0);
-      this.stride *= 2;
-    }
-  }
-
-  cutFrom(step: number): void {
-    this.kept = this.kept.filter((kept) => kept.step < step);
-    this.latest = undefined;
-    if (this.kept.length <= 1) this.stride = 1;
-    this.total = this.kept.length * this.stride;
-  }
-}
+import { SpacedHistory } from './spaced-history.js';
 
 /** What is kept of one statistic while its features stay the same. */
 export interface Kept {
@@ -51,7 +12,8 @@ export interface Kept {
   readonly byFeature: RowHistory;
   readonly pooled: RowHistory;
   readonly faults: FeatureFaults;
-  readonly densities: DensityHistory;
+  readonly densities: SpacedHistory<DensitySource>;
+  readonly shares: SpacedHistory<ShareSource>;
 }
 
 /** One key of a stream that holds snapshots, over time. */
@@ -73,7 +35,8 @@ export class StatisticHistory {
         byFeature,
         pooled: all,
         faults: new FeatureFaults(),
-        densities: new DensityHistory(),
+        densities: new SpacedHistory(),
+        shares: new SpacedHistory(),
       };
     }
     const { kept } = this;
@@ -82,6 +45,7 @@ export class StatisticHistory {
     kept.faults.add(step, table);
     this.lastStep = step;
     this.version += 1;
+    if (table.shares) kept.shares.add(step, table.shares, budget);
     // A window that has drained leaves no row, as NaN would look like a fault.
     if (features === 0 || table.isEmpty || counts?.every((count) => count === 0)) return;
     const share = pooled ? budget / 4 : budget / 2;
@@ -90,13 +54,13 @@ export class StatisticHistory {
       const oneFeature = pooled.values.map((value) => [value]);
       kept.pooled.add(step, oneFeature, share);
     }
-    if (density) kept.densities.add({ step, density }, budget / 2);
+    if (density) kept.densities.add(step, density, budget / 2);
   }
 
   cutFrom(step: number): void {
     if (this.kept === undefined || this.lastStep < step) return;
-    const { byFeature, pooled, faults, densities } = this.kept;
-    for (const part of [byFeature, pooled, faults, densities]) part.cutFrom(step);
+    const { byFeature, pooled, faults, densities, shares } = this.kept;
+    for (const part of [byFeature, pooled, faults, densities, shares]) part.cutFrom(step);
     if (step <= this.kept.span[0]) this.kept = undefined;
     this.lastStep = this.kept ? step : -Infinity;
     this.version += 1;

@@ -159,7 +159,10 @@ li:last-child > .rxm-interval::after { content: attr(data-to); left: auto; right
   white-space: normal }
 
 @container rxm (max-width: 720px) {
-  .rxm-header { padding-inline: 12px }
+  .rxm-header { flex-wrap: wrap; gap: 0 12px; padding-inline: 12px }
+  .rxm-root h1 { flex-basis: auto }
+  .rxm-headline ul { grid-template-columns: auto auto 1fr }
+  .rxm-headline li > .rxm-note { grid-area: 2 / 1 / auto / 3 }
   .rxm-controls { position: static; padding-inline: 12px }
   .rxm-main { padding: 12px 10px }
   .rxm-root :is(button, select, input:not([type=checkbox]), .rxm-switch) { min-width: 30px !important; min-height: 30px }

@@ -2,10 +2,13 @@ import { categorySharesOf } from '../../../drift/judge-categories.js';
 import { maskText } from '../../../runs/secrets.js';
 import { categoryNames, type Categories, type Category } from '../../../statistics/index.js';
 import { formatShare, formatValue } from '../../series/format.js';
-import { tableOfPanels, type DashboardTable, type Focus } from '../dashboard-table.js';
+import { tableOfPanels, type DashboardTable, type Focus, type ShareSource } from '../dashboard-table.js';
 import { titleOfSides, type SideNames } from '../density-panels.js';
 import { pageOf, rowFilter } from '../lists.js';
-import type { Column, Fact, ListPanel, ListRow } from '../panels.js';
+import type { Column, CoursePanel, Fact, ListPanel, ListRow } from '../panels.js';
+import type { SpacedHistory } from '../spaced-history.js';
+
+const MOST_FOLLOWED = 6;
 
 /** A name for each category, without the credentials that a URL may hold. */
 export const labelsOf = (categories: readonly Category[]): string[] => categoryNames(categories).map(maskText);
@@ -73,6 +76,32 @@ export function sharesPanel(both: readonly (Categories | undefined)[], sides: Si
   return { ...barList(titleOfSides(sides), columns, rows, focus), note };
 }
 
+/** The shares of the categories that are now most frequent. */
+export function sharesOverTime({ all, total }: SpacedHistory<ShareSource>): CoursePanel {
+  const { categories } = all.at(-1)!.item.of;
+  const followed = categories.slice(0, MOST_FOLLOWED);
+  function shareIn(stats: Categories, category: Category): number {
+    const place = stats.categories.indexOf(category);
+    // One that is not listed may have come, once only the most frequent are kept.
+    return place >= 0 ? stats.weights[place] / stats.count : stats.maxError > 0 ? NaN : 0;
+  }
+  const x = Float64Array.from(all, ({ step }) => step);
+  const values = followed.map((category) => Float64Array.from(all, ({ item }) => shareIn(item.of, category)));
+  return {
+    type: 'course',
+    title: 'Shares over time',
+    columns: labelsOf(categories)
+      .slice(0, MOST_FOLLOWED)
+      .map((heading) => ({ heading, role: 'line', isShare: true, isName: true })),
+    span: [x[0], x.at(-1)!],
+    courses: [{ x, values, total }],
+    isSpaced: true,
+    note: categories.length > followed.length ? `The ${followed.length} that are now most frequent` : undefined,
+  };
+}
+
 /** Categories come and go, and change places, so they are not kept as features are. */
-export const categoriesExtras = (stats: Categories): DashboardTable =>
-  tableOfPanels(stats.kind, (focus) => [categoriesPanel(stats, focus)]);
+export const categoriesExtras = (stats: Categories): DashboardTable => ({
+  ...tableOfPanels(stats.kind, (focus) => [categoriesPanel(stats, focus)]),
+  shares: stats.categories.length > 0 ? { size: 8 * stats.categories.length, of: stats } : undefined,
+});

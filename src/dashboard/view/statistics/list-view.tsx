@@ -15,6 +15,14 @@ import { otherListOf } from './use-picture.js';
 const SHORT_LIST = 8;
 /** A longer name may wrap, down to this many characters a line. */
 const NARROWEST_NAME = 11;
+/** Still longer text asks for room to take two lines, up to this many characters. */
+const WIDEST_NAME = 24;
+
+/** The least width of a row's name and remarks, in characters. With less than that, a table wraps its rows instead. */
+function roomFor(label: string, ...remarks: (string | undefined)[]): number {
+  const halves = [label, ...remarks].map((text = '') => Math.min(text.length / 2, WIDEST_NAME));
+  return Math.max(Math.min(label.length, NARROWEST_NAME), ...halves);
+}
 
 /** Features may differ in scale by any factor, so each row's picture spans that feature's own range. */
 function RangeBar({ columns, values }: { columns: readonly Column[]; values: ListRow['values'] }): VNode | null {
@@ -68,12 +76,11 @@ export function ListView({ board, id: statistic, panel, picture, stepName }: Lis
   const hasListOfFeature = picture.panels.some(({ type, isOfFeature }) => type === 'list' && isOfFeature);
   const afresh = hasListOfFeature ? { [`search:${other}`]: undefined, [`start:${other}`]: undefined } : {};
   const nameOf = ({ label, fault, remark, values }: ListRow): VNode => (
-    <>
+    <div style={{ minWidth: `${roomFor(label, fault && describeFault(fault, stepName), remark)}ch` }}>
       {isChoosable(label) ? (
         <button
           type="button"
           aria-pressed={label === chosen}
-          style={{ minWidth: `${Math.min(label.length, NARROWEST_NAME)}ch` }}
           onClick={() => change({ ...afresh, [`feature:${id}`]: label })}
         >
           {label}
@@ -90,7 +97,7 @@ export function ListView({ board, id: statistic, panel, picture, stepName }: Lis
       {remark && <span class="rxm-remark"> {remark}</span>}
       {!fault && <RangeBar columns={columns} values={values} />}
       <Bars panel={panel} values={values} />
-    </>
+    </div>
   );
   const isShown = (_: unknown, column: number): boolean => !columns[column].isDetail;
   const headings = [

@@ -57,6 +57,9 @@ function sceneOf(
   }
 }
 
+const describeSpacing = (shown: number, total: number): string | false =>
+  total > shown && `${shown} of ${countOf(total, 'snapshot')}, evenly spaced`;
+
 function remarksOn({
   panel,
   picture,
@@ -64,7 +67,11 @@ function remarksOn({
 }: PanelChartProps): Record<'alerts' | 'notes', (string | false | undefined)[]> {
   const [alerts, notes] = [[panel.alert], [panel.note]];
   if (panel.type === 'bars') return { alerts: [...describeBars(panel), ...alerts], notes };
-  if (panel.type === 'heat') return { alerts: [...describeHeat(panel, stepName), ...alerts], notes };
+  if (panel.type === 'heat')
+    return {
+      alerts: [...describeHeat(panel, stepName), ...alerts],
+      notes: [describeSpacing(panel.steps.length, panel.total), ...notes],
+    };
   if (panel.type === 'matrix') {
     const key =
       panel.scale === 'correlation' ? 'Blue is positive, orange negative' : 'Rows are targets, shaded by share';
@@ -75,6 +82,7 @@ function remarksOn({
   }
   if (panel.type !== 'course') return { alerts, notes };
   const { label, x, total } = chosenCourse(panel, picture);
+  if (panel.isSpaced) return { alerts, notes: [describeSpacing(x.length, total), ...notes] };
   const thinned = total > x.length && `About ${countOf(total, 'snapshot')}, thinned with spikes kept`;
   return { alerts, notes: [label === undefined && panel.pooling, thinned, ...notes] };
 }
