@@ -2,8 +2,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'playwright-core';
-import { moments } from 'rxjs-metrics';
-import { saveStats } from 'rxjs-metrics/node';
+import { lastValueFrom, map, of, zip } from 'rxjs';
+import { moments, scanCategories, scanComparison, scanProfile } from 'rxjs-metrics';
+import { recordRun, saveStats } from 'rxjs-metrics/node';
 import { test as plainTest } from 'uvu';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../support/chromium.js';
@@ -172,6 +173,29 @@ test('report takes stored statistics beside runs, and their lists are searched, 
   assert.equal(requests, []);
 });
 
+test("report shows a recorded run's snapshots of every new kind over its steps", async (page) => {
+  const root = folderWith();
+  const steps = [10, 20, 30];
+  const entry$ = zip(
+    of(['a'], ['b', 'b', 'b'], ['b']).pipe(scanCategories()),
+    of({ size: 1 }, { size: 3 }, { size: null }).pipe(scanProfile()),
+    of(1, 2, 6).pipe(scanComparison({ a: () => 0, b: (score) => score })),
+  ).pipe(map(([labels, table, prompts], at) => ({ step: steps[at], metrics: { loss: 1, labels, table, prompts } })));
+  await lastValueFrom(entry$.pipe(recordRun(root, { name: 'run' })));
+  await open(page, ['report', root]);
+  assert.equal(await rowsOf(card(page, 'run · labels: Shares over time')), [
+    ['b', '80 %', '30'],
+    ['a', '20 %', '30'],
+  ]);
+  assert.equal(await rowsOf(card(page, 'run · table: Profile')), [['size 1 to 3', 'number', '33.3 %', '', '1']]);
+  assert.equal(Object.values(await factsOf(card(page, 'run · prompts: Difference, b − a over time'))).slice(0, 4), [
+    '30',
+    '0',
+    '3',
+    '3',
+  ]);
+});
+
 test("TensorBoard's own histograms stand side by side, the gradients and an exploding layer apart", async (page) => {
   await open(page, ['report', resolve('test/dashboard/fixtures/layers')]);
   await page.getByLabel('Side by side').check();
@@ -181,6 +205,7 @@ test("TensorBoard's own histograms stand side by side, the gradients and an expl
   }
   assert.match((await summaryOf(map('first.weight.grad')))!, 'from -0.001 to 0.001');
   assert.match(await alertsOf(map('third.weight')), '1,000,000 times as far');
+  await map('first.weight').getByText('Estimated from other bins').waitFor();
   const counts = (await csvOf(map('second.weight'))).filter((line) => line.startsWith('30,'));
   assert.ok(Math.abs(counts.reduce((sum, line) => sum + Number(line.split(',')[3]), 0) - 40) < 1e-9);
 });

@@ -104,7 +104,17 @@ function headlinePanels({ headline = [] }: SnapshotTable): Panel[] {
 
 /** A table with no features, all of whose panels are the kind's own. */
 export function tableOfPanels(kind: string, panels: (focus: Focus) => Panel[]): DashboardTable {
-  return { kind, title: '', noun: 'feature', features: 0, columns: [], cells: [], values: [], panels };
+  return {
+    kind,
+    title: '',
+    noun: 'feature',
+    names: undefined,
+    features: 0,
+    columns: [],
+    cells: [],
+    values: [],
+    panels,
+  };
 }
 
 /** The cards that any kind gets: its rows, their course over time if a column has a role, and its headline values. */

@@ -80,7 +80,8 @@ export function cellAxis(labels: readonly string[], span: Span, downward: boolea
     ticks(count) {
       const every = Math.ceil((to - from) / (2 * count));
       const room = Math.floor((count * CHARACTERS_A_TICK) / (to - from));
-      const most = downward || room < SHORTEST_LABEL ? LONGEST_LABEL : Math.min(room + 1, 2 * LONGEST_LABEL);
+      const across = room < SHORTEST_LABEL ? 2 * SHORTEST_LABEL : Math.min(room + 1, 2 * LONGEST_LABEL);
+      const most = downward ? LONGEST_LABEL : across;
       const ticks = shortenAll(labels, most).map((label, cell) => ({ value: cell + 0.5, label }));
       return ticks.filter(({ value }, cell) => (cell - marked) % every === 0 && value >= from && value <= to);
     },
