@@ -1,4 +1,4 @@
-import { asyncScheduler, type OperatorFunction, type Subscriber } from 'rxjs';
+import type { OperatorFunction } from 'rxjs';
 import { aListOfNames, aNonNegativeNumber, numberRule, within, type Rule } from '../src/core/checks/index.js';
 import {
   aWindow,
@@ -22,7 +22,7 @@ import {
   type Float64NdArray,
   type Value,
 } from '../src/core/tensor/index.js';
-import { BucketWatch } from '../src/drift/bucket-watch.js';
+import { BucketWatch, hasBuckets } from '../src/drift/bucket-watch.js';
 import { DriftWindow } from '../src/drift/drift-window.js';
 import { prepareReference } from '../src/drift/references/index.js';
 import { DEFAULT_LIMITS, type Drift, type Limits } from '../src/drift/verdict.js';
@@ -37,8 +37,6 @@ import type {
   Quantiles,
 } from '../src/statistics/index.js';
 import { accumulate } from './plumbing/accumulate.js';
-import { mapInputs, type Steps } from './plumbing/map-inputs.js';
-import { Throttle } from './plumbing/throttle.js';
 
 /** The options of {@link detectDrift}, besides `groupBy`. `weight`, `mask` and `nonFinite` are those of every statistic. */
 export interface DriftOptions<T = Value, Watched = Value> extends Pick<
@@ -88,33 +86,6 @@ const driftRules = (): Record<string, Rule> => ({
   ...without(measuringRules, 'resetOn'),
   featureAxis: oneFeatureAxis,
 });
-
-/** Emits the verdicts of a watch. A timer sees to the samples that come before a pause. */
-function byBucket(watch: BucketWatch, subscriber: Subscriber<unknown>): Steps<unknown, unknown> {
-  const timer = new Throttle(0, asyncScheduler, keepTime);
-  subscriber.add(timer);
-
-  function flush(): void {
-    const verdict = watch.judgeAll();
-    if (verdict !== undefined) subscriber.next(verdict);
-  }
-
-  function keepTime(): void {
-    const { timeLeft } = watch;
-    if (timeLeft <= 0) flush();
-    else if (timeLeft < Infinity) timer.requestIn(timeLeft);
-  }
-
-  function next(input: unknown, index: number): unknown {
-    // Timers cannot fire in a synchronous loop, and this input may push older ones out.
-    keepTime();
-    const verdict = watch.add(input, index);
-    if (watch.timeLeft < Infinity) timer.requestIn(watch.timeLeft);
-    return verdict;
-  }
-
-  return { next, flush, check: () => watch.engine.checkSelections() };
-}
 
 /**
  * Compares a window of the inputs with a reference, and says which features have drifted: those whose change is both
@@ -175,18 +146,12 @@ export function detectDrift(stats: unknown, options?: unknown): OperatorFunction
   const { featureAxis, featureNames } = reference.layout;
   const settings: Settings = { ...given, window, featureAxis, featureNames };
 
-  if (given.emit === undefined && typeof window === 'object' && window.buckets !== undefined) {
-    const bucketed = {
-      ...settings,
-      window: { ...window, buckets: window.buckets, clock: window.clock ?? asyncScheduler },
-    };
-    return (source) =>
-      mapInputs(call, source, (subscriber) => byBucket(new BucketWatch(reference, alpha, bucketed), subscriber));
-  }
-  const start = (checked: Settings): Engine<unknown, unknown, Drift, DriftWindow> =>
-    new Engine(reference.statistic, checked, {
+  function start(checked: Settings): BucketWatch | Engine<unknown, unknown, Drift, DriftWindow> {
+    if (checked.emit === undefined && hasBuckets(checked)) return new BucketWatch(reference, alpha, checked);
+    return new Engine(reference.statistic, checked, {
       retain: () => new DriftWindow(reference, window, false),
       present: ({ retention }) => retention.judge(alpha),
     });
+  }
   return accumulate(call, () => settings, start);
 }

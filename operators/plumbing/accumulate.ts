@@ -7,13 +7,23 @@ import { Throttle } from './throttle.js';
 
 type AnyEngine = Pick<
   Engine<unknown, unknown, unknown>,
-  'next' | 'add' | 'output' | 'reset' | 'beforeReset' | 'expire' | 'isDraining' | 'isDue' | 'checkSelections'
+  'next' | 'add' | 'output' | 'reset' | 'beforeReset' | 'expire' | 'isDraining' | 'checkSelections'
 >;
 
 /** An engine, and the step that feeds it where every input gets a result. */
 export interface Accumulator {
   readonly engine: AnyEngine;
   next(input: unknown, index: number): unknown;
+  /** Of one whose `next` holds some results back. */
+  readonly backlog?: Backlog;
+}
+
+/** Results that are held back until a time, or the end. */
+interface Backlog {
+  /** The ms until `takeAll` is due, which must come before the next input. Infinite while time makes nothing due. */
+  readonly timeLeft: number;
+  /** Gives a result if anything waits. */
+  takeAll(): unknown;
 }
 
 type PacedSteps = Steps<unknown, unknown> & { readonly afterReset?: () => void };
@@ -46,8 +56,7 @@ export function accumulate<Checked extends Settings>(
     if (typeof settings.select === 'string') noteSelected(settings.select);
     const state = create(settings);
     const engine = 'engine' in state ? state.engine : state;
-    const steps: PacedSteps =
-      emit === 'each' ? { next: (input, index) => state.next(input, index) } : whenDue(engine, pace, subscriber);
+    const steps = emit === 'each' ? atEachInput(state, pace, subscriber) : whenDue(engine, pace, subscriber);
 
     function reset(): void {
       engine.beforeReset?.();
@@ -65,10 +74,49 @@ export function accumulate<Checked extends Settings>(
   return ((source) => mapInputs(call, source, start)) as OperatorFunction<unknown, never>;
 }
 
+/** Gives each input to the step. A timer sees to a backlog that comes before a pause. */
+function atEachInput(state: Omit<Accumulator, 'engine'>, pace: Pace, subscriber: Subscriber<unknown>): PacedSteps {
+  if (state.backlog === undefined) return { next: (input, index) => state.next(input, index) };
+  const { backlog } = state;
+  const timer = new Throttle(0, pace.scheduler, orFail(keepTime, subscriber));
+  subscriber.add(timer);
+
+  function flush(): void {
+    const output = backlog.takeAll();
+    if (output !== undefined) subscriber.next(output);
+  }
+
+  function keepTime(): void {
+    const { timeLeft } = backlog;
+    if (timeLeft <= 0) flush();
+    else if (timeLeft < Infinity) timer.requestIn(timeLeft);
+  }
+
+  function next(input: unknown, index: number): unknown {
+    // Timers cannot fire in a synchronous loop, and this input may push older ones out.
+    keepTime();
+    const output = state.next(input, index);
+    if (backlog.timeLeft < Infinity) timer.requestIn(backlog.timeLeft);
+    return output;
+  }
+
+  return { next, flush };
+}
+
+/** What a timer throws would be uncaught. */
+const orFail = (work: () => void, subscriber: Subscriber<unknown>) => (): void => {
+  try {
+    work();
+  } catch (error) {
+    subscriber.error(error);
+  }
+};
+
 /** Feeds an engine, and asks it for a result only when one is due. */
 function whenDue(engine: AnyEngine, pace: Pace, subscriber: Subscriber<unknown>): PacedSteps {
   const { every = Infinity, interval, scheduler } = pace;
-  const throttle = interval === undefined ? undefined : new Throttle(interval, scheduler, emitOnTime);
+  const throttle =
+    interval === undefined ? undefined : new Throttle(interval, scheduler, orFail(emitOnTime, subscriber));
   subscriber.add(throttle);
   /** The inputs since the last result. */
   let pending = 0;
@@ -91,11 +139,7 @@ function whenDue(engine: AnyEngine, pace: Pace, subscriber: Subscriber<unknown>)
   }
 
   function emitOnTime(): void {
-    try {
-      if (pending > 0 || engine.isDraining) send(take());
-    } catch (error) {
-      subscriber.error(error);
-    }
+    if (pending > 0 || engine.isDraining) send(take());
   }
 
   function flush(): void {
@@ -112,7 +156,7 @@ function whenDue(engine: AnyEngine, pace: Pace, subscriber: Subscriber<unknown>)
     send(ended.pop());
     if (!isMeasured || pending === 0) return;
     if (throttle) throttle.request();
-    else if (pending >= every || engine.isDue) send(take());
+    else if (pending >= every) send(take());
   }
 
   engine.beforeReset = () => {

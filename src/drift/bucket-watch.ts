@@ -3,7 +3,10 @@ import { DriftWindow } from './drift-window.js';
 import type { Reference } from './references/reference.js';
 import type { Drift } from './verdict.js';
 
-export type BucketWindow = Partial<TimeWindow> & { readonly buckets: number };
+type WithBuckets = Settings & { readonly window: Partial<TimeWindow> & { readonly buckets: number } };
+
+export const hasBuckets = (settings: Settings): settings is WithBuckets =>
+  typeof settings.window === 'object' && settings.window.buckets !== undefined;
 
 /**
  * Judges each group once for each bucket of its window: when a bucket's worth of its samples wait, or when some sample
@@ -11,6 +14,8 @@ export type BucketWindow = Partial<TimeWindow> & { readonly buckets: number };
  */
 export class BucketWatch {
   readonly engine: Engine<unknown, unknown, Drift, DriftWindow>;
+  /** It keeps the samples that wait for a verdict itself. */
+  readonly backlog = this;
   private readonly verdicts = new WeakMap<DriftWindow, Drift>();
   private readonly bucketDuration: number;
   /** The samples that make a group due. */
@@ -19,7 +24,7 @@ export class BucketWatch {
   /** By the window's clock. */
   private deadline = Infinity;
 
-  constructor(reference: Reference, alpha: number, settings: Settings & { readonly window: BucketWindow }) {
+  constructor(reference: Reference, alpha: number, settings: WithBuckets) {
     const { samples = Infinity, duration = Infinity, buckets } = settings.window;
     this.bucketSize = samples / buckets;
     this.bucketDuration = duration / buckets;
@@ -30,13 +35,13 @@ export class BucketWatch {
     });
   }
 
-  /** The ms until `judgeAll` is due, which must come before the next input. Infinite while time makes nothing due. */
+  /** The ms until `takeAll` is due, which must come before the next input. Infinite while time makes nothing due. */
   get timeLeft(): number {
     return this.deadline === Infinity ? Infinity : this.deadline - this.engine.now();
   }
 
   /** Gives a result if the input fills a bucket. */
-  add(input: unknown, index: number): OneOrRecord<Drift> | undefined {
+  next(input: unknown, index: number): OneOrRecord<Drift> | undefined {
     const { engine } = this;
     if (!engine.add(input)) return undefined;
     if (this.deadline === Infinity) this.deadline = engine.now() + this.bucketDuration;
@@ -44,7 +49,7 @@ export class BucketWatch {
   }
 
   /** Gives a result if any sample waits. */
-  judgeAll(): OneOrRecord<Drift> | undefined {
+  takeAll(): OneOrRecord<Drift> | undefined {
     const { engine } = this;
     this.deadline = Infinity;
     const waiting = [...engine.aggregates].filter(([, { retention }]) => retention.waiting > 0);
