@@ -384,4 +384,18 @@ test('an option that the task has no use for is an error', async () => {
   await refuses([1, 2], [1, 0], { from: 'logits', topK: [2] }, 'TypeError', 'topK', 'binary');
 });
 
+test('past 4,096 scores, every snapshot has the curve of one pass over its samples', async () => {
+  const normal = normalFrom(8);
+  const samples = Array.from({ length: 4600 }, (_, at) => ({ predictions: [normal()], targets: [at % 2] }));
+  const snapshots: any[] = await collect(from(samples).pipe(scanClassification({ from: 'logits' })));
+  for (const length of [4096, 4097, 4200, 4600]) {
+    const some = samples.slice(0, length);
+    const whole = { predictions: some.flatMap((one) => one.predictions), targets: some.flatMap((one) => one.targets) };
+    // With weights, the bins are kept to their limit at once.
+    const expected: any = await lastOf([whole], scanClassification({ from: 'logits', weight: () => 1 }));
+    assert.equal(rocCurve(snapshots[length - 1]), rocCurve(expected));
+    assert.ok(rocCurve(expected).thresholds.size <= 4097);
+  }
+});
+
 test.run();

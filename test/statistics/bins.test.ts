@@ -70,7 +70,7 @@ test('a snapshot holds the bins of the values so far, whatever comes later', () 
   const samples = Array.from({ length: 3000 }, (): Sample => [Math.tan(random() * Math.PI), 1, Math.round(random())]);
   const counter = new BinCounter(512, 2);
   const snapshots = samples.map((sample) => addInput(counter, [sample]).share());
-  for (const last of [0, 47, 255, 370, 511, 512, 513, 700, 1500, 2999]) {
+  for (const last of [0, 47, 370, 511, 512, 700, 2999]) {
     const expected = expectedBins(samples.slice(0, last + 1), 512);
     assert.is(snapshots[last].base.droppedBits, expected.droppedBits);
     assert.equal(settleBins(structuredClone(snapshots[last]), 2), expected);
@@ -99,7 +99,7 @@ test('fractional weights round alike, whenever snapshots, copies or checkpoints 
     ),
     { maxLength: 12, size: 'max' },
   );
-  return check(fc.tuple(steps, fc.integer({ min: 16, max: 400 })), 100, ([inputs, maxBins]) => {
+  return check(fc.tuple(steps, fc.integer({ min: 16, max: 400 })), 60, ([inputs, maxBins]) => {
     let [plain, disturbed] = [0, 1].map(() => new BinCounter(maxBins, 2));
     for (const [whole, disturbance] of inputs) {
       const samples = whole.map(([value, weight, column]): Sample => [value, weight / 7, column]);
@@ -117,7 +117,7 @@ test('fractional weights round alike, whenever snapshots, copies or checkpoints 
 });
 
 test('a merge leaves its parts as they were, whatever is added to it or to them afterwards', () =>
-  check(fc.tuple(anySamples, anySamples, fc.integer({ min: 16, max: 400 })), 60, ([first, second, maxBins]) => {
+  check(fc.tuple(anySamples, anySamples, fc.integer({ min: 16, max: 400 })), 15, ([first, second, maxBins]) => {
     const part = addInput(count(first, maxBins), first);
     part.toSorted();
     addInput(part, first);

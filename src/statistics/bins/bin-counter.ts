@@ -1,13 +1,13 @@
 import { BinIndex } from './bin-index.js';
 import { Entry, joinTails, listsOf, settleBins, type SharedBins, type Tail } from './shared-bins.js';
 import {
-  coarsenBins,
-  fewestBitsToDrop,
   hasBinFor,
+  limitBins,
   NO_BINS,
   scaleBins,
   sumOfBins,
   type SortedBins,
+  type WeightsPerBin,
 } from './sorted-bins.js';
 
 /** Of a snapshot. Reading one sorts its tail, and `structuredClone` goes this deep into it. */
@@ -34,10 +34,15 @@ export class BinCounter {
   /** The same index, while values go straight to the weights of `base`, which nothing shares then. */
   private direct: BinIndex | undefined = undefined;
   private addedSinceShared = 0;
+  /** The values since the tail was last taken in, and whether most of those before them opened a bin. */
+  private added = 0;
+  private areMostNew = false;
 
+  /** `place` is that of its feature or class. */
   constructor(
     readonly maxBins: number,
-    readonly weightsPerBin = 1,
+    readonly weightsPerBin: WeightsPerBin = 1,
+    private readonly place = 0,
   ) {}
 
   get droppedBits(): number {
@@ -46,7 +51,8 @@ export class BinCounter {
 
   /** Before about so many calls of `add`. */
   expect(values: number): void {
-    if (this.direct !== undefined) return;
+    this.added += values;
+    if (this.direct !== undefined || this.areMostNew) return;
     this.addedSinceShared += values;
     // Enough to pay for a copy of the weights, and an index.
     const { length } = this.base.keys;
@@ -62,11 +68,16 @@ export class BinCounter {
 
   /** After `add`, before anything else: at the end of each input, and every few thousand values of a long one. */
   keepToLimit(): void {
-    const { maxBins } = this;
-    const { length } = this.base.keys;
-    if (length + this.opening <= maxBins && this.waiting <= Math.max(LONGEST_TAIL, length)) return;
-    const bins = this.toSorted();
-    if (bins.keys.length > maxBins) this.rebase(coarsenBins(bins, fewestBitsToDrop(bins, maxBins), this.weightsPerBin));
+    if (this.base.keys.length + this.opening > this.maxBins) this.toSorted();
+    else this.keepTailShort();
+  }
+
+  /**
+   * In place of `keepToLimit`, if all weights are whole and so add up alike at any time. A snapshot's tail may then make
+   * its bins wider, and nobody may ask for `droppedBits`.
+   */
+  keepTailShort(): void {
+    if (this.waiting > this.longestTail * Math.max(1, this.base.keys.length >> 10)) this.toSorted();
   }
 
   merge(other: BinCounter): void {
@@ -84,14 +95,14 @@ export class BinCounter {
   }
 
   copy(): BinCounter {
-    const copy = new BinCounter(this.maxBins, this.weightsPerBin);
+    const copy = new BinCounter(this.maxBins, this.weightsPerBin, this.place);
     copy.merge(this);
     return copy;
   }
 
   /** Starts an empty counter from what a snapshot holds. */
   restore(bins: SharedBins): this {
-    this.rebase(settleBins(bins, this.weightsPerBin));
+    this.rebase(limitBins(settleBins(bins, this.weightsPerBin), this.maxBins, this.weightsPerBin));
     return this;
   }
 
@@ -102,7 +113,7 @@ export class BinCounter {
 
   /** The bins for a snapshot, which never change. */
   share(): SharedBins {
-    if (this.waiting > LONGEST_TAIL) this.toSorted();
+    if (this.waiting > this.longestTail) this.toSorted();
     this.freeze();
     return { base: this.base, tail: this.tail };
   }
@@ -110,9 +121,18 @@ export class BinCounter {
   /** Takes the tail into the bins, and gives those. They never change. */
   toSorted(): SortedBins {
     this.freeze();
-    if (this.tail !== undefined)
-      this.rebase(settleBins({ base: this.base, tail: this.takeTail() }, this.weightsPerBin));
+    const { base, tail, added } = this;
+    if (tail === undefined && base.keys.length <= this.maxBins) return base;
+    const bins = settleBins({ base, tail: this.takeTail() }, this.weightsPerBin);
+    this.areMostNew = 2 * (bins.keys.length - base.keys.length) > added;
+    this.added = 0;
+    this.rebase(limitBins(bins, this.maxBins, this.weightsPerBin));
     return this.base;
+  }
+
+  /** It differs by place, or the counters of 256 classes would all take in their tails at one input, and stall it. */
+  private get longestTail(): number {
+    return LONGEST_TAIL - ((37 * this.place) & (LONGEST_TAIL / 2 - 1));
   }
 
   private addToTail(value: number, weight: number, column: number): void {

@@ -4,5 +4,5 @@ export * from './extremes.js';
 export { farEndOf, highWordOf, keyOf, relativeWidthOf } from './keys.js';
 export { scratch } from './scratch.js';
 export { settleBins, withNoTail, type SharedBins } from './shared-bins.js';
-export { NO_BINS, sumOfBins, type SortedBins } from './sorted-bins.js';
+export { limitBins, NO_BINS, sumOfBins, type SortedBins } from './sorted-bins.js';
 export { packBins, unpackBins } from './stored.js';

@@ -3,7 +3,7 @@ import { checkWhole } from '../../core/engine/index.js';
 import { KeySorter } from './key-sorter.js';
 import { keyOf } from './keys.js';
 import { scratch } from './scratch.js';
-import { sumOfBins, type SortedBins } from './sorted-bins.js';
+import { sumOfBins, type SortedBins, type WeightsPerBin } from './sorted-bins.js';
 
 /** The numbers that a list has for each of its values. */
 export const enum Entry {
@@ -16,7 +16,7 @@ export const enum Entry {
 /** Values in the order in which they came: a list of entries, or two tails joined. */
 export type Tail = number[] | { readonly earlier: Tail; readonly later: Tail };
 
-/** Plain data that is never written. The tail is too short to make the bins any wider. */
+/** Plain data that is never written. */
 export interface SharedBins {
   readonly base: SortedBins;
   readonly tail: Tail | undefined;
@@ -45,7 +45,7 @@ const draftFor = /* @__PURE__ */ scratch((length) => ({
  * The bins with the tail in them, which are only to be read. Each bin gets its weights in the order in which they came,
  * so that they round alike whenever this is done.
  */
-export function settleBins({ base, tail }: SharedBins, weightsPerBin: number): SortedBins {
+export function settleBins({ base, tail }: SharedBins, weightsPerBin: WeightsPerBin): SortedBins {
   checkWhole(ArrayBuffer.isView(base?.keys));
   if (tail === undefined) return base;
   const { droppedBits } = base;

@@ -11,6 +11,9 @@ export interface SortedBins {
   readonly weights: Float64Array;
 }
 
+/** Two for the scores of a class: the weights of its negatives and of its positives. */
+export type WeightsPerBin = 1 | 2;
+
 export const NO_BINS: SortedBins = {
   droppedBits: 0,
   keys: /* @__PURE__ */ new Float64Array(0),
@@ -24,26 +27,37 @@ const draftWeights = /* @__PURE__ */ scratch((length) => new Float64Array(length
  * The sum of two sets of bins, as wide as the wider of them. A key may repeat in `newer`, unless that is the wider. The
  * weights are new, but the keys are those of the wider set if it had them all.
  */
-export function sumOfBins(older: SortedBins, newer: SortedBins, weightsPerBin: number): SortedBins {
+export function sumOfBins(older: SortedBins, newer: SortedBins, weightsPerBin: WeightsPerBin): SortedBins {
   if (older.droppedBits < newer.droppedBits) return sumOfBins(newer, older, weightsPerBin);
   const { droppedBits, keys: olderKeys, weights: olderWeights } = older;
   const { keys: newerKeys, weights: newerWeights } = newer;
   const isAsWide = newer.droppedBits === droppedBits;
   const keys = draftKeys(olderKeys.length + newerKeys.length);
   const weights = draftWeights(olderWeights.length + newerWeights.length);
-  let [i, length] = [0, 0];
+  const hasPairs = weightsPerBin === 2;
+  let i = 0;
+  let length = 0;
   let lastKey = NaN;
+  // Loops over the one or two weights of a bin would take as long as all the rest.
   for (let j = 0; j < newerKeys.length; j++) {
     const key = isAsWide ? newerKeys[j] : keyOf(newerKeys[j], droppedBits);
     for (; i < olderKeys.length && olderKeys[i] <= key; i++, length++) {
       keys[length] = lastKey = olderKeys[i];
-      for (let column = 0; column < weightsPerBin; column++)
-        weights[length * weightsPerBin + column] = olderWeights[i * weightsPerBin + column];
+      if (hasPairs) {
+        weights[2 * length] = olderWeights[2 * i];
+        weights[2 * length + 1] = olderWeights[2 * i + 1];
+      } else {
+        weights[length] = olderWeights[i];
+      }
     }
     const isNew = key !== lastKey;
     if (isNew) keys[length++] = lastKey = key;
-    for (let column = 0, place = (length - 1) * weightsPerBin; column < weightsPerBin; column++, place++)
-      weights[place] = (isNew ? 0 : weights[place]) + newerWeights[j * weightsPerBin + column];
+    if (hasPairs) {
+      weights[2 * length - 2] = (isNew ? 0 : weights[2 * length - 2]) + newerWeights[2 * j];
+      weights[2 * length - 1] = (isNew ? 0 : weights[2 * length - 1]) + newerWeights[2 * j + 1];
+    } else {
+      weights[length - 1] = (isNew ? 0 : weights[length - 1]) + newerWeights[j];
+    }
   }
   keys.set(olderKeys.subarray(i), length);
   weights.set(olderWeights.subarray(i * weightsPerBin), length * weightsPerBin);
@@ -55,13 +69,14 @@ export function sumOfBins(older: SortedBins, newer: SortedBins, weightsPerBin: n
   };
 }
 
-/** The same weights in bins that are as wide or wider. */
-export function coarsenBins(bins: SortedBins, droppedBits: number, weightsPerBin: number): SortedBins {
+/** The same weights, with the fewest bits dropped at which they occupy at most `maxBins` bins. */
+export function limitBins(bins: SortedBins, maxBins: number, weightsPerBin: WeightsPerBin): SortedBins {
+  if (bins.keys.length <= maxBins) return bins;
+  const droppedBits = fewestBitsToDrop(bins, maxBins);
   return sumOfBins({ droppedBits, keys: NO_BINS.keys, weights: NO_BINS.weights }, bins, weightsPerBin);
 }
 
-/** The fewest dropped bits at which at most `maxBins` of these bins are left. */
-export function fewestBitsToDrop({ keys, droppedBits }: SortedBins, maxBins: number): number {
+function fewestBitsToDrop({ keys, droppedBits }: SortedBins, maxBins: number): number {
   const joinsAt = new Int32Array(65);
   for (let bin = 1; bin < keys.length; bin++) joinsAt[bitsToJoin(keys[bin - 1], keys[bin])]++;
   let bits = droppedBits;

@@ -30,13 +30,20 @@ export function addBatch(summary: ClassificationSummary, batch: LabelledBatch): 
   const { totals, confusion, scores } = summary;
   const judge = new Judge(summary, batch.skipNonFinite);
   const samples = sizeOf(batch.predictions.shape) / judge.width;
+  // Many classes reach their limit at the same sample, and would stall that input. But other weights round, so there
+  // a delay would make the bits depend on when a run was stored.
+  const mayDelay = summary.weightPerSample === undefined && batch.weights === undefined;
+  if (!mayDelay) for (const bins of scores) bins.keepToLimit();
   for (let first = 0; first < samples; first += STRETCH) {
     const count = Math.min(STRETCH, samples - first);
     confusion.expect(count * judge.perSample);
     for (const bins of scores) bins.expect(count);
     judge.addSamples(batch, first, first + count);
     confusion.keepToLimit();
-    for (const bins of scores) bins.keepToLimit();
+    for (const bins of scores) {
+      if (mayDelay) bins.keepTailShort();
+      else bins.keepToLimit();
+    }
   }
   for (let place = 0; place < totals.length; place++) totals[place] += judge.totals[place];
 }

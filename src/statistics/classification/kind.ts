@@ -1,11 +1,11 @@
 import { checkOptions, formatError, isObject } from '../../core/checks/index.js';
 import { storedField, storedWeights, type Kind, type Layout, type StoredFields } from '../../core/engine/index.js';
 import { sameList, shapeText } from '../../core/tensor/index.js';
-import { packBins, settleBins, unpackBins, withNoTail } from '../bins/index.js';
+import { packBins, unpackBins, withNoTail } from '../bins/index.js';
 import { cellCount, curveCount, MOST_SCORE_BINS, totalCount } from './summary.js';
 import { checkTask, countOf, optionsOf, settleTask, taskRules } from './task.js';
 import type { Classification, Task, TaskOptions } from './types.js';
-import { assemble, filledCellsOf, classSumsOf, shapeOfTask } from './snapshot.js';
+import { assemble, filledCellsOf, classSumsOf, settleScores, shapeOfTask } from './snapshot.js';
 import { classificationStatistic } from './statistic.js';
 import { classificationColumns } from './columns.js';
 
@@ -47,7 +47,7 @@ export const classificationKind: Kind<Classification> = {
   pack(snapshot) {
     const { totals, scores } = classSumsOf(snapshot);
     const { keys: cells, weights: cellWeights } = filledCellsOf(snapshot);
-    return { totals, cells, cellWeights, ...packBins(scores.map((bins) => settleBins(bins, 2))) };
+    return { totals, cells, cellWeights, ...packBins(scores.map(settleScores)) };
   },
   unpack,
 };

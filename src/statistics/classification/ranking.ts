@@ -1,12 +1,12 @@
 // How well scores rank positives above negatives.
-import { NO_BINS, settleBins, sumOfBins, type SortedBins } from '../bins/index.js';
-import { classSumsOf } from './snapshot.js';
+import { NO_BINS, sumOfBins, type SortedBins } from '../bins/index.js';
+import { classSumsOf, settleScores } from './snapshot.js';
 import type { Classification } from './types.js';
 
 /** One class's log-odds, each with the weight of its negatives and then of its positives. */
 export function scoresOf(stats: Classification, index: number): SortedBins {
   const { scores } = classSumsOf(stats);
-  const bins = settleBins(scores[stats.task === 'binary' ? 0 : index], 2);
+  const bins = settleScores(scores[stats.task === 'binary' ? 0 : index]);
   if (stats.task !== 'binary' || index === 1) return bins;
   const { droppedBits, keys, weights } = bins;
   // Class 0 is the mirror image, and reversing the weights also swaps each pair.

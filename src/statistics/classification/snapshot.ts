@@ -1,7 +1,7 @@
 // The `Classification` that users see, and the sums behind it.
 import { checkWhole, expectKind, type Layout } from '../../core/engine/index.js';
-import { settleBins, type SharedBins, type SortedBins } from '../bins/index.js';
-import { Total } from './summary.js';
+import { limitBins, settleBins, type SharedBins, type SortedBins } from '../bins/index.js';
+import { MOST_SCORE_BINS, Total } from './summary.js';
 import type { Classification, Task } from './types.js';
 
 /** What `exact` holds. */
@@ -19,6 +19,9 @@ export function classSumsOf(stats: unknown): ClassSums {
 
 /** The cells of the confusion that hold any weight, with their indexes as keys. */
 export const filledCellsOf = (stats: unknown): SortedBins => settleBins(classSumsOf(stats).confusion, 1);
+
+/** One of the `scores`, with its tail in it. */
+export const settleScores = (bins: SharedBins): SortedBins => limitBins(settleBins(bins, 2), MOST_SCORE_BINS, 2);
 
 export function assemble(task: Task, exact: ClassSums, { featureAxis }: Layout, skipped: number): Classification {
   const count = exact.totals[Total.Weight];

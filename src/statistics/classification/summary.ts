@@ -57,7 +57,7 @@ export function emptySummary(task: Task): ClassificationSummary {
     task,
     totals: new Float64Array(totalCount(task)),
     confusion: new BinCounter(Infinity),
-    scores: Array.from({ length: curveCount(task) }, () => new BinCounter(MOST_SCORE_BINS, 2)),
+    scores: Array.from({ length: curveCount(task) }, (_, place) => new BinCounter(MOST_SCORE_BINS, 2, place)),
   };
 }
 

@@ -58,7 +58,7 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
       skipped: 0,
       weighted: false,
       ...mapRows((name) => new Float64Array(features).fill(EMPTY[name])),
-      bins: Array.from({ length: features }, () => new BinCounter(maxBins)),
+      bins: Array.from({ length: features }, (_, place) => new BinCounter(maxBins, 1, place)),
     }),
     copy: (summary) => ({
       ...summary,
@@ -87,7 +87,7 @@ export function distributionStatistic(maxBins: number, decays: boolean): Statist
       const rows = mapRows((name) => flatValues(snapshot[name]));
       for (const name of ['min', 'max'] as const) rows[name].set(whereSeen(rows[name], rows.counts, EMPTY[name]));
       const { skipped, weighted } = snapshot;
-      const bins = sharedBinsOf(snapshot).map((shared) => new BinCounter(maxBins).restore(shared));
+      const bins = sharedBinsOf(snapshot).map((shared, place) => new BinCounter(maxBins, 1, place).restore(shared));
       return { skipped, weighted, ...rows, bins };
     },
 
