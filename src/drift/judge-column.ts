@@ -47,7 +47,7 @@ export function columnJudge(
 
 function numberJudge(reference: ColumnSample, minDistance: number): ColumnJudge {
   const sampleOf = ({ finite, size, missing }: ColumnSample): Sample => ({ finite: finite!, size, missing });
-  const judge = distributionJudge(sampleOf(reference), minDistance);
+  const { judge } = distributionJudge(sampleOf(reference), minDistance);
   return (present, independence) => judge(sampleOf(present), independence);
 }
 

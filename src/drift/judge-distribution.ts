@@ -4,11 +4,13 @@ import { featureLabel } from '../core/engine/index.js';
 import {
   ksDistance,
   ksPValue,
+  needsFloat64,
   roundAlike,
   sumOf,
   type Intervals,
   type QuantileSource,
   type Sample,
+  type Sizes,
 } from '../statistics/index.js';
 import {
   discount,
@@ -19,6 +21,7 @@ import {
   type Counts,
   type MeasuredChange,
 } from './judge-shares.js';
+import { rulerOf, type MeasuredSample, type Ruler } from './value-places.js';
 import type { Judgement } from './verdict.js';
 
 /** Up to this many distinct values may be codes, whose order means nothing. */
@@ -37,31 +40,38 @@ export function checkResolution(reference: QuantileSource, feature: number, { fi
   );
 }
 
-/**
- * Prepares one feature of a reference, to judge samples against it. `independence` is below 1 where samples follow from
- * one another; the reference is then taken to be like that too.
- */
-export function distributionJudge(
-  reference: Sample,
-  minDistance: number,
-): (present: Sample, independence?: number) => Judgement {
-  const round = roundAlike(reference.finite);
-  const distinct = reference.finite.weights.length;
-  const mayBeCodes = distinct <= MOST_CODES && 2 * distinct <= reference.size;
-  const { size, missing } = reference;
+interface DistributionJudge {
+  /** `independence` is below 1 where samples follow from one another; the reference is then taken to be like that too. */
+  readonly judge: (present: Sample | MeasuredSample, independence?: number) => Judgement;
+  /** What to measure a sample by, where its distance is all that is needed of its values. */
+  readonly ruler: () => Ruler | undefined;
+}
 
-  return (present, independence = 1) => {
-    const [before, after] = [discount({ size, missing }, independence), discount(present, independence)];
-    const gaps = judgeMissing(before, after, minDistance);
-    if (!(before.size > 0 && after.size > 0)) return judgementOf([gaps]);
-    const sides = round(present.finite);
-    const sizes = [before.size, after.size] as const;
-    const distance = ksDistance(...sides);
+/** Prepares one feature of a reference, to judge samples against it. */
+export function distributionJudge(reference: Sample, minDistance: number): DistributionJudge {
+  const { finite, size, missing } = reference;
+  const round = roundAlike(finite);
+  const mayBeCodes = finite.weights.length <= MOST_CODES && 2 * finite.weights.length <= size;
+
+  function judgeShape(distance: number, sizes: Sizes): MeasuredChange {
     const pValue = ksPValue(distance, sizes, MOST_EXACT_STEPS);
-    const shape: MeasuredChange = { cause: 'shape', distance, isLarge: distance >= minDistance, pValue };
-    if (!mayBeCodes) return judgementOf([shape, gaps]);
-    const { values, counts } = countByValue(sides, sizes);
-    return judgementOf([shape, judgeShares(...counts, minDistance), gaps], largestChanges(values, counts));
+    return { cause: 'shape', distance, isLarge: distance >= minDistance, pValue };
+  }
+
+  return {
+    ruler: () => (mayBeCodes || needsFloat64(finite) ? undefined : rulerOf(round(finite)[0])),
+    judge(present, independence = 1) {
+      const [before, after] = [discount({ size, missing }, independence), discount(present, independence)];
+      const gaps = judgeMissing(before, after, minDistance);
+      if (!(before.size > 0 && after.size > 0)) return judgementOf([gaps]);
+      const sizes = [before.size, after.size] as const;
+      if ('distance' in present) return judgementOf([judgeShape(present.distance, sizes), gaps]);
+      const sides = round(present.finite);
+      const shape = judgeShape(ksDistance(...sides), sizes);
+      if (!mayBeCodes) return judgementOf([shape, gaps]);
+      const { values, counts } = countByValue(sides, sizes);
+      return judgementOf([shape, judgeShares(...counts, minDistance), gaps], largestChanges(values, counts));
+    },
   };
 }
 

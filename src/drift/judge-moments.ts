@@ -50,6 +50,12 @@ export const isNonFinite = ({ mean, std }: FeatureMoments): boolean => !Number.i
 
 export const NON_FINITE: Judgement = { score: NaN, changes: [{ cause: 'non-finite', isLarge: true, pValue: 0 }] };
 
+/** Field by field, which is quicker than a spread. */
+function discounted(side: FeatureMoments, independence: number): FeatureMoments {
+  const { mean, meanLow, std, min, max, kurtosis, isRounded } = side;
+  return { size: independentSize(side.size, independence), mean, meanLow, std, min, max, kurtosis, isRounded };
+}
+
 /** `independence` is below 1 where samples follow from one another; the reference is then taken to be like that too. */
 export function judgeMoments(
   reference: FeatureMoments,
@@ -59,10 +65,8 @@ export function judgeMoments(
 ): Judgement {
   if (reference.size === 0 || present.size === 0) return NOTHING_TO_JUDGE;
   if (isNonFinite(present)) return NON_FINITE;
-  const [before, after] = [reference, present].map((side) => ({
-    ...side,
-    size: independentSize(side.size, independence),
-  }));
+  const before = discounted(reference, independence);
+  const after = discounted(present, independence);
   const wasConstant = isConstant(before.mean, before.std);
   const rounding = wasConstant || before.isRounded || after.isRounded ? 2 ** -23 * Math.abs(before.mean) : 0;
 
@@ -98,7 +102,8 @@ function meanPValue(shift: number, before: FeatureMoments, after: FeatureMoments
  */
 function spreadPValue(before: FeatureMoments, after: FeatureMoments): number {
   if (before.size <= 1 || after.size <= 1) return 1;
-  const [first, second] = [before, after].map(({ std, size }) => std / Math.sqrt(1 - 1 / size));
+  const first = before.std / Math.sqrt(1 - 1 / before.size);
+  const second = after.std / Math.sqrt(1 - 1 / after.size);
   const kurtosis = Math.max(
     3,
     after.kurtosis || leastKurtosis(after) || 0,

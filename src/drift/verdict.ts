@@ -77,9 +77,11 @@ export function verdictOf(
   const features: number[] = [];
   const causes: DriftCause[] = [];
   const pValues = new Float64Array(judgements.length).fill(NaN);
-  judgements.forEach(({ changes }, feature) => {
+  const scores = new Float64Array(judgements.length);
+  judgements.forEach(({ score, changes }, feature) => {
+    scores[feature] = score;
     if (changes.length === 0) return;
-    pValues[feature] = Math.min(1, ...changes.map(({ pValue }) => pValue * changes.length));
+    pValues[feature] = changes.reduce((least, { pValue }) => Math.min(least, pValue * changes.length), 1);
     const level = alpha / judgements.length / changes.length;
     const found = changes.find(({ isLarge, pValue }) => isLarge && pValue <= level);
     if (found === undefined) return;
@@ -95,10 +97,7 @@ export function verdictOf(
     features,
     names,
     causes,
-    scores: toOutput(
-      Float64Array.from(judgements, ({ score }) => score),
-      shape,
-    ),
+    scores: toOutput(scores, shape),
     pValues: toOutput(pValues, shape),
     ...(shares.length > 0 && { shares }),
     ...(featureNames && { featureNames }),

@@ -8,6 +8,7 @@ import {
   samplesOfValues,
   type RecentValues,
 } from '../recent-values.js';
+import { runMeasurer } from '../value-places.js';
 import type { Reference, ReferenceKind } from './reference.js';
 import { ofTensors } from './tensors.js';
 
@@ -24,13 +25,17 @@ export const distributionReference: ReferenceKind<QuantileSource> = {
       checkResolution(reference, feature, sample);
       return distributionJudge(sample, minDistance);
     });
+    const measureRuns = runMeasurer(judges.map(({ ruler }) => ruler()));
     return {
       ...shared,
       judge(window, dependence) {
         const values = copyValues(window);
         const presentOf = samplesOfValues(values, layout);
+        const measureOf = values.binned === undefined ? measureRuns(values.runs) : undefined;
         return {
-          judgements: judges.map((judge, feature) => judge(presentOf(feature), dependence.independenceOf(feature))),
+          judgements: judges.map(({ judge }, feature) =>
+            judge(measureOf?.(feature) ?? presentOf(feature), dependence.independenceOf(feature)),
+          ),
           sides: { reference, present: (): Distribution => distributionOfValues(values, layout) },
         };
       },

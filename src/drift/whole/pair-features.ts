@@ -58,7 +58,7 @@ export function pairDistributions(older: QuantileSource, newer: QuantileSource, 
       name,
       before: { type: 'number', missing: missingShare(before), ...olderFacts(first) },
       after: { type: 'number', missing: missingShare(after), ...newerFacts(second) },
-      judgement: distributionJudge(before, minDistance)(after),
+      judgement: distributionJudge(before, minDistance).judge(after),
     };
   });
   return { ...names, pairs };

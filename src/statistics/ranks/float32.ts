@@ -2,7 +2,7 @@
 import type { Intervals } from './intervals.js';
 
 /** One that is outside the range of float32 stays as it is. */
-function round(value: number): number {
+export function roundToFloat32(value: number): number {
   const rounded = Math.fround(value);
   return Math.abs(rounded - value) <= 2 ** -24 * Math.abs(value) ? rounded : value;
 }
@@ -14,7 +14,7 @@ function roundAll(values: Float64Array): Float64Array {
   while (index < values.length && isFloat32(values[index])) index++;
   if (index === values.length) return values;
   const rounded = values.slice();
-  for (; index < values.length; index++) rounded[index] = round(values[index]);
+  for (; index < values.length; index++) rounded[index] = roundToFloat32(values[index]);
   return rounded;
 }
 
@@ -25,8 +25,9 @@ function roundIntervals(intervals: Intervals): Intervals {
 }
 
 /** Whether rounding would join values that are apart, as it does timestamps. */
-function needsFloat64({ middles }: Intervals): boolean {
-  for (let bin = 1; bin < middles.length; bin++) if (round(middles[bin - 1]) === round(middles[bin])) return true;
+export function needsFloat64({ middles }: Intervals): boolean {
+  for (let bin = 1; bin < middles.length; bin++)
+    if (roundToFloat32(middles[bin - 1]) === roundToFloat32(middles[bin])) return true;
   return false;
 }
 
