@@ -21,6 +21,10 @@ const means = {
   'smoothedMean(0)': (options) => smoothedMean(0, options),
   'smoothedMean(0.3)': (options) => smoothedMean(0.3, options),
   'smoothedMean(0.9)': (options) => smoothedMean(0.9, options),
+  'smoothedMean({halfLife})'(options) {
+    let ticks = 0;
+    return smoothedMean({ halfLife: 3, clock: { now: () => (++ticks) ** 1.5 } }, options);
+  },
 };
 
 async function assertAsGeneral(inputs: unknown[], options: object = {}, names = Object.keys(means)) {
@@ -105,6 +109,13 @@ test('a slow decay keeps steps that are below the rounding of the mean', async (
   const [found] = await meansOf(inputs, smoothedMean(decay, { emit: 'last' }));
   const rise = (2 ** -5 * (1 - decay ** 1000)) / (1 - decay ** 1500);
   assert.equal(new Set(found), new Set([2 ** 40 + rise]));
+});
+
+test('a large value with a tiny weight keeps its share', async () => {
+  for (const length of [2, 128]) {
+    const inputs = [1e30, 1].map((value) => new Float64Array(length).fill(value));
+    assertClose((await meansOf(inputs, smoothedMean(1e-20)))[1], Array(length).fill(1e10 + 1));
+  }
 });
 
 test('a constant tensor gives exactly that constant', async () => {

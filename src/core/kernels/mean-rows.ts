@@ -23,7 +23,7 @@ function loadValues({ narrow, wide }: RowSpace, values: View, start: number, cou
 }
 
 /**
- * Moves means of two words towards `values`, which bring their weight to `weight`, and tells how many it moved. It goes 8 at a time, and stops
+ * Adds `values` to means of two words that had the weight `before`, and tells how many it moved. It goes 8 at a time, and stops
  * short of a value that is huge or not finite.
  */
 export function smoothRow(
@@ -31,14 +31,14 @@ export function smoothRow(
   means: Float64Array,
   lows: Float64Array,
   values: View,
-  weight: number,
+  before: number,
 ): number {
   const kernel = memory.workspace.simdFor(binary.smoothRow)!;
   for (let start = 0; start < means.length; start += TILE) {
     const count = Math.min(TILE, means.length - start);
     const isNarrow = loadValues(memory.workspace, values, start, count);
     const meansAt = memory.load(means, start, count, Part.Weights);
-    const moved = kernel(count, meansAt, memory.load(lows, start, count, Part.Mask), weight, isNarrow);
+    const moved = kernel(count, meansAt, memory.load(lows, start, count, Part.Mask), before, isNarrow);
     memory.store(means, start, moved, Part.Weights);
     memory.store(lows, start, moved, Part.Mask);
     if (moved < count) return start + moved;

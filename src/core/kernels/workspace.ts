@@ -26,7 +26,7 @@ export interface Simd {
   pickRows(count: number, width: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;
   scaleRows(size: number, features: number, inputScale: number, floor: number, clip: number, flags: number): void;
-  smoothRow(count: number, means: number, lows: number, weight: number, isNarrow: number): number;
+  smoothRow(count: number, means: number, lows: number, before: number, isNarrow: number): number;
   startSums(count: number, sums: number, isNarrow: number, words: number): number;
   addSums(count: number, sums: number, added: number, words: number): void;
   divideSums(count: number, newer: number, older: number, divisor: number, words: number): void;

@@ -31,18 +31,18 @@ export class SampleSmoother {
     const { summary, memory } = this;
     const { features, table } = summary;
     shareEqualWeights(summary);
-    const weight = summary.weight * decay + 1;
+    const before = summary.weight * decay;
     let done = 0;
     if (memory !== undefined && summary.form === Form.Shared) {
       const [means, lows] = [table.subarray(features, 2 * features), table.subarray(2 * features, 3 * features)];
-      done = smoothRow(memory, means, lows, sample, weight);
+      done = smoothRow(memory, means, lows, sample, before);
     }
     for (; done < features; done += stretch.length) {
       const length = Math.min(stretch.length, features - done);
       gather(sample, done, length, stretch);
-      smoothStretch(summary, done, length, decay, weight);
+      smoothStretch(summary, done, length, decay, before);
     }
-    summary.weight = weight;
+    summary.weight = before + 1;
   }
 }
 
@@ -55,14 +55,14 @@ function shareEqualWeights(summary: MeanSummary): void {
   summary.weight = table[0];
 }
 
-/** Adds `stretch` to the features from `first` on. `weight` is their new weight, if they share one. */
-function smoothStretch(summary: MeanSummary, first: number, length: number, decay: number, weight: number): void {
+/** Adds `stretch` to the features from `first` on. `before` is their decayed weight, if they share one. */
+function smoothStretch(summary: MeanSummary, first: number, length: number, decay: number, before: number): void {
   const { features, table } = summary;
   let done = 0;
   if (summary.form === Form.Shared) {
-    done = stepTowards(table, features + first, 2 * features + first, length, weight);
+    done = stepTowards(table, features + first, 2 * features + first, length, before);
     // From here on the weights differ.
-    if (done < length) meanTableOf(summary).fill(weight, 0, first + done);
+    if (done < length) meanTableOf(summary).fill(before + 1, 0, first + done);
   }
   for (; done < length; done++) {
     if (Number.isFinite(stretch[done])) {
@@ -74,12 +74,12 @@ function smoothStretch(summary: MeanSummary, first: number, length: number, deca
   }
 }
 
-/** Moves means of this total weight, and tells how many it moved before a step that is not finite. */
-function stepTowards(table: Float64Array, meansAt: number, lowsAt: number, length: number, weight: number): number {
+/** Moves means of the weight `before`, and tells how many it moved before a step that is not finite. */
+function stepTowards(table: Float64Array, meansAt: number, lowsAt: number, length: number, before: number): number {
   // As in `addPart`, the step starts from the heavier side.
-  const isValueHeavier = weight < 2;
-  const share = (isValueHeavier ? 1 - weight : 1) / weight;
-  const lowShare = (weight - 1) / weight;
+  const isValueHeavier = before < 1;
+  const share = (isValueHeavier ? -before : 1) / (before + 1);
+  const lowShare = before / (before + 1);
   for (let index = 0; index < length; index++) {
     const mean = table[meansAt + index];
     const low = table[lowsAt + index];

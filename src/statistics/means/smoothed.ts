@@ -44,11 +44,12 @@ class Smoothing implements MeanRetention {
     const { decay, decayed, summarizer } = this;
     const { batch, layout } = reading;
     const skippedBefore = this.total?.skipped ?? 0;
-    const sample = typeof decay === 'number' ? loneSampleOf(reading) : undefined;
-    // One sample has a pass of its own, which needs only that there is a summary.
-    if (!sample || decayed.isEmpty) decayed.add(sample ? { ...reading, batch: undefined } : reading, now);
+    const sample = loneSampleOf(reading);
+    // One sample has a pass of its own. It needs only that there is a summary, aged to now if the decay is by time.
+    if (sample === undefined) decayed.add(reading, now);
+    else if (decayed.isEmpty || typeof decay !== 'number') decayed.add({ ...reading, batch: undefined }, now);
     const total = this.total!;
-    if (sample) (this.samples ??= new SampleSmoother(total)).add(sample, decay as number);
+    if (sample) (this.samples ??= new SampleSmoother(total)).add(sample, typeof decay === 'number' ? decay : 1);
     if (typeof decay === 'number' && layout.shape.length === 0) this.numbers ??= new SmoothedNumbers(total, decay);
     if (!this.showsNonFinite || total.skipped === skippedBefore) return;
     summarizer.add((this.unshown ??= summarizer.empty(total.features)), { ...batch!, skipNonFinite: false });

@@ -35,9 +35,9 @@ function smoothPair(values: v128, means: usize, lows: usize, share: v128, lowSha
 }
 
 /** Eight at a time, which halves the time. */
-function smoothAs(count: i32, means: usize, lows: usize, weight: f64, isNarrow: i32, isValueHeavier: i32): i32 {
-  const share = f64x2.splat((isValueHeavier ? 1 - weight : 1) / weight);
-  const lowShare = f64x2.splat((weight - 1) / weight);
+function smoothAs(count: i32, means: usize, lows: usize, before: f64, isNarrow: i32, isValueHeavier: i32): i32 {
+  const share = f64x2.splat((isValueHeavier ? -before : 1) / (before + 1));
+  const lowShare = f64x2.splat(before / (before + 1));
   let done = 0;
   for (let at: usize = Part.Values * 8; done + 8 <= count; done += 8, at += isNarrow ? 32 : 64) {
     if (!inline.always(areOrdinary(at, isNarrow))) break;
@@ -56,10 +56,10 @@ function smoothAs(count: i32, means: usize, lows: usize, weight: f64, isNarrow: 
 }
 
 /** The SIMD form of `stepTowards` in the means' smooth.ts, for the values of the tile. */
-export function smoothRow(count: i32, means: usize, lows: usize, weight: f64, isNarrow: i32): i32 {
-  if (weight < 2) return inline.always(smoothAs(count, means, lows, weight, isNarrow, 1));
-  if (isNarrow) return inline.always(smoothAs(count, means, lows, weight, 1, 0));
-  return inline.always(smoothAs(count, means, lows, weight, 0, 0));
+export function smoothRow(count: i32, means: usize, lows: usize, before: f64, isNarrow: i32): i32 {
+  if (before < 1) return inline.always(smoothAs(count, means, lows, before, isNarrow, 1));
+  if (isNarrow) return inline.always(smoothAs(count, means, lows, before, 1, 0));
+  return inline.always(smoothAs(count, means, lows, before, 0, 0));
 }
 
 function startAs(count: i32, sums: usize, isNarrow: i32, words: i32): bool {
