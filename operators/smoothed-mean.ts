@@ -10,7 +10,8 @@ import type { MeanOperator } from './plumbing/signatures.js';
  * input gives exactly that constant.
  *
  * Tensors go element by element, and records key by key. A NaN or an Infinity never enters the mean: by default it is
- * emitted for its own step, and with `nonFinite: 'skip'` the mean so far is.
+ * emitted for its own step, and with `nonFinite: 'skip'` the mean so far is. With `reuseOutput`, each tensor that is
+ * emitted overwrites the one before.
  *
  * @example
  * ```ts

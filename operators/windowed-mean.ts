@@ -14,7 +14,7 @@ import type { MeanOperator } from './plumbing/signatures.js';
  *
  * Tensors go element by element, and records key by key: only the keys that came are emitted. A spike, a NaN or an
  * Infinity leaves no trace once it is out of the window, and a window with no sample gives NaN. The cost of an input
- * does not depend on the window's size.
+ * does not depend on the window's size. With `reuseOutput`, each tensor that is emitted overwrites the one before.
  *
  * @example
  * ```ts

@@ -50,14 +50,16 @@ const means: [string, (options?: object) => unknown, number][] = [
   ['smoothedMean', (options) => smoothedMean(0.5, options), 6],
 ];
 
-for (const [name, mean, expected] of means) {
-  function assertGroupsRight(groups: number, length: number) {
-    const run = start(mean({ select: 'x', groupBy: ({ id }) => `${id}`, maxGroups: groups, emit: 'last' }));
-    for (const value of [2, 8])
-      for (let id = 0; id < groups; id++) run.source.next({ id, x: filled(length, id + value) });
-    run.source.complete();
-    for (let id = 0; id < groups; id++) assert.ok(run.mean[id].data.every((found) => found === id + expected));
-  }
+function assertGroupsRight([, mean, expected]: (typeof means)[number], groups: number, length: number) {
+  const run = start(mean({ select: 'x', groupBy: ({ id }) => `${id}`, maxGroups: groups, emit: 'last' }));
+  for (const value of [2, 8])
+    for (let id = 0; id < groups; id++) run.source.next({ id, x: filled(length, id + value) });
+  run.source.complete();
+  for (let id = 0; id < groups; id++) assert.ok(run.mean[id].data.every((found) => found === id + expected));
+}
+
+for (const one of means) {
+  const [name, mean] = one;
 
   test(`${name} frees its memory however it ends, though its subscription and last result are kept`, async () => {
     const runs = Array.from({ length: 3 }, () => start(mean({ reuseOutput: true })));
@@ -71,23 +73,24 @@ for (const [name, mean, expected] of means) {
   });
 
   test(`${name} of 10,000 small groups takes no memory of WebAssembly`, () => {
-    assertGroupsRight(10_000, 128);
+    assertGroupsRight(one, 10_000, 128);
     assert.is(memories.length, 0);
   });
 
   test(`${name} of many large groups takes only a few, and can have them again once they are freed`, async () => {
-    assertGroupsRight(40, LARGE);
+    assertGroupsRight(one, 40, LARGE);
     assert.is(memories.length, 16);
     assert.is(await liveMemories(), 0);
-    assertGroupsRight(1, LARGE);
+    assertGroupsRight(one, 1, LARGE);
     assert.is(memories.length, 17);
   });
-
-  test(`${name} gives the same where no memory can be had`, () => {
-    refusals = 0;
-    assertGroupsRight(2, LARGE);
-    assert.is(refusals, 2);
-  });
 }
+
+// It comes last, as a refusal is remembered.
+test('the means are the same where no memory can be had, and do not ask again', () => {
+  refusals = 0;
+  for (const one of means) assertGroupsRight(one, 2, LARGE);
+  assert.is(refusals, 1);
+});
 
 test.run();

@@ -6,15 +6,15 @@ export type RowSpace = Pick<Workspace, 'narrow' | 'wide' | 'simdFor'>;
 /** Shorter rows stay in the cache, where copying them costs little. */
 const FEWEST_FOR_OWN = 16384;
 const MOST_OWN_BYTES = 2 ** 30;
-/** Each `WebAssembly.Memory` reserves up to 10 GB of address space, which the rest of the program needs too. */
-const MOST_OWN_MEMORIES = 16;
 
+/** Each `WebAssembly.Memory` reserves about 10 GB of address space, which the rest of the program needs too. */
+let mostOwnMemories = 16;
 let ownMemories = 0;
 let collected: FinalizationRegistry<undefined> | undefined;
 
 /** A tile, and this many float64s from `Part.Weights` on, if such a memory can be had. The collector frees it. */
 function ownWorkspace(length: number): RowSpace | undefined {
-  if (ownMemories >= MOST_OWN_MEMORIES || length * 8 > MOST_OWN_BYTES) return undefined;
+  if (ownMemories >= mostOwnMemories || length * 8 > MOST_OWN_BYTES) return undefined;
   try {
     const pages = Math.ceil(((Part.Weights + length) * 8) / PAGE_BYTES);
     const memory = new WebAssembly.Memory({ initial: pages, maximum: pages });
@@ -23,12 +23,14 @@ function ownWorkspace(length: number): RowSpace | undefined {
     ownMemories += 1;
     return { narrow: new Float32Array(buffer), wide: new Float64Array(buffer), simdFor: kernelsOn(memory) };
   } catch {
+    // V8 collects all garbage before each refusal, which many groups could not afford.
+    mostOwnMemories = ownMemories;
     return undefined;
   }
 }
 
 /** Where a stretch of a row waits in the shared workspace. */
-export type Berth = Part.Weights | Part.Mask;
+export type Staging = Part.Weights | Part.Mask;
 
 /**
  * Holds rows of float64 that kernels update from one input to the next. Long rows get a WebAssembly memory of their
@@ -60,18 +62,18 @@ export class RowMemory {
   }
 
   /** The address at which a kernel can write a row from `start` on. */
-  addressOf(row: Float64Array, start: number, berth: Berth): number {
-    return this.isOwn ? row.byteOffset + 8 * start : 8 * berth;
+  addressOf(row: Float64Array, start: number, staging: Staging): number {
+    return this.isOwn ? row.byteOffset + 8 * start : 8 * staging;
   }
 
   /** The address at which a kernel can read and write a stretch of a row. */
-  load(row: Float64Array, start: number, length: number, berth: Berth): number {
-    if (!this.isOwn) this.workspace.wide.set(row.subarray(start, start + length), berth);
-    return this.addressOf(row, start, berth);
+  load(row: Float64Array, start: number, length: number, staging: Staging): number {
+    if (!this.isOwn) this.workspace.wide.set(row.subarray(start, start + length), staging);
+    return this.addressOf(row, start, staging);
   }
 
   /** Keeps what a kernel wrote. */
-  store(row: Float64Array, start: number, length: number, berth: Berth): void {
-    if (!this.isOwn) row.set(this.workspace.wide.subarray(berth, berth + length), start);
+  store(row: Float64Array, start: number, length: number, staging: Staging): void {
+    if (!this.isOwn) row.set(this.workspace.wide.subarray(staging, staging + length), start);
   }
 }
