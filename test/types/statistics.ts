@@ -39,6 +39,7 @@ declare const onnx$: Observable<OnnxTensor>;
 typeOf(number$.pipe(windowedMean(5))).emits<number>();
 typeOf(of(true, null).pipe(smoothedMean(0.5))).emits<number>();
 typeOf(matrix$.pipe(windowedMean({ duration: 5 }))).emits<Values>();
+typeOf(matrix$.pipe(windowedMean(5, { reuseOutput: true }))).emits<Values>();
 typeOf(logs$.pipe(windowedMean(5))).emits<{ loss: number; val?: number | undefined; grads: Values }>();
 typeOf(number$.pipe(scanMoments())).emits<Moments<number>>();
 typeOf(matrix$.pipe(scanMoments({ order: 4 }))).emits<HigherMoments<Values>>();
