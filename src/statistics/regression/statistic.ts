@@ -79,7 +79,8 @@ const pairReader: Reader<PairedBatch> = {
       within('predictions', () => refuseNonFinite(batch, context.featureNames));
       within('targets', () => refuseNonFinite({ ...batch, values: targets }, context.featureNames));
     }
-    return { ...reading, batch };
+    const takesName = isColumn && shape.length === 2 && names?.length === 1 && context.layout === undefined;
+    return { ...reading, batch, layout: takesName ? { ...reading.layout, featureNames: names } : reading.layout };
   },
   takeRows: (batch, rows) => ({ ...takeBatchRows(batch, rows), targets: takeRows(batch.targets, rows) }),
 };
