@@ -5,6 +5,7 @@ export function typeErrorsOf(files: string[]): string[] {
   const program = ts.createProgram(files, {
     strict: true,
     noEmit: true,
+    declaration: true,
     skipLibCheck: true,
     target: ts.ScriptTarget.ES2022,
     module: ts.ModuleKind.NodeNext,

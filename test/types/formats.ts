@@ -14,6 +14,7 @@ import {
   parseStats,
   quantile,
   rocCurve,
+  sampleVariance,
   scanMoments,
   serializeStats,
   standardize,
@@ -97,6 +98,7 @@ typeOf(quantile(stored, 0.5)).is<number | NdArray>();
 quantile(stored, [0.5, 0.9]);
 compareDistributions(stored, stored);
 correlation(stored);
+sampleVariance(stored);
 typeOf(classificationMetrics(stored).f1).is<number>();
 confusionMatrix(stored).get(0, 0);
 rocCurve(stored, { class: 1 });

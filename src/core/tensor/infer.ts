@@ -36,12 +36,12 @@ type RankOf<T> = T extends { readonly shape: { readonly length: infer Rank } }
           ? 4
           : number;
 
-interface ShapeByRank {
+type ShapeByRank = {
   1: [number];
   2: [number, number];
   3: [number, number, number];
   4: [number, number, number, number];
-}
+};
 
 /** The shape of a tensor with as many axes as `T`, which `tf.tensor2d` and its like ask for. */
 export type ShapeLike<T> = [RankOf<T>] extends [keyof ShapeByRank] ? ShapeByRank[RankOf<T>] : [number, ...number[]];

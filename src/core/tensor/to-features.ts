@@ -16,7 +16,7 @@ type KeyOf<Row> = Row extends object
 
 /** A name that is written out must be a key, where the type of the rows says which they have. */
 type KnownKey<Objects, Name> = string extends Name
-  ? string
+  ? Name
   : KeyOf<Objects extends readonly (infer Row)[] ? Row : Objects>;
 
 function readFeature(object: object, name: string): number {
@@ -51,7 +51,7 @@ function readFeature(object: object, name: string): number {
  */
 export function toFeatures<Objects, const Name extends string>(
   objects: Objects,
-  names: readonly (Name & KnownKey<Objects, Name>)[] | undefined,
+  names: readonly KnownKey<Objects, Name>[] | undefined,
 ): FeatureRows;
 export function toFeatures(objects: unknown, names: readonly string[] | undefined): FeatureRows {
   return within('toFeatures', () => {

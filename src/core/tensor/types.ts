@@ -1,3 +1,4 @@
+// A type that users can infer but not import is an alias: their declaration files can spell that out, and not an interface.
 import type { NdArray } from 'ndarray';
 
 /** A typed array of JavaScript numbers. */
@@ -19,22 +20,22 @@ export type TypedArray = ArrayBufferView & ArrayLike<number | bigint>;
 export type NestedArray = readonly (number | boolean | null | TypedArray | NestedArray)[];
 
 /** A scijs or stdlib ndarray, or `{data, shape}` in row-major order. */
-export interface StridedTensor {
+export type StridedTensor = {
   readonly data: ArrayLike<unknown> | { readonly length: number; get(index: number): unknown };
   readonly shape: readonly number[];
-}
+};
 
 /** A tensor of TF.js. */
-export interface TfjsTensor {
+export type TfjsTensor = {
   readonly shape: readonly number[];
   dataSync(): unknown;
-}
+};
 
 /** A tensor of ONNX Runtime or Transformers.js. */
-export interface OnnxTensor {
+export type OnnxTensor = {
   readonly dims: readonly number[];
   readonly data: unknown;
-}
+};
 
 /** Every kind of tensor that can be read. Other libraries' tensors are recognised by their fields. */
 export type TensorLike =
@@ -47,10 +48,10 @@ export type Value = number | boolean | TensorLike;
 export type Float64NdArray = NdArray<Float64Array>;
 
 /** A tensor whose columns may have names. */
-export interface Named {
+export type Named = {
   /** The names of the last axis, by which named statistics and scalers match its columns. */
   readonly featureNames?: readonly string[];
-}
+};
 
 /** An ndarray that is known to have an axis, so that its statistics are typed as ndarrays, never as numbers. */
 export type RankedNdArray<Data extends NumberArray = NumberArray, Shape = [number, ...number[]]> = NdArray<Data> &

@@ -63,7 +63,7 @@ const sharesOfLast = (totals: readonly number[]): number[] => totals.map((total)
  * The rates of false and true positives at each threshold, which is a probability. As scikit-learn's `roc_curve` with
  * `drop_intermediate=False`: thresholds fall, from Infinity.
  */
-export function rocCurve<Given extends GivenStats = never>(
+export function rocCurve<Given extends GivenStats = GivenStats>(
   stats: OrLoaded<Classification, Given>,
   options?: CurveOptions,
 ): Curve<'fpr' | 'tpr' | 'thresholds'>;
@@ -80,7 +80,7 @@ export function rocCurve(stats: Classification, options?: CurveOptions): Curve<'
  * Precision and recall at each threshold, which is a probability. As scikit-learn's `precision_recall_curve`:
  * thresholds rise, and a last point of precision 1 and recall 0 has none.
  */
-export function precisionRecallCurve<Given extends GivenStats = never>(
+export function precisionRecallCurve<Given extends GivenStats = GivenStats>(
   stats: OrLoaded<Classification, Given>,
   options?: CurveOptions,
 ): Curve<'precision' | 'recall' | 'thresholds'>;
@@ -102,7 +102,7 @@ export function precisionRecallCurve(
  * With no `class` it is the curve behind `calibrationError`: of class 1 for a binary task, of every label for a
  * multilabel one, and else of the top class. That of one class among several needs `curves`.
  */
-export function calibrationCurve<Given extends GivenStats = never>(
+export function calibrationCurve<Given extends GivenStats = GivenStats>(
   stats: OrLoaded<Classification, Given>,
   options?: CurveOptions,
 ): Curve<'confidence' | 'accuracy' | 'counts'>;

@@ -72,7 +72,7 @@ type Metrics = Record<string, number | Float64NdArray>;
  * ```
  */
 export function classificationMetrics<Stats extends GivenStats, const Options extends MetricsOptions | number = number>(
-  stats: Stats & NoInfer<OrLoaded<Classification | ByGroup, Stats>>,
+  stats: OrLoaded<Classification | ByGroup, Stats>,
   options?: Options,
 ): MetricsOf<Stats, Options extends { average: null } ? Float64NdArray : number>;
 export function classificationMetrics(stats: unknown, options?: MetricsOptions | number): unknown {

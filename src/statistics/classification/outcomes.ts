@@ -53,7 +53,7 @@ export function outcomesOf(stats: Classification): Outcomes {
  *
  * @throws `RangeError` past 1,024 classes, where no matrix is kept.
  */
-export function confusionMatrix<Given extends GivenStats = never>(
+export function confusionMatrix<Given extends GivenStats = GivenStats>(
   stats: OrLoaded<Classification, Given>,
 ): Float64NdArray;
 export function confusionMatrix(stats: Classification): Float64NdArray {

@@ -20,7 +20,7 @@ import type { Covariance } from './types.js';
  * console.log(...correlation(stats).data); // → 1 -1 -1 1
  * ```
  */
-export function correlation<V extends number | NdArray, Given extends GivenStats = never>(
+export function correlation<V extends number | NdArray, Given extends GivenStats = GivenStats>(
   stats: OrLoaded<Covariance<V>, Given>,
 ): V;
 export function correlation(stats: unknown): unknown {

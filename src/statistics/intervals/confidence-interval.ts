@@ -154,7 +154,7 @@ function mayBeIndex(given: number): boolean {
  * ```
  */
 export function confidenceInterval<Stats extends GivenStats, const Options extends IntervalOptions | number = number>(
-  stats: Stats & NoInfer<OrLoaded<Estimable | { readonly [Key in keyof Stats]: Estimable | undefined }, Stats>>,
+  stats: OrLoaded<Estimable | { readonly [Key in keyof Stats]: Estimable | undefined }, Stats>,
   options?: Options & NoLiteralNumber<Options>,
 ): IfLoaded<Stats, ConfidenceInterval<number | NdArray>, IntervalOf<Stats, Options>>;
 export function confidenceInterval(stats: unknown, options?: IntervalOptions | number): unknown {

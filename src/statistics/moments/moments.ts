@@ -20,6 +20,8 @@ import {
   type NamingOptions,
   type ReadingOptions,
   type Weights,
+  type GivenStats,
+  type OrLoaded,
 } from '../../core/engine/index.js';
 import { shapeOfMoments } from './snapshot.js';
 import { anOrder, momentStatistic } from './statistic.js';
@@ -91,7 +93,9 @@ function refuseStrayKeys(input: unknown, name: string, option: unknown): void {
  * console.log(sampleVariance(moments([1, 2, 6], { featureAxis: null }))); // → 7
  * ```
  */
-export function sampleVariance<V extends number | NdArray>(stats: Moments<V>): V {
+export function sampleVariance<V extends number | NdArray, Given extends GivenStats = GivenStats>(
+  stats: OrLoaded<Moments<V>, Given>,
+): V {
   return within('sampleVariance', () => {
     const moments = expectKind<Moments>(stats, 'moments');
     const counts = flatValues(moments.counts);

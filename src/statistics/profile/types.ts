@@ -9,11 +9,11 @@ export type TableCell = string | number | boolean | bigint | Date | null | undef
 /** What a column holds. Only numbers and categories become features. */
 export type ColumnType = 'number' | 'category' | 'date' | 'identifier';
 
-interface ColumnOf<Type> {
+type ColumnOf<Type> = {
   readonly type: Type;
   /** The weight of the rows that have no value here. */
   readonly missing: number;
-}
+};
 
 /** What only some types hold is `undefined` in the others, so `column.moments?.mean` needs no test of `type`. */
 type OrAbsent<Column> = Column extends unknown
@@ -22,27 +22,27 @@ type OrAbsent<Column> = Column extends unknown
 
 type FieldsOfSome = keyof NumberColumn | keyof CategoryColumn | keyof DateColumn | keyof IdentifierColumn;
 
-export interface NumberColumn extends ColumnOf<'number'> {
+export type NumberColumn = ColumnOf<'number'> & {
   /** Of the values that are present, as `distribution` is. */
   readonly moments: Moments<number>;
   readonly distribution: Distribution<number>;
-}
+};
 
-export interface CategoryColumn extends ColumnOf<'category'> {
+export type CategoryColumn = ColumnOf<'category'> & {
   /** Of the values that are present, so its own `missing` is 0. */
   readonly categories: Categories;
-}
+};
 
-export interface DateColumn extends ColumnOf<'date'> {
+export type DateColumn = ColumnOf<'date'> & {
   /** A window forgets it, and decay does not. */
   readonly earliest: Date;
   readonly latest: Date;
-}
+};
 
-export interface IdentifierColumn extends ColumnOf<'identifier'> {
+export type IdentifierColumn = ColumnOf<'identifier'> & {
   /** Within 5 % past `maxCategories`. */
   readonly distinct: number;
-}
+};
 
 /** One column of a profile. Its `type` tells what it holds, and is `undefined` while all its values are missing. */
 export type ProfileColumn = OrAbsent<

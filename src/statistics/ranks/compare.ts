@@ -49,8 +49,8 @@ export interface Comparison<V extends number | NdArray = Figure> {
  */
 export function compareDistributions<
   V extends number | NdArray,
-  Given extends GivenStats = never,
-  Other extends GivenStats = never,
+  Given extends GivenStats = GivenStats,
+  Other extends GivenStats = GivenStats,
 >(
   reference: OrLoaded<Distribution<V> | Quantiles<V>, Given>,
   current: OrLoaded<Distribution<number | NdArray> | Quantiles<number | NdArray>, Other>,
