@@ -85,6 +85,13 @@ test('a record of nothing but misspelt metrics, and a pair that never came, fail
   assert.equal(await collect(of({ predictions: [], targets: [] }).pipe(scanRegression())), []);
 });
 
+test('a name for any other callback is refused with the function to write', () => {
+  for (const option of ['groupBy', 'weight', 'mask', 'resetOn']) {
+    assertThrows(() => scanMoments({ [option]: 'site' }), 'TypeError', option, '(input) => input["site"]');
+  }
+  assertThrows(() => scanRegression({ targets: 'ys' as never }), 'TypeError', '(input) => input["ys"]');
+});
+
 test('a run that is stopped before its metric comes just completes', async () => {
   const run = fromLoop(twoEpochs, (one) => one);
   run.subscribe(() => run.stop());
@@ -215,7 +222,8 @@ test('targets that share no name with the predictions go by position', async () 
     { guess: 2, price: 2 },
   ];
   const pair = { predictions: toFeatures(rows, ['guess']), targets: toFeatures(rows, ['price']) };
-  assertClose([...(await last([pair], scanRegression())).mae.data], [1]);
+  const { mae, featureNames } = await last([pair, pair], scanRegression());
+  assert.equal([mae, featureNames], [1, ['guess']]);
 });
 
 test('a classification matches named columns to one another, to its first input and to its classes', async () => {

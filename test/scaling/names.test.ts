@@ -5,13 +5,17 @@ import {
   minMaxScaler,
   moments,
   momentsFrom,
+  parseStats,
+  quantile,
   robustScaler,
   scanDistribution,
   scanMoments,
+  serializeStats,
   standardize,
   standardizeOnline,
   standardScaler,
   toFeatures,
+  toNdarray,
 } from 'rxjs-metrics';
 import { readBatches } from 'rxjs-metrics/node';
 import { test } from 'uvu';
@@ -154,6 +158,16 @@ test('an option that would have no effect is an error', () => {
   assertThrows(() => standardize(stats, { maxPending: 5 }), 'TypeError', 'maxPending', 'final');
   assertThrows(() => standardScaler(moments(1), { featureAxis: 1 }), 'TypeError', 'featureAxis', 'one number');
   assertThrows(() => standardScaler({ xs: stats }, { featureAxis: { x: 1 } }), 'TypeError', 'featureAxis', '"x"');
+});
+
+test('a mean and a quantile carry their names, so other statistics match them by name', async () => {
+  const scaler = standardScaler(momentsFrom({ mean: [10, 100], std: [1, 10], featureNames: ['age', 'income'] }));
+  const rows = toFeatures({ age: 12, income: 130 }, ['income', 'age']);
+  const stats = moments(rows);
+  const median = quantile(await lastValueFrom(of(rows).pipe(scanDistribution())), 0.5);
+  for (const point of [stats.mean, stats.max, parseStats<typeof stats>(serializeStats(stats)).mean, median]) {
+    assert.equal([...toNdarray(scaler.transform(point)).data], [2, 3]);
+  }
 });
 
 test.run();

@@ -1,6 +1,5 @@
 // The options that all statistics share, and their rules.
 import {
-  aFunction,
   aName,
   aPositiveInteger,
   checkExclusive,
@@ -99,9 +98,20 @@ export interface Settings extends ScanOptions<unknown>, Grouping<unknown, GroupK
   readonly startSelector?: () => Selector;
 }
 
+/** `select` takes a name, so one is easily given to the other callbacks too. */
+const readThatField: Rule['hint'] = (value) =>
+  typeof value === 'string' ? `for that field, write (input) => input[${JSON.stringify(value)}]` : undefined;
+
+export const aCallback: Rule = {
+  expected: 'a function',
+  hasType: (value) => typeof value === 'function',
+  hint: readThatField,
+};
+
 export const aReset: Rule = {
   expected: 'an observable or a function',
   hasType: (value) => typeof value === 'function' || typeof (value as Notifier)?.subscribe === 'function',
+  hint: readThatField,
 };
 
 export const readingRules: Rules<ReadingOptions> = {
@@ -111,7 +121,7 @@ export const readingRules: Rules<ReadingOptions> = {
 
 export const streamRules: Rules<StreamOptions<unknown> & Grouping<unknown, GroupKeys>> = {
   resetOn: aReset,
-  groupBy: aFunction,
+  groupBy: aCallback,
   maxGroups: aPositiveInteger,
   emit: anEmit,
 };
@@ -126,8 +136,8 @@ export const measuringRules: Rules<
 > = {
   select: aSelect,
   ...readingRules,
-  weight: aFunction,
-  mask: aFunction,
+  weight: aCallback,
+  mask: aCallback,
   ...streamRules,
 };
 

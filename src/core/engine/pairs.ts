@@ -1,8 +1,8 @@
 // Inputs that hold a model's predictions beside their targets.
-import { aFunction, describe, isObject, typeError, within, type Rules } from '../checks/index.js';
+import { describe, isObject, typeError, within, type Rules } from '../checks/index.js';
 import { featureNamesOf, selectFeatures, type Absent } from '../tensor/index.js';
 import type { ForgettingOptions } from './forgetting.js';
-import { scanRules, without, type MeasuringOptions, type RunOptions, type Settings } from './options.js';
+import { aCallback, scanRules, without, type MeasuringOptions, type RunOptions, type Settings } from './options.js';
 import { NO_SAMPLES, Selection } from './selection.js';
 
 export interface Pair {
@@ -25,8 +25,8 @@ export interface PairOptions<T, Predictions, Targets>
 type Pickers = Pick<PairOptions<unknown, unknown, unknown>, keyof Pair>;
 
 export const pairRules = (): Rules<Pickers> => ({
-  predictions: aFunction,
-  targets: aFunction,
+  predictions: aCallback,
+  targets: aCallback,
   ...without(scanRules, 'select'),
 });
 

@@ -1,4 +1,5 @@
 import { describe, isObject, keyPlace, typeError } from '../checks/index.js';
+import { withFeatureNames } from '../tensor/index.js';
 
 /** One subscription under an origin. `mergeStats` reads it to tell which snapshots replace which. */
 export interface Run {
@@ -71,11 +72,20 @@ export type GivenStats =
  * For a parameter: `Snapshot`, or what `loadStats` gives, which the call checks. That is told by being one snapshot or a
  * record, for all that its type says.
  */
-export type OrLoaded<Snapshot, Given extends GivenStats> = Snapshot | IfLoaded<Given, Given, never>;
+export type OrLoaded<Snapshot, Given> = Given & (Snapshot | NoInfer<IfLoaded<Given, Given, never>>);
 
 export type IfLoaded<Stats, Then, Else> = boolean extends IsOne<Stats> ? Then : Else;
 
 type IsOne<Stats> = Stats extends SnapshotBase ? true : false;
+
+/** The fields that are a point among the data, and so may go on to a scaler or another statistic. */
+const POINTS = ['mean', 'min', 'max'];
+
+/** Gives a value for each feature the names of those, as `toFeatures` would. Any other shape is left as it is. */
+export function namedByFeature<Values>(values: Values, featureNames: readonly string[] | undefined): Values {
+  const shape = (values as { shape?: readonly number[] } | undefined)?.shape;
+  return shape?.length === 1 ? withFeatureNames(values as Values & object, featureNames) : values;
+}
 
 /** Finishes a snapshot that is still being made, with what every kind has. */
 export function labelled<Snapshot extends SnapshotBase>(
@@ -84,7 +94,10 @@ export function labelled<Snapshot extends SnapshotBase>(
   stamp?: Partial<Stamp>,
 ): Snapshot {
   const fields = snapshot as { -readonly [Name in keyof SnapshotBase]: SnapshotBase[Name] };
-  if (featureNames !== undefined) fields.featureNames = featureNames;
+  if (featureNames !== undefined) {
+    fields.featureNames = featureNames;
+    for (const name of POINTS) namedByFeature((snapshot as Record<string, unknown>)[name], featureNames);
+  }
   if (stamp?.origin !== undefined) fields.origin = stamp.origin;
   if (stamp?.run !== undefined) fields.run = stamp.run;
   if (stamp?.position !== undefined) fields.position = stamp.position;

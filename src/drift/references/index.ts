@@ -47,7 +47,8 @@ export function prepareReference(stats: unknown, given: Partial<ReferenceOptions
   const areCategories = snapshots.length > 0 && snapshots.every(({ kind }) => kind === 'categories');
   if (key !== undefined && !areCategories) {
     throw typeError(
-      `expected one snapshot, got ${describe(stats)}; pass stats.${key}, and select that field of the inputs`,
+      `expected one snapshot, got ${describe(stats)}; pass stats.${key}, and select that field of the inputs, ` +
+        'or for all fields gather the reference with scanProfile()',
     );
   }
   snapshots.forEach(checkSnapshot);

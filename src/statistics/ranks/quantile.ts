@@ -1,7 +1,7 @@
 import type { NdArray } from 'ndarray';
 import { checkValue, within, type Rule } from '../../core/checks/index.js';
 import { sizeOf, toOutput } from '../../core/tensor/index.js';
-import { shapeOfValues, type GivenStats, type OrLoaded } from '../../core/engine/index.js';
+import { namedByFeature, shapeOfValues, type GivenStats, type OrLoaded } from '../../core/engine/index.js';
 import type { Distribution } from '../distribution/index.js';
 import type { Quantiles } from '../quantiles/index.js';
 import { expectQuantileSource, intervalsOf, sumOf, type Intervals, type QuantileSource } from './intervals.js';
@@ -80,7 +80,7 @@ export function flatQuantiles(snapshot: QuantileSource, shares: readonly number[
  * console.log(Math.round(quantile(sketch, 0.5)), ...quantile(sketch, [0, 1])); // → 10 0 20
  * ```
  */
-export function quantile<V extends number | NdArray, Given extends GivenStats = never>(
+export function quantile<V extends number | NdArray, Given extends GivenStats = GivenStats>(
   sketch: OrLoaded<Quantiles<V> | Distribution<V>, Given>,
   q: number,
 ): V;
@@ -88,14 +88,16 @@ export function quantile<V extends number | NdArray, Given extends GivenStats = 
 export function quantile<
   V extends number | NdArray,
   const Shares extends readonly number[],
-  Given extends GivenStats = never,
+  Given extends GivenStats = GivenStats,
 >(sketch: OrLoaded<Quantiles<V> | Distribution<V>, Given>, q: Shares): { -readonly [Place in keyof Shares]: V };
 export function quantile(given: unknown, q: number | readonly number[]): unknown {
   return within('quantile', () => {
     const sketch = expectQuantileSource(given);
     checkValue('q', q, aShare);
     const shape = shapeOfValues(sketch.counts);
-    const results = flatQuantiles(sketch, [q].flat()).map((values) => toOutput(values, shape));
+    const results = flatQuantiles(sketch, [q].flat()).map((values) =>
+      namedByFeature(toOutput(values, shape), sketch.featureNames),
+    );
     return typeof q === 'number' ? results[0] : results;
   });
 }
