@@ -1,3 +1,4 @@
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'puppeteer-core';
@@ -7,7 +8,8 @@ import * as assert from 'uvu/assert';
 import { runCommand } from '../support/command.js';
 import { eventually, openLibrary, withDashboard } from '../support/dashboard.js';
 import { firefoxSuite } from '../support/firefox.js';
-import { folderWith } from '../support/logs.js';
+import { folderWith, trainerRuns } from '../support/logs.js';
+import { assertGroupCsv, assertGroupRows, longSweep, reportOf, SPIKE_STEP } from '../support/long-sweep.js';
 
 const test = firefoxSuite('The dashboard in Firefox');
 const named = (label: string) => `[aria-label="${label}"]`;
@@ -144,6 +146,37 @@ test('a report opens from a file', async (page) => {
   await page.goto(pathToFileURL(join(cwd, 'report.html')).href);
   await eventually(() => summaryOf(page, 'loss'), 'loss by step from 1 to 2, values from 3 to 4');
   assert.ok((await inkOf(page, 'loss')) > 0);
+});
+
+test("a report's groups of long runs read true, by keys and on a spike, and so does the CSV that it saves", async (page) => {
+  await page.goto(`${await reportOf(longSweep())}#group=lr&smoothing=0&filter=loss`);
+  assert.equal(
+    (await rowsOf(page, 'Groups')).map((row) => row.at(-1)),
+    ['best', 'worse', 'worse', 'worse'],
+  );
+  await page.focus('[role=img]');
+  for (const key of ['Home', 'ArrowRight', 'ArrowRight'] as const) await page.keyboard.press(key);
+  await eventually(async () => Number((await rowsOf(page, 'loss'))[0][3]) > 0, true);
+  assertGroupRows(await rowsOf(page, 'loss'));
+  const { x, y, width, height } = (await (await page.$('.u-over'))!.boundingBox())!;
+  await page.mouse.move(x + (width * SPIKE_STEP) / 19_999 + 3, y + 0.58 * height, { steps: 2 });
+  await eventually(async () => (await rowsOf(page, 'loss'))[2][3], '12,345');
+  await page.click(named('Download CSV'));
+  const file = join(test.downloads, 'loss (partial).csv');
+  await eventually(() => existsSync(file) && readFileSync(file, 'utf8').includes('"lr=0.2","","loss",19999'), true);
+  assertGroupCsv(readFileSync(file, 'utf8').trim().split('\r\n'));
+});
+
+test("Lightning's resumed run has the best value that it had, and arrow keys add no metric", async (page) => {
+  const { values } = JSON.parse(readFileSync(trainerRuns('lightning-default.expected.json'), 'utf8'));
+  await page.goto(await reportOf(trainerRuns('lightning-default')));
+  const rows = await rowsOf(page, 'Runs');
+  assert.equal([rows.length, rows[0][1], rows[0][2]], [3, 'unknown', Math.min(...values['0.01']).toPrecision(4)]);
+  await page.focus(named('Add a metric to the table'));
+  for (const key of ['ArrowDown', 'ArrowDown'] as const) await page.keyboard.press(key);
+  assert.not.match(await page.evaluate(() => location.hash), 'metric');
+  await page.keyboard.press('Enter');
+  await eventually(() => page.evaluate(() => location.hash.split('metric=').length), 2);
 });
 
 test.run();

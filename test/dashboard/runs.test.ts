@@ -102,7 +102,7 @@ test('a group is a mean of its runs, with the count that is true at each step, i
 
 test('a filter by the name of runs also chooses those that are averaged', (page) => {
   const streams = { 'adam-1': runOf(1), 'adam-2': runOf(3), sgd: runOf(50) };
-  return withDashboard(page, streams, { settings: 'mean=true&smoothing=0' }, async () => {
+  return withDashboard(page, streams, { settings: 'mean=true' }, async () => {
     await page.getByLabel('Filter by name').fill('adam');
     await eventually(() => rowsOf(card(page, 'loss')), [['loss', '2 ± 1.414', '2', '0']]);
   });

@@ -120,6 +120,17 @@ export function keptPoints(buckets: Float64Array): Required<ThinnedPoints> {
   return { x, y, gaps };
 }
 
+/** The first point whose value is not finite, if there is any. */
+export function firstNonFinite(buckets: Float64Array): { step: number; value: number } | undefined {
+  for (let at = 0; at < buckets.length; at += BUCKET_SIZE) {
+    if (buckets[at + FINITE_COUNT] === buckets[at + COUNT]) continue;
+    const { x, y } = keptPoints(buckets.subarray(at, at + BUCKET_SIZE));
+    const index = y.findIndex((value) => !Number.isFinite(value));
+    return { step: x[index], value: y[index] };
+  }
+  return undefined;
+}
+
 /** One field of every bucket, at the bucket's last step. */
 export function bucketPoints(buckets: Float64Array, field: number): Points {
   const x: number[] = [];

@@ -6,7 +6,6 @@ import {
   COUNT,
   endsOf,
   filterPoints,
-  FINITE_COUNT,
   FIRST_STEP,
   interpolate,
   keptPoints,
@@ -87,7 +86,6 @@ export interface Curves {
   readonly spacing: number;
   readonly nonFinite: Points;
   readonly count: number;
-  readonly nonFiniteCount: number;
   readonly isThinned: boolean;
   /** Whether it begins where the series does. */
   readonly isFromStart: boolean;
@@ -105,7 +103,6 @@ export function curvesOf(
     const raw = { ...kept, x: kept.x.map(placing.toX) };
     // The kept extremes are no fair sample of a bucket, so the means are what is smoothed.
     const means = bucketPoints(buckets, MEAN);
-    const count = totalOf(buckets, COUNT);
     return {
       overview,
       of: overview.of,
@@ -116,8 +113,7 @@ export function curvesOf(
       decay: decays[index],
       spacing: spacings[index],
       nonFinite: filterPoints(raw, (value) => !Number.isFinite(value)),
-      count,
-      nonFiniteCount: count - totalOf(buckets, FINITE_COUNT),
+      count: totalOf(buckets, COUNT),
       isThinned: isThinned(buckets),
       isFromStart: buckets[FIRST_STEP] === overview.buckets[FIRST_STEP],
     };

@@ -1,6 +1,5 @@
 import {
   formatStep,
-  formatValue,
   formatWithin,
   runsAt,
   stepsToDraw,
@@ -39,7 +38,7 @@ function meanOf(runs: readonly Points[], zoom = EVERYTHING): { line: Points; mea
   return { line: { x, y: means.map(({ mean }) => mean) }, means };
 }
 
-/** The mean of some series in its band. What is read is their mean at that very step, or else the range that it is in. */
+/** The mean of some series in its band. What is read is their raw mean at that very step, or else a range around it. */
 export function groupTrace(
   entry: LegendEntry,
   members: readonly Curves[],
@@ -47,12 +46,16 @@ export function groupTrace(
   zoom: Span | undefined,
 ): Trace {
   const { key, colour, dash } = entry;
-  const smoothedRuns = members.map(({ smoothed }) => smoothed);
   const raw = meanOf(
     members.map((member) => member.raw),
     zoom,
   );
-  const front = isSmoothed ? meanOf(smoothedRuns, zoom) : raw;
+  const front = isSmoothed
+    ? meanOf(
+        members.map(({ smoothed }) => smoothed),
+        zoom,
+      )
+    : raw;
   const edge = (sign: number): Points => ({
     x: front.line.x,
     y: front.means.map(({ mean, std }) => mean + sign * std),
@@ -71,11 +74,8 @@ export function groupTrace(
   function read(x: number | undefined): Reading {
     const step = stepNear(x);
     const at = raw.means[indexAt(steps, step, zoom)];
-    // A smoothed line begins only where its first bucket ends.
-    const smoothed = isSmoothed ? [formatValue(runsAt(smoothedRuns, Math.max(step, front.line.x[0])).mean)] : [];
     const cellsOf = (group: RunsAtStep): string[] => [
       meanText(group),
-      ...smoothed,
       countText(group),
       formatStep(Number(step.toFixed(3))),
     ];

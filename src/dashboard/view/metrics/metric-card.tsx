@@ -1,6 +1,15 @@
 import type { VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import { countOf, formatStep, placeAlong, TIME_OF_DAY } from '../../series/index.js';
+import {
+  COUNT,
+  countOf,
+  FINITE_COUNT,
+  firstNonFinite,
+  totalOf,
+  formatStep,
+  placeAlong,
+  TIME_OF_DAY,
+} from '../../series/index.js';
 import type { Board } from '../board.js';
 import { Card, Notes } from '../card.js';
 import type { Overview } from '../model.js';
@@ -25,13 +34,17 @@ interface MetricCardProps {
   readonly series: readonly Overview[];
 }
 
+/** Of the whole series, as the curves of a zoom begin and end somewhere around it. */
 function describeNonFinite(curves: readonly Curves[], xName: string): string | undefined {
-  const firsts = curves.flatMap(({ raw, steps }) => {
-    const index = raw.y.findIndex((value) => !Number.isFinite(value));
-    return index < 0 ? [] : { step: (xName === TIME_OF_DAY ? raw.x : steps)[index], value: raw.y[index] };
+  const firsts = curves.flatMap(({ overview, placing }) => {
+    const first = firstNonFinite(overview.buckets);
+    return first && xName === TIME_OF_DAY ? { ...first, step: placing.toX(first.step) } : (first ?? []);
   });
   if (firsts.length === 0) return undefined;
-  const count = curves.reduce((total, { nonFiniteCount }) => total + nonFiniteCount, 0);
+  const count = curves.reduce(
+    (total, { overview: { buckets } }) => total + totalOf(buckets, COUNT) - totalOf(buckets, FINITE_COUNT),
+    0,
+  );
   const { step, value } = firsts.reduce((first, other) => (other.step < first.step ? other : first));
   const place = placeAlong(xName === TIME_OF_DAY ? xName : stepNameOf(curves), step);
   return `${countOf(count, 'non-finite value')}: ${count > 1 ? 'first ' : ''}${value} at ${place}`;
@@ -89,13 +102,14 @@ function MetricChart({
   );
 
   const thinned = curves.filter((one) => one.isThinned).reduce((total, { count }) => total + count, 0);
+  const points = zoom ? 'The points in view are' : `${countOf(thinned, 'point')},`;
   const isSpent = [...(detail?.values() ?? [])].some(({ isPartial }) => isPartial);
   const hasEveryPoint = ask ? connection !== 'Reconnecting…' : !series.some(({ buckets }) => isThinned(buckets));
   const advice = hasEveryPoint ? '; zoom in for every point' : ask ? '; the rest is out of reach' : '';
   const notes = [
     !['step', TIME_OF_DAY].includes(scene.xName) && `By ${scene.xName}`,
     isSpent && `The budget of ${countOf(model.start!.budget, 'point')} is spent, so older ones are thinned`,
-    !isSpent && thinned > 0 && `${countOf(thinned, 'point')}, thinned with extremes kept${advice}`,
+    !isSpent && thinned > 0 && `${points} thinned with extremes kept${advice}`,
     isLog && curves.some(({ raw }) => raw.y.some((y) => y <= 0)) && '▼ marks values of 0 or less',
     scene.isInterpolated && `${INTERPOLATED} marks a mean of runs that are interpolated between their steps`,
   ];

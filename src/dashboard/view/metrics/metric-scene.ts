@@ -122,7 +122,7 @@ export function metricScene(board: Board, view: MetricView): MetricScene {
   });
   const smoothed = isSmoothed ? [smoothedHeading(curves, zoom ?? EVERYTHING)] : [];
   const headings = isAveraged(board)
-    ? ['', 'Mean ± std', ...smoothed, 'Runs', capitalized(xName)]
+    ? ['', 'Mean ± std', 'Runs', capitalized(xName)]
     : ['', 'Value', ...smoothed, isTimeOfDay ? 'Time' : capitalized(stepNameOf(curves))];
   const scale = scaleOf(board, traces, curves, zoom ?? EVERYTHING, isLog);
   const beyond = [...(scale?.beyond ?? [])];
@@ -142,7 +142,8 @@ export function metricScene(board: Board, view: MetricView): MetricScene {
       ...lines.filter(({ hasDot }) => !hasDot),
       ...lines.filter(({ hasDot }) => hasDot).map((line) => ({ ...line, hasDot: traces.length <= MOST_DOTS })),
     ],
-    bands: traces.flatMap(({ band }) => band ?? []),
+    // That of a group which has exploded would fill the plot.
+    bands: traces.flatMap((trace) => (trace.band && !scale?.beyond.has(trace) ? trace.band : [])),
     marks: [
       ...legend.flatMap(({ colour, members }) =>
         members.map((index) => ({ colour, points: placeless(curves[index]) })),
