@@ -65,6 +65,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   /** The clock's latest reading. A result holds as of then, however much later it is made. */
   private time = 0;
   private readonly values: Rule;
+  private readonly hasNumberPath: boolean;
   /** Settings come in many shapes, which makes them slow to read for each input. */
   private readonly callbacks: Pick<Settings, 'weight' | 'mask' | 'groupBy'>;
   private readonly selection: Selector | undefined;
@@ -77,6 +78,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   ) {
     const { select, weight, mask, resetOn, groupBy } = settings;
     this.callbacks = { weight, mask, groupBy };
+    this.hasNumberPath = statistic.addNumber !== undefined;
     this.clock = clockFor(settings);
     this.values = statistic.reader.values ?? aValue;
     this.selection = select === undefined ? settings.startSelector?.() : new Selection('select', select, this.values);
@@ -221,7 +223,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
 
   /** Whether a finite number of weight 1 needs no reading. */
   private takesNumbers({ features }: Aggregate<Kept>): boolean {
-    return features.isSettled && features.layout.shape.length === 0 && this.statistic.addNumber !== undefined;
+    return features.isSettled && features.layout.shape.length === 0 && this.hasNumberPath;
   }
 
   /** Whether all the groups or keys of a value pass over this phase. */

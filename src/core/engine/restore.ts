@@ -37,7 +37,7 @@ export function restore<State extends Summary, Snapshot extends SnapshotBase>(
 }
 
 export function takeSnapshot<State extends Summary, Snapshot extends SnapshotBase>(
-  statistic: Statistic<State, Snapshot, unknown>,
+  statistic: Pick<Statistic<State, Snapshot, unknown>, 'snapshot' | 'snapshotOfNumbers'>,
   summary: State,
   layout: Layout,
   stamp: Stamp | undefined,

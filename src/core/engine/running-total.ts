@@ -7,6 +7,7 @@ import type { BatchBuffer, Reading, Summarizer } from './statistic.js';
 export class RunningTotal<State, Data> implements Retention<State, Data> {
   asOf: number | undefined = undefined;
   private summary: State | undefined = undefined;
+  private readonly addNumberTo: Summarizer<State, Data>['addNumber'];
   private factors: Float64Array | undefined = undefined;
 
   /** What `buffer` holds is not yet in the summary. */
@@ -14,7 +15,9 @@ export class RunningTotal<State, Data> implements Retention<State, Data> {
     private readonly statistic: Summarizer<State, Data>,
     private readonly decay: Decay | undefined,
     private readonly buffer?: BatchBuffer<Data>,
-  ) {}
+  ) {
+    this.addNumberTo = statistic.addNumber;
+  }
 
   get total(): State | undefined {
     if (this.buffer !== undefined) this.flush();
@@ -33,10 +36,10 @@ export class RunningTotal<State, Data> implements Retention<State, Data> {
 
   addNumber(value: number, now: number): void {
     const { statistic, decay, summary } = this;
-    if (summary === undefined || typeof decay !== 'number') return statistic.addNumber!(this.open(1, now), value);
     // A finite number is sure to count, so it needs no summary of its own.
-    statistic.scale(summary, this.factorsFor(1).fill(decay));
-    statistic.addNumber!(summary, value);
+    if (summary !== undefined && typeof decay === 'number') statistic.scale(summary, this.factorsFor(1).fill(decay));
+    else if (summary === undefined || decay !== undefined) this.open(1, now);
+    this.addNumberTo!(this.summary!, value);
   }
 
   merge({ summary, features, asOf }: Part<State>, now: number): void {

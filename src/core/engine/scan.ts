@@ -31,9 +31,11 @@ function createEngine<State extends Summary, Snapshot extends SnapshotBase, Data
 ): Engine<State, Data, Snapshot> {
   const statistic = settings.decay === undefined ? arithmetic : fadingNonFinite(arithmetic);
   const timing = timingOf(settings);
+  // Statistics come in many shapes, which makes their methods slow to look up for each number.
+  const snapshots = { snapshot: statistic.snapshot, snapshotOfNumbers: statistic.snapshotOfNumbers };
   function present({ features: { layout }, retention }: Aggregate<Retention<State, Data>>): Snapshot {
     const summary = retention.total ?? statistic.empty(sizeOf(layout.shape));
-    const snapshot = takeSnapshot(statistic, summary, layout, stampOf?.());
+    const snapshot = takeSnapshot(snapshots, summary, layout, stampOf?.());
     return timing === undefined ? snapshot : timed(snapshot, timing, retention.asOf);
   }
   const presentNoGroups =
@@ -64,9 +66,10 @@ export function startScan<State extends Summary, Snapshot extends SnapshotBase, 
   }
 
   function updateStamp(): Stamp {
+    stamp.position = engine.position;
+    if (typeof resetOn !== 'function') return stamp;
     const resetKey = isStorable(engine.resetKey) ? engine.resetKey : undefined;
     if (resetKey !== stamp.run.resetKey) stamp.run = resetKey === undefined ? run : { ...run, resetKey };
-    stamp.position = engine.position;
     return stamp;
   }
   return engine;
