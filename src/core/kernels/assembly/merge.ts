@@ -89,8 +89,8 @@ export function mergeSums(features: i32, pitch: i32): bool {
     const squares = v128.load(slot, Sums.Squares * 8);
     const min = v128.load(slot, Sums.Min * 8);
     const max = v128.load(slot, Sums.Max * 8);
-    inline.always(hold(feature, Row.Min, f64x2.min(inline.always(held(feature, Row.Min)), min)));
-    inline.always(hold(feature, Row.Max, f64x2.max(inline.always(held(feature, Row.Max)), max)));
+    inline.always(hold(feature, Row.Min, f64x2.pmin(inline.always(held(feature, Row.Min)), min)));
+    inline.always(hold(feature, Row.Max, f64x2.pmax(inline.always(held(feature, Row.Max)), max)));
 
     // The last of an odd number has a neighbour that is no feature.
     const isFeature = i64x2.lt_s(i64x2(0, 1), i64x2.splat(features - feature));
