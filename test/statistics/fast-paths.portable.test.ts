@@ -112,6 +112,20 @@ for (const [name, draw] of Object.entries(meanDraws)) {
   });
 }
 
+test('numbers decay as batches of one value do', async () => {
+  const values = Array.from({ length: 300 }, (_, index) => (index === 20 ? NaN : 1e6 + normal()));
+  const batches = values.map((value) => [value]);
+  for (const operator of [scanMoments, scanQuantiles, (options) => scanMoments({ ...options, order: 4 })] as any[]) {
+    for (const decay of [0, 0.3, 0.99]) {
+      const figuresOf = async (inputs: unknown[]) =>
+        (await collect<any>(from(inputs).pipe(operator({ decay, featureAxis: null })))).map((stats) =>
+          ['count', 'effectiveCount', 'mean', 'variance', 'min', 'max'].map((name) => stats[name] ?? 0),
+        );
+      assertClose(await figuresOf(values), await figuresOf(batches), 1e-13);
+    }
+  }
+});
+
 test('the mean of a long batch whose sum would overflow is finite', async () => {
   const batch = rowsOf(200, 4, () => 1e308).map((row, index) => (index % 2 ? row : row.map((value) => value / 2)));
   assertClose(flat(await lastOf([batch], windowedMean(2, { featureAxis: -1 }))), Array(4).fill(0.75e308));
@@ -164,6 +178,9 @@ for (const [name, draw] of Object.entries(narrowDraws)) {
   });
 }
 
+/** In their own order, thousands of small terms would each be rounded to a large total. */
+const sumFromSmallest = (terms: number[]) => [...terms].sort((a, b) => a - b).reduce((total, term) => total + term);
+
 for (const classes of [128, 1001, 40_001]) {
   test(`the loss and Brier score of ${classes} logits are those of a plain softmax`, async () => {
     for (const [offset, spread] of [
@@ -175,8 +192,8 @@ for (const classes of [128, 1001, 40_001]) {
       const highest = logits.reduce((most, logit) => Math.max(most, logit));
       const target = logits.findIndex((logit) => logit > -Infinity && logit < highest);
       const powers = logits.map((logit) => Math.exp(logit - highest));
-      const sum = powers.reduce((total, power) => total + power);
-      const brier = powers.reduce((total, power, index) => total + (power / sum - Number(index === target)) ** 2, 0);
+      const sum = sumFromSmallest(powers);
+      const brier = sumFromSmallest(powers.map((power, index) => (power / sum - Number(index === target)) ** 2));
       const stats = await lastOf(
         [{ predictions: [logits], targets: [target] }],
         scanClassification({ from: 'logits' }),

@@ -4,13 +4,14 @@ import * as assert from 'uvu/assert';
 
 // The real kernels, behind a count of their calls. The tests run in order, as the library starts them only once.
 const calls: Record<string, number> = {};
+const results: Record<string, unknown> = {};
 const memories: WebAssembly.Memory[] = [];
 WebAssembly.Instance = new Proxy(WebAssembly.Instance, {
   construct(Instance, [module, imports]) {
     memories.push(imports.env.memory);
     const counted = Object.entries(new Instance(module, imports).exports).map(([name, kernel]: [string, any]) => [
       name,
-      (...args: number[]) => ((calls[name] = (calls[name] ?? 0) + 1), kernel(...args)),
+      (...args: number[]) => ((calls[name] = (calls[name] ?? 0) + 1), (results[name] = kernel(...args))),
     ]);
     return { exports: Object.fromEntries(counted) };
   },
@@ -37,6 +38,14 @@ test('larger ones are summed, spread and scaled by it', () => {
       .sort(),
     ['scaleFloat32', 'spread', 'sum'],
   );
+});
+
+test('the sums of a wide batch are merged by it, unless one is not finite', () => {
+  const batch = counting(3, 65);
+  moments(batch);
+  assert.is(results.mergeSums, 1);
+  moments({ ...batch, data: batch.data.fill(NaN, -1) });
+  assert.is(results.mergeSums, 0);
 });
 
 test('scratch memory does not grow with the batch', () => {
