@@ -53,7 +53,7 @@ export function momentStatistic(order: MomentOrder = 2): Statistic<MomentSummary
   function add(summary: MomentSummary, batch: TensorBatch): void {
     const { values, weights, mask } = batch;
     if (weights !== undefined && mask === undefined && sizeOf(values.shape) === 1) {
-      // A loss with the size of its batch takes half the time this way.
+      // Such as a loss with the size of its batch, which is not worth a tiling.
       const [value, weight] = [values.data[values.offset], weights.data[weights.offset]];
       if (Number.isFinite(value) && weight > 0) return addValue(summary, value, weight);
     }
