@@ -34,7 +34,9 @@ export class InputFile {
     const handle = await open(path);
     try {
       const status = await handle.stat();
-      return new InputFile(chunksOf(handle, null), handle, status.isFile() ? status.size : undefined);
+      // By position, as on macOS all that open /dev/stdin share one.
+      if (status.isFile()) return new InputFile(chunksOf(handle, 0), handle, status.size);
+      return new InputFile(chunksOf(handle, null), handle);
     } catch (error) {
       await handle.close();
       throw error;

@@ -7,6 +7,7 @@ import {
   type ColumnChunk,
   type Compressors,
   type FileMetaData,
+  type ParquetType,
   type RowGroup,
   type SchemaElement,
   type SchemaTree,
@@ -14,7 +15,6 @@ import {
 import * as codecs from 'hyparquet-compressors';
 import { snappyUncompressor } from 'hysnappy';
 import { describe, formatError } from '../../../core/checks/index.js';
-import { concat } from '../../../core/tensor/index.js';
 import { boundsOf, type Slice } from '../slice.js';
 import { fieldsOf, type Field } from './columns.js';
 
@@ -45,6 +45,14 @@ function withFastSnappy(): Compressors {
     return COMPRESSORS;
   }
 }
+
+type NumberKind = Float32ArrayConstructor | Float64ArrayConstructor;
+
+const NUMBER_KINDS: Partial<Record<ParquetType, NumberKind>> = {
+  FLOAT: Float32Array,
+  DOUBLE: Float64Array,
+  INT32: Float64Array,
+};
 
 /** Rows of one row group that are decoded together. */
 export interface Stretch {
@@ -80,6 +88,8 @@ export class ParquetTable {
   readonly fields: readonly Field[];
   readonly rows: number;
   private readonly compressors = withFastSnappy();
+  /** Of the fields whose cells fit a typed array. */
+  private readonly numberKinds = new Map<string, NumberKind | undefined>();
   /** The part of the schema that describes each field. */
   private readonly schemas: ReadonlyMap<string, SchemaElement[]>;
 
@@ -91,6 +101,9 @@ export class ParquetTable {
     this.fields = fieldsOf(metadata);
     this.rows = Number(metadata.num_rows);
     this.schemas = new Map(parquetSchema(metadata).children.map((tree) => [tree.element.name, elementsOf(tree)]));
+    for (const { name, holds } of this.fields) {
+      if (holds === 'numbers') this.numberKinds.set(name, NUMBER_KINDS[this.schemas.get(name)![0].type!]);
+    }
   }
 
   /** Gives `undefined` for a later slice of a file that is not worth cutting. */
@@ -139,7 +152,8 @@ export class ParquetTable {
     const cells = new Map<string, ArrayLike<unknown>>();
     for (const call of inCalls(chunks)) {
       for (const [name, pages] of await decoding('a row group', () => this.decode(stretch, call))) {
-        const column = joinPages(pages);
+        const Kind = this.numberKinds.get(name);
+        const column = Kind ? joinNumbers(pages, Kind) : joinPages(pages);
         if (column.length !== stretch.rows)
           throw damaged(`${column.length} of ${stretch.rows} rows in the column ${describe(name)}`);
         cells.set(name, column);
@@ -201,14 +215,20 @@ function* inCalls(chunks: FieldChunks): Generator<FieldChunks, void> {
   if (call.size > 0) yield call;
 }
 
-/** A page with nulls, or of 64-bit integers, is not. */
-export const isNumbers = (page: Page): page is Float32Array | Float64Array | Int32Array =>
-  page instanceof Float32Array || page instanceof Float64Array || page instanceof Int32Array;
+/** A null becomes NaN. The pages of a column are of several kinds, by their encoding and their nulls. */
+function joinNumbers(pages: readonly Page[], Kind: NumberKind): ArrayLike<number> {
+  const cells = new Kind(sum(pages.map(({ length }) => length)));
+  let row = 0;
+  for (const page of pages) {
+    if (Array.isArray(page)) for (let index = 0; index < page.length; index++) cells[row + index] = page[index] ?? NaN;
+    else cells.set(page as ArrayLike<number>, row);
+    row += page.length;
+  }
+  return cells;
+}
 
 function joinPages(pages: readonly Page[]): ArrayLike<unknown> {
   if (pages.length === 1) return pages[0];
-  if (pages.every((page) => page instanceof Float32Array)) return concat(Float32Array, pages);
-  if (pages.every(isNumbers)) return concat(Float64Array, pages);
   const cells = new Array<unknown>(sum(pages.map(({ length }) => length)));
   let row = 0;
   for (const page of pages) {

@@ -4,7 +4,7 @@ import { foldName } from '../find-columns.js';
 import type { TableBlock } from '../read-table.js';
 import type { Slice } from '../slice.js';
 import { chooseColumns, isFeature, LISTS, type Column, type Field } from './columns.js';
-import { isNumbers, ParquetTable, type Cells } from './parquet-table.js';
+import { ParquetTable, type Cells } from './parquet-table.js';
 
 const BLOCK_VALUES = 1 << 16;
 /** Each block also has a cost for each of its columns. */
@@ -73,7 +73,7 @@ function toBlock(
   const column = new Float64Array(rows);
   columns.forEach(({ field: { name, length }, item }, place) => {
     const cells = group.get(name)!;
-    if (isNumbers(cells)) {
+    if (cells instanceof Float32Array || cells instanceof Float64Array) {
       // By way of float64, so that this loop sees one kind of array.
       column.set(cells.subarray(first, first + rows));
       for (let row = 0; row < rows; row++) data[row * width + place] = column[row];

@@ -45,6 +45,8 @@ export interface TableFindings {
 }
 
 const BLOCK = { rows: 2 ** 13, cells: 2 ** 18, characters: 2 ** 22 };
+/** Each block has a cost for each of its columns, so ever shorter ones would make a wide table quadratic. */
+const FEWEST_ROWS = 128;
 const CHARACTERS_IN_NUMBER = BLOCK.characters / BLOCK.cells;
 /** Records whose keys are data would otherwise fill the memory. */
 const MOST_COLUMNS = 2 ** 16;
@@ -168,7 +170,8 @@ export class RowTable implements ColumnContext {
     if (this.isSurveying) return;
     this.sources.push(this.source);
     const rows = this.numbers.push(this.number);
-    const isLarge = rows * this.readers.size >= BLOCK.cells || this.characters >= BLOCK.characters;
+    const isLarge =
+      (rows >= FEWEST_ROWS && rows * this.readers.size >= BLOCK.cells) || this.characters >= BLOCK.characters;
     if (this.options.batchSize ? rows === this.options.batchSize : rows === BLOCK.rows || isLarge) this.endBlock();
   }
 
