@@ -9,6 +9,13 @@ import type { Tensor } from './workloads/data.js';
 
 export const python = process.env.PYTHON ?? 'python3';
 
+export const hasModules = (...names: string[]): boolean => spawnSync(python, ['-c', `import ${names}`]).status === 0;
+
+/** Ends a program for `runMeasured`. */
+export const PRINT_PEAK = `
+import resource, sys
+print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "darwin" else 1))`;
+
 /** Peers get one thread, as we do, and OpenBLAS chooses its own kernels. */
 export const pythonEnvironment = {
   ...process.env,

@@ -1,19 +1,18 @@
 // `rxjs-metrics profile` against pandas' read_csv and describe, as whole processes on files in the page cache.
 import assert from 'node:assert/strict';
-import { spawnSync } from 'node:child_process';
 import { appendFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { printTable, race, ratio } from '../harness.js';
+import { chosenRows, headline, printTable, race, ratio } from '../harness.js';
 import { runCommand, runMeasured, withScratchFolder } from '../processes.js';
-import { python } from '../python.js';
+import { hasModules, PRINT_PEAK, python } from '../python.js';
 
 const BLOCK_ROWS = 50_000;
 
 const PANDAS = `
-import resource, sys, pandas
+import sys, pandas
 pandas.read_csv(sys.argv[1]).describe(include="all")
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // (1024 if sys.platform == "darwin" else 1))`;
-const hasPandas = spawnSync(python, ['-c', 'import pandas']).status === 0;
+${PRINT_PEAK}`;
+const hasPandas = hasModules('pandas');
 
 const below = (end: number): number => Math.floor(Math.random() * end);
 const CITIES = Array.from({ length: 200 }, (_, at) => `City ${at}`);
@@ -48,17 +47,17 @@ function writeTable(path: string, rows: number, hasIdentifier: boolean): void {
 }
 
 const cases = [
-  { rows: 1e6, hasIdentifier: false, rounds: 3 },
-  { rows: 1e6, hasIdentifier: true, rounds: 3 },
-  { rows: 1e7, hasIdentifier: true, rounds: 1 },
+  { name: '1 million', rows: 1e6, hasIdentifier: false, rounds: 3 },
+  { name: '1 million, with an identifier', rows: 1e6, hasIdentifier: true, rounds: 3 },
+  { name: '5 million, with an identifier', rows: 5e6, hasIdentifier: true, rounds: 1 },
 ];
 
 await withScratchFolder(async (folder) => {
   const data = join(folder, 'data.csv');
   const results = [];
-  for (const { rows, hasIdentifier, rounds } of cases) {
+  for (const { name, rows, hasIdentifier, rounds } of chosenRows(cases)) {
     writeTable(data, rows, hasIdentifier);
-    // Ten times the rows are there for our memory, and would take pandas gigabytes.
+    // The longest table is there for our memory, and would take pandas gigabytes.
     const hasPeer = hasPandas && rows <= 1e6;
     const peaks = { profile: 0, pandas: 0 };
     const contenders = {
@@ -69,20 +68,28 @@ await withScratchFolder(async (folder) => {
         assert.equal(columns.user?.type, hasIdentifier ? 'identifier' : undefined);
         peaks.profile = Math.max(peaks.profile, megabytes);
       },
+      oneThread: () => !hasIdentifier && runCommand('profile', data, '--json', '--threads', '1'),
       pandas() {
         if (hasPeer) peaks.pandas = Math.max(peaks.pandas, runMeasured(python, '-c', PANDAS, data).megabytes);
       },
     };
     const times = await race(contenders, { rounds, warmUps: 0 });
     results.push({
-      rows: `${rows / 1e6} million${hasIdentifier ? ', with an identifier' : ''}`,
+      rows: name,
       MB: Math.round(statSync(data).size / 1e6),
       'profile, s': (times.profile / 1000).toFixed(2),
       'profile, peak MB': Math.round(peaks.profile),
+      'speed against one thread': hasIdentifier ? '' : ratio(times.oneThread / times.profile),
       'pandas, s': hasPeer ? (times.pandas / 1000).toFixed(2) : '',
       'pandas, peak MB': hasPeer ? Math.round(peaks.pandas) : '',
       'speed against pandas': hasPeer ? ratio(times.pandas / times.profile) : '',
     });
+    if (!hasPeer || !hasIdentifier) continue;
+    headline(
+      '`profile` of a million mixed rows with an identifier',
+      `${(times.profile / 1000).toFixed(1)} s, ${Math.round(peaks.profile)} MB`,
+      `${ratio(times.pandas / times.profile)} pandas, which takes ${Math.round(peaks.pandas)} MB`,
+    );
   }
   printTable(`profile: every column of a mixed CSV table${hasPandas ? '' : ' (install pandas to compare)'}`, results);
 });
