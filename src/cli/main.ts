@@ -2,7 +2,6 @@
 import { CommanderError } from 'commander';
 import { createProgram } from './program.js';
 import { reportError } from './messages.js';
-import { outliveTrainer } from './watch/watch.js';
 
 // A reader that has had enough, as `head` has, is no failure.
 process.stdout.on('error', (error: NodeJS.ErrnoException) => {
@@ -10,11 +9,12 @@ process.stdout.on('error', (error: NodeJS.ErrnoException) => {
   process.exit();
 });
 
+const words = process.argv.slice(2);
 try {
-  await createProgram().parseAsync();
+  await (await createProgram(words[0])).parseAsync();
 } catch (error) {
   // Commander has said what it had to, which may be the help that was asked for.
   if (error instanceof CommanderError) process.exitCode = error.exitCode;
   else reportError(error);
-  if (process.exitCode) outliveTrainer(process.argv.slice(2));
+  if (process.exitCode && words[0] === 'watch') (await import('./watch/watch.js')).outliveTrainer(words);
 }

@@ -56,8 +56,8 @@ function addHost(name: string, earlier: readonly string[] = []): string[] {
 }
 
 /** After `watch -` has failed, as on a taken port or a wrong flag, keeps its trainer from dying of a broken pipe. */
-export function outliveTrainer([command, ...words]: readonly string[]): void {
-  if (command !== 'watch' || !words.includes('-') || !isPiped() || process.stdin.readableFlowing) return;
+export function outliveTrainer(words: readonly string[]): void {
+  if (!words.includes('-') || !isPiped() || process.stdin.readableFlowing) return;
   note("nothing is watched, but the trainer's text is passed on until it ends");
   endOnSignals(new StandardInput());
 }
