@@ -78,7 +78,9 @@ async function open(page: Page, args: string[]) {
 test('drift -o has the changed columns first, old beside new, and no identifier, secret or path', async (page) => {
   const { status, stdout, requests, html } = await open(page, ['drift', join(cwd, 'old.csv'), join(cwd, 'new.csv')]);
   assert.equal([status, stdout.split(',')[0]], [2, '6 of 8 columns changed']);
-  assert.not(html.includes('private-') || html.includes('example.com') || html.includes(cwd));
+  assert.not(
+    stdout.includes('private-') || html.includes('private-') || html.includes('example.com') || html.includes(cwd),
+  );
   const overview = card(page, 'Columns: The largest change first');
   assert.equal(await headlineOf(overview), [
     '6 of 8 columns changed, 1 added, 1 removed',

@@ -1,9 +1,9 @@
 import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import type { Page } from 'puppeteer-core';
 import { from, map, of, range } from 'rxjs';
-import { scanClassification, scanDistribution, scanMoments, summarizeLayers } from 'rxjs-metrics';
+import { scanCategories, scanClassification, scanDistribution, scanMoments, summarizeLayers } from 'rxjs-metrics';
 import * as assert from 'uvu/assert';
 import { runCommand } from '../support/command.js';
 import { eventually, openLibrary, withDashboard } from '../support/dashboard.js';
@@ -138,6 +138,43 @@ test("one chart of a latency goes by the time of day, in its element's size and 
   await page.$eval('figure', (box) => box.style.setProperty('--rxjs-metrics-series-1', 'red'));
   await eventually(() => page.$eval('.rxm-swatch', (swatch) => getComputedStyle(swatch).color), 'rgb(255, 0, 0)');
   assert.ok((await inkOf(page, 'Mine')) > 0);
+});
+
+test('the share of NaN, an interval and the bars of categories are drawn', (page) => {
+  const mostlyNan = Array.from({ length: 10 }, (_, index) => (index > 0 ? NaN : 1));
+  const streams = {
+    lost: of(mostlyNan, mostlyNan).pipe(scanDistribution({ featureAxis: null })),
+    passed: of(1, 1, 1, 1, 0).pipe(scanMoments()),
+    labels: of(['a', 'a', 'b']).pipe(scanCategories()),
+  };
+  const widthsOf = (selector: string) => page.$$eval(selector, (all) => all.map(({ clientWidth }) => clientWidth));
+  return withDashboard(page, streams, {}, async () => {
+    await eventually(async () => (await inkOf(page, 'lost: Distribution over time')) > 0.08, true);
+    assert.match(await page.$eval(named('lost: Histogram'), (card) => card.textContent), '90 % NaN');
+    // Clopper and Pearson's interval for 4 of 5 is from 0.2836 to 0.9949.
+    const [track, interval] = await widthsOf('[aria-label^=passed] :is(.rxm-interval, .rxm-interval > span)');
+    assert.ok(Math.abs(interval - 0.7113 * track) < 2);
+    const [a, b] = await widthsOf('.rxm-bar');
+    assert.ok(b > 50 && Math.abs(a - 2 * b) < 2);
+  });
+});
+
+test("drift's page has the old beside the new, and TensorBoard's histograms are drawn in a report", async (page) => {
+  const table = (city: string, from: number) =>
+    `city,speed\n${Array.from({ length: 100 }, (_, row) => `${row % 2 ? 'Oslo' : city},${from + row}`).join('\n')}`;
+  const cwd = folderWith({ 'old.csv': table('Rome', 0), 'new.csv': table('Oslo', 70) });
+  await Promise.all([
+    runCommand(['drift', 'old.csv', 'new.csv', '-o', 'drift.html'], { cwd }),
+    runCommand(['report', resolve('test/dashboard/fixtures/layers'), '-o', 'layers.html'], { cwd }),
+  ]);
+  await page.goto(pathToFileURL(join(cwd, 'drift.html')).href);
+  assert.equal(await rowsOf(page, 'city: Old and new'), [
+    ['Oslo', '50 %', '100 %'],
+    ['Rome', '50 %', '0 %'],
+  ]);
+  await eventually(async () => (await inkOf(page, 'speed: Old and new')) > 0.1, true);
+  await page.goto(pathToFileURL(join(cwd, 'layers.html')).href);
+  await eventually(async () => (await inkOf(page, 'layers · first.weight: Distribution over time')) > 0.3, true);
 });
 
 test('a report opens from a file', async (page) => {

@@ -9,7 +9,7 @@ const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ l
 
 test('categories are text with bars, as of the latest input, and say when their counts are not exact', (page) => {
   const streams = {
-    labels: of<(string | null)[][]>([], ['<b>x</b>', null], ['=1+1', '=1+1', '=1+1']).pipe(scanCategories()),
+    labels: of<(string | null)[][]>([], ['<b>X</b>', null], ['=1+1', '=1+1', '=1+1']).pipe(scanCategories()),
     many: of(listOf(300, (at) => (at % 2 ? 'often' : `v${at}`))).pipe(scanCategories({ maxCategories: 16 })),
   };
   return withDashboard(page, streams, {}, async () => {
@@ -18,7 +18,7 @@ test('categories are text with bars, as of the latest input, and say when their 
       () => rowsOf(labels),
       [
         ['=1+1', '3', '60 %'],
-        ['<b>x</b>', '1', '20 %'],
+        ['<b>X</b>', '1', '20 %'],
       ],
     );
     assert.equal(await headlineOf(labels), ['Distinct 2', 'Missing 1 (20 %)']);
@@ -29,8 +29,9 @@ test('categories are text with bars, as of the latest input, and say when their 
     await shares.getByRole('img').press('Home');
     await eventually(
       async () => (await rowsOf(shares)).map((row) => row.slice(0, 2).join(' ')),
-      ['=1+1 0 %', '<b>x</b> 50 %'],
+      ['=1+1 0 %', '<b>X</b> 50 %'],
     );
+    assert.match((await csvOf(shares))[0], /,"'=1\+1","<b>X<\/b>"$/);
     await card(page, 'many: Categories')
       .getByText(/a count may be up to \d+ too low/)
       .waitFor();

@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { from } from 'rxjs';
-import { moments, scanDistribution, scanMoments } from 'rxjs-metrics';
+import { moments, scanDistribution, scanMoments, type Moments } from 'rxjs-metrics';
+import { decodeStats, encodeTensor } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { countOf } from '../../src/dashboard/series/format.js';
@@ -156,6 +157,11 @@ test("a heat map has each step's own counts, wherever its edges have moved since
     });
   });
   await fc.assert(property, { seed: 1, numRuns: 100 });
+});
+
+test("the mean that a min-max scaler's file lacks is no fault", () => {
+  const stats = decodeStats<Moments>(encodeTensor({ min: [1, 2], max: [9, 3] }, 'npz'));
+  assert.equal(historyOf([stats]).kept!.faults.remembered, []);
 });
 
 test('long names with one start and one end differ on an axis', () => {

@@ -9,24 +9,17 @@ import { massesOfColumn } from '../../dashboard/statistics/kinds/drift.js';
 import { formatDate, NEVER_SHOWN } from '../../dashboard/statistics/kinds/profile.js';
 import type { Fact, ListRow, Panel } from '../../dashboard/statistics/panels.js';
 import type { ColumnChange, ColumnFacts, TableChange } from '../../drift/whole/types.js';
-import { isSecretName, maskText } from '../../runs/secrets.js';
-import { inWords, verdictOn } from './drift-report.js';
+import { inWords, isConfidential, verdictOn } from './drift-report.js';
 
 const SIDES: SideNames = ['Old', 'New'];
 /** The others are in the overview. */
 const MOST_CARDS = 300;
+/** Of the overview: about 3 MB. */
+const MOST_ROWS = 20_000;
 
-/** A column that one side takes for categories, as it has few rows, may be identifiers on the other. */
-const isConfidential = ({ name, before, after }: ColumnChange): boolean =>
-  [before.type, after.type].some((type) => type === 'identifier' || (type === 'category' && isSecretName(name)));
+const changeInWords = (change: ColumnChange): string | undefined => (change.drifted ? inWords(change) : undefined);
 
-function changeInWords(change: ColumnChange): string | undefined {
-  if (!change.drifted) return undefined;
-  const namesValues = change.cause !== 'missing' && change.cause !== 'type';
-  return namesValues && isConfidential(change) ? 'the shares of its values have changed' : maskText(inWords(change));
-}
-
-function overviewPanel(change: TableChange, facts: Fact[], { rows: most }: Focus): Panel {
+function overviewPanel(change: TableChange, facts: Fact[]): Panel {
   const { added, removed, columns } = change;
   const rowOf = (column: ColumnChange): ListRow => ({
     label: column.name,
@@ -50,7 +43,7 @@ function overviewPanel(change: TableChange, facts: Fact[], { rows: most }: Focus
     facts,
     noun: 'column',
     columns: [{ heading: 'Type' }, { heading: 'Distance' }, { heading: 'p-value' }],
-    rows: rows.slice(0, most),
+    rows: rows.slice(0, MOST_ROWS),
     start: 0,
     total: rows.length,
     isOfFeatures: true,
@@ -132,7 +125,7 @@ export function driftPage(change: TableChange, sides: readonly PageSide[]): stri
     SIDES[at],
     Number.isFinite(count) ? `${name}, ${countOf(count!, 'row')}` : name,
   ]);
-  add('Overview', 'Columns', (focus) => overviewPanel(change, facts, focus));
+  add('Overview', 'Columns', () => overviewPanel(change, facts));
   for (const column of change.columns.slice(0, MOST_CARDS)) {
     add(column.drifted ? 'Changed' : 'Unchanged', column.name, (focus) => columnPanel(column, focus));
   }

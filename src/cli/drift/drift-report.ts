@@ -1,4 +1,5 @@
 import type { ColumnChange, TableChange } from '../../drift/whole/types.js';
+import { isSecretName, maskText } from '../../runs/secrets.js';
 import { categoryNames } from '../../statistics/index.js';
 import { cut, wrap } from '../compare/fit-table.js';
 import { jsonText, numberText } from '../summary/text-table.js';
@@ -18,8 +19,14 @@ function shapeInWords({ before, after }: ColumnChange): string {
   return words.join(', ') || 'the shape has changed, with the same median and tails';
 }
 
-function sharesInWords({ shares }: ColumnChange): string {
-  const names = categoryNames(shares.map(({ category }) => category));
+/** Whether its values are identifiers or secrets. With few rows, one side may have taken them for categories. */
+export const isConfidential = ({ name, before, after }: ColumnChange): boolean =>
+  [before.type, after.type].some((type) => type === 'identifier' || (type === 'category' && isSecretName(name)));
+
+function sharesInWords(change: ColumnChange): string {
+  if (isConfidential(change)) return 'the shares of its values have changed';
+  const { shares } = change;
+  const names = categoryNames(shares.map(({ category }) => category)).map(maskText);
   const words = shares.map(
     ({ before, after }, at) => `${cut(names[at], LONGEST_NAME)} ${percent(before)} → ${percent(after)}`,
   );

@@ -8,6 +8,8 @@ import { estimatesOf } from '../estimates.js';
 /** What is wrong with a feature of this weight, mean and std. One sample cannot vary, so it is not called constant. */
 export function momentFault(count: number, mean: number, std: number): Fault['kind'] | undefined {
   if (count === 0) return 'empty';
+  // A min-max scaler's file has no count, and no mean or std either.
+  if (Number.isNaN(count) && Number.isNaN(mean)) return undefined;
   if (!Number.isFinite(mean) || !Number.isFinite(std)) return 'non-finite';
   return count === 1 || stdOrOne(mean, std) === std ? undefined : 'constant';
 }

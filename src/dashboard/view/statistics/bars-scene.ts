@@ -68,7 +68,7 @@ export function barsScene(name: string, panel: BarsPanel, palette: Palette, comm
       hasValues && nanTick.every((tick) => tick.value - value > 1.25 * gap);
     return {
       ...axis,
-      ticks: (count) => [...axis.ticks(nanTick.length > 0 ? 0.7 * count : count).filter(isClear), ...nanTick],
+      ticks: (count) => [...axis.ticks(count).filter(isClear), ...nanTick],
     };
   }
   const outlineOf = (slots: readonly number[]): { x: number[]; y: number[] } => ({

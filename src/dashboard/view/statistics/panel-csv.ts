@@ -3,7 +3,8 @@ import { isoTime, TIME_OF_DAY, toCsv, type CsvRows } from '../../series/index.js
 import type { CsvFile } from '../card.js';
 import { chosenCourse } from './row-values.js';
 
-const headingsOf = (columns: readonly Column[]): string[] => columns.map(({ heading }) => heading.toLowerCase());
+const headingsOf = (columns: readonly Column[]): string[] =>
+  columns.map(({ heading, isName }) => (isName ? heading : heading.toLowerCase()));
 
 /** From and to, for each slot of a histogram. */
 function rangesOf(edges: Float64Array): number[][] {

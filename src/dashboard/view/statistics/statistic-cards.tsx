@@ -40,7 +40,8 @@ function Caption({ board, id, statistic, picture, panel }: CaptionProps): VNode 
     isLatest && count !== null && countOf(Number(count.toFixed(1)), 'sample'),
     isLatest && skipped > 0 && `${formatStep(skipped)} non-finite skipped`,
   ];
-  const name = feature === undefined ? `All ${countOf(features, noun)}` : feature.replace(/^\d+$/, `${noun} $&`);
+  const all = features === 2 ? countOf(2, noun).replace('2', 'Both') : `All ${countOf(features, noun)}`;
+  const name = feature === undefined ? all : feature.replace(/^\d+$/, `${noun} $&`);
   return (
     <div class="rxm-caption">
       <Notes texts={facts} />
