@@ -248,4 +248,20 @@ test('the folds of a table stay runs when --columns leaves their column out', as
   assert.equal(bests, ['0 0.1', '1 0.9']);
 });
 
+test("beside another trainer's runs, the table keeps the parameters that vary, and says what it could not rank", async () => {
+  const defaults = Object.fromEntries(Array.from({ length: 30 }, (_, at) => [`default_${at}`, 1]));
+  const table = await compare(
+    folderWith({
+      'a/config.json': JSON.stringify({ ...defaults, warmup: 1 }),
+      'a/log.csv': 'step,val_loss\n1,1\n',
+      'b/config.json': '{"warmup": 2}',
+      'b/log.csv': 'step,eval_loss\n1,2\n',
+    }),
+    '--best',
+    'val_loss',
+  );
+  assert.match(table, 'warmup');
+  assert.match(table, '1 run with no val_loss could not be ranked; try --best eval_loss.');
+});
+
 test.run();

@@ -6,6 +6,7 @@ import { counted } from '../wording.js';
 /** Text is cut to this before a parameter is left out, and the names further only when none is left. */
 const SHORT_TEXT = 24;
 const SHORTEST_NAME = 8;
+export const NONE = '-';
 
 interface Table {
   readonly names: TextColumn;
@@ -26,7 +27,7 @@ export function fitTable({ names, params, results }: Table, width: number): stri
   const short = params.map((column) => cutColumn(column, SHORT_TEXT));
   const kept = new Set<TextColumn>();
   let left = room - widthOf([cutColumn(bareNames, SHORT_TEXT)]);
-  for (const column of [...short].sort((a, b) => Number(isLabel(a)) - Number(isLabel(b)))) {
+  for (const column of [...short].sort((a, b) => dullness(a) - dullness(b))) {
     if (widthOf([column]) > left) continue;
     kept.add(column);
     left -= widthOf([column]);
@@ -42,6 +43,12 @@ export function fitTable({ names, params, results }: Table, width: number): stri
 
 /** Text that is another in each row, such as a run's own folder, says the least. */
 const isLabel = ({ cells, isNumeric }: TextColumn): boolean => !isNumeric && new Set(cells).size === cells.length;
+
+/** But for a parameter with one value, which some runs just lack, as the defaults of another trainer. */
+function dullness(column: TextColumn): number {
+  const values = new Set(column.cells.filter((cell) => cell !== NONE));
+  return values.size === 1 ? 2 : Number(isLabel(column));
+}
 
 /** Leaves out an ending such as `/metrics.csv` that all names share. */
 export function withoutFileName(column: TextColumn): TextColumn {

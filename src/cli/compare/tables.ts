@@ -2,15 +2,15 @@ import { againstBest, type AgainstBest } from '../../runs/against-best.js';
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
 import { groupNotes } from '../../runs/group-notes.js';
+import { defaultMetric } from '../../runs/metric-names.js';
 import type { RunSummary } from '../../runs/run-summary.js';
 import { briefOf } from '../../training/finding.js';
 import { printable } from '../messages.js';
 import { columnWidth, GAP, numberText, type TextColumn } from '../summary/text-table.js';
 import { counted } from '../wording.js';
 import { paramHeadings, type ComparedRun } from './exports.js';
-import { fitTable, wrap } from './fit-table.js';
+import { fitTable, NONE, wrap } from './fit-table.js';
 
-const NONE = '-';
 const OWN_HEADINGS = ['run', 'runs', 'best', 'step', 'last', 'state', 'diverged', 'finding'];
 
 function caption(subject: string, { metric, mode }: Ranking, width: number): string {
@@ -76,9 +76,16 @@ export function runsTable(runs: readonly ComparedRun[], ranking: Ranking, width:
     if (reason) return wrap(printable(`${run} has no metric: ${reason}`), width);
     return state === 'failed' && message ? wrap(printable(`${run} failed: ${message.split('\n', 1)[0]}`), width) : [];
   });
-  return (
-    caption(counted(runs.length, 'run'), ranking, width) + table + (reasons.length > 0 ? `\n${reasons.join('')}` : '')
-  );
+  const notes = [...reasons, ...unrankedNote(runs, ranking).map((note) => wrap(printable(note), width))];
+  return caption(counted(runs.length, 'run'), ranking, width) + table + (notes.length > 0 ? `\n${notes.join('')}` : '');
+}
+
+/** Runs that name the metric otherwise come last, which must not read as their being worst. */
+function unrankedNote(runs: readonly ComparedRun[], ranking: Ranking): string[] {
+  const unranked = runs.filter((run) => resultOf(run, ranking) === undefined && Object.keys(run.metrics).length > 0);
+  const theirs = defaultMetric([...new Set(unranked.flatMap(({ metrics }) => Object.keys(metrics)))]);
+  if (theirs === undefined) return [];
+  return [`${counted(unranked.length, 'run')} with no ${ranking.metric} could not be ranked; try --best ${theirs}.`];
 }
 
 /** As `runsTable`, with the mean ± std of each group. `by` names the parameters that were grouped by. */
