@@ -128,6 +128,19 @@ test('an input with no key for resetOn, such as a row of the learning rate, does
   ]);
 });
 
+test("a group that is reset or expires before its epoch's entry still passes over that entry", async () => {
+  const [batch, , epoch] = twoEpochs;
+  const grouped = { select: 'loss', groupBy: () => 'all' } as const;
+  const reset = scanMoments({ ...grouped, resetOn: (e: any) => e.phase });
+  const means = (results: any[]) => results.map(({ all }) => all.mean);
+  assert.equal(means(await collect(from([batch, epoch, batch]).pipe(reset))), [1, 1]);
+
+  let now = 0;
+  const window = { duration: 1, clock: { now: () => (now += 10) } };
+  const expiring = scanMoments({ select: 'loss', groupBy: (e: any) => e.epoch, window });
+  assert.is((await collect(from([batch, twoEpochs[3], epoch]).pipe(expiring))).length, 2);
+});
+
 test('other phases are an error, and both pieces of its advice work', async () => {
   const entries = [entry('train', { loss: 4 }), entry('val', { loss: 40 })];
   await assertFails(from(entries).pipe(windowedMean(5, { select: 'loss' })), 'TypeError', 'groupBy', '=== "val"');

@@ -60,6 +60,8 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
 
   /** What all groups share, if there is a `groupBy`. */
   private readonly groupFeatures: Features | undefined;
+  /** Of the groups that have left after batches, whose epoch's entry may still come. */
+  private readonly departedPhases = new Map<Key, Phases>();
   private readonly outputs = new OutputRecord(this.aggregates, (aggregate) => this.presenter.present(aggregate));
   private readonly clock: Clock | undefined;
   /** The clock's latest reading. A result holds as of then, however much later it is made. */
@@ -159,7 +161,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
       aggregate.retention = this.retain(aggregate.features);
       aggregate.features.isSettled = false;
       aggregate.phases?.reset();
-      if (this.groupFeatures !== undefined) this.outputs.remove(key);
+      if (this.groupFeatures !== undefined) this.removeGroup(key, aggregate);
       else if (this.presenter.showsNewKeysOnly) this.outputs.changed.delete(key);
       else this.outputs.changed.add(key);
     }
@@ -177,9 +179,10 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   expire(now = this.now()): void {
     if (durationOf(this.settings.window) === undefined) return;
     const isGrouped = this.groupFeatures !== undefined;
-    for (const [key, { retention }] of this.aggregates) {
+    for (const [key, aggregate] of this.aggregates) {
+      const { retention } = aggregate;
       const hasChanged = retention.expire!(now);
-      if (isGrouped && retention.isEmpty) this.outputs.remove(key);
+      if (isGrouped && retention.isEmpty) this.removeGroup(key, aggregate);
       // The means emit only the keys that are marked, which while they drain must be all of them.
       else if (hasChanged || (!isGrouped && !retention.isEmpty)) this.outputs.changed.add(key);
     }
@@ -194,7 +197,7 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     const known = key === undefined && this.single !== undefined ? this.single : this.aggregates.find(key);
     if (known !== undefined) return known;
     const features = this.groupFeatures ?? new Features(this.settings, key);
-    return { features, retention: this.retain(features), phases: undefined };
+    return { features, retention: this.retain(features), phases: this.departedPhases.get(key) };
   }
 
   keep(key: Key, aggregate: Aggregate<Kept>): void {
@@ -217,6 +220,17 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     );
   }
 
+  private removeGroup(key: Key, { phases }: Aggregate<Kept>): void {
+    this.outputs.remove(key);
+    if (!phases?.passesOver('epoch')) return;
+    const { departedPhases } = this;
+    phases.reset();
+    departedPhases.delete(key);
+    departedPhases.set(key, phases);
+    const [oldest] = departedPhases.keys();
+    if (departedPhases.size > (this.settings.maxGroups ?? DEFAULT_MAX_GROUPS)) departedPhases.delete(oldest);
+  }
+
   private retain(features: Features): Kept {
     return this.presenter.retain?.(features) ?? (retain(this.statistic, this.settings) as Kept);
   }
@@ -230,7 +244,8 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
   private isRepeated(value: unknown, groups: string | RowsByGroup | undefined, phase: string): boolean {
     const fields = isRecord(value) ? Object.keys(value).filter((key) => !isPassedOver(value[key], this.values)) : [];
     const keys = groups === undefined ? fields : typeof groups === 'string' ? [groups] : [...groups.groups.keys()];
-    return keys.length > 0 && keys.every((key) => this.aggregates.get(key)?.phases?.passesOver(phase));
+    const phasesOf = (key: Key): Phases | undefined => this.aggregates.get(key)?.phases ?? this.departedPhases.get(key);
+    return keys.length > 0 && keys.every((key) => phasesOf(key)?.passesOver(phase));
   }
 
   private resetIfChanged(resetKey: unknown): void {
