@@ -1,9 +1,9 @@
-// What detectDrift costs with many groups or features.
+// What detectDrift costs with many groups, and for tables.
 import { from, lastValueFrom, of, Subject } from 'rxjs';
 import { detectDrift, scanMoments, type AnyStats } from 'rxjs-metrics';
 import { tableScenarios } from '../../test/support/table-traffic.js';
 import { gatherers, WINDOW } from '../../test/support/traffic.js';
-import { chosenRows, median, now, printTable, race, ratio, type Row } from '../harness.js';
+import { chosenRows, printTable, race, ratio, type Row } from '../harness.js';
 import { heldKilobytes } from '../memory.js';
 import { randomNormal } from '../workloads/data.js';
 
@@ -54,29 +54,12 @@ async function memoryOfGroups(kind: (typeof KINDS)[number]): Promise<Row> {
   return kept;
 }
 
-/** The inputs that fill a bucket are the slow ones. */
-async function costOfVerdict(kind: (typeof KINDS)[number]): Promise<Row> {
-  const inputs$ = new Subject<Float32Array>();
-  const times: number[] = [];
-  let started = 0;
-  inputs$.pipe(detectDrift(await referenceOf(kind, 768))).subscribe(() => times.push(now() - started));
-  for (const row of rowsOf(4 * WINDOW, 768)) {
-    started = now();
-    inputs$.next(row);
-  }
-  return {
-    'A verdict on 768 features, ms': median(times.slice(10)).toFixed(0),
-    'The slowest, ms': Math.max(...times).toFixed(0),
-  };
-}
-
 const costs: Row[] = [];
 for (const { kind } of chosenRows(KINDS.map((kind) => ({ kind, name: `Cost against ${kind}` })))) {
   costs.push({
     Against: kind,
     ...(await costOfGroups(kind)),
     ...(await memoryOfGroups(kind)),
-    ...(await costOfVerdict(kind)),
   });
 }
 printTable('What `detectDrift` costs, at a row an input', costs);
