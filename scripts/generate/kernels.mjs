@@ -19,6 +19,7 @@ const KERNELS = {
   pickRows: { file: 'pick' },
   spread: { file: 'spread' },
   multiply: { file: 'multiply' },
+  countLogarithms: { file: 'count-logarithms' },
   exponentiate: { file: 'exponentiate' },
   scaleRows: { file: 'scale-rows' },
   smoothRow: { file: 'means' },

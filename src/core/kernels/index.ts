@@ -1,4 +1,5 @@
 export * from './add-moments.js';
+export * from './logarithm-counter.js';
 export * from './mean-rows.js';
 export * from './moment-table.js';
 export * from './rescale.js';

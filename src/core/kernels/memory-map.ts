@@ -70,6 +70,20 @@ export const enum Panel {
   Pitch = Width + 8,
 }
 
+/** Where things are while values are counted by their logarithms, in units of 32 bits. */
+export const enum Logarithms {
+  /** Of each sign. */
+  MostKeys = Size.Tile - 1,
+  /** The count of the key 0, in the middle of `Weights`. */
+  Zero = 2 * Part.Weights + Size.Tile,
+  /** Each of these has four lanes. */
+  Least = 2 * Part.Mask,
+  Most = Least + 4,
+  BelowLowest = Most + 4,
+  Highest = BelowLowest + 4,
+  Listed = Highest + 4,
+}
+
 /** While logits are exponentiated, `Weights` starts with the powers 2^(k / Count). */
 export const enum Roots {
   Bits = 8,

@@ -22,6 +22,7 @@ export interface Simd {
   readonly scaleFloat32: Kernel;
   multiply(rows: number, leftWidth: number, rightWidth: number, lead: number): void;
   exponentiate(pairs: number, shift: number): void;
+  countLogarithms(fours: number, perOctave: number, offset: number, doubt: number): number;
   mergeSums(features: number, pitch: number): number;
   pickRows(count: number, width: number): void;
   spread(from: number, rows: number, rowStep: number, length: number, step: number, to: number, size: number): void;

@@ -64,6 +64,11 @@ export function byRow(view: View, { featureAxes }: TensorBatch): View {
   return permute(view, [...otherAxes(view.shape.length, featureAxes), ...featureAxes]);
 }
 
+/** The same with its features first. */
+export function byColumn(view: View, { featureAxes }: TensorBatch): View {
+  return permute(view, [...featureAxes, ...otherAxes(view.shape.length, featureAxes)]);
+}
+
 /**
  * Hands any batch to `visit` as plain rows of float64, by default as many as stay in the cache. Only where the batch
  * skips non-finite values may `visit` write to the weights. Returns how many were skipped.
@@ -106,14 +111,13 @@ export function forEachColumn(
   batch: TensorBatch,
   visit: (feature: number, tile: Tile, start: number, end: number, isLast: boolean) => void,
 ): number {
-  const { values, weights, mask, featureAxes } = batch;
-  const axes = [...featureAxes, ...otherAxes(values.shape.length, featureAxes)];
+  const { values, weights, mask } = batch;
   const flat: TensorBatch = {
-    values: permute(values, axes),
+    values: byColumn(values, batch),
     featureAxes: [],
     features: 1,
-    weights: weights && permute(weights, axes),
-    mask: mask && permute(mask, axes),
+    weights: weights && byColumn(weights, batch),
+    mask: mask && byColumn(mask, batch),
     skipNonFinite: batch.skipNonFinite,
   };
   const rows = rowsOf(batch);

@@ -1,24 +1,64 @@
 // Sorts the values of a batch into bins, one feature after another.
-import { forEachColumn, rowsOf, type TensorBatch, type Tile } from '../../core/tensor/index.js';
+import { LogarithmCounter, type LogarithmSink } from '../../core/kernels/index.js';
+import {
+  byColumn,
+  fitsFloat32,
+  forEachColumn,
+  isPlain,
+  rowsOf,
+  type TensorBatch,
+  type Tile,
+} from '../../core/tensor/index.js';
 import { widen, type Extremes } from '../bins/index.js';
 import { BinWriter } from './bins.js';
 import { keyTableFor, type KeyTable } from './key-table.js';
-import { keyOf } from './keys.js';
+import { keyOf, LOG_OFFSET } from './keys.js';
 import type { Bins } from './types.js';
 
 /** Fewer rows would not pay for a sweep over the table's keys. */
 const FEWEST_ROWS_FOR_TABLE = 24;
+
+/** The same for the kernel's own sweep. */
+const FEWEST_ROWS_FOR_KERNEL = 512;
 
 /** Adds the batch to `extremes`, and gives its bins and how many values it skipped. */
 export function binBatch(batch: TensorBatch, width: number, extremes: Extremes): { bins: Bins; skipped: number } {
   const table = rowsOf(batch) >= FEWEST_ROWS_FOR_TABLE ? keyTableFor(width) : undefined;
   const column = new ColumnBins(width, table, extremes);
   const writer = new BinWriter(batch.features);
-  const skipped = forEachColumn(batch, (feature, tile, start, end, isLast) => {
+  const counter = table !== undefined && suitsKernel(batch) ? LogarithmCounter.create(width, LOG_OFFSET) : undefined;
+  const skipped = counter ? binByKernel(batch, counter, column, writer) : binByTiles(batch, column, writer);
+  return { bins: writer.finish(), skipped };
+}
+
+const suitsKernel = (batch: TensorBatch): boolean =>
+  rowsOf(batch) >= FEWEST_ROWS_FOR_KERNEL && isPlain(batch) && fitsFloat32(batch.values.data);
+
+function binByTiles(batch: TensorBatch, column: ColumnBins, writer: BinWriter): number {
+  return forEachColumn(batch, (feature, tile, start, end, isLast) => {
     column.add(feature, tile, start, end);
     if (isLast) column.drain(feature, writer);
   });
-  return { bins: writer.finish(), skipped };
+}
+
+function binByKernel(batch: TensorBatch, counter: LogarithmCounter, column: ColumnBins, writer: BinWriter): number {
+  const values = byColumn(batch.values, batch);
+  const rows = rowsOf(batch);
+  let feature = 0;
+  let skipped = 0;
+  const sink: LogarithmSink = {
+    addKey: (key, count) => column.addKey(key, count),
+    addExtremes: (count, least, most) => widen(column.extremes, feature, count, least, most),
+    addValue(value) {
+      if (batch.skipNonFinite && !Number.isFinite(value)) skipped += 1;
+      else column.addAny(feature, value, 1);
+    },
+  };
+  for (; feature < batch.features; feature++) {
+    counter.count(values, feature * rows, (feature + 1) * rows, sink);
+    column.drain(feature, writer);
+  }
+  return skipped;
 }
 
 class ColumnBins {
@@ -31,7 +71,7 @@ class ColumnBins {
   constructor(
     private readonly width: number,
     private readonly table: KeyTable | undefined,
-    private readonly extremes: Extremes,
+    readonly extremes: Extremes,
   ) {}
 
   add(feature: number, tile: Tile, start: number, end: number): void {
@@ -63,9 +103,12 @@ class ColumnBins {
     this.highest = 0;
   }
 
-  private addAny(feature: number, value: number, weight: number): void {
+  addAny(feature: number, value: number, weight: number): void {
     widen(this.extremes, feature, weight, value, value);
-    const key = keyOf(value, this.width);
+    this.addKey(keyOf(value, this.width), weight);
+  }
+
+  addKey(key: number, weight: number): void {
     if (this.table !== undefined && Number.isFinite(key)) {
       this.table.weights[this.table.zero + key] += weight;
       if (key !== 0) this.lowest = Math.min(this.lowest, Math.abs(key));

@@ -2,7 +2,7 @@
 // 0 and ±Infinity are their own keys. These formulas are part of the stored format.
 
 /** Lifts the logarithm of the smallest float64, −744.4, above 0. */
-const LOG_OFFSET = 745;
+export const LOG_OFFSET = 745;
 /** More than `log` and `exp` round away, so that a value on the edge of a bin is within the error too. */
 const MARGIN = 1e-12;
 
