@@ -113,8 +113,8 @@ test('a finding is chosen by keyboard, and shows its layer at its step', (page) 
 });
 
 test("one chart of a latency goes by the time of day, in its element's size and the page's colours", async (page) => {
-  // Firefox reports as an error that ndarray is tried, though a failure is caught.
-  await openLibrary(page, "default-src 'none'; script-src 'self' 'unsafe-eval'");
+  // Firefox reports as errors its own request for an icon, and that ndarray is tried, though that is caught.
+  await openLibrary(page, "default-src 'self' 'unsafe-eval'");
   await page.evaluate(async () => {
     const box = document.body.appendChild(Object.assign(document.createElement('figure'), { ariaLabel: 'Mine' }));
     box.style.cssText =
