@@ -15,7 +15,9 @@ test('a late page gets the run so far and then follows it, within its policy and
   page.on('console', (message) => complaints.push(message.text()));
   page.on('request', (request) => origins.add(new URL(request.url()).origin));
   const loss = new Subject<number>();
-  const { url, close } = await serveDashboard({ loss, other: of({ loss: 3 }) }, { port: 0, title: '</title><i>' });
+  // With parameters they are runs, though they have no step.
+  const options = { port: 0, title: '</title><i>', params: { loss: { seed: 1 }, other: { seed: 1 } } };
+  const { url, close } = await serveDashboard({ loss, other: of({ loss: 3 }) }, options);
   try {
     [4, NaN, -Infinity].forEach((value) => loss.next(value));
     await page.goto(url);
@@ -40,7 +42,7 @@ test('a page keeps the last values when the server closes, says that it reconnec
   const loss = new BehaviorSubject(1);
   let server = await serveDashboard({ loss }, { port: 0 });
   try {
-    await page.goto(server.url);
+    await page.goto(`${server.url}#x=index`);
     await eventually(() => page.getByRole('status').textContent(), 'Connected');
     loss.next(1);
     loss.complete();

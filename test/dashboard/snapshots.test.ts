@@ -362,7 +362,7 @@ test('the weights of a TF.js model are maps over time, which side by side share 
   model.compile({ optimizer: tf.train.sgd(0.001), loss: 'meanSquaredError' });
   const weights = new Subject<Record<string, tf.Tensor>>();
   const layers = weights.pipe(scanDistribution({ featureAxis: null, window: 1 }));
-  await withDashboard(page, { layers }, {}, async () => {
+  await withDashboard(page, { layers }, { settings: 'x=index' }, async () => {
     const onEpochEnd = () =>
       weights.next(Object.fromEntries(model.weights.map((weight) => [weight.originalName, weight.read()])));
     await model.fit(tf.eye(4), tf.ones([4, 1]), { epochs: 6, verbose: 0, callbacks: { onEpochEnd } });
