@@ -1,10 +1,10 @@
 // When detectDrift judges: every sample before it leaves the window, and each bucket once.
 import { from, map, Subject } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
-import { detectDrift, scanDistribution, scanMoments, scanQuantiles } from 'rxjs-metrics';
+import { detectDrift, earlyStopping, scanDistribution, scanMoments, scanQuantiles } from 'rxjs-metrics';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
-import { collect } from '../support/assertions.js';
+import { assertFails, collect } from '../support/assertions.js';
 import { lastOf } from '../support/splits.js';
 import { normalFrom } from '../support/tensors.js';
 
@@ -104,5 +104,14 @@ for (const gather of [scanMoments, scanDistribution, scanQuantiles] as any[]) {
     assert.is(new Set(records.map((record) => record[0])).size, 3);
   });
 }
+
+test('by bucket too, a later earlyStopping learns what was selected', async () => {
+  const reference: any = await lastOf(draws(200), scanMoments({ emit: 'last' }));
+  const scores$ = from(draws(100).map((accuracy) => ({ accuracy }))).pipe(
+    detectDrift(reference, { select: 'accuracy' }),
+    map(({ scores }: any) => scores),
+  );
+  await assertFails(scores$.pipe(earlyStopping({ patience: 2 })), 'TypeError', '"accuracy"', 'mode');
+});
 
 test.run();
