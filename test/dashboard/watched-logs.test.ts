@@ -42,7 +42,7 @@ for (const writer of ['tensorboard', 'mlruns', 'wandb', 'lightning']) {
         ['lr=0.5', '2', '0.5 ± 0.3536', '0.625 ± 0.1768', '', 'best'],
         // 1.25 ± 4.303 × 0.3536, by the t distribution of two degrees.
         ['lr=0.125', '2', '1.75 ± 0.3536', '1.75 ± 0.3536', '1.25 (-0.271 to 2.77)', 'may be chance'],
-        ['lr=8 1 diverged', '1', '4', '–', '', 'too few seeds'],
+        ['lr=8 · 1 diverged', '1', '4', '–', '', 'too few seeds'],
       ]);
     }));
 }
