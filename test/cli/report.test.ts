@@ -108,7 +108,7 @@ test('the heat maps of 300 layers take under 5 MB, keep their first and last ste
   const { file } = await openReport(page, folderWith({ 'events.out.tfevents.1': Buffer.concat(events) }));
   assert.ok(statSync(file).size < 5e6);
   const map = page.getByRole('region', { name: /layer0: Distribution over time$/ });
-  await map.getByText('23 of 90 distributions, evenly spaced').waitFor();
+  await map.getByText('23 of 90 snapshots, evenly spaced').waitFor();
   const { lines } = await downloadOf(map);
   assert.equal([parseInt(lines[1]), parseInt(lines.at(-1)!)], [0, 89]);
 });
