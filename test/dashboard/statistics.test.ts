@@ -105,6 +105,19 @@ test('a masked feature is not blamed for a value that another skipped', async ()
   assert.not(historyOf(await collect(stats)).kept!.faults.remembered.includes(1));
 });
 
+test('nor is it where the mask first shows beside the NaN, and takes one value more', async () => {
+  // prettier-ignore
+  const [clean, spoiled] = [
+    { xs: [[1, 1], [2, 2], [3, 3]], mask: [[1, 1], [1, 1], [1, 1]] },
+    { xs: [[1, NaN], [2, 2], [3, 3]], mask: [[0, 1], [0, 1], [1, 1]] },
+  ];
+  for (const batches of [[spoiled], [clean, clean, spoiled]]) {
+    const stats = from(batches).pipe(scanMoments({ select: 'xs', mask: ({ mask }) => mask, nonFinite: 'skip' }));
+    const { faults } = historyOf(await collect(stats)).kept!;
+    assert.equal([faults.remembered, faults.alarm!.step], [[], batches.length - 1]);
+  }
+});
+
 test('beside a masked feature, the one that skipped a value is named, or else none is', async () => {
   async function blamed(features: number, bad: number, at: number, options = {}) {
     // Feature 0 is masked in from 1 to 3 of each batch's 4 rows.

@@ -9,7 +9,7 @@ const REMEMBERED: Partial<Record<Fault['kind'], Fault['kind']>> = {
   drifted: 'had drifted',
 };
 
-const UNTOLD_SKIP = 'Non-finite values were skipped, and a mask or weights hide in which feature';
+const UNTOLD_SKIP = 'Non-finite values were skipped, and the counts do not tell in which feature';
 
 /** Which features are or were bad, and since when. A non-finite value or a drift is remembered after it has passed. */
 export class FeatureFaults {

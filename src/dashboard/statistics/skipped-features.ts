@@ -39,7 +39,10 @@ export class SkippedFeatures {
       const lost = likely.reduce((sum, [, loss]) => sum + loss, 0);
       const fits =
         lost === added || (likely.length === behind.length && behind.length <= added && !Number.isInteger(lost));
-      return fits ? likely.map(([feature]) => feature) : undefined;
+      const trailing = new Set(behind.map(([feature]) => feature));
+      const leaders = unmasked.filter((feature) => !trailing.has(feature));
+      const isTold = fits && (leaders.length > 1 || !this.mayHaveSkipped(counts, leaders[0], added));
+      return isTold ? likely.map(([feature]) => feature) : undefined;
     }
     // None is behind another, so all of them have lost alike, or none has.
     const loss = unmasked.length > 0 ? this.lossAgainstPace(counts, unmasked[0]) : NaN;
@@ -55,6 +58,11 @@ export class SkippedFeatures {
     const [most, mostBefore] = [heaviest(counts), before ? heaviest(before) : 0];
     const lossOf = (feature: number): number => most - counts[feature] - (mostBefore - (before?.[feature] ?? 0));
     return features.filter((feature) => lossOf(feature) > 1e-9 * most).map((feature) => [feature, lossOf(feature)]);
+  }
+
+  /** A lone feature that leads may be the one that skipped, while a mask took still more from the others. */
+  private mayHaveSkipped(counts: Float64Array, feature: number, added: number): boolean {
+    return this.earlier.length === 0 || this.lossAgainstPace(counts, feature) === added;
   }
 
   /** How much less it has gained than from the input before. */
