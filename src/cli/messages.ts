@@ -1,4 +1,4 @@
-import { maskText } from '../runs/secrets.js';
+import { maskText } from '../core/checks/index.js';
 import { eraseProgress } from './progress.js';
 
 // Control codes, line separators, and the marks that reverse the direction of text.

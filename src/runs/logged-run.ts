@@ -1,8 +1,8 @@
+import { maskParams, maskText } from '../core/checks/index.js';
 import type { HistogramLogEntry } from './log-entry.js';
 import type { Clues, LogPart, LogPlace, Opening } from './log-source.js';
 import { Logger } from './logger.js';
 import { mergeFacts, type Params, type RunFacts, type RunStatus } from './logs/run-details.js';
-import { maskParams, maskText } from './secrets.js';
 
 /** What a command keeps of a run's values. It asks `logger` where each one goes. */
 export interface RunRecord {

@@ -1,10 +1,10 @@
+import { maskText } from '../core/checks/index.js';
 import type { SourceEntry } from './log-entry.js';
 import type { Clues, LogPart, LogSource } from './log-source.js';
 import type { Logger } from './logger.js';
 import type { ParserOptions } from './logs/options.js';
 import { mergeFacts } from './logs/run-details.js';
 import { LoggedRun, type RunRecord } from './logged-run.js';
-import { maskText } from './secrets.js';
 
 /** One reading of a log into a sweep. */
 export interface SourceReading {

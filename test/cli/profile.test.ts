@@ -74,6 +74,17 @@ test('odd categories stay apart, and what is printed fits a terminal that obeys 
   assert.match(text, /__proto__ .* 1 14 %, .*"1" 14 %/);
 });
 
+test('neither profile nor summary prints a secret', async () => {
+  const table = 'api_key,source,plan\n' + 'hunter2,https://me:hunter2@host/a,free\n'.repeat(3);
+  const saved = join(folderWith(), 'profile.json');
+  const outputs = [await profile(['-', '-o', saved], table), await profile(['-', '--json'], table)];
+  for (const flags of [[], ['--json']]) outputs.push((await runCommand(['summary', saved, ...flags])).stdout);
+  for (const output of outputs) {
+    assert.not.match(output, 'hunter2');
+    assert.match(output, 'free');
+  }
+});
+
 test('infinite values and spellings of one category are pointed out', async () => {
   const text = await profile(['-'], 'x,city\n1,Oslo\n3,oslo\ninf,Rome\n');
   assert.match(text, /\nx +0 +2 +1 +1 +1 +3\n[^]*case or a full stop: city\ninfinite values, left out above: x\n$/);

@@ -3,8 +3,8 @@ import { join } from 'node:path';
 import { readParams } from 'rxjs-metrics/node';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
+import { maskParams, maskText } from '../../src/core/checks/index.js';
 import { Recording } from '../../src/dashboard/recording/recording.js';
-import { maskParams, maskText } from '../../src/runs/secrets.js';
 import { runCommand } from '../support/command.js';
 import { folderWith } from '../support/logs.js';
 

@@ -1,5 +1,5 @@
+import { isSecretName, maskText } from '../../core/checks/index.js';
 import type { ColumnChange, TableChange } from '../../drift/whole/types.js';
-import { isSecretName, maskText } from '../../runs/secrets.js';
 import { categoryNames } from '../../statistics/index.js';
 import { cut, wrap } from '../compare/fit-table.js';
 import { jsonText, numberText } from '../summary/text-table.js';

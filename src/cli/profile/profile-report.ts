@@ -1,4 +1,5 @@
 import stringWidth from 'string-width';
+import { maskValue } from '../../core/checks/index.js';
 import { flatQuantiles } from '../../statistics/ranks/quantile.js';
 import {
   categoryNames,
@@ -31,14 +32,14 @@ const hasAlike = (column: ProfileColumn): boolean =>
   column.type === 'category' &&
   findAlike(column.categories.categories.filter((one) => typeof one === 'string')) !== undefined;
 
-function factsOf(column: ProfileColumn): object {
+function factsOf(name: string, column: ProfileColumn): object {
   if (column.type === 'number') {
     const { mean, std, min, max, skipped } = column.moments;
     return { mean, std, min, p50: medianOf(column), max, ...(skipped > 0 && { infinite: skipped }) };
   }
   if (column.type === 'category') {
     const { distinct, categories, weights, maxError } = column.categories;
-    const top = categories.slice(0, TOP_IN_JSON).map((category, rank) => [category, weights[rank]]);
+    const top = categories.slice(0, TOP_IN_JSON).map((category, rank) => [maskValue(name, category), weights[rank]]);
     return { distinct, top, ...(maxError > 0 && { maxError }) };
   }
   if (column.type === 'date') return { earliest: column.earliest, latest: column.latest };
@@ -51,7 +52,7 @@ export function profileJson({ count, columns }: Profile): string {
     {
       type: column.type ?? null,
       missing: column.missing,
-      ...factsOf(column),
+      ...factsOf(name, column),
       ...(isConstant(column) && { constant: true }),
     },
   ]);
@@ -59,10 +60,10 @@ export function profileJson({ count, columns }: Profile): string {
 }
 
 /** As many of the heaviest as fit, with their shares of the values that are present. */
-function topText({ categories, weights, count }: Categories, width: number): string {
+function topText(column: string, { categories, weights, count }: Categories, width: number): string {
   const items = categoryNames(categories)
     .slice(0, TOP_IN_JSON)
-    .map((name, rank) => `${cut(name, LONGEST_NAME)} ${percent(weights[rank] / count)}`);
+    .map((name, rank) => `${cut(maskValue(column, name), LONGEST_NAME)} ${percent(weights[rank] / count)}`);
   while (items.length > 1 && stringWidth(items.join(', ')) > width) items.pop();
   return items.join(', ');
 }
@@ -72,12 +73,15 @@ export function profileText({ count, columns, maxCategories }: Profile, width: n
   const all = Object.entries(columns);
   const distinctText = (distinct: number): string => `${distinct > maxCategories ? '~' : ''}${distinct}`;
 
-  function section<Type extends string>(type: Type, cellsOf: (column: Named<Type>[1]) => TableRow): string {
+  function section<Type extends string>(
+    type: Type,
+    cellsOf: (column: Named<Type>[1], name: string) => TableRow,
+  ): string {
     const own = all.filter((entry): entry is [string, Named<Type>[1]] => entry[1].type === type);
     const rows = own.slice(0, ROWS_SHOWN).map(([name, column]) => ({
       [type]: name,
       missing: columns[name].missing,
-      ...cellsOf(column),
+      ...cellsOf(column, name),
     }));
     const rest = own.length > ROWS_SHOWN ? wrap(`and ${own.length - ROWS_SHOWN} more; --json has all`, width) : '';
     return own.length > 0 ? fitRows(rows, width) + rest : '';
@@ -96,9 +100,9 @@ export function profileText({ count, columns, maxCategories }: Profile, width: n
       const { mean, std, min, max } = column.moments;
       return { mean, std, min, median: medianOf(column), max };
     }),
-    section('category', ({ categories }) => ({
+    section('category', ({ categories }, name) => ({
       distinct: categories.distinct > maxCategories ? distinctText(categories.distinct) : categories.distinct,
-      'most frequent': topText(categories, roomForTop),
+      'most frequent': topText(name, categories, roomForTop),
     })),
     section('date', ({ earliest, latest }) => ({ earliest: dateText(earliest), latest: dateText(latest) })),
     section('identifier', ({ distinct }) => ({

@@ -1,9 +1,9 @@
 // How `fit`, `profile`, `drift` and `evaluate` use every core.
 import { availableParallelism } from 'node:os';
 import { debuglog } from 'node:util';
+import { maskText } from '../../core/checks/index.js';
 import { InputFile } from '../../formats/files/input-file.js';
 import type { OpenPart } from '../../node/data/table-rows.js';
-import { maskText } from '../../runs/secrets.js';
 import { inputName, totalBytes } from '../input.js';
 import { printable } from '../messages.js';
 import { eraseProgress, startProgress } from '../progress.js';

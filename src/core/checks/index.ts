@@ -1,3 +1,4 @@
 export * from './errors.js';
 export * from './options.js';
 export * from './records.js';
+export * from './secrets.js';

@@ -1,13 +1,12 @@
 import type { PointSeries } from '../series/index.js';
 import { LayerHistory } from '../layers/layer-history.js';
 import type { StatisticHistory } from '../statistics/statistic-history.js';
-import { describe } from '../../core/checks/index.js';
+import { describe, maskParams, maskText } from '../../core/checks/index.js';
 import type { HistogramLogEntry } from '../../runs/log-entry.js';
 import type { ByMetric } from '../../runs/log-summary.js';
 import { Logger, Series, type Cuttable } from '../../runs/logger.js';
 import type { Params, RunFacts } from '../../runs/logs/run-details.js';
 import type { MetricSummarizer } from '../../runs/run-summary.js';
-import { maskParams, maskText } from '../../runs/secrets.js';
 import { ClockRecorder } from './clock-recorder.js';
 import { MetricRecorder } from './metric-recorder.js';
 import { readInput, type DashboardEntry, type NamedStatistic } from './read-input.js';

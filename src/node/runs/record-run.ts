@@ -6,6 +6,8 @@ import {
   describe,
   isObject,
   keyPlace,
+  maskParams,
+  maskText,
   rangeError,
   typeError,
   within,
@@ -16,7 +18,6 @@ import { messageOf, type DashboardValue } from '../../dashboard/recording/record
 import { toPath } from '../../formats/files/path.js';
 import { flattenParams } from '../../runs/logs/params/param-values.js';
 import type { Params } from '../../runs/logs/run-details.js';
-import { maskParams, maskText } from '../../runs/secrets.js';
 import { RunWriter } from './run-writer.js';
 
 /** The options of {@link recordRun}. */

@@ -1,9 +1,9 @@
 import { appendFileSync, closeSync, fsyncSync, openSync } from 'node:fs';
 import { join } from 'node:path';
+import { maskText } from '../../core/checks/index.js';
 import { fileError } from '../../formats/files/file-error.js';
 import { writeAtomically } from '../../formats/files/write-atomically.js';
 import { encodeRunDescription, LOG_FILE, RUN_FILE, type RunDescription } from '../../runs/logs/formats/recorded.js';
-import { maskText } from '../../runs/secrets.js';
 import { makeNewFolder } from './new-folder.js';
 import { SnapshotBudget } from './snapshot-budget.js';
 import { inputSplitter } from './split-input.js';

@@ -1,3 +1,4 @@
+import { maskValue } from '../../core/checks/index.js';
 import type { Cell, Column, SnapshotTable } from '../../core/engine/index.js';
 import { categoryNames } from '../categories/index.js';
 import { flatQuantiles } from '../ranks/quantile.js';
@@ -5,14 +6,14 @@ import type { Profile, ProfileColumn } from './types.js';
 
 type Cells = Readonly<Record<string, Cell>>;
 
-function cellsOf(column: ProfileColumn): Cells {
+function cellsOf(name: string, column: ProfileColumn): Cells {
   if (column.type === 'number') {
     const { mean, std, min, max } = column.moments;
     return { mean, std, min, p50: flatQuantiles(column.distribution, [0.5])[0][0], max };
   }
   if (column.type === 'category') {
     const { distinct, categories, weights } = column.categories;
-    return { distinct, top: categoryNames(categories)[0], topCount: weights[0] };
+    return { distinct, top: maskValue(name, categoryNames(categories)[0]), topCount: weights[0] };
   }
   if (column.type === 'date') return { earliest: column.earliest, latest: column.latest };
   return column.type === 'identifier' ? { distinct: column.distinct } : {};
@@ -34,10 +35,10 @@ const COLUMNS: readonly Omit<Column, 'values'>[] = [
 ];
 
 export function profileColumns(profile: Profile): SnapshotTable {
-  const rows = Object.values(profile.columns).map((column): Cells => ({
+  const rows = Object.entries(profile.columns).map(([name, column]): Cells => ({
     type: column.type,
     missing: column.missing,
-    ...cellsOf(column),
+    ...cellsOf(name, column),
   }));
   const columns = COLUMNS.map((column) => ({ ...column, values: rows.map((row) => row[column.name]) }));
   return {

@@ -1,5 +1,5 @@
+import { maskText } from '../../../core/checks/index.js';
 import { categorySharesOf } from '../../../drift/judge-categories.js';
-import { maskText } from '../../../runs/secrets.js';
 import { categoryNames, type Categories, type Category } from '../../../statistics/index.js';
 import { formatShare, formatValue } from '../../series/format.js';
 import { tableOfPanels, type DashboardTable, type Focus, type ShareSource } from '../dashboard-table.js';

@@ -1,8 +1,8 @@
+import { isSecretName } from '../../../core/checks/index.js';
 import { valuesOf, type Column } from '../../../core/engine/index.js';
 import { driftColumns } from '../../../drift/columns.js';
 import { sidesOf, type DriftSides } from '../../../drift/drift-sides.js';
 import type { Drift, DriftCause } from '../../../drift/verdict.js';
-import { isSecretName } from '../../../runs/secrets.js';
 import type { Categories, Distribution, Moments, QuantileSource } from '../../../statistics/index.js';
 import { formatShare } from '../../series/format.js';
 import { plainTable, type DashboardTable, type Focus } from '../dashboard-table.js';

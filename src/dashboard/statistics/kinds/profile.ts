@@ -1,4 +1,4 @@
-import { isSecretName } from '../../../runs/secrets.js';
+import { isSecretName } from '../../../core/checks/index.js';
 import { flatQuantiles, type Profile, type ProfileColumn } from '../../../statistics/index.js';
 import { formatShare, formatWithin } from '../../series/format.js';
 import type { DashboardTable, Focus } from '../dashboard-table.js';

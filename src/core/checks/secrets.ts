@@ -1,5 +1,4 @@
-// Runs are shown to others, and their parameters often hold what the trainer logged in with.
-import type { Params, ParamValue } from './logs/run-details.js';
+// Runs and tables are shown to others, and often hold what someone logged in with.
 
 const MASK = '***';
 
@@ -42,11 +41,12 @@ export function maskText(given: string): string {
   return masked + text.slice(copied);
 }
 
-function maskParam(name: string, value: ParamValue): ParamValue {
+/** A value as it may be shown under this name. */
+export function maskValue<Value>(name: string, value: Value): Value | string {
   if (typeof value === 'string') return value !== '' && isSecretName(name) ? MASK : maskText(value);
   return typeof value === 'number' && PASSWORD_NAME.test(name) ? MASK : value;
 }
 
 /** Masks text under a name whose last word is key, token, secret or password, and secrets within other text. */
-export const maskParams = (params: Readonly<Params>): Params =>
-  Object.fromEntries(Object.entries(params).map(([name, value]) => [name, maskParam(name, value)]));
+export const maskParams = <Value>(params: Readonly<Record<string, Value>>): Record<string, Value | string> =>
+  Object.fromEntries(Object.entries(params).map(([name, value]) => [name, maskValue(name, value)]));
