@@ -1,18 +1,6 @@
 import { defer, map, Observable, takeUntil, tap, type MonoTypeOperatorFunction, type OperatorFunction } from 'rxjs';
-import {
-  aBoolean,
-  aName,
-  aNonNegativeNumber,
-  aPositiveInteger,
-  checkOptions,
-  describe,
-  oneOf,
-  typeError,
-  within,
-  type Rules,
-} from '../src/core/checks/index.js';
+import { aBoolean, aName, aNonNegativeNumber, aPositiveInteger, checkOptions, describe, listNames, oneOf, typeError, within, type Rules } from '../src/core/checks/index.js';
 import { aSelect, type NameIn } from '../src/core/engine/index.js';
-import { quoteNames } from '../src/core/tensor/index.js';
 import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';
 import { ReachedRuns } from './plumbing/shared-run.js';
@@ -109,7 +97,7 @@ function onlyPhase<T>(wanted: string | undefined, runs: ReachedRuns): MonoTypeOp
       throw typeError(`${CALL}: expected the entries of epochs, got only batches; to judge those, give phase: 'batch'`);
     }
     const phases = [...passedOver].filter((phase) => phase !== undefined);
-    const got = phases.length > 0 ? `only ${quoteNames(phases)}` : 'inputs that have none; leave phase out';
+    const got = phases.length > 0 ? `only ${listNames(phases)}` : 'inputs that have none; leave phase out';
     throw typeError(`${CALL}: expected entries of phase ${describe(wanted)}, got ${got}`);
   }
 

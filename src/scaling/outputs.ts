@@ -5,14 +5,13 @@ import {
   isTensor,
   isTypedArray,
   locateElements,
-  quoteNames,
   rowMajorView,
   sameList,
   shapeText,
   sizeOf,
   type View,
 } from '../core/tensor/index.js';
-import { describe, getField, shapeError, typeError, within } from '../core/checks/index.js';
+import { describe, getField, listNames, shapeError, typeError, within } from '../core/checks/index.js';
 import { checkKeysMatch } from '../core/engine/index.js';
 import type { ScalerOptions } from './options.js';
 
@@ -57,7 +56,7 @@ export function givenOut(out: unknown, input: unknown, otherwise: Destination): 
     const ownNames = featureNamesOf(own);
     if (names && ownNames?.some((name, column) => name !== names[column])) {
       throw shapeError(
-        `expected out to have the columns ${quoteNames(names)}, got ${quoteNames(ownNames)}; give it that order, or no out`,
+        `expected out to have the columns ${listNames(names)}, got ${listNames(ownNames)}; give it that order, or no out`,
       );
     }
     return readOut(own, values.shape);

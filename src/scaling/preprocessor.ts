@@ -1,17 +1,6 @@
-import {
-  aListOfNames,
-  checkOptions,
-  describe,
-  getField,
-  isObject,
-  locate,
-  oneOf,
-  rangeError,
-  typeError,
-  within,
-} from '../core/checks/index.js';
+import { aListOfNames, checkOptions, describe, getField, isObject, listNames, locate, oneOf, rangeError, typeError, within } from '../core/checks/index.js';
 import { essenceOf, expectKind, firstRepeated } from '../core/engine/index.js';
-import { createNdarray, isRecord, quoteNames, withFeatureNames, type RankedNdArray } from '../core/tensor/index.js';
+import { createNdarray, isRecord, withFeatureNames, type RankedNdArray } from '../core/tensor/index.js';
 import type { AnyStats, Profile } from '../statistics/index.js';
 import { columnEncoder, type ColumnEncoder, type Scale } from './preprocessor-columns.js';
 
@@ -38,10 +27,10 @@ function chooseColumns({ columns }: Profile, wanted: readonly string[] | undefin
   const names = wanted ?? known.filter((name) => columns[name].type === 'number' || columns[name].type === 'category');
   const unknown = names.filter((name) => !Object.hasOwn(columns, name));
   if (unknown.length > 0) {
-    throw rangeError(`expected columns of the profile, got ${quoteNames(unknown)}; it has ${quoteNames(known)}`);
+    throw rangeError(`expected columns of the profile, got ${listNames(unknown)}; it has ${listNames(known)}`);
   }
   if (names.length > 0) return names;
-  throw rangeError(`expected a profile with numbers or categories, got one with ${quoteNames(known) || 'no columns'}`);
+  throw rangeError(`expected a profile with numbers or categories, got one with ${listNames(known) || 'no columns'}`);
 }
 
 /** An absent key is a missing value, so a misspelt one would silently give the median. */
@@ -56,7 +45,7 @@ function spellingCheck({ columns }: Profile, used: readonly string[]): (row: obj
       throw typeError(`expected the key ${describe(meant)}, got ${describe(key)}; spell it as the profile does`);
     }
     if (keys.length === 0 || keys.some((key) => known.has(key))) return;
-    throw typeError(`expected a row with some of ${quoteNames(used)}, got ${describe(row)}`);
+    throw typeError(`expected a row with some of ${listNames(used)}, got ${describe(row)}`);
   };
 }
 

@@ -1,6 +1,5 @@
 import { dirname, normalize } from 'node:path';
-import { describe, rangeError } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { describe, listNames, rangeError } from '../../core/checks/index.js';
 import { resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { RunSummary } from '../../runs/run-summary.js';
 import { numberText } from '../summary/text-table.js';

@@ -1,10 +1,9 @@
 import type { Command } from 'commander';
-import { describe, formatError, within } from '../../core/checks/index.js';
+import { describe, formatError, listNames, within } from '../../core/checks/index.js';
 import { isSnapshotLike } from '../../core/engine/index.js';
 import { PAGE_HEAD } from '../../dashboard/server/page-parts.js';
 import { compareTables } from '../../drift/whole/compare-tables.js';
 import type { TableChange } from '../../drift/whole/types.js';
-import { listNames } from '../../formats/list-names.js';
 import { standsFor, type RowOptions } from '../../formats/tables/rows/index.js';
 import { terminalWidth } from '../fit-rows.js';
 import { checkOneStandardInput, inputName } from '../input.js';

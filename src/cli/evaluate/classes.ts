@@ -1,6 +1,5 @@
 // Which classes a file of predictions is about, and in what order.
-import { describe, typeError } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { describe, listNames, typeError } from '../../core/checks/index.js';
 import { foldName } from '../../formats/tables/index.js';
 import { compareCategories, type Category } from '../../statistics/index.js';
 import { findAlike } from '../alike.js';

@@ -1,5 +1,4 @@
-import { formatError, typeError } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { formatError, listNames, typeError } from '../../core/checks/index.js';
 import { cannotCut } from '../../formats/tables/index.js';
 import { isNoValue, type RowOptions, type RowTable, type RowTableOptions } from '../../formats/tables/rows/index.js';
 import type { OpenPart } from '../../node/data/table-rows.js';

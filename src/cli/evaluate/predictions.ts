@@ -1,6 +1,5 @@
 // From the rows of a file of predictions to what the statistics take, with errors that name the row.
-import { describe, formatError, locate, rangeError, typeError } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { describe, formatError, listNames, locate, rangeError, typeError } from '../../core/checks/index.js';
 import type { RowBlock } from '../../formats/tables/rows/index.js';
 import { isMissingCell, toCategory, type Category, type TableCell } from '../../statistics/index.js';
 import { dateText } from '../wording.js';

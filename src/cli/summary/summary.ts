@@ -1,7 +1,6 @@
 import type { Command } from 'commander';
-import { formatError } from '../../core/checks/index.js';
+import { formatError, listNames } from '../../core/checks/index.js';
 import { looksLikeStats, STATS_HEAD } from '../../formats/stats/decode-stats.js';
-import { listNames } from '../../formats/list-names.js';
 import { MetricProfile } from './metric-profile.js';
 import { readStats } from '../../node/stats/load-stats.js';
 import { summarizeLogs } from '../../runs/disk/read-runs.js';

@@ -1,6 +1,6 @@
 // The names of features: the option, and how named parts are matched.
-import { describe, getField, isListOfText, isObject, shapeError, typeError, type Rule } from '../checks/index.js';
-import { quoteNames, shapeText, sizeOf } from '../tensor/index.js';
+import { describe, getField, isListOfText, isObject, listNames, shapeError, typeError, type Rule } from '../checks/index.js';
+import { shapeText, sizeOf } from '../tensor/index.js';
 import type { Layout } from './statistic.js';
 
 /** A name for each feature, row-major and all different. For records, a list for each key that has names. */
@@ -84,8 +84,8 @@ export function orderByName(expected: Named, found: Named): number[] | undefined
   const known = new Set(wanted);
   const extra = given.filter((name) => !known.has(name));
   const differences = [
-    ...(missing.length > 0 ? [`without ${quoteNames(missing)}`] : []),
-    ...(extra.length > 0 ? [`with ${quoteNames(extra)}`] : []),
+    ...(missing.length > 0 ? [`without ${listNames(missing)}`] : []),
+    ...(extra.length > 0 ? [`with ${listNames(extra)}`] : []),
   ];
   throw shapeError(
     `expected the same feature names in every part, got one ${differences.join(' and ')}; ` +

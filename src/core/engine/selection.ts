@@ -1,6 +1,6 @@
 // Picking a value from each input. A misspelt name must fail, and not look like a stream with nothing in it.
-import { describe, getField, isObject, typeError, type Rule } from '../checks/index.js';
-import { isRecord, quoteNames } from '../tensor/index.js';
+import { describe, getField, isObject, listNames, typeError, type Rule } from '../checks/index.js';
+import { isRecord, } from '../tensor/index.js';
 import { aValue, isPassedOver } from './records.js';
 
 /** A function, or the name of a log entry's metric or of a record's field. */
@@ -60,7 +60,7 @@ export class Selection {
     const { option, select, seen, inputs } = this;
     if (seen === undefined || inputs === 0) return;
     const wanted = typeof select === 'string' ? `an input with ${describe(select)}` : `${option} to give a value`;
-    const advice = seen.size > 0 ? `the inputs have ${quoteNames([...seen])}` : 'check what it reads';
+    const advice = seen.size > 0 ? `the inputs have ${listNames([...seen])}` : 'check what it reads';
     throw typeError(
       `expected ${wanted}, got none in ${inputs === 1 ? 'the one input' : `${inputs} inputs`}; ${advice}`,
     );

@@ -1,5 +1,5 @@
 // A tensor may carry `featureNames`, the names of its last axis, by which statistics and scalers match its columns.
-import { describe, shapeError, typeError } from '../checks/index.js';
+import { describe, listNames, shapeError, typeError } from '../checks/index.js';
 import { createNdarray } from './ndarray.js';
 import { readTensor } from './read.js';
 import { shapeText, sizeOf } from './shape.js';
@@ -33,14 +33,6 @@ export function featureNamesOf(value: unknown): readonly string[] | undefined {
 export const isLastAxis = (featureAxis: readonly number[], rank: number): boolean =>
   featureAxis.length === 1 && (featureAxis[0] === -1 || featureAxis[0] === rank - 1);
 
-const MOST_LISTED = 20;
-
-/** Names as messages list them. */
-export function quoteNames(names: readonly string[]): string {
-  const listed = names.slice(0, MOST_LISTED).map((name) => JSON.stringify(name));
-  return listed.join(', ') + (names.length > MOST_LISTED ? ` and ${names.length - MOST_LISTED} more` : '');
-}
-
 /** Where each wanted name is among those given, or `undefined` if the two lists are the same. */
 export function findColumns(given: readonly string[], wanted: readonly string[]): number[] | undefined {
   if (given === wanted || (given.length === wanted.length && given.every((name, at) => name === wanted[at]))) {
@@ -49,7 +41,7 @@ export function findColumns(given: readonly string[], wanted: readonly string[])
   const columns = new Map(given.map((name, column) => [name, column]));
   const missing = wanted.filter((name) => !columns.has(name));
   if (missing.length > 0) {
-    throw shapeError(`expected columns named ${quoteNames(missing)}, got only ${quoteNames(given) || 'none'}`);
+    throw shapeError(`expected columns named ${listNames(missing)}, got only ${listNames(given) || 'none'}`);
   }
   const repeated = columns.size < given.length && wanted.find((name) => given.indexOf(name) !== columns.get(name));
   if (typeof repeated === 'string') {

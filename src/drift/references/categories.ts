@@ -1,4 +1,4 @@
-import { describe, getField, typeError, withinKey } from '../../core/checks/index.js';
+import { describe, getField, listNames, typeError, withinKey } from '../../core/checks/index.js';
 import {
   checkKeysMatch,
   createLayout,
@@ -11,7 +11,7 @@ import {
   type Statistic,
   type Summarizer,
 } from '../../core/engine/index.js';
-import { isRecord, quoteNames } from '../../core/tensor/index.js';
+import { isRecord, } from '../../core/tensor/index.js';
 import {
   categoryStatistic,
   DEFAULT_MAX_CATEGORIES,
@@ -50,7 +50,7 @@ function recordReader({ reader }: Counting, layout: Layout, names: readonly stri
   return {
     read(record, weight, mask, context) {
       if (!isRecord(record) || !names.some((name) => name in record)) {
-        throw typeError(`expected a record with some of ${quoteNames(names)}, got ${describe(record)}`);
+        throw typeError(`expected a record with some of ${listNames(names)}, got ${describe(record)}`);
       }
       checkKeysMatch('weight', weight, record);
       checkKeysMatch('mask', mask, record);

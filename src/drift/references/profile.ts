@@ -1,4 +1,4 @@
-import { describe, getField, isObject, rangeError, setField, typeError } from '../../core/checks/index.js';
+import { describe, getField, isObject, listNames, rangeError, setField, typeError } from '../../core/checks/index.js';
 import {
   createLayout,
   firstRepeated,
@@ -9,7 +9,7 @@ import {
   type Layout,
   type Reader,
 } from '../../core/engine/index.js';
-import { isRecord, quoteNames } from '../../core/tensor/index.js';
+import { isRecord, } from '../../core/tensor/index.js';
 import {
   DEFAULT_MAX_CATEGORIES,
   isMissingCell,
@@ -34,7 +34,7 @@ function chooseColumns({ columns }: Profile, wanted: readonly string[] | undefin
   );
   if (usable.length === 0) {
     throw rangeError(
-      `expected a profile with numbers or categories, got one with ${quoteNames(Object.keys(columns)) || 'no columns'}; ` +
+      `expected a profile with numbers or categories, got one with ${listNames(Object.keys(columns)) || 'no columns'}; ` +
         "to watch identifiers, gather it with types: {NAME: 'category'}",
     );
   }
@@ -42,8 +42,8 @@ function chooseColumns({ columns }: Profile, wanted: readonly string[] | undefin
   const types = new Map(usable);
   if (wanted.length === 0 || firstRepeated(wanted) !== undefined || !wanted.every((name) => types.has(name))) {
     throw rangeError(
-      `expected columns to list some of the profile's numbers and categories, ${quoteNames([...types.keys()])}, ` +
-        `each once, got ${quoteNames(wanted) || 'none'}`,
+      `expected columns to list some of the profile's numbers and categories, ${listNames([...types.keys()])}, ` +
+        `each once, got ${listNames(wanted) || 'none'}`,
     );
   }
   return wanted.map((name) => [name, types.get(name)!]);

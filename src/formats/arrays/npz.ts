@@ -1,8 +1,7 @@
-import { describe, formatError, mapFields, withinKey } from '../../core/checks/index.js';
+import { describe, formatError, listNames, mapFields, withinKey } from '../../core/checks/index.js';
 import type { View } from '../../core/tensor/index.js';
 import type { ZipEntry } from '../zip/zip-directory.js';
 import type { Zip } from '../zip/zip.js';
-import { listNames } from '../list-names.js';
 import { NPY_HEADER_LIMIT, readNpyHeader, wrongNpySize } from './npy-header.js';
 import { readNpy, writeNpy } from './npy.js';
 

@@ -1,9 +1,8 @@
 // Statistics that Python saved with numpy.savez, under plain names or scikit-learn's.
-import { formatError, withinKey } from '../../core/checks/index.js';
+import { formatError, listNames, withinKey } from '../../core/checks/index.js';
 import type { Moments } from '../../statistics/index.js';
 import { rowMajorView, toFloat64, type View } from '../../core/tensor/index.js';
 import type { Zip } from '../zip/zip.js';
-import { listNames } from '../list-names.js';
 import { NPY_HEADER_LIMIT } from '../arrays/npy-header.js';
 import { isPickledNpy, readNpyStrings } from '../arrays/npy.js';
 import { describeZip, npzEntries, readNpzEntry } from '../arrays/npz.js';

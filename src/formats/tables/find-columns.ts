@@ -1,5 +1,4 @@
-import { describe, formatError } from '../../core/checks/index.js';
-import { listNames } from '../list-names.js';
+import { describe, formatError, listNames } from '../../core/checks/index.js';
 
 /** A name without what people do not tell apart: padding, letter case and the way that accents are stored. */
 export const foldName = (name: string): string => name.trim().normalize().toLowerCase();

@@ -1,5 +1,4 @@
-import { formatError } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { formatError, listNames } from '../../core/checks/index.js';
 import type { InputFile } from '../../formats/files/input-file.js';
 import {
   findLateText,

@@ -1,6 +1,5 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { describe, formatError, setField } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { describe, formatError, listNames, setField } from '../../core/checks/index.js';
 import type { LogEntry } from '../log-entry.js';
 import { EntryBuilder } from '../logs/entry-builder.js';
 import { MlflowHistory } from '../logs/mlflow-history.js';

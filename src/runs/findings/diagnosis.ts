@@ -1,5 +1,4 @@
-import { typeError } from '../../core/checks/index.js';
-import { quoteNames } from '../../core/tensor/index.js';
+import { listNames, typeError } from '../../core/checks/index.js';
 import type { Finding, Problem } from '../../training/finding.js';
 import type { LogEntry } from '../log-entry.js';
 import { curveFinding } from './curve-finding.js';
@@ -52,7 +51,7 @@ export class Diagnosis {
     if (this.curves.size === 0 || this.hasHadLayers || this.named.some(({ role }) => role !== 'learning rate')) return;
     const names = new Set([...this.curves.values()].flatMap((curves) => [...curves.keys()]));
     throw typeError(
-      `expected a metric named as a loss or an error, got ${names.size > 0 ? `only ${quoteNames([...names])}` : 'no metric'}; ` +
+      `expected a metric named as a loss or an error, got ${names.size > 0 ? `only ${listNames([...names])}` : 'no metric'}; ` +
         'give the one that should fall as loss or val_loss',
     );
   }

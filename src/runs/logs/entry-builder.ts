@@ -1,5 +1,4 @@
-import { describe, formatError, setField } from '../../core/checks/index.js';
-import { listNames } from '../../formats/list-names.js';
+import { describe, formatError, listNames, setField } from '../../core/checks/index.js';
 import { findColumns, foldName, positionOf, POSITIONS, theOption } from '../../formats/tables/index.js';
 import type { HistogramLogEntry, LogEntry } from '../log-entry.js';
 import { RunColumns } from '../run-columns.js';

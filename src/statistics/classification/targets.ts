@@ -1,8 +1,8 @@
 // Checks targets and predictions against the task, and turns the targets into class indexes.
-import { describe, rangeError, typeError } from '../../core/checks/index.js';
+import { describe, listNames, rangeError, typeError } from '../../core/checks/index.js';
 import type { NonFinite } from '../../core/engine/index.js';
 import { isSurelyFinite } from '../../core/kernels/index.js';
-import { gather, quoteNames, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
+import { gather, shapeText, sizeOf, toFloat64 } from '../../core/tensor/index.js';
 import type { Arranged } from './arrange.js';
 import type { Task } from './types.js';
 
@@ -25,7 +25,7 @@ export function replaceNames(labels: unknown, indexes: ReadonlyMap<string, numbe
   const index = indexes.get(labels);
   if (index !== undefined) return index;
   throw rangeError(
-    `expected one of the classes ${quoteNames([...indexes.keys()])}, got ${describe(labels)}; add it to classes`,
+    `expected one of the classes ${listNames([...indexes.keys()])}, got ${describe(labels)}; add it to classes`,
   );
 }
 

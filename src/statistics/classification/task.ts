@@ -1,17 +1,6 @@
 // From the options, and the first input, to the settings of an evaluation.
-import {
-  aBoolean,
-  aPositiveInteger,
-  describe,
-  isListOfText,
-  numberRule,
-  oneOf,
-  rangeError,
-  typeError,
-  type Rules,
-} from '../../core/checks/index.js';
+import { aBoolean, aPositiveInteger, describe, isListOfText, listNames, numberRule, oneOf, rangeError, typeError, type Rules } from '../../core/checks/index.js';
 import { firstRepeated } from '../../core/engine/index.js';
-import { quoteNames } from '../../core/tensor/index.js';
 import type { Task, TaskOptions } from './types.js';
 
 const MOST_CLASSES = 2 ** 24;
@@ -137,7 +126,7 @@ export function signatureOf(settled: Task): string {
 export function findClass({ classes, classNames }: Task, wanted: number | string): number {
   const index = typeof wanted === 'string' ? (classNames?.indexOf(wanted) ?? -1) : wanted;
   if (Number.isInteger(index) && index >= 0 && index < classes) return index;
-  const names = classNames ? ` or one of ${quoteNames(classNames)}` : '';
+  const names = classNames ? ` or one of ${listNames(classNames)}` : '';
   throw rangeError(`expected a class from 0 to ${classes - 1}${names}, got ${describe(wanted)}`);
 }
 

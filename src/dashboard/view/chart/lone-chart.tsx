@@ -1,6 +1,5 @@
 import type { VNode } from 'preact';
-import { describe } from '../../../core/checks/index.js';
-import { listNames } from '../../../formats/list-names.js';
+import { describe, listNames } from '../../../core/checks/index.js';
 import type { Board } from '../board.js';
 import { Alone, Notes } from '../card.js';
 import { viewsOf } from './views.js';

@@ -1,7 +1,6 @@
 // What each of a Parquet file's fields holds, and the columns of numbers that they give.
 import { parquetSchema, type FileMetaData, type SchemaTree } from 'hyparquet';
-import { describe, formatError, isObject } from '../../../core/checks/index.js';
-import { listNames } from '../../list-names.js';
+import { describe, formatError, isObject, listNames } from '../../../core/checks/index.js';
 import { tryJson } from '../../text/index.js';
 import { findColumns } from '../find-columns.js';
 

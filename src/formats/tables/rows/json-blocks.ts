@@ -1,5 +1,4 @@
-import { describe, formatError } from '../../../core/checks/index.js';
-import { listNames } from '../../list-names.js';
+import { describe, formatError, listNames } from '../../../core/checks/index.js';
 import { theOption, type TableOptions } from '../options.js';
 import type { Chunks, TableBlock } from '../read-table.js';
 import type { Slice } from '../slice.js';

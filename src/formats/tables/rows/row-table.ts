@@ -1,6 +1,5 @@
-import { describe, formatError, isObject, within } from '../../../core/checks/index.js';
+import { describe, formatError, isObject, listNames, within } from '../../../core/checks/index.js';
 import type { ColumnType, TableCell } from '../../../statistics/index.js';
-import { listNames } from '../../list-names.js';
 import { findColumns, foldName } from '../find-columns.js';
 import { ColumnReader, type Cell, type ColumnContext, type ColumnFindings } from './column-reader.js';
 import type { RowOptions } from './options.js';

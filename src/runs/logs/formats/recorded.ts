@@ -1,5 +1,4 @@
-import { describe, formatError, isObject } from '../../../core/checks/index.js';
-import { listNames } from '../../../formats/list-names.js';
+import { describe, formatError, isObject, listNames } from '../../../core/checks/index.js';
 import { parseJson } from '../../../formats/text/index.js';
 import type { Folder, LogFormat } from '../log-format.js';
 import { flattenParams } from '../params/param-values.js';

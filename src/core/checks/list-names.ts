@@ -1,4 +1,4 @@
-import { describe } from '../core/checks/index.js';
+import { describe } from './errors.js';
 
 const MOST_LISTED = 20;
 
