@@ -1,5 +1,17 @@
 import { defer, map, Observable, takeUntil, tap, type MonoTypeOperatorFunction, type OperatorFunction } from 'rxjs';
-import { aBoolean, aName, aNonNegativeNumber, aPositiveInteger, checkOptions, describe, listNames, oneOf, typeError, within, type Rules } from '../src/core/checks/index.js';
+import {
+  aBoolean,
+  aName,
+  aNonNegativeNumber,
+  aPositiveInteger,
+  checkOptions,
+  describe,
+  listNames,
+  oneOf,
+  typeError,
+  within,
+  type Rules,
+} from '../src/core/checks/index.js';
 import { aSelect, type NameIn } from '../src/core/engine/index.js';
 import { Patience, type StoppingRule, type StoppingState } from '../src/training/index.js';
 import { mapNumbers, type ScalarInput } from './plumbing/map-numbers.js';

@@ -70,9 +70,7 @@ function checkApart(first: MergedFile, second: MergedFile): void {
   }
   const shared = [...first.origins].find((origin) => second.origins.has(origin));
   if (shared !== undefined) {
-    return warn(
-      `warning: ${first.name} and ${second.name} both have the origin ${describe(shared)}; only the newer counts`,
-    );
+    return warn(`${first.name} and ${second.name} both have the origin ${describe(shared)}; only the newer counts`);
   }
   for (const [total, other] of [
     [first, second],

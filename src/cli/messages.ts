@@ -16,12 +16,17 @@ export function note(message: string): void {
 }
 
 /** As `note`, under the command's name: for what has gone wrong. */
-export function warn(message: string): void {
+export function complain(message: string): void {
   note(`rxjs-metrics: ${message}`);
+}
+
+/** For a problem that the command goes on after. */
+export function warn(message: string): void {
+  complain(`warning: ${message}`);
 }
 
 /** Reports a failure in one line, and makes the exit status 1. */
 export function reportError(error: unknown): void {
-  warn(error instanceof Error ? error.message : String(error));
+  complain(error instanceof Error ? error.message : String(error));
   process.exitCode = 1;
 }

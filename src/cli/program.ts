@@ -1,6 +1,6 @@
 import { createRequire } from 'node:module';
 import { Command } from 'commander';
-import { warn } from './messages.js';
+import { complain } from './messages.js';
 
 /** In the order of the help. To load them all takes as long as the rest of the start. */
 const COMMANDS = new Map<string, () => Promise<(program: Command) => void>>([
@@ -32,5 +32,5 @@ export async function createProgram(name: string): Promise<Command> {
 /** Commander puts a suggestion on a line of its own. */
 function reportUsageError(text: string): void {
   const message = text.trim().replace(/^error: /, '');
-  warn(message.replaceAll('\n', ' '));
+  complain(message.replaceAll('\n', ' '));
 }

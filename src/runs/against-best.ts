@@ -31,3 +31,9 @@ export function againstBest(groups: readonly RunGroup[]): (AgainstBest | null)[]
 
 /** Whether the interval has room for no difference at all. */
 export const mayBeChance = ({ low, high }: AgainstBest): boolean => low <= 0 && high >= 0;
+
+/** Such as `0.12 (0.05 to 0.19)`: to three digits, which `format` writes. */
+export function differenceText({ difference, low, high }: AgainstBest, format: (value: number) => string): string {
+  const [middle, from, to] = [difference, low, high].map((value) => format(Number(value.toPrecision(3))));
+  return `${middle} (${from} to ${to})`;
+}

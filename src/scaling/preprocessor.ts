@@ -1,4 +1,16 @@
-import { aListOfNames, checkOptions, describe, getField, isObject, listNames, locate, oneOf, rangeError, typeError, within } from '../core/checks/index.js';
+import {
+  aListOfNames,
+  checkOptions,
+  describe,
+  getField,
+  isObject,
+  listNames,
+  locate,
+  oneOf,
+  rangeError,
+  typeError,
+  within,
+} from '../core/checks/index.js';
 import { essenceOf, expectKind, firstRepeated } from '../core/engine/index.js';
 import { createNdarray, isRecord, withFeatureNames, type RankedNdArray } from '../core/tensor/index.js';
 import type { AnyStats, Profile } from '../statistics/index.js';

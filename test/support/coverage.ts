@@ -160,7 +160,7 @@ export const populations: Population[] = [
 const BATCHES = 20;
 
 /** How the samples count: the options of the scan, and the batches in which they come. */
-export const weighings = {
+const weighings = {
   equal: { batches: 1, options: {} },
   uneven: { batches: 1, options: { weight: ({ weights }: any) => weights } },
   decayed: { batches: BATCHES, options: { decay: 0.9 } },

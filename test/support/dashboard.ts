@@ -123,7 +123,8 @@ export async function withDashboard(
 
 /** Runs a program, opens the address that it prints, and ends the program after `check`. */
 export async function withProgram(page: Page, args: string[], check: () => Promise<void>) {
-  const child = spawn(process.execPath, ['--import', 'tsx', ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
+  const loader = args[0].endsWith('.ts') ? ['--import', 'tsx'] : [];
+  const child = spawn(process.execPath, [...loader, ...args], { stdio: ['ignore', 'pipe', 'inherit'] });
   try {
     let url: string | undefined;
     for await (const line of createInterface(child.stdout)) if ((url = /http:\S+/.exec(line)?.[0])) break;

@@ -7,7 +7,7 @@ import { runCommand } from './command.js';
 import { folderWith } from './logs.js';
 
 /** By value, which is not their order as text. */
-export const RATES = [0.00001, 0.001, 0.01, 0.2];
+const RATES = [0.00001, 0.001, 0.01, 0.2];
 export const SPIKE_STEP = 12_345;
 const SEEDS = [0, 1, 2];
 

@@ -18,7 +18,7 @@ import type { Mode } from '../../runs/metric-names.js';
 import { MetricSummarizer, nameSeries, summarizeRun } from '../../runs/run-summary.js';
 import { isDataTable } from '../data-table.js';
 import { addLogFlags, type LogFlags } from '../log-flags.js';
-import { warn } from '../messages.js';
+import { complain, warn } from '../messages.js';
 import { plotOption, PlottedSummarizer, pointsIn, sweepPlot, type DrawnRun } from '../plot/run-charts.js';
 import { eraseProgress, startProgress } from '../progress.js';
 import { chooseRun, shortfalls } from './baseline.js';
@@ -92,9 +92,9 @@ async function compare(paths: string[], flags: CompareFlags): Promise<void> {
     report = json ? runsJson(ranked) : csv ? runsCsv(ranked, ranking) : runsTable(ranked, ranking, width);
     if (plot) report += sweepPlot(ranking.metric, ranked);
   }
-  for (const message of warnings) warn(`warning: ${message}`);
+  for (const message of warnings) warn(message);
   process.stdout.write(report);
-  for (const failure of failures) warn(failure);
+  for (const failure of failures) complain(failure);
   if (failures.length > 0) process.exitCode = 2;
 }
 

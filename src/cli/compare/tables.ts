@@ -1,4 +1,4 @@
-import { againstBest, type AgainstBest } from '../../runs/against-best.js';
+import { againstBest, differenceText } from '../../runs/against-best.js';
 import { differingParams, paramOf, resultOf, type Ranking } from '../../runs/compare-runs.js';
 import type { MeanAndStd, RunGroup } from '../../runs/groups.js';
 import { groupNotes } from '../../runs/group-notes.js';
@@ -101,6 +101,7 @@ export function groupsTable(
     best.count < runs.length ? `${best.count} of ${runs.length}` : String(runs.length);
   const [names, ...params] = paramColumns(by, groups);
   const tests = againstBest(groups);
+  const differences = tests.map((test) => (test ? differenceText(test, numberText) : ''));
   const results = [
     numberColumn('runs', groups.map(countOf)),
     ...(['best', 'step', 'last'] as const).map((name) =>
@@ -109,7 +110,7 @@ export function groupsTable(
         groups.map((group) => spread(group[name])),
       ),
     ),
-    ...(tests.some(Boolean) ? [numberColumn('against best (95 %)', tests.map(differenceText))] : []),
+    ...(tests.some(Boolean) ? [numberColumn('against best (95 %)', differences)] : []),
     ...divergedColumn(groups.map((group) => (divergedOf(group) > 0 ? counted(divergedOf(group), 'run') : ''))),
   ];
   const runCount = groups.reduce((count, { runs }) => count + runs.length, 0);
@@ -122,14 +123,6 @@ export function groupsTable(
   const shown = fits ? results : results.filter(({ heading }) => heading !== 'step');
   const table = fitTable({ names, params, results: shown }, width);
   return caption(subject, ranking, width) + table + (notes.length > 0 ? `\n${notes.join('')}` : '');
-}
-
-function differenceText(test: AgainstBest | null): string {
-  if (test === null) return '';
-  const [difference, low, high] = [test.difference, test.low, test.high].map((value) =>
-    numberText(Number(value.toPrecision(3))),
-  );
-  return `${difference} (${low} to ${high})`;
 }
 
 function spread({ count, mean, std }: MeanAndStd): string {

@@ -85,9 +85,7 @@ async function fitLike(stored: AnyStats, parts: readonly OpenPart[], options: Ro
   const distribution = kind !== 'moments';
   const { stats, ignored } = await fitFiles(parts, { ...options, featureAxis, nonFinite: 'skip', distribution });
   if (ignored.size > 0 && !options.columns) {
-    warn(
-      `warning: only numbers are compared with ${kind}, and not ${listed([...ignored.keys()])}; use a file from profile -o`,
-    );
+    warn(`only numbers are compared with ${kind}, and not ${listed([...ignored.keys()])}; use a file from profile -o`);
   }
   return stats;
 }

@@ -5,7 +5,7 @@ import { foldName } from '../../formats/tables/index.js';
 import type { AnyStats } from '../../statistics/index.js';
 import { terminalWidth } from '../fit-rows.js';
 import { dataParts } from '../input.js';
-import { warn } from '../messages.js';
+import { complain, warn } from '../messages.js';
 import { addOutputFlags, newStamp, prepareReport, type OutputFlags } from '../stats-output.js';
 import { addColumns, addRowFlags } from '../table-flags.js';
 import { counted } from '../wording.js';
@@ -79,9 +79,9 @@ async function evaluate(paths: string[], flags: EvaluateFlags): Promise<void> {
   finish(report, (): AnyStats =>
     groups ? Object.fromEntries(Array.from(groups, ([name, stats]) => [name, stamped(stats)])) : stamped(total),
   );
-  if (skipped > 0) warn(`warning: left out ${counted(skipped, 'row')} with no target or prediction`);
+  if (skipped > 0) warn(`left out ${counted(skipped, 'row')} with no target or prediction`);
   const failures = failuresOf(evaluation, requirements);
-  for (const failure of failures) warn(failure);
+  for (const failure of failures) complain(failure);
   if (failures.length > 0) process.exitCode = 2;
 }
 

@@ -48,7 +48,7 @@ async function fit(paths: string[], flags: FitOptions & OutputFlags): Promise<vo
   const fitted = await fitFiles(parts, flags);
   write(labelled(fitted.stats, {}, newStamp(flags)));
   report(fitted, flags);
-  for (const message of fitted.warnings) warn(`warning: ${message}`);
+  for (const message of fitted.warnings) warn(message);
 }
 
 function report({ stats, columns, ignored }: Fit, flags: FitOptions & OutputFlags): void {
@@ -62,11 +62,10 @@ function report({ stats, columns, ignored }: Fit, flags: FitOptions & OutputFlag
   const features = shape.length > 1 ? `features ${shapeText(shape)}` : counted(shape[0] ?? 1, 'feature');
   const axes = columns || shape.length === 0 ? '' : ` ${onAxes(stats.featureAxis)}`;
   tell(flags, `${outputName(flags)}: ${counted(stats.count, 'sample')} of ${features}${axes}`);
-  if (stats.skipped > 0) warn(`warning: left out ${counted(stats.skipped, 'empty or non-finite value')}`);
+  if (stats.skipped > 0) warn(`left out ${counted(stats.skipped, 'empty or non-finite value')}`);
   const field = stats.kind === 'moments' ? 'std' : 'max';
   const unusable = Array.from(flatValues(stats.kind === 'moments' ? stats.std : stats.max)).flatMap((value, at) =>
     Number.isFinite(value) ? [] : [columns?.[at] ?? `${at}`],
   );
-  if (unusable.length > 0)
-    warn(`warning: no finite ${field} for ${counted(unusable.length, 'feature')}: ${listed(unusable)}`);
+  if (unusable.length > 0) warn(`no finite ${field} for ${counted(unusable.length, 'feature')}: ${listed(unusable)}`);
 }

@@ -34,8 +34,6 @@ export function addReport(program: Command): void {
   addLogFlags(command);
 }
 
-const onWarning = (message: string): void => warn(`warning: ${message}`);
-
 /** Tells the page what is known of the runs beside their values, but not where anything was kept. */
 function describeRuns(runs: readonly LoggedRun<RecordedRun>[]): void {
   const allParams = paramsWithoutPaths(runs.map(({ params }) => params));
@@ -65,14 +63,14 @@ async function addRuns(recording: Recording, paths: string[], options: LogFlags)
     runLabel: shortLabels.get(place.runLabel)!,
   }));
   const sweep = new Sweep((name) => new RecordedRun(recording.stream(name)), withoutPaths);
-  await readRuns(sweep, relative, { ...options, histograms: true, onWarning });
+  await readRuns(sweep, relative, { ...options, histograms: true, onWarning: warn });
   const runs = [...sweep.runs.values()];
   if (runs.length === 0) {
     throw formatError(`expected runs in ${paths.join(', ')}, got none; name a log, or a folder that has logs below it`);
   }
   if (runs.every(({ error }) => error)) throw runs[0].error;
   for (const { message } of new Set(runs.flatMap(({ error }) => error ?? [])))
-    onWarning(`${message}; the run counts only up to there`);
+    warn(`${message}; the run counts only up to there`);
   describeRuns(runs);
   return runs.length;
 }
@@ -81,7 +79,7 @@ async function report(paths: string[], { output, title, ...options }: ReportFlag
   await checkPageOutput(output, paths, ANY_PAGE);
   const stored = await readStored(paths);
   const logs = paths.filter((path) => !stored.has(path));
-  const recording = recordingOnDisk(title, onWarning);
+  const recording = recordingOnDisk(title, warn);
   const runs = logs.length > 0 ? await addRuns(recording, logs, options) : 0;
   addStored(recording, stored);
   const size = writePage(output, reportPage(recording));

@@ -34,7 +34,6 @@ export function addStored(recording: Recording, stored: ReadonlyMap<string, AnyS
       ([key = names[at], snapshot]) =>
         !recording.addStored(names[at], key, tabulate(snapshot as AnySnapshot), snapshot),
     );
-    if (leftOut.length > 0)
-      warn(`warning: ${names[at]}: the report is full, so ${leftOut.length} statistics are left out`);
+    if (leftOut.length > 0) warn(`${names[at]}: the report is full, so ${leftOut.length} statistics are left out`);
   }
 }

@@ -89,7 +89,7 @@ async function summary(file: string, { json = false, plot, run: wanted, ...table
   const report = (isFolder(file) ? undefined : await withArgument(file, reportOnInput)) ?? (await reportOnLog());
   if (report instanceof Error) throw report;
   eraseProgress();
-  for (const message of warnings) warn(`warning: ${message}`);
+  for (const message of warnings) warn(message);
   process.stdout.write(report);
   if (isData && !json) process.stdout.write(`\nThis was read as a log; ${FOR_TABLES}.\n`);
 }

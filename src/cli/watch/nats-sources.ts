@@ -77,7 +77,7 @@ function watchBucket({ server, bucket, login }: Address): Observable<Stats> {
     const connection = await client.connect(options).catch((cause: Error) => {
       throw new Error(`cannot connect to nats://${server}: ${cause.message || cause.name}`, { cause });
     });
-    const onWarning = (message: string): void => warn(`warning: nats://${server}: ${message}`);
+    const onWarning = (message: string): void => warn(`nats://${server}: ${message}`);
     return watchStats(connection, { bucket, onWarning }).pipe(finalize(() => void connection.close()));
   }).pipe(switchMap((stats$) => stats$));
 }

@@ -73,7 +73,7 @@ export class TerminalView {
       return height > 0 ? liveCharts(this.recording, currentScreen(), height) : [];
     } catch (error) {
       // A trainer would die with us, and no chart is worth that.
-      warn(`warning: cannot draw the charts: ${(error as Error).message}`);
+      warn(`cannot draw the charts: ${(error as Error).message}`);
       return [];
     }
   }

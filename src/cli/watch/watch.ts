@@ -62,8 +62,6 @@ export function outliveTrainer(words: readonly string[]): void {
   endOnSignals(new StandardInput());
 }
 
-const onWarning = (message: string): void => warn(`warning: ${message}`);
-
 type Streams = Observable<Record<string, Observable<object>>>;
 
 /** Gives the function that ends the serving. */
@@ -84,7 +82,7 @@ async function watch(paths: string[], flags: WatchFlags): Promise<void> {
   checkOneStandardInput(paths);
   const isAlone = new Set(paths).size === 1;
   const buckets = [...new Set(paths)].filter(isNatsAddress).map((address) => natsSources(address, isAlone));
-  const recording = recordingOnDisk(title, onWarning);
+  const recording = recordingOnDisk(title, warn);
   const added = new Subject<Record<string, Observable<object>>>();
   const subscription = new Subscription();
   if (!terminal) subscription.add(await serve(recording, added, { port, host, allowHost }));
@@ -104,7 +102,7 @@ async function watch(paths: string[], flags: WatchFlags): Promise<void> {
   const follower = new SweepFollower(
     new Sweep((name) => new RecordedRun(recording.stream(name), options.columns)),
     paths.filter((path) => path !== '-' && !isNatsAddress(path)),
-    { ...options, histograms: true, onWarning, piped, isAlone },
+    { ...options, histograms: true, onWarning: warn, piped, isAlone },
     {
       onRun: (run) => run.record.setDetails(run.record.detailsOf(run)),
       onWaiting: (path, isMissing) =>

@@ -1,5 +1,14 @@
 // The names of features: the option, and how named parts are matched.
-import { describe, getField, isListOfText, isObject, listNames, shapeError, typeError, type Rule } from '../checks/index.js';
+import {
+  describe,
+  getField,
+  isListOfText,
+  isObject,
+  listNames,
+  shapeError,
+  typeError,
+  type Rule,
+} from '../checks/index.js';
 import { shapeText, sizeOf } from '../tensor/index.js';
 import type { Layout } from './statistic.js';
 

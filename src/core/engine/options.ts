@@ -108,7 +108,7 @@ export const aCallback: Rule = {
   hint: readThatField,
 };
 
-export const aReset: Rule = {
+const aReset: Rule = {
   expected: 'an observable or a function',
   hasType: (value) => typeof value === 'function' || typeof (value as Notifier)?.subscribe === 'function',
   hint: readThatField,

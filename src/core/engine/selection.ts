@@ -1,6 +1,6 @@
 // Picking a value from each input. A misspelt name must fail, and not look like a stream with nothing in it.
 import { describe, getField, isObject, listNames, typeError, type Rule } from '../checks/index.js';
-import { isRecord, } from '../tensor/index.js';
+import { isRecord } from '../tensor/index.js';
 import { aValue, isPassedOver } from './records.js';
 
 /** A function, or the name of a log entry's metric or of a record's field. */

@@ -68,6 +68,11 @@ export function unionOf(spans: readonly (Span | undefined)[]): Span | undefined 
   return given.reduce((all, span) => [Math.min(all[0], span[0]), Math.max(all[1], span[1])]);
 }
 
+/** From the lowest of the finite values to the highest, or `undefined` if there is none. */
+export function spanOver(values: Iterable<number>): Span | undefined {
+  return unionOf([...values].filter(Number.isFinite).map((value) => [value, value]));
+}
+
 /** The buckets that reach into some steps, with some `before` and one after, so that the line reaches both edges. */
 export function bucketsAround(buckets: Float64Array, [from, to]: Span, before = 1): Float64Array {
   const length = buckets.length / BUCKET_SIZE;

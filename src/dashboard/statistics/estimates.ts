@@ -1,13 +1,7 @@
 import { columnsWithIntervals, type AnySnapshot } from '../../statistics/index.js';
 import { DEFAULT_LEVEL } from '../../statistics/intervals/level.js';
-import type { Span } from '../series/points.js';
+import { spanOver, type Span } from '../series/points.js';
 import type { Estimate } from './panels.js';
-
-/** From the lowest of the finite values to the highest. */
-export function spanOver(values: readonly number[]): Span {
-  const finite = values.filter(Number.isFinite);
-  return finite.length > 0 ? [Math.min(...finite), Math.max(...finite)] : [0, 1];
-}
 
 /**
  * The values that `labels` names, with the intervals that `summary` prints: headline values, or those of the first
@@ -22,6 +16,6 @@ export function estimatesOf(snapshot: AnySnapshot, labels: Readonly<Record<strin
     const [low, high] = interval(0);
     return { label, value: value as number, low, high, level: DEFAULT_LEVEL };
   });
-  const scale = spanOver([...around, ...found.flatMap(({ value, low, high }) => [value, low, high])]);
+  const scale = spanOver([...around, ...found.flatMap(({ value, low, high }) => [value, low, high])]) ?? [0, 1];
   return found.map((estimate) => ({ ...estimate, scale }));
 }

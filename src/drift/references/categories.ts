@@ -11,7 +11,7 @@ import {
   type Statistic,
   type Summarizer,
 } from '../../core/engine/index.js';
-import { isRecord, } from '../../core/tensor/index.js';
+import { isRecord } from '../../core/tensor/index.js';
 import {
   categoryStatistic,
   DEFAULT_MAX_CATEGORIES,

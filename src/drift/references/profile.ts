@@ -9,7 +9,7 @@ import {
   type Layout,
   type Reader,
 } from '../../core/engine/index.js';
-import { isRecord, } from '../../core/tensor/index.js';
+import { isRecord } from '../../core/tensor/index.js';
 import {
   DEFAULT_MAX_CATEGORIES,
   isMissingCell,

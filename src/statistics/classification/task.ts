@@ -1,5 +1,16 @@
 // From the options, and the first input, to the settings of an evaluation.
-import { aBoolean, aPositiveInteger, describe, isListOfText, listNames, numberRule, oneOf, rangeError, typeError, type Rules } from '../../core/checks/index.js';
+import {
+  aBoolean,
+  aPositiveInteger,
+  describe,
+  isListOfText,
+  listNames,
+  numberRule,
+  oneOf,
+  rangeError,
+  typeError,
+  type Rules,
+} from '../../core/checks/index.js';
 import { firstRepeated } from '../../core/engine/index.js';
 import type { Task, TaskOptions } from './types.js';
 

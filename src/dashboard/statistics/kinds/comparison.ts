@@ -1,7 +1,7 @@
 import type { PairedComparison } from '../../../statistics/index.js';
 import { formatShare } from '../../series/format.js';
 import type { DashboardTable } from '../dashboard-table.js';
-import { spanOver } from '../estimates.js';
+import { spanOver } from '../../series/points.js';
 import type { Panel } from '../panels.js';
 
 function verdictOf({ higher, low, high, count, forgets }: PairedComparison): string {
@@ -14,7 +14,8 @@ function verdictOf({ higher, low, high, count, forgets }: PairedComparison): str
 
 function headlinePanel(stats: PairedComparison): Panel {
   const { difference: value, low, high, level } = stats;
-  const reach = Number((1.1 * spanOver([value, low, high].map(Math.abs))[1]).toPrecision(2)) || 1;
+  const [, farthest] = spanOver([value, low, high].map(Math.abs)) ?? [0, 1];
+  const reach = Number((1.1 * farthest).toPrecision(2)) || 1;
   return {
     type: 'headline',
     title: 'Comparison',

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { countOf, formatStep, formatValue, formatWithin } from '../../series/index.js';
-import { againstBest, mayBeChance, type AgainstBest } from '../../../runs/against-best.js';
+import { againstBest, differenceText, mayBeChance, type AgainstBest } from '../../../runs/against-best.js';
 import type { Ranking } from '../../../runs/compare-runs.js';
 import { groupNotes } from '../../../runs/group-notes.js';
 import { groupRuns, type MeanAndStd, type RunGroup } from '../../../runs/groups.js';
@@ -27,11 +27,6 @@ function resultText({ runs }: RunGroup, result: MeanAndStd): string {
   return formatMeanAndStd(result) + share;
 }
 
-function differenceText({ difference, low, high }: AgainstBest): string {
-  const [middle, from, to] = [difference, low, high].map((value) => formatValue(Number(value.toPrecision(3))));
-  return `${middle} (${from} to ${to})`;
-}
-
 function verdictOf({ best }: RunGroup, place: number, test: AgainstBest | null): string {
   if (best.count === 0) return '–';
   if (place === 0) return 'best';
@@ -48,7 +43,7 @@ export function GroupTable({ board, runs, param, ranking }: GroupTableProps): VN
     { text: 'Runs', cells: groups.map((group) => formatStep(group.runs.length)) },
     { text: `Best ${ranking.metric}`, cells: groups.map((group) => resultText(group, group.best)) },
     { text: `Last ${ranking.metric}`, cells: groups.map((group) => resultText(group, group.last)) },
-    { text: 'Against best (95 %)', cells: tests.map((test) => (test ? differenceText(test) : '')) },
+    { text: 'Against best (95 %)', cells: tests.map((test) => (test ? differenceText(test, formatValue) : '')) },
     { text: 'Verdict', isText: true, cells: groups.map((group, place) => verdictOf(group, place, tests[place])) },
   ].filter(({ cells }) => cells.some(Boolean));
   const rows = groups.map((group, place) => {

@@ -1,6 +1,6 @@
 // Which statistics stand beside each other, and on which scale.
 import { compareNames } from '../../../runs/compare-runs.js';
-import { formatValue, formatWithin, unionOf, type Span } from '../../series/index.js';
+import { formatValue, formatWithin, spanOver, unionOf, type Span } from '../../series/index.js';
 import { slotsOf, type Panel, type Picture } from '../../statistics/panels.js';
 import { chosenCourse } from './row-values.js';
 import type { Pictured } from './use-picture.js';
@@ -20,19 +20,16 @@ export const layerPanelOf = ({ panels }: Picture): Panel | undefined =>
   (['heat', 'course', 'bars'] as const).map((type) => panels.find((panel) => panel.type === type)).find(Boolean) ??
   panels[0];
 
-const extentOf = (values: Float64Array): Span | undefined =>
-  unionOf(Array.from(values.filter(Number.isFinite), (value): Span => [value, value]));
-
 /** Where the finite values of a panel lie. One of scores, or with no finite value, has nothing to share. */
 function valueSpanOf(panel: Panel, picture: Picture): Span | undefined {
   const hasBins = (slots: Float64Array | number[]): boolean => slots.slice(1, -2).some((count) => count > 0);
-  if (panel.type === 'heat') return panel.counts.some(hasBins) ? extentOf(panel.edges) : undefined;
-  if (panel.type === 'bars') return hasBins(slotsOf(panel.bins)) ? extentOf(panel.bins.edges) : undefined;
+  if (panel.type === 'heat') return panel.counts.some(hasBins) ? spanOver(panel.edges) : undefined;
+  if (panel.type === 'bars') return hasBins(slotsOf(panel.bins)) ? spanOver(panel.bins.edges) : undefined;
   if (panel.type !== 'course' || panel.baseline !== undefined) return undefined;
   const drawn = chosenCourse(panel, picture).values.filter((_, column) => {
     return ['low', 'centre', 'high'].includes(panel.columns[column].role!);
   });
-  return unionOf(drawn.map(extentOf));
+  return unionOf(drawn.map(spanOver));
 }
 
 const widthOf = ([from, to]: Span): number => to - from;

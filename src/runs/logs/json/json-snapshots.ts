@@ -4,7 +4,7 @@ import type { Stats } from '../../../statistics/index.js';
 import { ENVELOPE } from '../../../statistics/storage/envelope.js';
 import { parseStatsText, serializeStats } from '../../../statistics/storage/json.js';
 
-export const SNAPSHOT_FIELDS = ['snapshots', 'layers'] as const;
+const SNAPSHOT_FIELDS = ['snapshots', 'layers'] as const;
 
 /** Other trainers may log numbers under the names of our fields. */
 export const holdsSnapshots = (key: string, value: unknown): boolean =>
