@@ -26,9 +26,9 @@ const draws = {
   'mostly zeros': () => (random() < 0.7 ? 0 : Math.log(random() * 2)),
   'every magnitude': () => (random() < 0.5 ? -1 : 1) * 10 ** (600 * random() - 300),
 };
-const byRank = (values: number[], shares = SHARES) => {
+const byRank = (values: number[]) => {
   const sorted = Float64Array.from(values).sort();
-  return shares.map((q) => sorted[Math.max(0, Math.ceil(q * sorted.length) - 1)]);
+  return SHARES.map((q) => sorted[Math.max(0, Math.ceil(q * sorted.length) - 1)]);
 };
 const pooled = (values: number[], options = {}) => lastOf([values], scanQuantiles({ featureAxis: null, ...options }));
 const readAll = (sketch, shares = SHARES): any[] => quantile(sketch, shares);

@@ -117,15 +117,13 @@ export function tableScenarios(seed: number): TableScenario[] {
     const vector = (draw: (feature: number) => number) => new Float32Array(DIMENSIONS).map((_, at) => draw(at));
     const centres = Array.from({ length: TOPICS + 1 }, () => vector(normal));
     /** Of unit length. A topic has a fifth of the variance, and the rest is noise in which neighbours go together. */
-    const about =
-      (topic: () => number, spread = () => 1) =>
-      () => {
-        const [centre, scale] = [centres[topic()], spread()];
-        let noise = normal();
-        const raw = vector((feature) => 0.5 * centre[feature] + scale * (noise = 0.6 * noise + 0.8 * normal()));
-        const length = Math.sqrt(raw.reduce((sum, value) => sum + value * value, 0));
-        return raw.map((value) => value / length);
-      };
+    const about = (topic: () => number) => () => {
+      const centre = centres[topic()];
+      let noise = normal();
+      const raw = vector((feature) => 0.5 * centre[feature] + (noise = 0.6 * noise + 0.8 * normal()));
+      const length = Math.sqrt(raw.reduce((sum, value) => sum + value * value, 0));
+      return raw.map((value) => value / length);
+    };
     const knownTopic = () => Math.floor(TOPICS * uniform());
     const usual = about(knownTopic);
     const novel = about(() => TOPICS);

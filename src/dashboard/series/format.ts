@@ -49,3 +49,6 @@ export function countOf(count: number, noun: string): string {
   const plural = noun.endsWith('s') ? `${noun}es` : `${noun.replace(/(?<![aeiou])y$/, 'ie')}s`;
   return `${formatStep(count)} ${count === 1 ? noun : plural}`;
 }
+
+/** A word as a heading. */
+export const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);

@@ -1,6 +1,7 @@
 import type { Cell, Column as SnapshotColumn, SnapshotTable } from '../../core/engine/index.js';
 import { sizeOf } from '../../core/tensor/index.js';
 import type { Categories } from '../../statistics/index.js';
+import { capitalized } from '../series/format.js';
 import type { Mass } from './masses.js';
 import type { Binned, Column, Estimate, Fact, Fault, NanName, Panel } from './panels.js';
 
@@ -84,7 +85,7 @@ export interface DashboardTable extends Extras, Pick<SnapshotTable, 'title' | 'n
 
 /** A name in camel case, as a heading. */
 export const inWords = (name: string): string =>
-  name[0].toUpperCase() + name.slice(1).replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
+  capitalized(name).replace(/(?!^)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`);
 
 const numbersOf = ({ values }: SnapshotColumn): Float64Array =>
   values instanceof Float64Array

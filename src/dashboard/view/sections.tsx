@@ -7,7 +7,8 @@ import { LayersCard } from './layers/layers-card.js';
 import { MetricCard } from './metrics/metric-card.js';
 import type { ListedRun } from './runs/run-list.js';
 import { sideBySide } from './statistics/side-by-side.js';
-import { StatisticCards, type Pictured } from './statistics/statistic-cards.js';
+import { StatisticCards } from './statistics/statistic-cards.js';
+import type { Pictured } from './statistics/use-picture.js';
 
 const MOST_CARDS_DRAWN_UNSEEN = 24;
 /** Past this many lines, drawing what is out of sight would hold up what is in it. */

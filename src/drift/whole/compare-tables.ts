@@ -18,7 +18,7 @@ const PAIRINGS: Readonly<Record<string, (older: never, newer: never, limits: Lim
 
 const CHANGE_OF_TYPE: Judgement = { score: 1, changes: [{ cause: 'shape', isLarge: true, pValue: 0 }] };
 
-function pairSnapshots(older: SnapshotBase, newer: SnapshotBase, limits: Limits): Pairing {
+function pairSnapshots(older: SnapshotBase, newer: SnapshotBase): Pairing {
   for (const [side, { kind, count }] of Object.entries({ older, newer })) {
     if (!Object.hasOwn(PAIRINGS, kind)) {
       const kinds = Object.keys(PAIRINGS).map((name) => `'${name}'`);
@@ -29,7 +29,7 @@ function pairSnapshots(older: SnapshotBase, newer: SnapshotBase, limits: Limits)
   if (PAIRINGS[older.kind] !== PAIRINGS[newer.kind]) {
     throw typeError(`expected statistics of one kind, got '${older.kind}' and '${newer.kind}'; gather both alike`);
   }
-  return PAIRINGS[older.kind](older as never, newer as never, limits);
+  return PAIRINGS[older.kind](older as never, newer as never, DEFAULT_LIMITS);
 }
 
 /** In a record, a snapshot of one column goes by its key, and the columns of any other by `key.name`. */
@@ -42,14 +42,14 @@ function underKey(key: string, { added, removed, pairs }: Pairing): Pairing {
   };
 }
 
-function pairStats(older: unknown, newer: unknown, limits: Limits): Pairing {
+function pairStats(older: unknown, newer: unknown): Pairing {
   const [before, after] = [older, newer].map((stats) => new Map(snapshotsIn(stats)));
   if (before.has(undefined) !== after.has(undefined)) {
     throw typeError(`expected two snapshots or two records, got ${describe(older)} and ${describe(newer)}`);
   }
-  if (before.has(undefined)) return pairSnapshots(before.get(undefined)!, after.get(undefined)!, limits);
+  if (before.has(undefined)) return pairSnapshots(before.get(undefined)!, after.get(undefined)!);
   const keys = matchNames([...before.keys()] as string[], [...after.keys()] as string[]);
-  const parts = keys.shared.map(([key]) => underKey(key, pairSnapshots(before.get(key)!, after.get(key)!, limits)));
+  const parts = keys.shared.map(([key]) => underKey(key, pairSnapshots(before.get(key)!, after.get(key)!)));
   return {
     added: [...keys.added, ...parts.flatMap(({ added }) => added)],
     removed: [...keys.removed, ...parts.flatMap(({ removed }) => removed)],
@@ -61,10 +61,10 @@ function pairStats(older: unknown, newer: unknown, limits: Limits): Pairing {
  * What has changed between two whole tables, given as profiles, or as moments, distributions, sketches, categories or
  * covariances, or records of those. Columns are matched by name, and rows count as independent, whatever their order.
  */
-export function compareTables(older: unknown, newer: unknown, limits: Limits = DEFAULT_LIMITS): TableChange {
-  const { added, removed, pairs } = pairStats(older, newer, limits);
+export function compareTables(older: unknown, newer: unknown): TableChange {
+  const { added, removed, pairs } = pairStats(older, newer);
   const judgements = pairs.map(({ judgement }) => (judgement === 'type' ? CHANGE_OF_TYPE : judgement));
-  const verdict = verdictOf(judgements, { shape: [pairs.length] }, limits.alpha);
+  const verdict = verdictOf(judgements, { shape: [pairs.length] }, DEFAULT_LIMITS.alpha);
   const causes = new Map(verdict.features.map((feature, place) => [feature, verdict.causes[place]]));
   const pValues = flatValues(verdict.pValues);
   const columns = pairs.map(({ name, before, after, judgement }, index): ColumnChange => ({

@@ -1,4 +1,5 @@
 import {
+  capitalized,
   filterPoints,
   formatStep,
   formatValue,
@@ -56,9 +57,6 @@ export function xNameOf({ model, settings: { xAxis } }: Board, series: readonly 
     ? TIME_OF_DAY
     : 'seconds';
 }
-
-/** A word as a heading. */
-export const capitalized = (word: string): string => word[0].toUpperCase() + word.slice(1);
 
 /** Without every earlier point there is no `smoothedMean` at a step, so the heading then says what the mean is of. */
 function smoothedHeading(curves: readonly Curves[], [from]: Span): string {

@@ -1,6 +1,7 @@
 import { areEven, binAxis } from './cell-axes.js';
 import {
   between,
+  capitalized,
   firstWhere,
   formatShare,
   formatAlong,
@@ -13,7 +14,6 @@ import {
   type Span,
 } from '../../series/index.js';
 import type { HeatPanel } from '../../statistics/panels.js';
-import { capitalized } from '../metrics/metric-scene.js';
 import type { Palette } from '../palette.js';
 import type { Paint, Scene } from '../plot/scene.js';
 import { describeNan, describeOverflow, sharesOf, slotName } from './slots.js';

@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
-import { formatStep, linearAxis } from '../../series/index.js';
+import { capitalized, formatStep, linearAxis } from '../../series/index.js';
 import { describeFault } from '../../statistics/fault-words.js';
 import { ROWS_PER_PAGE, type Column, type ListPanel, type ListRow, type Picture } from '../../statistics/panels.js';
 import type { Board } from '../board.js';
 import { SearchBox } from '../controls.js';
-import { capitalized } from '../metrics/metric-scene.js';
 import { Table } from '../table.js';
 import { holdsFeature } from './at-hand.js';
 import { percent } from './headline.js';

@@ -1,6 +1,5 @@
-import { filterPoints, formatAlong, nearestIndex, type Points } from '../../series/index.js';
+import { capitalized, filterPoints, formatAlong, nearestIndex, type Points } from '../../series/index.js';
 import type { Column, Rows } from '../../statistics/panels.js';
-import { capitalized } from '../metrics/metric-scene.js';
 import type { Palette } from '../palette.js';
 import type { Band, Scene } from '../plot/scene.js';
 import { formatRow } from './row-values.js';

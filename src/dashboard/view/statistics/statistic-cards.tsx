@@ -16,8 +16,6 @@ import { panelCsv } from './panel-csv.js';
 import { layerPanelOf, type SharedScale } from './side-by-side.js';
 import { usePicture, type Pictured } from './use-picture.js';
 
-export type { Pictured };
-
 const fullNameOf = ({ stream, name, phase }: Source): string =>
   [stream === name ? undefined : stream, name, phase].filter((part) => part !== undefined).join(' · ');
 
