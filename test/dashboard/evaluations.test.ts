@@ -3,9 +3,9 @@ import { scanClassification, scanComparison, scanMoments, scanRegression } from 
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../support/chromium.js';
 import { card, csvOf, eventually, factsOf, headlineOf, inkOf, rowsOf, withDashboard } from '../support/dashboard.js';
+import { listOf } from '../support/lists.js';
 
 const test = chromiumSuite('Evaluations and comparisons in the dashboard');
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 
 test('a constant score has a flat precision, curves rest on their scores, and a binary task shows its positive class', (page) => {
   const batch = { predictions: listOf(1000, () => 0.3), targets: listOf(1000, (at) => Number(at < 107)) };

@@ -23,9 +23,9 @@ import {
   summaryOf,
   withDashboard,
 } from '../support/dashboard.js';
+import { listOf } from '../support/lists.js';
 
 const test = chromiumSuite('What went wrong, on the cards of statistics');
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 const namesOf = async (list: Parameters<typeof rowsOf>[0]) => (await rowsOf(list)).map(([name]) => name);
 const MOMENTS = 'Mean ± std and range';
 const LAST = { featureAxis: null, window: 1 } as const;

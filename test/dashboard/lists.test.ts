@@ -3,9 +3,9 @@ import { scanCovariance, scanMoments } from 'rxjs-metrics';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../support/chromium.js';
 import { card, eventually, factsOf, rowsOf, withDashboard } from '../support/dashboard.js';
+import { listOf } from '../support/lists.js';
 
 const test = chromiumSuite('Lists in the dashboard');
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 const firstOf = async (list: Parameters<typeof rowsOf>[0]) => (await rowsOf(list))[0]?.[0];
 const featureNames = listOf(30, (feature) => `f${feature}`);
 

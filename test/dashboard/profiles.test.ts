@@ -3,9 +3,9 @@ import { scanCategories, scanProfile } from 'rxjs-metrics';
 import * as assert from 'uvu/assert';
 import { chromiumSuite } from '../support/chromium.js';
 import { card, csvOf, eventually, factsOf, headlineOf, rowsOf, withDashboard } from '../support/dashboard.js';
+import { listOf } from '../support/lists.js';
 
 const test = chromiumSuite('Categories and profiles in the dashboard');
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 
 test('categories are text with bars, as of the latest input, and say when their counts are not exact', (page) => {
   const streams = {

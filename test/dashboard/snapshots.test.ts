@@ -32,9 +32,9 @@ import {
   titlesOf,
   withDashboard,
 } from '../support/dashboard.js';
+import { listOf } from '../support/lists.js';
 
 const test = chromiumSuite('Statistics in the dashboard');
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 const namesOf = async (list: Parameters<typeof rowsOf>[0]) => (await rowsOf(list)).map(([name]) => name);
 const MOMENTS = 'Mean ± std and range';
 

@@ -5,11 +5,11 @@ import { toPrometheus } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertFails, assertThrows, collect, plain } from '../support/assertions.js';
+import { listOf } from '../support/lists.js';
 import { lastOf } from '../support/splits.js';
 import { normalFrom, randomFrom } from '../support/tensors.js';
 
 const [uniform, normal] = [randomFrom(51), normalFrom(52)];
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 const city = () => (uniform() < 0.4 ? 'Oslo' : uniform() < 0.5 ? 'Rome' : 'Lima');
 const rowsOf = (length: number, change: (row) => object = () => ({})) =>
   listOf(length, (index) => {

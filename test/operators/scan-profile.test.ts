@@ -6,11 +6,11 @@ import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { fromStored, toStored } from '../../src/statistics/index.js';
 import { assertClose, assertFails, assertThrows } from '../support/assertions.js';
+import { listOf } from '../support/lists.js';
 import { check } from '../support/tensors.js';
 
 const profile = (inputs: object[], options = {}): Promise<any> =>
   lastValueFrom(from(inputs).pipe(scanProfile({ emit: 'last', ...options })));
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 const fieldOf = ({ columns }, field: string) =>
   Object.fromEntries(Object.entries<any>(columns).map(([name, column]) => [name, column[field]]));
 

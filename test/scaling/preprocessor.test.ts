@@ -5,10 +5,10 @@ import { decodeStats, encodeStats } from 'rxjs-metrics/formats';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
 import { assertClose, assertThrows, plain } from '../support/assertions.js';
+import { listOf } from '../support/lists.js';
 
 const cases = JSON.parse(readFileSync('test/scaling/fixtures/preprocessor-cases.json', 'utf8'));
 const profile = (rows: object[], options = {}) => lastValueFrom(of(rows).pipe(scanProfile(options)));
-const listOf = <T>(length: number, make: (index: number) => T) => Array.from({ length }, (_, index) => make(index));
 const training = await profile(cases.training);
 
 for (const scale of ['standard', 'robust', 'minMax'] as const) {
