@@ -36,24 +36,18 @@ function placeRun(run: Float64Array, rulers: readonly (Ruler | undefined)[]): Ui
   rulers.forEach((ruler, feature) => {
     if (ruler === undefined) return;
     const { lows, highs } = ruler;
-    for (let at = feature * rows; at < (feature + 1) * rows; at++) {
+    // The run is sorted. Walking on through the bins is quicker than a binary search, which waits for memory at each step.
+    for (let at = feature * rows, below = 0; at < (feature + 1) * rows; at++) {
       if (!Number.isFinite(run[at])) continue;
       const value = roundToFloat32(run[at]);
-      let bins = (places[2 * at] = countBelow(highs, value));
+      while (below < highs.length && highs[below] < value) below++;
+      places[2 * at] = below;
+      let bins = below;
       while (bins < lows.length && lows[bins] <= value) bins++;
       places[2 * at + 1] = bins;
     }
   });
   return places;
-}
-
-function countBelow(sorted: Float64Array, value: number): number {
-  let count = 0;
-  // Without a branch, as which half holds the value cannot be predicted.
-  for (let left = sorted.length; left > 0; left >>= 1) {
-    count += -(sorted[count + (left >> 1)] < value) & ((left + 1) >> 1);
-  }
-  return count;
 }
 
 const countsFor = /* @__PURE__ */ scratch((length) => new Int32Array(length));
