@@ -80,7 +80,7 @@ function measure({ shares }: Ruler, runs: readonly Uint16Array[], feature: numbe
   return { size, missing, distance };
 }
 
-/** Measures the runs of a window, which hold their values feature after feature, for each feature that has a ruler. */
+/** Measures the runs of a window, in which each feature's values rise, for each feature that has a ruler. */
 export function runMeasurer(
   rulers: readonly (Ruler | undefined)[],
 ): (runs: readonly Float64Array[]) => (feature: number) => MeasuredSample | undefined {

@@ -34,6 +34,7 @@ for (const [kind, gather] of Object.entries(gatherers)) {
         const onEdges = [finite.lows[3], finite.highs[40], training[0], NaN, -Infinity];
         const runs = [1, 7, 100].map((length) => Float64Array.from({ length }, () => draw() + shift));
         runs.push(Float64Array.from(onEdges));
+        for (const run of runs) run.sort();
         const values = Float64Array.from(runs.flatMap((run) => [...run]).filter(Number.isFinite)).sort();
         const sample = {
           lows: values,
