@@ -1,5 +1,5 @@
 // Small files are cut into pieces here, on one thread. threads.test.ts runs the command with workers.
-import { readFileSync, writeFileSync } from 'node:fs';
+import { appendFileSync, readFileSync, writeFileSync } from 'node:fs';
 import fc from 'fast-check';
 import { test } from 'uvu';
 import * as assert from 'uvu/assert';
@@ -27,9 +27,10 @@ const lines = (count: number, line: (row: number) => string, end = '\n') =>
 
 /** The pieces that the latest `inPieces` has read, which tell whether it had to start again. */
 let seen: Piece[] = [];
+let beforePiece = () => {};
 for (const job of [fitJob, profileJob, surveyJob] as any[]) {
   const { run } = job;
-  job.run = (piece: Piece, ...rest: unknown[]) => (seen.push(piece), run(piece, ...rest));
+  job.run = (piece: Piece, ...rest: unknown[]) => (seen.push(piece), beforePiece(), run(piece, ...rest));
 }
 
 const readers = {
@@ -167,6 +168,24 @@ test('what only an earlier row can explain is still read right', async () => {
   assert.equal((await agreed('fit', [commas], { isCut: false })).max, [1, 1250]);
   const titled = write(`${'# 1,2\n'.repeat(40)}3 April 2024\n\na,b\n1,2\n3,4\n`);
   assert.equal((await agreed('fit', [titled], { isCut: false })).mean, [2, 3]);
+});
+
+test('a file that grows between its slices loses no row', async () => {
+  const formats = [
+    { header: 'x\n', line: String },
+    { header: '', line: (x: number) => JSON.stringify({ x }) },
+  ];
+  for (const { header, line } of formats) {
+    const file = write(header + lines(3000, line));
+    beforePiece = () =>
+      seen.length === 2 &&
+      appendFileSync(
+        file,
+        lines(500, (row) => line(3000 + row)),
+      );
+    const fit = await inPieces(4, 'fit', [file]).finally(() => (beforePiece = () => {}));
+    assertClose([fit.result.counts, fit.result.mean], [[3500], [1749.5]]);
+  }
 });
 
 test('the type of a column follows from all pieces', async () => {

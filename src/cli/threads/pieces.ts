@@ -29,10 +29,11 @@ export function toPieces(parts: readonly OpenPart[]): Piece[] {
   const pieces: OpenPart[][] = [];
   let room = 0;
   parts.forEach((part, place) => {
-    const share = ((sizes[place] + COST_OF_FILE) / total) * wanted;
+    const fileSize = sizes[place];
+    const share = ((fileSize + COST_OF_FILE) / total) * wanted;
     const count = Math.round(share);
     if (count > 1) {
-      for (let index = 0; index < count; index++) pieces.push([{ ...part, slice: { index, count } }]);
+      for (let index = 0; index < count; index++) pieces.push([{ ...part, slice: { index, count, fileSize } }]);
       room = 0;
     } else if (room > share / 2) {
       pieces.at(-1)!.push(part);

@@ -8,6 +8,8 @@ import { formatError } from '../../core/checks/index.js';
 export interface Slice {
   readonly index: number;
   readonly count: number;
+  /** The bytes that the file had when it was divided. Slices that saw different sizes would not meet. */
+  readonly fileSize?: number;
   /** What its reader concluded from its own rows, such as the decimal mark. The slices of a file must agree on it. */
   conclusion?: string;
 }

@@ -56,6 +56,7 @@ export async function textSlice(
   if (isList || UNCUT_ENCODINGS.test(encoding))
     return slice.index === 0 ? { chunks: between(0, file.size) } : undefined;
 
+  if (file.size !== slice.fileSize) throw cannotCut('a file that is still being written');
   const find = options.isJson ? nextRecord : nextRow;
   const [from, to] = boundsOf(slice, file.size);
   const [start, end] = [slice.index === 0 ? 0 : findCut(file, from, find), findCut(file, to, find)];
