@@ -75,7 +75,10 @@ export interface Reader<Data> {
   read(value: unknown, weight: unknown, mask: unknown, context: ReadingContext): Reading<Data>;
   /** The batch of some rows of axis 0. */
   takeRows(batch: Data, rows: readonly number[]): Data;
-  /** A faster `takeRows` for all groups at once. The batches last until the next call. */
+  /**
+   * A faster `takeRows` for all groups at once, which is used in its place: whoever replaces the one must see to the
+   * other. The batches last until the next call.
+   */
   splitRows?(batch: Data, groups: readonly (readonly number[])[]): Data[];
 }
 

@@ -166,7 +166,9 @@ export class TableReader implements CurrentRow {
     const lines = this.sample!;
     const layout = (this.sliceLine === undefined ? findLayout : findLayoutOnce)(lines, this.sampleLine, this.options);
     const numbers = new NumberReader(layout.separator, this.options.decimal);
-    const isClear = layout.data.filter((row) => !numbers.learn(row.cells)).length === 0 || numbers.mark !== undefined;
+    // Every row is looked at, as a later one may show the mark that an earlier one depends on.
+    const areRowsClear = layout.data.map((row) => numbers.learn(row.cells));
+    const isClear = numbers.mark !== undefined || areRowsClear.every(Boolean);
     if (!isFinal && layout.data.length < (isClear ? 1 : ROWS_OF_DOUBT)) return;
     this.sample = undefined;
     this.numbers = numbers;

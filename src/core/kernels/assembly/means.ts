@@ -1,6 +1,6 @@
 // The passes of ../mean-rows.ts. Each takes `count` elements, and rows by their address in bytes.
 import { Part } from '../memory-map';
-import { loadPair, widenLeft } from './vectors';
+import { loadPair, sumError, widenLeft } from './vectors';
 
 /** Sums and differences of smaller values cannot overflow. */
 const HUGE: f64 = 1e270;
@@ -17,12 +17,6 @@ function areOrdinary(at: usize, isNarrow: i32): bool {
   if (isNarrow) return !v128.any_true(v128.or(f32x4.sub(a, a), f32x4.sub(b, b)));
   const rest = v128.and(isOrdinary(v128.load(at, 32)), isOrdinary(v128.load(at, 48)));
   return i64x2.all_true(v128.and(v128.and(isOrdinary(a), isOrdinary(b)), rest));
-}
-
-/** `sumError` of ../rounding.ts. */
-function sumError(a: v128, b: v128, sum: v128): v128 {
-  const fromB = f64x2.sub(sum, a);
-  return f64x2.add(f64x2.sub(a, f64x2.sub(sum, fromB)), f64x2.sub(b, fromB));
 }
 
 function smoothPair(values: v128, means: usize, lows: usize, share: v128, lowShare: v128, isValueHeavier: i32): void {

@@ -1,7 +1,7 @@
 // The SIMD form of `summarize` in ../add-moments.ts and then `mergeMomentTables`, step for step, for blocks in which all
 // is finite and accurate.
 import { Cancellation, Part, Row, Size, Sums } from '../memory-map';
-import { isNotFinite } from './vectors';
+import { isNotFinite, sumError } from './vectors';
 
 /** How many bytes apart the rows of the table are, which lies in `Values`. */
 let rowBytes = 0;
@@ -13,11 +13,6 @@ function held(feature: i32, row: i32): v128 {
 
 function hold(feature: i32, row: i32, pair: v128): void {
   v128.store(row * rowBytes + (feature << 3), pair, Part.Values * 8);
-}
-
-function sumError(a: v128, b: v128, sum: v128): v128 {
-  const fromB = f64x2.sub(sum, a);
-  return f64x2.add(f64x2.sub(a, f64x2.sub(sum, fromB)), f64x2.sub(b, fromB));
 }
 
 function highHalf(value: v128): v128 {

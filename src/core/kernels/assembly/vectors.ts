@@ -19,6 +19,12 @@ export function isNotFinite(pair: v128): v128 {
   return f64x2.ne(f64x2.mul(pair, f64x2.splat(0)), f64x2.splat(0));
 }
 
+/** `sumError` of ../rounding.ts. */
+export function sumError(a: v128, b: v128, sum: v128): v128 {
+  const fromB = f64x2.sub(sum, a);
+  return f64x2.add(f64x2.sub(a, f64x2.sub(sum, fromB)), f64x2.sub(b, fromB));
+}
+
 export function addTo(address: i32, pair: v128): void {
   v128.store(address, f64x2.add(v128.load(address), pair));
 }
