@@ -59,7 +59,7 @@ const library = {
 const makeCommandExecutable = { name: 'executable', writeBundle: () => chmodSync(bin['rxjs-metrics'], 0o755) };
 
 // The command shares no stream with a user's code, so it brings the little of RxJS that it uses. Loading all of RxJS
-// would double its start-up.
+// would double its start-up, and the many files of yaml and the tables of fflate would add a sixth.
 const command = {
   ...library,
   input: { main: `${compiled}/src/cli/main.js`, worker: `${compiled}/src/cli/threads/worker.js` },
@@ -70,7 +70,7 @@ const command = {
     dropBareImports,
     makeCommandExecutable,
   ],
-  external: (id) => id !== 'rxjs' && external(id),
+  external: (id) => !['rxjs', 'yaml', 'fflate'].includes(id) && external(id),
 };
 
 // Each entry point gets one declaration file that stands alone, so a user's inferred types never name a private file.
