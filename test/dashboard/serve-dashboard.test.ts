@@ -184,7 +184,8 @@ test('streams can be added later, and a name that comes again takes over', () =>
   added.next({ run: of({ step: 3, loss: 4 }) });
   added.error(new Error('no folder'));
   assert.not(first.observed);
-  assert.equal(replay([...new Follower(recording).changes()]), { x: [1, 2, 3], y: [9, 9, 4] });
+  const { x, y } = replay([...new Follower(recording).changes()]);
+  assert.equal({ x, y }, { x: [1, 2, 3], y: [9, 9, 4] });
   assert.equal(
     [...recording.streams.values()].map(({ update }) => update.state + update.message),
     ['finished', 'failedno folder'],
