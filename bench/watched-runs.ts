@@ -56,10 +56,15 @@ function timeView(page: Page, settings: string): Promise<number> {
 async function timeIdle(page: Page): Promise<number> {
   const session = await page.context().newCDPSession(page);
   await session.send('Performance.enable');
-  await page.waitForTimeout(IDLE_MS);
-  const { metrics } = await session.send('Performance.getMetrics');
-  const work = metrics.filter(({ name }) => /^(Script|RecalcStyle|Layout)Duration$/.test(name));
-  return work.reduce((total, { value }) => total + 1000 * value, 0);
+  async function workAfterWait(): Promise<number> {
+    await page.waitForTimeout(IDLE_MS);
+    const { metrics } = await session.send('Performance.getMetrics');
+    const work = metrics.filter(({ name }) => /^(Script|RecalcStyle|Layout)Duration$/.test(name));
+    return work.reduce((total, { value }) => total + 1000 * value, 0);
+  }
+  // The first wait holds the rest of the last zoom.
+  const settled = await workAfterWait();
+  return (await workAfterWait()) - settled;
 }
 
 async function timeWatch(browser: Browser, folder: string, steps: number): Promise<Record<string, string>> {
