@@ -107,7 +107,8 @@ function scoreQuery(retrieved: readonly string[], gains: Map<string, number>, k:
 export function rankingMetrics(query: RankedQuery, options?: { readonly k?: number }): RankingMetrics {
   return within('rankingMetrics', () => {
     if (typeof options === 'number') {
-      const advice = options === 0 ? 'in a stream, write map((query) => rankingMetrics(query))' : `pass {k: ${options}}`;
+      const advice =
+        options === 0 ? 'in a stream, write map((query) => rankingMetrics(query))' : `pass {k: ${options}}`;
       throw typeError(`expected an object of options, got ${options}; ${advice}`);
     }
     checkOptions(options, { k: aPositiveInteger });

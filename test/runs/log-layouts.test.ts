@@ -271,7 +271,9 @@ test('an event keeps its step, its time and its tag, whatever number of bytes th
 test('rows of several runs are an error that names the column, by which they can then be told apart', async () => {
   const texts = {
     model: 'step,model,loss\n1,0,4\n1,1,5\n2,0,3\n2,1,6\n',
-    fold: lines(...[0, 1].flatMap((fold) => [1, 2].map((step) => ({ fold, step, loss: 5 - step + 2 * fold * (step - 0.5) })))),
+    fold: lines(
+      ...[0, 1].flatMap((fold) => [1, 2].map((step) => ({ fold, step, loss: 5 - step + 2 * fold * (step - 0.5) }))),
+    ),
     seed: 'seed 0 epoch 1 loss 4\nseed 0 epoch 2 loss 3\nseed 1 epoch 1 loss 5\nseed 1 epoch 2 loss 6\n',
   };
   for (const [name, text] of Object.entries(texts)) {

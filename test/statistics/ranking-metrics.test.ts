@@ -38,7 +38,12 @@ test('a query with nothing relevant stays out of a mean, and one with no results
     { retrieved: ['a'], relevant: ['a'] },
     { retrieved: [], relevant: ['a'] },
   );
-  const { ndcg } = await lastValueFrom(queries$.pipe(map((query) => rankingMetrics(query)), scanMoments()));
+  const { ndcg } = await lastValueFrom(
+    queries$.pipe(
+      map((query) => rankingMetrics(query)),
+      scanMoments(),
+    ),
+  );
   assert.equal([ndcg!.count, ndcg!.mean], [2, 0.5]);
 });
 

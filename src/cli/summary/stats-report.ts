@@ -117,16 +117,23 @@ function jsonOf(snapshot: AnySnapshot): Record<string, unknown> {
   const fields = kind === 'classification' ? classJson(snapshot, table) : { ...columnsJson(table), ...table.details };
   const metrics = headline && Object.fromEntries(headline.map(({ name, value }) => [name, value]));
   const common = { kind, count, skipped, featureAxis, featureNames, origin, shape: isByFeature ? shape : [] };
-  return { ...common, metrics, ...(kind === 'custom' ? fields : mapFields(fields, toLists)), intervals: intervalsJson(table) };
+  return {
+    ...common,
+    metrics,
+    ...(kind === 'custom' ? fields : mapFields(fields, toLists)),
+    intervals: intervalsJson(table),
+  };
 }
 
 /** `[low, high]` in place of each value that has an interval, as `evaluate --json` gives them. */
 function intervalsJson({ shape, columns, headline = [] }: SnapshotTable): Record<string, unknown> | undefined {
   const intervals = [
     ...headline.flatMap(({ name, interval }) => (interval ? [[name, interval()]] : [])),
-    ...columns.flatMap(({ name, values, interval }) =>
-      interval ? [[name, nested(Array.from(values, (_, row) => interval(row)), shape)]] : [],
-    ),
+    ...columns.flatMap(({ name, values, interval }) => {
+      if (interval === undefined) return [];
+      const byRow = Array.from(values, (_, row) => interval(row));
+      return [[name, nested(byRow, shape)]];
+    }),
   ];
   return intervals.length > 0 ? Object.fromEntries(intervals) : undefined;
 }

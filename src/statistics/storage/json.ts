@@ -1,4 +1,12 @@
-import { describe, formatError, syntaxReason, isObject, mapFields, typeError, within } from '../../core/checks/index.js';
+import {
+  describe,
+  formatError,
+  syntaxReason,
+  isObject,
+  mapFields,
+  typeError,
+  within,
+} from '../../core/checks/index.js';
 import { fromPlaceholder } from '../../core/engine/index.js';
 import type { AnySnapshot, AnyStats, Stats, StatsLike } from '../registry.js';
 import { checksumOf } from './checksum.js';
