@@ -47,7 +47,7 @@ function overviewPanel(change: TableChange, facts: Fact[]): Panel {
     start: 0,
     total: rows.length,
     isOfFeatures: true,
-    note: `A change counts if it is both significant and large.${cut}`,
+    note: `A change counts if it is both significant and large. A distance of categories leaves out what sampling alone gives.${cut}`,
   };
 }
 
