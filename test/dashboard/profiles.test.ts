@@ -72,4 +72,24 @@ test('a profile lists its columns with the faulty first, and shows the chosen on
   });
 });
 
+test('the bar of missing values has its label at any width, so that it is not read as a value', async (page) => {
+  // Labels are drawn on a canvas, which keeps no text.
+  await page.addInitScript(`{
+    const { prototype } = CanvasRenderingContext2D;
+    const { clearRect, fillText } = prototype;
+    prototype.clearRect = function (...area) { this.canvas.labels = []; clearRect.apply(this, area); };
+    prototype.fillText = function (text, ...place) { this.canvas.labels.push(text); fillText.call(this, text, ...place); };
+  }`);
+  const rows = listOf(900, (at) => ({ age: at % 10 ? at % 87 : null }));
+  await withDashboard(page, { table: of(rows).pipe(scanProfile()) }, {}, async () => {
+    const histogram = card(page, 'table: Histogram');
+    for (const width of [320, 360, 390, 480, 600, 720]) {
+      await page.setViewportSize({ width, height: 2000 });
+      await page.reload();
+      const labels = () => histogram.locator('canvas').evaluate((canvas: any) => canvas.labels ?? []);
+      await eventually(async () => [width, (await labels()).includes('missing')], [width, true]);
+    }
+  });
+});
+
 test.run();

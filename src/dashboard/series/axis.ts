@@ -9,8 +9,8 @@ export interface Axis {
   /** 0 at the start and 1 at the end. Not finite for a value that has no place on the axis. */
   toUnit(value: number): number;
   fromUnit(unit: number): number;
-  /** About `count` round values and their labels. */
-  ticks(count: number): { value: number; label: string }[];
+  /** About `count` round values and their labels. Where labels are crowded, the one that `isNeeded` stays. */
+  ticks(count: number): { value: number; label: string; isNeeded?: boolean }[];
 }
 
 /** The least of 1, 2 and 5 times a power of ten that is at least `rough`. */

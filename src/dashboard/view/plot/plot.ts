@@ -201,7 +201,9 @@ export class Plot {
       const every = Math.ceil((ticks.length * (widest() + 8)) / (width - 50));
       const fits = (index: number): boolean =>
         (1 - units[index]) * (width - 50) + 16 >= (labels[index].length * DIGIT_WIDTH) / 2;
-      labels = labels.map((label, index) => (index % every === 0 && fits(index) ? label : ''));
+      const needed = ticks.findIndex(({ isNeeded }) => isNeeded);
+      const isInTurn = (index: number): boolean => (index - Math.max(needed, 0)) % every === 0;
+      labels = labels.map((label, index) => (index === needed || (isInTurn(index) && fits(index)) ? label : ''));
       return units;
     };
     return {

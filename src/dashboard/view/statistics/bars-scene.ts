@@ -61,8 +61,8 @@ export function barsScene(name: string, panel: BarsPanel, palette: Palette, comm
 
   function xAxis(span: Span): Axis {
     const axis = binAxis(drawnEdges, span, { within: values, whole: isWhole && !common });
-    const nanTick =
-      used.at(-1) === nanSlot && stops.at(-1)! <= span[1] ? [{ value: stops.at(-1)!, label: nanName }] : [];
+    const showsNan = used.at(-1) === nanSlot && stops.at(-1)! <= span[1];
+    const nanTick = showsNan ? [{ value: stops.at(-1)!, label: nanName, isNeeded: true }] : [];
     // A number next to that label would touch it.
     const isClear = ({ value }: { value: number }): boolean =>
       hasValues && nanTick.every((tick) => tick.value - value > 1.25 * gap);
