@@ -129,6 +129,31 @@ test('a merge leaves its parts as they were, whatever is added to it or to them 
     assert.equal(total.toSorted(), expectedBins([first, first, first, first, first, first, second].flat(), maxBins));
   }));
 
+test('a decay rounds as plain arithmetic on each value does, and leaves earlier snapshots and copies as they were', () => {
+  const step = fc.record({ value: fc.nat(20), column: fc.nat(1), isMerged: fc.boolean(), keeps: fc.nat(5) });
+  return check(fc.array(step, { maxLength: 150, size: 'max' }), 30, (steps) => {
+    const counter = new BinCounter(64, 2);
+    const byValue = new Map<number, number[]>();
+    const kept: [() => unknown, unknown][] = [];
+    for (const { value, column, isMerged, keeps } of steps) {
+      counter.scale(0.9);
+      if (isMerged) counter.merge(count([[value, 0.3, column]], 64));
+      else addInput(counter, [[value, 0.3, column]]);
+
+      for (const [key, weights] of byValue) byValue.set(key, [0.9 * weights[0], 0.9 * weights[1]]);
+      if (!byValue.has(value)) byValue.set(value, [0, 0]);
+      byValue.get(value)![column] += 0.3;
+      const keys = Float64Array.from(byValue.keys()).sort();
+      const weights = Float64Array.from([...keys].flatMap((key) => byValue.get(key)!));
+      const expected = { droppedBits: 0, keys, weights };
+
+      if (keeps === 0) kept.push([settleBins.bind(undefined, counter.share(), 2), expected]);
+      if (keeps === 1) kept.push([BinCounter.prototype.toSorted.bind(counter.copy()), expected]);
+    }
+    for (const [read, expected] of kept) assert.equal(read(), expected);
+  });
+});
+
 test('a value lies between its key and the far end of its bin', () =>
   check(fc.tuple(anyValue, fc.nat(61)), 500, ([value, bits]) => {
     const key = keyOf(value, bits);

@@ -6,6 +6,7 @@ import {
   NO_BINS,
   scaleBins,
   sumOfBins,
+  withCopiedWeights,
   type SortedBins,
   type WeightsPerBin,
 } from './sorted-bins.js';
@@ -31,7 +32,9 @@ export class BinCounter {
   private opening = 0;
   /** Of the keys of `base`. */
   private index: BinIndex | undefined = undefined;
-  /** The same index, while values go straight to the weights of `base`, which nothing shares then. */
+  /** Whether nothing shares the weights of `base`, so that they may be written. */
+  private ownsWeights = false;
+  /** The same index, while values go straight to those weights. */
   private direct: BinIndex | undefined = undefined;
   private addedSinceShared = 0;
   /** The values since the tail was last taken in, and whether most of those before them opened a bin. */
@@ -56,7 +59,7 @@ export class BinCounter {
     this.addedSinceShared += values;
     // Enough to pay for a copy of the weights, and an index.
     const { length } = this.base.keys;
-    if (length > 0 && this.addedSinceShared > 16 + (length >> 4)) this.addDirectly();
+    if (length > 0 && (this.ownsWeights || this.addedSinceShared > 16 + (length >> 4))) this.addDirectly();
   }
 
   /** Adds a weight above 0 to one column of the bin of `value`, which may be infinite but not NaN. */
@@ -84,6 +87,12 @@ export class BinCounter {
     // A window joins three tails, which must still be short together.
     if (other.waiting > LONGEST_TAIL / 2) other.toSorted();
     other.freeze();
+    if (other.base === NO_BINS && this.ownsWeights) {
+      // As after each step of a decay.
+      this.expect(other.waiting);
+      this.addEach(other.tail);
+      return this.keepToLimit();
+    }
     if (other.base !== NO_BINS) {
       this.rebase(this.base === NO_BINS ? other.base : sumOfBins(this.base, other.base, this.weightsPerBin));
     }
@@ -108,7 +117,11 @@ export class BinCounter {
 
   /** Multiplies every weight, and drops the bins that are left with none. */
   scale(factor: number): void {
-    if (factor !== 1) this.rebase(scaleBins(this.toSorted(), factor, this.weightsPerBin));
+    if (factor === 1) return;
+    const { ownsWeights } = this;
+    const bins = this.toSorted();
+    this.rebase(scaleBins(ownsWeights ? bins : withCopiedWeights(bins), factor, this.weightsPerBin));
+    this.ownsWeights = true;
   }
 
   /** The bins for a snapshot, which never change. */
@@ -145,11 +158,15 @@ export class BinCounter {
   }
 
   private addDirectly(): void {
+    if (!this.ownsWeights) this.base = withCopiedWeights(this.base);
     this.freeze();
-    const { droppedBits, keys, weights } = this.base;
-    this.base = { droppedBits, keys, weights: weights.slice() };
-    this.direct = this.index ??= new BinIndex(keys, droppedBits);
-    for (const list of listsOf(this.takeTail())) {
+    this.ownsWeights = true;
+    this.direct = this.index ??= new BinIndex(this.base.keys, this.base.droppedBits);
+    this.addEach(this.takeTail());
+  }
+
+  private addEach(tail: Tail | undefined): void {
+    for (const list of listsOf(tail)) {
       for (let at = 0; at < list.length; at += Entry.Length)
         this.add(list[at], list[at + Entry.Weight], list[at + Entry.Column]);
     }
@@ -159,6 +176,7 @@ export class BinCounter {
   private freeze(): void {
     this.tail = joinTails(this.tail, this.latest);
     this.latest = this.direct = undefined;
+    this.ownsWeights = false;
     this.addedSinceShared = 0;
   }
 

@@ -99,17 +99,25 @@ export function hasBinFor({ keys, droppedBits }: SortedBins, value: number): boo
 /** The least normal float64. Below it a decayed weight would stop shrinking, and keep its bin for ever. */
 const SMALLEST_WEIGHT = 2 ** -1022;
 
-/** New weights, without the bins that are left with none. The others stay as wide as they were. */
+export const withCopiedWeights = ({ droppedBits, keys, weights }: SortedBins): SortedBins => ({
+  droppedBits,
+  keys,
+  // Unlike `slice`, it does not clear the memory first.
+  weights: new Float64Array(weights),
+});
+
+/** Writes over the weights, and gives the bins that are left with any. They stay as wide as they were. */
 export function scaleBins(bins: SortedBins, factor: number, weightsPerBin: number): SortedBins {
-  const { droppedBits, keys, weights: before } = bins;
-  const weights = new Float64Array(before.length);
-  let hasVanished = false;
+  const { droppedBits, keys, weights } = bins;
+  let vanished = 0;
   for (let place = 0; place < weights.length; place++) {
-    const weight = before[place] * factor;
-    if (weight >= SMALLEST_WEIGHT) weights[place] = weight;
-    else hasVanished ||= before[place] > 0;
+    const before = weights[place];
+    const weight = (weights[place] = before * factor);
+    // No branch: which of a class's weights are 0 cannot be guessed.
+    vanished |= +!(weight >= SMALLEST_WEIGHT) & +(before > 0);
   }
-  if (!hasVanished) return { droppedBits, keys, weights };
+  if (vanished === 0) return bins;
+  weights.forEach((weight, place) => (weights[place] = weight >= SMALLEST_WEIGHT ? weight : 0));
   const isOccupied = new Uint8Array(keys.length);
   weights.forEach((weight, place) => (isOccupied[Math.floor(place / weightsPerBin)] |= Number(weight > 0)));
   return {
