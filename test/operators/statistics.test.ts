@@ -1,7 +1,8 @@
 // Records, axes, time, resets and errors, which all statistics share.
-import { of, Subject, tap } from 'rxjs';
+import { concatAll, map, mergeAll, of, Subject, tap } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
 import {
+  mergeStats,
   moments,
   momentsFrom,
   parseStats,
@@ -9,6 +10,7 @@ import {
   scanStats,
   serializeStats,
   smoothedMean,
+  toFeatures,
   windowedMean,
 } from 'rxjs-metrics';
 import { test } from 'uvu';
@@ -185,6 +187,21 @@ test('numbers that are stored and resumed go on bit for bit', async () => {
   }
 });
 
+test('promises, streams and rows of objects are refused with advice that works', async () => {
+  const losses$ = of(Promise.resolve(1), Promise.resolve(3));
+  await assertFails(losses$.pipe(windowedMean(2) as any), 'TypeError', 'concatAll()');
+  assert.equal(await collect(losses$.pipe(concatAll(), windowedMean(2))), [1, 2]);
+
+  const shards$ = of(of(1).pipe(scanMoments()), of(3).pipe(scanMoments()));
+  await assertFails(shards$.pipe(mergeStats() as any), 'TypeError', 'mergeAll()');
+  assert.is((await collect(shards$.pipe(mergeAll(), mergeStats()))).at(-1)!.mean, 2);
+
+  const rows$ = of([{ age: 1 }, { age: 3 }]);
+  await assertFails(rows$.pipe(scanMoments() as any), 'TypeError', 'toFeatures(rows, names)');
+  const features$ = rows$.pipe(map((rows) => toFeatures(rows, ['age'])));
+  assert.equal(plain((await collect(features$.pipe(scanMoments())))[0].mean), [2]);
+});
+
 test('a propagated NaN stays under a decay for as long as it has weight', async () => {
   assertClose((await last(scanMoments({ decay: 0.5 }), 1, NaN, 2, 3)).mean, NaN);
   assertClose((await last(scanMoments({ decay: 0 }), 1, NaN, 2, 3)).mean, 3);
@@ -345,7 +362,13 @@ test('a clock that is set back stands still until it has caught up', async () =>
 });
 
 test('an operator that is piped without being called says what it got', () => {
-  assertThrows(() => of(1).pipe(scanMoments as any), 'TypeError', 'scanMoments:', 'options', 'instance of Observable');
+  assertThrows(
+    () => of(1).pipe(scanMoments as any),
+    'TypeError',
+    'scanMoments:',
+    'instance of Observable',
+    'scanMoments())',
+  );
 });
 
 test('a window of time goes on expiring after its clock has given NaN', async () => {

@@ -32,9 +32,10 @@ export function checkOptions(
   required: readonly string[] = [],
 ): void {
   const given = options === undefined ? {} : options;
-  // An observable here means `pipe(scanMoments)`, with the call left out.
-  if (!isObject(given) || 'subscribe' in given)
-    throw typeError(`expected an object of options, got ${describe(given)}`);
+  if (!isObject(given) || 'subscribe' in given) {
+    const advice = isObject(given) ? '; call an operator in a pipe, as in pipe(scanMoments())' : '';
+    throw typeError(`expected an object of options, got ${describe(given)}${advice}`);
+  }
   for (const name of Object.keys(given)) {
     if (!Object.hasOwn(rules, name)) {
       throw typeError(`unknown option ${describe(name)}; the options are ${Object.keys(rules).join(', ')}`);

@@ -1,4 +1,4 @@
-import { describe, rangeError, typeError, within, withinKey, type Rule } from '../checks/index.js';
+import { describe, flatteningAdvice, rangeError, typeError, within, withinKey, type Rule } from '../checks/index.js';
 import { featureNamesOf, isRecord, isTensor, readTensor } from '../tensor/index.js';
 import { retain, type Aggregate } from './aggregate.js';
 import { markByGroup } from './by-group.js';
@@ -262,8 +262,9 @@ export class Engine<State, Data, Output, Kept extends Retention<State, Data> = R
     const { expected, hasType } = this.values;
     if (!this.statistic.reader.splitsRecords || hasType(value)) return;
     if (!isRecord(value)) {
+      const advice = flatteningAdvice(value) ?? this.advice;
       throw typeError(
-        `expected ${expected.replace(' or ', ', ')} or a record of those, got ${describe(value)}; ${this.advice}`,
+        `expected ${expected.replace(' or ', ', ')} or a record of those, got ${describe(value)}; ${advice}`,
       );
     }
     const [field = 'xs'] = Object.keys(value).filter((key) => hasType(value[key]));

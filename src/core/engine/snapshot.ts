@@ -1,4 +1,4 @@
-import { describe, isObject, keyPlace, typeError } from '../checks/index.js';
+import { describe, flatteningAdvice, isObject, keyPlace, typeError } from '../checks/index.js';
 import { withFeatureNames } from '../tensor/index.js';
 
 /** One subscription under an origin. `mergeStats` reads it to tell which snapshots replace which. */
@@ -135,7 +135,9 @@ export function snapshotsIn(stats: unknown): KeyedSnapshot[] {
   const advice = 'make them with scanMoments(), moments() or momentsFrom(), and store them with serializeStats()';
   // An instance of a class, such as a RunningMoments or an observable, is the culprit as a whole.
   if (!isObject(stats) || Object.getPrototypeOf(Object.getPrototypeOf(stats) ?? Object.prototype) !== null) {
-    throw typeError(`expected a snapshot or a record of snapshots, got ${describe(stats)}; ${advice}`);
+    throw typeError(
+      `expected a snapshot or a record of snapshots, got ${describe(stats)}; ${flatteningAdvice(stats) ?? advice}`,
+    );
   }
   const entries = Object.entries(stats).filter(([, field]) => field !== undefined && field !== null);
   for (const [key, field] of entries) {

@@ -204,7 +204,9 @@ function toNumber(element: unknown): number {
   if (typeof element === 'boolean') return Number(element);
   if (element === null || element === undefined) return NaN;
   if (typeof element !== 'bigint') {
-    throw typeError(`expected a tensor of numbers, got the element ${describe(element)}; convert it to a number`);
+    const isRow = isObject(element) && Object.getPrototypeOf(element) === Object.prototype;
+    const advice = isRow ? 'make rows into a tensor with toFeatures(rows, names)' : 'convert it to a number';
+    throw typeError(`expected a tensor of numbers, got the element ${describe(element)}; ${advice}`);
   }
   const number = Number(element);
   if (Number.isFinite(number) && BigInt(number) === element) return number;
