@@ -1,5 +1,5 @@
 // Records, axes, time, resets and errors, which all statistics share.
-import { concatAll, map, mergeAll, of, Subject, tap } from 'rxjs';
+import { concatAll, map, mergeAll, of, range, Subject, tap } from 'rxjs';
 import { TestScheduler } from 'rxjs/testing';
 import {
   mergeStats,
@@ -322,6 +322,18 @@ test('scanStats merges in order, in windows and between resets', async () => {
     'c',
     'cd',
   ]);
+});
+
+test('a window of any length merges each of its inputs once, and in order', async () => {
+  const span = {
+    of: (index: number) => [index, index + 1],
+    merge: ([from, end]: number[], [start, to]: number[]) => (end === start ? [from, to] : [NaN, NaN]),
+  };
+  for (const window of [64, 65, 130, 1100, 20_000]) {
+    const spans = await collect(range(0, 2 * window + 2000).pipe(scanStats(span, { window })));
+    const isWrong = ([from, to]: number[], index: number) => to !== index + 1 || from !== Math.max(0, to - window);
+    assert.is(spans.findIndex(isWrong), -1, `a window of ${window}`);
+  }
 });
 
 test('scanStats decays by scale, and takes 0 as a summary like any other', async () => {

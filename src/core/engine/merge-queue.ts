@@ -2,6 +2,8 @@ import type { Mergeable } from './statistic.js';
 
 /** Bounds the merges that one step can take, and how many large partial merges are held. */
 const BLOCK = 64;
+/** For entries that are blocks themselves. Their summaries are larger, and merging 64 at once would stall an input. */
+const BLOCK_OF_BLOCKS = 16;
 
 interface Entry<State> {
   readonly summary: State;
@@ -30,13 +32,16 @@ export class MergeQueue<State> {
   /** The latest total that needed a merge, whose memory the next one takes over. */
   private ownTotal: State | undefined = undefined;
 
-  constructor(private readonly algebra: Mergeable<State>) {}
+  constructor(
+    private readonly algebra: Mergeable<State>,
+    private readonly blockLength = BLOCK,
+  ) {}
 
   /** The queue owns the summary from now on. */
   push(summary: State, block?: Entry<State>[]): void {
-    if (this.back.length === BLOCK) {
+    if (this.back.length === this.blockLength) {
       const backTotal = this.mergeBack()!;
-      (this.middle ??= new MergeQueue(this.algebra)).push(backTotal, this.takeBack());
+      (this.middle ??= new MergeQueue(this.algebra, BLOCK_OF_BLOCKS)).push(backTotal, this.takeBack());
     }
     this.back.push({ summary, block });
     this.length += 1;
