@@ -378,6 +378,7 @@ test('an operator that is piped without being called says what it got', () => {
     () => of(1).pipe(scanMoments as any),
     'TypeError',
     'scanMoments:',
+    'options',
     'instance of Observable',
     'scanMoments())',
   );
