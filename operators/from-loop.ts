@@ -1,6 +1,5 @@
-import { aFunction, checkValue, within, type Rule } from '../src/core/checks/index.js';
+import { aFunction, checkValue, isPromise, within, type Rule } from '../src/core/checks/index.js';
 import { Turns } from './plumbing/event-loop.js';
-import { isPromise } from './plumbing/is-live.js';
 import { sharedRun, type RunOutput, type TrainingRun } from './plumbing/shared-run.js';
 
 const isAsyncIterable = (value: unknown): value is AsyncIterable<unknown> => Symbol.asyncIterator in Object(value);

@@ -63,12 +63,5 @@ export function describe(value: unknown): string {
   return `an object {${keys.slice(0, LONGEST_LIST).join(', ')}${keys.length > LONGEST_LIST ? ', …' : ''}}`;
 }
 
-/** What to do about a promise or an observable that came as an input, in place of what it gives. */
-export function flatteningAdvice(input: unknown): string | undefined {
-  const { then, subscribe } = Object(input) as Record<string, unknown>;
-  if (typeof then === 'function') return 'await it, or in a stream put concatAll() first';
-  return typeof subscribe === 'function' ? 'subscribe to it, or in a stream put mergeAll() first' : undefined;
-}
-
 /** Why `JSON.parse` failed, without the stretch of text that V8 quotes: it may be part of a secret. */
 export const syntaxReason = (error: unknown): string => (error as Error).message.replace(/,? ?(\.\.\.)?".*/s, '');

@@ -1,4 +1,5 @@
 export * from './errors.js';
+export * from './later-values.js';
 export * from './list-names.js';
 export * from './options.js';
 export * from './records.js';

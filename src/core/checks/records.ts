@@ -8,6 +8,12 @@ export function isObject(value: unknown): value is Record<string, unknown> {
   );
 }
 
+/** Whether `value` is an object of no class, from any realm. */
+export function isPlainRecord(value: unknown): value is Record<string, unknown> {
+  if (typeof value !== 'object' || value === null) return false;
+  return Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
+}
+
 /** Reads a field by a name from the user's data, which may be `constructor` or `__proto__`. */
 export function getField<Field>(record: Readonly<Record<string, Field>>, key: string): Field | undefined {
   return Object.hasOwn(record, key) ? record[key] : undefined;

@@ -5,6 +5,7 @@ import {
   checkExclusive,
   checkOptions,
   isObject,
+  isSubscribable,
   oneOf,
   typeError,
   type Rule,
@@ -110,7 +111,7 @@ export const aCallback: Rule = {
 
 const aReset: Rule = {
   expected: 'an observable or a function',
-  hasType: (value) => typeof value === 'function' || typeof (value as Notifier)?.subscribe === 'function',
+  hasType: (value) => typeof value === 'function' || isSubscribable(value),
   hint: readThatField,
 };
 

@@ -1,4 +1,4 @@
-import { describe, flatteningAdvice, isObject, keyPlace, typeError } from '../checks/index.js';
+import { describe, flatteningAdvice, isObject, isPlainRecord, keyPlace, typeError } from '../checks/index.js';
 import { withFeatureNames } from '../tensor/index.js';
 
 /** One subscription under an origin. `mergeStats` reads it to tell which snapshots replace which. */
@@ -134,7 +134,7 @@ export function snapshotsIn(stats: unknown): KeyedSnapshot[] {
   if (isSnapshotLike(stats)) return [[undefined, stats]];
   const advice = 'make them with scanMoments(), moments() or momentsFrom(), and store them with serializeStats()';
   // An instance of a class, such as a RunningMoments or an observable, is the culprit as a whole.
-  if (!isObject(stats) || Object.getPrototypeOf(Object.getPrototypeOf(stats) ?? Object.prototype) !== null) {
+  if (!isObject(stats) || !isPlainRecord(stats)) {
     throw typeError(
       `expected a snapshot or a record of snapshots, got ${describe(stats)}; ${flatteningAdvice(stats) ?? advice}`,
     );

@@ -1,4 +1,4 @@
-import { describe, isObject, rangeError, shapeError, typeError } from '../checks/index.js';
+import { describe, isObject, isPlainRecord, rangeError, shapeError, typeError } from '../checks/index.js';
 import { HIGHEST_RANK, rowMajorStride, shapeText, sizeOf } from './shape.js';
 import type { NumberArray, TensorLike, TypedArray, View } from './types.js';
 import { fitsFloat32, forEachRun, rowMajorView } from './view.js';
@@ -204,8 +204,9 @@ function toNumber(element: unknown): number {
   if (typeof element === 'boolean') return Number(element);
   if (element === null || element === undefined) return NaN;
   if (typeof element !== 'bigint') {
-    const isRow = isObject(element) && Object.getPrototypeOf(element) === Object.prototype;
-    const advice = isRow ? 'make rows into a tensor with toFeatures(rows, names)' : 'convert it to a number';
+    const advice = isPlainRecord(element)
+      ? 'make rows into a tensor with toFeatures(rows, names)'
+      : 'convert it to a number';
     throw typeError(`expected a tensor of numbers, got the element ${describe(element)}; ${advice}`);
   }
   const number = Number(element);

@@ -1,5 +1,5 @@
 // A user's summary as it is stored: an outline of words in depth-first order, and all its numbers in one array.
-import { describe, formatError, getField, setField, typeError } from '../../core/checks/index.js';
+import { describe, formatError, getField, isPlainRecord, setField, typeError } from '../../core/checks/index.js';
 import { concat, isTypedArray } from '../../core/tensor/index.js';
 
 /** Deep enough for any summary, and reached at once by one that holds itself. */
@@ -21,9 +21,6 @@ const listKinds = (): Record<string, { from(values: Float64Array): unknown }> =>
 });
 
 const bigListKinds = (): Record<string, { from(values: bigint[]): unknown }> => ({ BigInt64Array, BigUint64Array });
-
-const isPlainRecord = (value: unknown): value is Record<string, unknown> =>
-  typeof value === 'object' && Object.getPrototypeOf(Object.getPrototypeOf(value) ?? Object.prototype) === null;
 
 export function flattenValue(root: unknown): { outline: string[]; numbers: Float64Array } {
   const outline: string[] = [];

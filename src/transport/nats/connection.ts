@@ -1,7 +1,6 @@
 import { Kvm, type KV, type KvStatus } from '@nats-io/kv';
 import { Observable } from 'rxjs';
-import { isPromise } from '../../../operators/plumbing/is-live.js';
-import { typeError } from '../../core/checks/index.js';
+import { isPromise, typeError } from '../../core/checks/index.js';
 
 /** What `connect` of `@nats-io/transport-node`, or `wsconnect` of `@nats-io/nats-core`, resolves to. */
 export type NatsConnection = Extract<ConstructorParameters<typeof Kvm>[0], { isClosed(): boolean }>;
